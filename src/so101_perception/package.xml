@@ -1,0 +1,30 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>so101_perception</name>
+  <version>0.1.0</version>
+  <description>Finds the tags, the cube, the plate and the camera's pose in images.</description>
+  <maintainer email="maintainers@users.noreply.so101.example">so101 maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>so101_core</exec_depend>
+  <exec_depend>so101_interfaces</exec_depend>
+  <exec_depend>so101_ros</exec_depend>
+  <exec_depend>apriltag_msgs</exec_depend>
+  <exec_depend>geometry_msgs</exec_depend>
+  <exec_depend>rclpy</exec_depend>
+  <exec_depend>sensor_msgs</exec_depend>
+  <exec_depend>tf2_msgs</exec_depend>
+  <exec_depend>visualization_msgs</exec_depend>
+
+  <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-opencv</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
+  <!-- What comes from PyPI is in setup.py, under install_requires. -->
+
+  <test_depend>python3-hypothesis</test_depend>
+  <test_depend>python3-pytest</test_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

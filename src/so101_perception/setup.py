@@ -1,0 +1,22 @@
+from setuptools import find_packages, setup
+
+NAME = "so101_perception"
+
+setup(
+    name=NAME,
+    version="0.1.0",
+    packages=find_packages(include=[NAME, f"{NAME}.*"]),
+    package_data={NAME: ["py.typed"]},
+    data_files=[
+        ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
+        (f"share/{NAME}", ["package.xml"]),
+    ],
+    install_requires=["pyapriltags>=3.4"],
+    extras_require={"test": ["hypothesis", "pytest"]},
+    entry_points={
+        "console_scripts": [
+            "tag_detector = so101_perception.detector_node:main",
+            "scene = so101_perception.scene_node:main",
+        ],
+    },
+)
