@@ -1,0 +1,3 @@
+# In pixels.
+float64 x
+float64 y

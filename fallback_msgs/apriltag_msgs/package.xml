@@ -1,0 +1,21 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>apriltag_msgs</name>
+  <version>0.1.0</version>
+  <description>Stands in for apriltag_msgs where it is not installed: detections only.</description>
+  <maintainer email="maintainers@users.noreply.so101.example">so101 maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <buildtool_depend>ament_cmake</buildtool_depend>
+  <buildtool_depend>rosidl_default_generators</buildtool_depend>
+
+  <depend>std_msgs</depend>
+
+  <exec_depend>rosidl_default_runtime</exec_depend>
+
+  <member_of_group>rosidl_interface_packages</member_of_group>
+
+  <export>
+    <build_type>ament_cmake</build_type>
+  </export>
+</package>
