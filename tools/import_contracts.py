@@ -1,5 +1,7 @@
 """An import-linter contract of our own: its wildcards cannot match part of a module's name."""
 
+from typing import Any
+
 from grimp import ImportGraph
 from importlinter import Contract, ContractCheck, fields, output
 
@@ -10,10 +12,13 @@ class NodesOnly(Contract):
     library = fields.StringField()
     adapters = fields.StringField()
 
-    def check(self, graph: ImportGraph, verbose: bool) -> ContractCheck:
+    def check(self, graph: ImportGraph, verbose: bool, **kwargs: Any) -> ContractCheck:
+        library = str(self.library)
+        is_imported = library in graph.modules
+        importers = graph.find_modules_that_directly_import(library) if is_imported else set()
         offenders = sorted(
             module
-            for module in graph.find_modules_that_directly_import(str(self.library))
+            for module in importers
             if module.partition(".")[0] != str(self.adapters) and not module.endswith("_node")
         )
         return ContractCheck(kept=not offenders, metadata={"offenders": offenders})

@@ -23,7 +23,13 @@ from pathlib import Path
 from typing import TextIO
 
 ROOT = Path(__file__).resolve().parent.parent
-STEPS = ("ruff check", "ruff format --check", "mypy", "lint-imports", "pytest")
+STEPS = {
+    "ruff check": [],
+    "ruff format": ["--check"],
+    "mypy": [],
+    "lint-imports": ["--no-logo"],
+    "pytest": [],
+}
 PYTEST_USAGE_ERROR = 4
 INTERRUPTED = 130
 
@@ -36,11 +42,11 @@ class Result:
     duration_s: float
 
 
-def run(step: str, arguments: list[str], out: TextIO) -> Result:
+def run(step: str, arguments: list[str], cwd: Path, out: TextIO) -> Result:
     print(f"== {step}", file=out, flush=True)
     start = time.monotonic()
     command = [*step.split(), *arguments]
-    with subprocess.Popen(command, cwd=None if arguments else ROOT, stdout=out) as process:
+    with subprocess.Popen(command, cwd=cwd, stdout=out) as process:
         try:
             status = process.wait()
         except KeyboardInterrupt:
@@ -58,12 +64,15 @@ def main(arguments: list[str]) -> int:
     for_pytest = [argument for argument in arguments if argument != "--json"]
     out = sys.stderr if as_json else sys.stdout
 
-    results = [run(step, for_pytest, out) for step in (("pytest",) if for_pytest else STEPS)]
+    if for_pytest:
+        results = [run("pytest", for_pytest, Path.cwd(), out)]
+    else:
+        results = [run(step, options, ROOT, out) for step, options in STEPS.items()]
 
     print(file=out)
     for result in results:
         verdict = "passed" if result.passed else "FAILED"
-        print(f"{verdict}  {result.name:<20}{result.duration_s:7.1f} s", file=out)
+        print(f"{verdict}  {result.name:<14}{result.duration_s:7.1f} s", file=out)
     passed = all(result.passed for result in results)
     if as_json:
         print(json.dumps({"passed": passed, "steps": [asdict(result) for result in results]}))
