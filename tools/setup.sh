@@ -107,7 +107,7 @@ install_locks() (
     if [[ $index && -z ${UV_DEFAULT_INDEX-}${UV_INDEX_URL-} ]]; then
         export UV_DEFAULT_INDEX=$index
     fi
-    # Without build isolation, the one source package is built by the locked setuptools.
+    # Without build isolation, the source packages are built by the locked setuptools.
     "$venv/bin/uv" pip install --quiet --python "$venv/bin/python" --system-certs --link-mode copy \
         --require-hashes --no-deps --no-build-isolation "${arguments[@]}"
 )
@@ -152,7 +152,24 @@ then try again."
     if [[ $ros == wheels ]]; then repair_ros_wheels; fi
 }
 
-# Builds, from clean, each package whose inputs have changed.
+# finish_install FOLDER: mends what colcon installed from that package.
+finish_install() {
+    local name=${1##*/} path
+    local prefix=$state/install/$name
+    # colcon links shared files one by one. Linking their folders lets new files appear at once.
+    for path in "$root/$1"/share/*; do
+        [[ -L $path ]] || continue
+        rm -rf "${prefix:?}/share/$name/${path##*/}"
+        ln -s "$path" "$prefix/share/$name/"
+    done
+    # A #! line cannot name an interpreter whose path holds a space.
+    for path in "$prefix/lib/$name"/*; do
+        if [[ -f $path && $venv == *" "* ]]; then sed -i '1s|^#!".*|#!/usr/bin/env python|' "$path"; fi
+    done
+}
+
+# Builds each package whose inputs have changed. It starts from clean, so that nothing removed
+# lingers and colcon never writes through finish_install's links.
 build_packages() {
     local package name current index stale=() names=() inputs=()
     for package in "${packages[@]}"; do
@@ -176,7 +193,10 @@ build_packages() {
         fail 1 "the build failed. Mend what it reports above, then try again. The whole log is in \
 $state/log/latest_build."
     }
-    for index in "${!names[@]}"; do stamp "${names[index]}" "${inputs[index]}"; done
+    for index in "${!names[@]}"; do
+        finish_install "${stale[index]}"
+        stamp "${names[index]}" "${inputs[index]}"
+    done
 }
 
 # Holds the lock until this subshell and its children end.

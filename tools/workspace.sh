@@ -60,7 +60,7 @@ environment_inputs() (
 )
 
 # package_inputs FOLDER...: everything that these packages' builds depend on. Python modules and
-# shared files are linked, not copied, so their content is no input; the shared files' names are.
+# shared files are linked, not copied, so they are no input.
 package_inputs() (
     cd "$root" || exit
     shopt -s nullglob
@@ -70,9 +70,6 @@ package_inputs() (
             "$folder"/{msg/*.msg,srv/*.srv,action/*.action}; do
             [[ -f $file ]] && files+=("$file")
         done
-        if [[ -d $folder/share ]]; then
-            find -L "$folder/share" -type f ! -name '.*' ! -name '*.pyc' | LC_ALL=C sort
-        fi
     done
     digest "${files[@]}"
 )
