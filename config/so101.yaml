@@ -1,0 +1,53 @@
+# The defaults. Your own file (--config FILE) needs only the keys it changes.
+# Lengths are in metres, angles in radians, times in seconds.
+version: 1
+
+arm:
+  baud_rate: 1000000
+  p_gain: 16              # the servos' position gain; LeRobot uses 16
+  speed: 2.4              # rad/s, peak of planned moves
+  acceleration: 9.0       # rad/s^2, of planned moves
+  max_speed: 3.5          # rad/s; the driver lets no command go faster
+  grip_effort: 0.45       # N*m with which the gripper holds
+  # Poses list shoulder_pan, shoulder_lift, elbow_flex, wrist_flex and wrist_roll.
+  home: [0.0, -1.35, 0.95, 0.45, -1.52]  # raised, out of the overhead camera's way
+  park: [0.0, -1.6, 1.5, -1.45, 0.0]     # folded, from where a limp arm sinks onto its stops
+
+tags:
+  family: tag36h11        # or tagStandard41h12
+
+table:
+  size: 0.525             # side of the square workspace
+  centre: [0.28, 0.0]     # x and y from base_link
+  height: -0.0024         # z of the surface in base_link
+  tag_size: 0.04          # between detected corners
+  tag_offset: 0.23        # from the centre to each corner tag's centre, along x and along y
+  tag_ids: [12, 13, 14, 15]  # at (+x +y), (-x +y), (-x -y), (+x -y); tops toward +y
+
+cube:
+  size: 0.03
+  tag_size: 0.024         # between detected corners
+  tag_ids: [0, 1, 2, 3, 4, 5]  # faces +x, +y, -x, -y, +z, -z
+
+plate:
+  size: 0.1
+  thickness: 0.002
+
+# The twin's cameras take their size, view and rate from here. A real camera tells its own.
+cameras:
+  wrist: {width: 640, height: 480, vertical_view: 0.8203, rate: 30}
+  overhead: {width: 1280, height: 720, vertical_view: 0.8203, rate: 10}
+
+pick:
+  jaw_clearance: 0.01     # from the fixed jaw to the cube before closing
+  jaw_opening: 0.7        # gripper angle on the way down
+  hover_height: 0.085     # fingertips above the table at the first look
+  carry_height: 0.1       # the cube above the table in mid-carry
+  release_height: 0.006   # the cube's lowest corner above the plate
+  tolerance: 0.035        # farther than this from the target, the result is "misplaced"
+
+pbvs:
+  speed: 0.12             # m/s
+  tolerance: 0.0015       # settled when the jaws are this near the grasp
+  timeout: 15.0
+  stamp_delay: 0.015      # how much later than the exposure the wrist camera stamps a picture

@@ -1,0 +1,1 @@
+"""Frames, kinematics, trajectories, configuration, errors and ports. Units are SI."""

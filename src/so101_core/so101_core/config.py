@@ -1,0 +1,146 @@
+"""What may be configured, and within which bounds. config/so101.yaml has defaults and meanings."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+
+from so101_core.config_file import load_layers
+from so101_core.kinematics import ARM_JOINTS, load_model
+from so101_core.resources import resource
+
+Family = Literal["tag36h11", "tagStandard41h12"]
+# For each family: how many ids it has, and its printed width over its detected width.
+FAMILIES: dict[str, tuple[int, float]] = {
+    "tag36h11": (587, 10 / 8),
+    "tagStandard41h12": (2115, 9 / 5),
+}
+
+
+def _not_a_flag(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("a number is needed")  # noqa: TRY004 (pydantic reports only ValueError)
+    return value
+
+
+Real = Annotated[float, BeforeValidator(_not_a_flag)]
+Whole = Annotated[int, BeforeValidator(_not_a_flag)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class ArmConfig(Section):
+    baud_rate: Whole = Field(ge=38400, le=1_000_000)
+    p_gain: Whole = Field(ge=8, le=48)
+    speed: Real = Field(ge=0.2, le=3.5)
+    acceleration: Real = Field(ge=0.5, le=30)
+    max_speed: Real = Field(ge=0.2, le=5)
+    grip_effort: Real = Field(ge=0.15, le=0.8)
+    home: tuple[Real, ...] = Field(min_length=5, max_length=5)
+    park: tuple[Real, ...] = Field(min_length=5, max_length=5)
+
+    @field_validator("home", "park")
+    @classmethod
+    def _within_travel(cls, pose: tuple[float, ...]) -> tuple[float, ...]:
+        model = load_model()
+        for name, angle, low, high in zip(ARM_JOINTS, pose, model.lower, model.upper, strict=False):
+            if not low <= angle <= high:
+                raise ValueError(f"{name} may be from {low:.2f} to {high:.2f} rad")
+        return pose
+
+    @model_validator(mode="after")
+    def _plans_are_allowed(self) -> "ArmConfig":
+        if self.speed > self.max_speed:
+            raise ValueError(f"arm.speed may be at most arm.max_speed ({self.max_speed})")
+        return self
+
+
+class TagsConfig(Section):
+    family: Family
+
+    @field_validator("family", mode="before")
+    @classmethod
+    def _any_case(cls, name: Any) -> Any:
+        return {known.lower(): known for known in FAMILIES}.get(str(name).strip().lower(), name)
+
+
+class TableConfig(Section):
+    size: Real = Field(ge=0.3, le=1.0)
+    centre: tuple[Annotated[Real, Field(ge=-0.5, le=0.5)], ...] = Field(min_length=2, max_length=2)
+    height: Real = Field(ge=-0.1, le=0.05)
+    tag_size: Real = Field(ge=0.015, le=0.1)
+    tag_offset: Real = Field(ge=0.1, le=0.5)
+    tag_ids: tuple[Whole, ...] = Field(min_length=4, max_length=4)
+
+
+class CubeConfig(Section):
+    size: Real = Field(ge=0.02, le=0.045)
+    tag_size: Real = Field(ge=0.008, le=0.036)
+    tag_ids: tuple[Whole, ...] = Field(min_length=6, max_length=6)
+
+
+class PlateConfig(Section):
+    size: Real = Field(ge=0.06, le=0.15)
+    thickness: Real = Field(ge=0.0001, le=0.01)
+
+
+class CameraConfig(Section):
+    width: Whole = Field(ge=160, le=1920)
+    height: Whole = Field(ge=120, le=1080)
+    vertical_view: Real = Field(ge=0.5, le=1.1)
+    rate: Real = Field(ge=2, le=60)
+
+
+class CamerasConfig(Section):
+    wrist: CameraConfig
+    overhead: CameraConfig
+
+
+class PickConfig(Section):
+    jaw_clearance: Real = Field(ge=0.002, le=0.02)
+    jaw_opening: Real = Field(ge=0.4, le=1.2)
+    hover_height: Real = Field(ge=0.05, le=0.15)
+    carry_height: Real = Field(ge=0.06, le=0.2)
+    release_height: Real = Field(ge=0, le=0.04)
+    tolerance: Real = Field(ge=0.002, le=0.2)
+
+
+class PbvsConfig(Section):
+    speed: Real = Field(ge=0.02, le=0.25)
+    tolerance: Real = Field(ge=0.0005, le=0.005)
+    timeout: Real = Field(ge=2, le=60)
+    stamp_delay: Real = Field(ge=0, le=0.2)
+
+
+class Config(Section):
+    version: Annotated[Literal["1"], BeforeValidator(str)]
+    arm: ArmConfig
+    tags: TagsConfig
+    table: TableConfig
+    cube: CubeConfig
+    plate: PlateConfig
+    cameras: CamerasConfig
+    pick: PickConfig
+    pbvs: PbvsConfig
+
+    @model_validator(mode="after")
+    def _tags_fit(self) -> "Config":
+        count, printed = FAMILIES[self.tags.family]
+        ids = self.cube.tag_ids + self.table.tag_ids
+        if len(set(ids)) < len(ids) or not all(0 <= tag < count for tag in ids):
+            raise ValueError(
+                f"cube.tag_ids and table.tag_ids must be ten different ids from 0 to {count - 1}"
+            )
+        if self.cube.tag_size * printed > self.cube.size + 1e-9:
+            raise ValueError(
+                f"cube.tag_size may be at most {self.cube.size / printed - 5e-6:.5f} for a "
+                f"{self.tags.family} tag and its border to fit a cube.size of {self.cube.size}"
+            )
+        return self
+
+
+def load_config(path: Path | None = None) -> Config:
+    """The defaults, overlaid with the user's file. Raises BadInputError if that is wrong."""
+    return load_layers(Config, resource("config/so101.yaml"), path)

@@ -1,0 +1,112 @@
+"""One exception for each way a request can fail, each with the code that ROS results carry."""
+
+from enum import IntEnum
+from typing import ClassVar
+
+
+class Code(IntEnum):
+    """The constants of so101_interfaces/msg/Outcome."""
+
+    SUCCESS = 0
+    NO_CUBE = 1
+    NO_PLATE = 2
+    OUT_OF_REACH = 3
+    TAGS_LOST = 4
+    EMPTY_GRASP = 5
+    BUS_LOST = 6
+    STALE_CAMERA = 7
+    BUSY = 8
+    CANCELLED = 9
+    STOPPED = 10
+    NO_TABLE = 11
+    DROPPED = 12
+    MISPLACED = 13
+    BLOCKED = 14
+    SERVO_FAULT = 15
+    BAD_INPUT = 16
+    NODE_LOST = 17
+    INTERNAL_ERROR = 18
+
+    @property
+    def label(self) -> str:
+        return self.name.lower()
+
+
+class So101Error(Exception):
+    """The root of our errors. The message gives the cause and the remedy."""
+
+    code: ClassVar[Code] = Code.INTERNAL_ERROR
+
+
+class NoCubeError(So101Error):
+    code = Code.NO_CUBE
+
+
+class NoPlateError(So101Error):
+    code = Code.NO_PLATE
+
+
+class OutOfReachError(So101Error):
+    code = Code.OUT_OF_REACH
+
+
+class TagsLostError(So101Error):
+    code = Code.TAGS_LOST
+
+
+class EmptyGraspError(So101Error):
+    code = Code.EMPTY_GRASP
+
+
+class BusLostError(So101Error):
+    code = Code.BUS_LOST
+
+
+class StaleCameraError(So101Error):
+    code = Code.STALE_CAMERA
+
+
+class BusyError(So101Error):
+    code = Code.BUSY
+
+
+class CancelledError(So101Error):
+    code = Code.CANCELLED
+
+
+class StoppedError(So101Error):
+    code = Code.STOPPED
+
+
+class NoTableError(So101Error):
+    code = Code.NO_TABLE
+
+
+class DroppedError(So101Error):
+    code = Code.DROPPED
+
+
+class MisplacedError(So101Error):
+    code = Code.MISPLACED
+
+
+class BlockedError(So101Error):
+    code = Code.BLOCKED
+
+
+class ServoFaultError(So101Error):
+    code = Code.SERVO_FAULT
+
+
+class BadInputError(So101Error):
+    code = Code.BAD_INPUT
+
+
+class NodeLostError(So101Error):
+    code = Code.NODE_LOST
+
+
+def error_for(code: int, message: str) -> So101Error:
+    """Rebuild the exception that crossed a process boundary as a code and a sentence."""
+    kinds = {int(kind.code): kind for kind in So101Error.__subclasses__()}
+    return kinds.get(code, So101Error)(message)

@@ -1,0 +1,33 @@
+"""Recent joint readings, for pairing a picture with the pose at its exposure."""
+
+from collections import deque
+
+import numpy as np
+
+from so101_core.frames import Array
+
+
+class JointHistory:
+    """One thread may add while others read."""
+
+    def __init__(self, capacity: int = 200) -> None:
+        self._samples: deque[tuple[float, Array]] = deque(maxlen=capacity)
+
+    def add(self, time: float, joints: Array) -> None:
+        self._samples.append((time, joints))
+
+    def latest(self) -> tuple[float, Array] | None:
+        return self._samples[-1] if self._samples else None
+
+    def at(self, time: float) -> Array:
+        """Interpolated; outside the span that is held, the nearer end."""
+        samples = self._samples.copy()
+        later_time, later = samples[-1]
+        for earlier_time, earlier in reversed(samples):
+            if earlier_time <= time:
+                if later_time <= time:
+                    return later
+                share = (time - earlier_time) / (later_time - earlier_time)
+                return np.asarray(earlier + share * (later - earlier))
+            later_time, later = earlier_time, earlier
+        return later

@@ -1,0 +1,59 @@
+"""Waiting that can be interrupted."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from so101_core.errors import So101Error, StaleCameraError
+from so101_core.ports import Clock, Work
+
+POLL_PERIOD = 0.01
+CAMERA_TIMEOUT = 2.0
+
+Value = TypeVar("Value")
+
+
+class JobClock:
+    """The clock of one goal. Any thread may interrupt it; the job's next sleep then raises."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._reason: So101Error | None = None
+
+    def interrupt(self, reason: So101Error) -> None:
+        self._reason = self._reason or reason
+
+    def now(self) -> float:
+        return self._clock.now()
+
+    def spent(self, work: Work) -> None:
+        self._clock.spent(work)
+        self.check()
+
+    def sleep(self, seconds: float) -> None:
+        end = self.now() + seconds
+        self.check()
+        while (left := end - self.now()) > 1e-9:
+            self._clock.sleep(min(left, 2 * POLL_PERIOD))
+            self.check()
+
+    def check(self) -> None:
+        if self._reason is not None:
+            raise self._reason
+
+
+def wait_for(clock: Clock, probe: Callable[[], Value | None], timeout: float) -> Value | None:
+    """The probe's first answer other than None; None if there is none in time."""
+    end = clock.now() + timeout
+    while (value := probe()) is None and clock.now() < end:
+        clock.sleep(POLL_PERIOD)
+    return value
+
+
+def wait_for_camera(clock: Clock, probe: Callable[[], Value | None], source: str) -> Value:
+    value = wait_for(clock, probe, CAMERA_TIMEOUT)
+    if value is None:
+        raise StaleCameraError(
+            f"Nothing new came from {source} for {CAMERA_TIMEOUT:.0f} s. Check the camera's cable, "
+            "and that its driver and tag detector are running."
+        )
+    return value

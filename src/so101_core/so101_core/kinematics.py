@@ -1,0 +1,147 @@
+"""Forward kinematics, Jacobian and gravity load of the arm.
+
+`q` holds the five arm joints in the order of ARM_JOINTS, optionally followed by the gripper.
+The arm is a turntable, three parallel hinges and a roll, so a tool pose is a position, a pitch
+(the approach's angle below the horizontal: pi/2 is straight down) and a roll (the joint itself).
+"""
+
+import copy
+import math
+from functools import cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from so101_core.frames import (
+    BASE_FRAME,
+    TOOL_FRAME,
+    UP,
+    WRIST_CAMERA_FRAME,
+    Array,
+    apply,
+    cross,
+    turn_z,
+    wrap,
+)
+from so101_core.urdf import Description, load_description
+
+ARM_JOINTS = ("shoulder_pan", "shoulder_lift", "elbow_flex", "wrist_flex", "wrist_roll")
+JOINTS = (*ARM_JOINTS, "gripper")
+PAN, LIFT, ELBOW, FLEX, ROLL, GRIPPER = range(6)
+GRAVITY = 9.81
+
+
+class ArmModel:
+    def __init__(self, description: Description) -> None:
+        self.description = description
+        self._pan_offset = 0.0
+        joints = [description.joints[name] for name in JOINTS]
+        self._origins = [joint.parent_from_child for joint in joints]
+        self.lower, self.upper = np.array([joint.limits for joint in joints], dtype=float).T
+
+        self.mounts: dict[str, tuple[int, Array]] = {BASE_FRAME: (0, np.eye(4))}
+        """For each link, the entry of `bodies` that carries it, and its pose there."""
+        for joint in description.joints.values():
+            if joint.limits is None:
+                body, body_from_parent = self.mounts[joint.parent]
+                self.mounts[joint.child] = body, body_from_parent @ joint.parent_from_child
+            else:
+                self.mounts[joint.child] = JOINTS.index(joint.name) + 1, np.eye(4)
+
+        self._mass_moments = np.zeros((7, 4))
+        for link in description.links.values():
+            body, body_from_link = self.mounts[link.name]
+            self._mass_moments[body] += link.mass * body_from_link @ [*link.centre_of_mass, 1]
+
+        zero = np.zeros(5)
+        bodies = self.bodies(zero)
+        self.pan_axis: Array = bodies[PAN + 1, :3, 3]
+        self._pan_sign = float(bodies[PAN + 1, 2, 2])
+        self._roll_sign = float(bodies[ROLL + 1, :3, 2] @ self.tool_pose(zero)[:3, 2])
+        self.pitch_gradient: Array = np.round(bodies[1:6, 1, 2])
+        self._pitch_at_zero = self.pitch_of(self.tool_pose(zero)[:3, 2], 0.0)
+        upper_arm, forearm = np.diff(bodies[LIFT + 1 : FLEX + 2, :3, 3], axis=0)
+        self.straight_elbow = math.atan2(forearm[2], forearm[0]) - math.atan2(
+            upper_arm[2], upper_arm[0]
+        )
+        """The elbow angle at which the arm is singular. We stay on the elbow-up side of it."""
+        self.level_roll = self.roll_toward(zero, np.array([0.0, 1.0, 0.0]))
+        """The roll with the camera on top and the jaws side by side."""
+        if self.tool_pose(np.array([0, 0, 0, 0, self.level_roll]))[2, 1] < 0:
+            self.level_roll = wrap(self.level_roll + math.pi)
+
+    def with_offsets(self, offsets: Array) -> "ArmModel":
+        """The model of an arm whose five true angles are its measured ones plus `offsets`."""
+        model, shift = copy.copy(self), np.append(offsets, 0.0)
+        model._origins = [o @ turn_z(angle) for o, angle in zip(self._origins, shift, strict=True)]
+        model._pan_offset += shift[PAN]
+        model._pitch_at_zero = self.pitch(offsets)
+        model.straight_elbow -= shift[ELBOW]
+        model.level_roll -= shift[ROLL]
+        model.lower = np.maximum(self.lower, self.lower - shift)
+        model.upper = np.minimum(self.upper, self.upper - shift)
+        return model
+
+    def bodies(self, q: Array) -> Array:
+        """The poses in base_link of the base and of the link after each joint: 7 x 4 x 4."""
+        poses = np.empty((7, 4, 4))
+        poses[0] = pose = np.eye(4)
+        for index, origin in enumerate(self._origins):
+            pose = pose @ origin @ turn_z(q[index] if index < len(q) else 0.0)
+            poses[index + 1] = pose
+        return poses
+
+    def link_pose(self, q: Array, link: str) -> Array:
+        body, body_from_link = self.mounts[link]
+        return np.asarray(self.bodies(q)[body] @ body_from_link)
+
+    def tool_pose(self, q: Array) -> Array:
+        return self.link_pose(q, TOOL_FRAME)
+
+    def camera_pose(self, q: Array) -> Array:
+        return self.link_pose(q, WRIST_CAMERA_FRAME)
+
+    def point_and_jacobian(self, q: Array, point_in_tool: ArrayLike) -> tuple[Array, Array]:
+        """Where a point on the tool is, and its 6 x 5 Jacobian: linear rows, then angular."""
+        bodies = self.bodies(q)
+        body, body_from_tool = self.mounts[TOOL_FRAME]
+        point = apply(bodies[body] @ body_from_tool, point_in_tool)
+        axes, origins = bodies[1:6, :3, 2], bodies[1:6, :3, 3]
+        return point, np.hstack([cross(axes, point - origins), axes]).T
+
+    def gravity_torque(self, q: Array) -> Array:
+        """N*m that each of the six joints must exert to hold the pose."""
+        bodies = self.bodies(q)
+        moments = (bodies[1:] @ self._mass_moments[1:, :, None])[:, :, 0]
+        carried = np.cumsum(moments[::-1], axis=0)[::-1]
+        lever = carried[:, :3] - carried[:, 3:] * bodies[1:, :3, 3]
+        return np.asarray(GRAVITY * np.sum(bodies[1:, :3, 2] * cross(lever, UP), axis=1))
+
+    def pitch(self, q: Array) -> float:
+        return self._pitch_at_zero + float(self.pitch_gradient @ q[:5])
+
+    def outward(self, pan: float) -> Array:
+        """The horizontal direction in which the arm points."""
+        return turn_z(self._pan_sign * (pan + self._pan_offset))[:3, 0]
+
+    def pan_toward(self, point: Array) -> float:
+        x, y, _ = point - self.pan_axis
+        return self._pan_sign * math.atan2(y, x) - self._pan_offset
+
+    def reach(self, point: Array) -> float:
+        """A point's horizontal distance from the pan axis."""
+        return math.hypot(*(point - self.pan_axis)[:2])
+
+    def pitch_of(self, approach: Array, pan: float) -> float:
+        """The pitch that comes nearest to an approach direction at this pan."""
+        return math.atan2(-approach[2], float(approach @ self.outward(pan)))
+
+    def roll_toward(self, q: Array, direction: Array) -> float:
+        """The roll, within half a turn of q's, that best lines the tool's x up with `direction`."""
+        x, y, _ = direction @ self.tool_pose(q)[:3, :3]
+        return float(q[ROLL]) + self._roll_sign * math.atan2(y, x)
+
+
+@cache
+def load_model(name: str = "so101") -> ArmModel:
+    return ArmModel(load_description(name))

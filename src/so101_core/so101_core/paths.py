@@ -1,0 +1,64 @@
+"""Free moves: from anywhere to a joint pose, over the table's contents and clear of the arm."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from so101_core import ik
+from so101_core.collision import CollisionModel
+from so101_core.config import Config
+from so101_core.errors import OutOfReachError
+from so101_core.frames import UP, Array
+from so101_core.kinematics import GRIPPER, ROLL, ArmModel
+from so101_core.trajectory import Trajectory, through
+
+# Above this height over the table, the arm passes over the cube.
+_CRUISE_HEIGHT = 0.06
+_CHECK_PERIOD = 0.06
+
+
+class PathPlanner:
+    def __init__(self, model: ArmModel, config: Config) -> None:
+        self.model = model
+        self.collisions = CollisionModel(model)
+        self._config = config
+        self.home = np.array(config.arm.home)
+
+    def timed(self, waypoints: Sequence[Array], pace: float = 1.0) -> Trajectory:
+        """Through the waypoints, at a share of the configured speed."""
+        arm = self._config.arm
+        return through(waypoints, arm.speed * pace, arm.acceleration * pace**2)
+
+    def free_move(self, start: Array, goal: Array, pace: float = 1.0) -> Trajectory:
+        """From the six measured joints to `goal`. Starting low, it first backs out and up."""
+        cruise = self._config.table.height + _CRUISE_HEIGHT
+        lead = [start]
+        if self.collisions.lowest(start)[0] < cruise - 0.02:
+            lead += [self._raised(start, 0.03), self._raised(start, 0.06)]
+        floor = min(cruise, *(self.collisions.lowest(q)[0] for q in (start, goal))) - 0.01
+        upright = np.append(self.home[:ROLL], start[ROLL])
+        objection = None
+        for detour in ([], [self._raised(goal, 0.04)], [upright], [upright, self.home]):
+            trajectory = self.timed([*lead, *detour, goal], pace)
+            objection = self.objection(trajectory, start[GRIPPER], floor)
+            if objection is None:
+                return trajectory
+        raise OutOfReachError(f"There is no free path to that pose: {objection}.")
+
+    def objection(self, trajectory: Trajectory, jaw: float, floor: float) -> str | None:
+        """Why the arm must not make this motion, or None. It may leave a touch that it starts in."""
+        leaving = True
+        for time in np.append(np.arange(0, trajectory.duration, _CHECK_PERIOD), np.inf):
+            objection = self.collisions.objection(np.append(trajectory.at(time), jaw), floor)
+            if objection and (not leaving or time > trajectory.duration / 2):
+                return objection
+            leaving = leaving and objection is not None
+        return None
+
+    def _raised(self, q: Array, distance: float) -> Array:
+        tool = self.model.tool_pose(q)
+        back = 0.6 * UP - 0.4 * tool[:3, 2]
+        target = ik.ToolTarget(
+            tool[:3, 3] + distance * back, self.model.pitch(q), q[ROLL], np.zeros(3)
+        )
+        return ik.nearest(self.model, target, ik.Limits.of(self.model), q)

@@ -1,0 +1,131 @@
+"""The narrow ports that behaviours are written against, and the data that crosses them.
+
+ROS adapters fill them in the graph, and direct adapters in a single process. A call that takes
+time blocks by sleeping on the job's Clock, and so ends with an exception when the job is cancelled.
+"""
+
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from so101_core.frames import Array
+from so101_core.trajectory import Trajectory
+
+Image = NDArray[np.uint8]
+Work = Literal["wrist_tags", "overhead_tags", "scene", "planning", "servoing"]
+
+
+class Clock(Protocol):
+    def now(self) -> float: ...
+
+    def sleep(self, seconds: float) -> None: ...
+
+    def spent(self, work: Work) -> None:
+        """Say that a computation has just run. A clock that stood still for it catches up."""
+
+
+@dataclass(frozen=True)
+class GripResult:
+    position: float
+    stalled: bool
+    """The jaw met something short of its goal, and is holding it."""
+
+
+class Arm(Protocol):
+    """Any call raises BusLostError or ServoFaultError if the servos cannot be trusted."""
+
+    def joints(self) -> Array:
+        """The six measured angles."""
+
+    def joints_at(self, time: float) -> Array:
+        """The same at a moment in the last two seconds."""
+
+    def follow(self, trajectory: Trajectory) -> None:
+        """Move, and wait for the end."""
+
+    def stream(self, trajectory: Trajectory) -> None:
+        """Replace the present motion, and return at once."""
+
+    def grip(self, position: float) -> GripResult:
+        """Move the jaw, and wait until it is there or holds something."""
+
+    def start_grip(self, position: float) -> None:
+        """Move the jaw, and return at once."""
+
+
+@dataclass(frozen=True)
+class Lens:
+    """ROS's plumb_bob camera model. Pixel centres lie at whole coordinates."""
+
+    width: int
+    height: int
+    matrix: Array
+    distortion: Array
+    rectified: Array
+    """The camera matrix of the rectified picture."""
+
+
+@dataclass(frozen=True)
+class Frame:
+    stamp: float
+    rgb: Image
+    lens: Lens
+
+
+class Camera(Protocol):
+    def next_frame(self, after: float) -> Frame:
+        """The newest frame stamped later than `after`, or StaleCameraError if none comes."""
+
+
+@dataclass(frozen=True)
+class Tag:
+    id: int
+    corners: Array
+    """4 x 2 rectified pixels: bottom left, bottom right, top right, top left."""
+    hamming: int = 0
+    margin: float = 0.0
+
+
+@dataclass(frozen=True)
+class TagFrame:
+    stamp: float
+    tags: tuple[Tag, ...]
+    matrix: Array
+    """The rectified camera matrix."""
+
+
+class TagCamera(Protocol):
+    def next_tags(self, after: float) -> TagFrame:
+        """Like Camera.next_frame, for the tags in the picture."""
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Poses in base_link, z up; None for what the overhead picture does not show."""
+
+    stamp: float
+    camera: Array | None = None
+    cube: Array | None = None
+    plate: Array | None = None
+
+
+class Overview(Protocol):
+    def next_scene(self, after: float) -> Scene:
+        """Like Camera.next_frame, for what lies on the table."""
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """What the descent learned."""
+
+    cube: Array
+    """Its pose in base_link, by way of the measured joints."""
+    joint_offsets: Array
+    """Add these to the five measured joints to get the true ones, as far as one look tells."""
+
+
+class Servoer(Protocol):
+    def servo_to_grasp(self, cube: Array, grasp: Array) -> Arrival:
+        """Reach the tool pose that is to the real cube as `grasp` is to the expected `cube`."""

@@ -1,0 +1,86 @@
+"""Timed motions of the five arm joints."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.interpolate import CubicSpline
+
+from so101_core.errors import BadInputError
+from so101_core.frames import Array
+
+_SAMPLE_PERIOD = 0.04
+
+
+@dataclass(frozen=True)
+class Trajectory:
+    """Points joined linearly or, given velocities, by cubics, as ros2_control joins them."""
+
+    times: Array
+    """Seconds from the start, rising."""
+    positions: Array
+    velocities: Array | None = None
+
+    def __post_init__(self) -> None:
+        arrays = [self.positions] + ([] if self.velocities is None else [self.velocities])
+        if len(self.times) == 0 or any(a.shape != (len(self.times), 5) for a in arrays):
+            raise BadInputError("A trajectory needs at least one point, each with five joints.")
+        if not all(np.isfinite(a).all() for a in (self.times, *arrays)):
+            raise BadInputError("A trajectory must hold finite numbers only, no NaN or infinity.")
+        if self.times[0] < 0 or np.any(np.diff(self.times) <= 0):
+            raise BadInputError("A trajectory's times must start at 0 or later and keep rising.")
+
+    @property
+    def duration(self) -> float:
+        return float(self.times[-1])
+
+    def starting_from(self, position: Array, velocity: Array) -> "Trajectory":
+        """The same, led in from this state if its first point lies in the future."""
+        if self.times[0] == 0:
+            return self
+        return Trajectory(
+            np.append(0.0, self.times),
+            np.vstack([position, self.positions]),
+            None if self.velocities is None else np.vstack([velocity, self.velocities]),
+        )
+
+    def at(self, time: float) -> Array:
+        """The position; outside the trajectory's span, that of its nearer end."""
+        after = int(np.searchsorted(self.times, time, side="right"))
+        if after in (0, len(self.times)):
+            return np.asarray(self.positions[min(after, len(self.times) - 1)])
+        span = self.times[after] - self.times[after - 1]
+        s = (time - self.times[after - 1]) / span
+        start, end = self.positions[after - 1], self.positions[after]
+        if self.velocities is None:
+            return np.asarray(start + s * (end - start))
+        lean = (1 - s) * self.velocities[after - 1] - s * self.velocities[after]
+        return np.asarray(start + s * s * (3 - 2 * s) * (end - start) + span * s * (1 - s) * lean)
+
+
+def through(
+    waypoints: Sequence[Array], speed: float, acceleration: float, at_least: float = 0.1
+) -> Trajectory:
+    """One smooth motion from rest to rest through the waypoints, as quick as the limits allow."""
+    points = np.array([point[:5] for point in waypoints])
+    chords = np.linalg.norm(np.diff(points, axis=0), axis=1)
+    points, chords = points[np.append(True, chords > 1e-6)], chords[chords > 1e-6]
+    if len(points) == 1:
+        return Trajectory(np.array([at_least]), points, np.zeros((1, 5)))
+    path = CubicSpline(np.append(0, np.cumsum(chords)) / chords.sum(), points, bc_type="natural")
+
+    def sample(t: Array) -> tuple[Array, Array, Array]:
+        """Position, velocity and acceleration were the motion to last one second."""
+        s, ds, dds = t * t * (3 - 2 * t), (6 * t * (1 - t))[:, None], (6 - 12 * t)[:, None]
+        return path(s), path(s, 1) * ds, path(s, 2) * ds**2 + path(s, 1) * dds
+
+    _, velocities, accelerations = sample(np.linspace(0, 1, 201))
+    duration = max(
+        at_least,
+        np.abs(velocities).max() / speed,
+        math.sqrt(np.abs(accelerations).max() / acceleration),
+    )
+    shares = np.linspace(0, 1, math.ceil(duration / _SAMPLE_PERIOD) + 1)
+    positions, velocities, _ = sample(shares)
+    return Trajectory(shares * duration, positions, velocities / duration)

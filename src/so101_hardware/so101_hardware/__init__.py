@@ -1,0 +1,1 @@
+"""The servo bus, and the driver that moves the arm through it."""

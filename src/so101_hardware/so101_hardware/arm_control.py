@@ -1,0 +1,133 @@
+"""Turns trajectories into goals for the five arm servos.
+
+A servo is a soft spring between its goal and its shaft, so a torque is asked for by moving the goal:
+
+    goal = reference + (gravity + inertia * a + damping * v + friction) / stiffness + trim
+
+The trim is a slow, bounded integral of the tracking error, for what the model gets wrong.
+"""
+
+import math
+
+import numpy as np
+
+from so101_core.errors import BadInputError, BlockedError, CancelledError, So101Error
+from so101_core.frames import Array
+from so101_core.kinematics import ARM_JOINTS, ArmModel
+from so101_core.trajectory import Trajectory
+from so101_hardware import sts3215 as sts
+from so101_hardware.motion import Motion
+
+# Tracking errors, in radians.
+_ARRIVED = 0.015
+_GOAL_TOLERANCE = 0.17
+_PATH_TOLERANCE = 0.4
+_SETTLE_TIME, _GOAL_TIME = 0.25, 1.0
+
+_TRIM_RATE = 5.0  # 1/s
+_TRIM_LIMIT = 0.06
+_TRIM_BELOW_SPEED = 0.8
+_ENGAGE_TIME = 0.2
+_LOOK_AHEAD = 0.02
+
+
+class ArmControl:
+    def __init__(self, model: ArmModel, lower: Array, upper: Array, max_speed: float) -> None:
+        self._model = model
+        self._lower, self._upper = lower, upper
+        self._max_speed = max_speed
+        self.reference = np.zeros(5)
+        self._velocity = np.zeros(5)
+        self._trim = np.zeros(5)
+        self._handover = np.zeros(5)
+        self._trajectory: Trajectory | None = None
+        self._started = 0.0
+        self._motion = Motion(done=True)
+
+    @property
+    def moving(self) -> bool:
+        return not self._motion.done
+
+    def engage(self, measured: Array, goal: Array, stiffness: float) -> None:
+        """Take over from the goal that the servos have now, without a step."""
+        self.reference, self._trim = measured[:5].copy(), np.zeros(5)
+        sag = self._model.gravity_torque(measured)[:5] / stiffness
+        self._handover = goal[:5] - self.reference - sag
+
+    def follow(self, trajectory: Trajectory, now: float) -> Motion:
+        for index, name in enumerate(ARM_JOINTS):
+            # A joint that rests outside its range may stay there or come in.
+            low = min(self._lower[index], self.reference[index]) - 0.05
+            high = max(self._upper[index], self.reference[index]) + 0.05
+            for angle in (trajectory.positions[:, index].min(), trajectory.positions[:, index].max()):
+                if not low <= angle <= high:
+                    raise BadInputError(
+                        f"{name} cannot go to {angle:.3f} rad. Keep it between "
+                        f"{self._lower[index]:.3f} and {self._upper[index]:.3f}."
+                    )
+        self._motion.finish(CancelledError("A newer trajectory replaced this one."))
+        self._trajectory = trajectory.starting_from(self.reference, self._velocity)
+        self._started, self._motion = now, Motion()
+        return self._motion
+
+    def halt(self, reason: So101Error) -> None:
+        self._trajectory = None
+        self._motion.finish(reason)
+
+    def give_way(self, measured: Array) -> None:
+        """Hold where the arm is instead of pushing on."""
+        self.reference, self._trim = measured[:5].copy(), np.zeros(5)
+
+    def update(self, now: float, dt: float, measured: Array, stiffness: float) -> Array:
+        self._supervise(now, measured)
+        acceleration = self._advance(now, dt)
+        error = self.reference - measured[:5]
+        learn = (np.abs(error) > sts.TICK) & (np.abs(self._velocity) < _TRIM_BELOW_SPEED)
+        self._trim = np.clip(self._trim + learn * error * _TRIM_RATE * dt, -_TRIM_LIMIT, _TRIM_LIMIT)
+        torque = (
+            self._model.gravity_torque(self.reference)[:5]
+            + sts.ROTOR_INERTIA * acceleration
+            + sts.DAMPING * self._velocity
+            + sts.DRY_FRICTION * np.tanh(self._velocity / 0.05)
+        )
+        self._handover *= math.exp(-dt / _ENGAGE_TIME)
+        return np.asarray(self.reference + torque / stiffness + self._trim + self._handover)
+
+    def _advance(self, now: float, dt: float) -> Array:
+        """Move the reference on, within the limits. Returns its acceleration."""
+        if self._trajectory is None:
+            self._velocity = np.zeros(5)
+            return np.zeros(5)
+        low, high = np.minimum(self._lower, self.reference), np.maximum(self._upper, self.reference)
+        here, soon, later = (
+            np.clip(self._trajectory.at(now - self._started + n * _LOOK_AHEAD), low, high)
+            for n in range(3)
+        )
+        step = self._max_speed * dt
+        self.reference = self.reference + np.clip(here - self.reference, -step, step)
+        velocity = (soon - self.reference) / _LOOK_AHEAD
+        self._velocity = np.clip(velocity, -self._max_speed, self._max_speed)
+        if self._trajectory.velocities is None:
+            return np.zeros(5)
+        return np.asarray(np.clip((later - 2 * soon + here) / _LOOK_AHEAD**2, -15, 15))
+
+    def _supervise(self, now: float, measured: Array) -> None:
+        errors = np.abs(self.reference - measured[:5])
+        worst, allowed = int(np.argmax(errors)), _PATH_TOLERANCE
+        if self._trajectory is not None and not self._velocity.any():
+            overtime = now - self._started - self._trajectory.duration
+            near = _GOAL_TOLERANCE if overtime >= _SETTLE_TIME else _ARRIVED
+            if overtime >= 0 and errors[worst] <= near:
+                self._trajectory = None
+                self._motion.finish()
+            elif overtime > _GOAL_TIME:
+                allowed = _GOAL_TOLERANCE
+        if errors[worst] > allowed:
+            self.halt(
+                BlockedError(
+                    f"{ARM_JOINTS[worst]} is {math.degrees(errors[worst]):.0f} deg from where it "
+                    f"should be, and {math.degrees(allowed):.0f} are allowed. Clear whatever is in "
+                    "the arm's way, or lighten its load."
+                )
+            )
+            self.give_way(measured)

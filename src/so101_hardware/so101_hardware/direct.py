@@ -1,0 +1,81 @@
+"""The Clock and Arm ports for a process that holds the driver itself."""
+
+import time
+
+from so101_core.errors import So101Error
+from so101_core.frames import Array
+from so101_core.kinematics import GRIPPER
+from so101_core.ports import Clock, GripResult, Work
+from so101_core.trajectory import Trajectory
+from so101_hardware.driver import PERIOD, Driver
+from so101_hardware.motion import Motion
+
+
+class WallClock:
+    def now(self) -> float:
+        return time.monotonic()
+
+    def sleep(self, seconds: float) -> None:
+        time.sleep(seconds)
+
+    def spent(self, work: Work) -> None:
+        """The work took its own time."""
+
+
+class DrivingClock:
+    """Ticks the driver while its user sleeps. `costs` is for a clock that computing does not move."""
+
+    def __init__(self, clock: Clock, driver: Driver, costs: dict[Work, float] | None = None) -> None:
+        self._clock, self._driver, self._costs = clock, driver, costs or {}
+        self._next_tick = clock.now()
+
+    def now(self) -> float:
+        return self._clock.now()
+
+    def sleep(self, seconds: float) -> None:
+        end = self.now() + seconds
+        while self._next_tick <= end + 1e-9:
+            self._clock.sleep(max(0.0, self._next_tick - self.now()))
+            self._driver.tick(self.now())
+            self._next_tick = max(self._next_tick + PERIOD, self.now())
+        self._clock.sleep(max(0.0, end - self.now()))
+
+    def spent(self, work: Work) -> None:
+        self.sleep(self._costs.get(work, 0.0))
+
+
+class DirectArm:
+    def __init__(self, driver: Driver, clock: Clock) -> None:
+        self._driver, self._clock = driver, clock
+
+    def joints(self) -> Array:
+        self._driver.check()
+        return self._driver.joints()
+
+    def joints_at(self, time: float) -> Array:
+        self._driver.check()
+        return self._driver.history.at(time)
+
+    def follow(self, trajectory: Trajectory) -> None:
+        self._wait(self._driver.follow(trajectory))
+
+    def stream(self, trajectory: Trajectory) -> None:
+        self._driver.follow(trajectory)
+
+    def grip(self, position: float) -> GripResult:
+        motion = self._driver.grip(position)
+        self._wait(motion)
+        return GripResult(float(self.joints()[GRIPPER]), motion.stalled)
+
+    def start_grip(self, position: float) -> None:
+        self._driver.grip(position)
+
+    def _wait(self, motion: Motion) -> None:
+        try:
+            while not motion.done:
+                self._clock.sleep(PERIOD)
+        except So101Error as error:
+            self._driver.halt(error)
+            raise
+        if motion.error is not None:
+            raise motion.error

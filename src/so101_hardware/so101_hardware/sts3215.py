@@ -1,0 +1,107 @@
+"""The Feetech STS3215: its control table, its alarms and its motor."""
+
+import math
+from enum import IntFlag
+from typing import NamedTuple
+
+TICKS = 4096
+TICK = math.tau / TICKS
+MODEL_NUMBER = 777
+AMPS_PER_COUNT = 0.0065
+
+
+class Register(NamedTuple):
+    address: int
+    size: int = 1
+    sign_bit: int | None = None
+    """Signed values are sign and magnitude, with the sign in this bit."""
+
+    def encode(self, value: int) -> bytes:
+        if self.sign_bit is not None:
+            if abs(value) >= 1 << self.sign_bit:
+                raise OverflowError(f"{value} does not fit register {self.address}")
+            value = abs(value) | (value < 0) << self.sign_bit
+        return value.to_bytes(self.size, "little")
+
+    def decode(self, block: bytes | bytearray, start: int = 0) -> int:
+        """The value, from a block of registers that begins at address `start`."""
+        at = self.address - start
+        value = int.from_bytes(block[at : at + self.size], "little")
+        if self.sign_bit is not None and value >> self.sign_bit & 1:
+            return -(value & ~(1 << self.sign_bit))
+        return value
+
+
+FIRMWARE_MAJOR = Register(0)
+FIRMWARE_MINOR = Register(1)
+MODEL = Register(3, 2)
+ID = Register(5)
+RESPONSE_LEVEL = Register(8)
+MIN_POSITION = Register(9, 2)
+MAX_POSITION = Register(11, 2)
+MAX_TEMPERATURE = Register(13)
+MAX_VOLTAGE = Register(14)
+MIN_VOLTAGE = Register(15)
+MAX_TORQUE = Register(16, 2)
+PHASE = Register(18)
+UNLOAD_ON = Register(19)
+BLINK_ON = Register(20)
+P_GAIN = Register(21)
+D_GAIN = Register(22)
+I_GAIN = Register(23)
+STARTUP_FORCE = Register(24, 2)
+CW_DEAD_ZONE = Register(26)
+CCW_DEAD_ZONE = Register(27)
+PROTECTION_CURRENT = Register(28, 2)
+RESOLUTION = Register(30)
+HOMING_OFFSET = Register(31, 2, 11)
+MODE = Register(33)
+PROTECTIVE_TORQUE = Register(34)
+PROTECTION_TIME = Register(35)
+OVERLOAD_TORQUE = Register(36)
+OVERCURRENT_TIME = Register(38)
+TORQUE_ENABLE = Register(40)
+ACCELERATION = Register(41)
+GOAL_POSITION = Register(42, 2, 15)
+GOAL_VELOCITY = Register(46, 2, 15)
+TORQUE_LIMIT = Register(48, 2)
+LOCK = Register(55)
+POSITION = Register(56, 2, 15)
+VELOCITY = Register(58, 2, 15)
+LOAD = Register(60, 2, 10)
+VOLTAGE = Register(62)
+TEMPERATURE = Register(63)
+WRITE_PENDING = Register(64)
+STATUS = Register(65)
+MOVING = Register(66)
+TARGET = Register(67, 2, 15)
+CURRENT = Register(69, 2, 15)
+
+MULTI_TURN_PHASE_BIT = 0x10
+
+
+class Alarm(IntFlag):
+    VOLTAGE = 0x01
+    SENSOR = 0x02
+    TEMPERATURE = 0x04
+    CURRENT = 0x08
+    OVERLOAD = 0x20
+
+
+def alarm_names(status: int) -> list[str]:
+    return [str(alarm.name).lower() for alarm in Alarm if status & alarm]
+
+
+# The 7.4 V servo at its output shaft, as fitted by Rhoban's BAM project.
+TORQUE_CONSTANT = 1.2116  # N*m/A, and V*s/rad
+RESISTANCE = 2.676  # ohm
+ROTOR_INERTIA = 0.0284  # kg*m^2
+DRY_FRICTION = 0.0524  # N*m
+VISCOUS_FRICTION = 0.0591  # N*m*s/rad
+DUTY_PER_RADIAN = 0.166  # for each unit of P_GAIN
+DAMPING = TORQUE_CONSTANT**2 / RESISTANCE + VISCOUS_FRICTION
+
+
+def stiffness(p_gain: int, volts: float) -> float:
+    """N*m per radian between goal and position."""
+    return DUTY_PER_RADIAN * p_gain * volts * TORQUE_CONSTANT / RESISTANCE

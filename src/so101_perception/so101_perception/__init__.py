@@ -1,0 +1,1 @@
+"""From pixels to poses: tags, the overhead camera, the cube and the plate."""

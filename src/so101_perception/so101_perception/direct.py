@@ -1,0 +1,32 @@
+"""The TagCamera and Overview ports, on cameras in the same process."""
+
+from so101_core.config import Config
+from so101_core.ports import Camera, Clock, Scene, TagFrame
+from so101_perception.scene import SceneEstimator
+from so101_perception.tags import DECIMATION, TagDetector
+
+
+class DirectTagCamera:
+    def __init__(self, wrist: Camera, clock: Clock, config: Config) -> None:
+        self._camera, self._clock = wrist, clock
+        self._detector = TagDetector(config.tags.family, DECIMATION["wrist"])
+
+    def next_tags(self, after: float) -> TagFrame:
+        tags = self._detector.detect(self._camera.next_frame(after))
+        self._clock.spent("wrist_tags")
+        return tags
+
+
+class DirectOverview:
+    def __init__(self, overhead: Camera, clock: Clock, config: Config) -> None:
+        self._camera, self._clock = overhead, clock
+        self._detector = TagDetector(config.tags.family, DECIMATION["overhead"])
+        self._estimator = SceneEstimator(config)
+
+    def next_scene(self, after: float) -> Scene:
+        frame = self._camera.next_frame(after)
+        tags = self._detector.detect(frame)
+        self._clock.spent("overhead_tags")
+        scene = self._estimator.estimate(frame, tags)
+        self._clock.spent("scene")
+        return scene

@@ -1,0 +1,36 @@
+"""Lens correction."""
+
+import cv2
+import numpy as np
+
+from so101_core.errors import BadInputError
+from so101_core.ports import Image, Lens
+
+
+class Rectifier:
+    """Keeps its maps for as long as the lens stays the same."""
+
+    def __init__(self) -> None:
+        self._key = b""
+        self._maps: tuple[cv2.typing.MatLike, cv2.typing.MatLike] | None = None
+
+    def __call__(self, image: Image, lens: Lens) -> Image:
+        check_size(image, lens)
+        if not lens.distortion.any() and np.array_equal(lens.matrix, lens.rectified):
+            return image
+        key = np.hstack([lens.width, lens.height, lens.distortion, *lens.matrix, *lens.rectified])
+        if self._maps is None or key.tobytes() != self._key:
+            size = lens.width, lens.height
+            self._key = key.tobytes()
+            self._maps = cv2.initUndistortRectifyMap(
+                lens.matrix, lens.distortion, np.eye(3), lens.rectified, size, cv2.CV_16SC2
+            )
+        return np.asarray(cv2.remap(image, *self._maps, cv2.INTER_LINEAR), np.uint8)
+
+
+def check_size(image: Image, lens: Lens) -> None:
+    if image.shape[:2] != (lens.height, lens.width):
+        raise BadInputError(
+            f"The picture is {image.shape[1]}x{image.shape[0]}, but its calibration is for "
+            f"{lens.width}x{lens.height}. Run the camera at that size, or calibrate it again."
+        )

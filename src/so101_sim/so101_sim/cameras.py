@@ -1,0 +1,122 @@
+"""The twin's cameras: when they expose, when their frames arrive, and what is in them."""
+
+import math
+from dataclasses import dataclass
+
+import mujoco
+import numpy as np
+
+from so101_core.config import Config
+from so101_core.errors import So101Error
+from so101_core.frames import UP, Array, inverse, transform
+from so101_core.ports import Frame, Image
+from so101_sim.arm_mjcf import OPTICAL_FROM_MUJOCO
+from so101_sim.optics import Optics
+from so101_sim.scenario import Scenario
+
+CAMERAS = ("wrist", "overhead")
+
+
+@dataclass(frozen=True)
+class Exposure:
+    """All that is needed to render a frame later, in any thread."""
+
+    camera: str
+    index: int
+    stamp: float
+    poses: tuple[Array, Array, Array]
+    """qpos at its start, middle and end."""
+
+
+class Shutter:
+    def __init__(self, name: str, config: Config, scenario: Scenario) -> None:
+        self.name = name
+        self.flaws = getattr(scenario.rig, f"{name}_camera")
+        self.period: float = 1 / getattr(config.cameras, name).rate
+        self.plugged_in = True
+
+    def newest(self, now: float) -> int:
+        """The index of the last frame to have arrived. Frame n is exposed at n periods."""
+        return math.floor((now - self.flaws.frame_delay_s) / self.period + 1e-9)
+
+    def stamp(self, index: int) -> float:
+        return float(index * self.period + self.flaws.stamp_delay_s)
+
+
+class Renderer:
+    """Use and close it in the thread that first renders."""
+
+    def __init__(self, model: mujoco.MjModel, config: Config, scenario: Scenario) -> None:
+        self._model, self._data = model, mujoco.MjData(model)
+        self._seed = scenario.seed
+        self._surface = config.table.height + config.cube.size
+        self.optics = {
+            name: Optics(
+                getattr(config.cameras, name),
+                getattr(scenario.rig, f"{name}_camera"),
+                scenario.conditions,
+            )
+            for name in CAMERAS
+        }
+        for name, optics in self.optics.items():
+            model.camera(name).fovy = optics.pinhole_view_deg
+        sizes = np.array([optics.pinhole_size for optics in self.optics.values()])
+        model.vis.global_.offwidth, model.vis.global_.offheight = sizes.max(axis=0).tolist()
+        self._scene = mujoco.MjvScene(model, maxgeom=200)
+        for effect in ("SHADOW", "REFLECTION", "SKYBOX", "HAZE"):
+            self._scene.flags[getattr(mujoco.mjtRndFlag, f"mjRND_{effect}")] = False
+        self._gl: mujoco.GLContext | None = None
+        self._context: mujoco.MjrContext | None = None
+
+    def render(self, exposure: Exposure) -> Frame:
+        optics = self.optics[exposure.camera]
+        start, end, middle = (self._pose(exposure.camera, exposure.poses[i]) for i in (0, 2, 1))
+        # The blur is that of the plane of the cube's top, as the camera moves over it.
+        moved = inverse(end) @ start
+        normal, height = UP @ middle[:3, :3], max(middle[2, 3] - self._surface, 0.02)
+        plane = moved[:3, :3] - np.outer(moved[:3, 3], normal) / height
+        motion = optics.pinhole @ plane @ np.linalg.inv(optics.pinhole)
+        rng = np.random.default_rng([4, self._seed, CAMERAS.index(exposure.camera), exposure.index])
+        picture = self._draw(exposure.camera, *optics.pinhole_size)
+        return Frame(exposure.stamp, optics.develop(picture, motion, rng), optics.lens)
+
+    def open(self) -> None:
+        if self._gl is None:
+            try:
+                self._gl = mujoco.GLContext(16, 16)
+            except (AttributeError, RuntimeError) as error:
+                raise So101Error(
+                    "The twin's cameras need headless OpenGL. On Debian and Ubuntu: "
+                    "sudo apt-get install libosmesa6"
+                ) from error
+            self._gl.make_current()
+            self._context = mujoco.MjrContext(self._model, mujoco.mjtFontScale.mjFONTSCALE_50)
+            mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self._context)
+        self._gl.make_current()
+
+    def close(self) -> None:
+        if self._gl is not None and self._context is not None:
+            self._gl.make_current()
+            self._context.free()
+            self._gl.free()
+        self._gl = self._context = None
+
+    def _pose(self, camera: str, qpos: Array) -> Array:
+        self._data.qpos[:] = qpos
+        mujoco.mj_kinematics(self._model, self._data)
+        mujoco.mj_camlight(self._model, self._data)
+        view = self._data.camera(camera)
+        return transform(view.xpos, view.xmat.reshape(3, 3)) @ OPTICAL_FROM_MUJOCO
+
+    def _draw(self, name: str, width: int, height: int) -> Image:
+        self.open()
+        camera = mujoco.MjvCamera()
+        camera.type, camera.fixedcamid = mujoco.mjtCamera.mjCAMERA_FIXED, self._model.camera(name).id
+        everything = mujoco.mjtCatBit.mjCAT_ALL
+        mujoco.mjv_updateScene(
+            self._model, self._data, mujoco.MjvOption(), None, camera, everything, self._scene
+        )
+        viewport, picture = mujoco.MjrRect(0, 0, width, height), np.empty((height, width, 3), np.uint8)
+        mujoco.mjr_render(viewport, self._scene, self._context)
+        mujoco.mjr_readPixels(picture, None, viewport, self._context)
+        return picture

@@ -1,0 +1,102 @@
+"""Scores an episode from the twin's true state, which nothing else may read."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from so101_core.config import Config
+from so101_core.frames import BASE_FRAME, Array, apply, inverse
+from so101_core.layout import lean
+from so101_sim.plant import Plant
+from so101_sim.scenario import Scenario
+from so101_sim.servo import TRIPS
+
+TIME_LIMIT = 40.0
+REST_TIME = 0.5
+MAX_FORCE = 10.0
+
+_LIFT_HEIGHT = 0.01
+_MAX_LEAN = math.radians(5)
+_STILL_SPEED, _STILL_SPIN = 0.02, 0.2
+_SCENERY, _ARM, _CUBE = 0, 1, 3
+"""Chosen so that the sum of two tells which kinds touch."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    lifted: bool
+    placed: bool
+    error_mm: float
+    """From the cube's centre to the plate's, horizontally, wherever the cube is."""
+    violation: str | None
+    """protection_trip or collision; either fails the episode."""
+    peak_force_n: float
+    cube_start_m: tuple[float, float]
+    target_m: tuple[float, float]
+    """Both in the true base frame."""
+
+
+class Judge:
+    def __init__(self, plant: Plant, config: Config, scenario: Scenario) -> None:
+        self._plant, self._config, self._scenario = plant, config, scenario
+        model = plant.model
+        self._kind = np.full(model.ngeom, _SCENERY)
+        self._kind[model.body_rootid[model.geom_bodyid] == model.body(BASE_FRAME).id] = _ARM
+        self._kind[model.geom("cube").id] = _CUBE
+        self._cube = plant.data.body("cube")
+        self._velocity = plant.data.joint("cube").qvel
+        self.begin()
+
+    def begin(self) -> None:
+        """Start the episode's clock."""
+        self._started: float = self._plant.data.time
+        self._start = self._in_base(*self._cube.xpos[:2])
+        self._lifted = self._tripped = False
+        self._peak_force = 0.0
+        self._resting_since: float | None = None
+
+    def watch(self) -> None:
+        """Call after every physics step."""
+        data = self._plant.data
+        kinds = self._kind[data.contact.geom].sum(axis=1).tolist()
+        for hit in (_ARM + _SCENERY, _ARM + _ARM):
+            if hit in kinds:
+                rows = data.contact.efc_address[np.array(kinds) == hit]
+                force = float(data.efc_force[rows[rows >= 0]].sum())
+                self._peak_force = max(self._peak_force, force)
+        self._tripped |= any(servo.status & TRIPS for servo in self._plant.servos)
+
+        held, supported = _CUBE + _ARM in kinds, _CUBE + _SCENERY in kinds
+        if held and not supported and not self._lifted:
+            rest = self._config.table.height + self._config.cube.size / 2
+            self._lifted = bool(self._cube.xpos[2] > rest + _LIFT_HEIGHT)
+        if held or not self._lifted or not self._still():
+            self._resting_since = None
+        elif self._resting_since is None and supported:
+            self._resting_since = data.time
+
+    def verdict(self) -> Verdict:
+        now = min(self._plant.data.time, self._started + TIME_LIMIT)
+        rested = self._resting_since is not None and now - self._resting_since >= REST_TIME
+        flat = lean(self._cube.xmat.reshape(3, 3)) <= _MAX_LEAN
+        violation = "collision" if self._peak_force > MAX_FORCE else None
+        violation = "protection_trip" if self._tripped else violation
+        plate = self._scenario.plate
+        return Verdict(
+            lifted=self._lifted,
+            placed=rested and flat and violation is None,
+            error_mm=round(1e3 * math.dist(self._cube.xpos[:2], (plate.x, plate.y)), 2),
+            violation=violation,
+            peak_force_n=round(self._peak_force, 2),
+            cube_start_m=self._start,
+            target_m=self._in_base(plate.x, plate.y),
+        )
+
+    def _still(self) -> bool:
+        velocity = self._velocity.tolist()
+        return math.hypot(*velocity[:3]) < _STILL_SPEED and math.hypot(*velocity[3:]) < _STILL_SPIN
+
+    def _in_base(self, x: float, y: float) -> tuple[float, float]:
+        point: Array = apply(inverse(self._scenario.rig.base.matrix()), (x, y, 0))
+        return round(float(point[0]), 4), round(float(point[1]), 4)

@@ -1,0 +1,71 @@
+"""The physical arm: MuJoCo's joints, driven by six virtual servos."""
+
+import mujoco
+import numpy as np
+
+from so101_core.frames import Array
+from so101_core.kinematics import GRIPPER, JOINTS, ROLL, ArmModel
+from so101_hardware import sts3215 as sts
+from so101_hardware.calibration import SERVO_IDS
+from so101_sim.scenario import Scenario
+from so101_sim.servo import VirtualServo
+
+_MIDDLE = 2047
+_FLEX_LAG = 0.02
+
+
+class Plant:
+    def __init__(self, model: mujoco.MjModel, arm: ArmModel, scenario: Scenario) -> None:
+        rig = scenario.rig
+        self.model, self.data = model, mujoco.MjData(model)
+        self.servos = [
+            VirtualServo(_eeprom(arm, i, int(rig.homing_offsets[i])), rig.supply_v, strength)
+            for i, strength in enumerate(rig.stiffness_scale.tolist())
+        ]
+        # The arm comes first in the model, so a joint's index serves qpos and qvel alike.
+        self._motor = np.array([model.joint(name).id for name in JOINTS])
+        self._has_play = float(rig.backlash_deg.any())
+        self._play = self._motor + int(self._has_play)
+        zero_error = np.radians(rig.zero_error_deg + scenario.conditions.zero_drift_deg)
+        self._encoder_at_zero = (_MIDDLE + rig.homing_offsets) * sts.TICK + zero_error
+        self._compliance = np.radians(rig.flex_deg_per_nm)
+        self._flex = np.zeros(6)
+
+    def true_joints(self) -> Array:
+        return np.asarray(self.data.qpos[self._motor] + self._has_play * self.data.qpos[self._play])
+
+    def put(self, joints: Array) -> None:
+        self.data.qpos[self._play], self.data.qpos[self._motor] = 0, joints
+        self.data.qvel[self._play] = self.data.qvel[self._motor] = 0
+
+    def step(self) -> None:
+        data, dt = self.data, self.model.opt.timestep
+        # The encoder sees half of the free play. The links give under the torque that crosses it,
+        # which leaves the encoder that much ahead of them.
+        load = data.qfrc_constraint[self._play]
+        self._flex += (self._compliance * load - self._flex) * (dt / _FLEX_LAG)
+        qpos = data.qpos
+        encoders = qpos[self._motor] + self._has_play * (qpos[self._play] / 2 + self._flex)
+        states = (encoders + self._encoder_at_zero).tolist(), data.qvel[self._motor].tolist()
+        data.qfrc_applied[self._motor] = [
+            servo.step(angle, speed, dt)
+            for servo, angle, speed in zip(self.servos, *states, strict=True)
+        ]
+        mujoco.mj_step(self.model, data)
+
+
+def _eeprom(arm: ArmModel, index: int, homing_offset: int) -> dict[sts.Register, int]:
+    """A servo as LeRobot leaves it after calibrating and running a follower."""
+    low, high = (_MIDDLE + round(a / sts.TICK) for a in (arm.lower[index], arm.upper[index]))
+    if index == ROLL:
+        low, high = 0, sts.TICKS - 1
+    eeprom = {
+        sts.ID: SERVO_IDS[index],
+        sts.HOMING_OFFSET: homing_offset,
+        sts.MIN_POSITION: low,
+        sts.MAX_POSITION: high,
+        sts.P_GAIN: 16,
+    }
+    if index == GRIPPER:
+        eeprom |= {sts.MAX_TORQUE: 500, sts.PROTECTION_CURRENT: 250, sts.OVERLOAD_TORQUE: 25}
+    return eeprom

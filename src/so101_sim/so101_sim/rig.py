@@ -1,0 +1,90 @@
+"""One draw of the flaws that stay with an arm and its cameras."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from so101_core.frames import Array, from_rpy
+from so101_sim.profiles import Profile
+
+EPISODES_PER_RIG = 10
+
+
+@dataclass(frozen=True)
+class Displacement:
+    xyz_mm: Array
+    rpy_deg: Array
+
+    def matrix(self) -> Array:
+        return from_rpy(self.xyz_mm / 1e3, np.radians(self.rpy_deg))
+
+
+@dataclass(frozen=True)
+class CameraFlaws:
+    mount: Displacement
+    focal_scale: Array
+    centre_error_px: Array
+    """Both describe the intrinsics that the controller is given."""
+    distortion: tuple[float, float, float]
+    exposure_s: float
+    frame_delay_s: float
+    stamp_delay_s: float
+
+
+@dataclass(frozen=True)
+class Rig:
+    """Arrays run over the six joints, or over the link that each one moves."""
+
+    seed: int
+    supply_v: float
+    backlash_deg: Array
+    zero_error_deg: Array
+    """The measured angle less the true one."""
+    mass_scale: Array
+    stiffness_scale: Array
+    link_error_mm: Array
+    flex_deg_per_nm: Array
+    homing_offsets: Array
+    base: Displacement
+    tag_scale: float
+    wrist_camera: CameraFlaws
+    overhead_camera: CameraFlaws
+    reply_loss: float
+
+
+def draw_rig(profile: Profile, seed: int) -> Rig:
+    rng = np.random.default_rng([1, seed])
+
+    def within(bound: float | Array, *shape: int) -> Array:
+        return np.asarray(bound * rng.uniform(-1, 1, shape) + 0.0)
+
+    def camera(mm: float, deg: float) -> CameraFlaws:
+        return CameraFlaws(
+            Displacement(within(mm, 3), within(deg, 3)),
+            1 + within(profile.focal_error, 2),
+            within(profile.centre_error_px, 2),
+            profile.distortion,
+            profile.exposure_s,
+            rng.uniform(*profile.frame_delay_s),
+            rng.uniform(*profile.stamp_delay_s),
+        )
+
+    return Rig(
+        seed=seed,
+        supply_v=rng.uniform(*profile.supply_v),
+        backlash_deg=rng.uniform(*profile.backlash_deg, 6),
+        zero_error_deg=np.append(within(profile.zero_error_deg, 5), 0),
+        mass_scale=1 + within(0.15 * profile.build_error, 6),
+        stiffness_scale=1 + within(0.2 * profile.build_error, 6),
+        link_error_mm=within(0.5 * profile.build_error, 6, 3),
+        flex_deg_per_nm=rng.uniform(0, 0.5 * profile.build_error, 6),
+        homing_offsets=np.round(within(2000, 6)),
+        base=Displacement(
+            within(profile.base_error * np.array([10.0, 10, 0]), 3),
+            within(profile.base_error * np.array([0.5, 0.5, 2]), 3),
+        ),
+        tag_scale=1 + float(within(profile.tag_scale)),
+        wrist_camera=camera(profile.wrist_camera_mm, profile.wrist_camera_deg),
+        overhead_camera=camera(profile.overhead_camera_mm, profile.overhead_camera_deg),
+        reply_loss=profile.reply_loss,
+    )
