@@ -145,7 +145,7 @@ create_environment() {
         fail 1 "could not create $venv. Mend what Python reports above, then try again."
     {
         "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --require-hashes \
-            --no-deps --ignore-installed --requirement requirements/installer.txt &&
+            --no-deps --only-binary :all: --ignore-installed --requirement requirements/installer.txt &&
             install_locks "${locks[@]}"
     } || fail 1 "could not install the Python packages. Check the network and the free disk space, \
 then try again."
