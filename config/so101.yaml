@@ -6,7 +6,7 @@ arm:
   baud_rate: 1000000
   p_gain: 16              # the servos' position gain; LeRobot uses 16
   speed: 2.4              # rad/s, peak of planned moves
-  acceleration: 9.0       # rad/s^2, of planned moves
+  acceleration: 7.0       # rad/s^2, of planned moves
   max_speed: 3.5          # rad/s; the driver lets no command go faster
   grip_effort: 0.45       # N*m with which the gripper holds
   # Poses list shoulder_pan, shoulder_lift, elbow_flex, wrist_flex and wrist_roll.
@@ -40,7 +40,7 @@ cameras:
 
 pick:
   jaw_clearance: 0.01     # from the fixed jaw to the cube before closing
-  jaw_opening: 0.7        # gripper angle on the way down
+  jaw_opening: 0.6        # gripper angle on the way down
   hover_height: 0.085     # fingertips above the table at the first look
   carry_height: 0.1       # the cube above the table in mid-carry
   release_height: 0.006   # the cube's lowest corner above the plate

@@ -59,12 +59,12 @@ class CollisionModel:
         hits = np.flatnonzero(gaps.max(axis=(1, 2), initial=-np.inf) <= margin)
         return (self._names[a[hits[0]]], self._names[b[hits[0]]]) if hits.size else None
 
-    def objection(self, q: Array, floor: float) -> str | None:
+    def objection(self, q: Array, floor: float, margin: float = 0.0) -> str | None:
         """Why the arm must not take this pose, or None. `floor` is the least height allowed."""
         height, part = self.lowest(q)
         if height < floor:
             return f"{part} would touch the table"
-        pair = self.touching(q)
+        pair = self.touching(q, margin)
         return f"{pair[0]} would touch {pair[1]}" if pair else None
 
     def _poses(self, q: Array) -> Array:

@@ -8,13 +8,14 @@ from so101_core import ik
 from so101_core.collision import CollisionModel
 from so101_core.config import Config
 from so101_core.errors import OutOfReachError
-from so101_core.frames import UP, Array
+from so101_core.frames import UP, Array, length
 from so101_core.kinematics import GRIPPER, ROLL, ArmModel
 from so101_core.trajectory import Trajectory, through
 
 # Above this height over the table, the arm passes over the cube.
 _CRUISE_HEIGHT = 0.06
 _CHECK_PERIOD = 0.06
+_LINE_STEP = 0.02
 
 
 class PathPlanner:
@@ -44,6 +45,21 @@ class PathPlanner:
             if objection is None:
                 return trajectory
         raise OutOfReachError(f"There is no free path to that pose: {objection}.")
+
+    def line(self, start: Array, end: ik.ToolTarget) -> list[Array]:
+        """Waypoints after `start` that take the target's point straight to it, turning evenly."""
+        origin, _ = self.model.point_and_jacobian(start, end.point_in_tool)
+        pitch, limits = self.model.pitch(start), ik.Limits.of(self.model)
+        points = [start[:5]]
+        for share in np.linspace(0, 1, 2 + int(length(end.position - origin) / _LINE_STEP))[1:]:
+            target = ik.ToolTarget(
+                origin + share * (end.position - origin),
+                pitch + share * (end.pitch - pitch),
+                start[ROLL] + share * (end.roll - start[ROLL]),
+                end.point_in_tool,
+            )
+            points.append(ik.nearest(self.model, target, limits, points[-1]))
+        return points[1:]
 
     def objection(self, trajectory: Trajectory, jaw: float, floor: float) -> str | None:
         """Why the arm must not make this motion, or None. It may leave a touch that it starts in."""

@@ -1,16 +1,19 @@
 """Timed motions of the five arm joints."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.interpolate import CubicSpline
+from scipy.interpolate import CubicHermiteSpline, PchipInterpolator
+from scipy.ndimage import maximum_filter1d
 
 from so101_core.errors import BadInputError
 from so101_core.frames import Array
 
 _SAMPLE_PERIOD = 0.04
+_STATIONS = 160
 
 
 @dataclass(frozen=True)
@@ -68,19 +71,26 @@ def through(
     points, chords = points[np.append(True, chords > 1e-6)], chords[chords > 1e-6]
     if len(points) == 1:
         return Trajectory(np.array([at_least]), points, np.zeros((1, 5)))
-    path = CubicSpline(np.append(0, np.cumsum(chords)) / chords.sum(), points, bc_type="natural")
+    # Each joint keeps between one waypoint and the next, and so within its limits.
+    path = PchipInterpolator(np.append(0, np.cumsum(chords)) / chords.sum(), points)
 
-    def sample(t: Array) -> tuple[Array, Array, Array]:
-        """Position, velocity and acceleration were the motion to last one second."""
-        s, ds, dds = t * t * (3 - 2 * t), (6 * t * (1 - t))[:, None], (6 - 12 * t)[:, None]
-        return path(s), path(s, 1) * ds, path(s, 2) * ds**2 + path(s, 1) * dds
-
-    _, velocities, accelerations = sample(np.linspace(0, 1, 201))
-    duration = max(
-        at_least,
-        np.abs(velocities).max() / speed,
-        math.sqrt(np.abs(accelerations).max() / acceleration),
-    )
-    shares = np.linspace(0, 1, math.ceil(duration / _SAMPLE_PERIOD) + 1)
-    positions, velocities, _ = sample(shares)
-    return Trajectory(shares * duration, positions, velocities / duration)
+    # The greatest squared rate along the path at each station: first what speed and bends allow,
+    # then what can be reached from the start and shed before the end.
+    stations, step = np.linspace(0, 1, _STATIONS, retstep=True)
+    slope, bend = (np.maximum(np.abs(path(stations, order)), 1e-9) for order in (1, 2))
+    slope, bend = (maximum_filter1d(values, 3, axis=0) for values in (slope, bend))
+    squared = np.minimum((speed / slope) ** 2, 0.8 * acceleration / bend).min(axis=1)
+    squared[[0, -1]] = 0
+    for order in (range(_STATIONS), range(_STATIONS - 1, -1, -1)):
+        for here, onward in itertools.pairwise(order):
+            spare = ((acceleration - bend[here] * squared[here]) / slope[here]).min()
+            squared[onward] = min(squared[onward], squared[here] + 2 * step * spare)
+    rates = np.sqrt(squared)
+    arrivals = np.append(0, np.cumsum(2 * step / (rates[1:] + rates[:-1])))
+    stretch = max(1.0, at_least / arrivals[-1])
+    progress = CubicHermiteSpline(arrivals * stretch, stations, rates / stretch)
+    duration = arrivals[-1] * stretch
+    times = np.linspace(0, duration, math.ceil(duration / _SAMPLE_PERIOD) + 1)
+    velocities = path(progress(times), 1) * progress(times, 1)[:, None]
+    velocities[[0, -1]] = 0
+    return Trajectory(times, path(progress(times)), velocities)

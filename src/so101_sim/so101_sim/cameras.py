@@ -26,6 +26,7 @@ class Exposure:
     stamp: float
     poses: tuple[Array, Array, Array]
     """qpos at its start, middle and end."""
+    covered: bool
 
 
 class Shutter:
@@ -34,6 +35,7 @@ class Shutter:
         self.flaws = getattr(scenario.rig, f"{name}_camera")
         self.period: float = 1 / getattr(config.cameras, name).rate
         self.plugged_in = True
+        self.covered = False
 
     def newest(self, now: float) -> int:
         """The index of the last frame to have arrived. Frame n is exposed at n periods."""
@@ -78,6 +80,8 @@ class Renderer:
         motion = optics.pinhole @ plane @ np.linalg.inv(optics.pinhole)
         rng = np.random.default_rng([4, self._seed, CAMERAS.index(exposure.camera), exposure.index])
         picture = self._draw(exposure.camera, *optics.pinhole_size)
+        if exposure.covered:
+            picture //= 64
         return Frame(exposure.stamp, optics.develop(picture, motion, rng), optics.lens)
 
     def open(self) -> None:

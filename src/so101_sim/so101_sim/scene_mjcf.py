@@ -91,13 +91,14 @@ def _lying(spot: Footprint, height: float) -> Array:
 def _add_flat_things(world: ET.Element, config: Config, scenario: Scenario) -> None:
     things = [(scenario.plate, False, config.plate.thickness, 0.04)]
     things += [(o.footprint, o.round, o.height, o.grey) for o in scenario.conditions.dark_objects]
-    for spot, is_round, height, grey in things:
+    for index, (spot, is_round, height, grey) in enumerate(things):
         # They reach down into the table, since MuJoCo lets things sink through a thin box.
         depth = 0.02
         add(
             world,
             "geom",
             _lying(spot, config.table.height + height - depth),
+            name=f"clutter{index}" if index else "plate",
             type="cylinder" if is_round else "box",
             size=(spot.width / 2, depth) if is_round else (spot.width / 2, spot.length / 2, depth),
             rgba=(grey, grey, grey, 1),

@@ -58,7 +58,7 @@ class Twin:
             return None
         middle, half = index * shutter.period, shutter.flaws.exposure_s / 2
         start, during, end = (self._qpos_at(middle + dt) for dt in (-half, 0, half))
-        return Exposure(camera, index, shutter.stamp(index), (start, during, end))
+        return Exposure(camera, index, shutter.stamp(index), (start, during, end), shutter.covered)
 
     def close(self) -> None:
         self.renderer.close()

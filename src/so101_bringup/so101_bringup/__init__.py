@@ -1,0 +1,1 @@
+"""The ROS graph, the command line and the evaluation."""

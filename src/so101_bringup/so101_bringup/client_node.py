@@ -1,0 +1,123 @@
+"""The command line's node in a running graph."""
+
+import json
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from rclpy.action import ActionClient
+from rclpy.parameter import Parameter
+from so101_interfaces.action import PickPlace
+from std_srvs.srv import Trigger
+
+from so101_bringup.evaluation.episode import Report
+from so101_bringup.graph import check_namespace
+from so101_core.errors import Code, NodeLostError
+from so101_core.frames import BASE_FRAME
+from so101_core.job import wait_for
+from so101_hardware.direct import WallClock
+from so101_ros import convert
+from so101_ros.calls import call_action, call_service
+from so101_ros.feeds import SCENE_TOPIC
+from so101_ros.runtime import So101Node, ros, spinning
+from so101_sim.judge import Verdict
+
+_LONGEST_GOAL = 3600.0
+_MATCHING_TIME = 0.3
+_PARTS = (SCENE_TOPIC, "joint_states", "wrist_camera/detections", "overhead_camera/detections")
+
+
+class _WatchingClock(WallClock):
+    """Wall time. Each sleep first asks whether the graph is still whole."""
+
+    def __init__(self, watch: Callable[[], None]) -> None:
+        self._watch = watch
+
+    def sleep(self, seconds: float) -> None:
+        self._watch()
+        super().sleep(seconds)
+
+
+class ClientNode(So101Node):
+    def __init__(self, watch: Callable[[], None], **options: Any) -> None:
+        super().__init__(f"so101_cli_{os.getpid()}", **options)
+        self._watch_graph = watch
+        self.wall = _WatchingClock(self._watch)
+        self._pick = ActionClient(self, PickPlace, "pick_place")
+        self._triggers: dict[str, Any] = {}
+
+    def wait_until_ready(self, timeout: float) -> None:
+        def ready() -> bool | None:
+            topics = (*_PARTS, "servo_to_grasp/_action/status")
+            published = all(self.count_publishers(self.resolve_topic_name(t)) for t in topics)
+            return (published and self._pick.server_is_ready() and self.time.now() > 0) or None
+
+        if not wait_for(self.wall, ready, timeout):
+            raise NodeLostError(
+                "No so101 graph answers. Start one with 'so101 up', under the same namespace and "
+                "ROS_DOMAIN_ID."
+            )
+        self.wall.sleep(_MATCHING_TIME)
+
+    def pick_place(
+        self,
+        open_loop: bool = False,
+        target: tuple[float, float] | None = None,
+        on_phase: Callable[[str], None] = lambda _phase: None,
+        watch: Callable[[], object] = lambda: None,
+    ) -> Report:
+        goal, phases, started = PickPlace.Goal(open_loop=open_loop), [], self.time.now()
+        if target is not None:
+            goal.target.header.frame_id = BASE_FRAME
+            goal.target.point.x, goal.target.point.y = target
+
+        def on_feedback(message: Any) -> None:
+            phases.append(message.feedback.phase)
+            on_phase(message.feedback.phase)
+
+        def still_there() -> None:
+            watch()
+            if not self._pick.server_is_ready():
+                raise NodeLostError("The pick_place node has gone. Start the graph again.")
+
+        try:
+            result = call_action(self.wall, "pick_place", self._pick, goal, _LONGEST_GOAL, still_there, on_feedback)
+        except BaseException:
+            with suppress(KeyboardInterrupt):
+                WallClock().sleep(_MATCHING_TIME)  # for the cancel to go out
+            raise
+        duration = self.time.now() - started
+        return Report(Code(result.outcome.code), result.outcome.message, duration, tuple(phases))
+
+    def trigger(self, node: str, service: str, timeout: float = 5.0) -> str:
+        """Call a Trigger service, and return its message."""
+        if service not in self._triggers:
+            self._triggers[service] = self.create_client(Trigger, service)
+        reply = call_service(self.wall, node, self._triggers[service], Trigger.Request(), timeout)
+        if not reply.success:
+            raise convert.error_from_string(reply.message)
+        return str(reply.message)
+
+    def verdict(self) -> Verdict:
+        return Verdict(**json.loads(self.trigger("twin", "twin/verdict")))
+
+    def _watch(self) -> None:
+        self._watch_graph()
+        if self.failure is not None:
+            raise self.failure
+
+
+@contextmanager
+def connected(
+    namespace: str = "",
+    domain: int | None = None,
+    sim_time: bool = False,
+    watch: Callable[[], None] = lambda: None,
+) -> Iterator[ClientNode]:
+    check_namespace(namespace)
+    with ros(["--ros-args", "--disable-external-lib-logs"], domain) as context:
+        overrides = [Parameter("use_sim_time", value=sim_time)]
+        node = ClientNode(watch, context=context, namespace=namespace, parameter_overrides=overrides)
+        with spinning(node):
+            yield node

@@ -1,0 +1,1 @@
+"""Runs episodes on the twin, and reports how they went."""

@@ -1,0 +1,92 @@
+"""The direct wiring on the twin: one process, repeatable by seed."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from so101_bringup.evaluation.episode import Report, Setup, record
+from so101_core.config import Config, load_config
+from so101_core.errors import CancelledError, Code, So101Error
+from so101_core.job import JobClock
+from so101_core.kinematics import load_model
+from so101_core.paths import PathPlanner
+from so101_core.ports import Servoer
+from so101_hardware.bus import ServoBus
+from so101_hardware.direct import DirectArm, DrivingClock
+from so101_hardware.driver import Driver
+from so101_pbvs.servo import VisualServo
+from so101_perception.direct import DirectOverview, DirectTagCamera
+from so101_pick_place.open_loop import OpenLoop
+from so101_pick_place.sequence import PickPlace, Ports
+from so101_sim.direct import COMPUTE_COSTS, TwinCamera, TwinClock
+from so101_sim.judge import REST_TIME, TIME_LIMIT
+from so101_sim.twin import Twin
+from so101_sim.wire import MemoryLink
+
+
+class _LimitedClock(DrivingClock):
+    """Ends a job that outlasts the episode."""
+
+    job: JobClock | None = None
+    deadline = float("inf")
+
+    def sleep(self, seconds: float) -> None:
+        super().sleep(seconds)
+        if self.job is not None and self.now() >= self.deadline:
+            self.job.interrupt(CancelledError(f"The episode's {TIME_LIMIT:.0f} s are over."))
+
+
+class Lockstep:
+    """The real driver, perception and controllers, wired to a twin's bus and pixels."""
+
+    def __init__(self, twin: Twin, config: Config) -> None:
+        self._config, self.model = config, load_model()
+        self._twin = twin
+        self.driver = Driver(ServoBus(MemoryLink(twin.bus)), self.model, config, twin.time)
+        self.clock = _LimitedClock(TwinClock(twin), self.driver, COMPUTE_COSTS)
+        self.job = JobClock(self.clock)
+        self.arm = DirectArm(self.driver, self.job)
+
+    def pick_place(
+        self,
+        open_loop: bool = False,
+        target: tuple[float, float] | None = None,
+        on_phase: Callable[[str], None] = lambda _phase: None,
+    ) -> Report:
+        config, job, started = self._config, self.job, self.clock.now()
+        self.clock.job, self.clock.deadline = job, started + TIME_LIMIT
+        wrist = DirectTagCamera(TwinCamera(self._twin, "wrist", job), job, config)
+        overview = DirectOverview(TwinCamera(self._twin, "overhead", job), job, config)
+        servoer: Servoer = (
+            OpenLoop(PathPlanner(self.model, config), self.arm)
+            if open_loop
+            else VisualServo(self.model, config, job, self.arm, wrist)
+        )
+        phases: list[str] = []
+
+        def enter(phase: str) -> None:
+            phases.append(phase)
+            on_phase(phase)
+
+        task = PickPlace(self.model, config, Ports(job, self.arm, overview, servoer), enter)
+        try:
+            code, message = Code.SUCCESS, task.run(target)
+        except So101Error as error:
+            if error.code == Code.INTERNAL_ERROR:
+                raise
+            self.driver.halt(error)
+            code, message = error.code, str(error)
+        return Report(code, message, self.clock.now() - started, tuple(phases))
+
+
+def run_episode(setup: Setup, seed: int) -> dict[str, Any]:
+    began = time.perf_counter()
+    config = load_config(setup.config_path)
+    twin = Twin(config, setup.scenario(config, seed))
+    try:
+        wiring = Lockstep(twin, config)
+        report = wiring.pick_place(open_loop=setup.controller == "open-loop")
+        wiring.clock.sleep(REST_TIME)
+        return record(twin.scenario, report, twin.judge.verdict(), time.perf_counter() - began)
+    finally:
+        twin.close()

@@ -1,0 +1,46 @@
+"""An episode on the real ROS graph, started for it alone."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from so101_bringup.client_node import ClientNode
+from so101_bringup.evaluation.episode import Report, Setup, record
+from so101_bringup.graph import TwinOptions
+from so101_bringup.private_graph import private_graph
+from so101_core.config import load_config
+from so101_core.errors import CancelledError
+from so101_sim.judge import REST_TIME, TIME_LIMIT
+
+
+def twin_options(setup: Setup, seed: int) -> TwinOptions:
+    return TwinOptions(setup.profile, seed, setup.rig_seed, setup.realtime)
+
+
+def run_episode(setup: Setup, seed: int) -> dict[str, Any]:
+    with private_graph(twin_options(setup, seed), setup.config_path, lambda _node, _line: None) as (_, client):
+        return play(client, setup, seed)
+
+
+def play(
+    client: ClientNode, setup: Setup, seed: int, on_phase: Callable[[str], None] = lambda _phase: None
+) -> dict[str, Any]:
+    began = time.perf_counter()
+    client.trigger("twin", "twin/begin")
+    deadline, phases = client.time.now() + TIME_LIMIT, []
+
+    def enter(phase: str) -> None:
+        phases.append(phase)
+        on_phase(phase)
+
+    def in_time() -> None:
+        if client.time.now() > deadline:
+            raise CancelledError(f"The episode's {TIME_LIMIT:.0f} s are over.")
+
+    try:
+        report = client.pick_place(setup.controller == "open-loop", on_phase=enter, watch=in_time)
+    except CancelledError as error:
+        report = Report(error.code, str(error), TIME_LIMIT, tuple(phases))
+    client.time.sleep(REST_TIME)
+    scenario = setup.scenario(load_config(setup.config_path), seed)
+    return record(scenario, report, client.verdict(), time.perf_counter() - began)

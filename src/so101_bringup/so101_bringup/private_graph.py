@@ -1,0 +1,57 @@
+"""A twin's graph that nothing else on the computer or the network can hear."""
+
+import fcntl
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from so101_bringup.client_node import ClientNode, connected
+from so101_bringup.graph import GraphOptions, TwinOptions
+from so101_bringup.supervisor import Graph, Log, running
+from so101_core.errors import BusyError
+
+START_TIME = 120.0
+
+# ROS 2 calls these safe on Linux, and people seldom choose them.
+_DOMAINS = range(215, 233)
+_LOOPBACK = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_STATIC_PEERS": "", "ROS_DISCOVERY_SERVER": ""}
+
+
+@contextmanager
+def private_domain() -> Iterator[int]:
+    """A ROS domain that no other so101 process has taken. This process goes on loopback."""
+    os.environ.update(_LOOPBACK)
+    for domain in _DOMAINS:
+        if str(domain) == os.environ.get("ROS_DOMAIN_ID"):
+            continue
+        path = Path(tempfile.gettempdir(), f"so101-domain-{domain}.lock")
+        try:
+            lock = os.open(path, os.O_RDONLY | os.O_CREAT | os.O_NOFOLLOW, 0o644)
+        except OSError:
+            continue
+        try:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                continue
+            yield domain
+            return
+        finally:
+            os.close(lock)
+    raise BusyError(f"{len(_DOMAINS)} twin graphs are running already. Wait for one to end.")
+
+
+@contextmanager
+def private_graph(
+    twin: TwinOptions, config: Path | None, log: Log, namespace: str = ""
+) -> Iterator[tuple[Graph, ClientNode]]:
+    with private_domain() as domain, tempfile.TemporaryDirectory(prefix="so101-") as folder:
+        options = GraphOptions(Path(folder, "bus"), twin, config, namespace)
+        with (
+            running(options, log, {"ROS_DOMAIN_ID": str(domain)}) as graph,
+            connected(namespace, domain, not twin.realtime, graph.check) as client,
+        ):
+            client.wait_until_ready(START_TIME)
+            yield graph, client

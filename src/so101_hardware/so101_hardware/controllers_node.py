@@ -1,0 +1,146 @@
+"""The part of the servo_driver node that speaks like ros2_control's arm and gripper controllers."""
+
+from collections.abc import Callable
+from typing import Any
+
+from control_msgs.action import FollowJointTrajectory, ParallelGripperCommand
+from rclpy.action import ActionServer, CancelResponse
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.task import Future
+from sensor_msgs.msg import JointState
+from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
+
+from so101_core.errors import BadInputError, BlockedError, CancelledError, So101Error
+from so101_core.kinematics import ARM_JOINTS, GRIPPER, JOINTS
+from so101_hardware.driver import Driver
+from so101_hardware.motion import Motion
+from so101_ros import arm, convert
+from so101_ros.runtime import So101Node
+
+_FEEDBACK_PERIOD = 0.1
+_Result = FollowJointTrajectory.Result
+
+
+class Controllers:
+    def __init__(self, node: So101Node, driver: Driver, admit: Callable[[str], None]) -> None:
+        self._node, self._driver, self._admit = node, driver, admit
+        self._waiting: list[tuple[Motion, Future, Callable[[], object]]] = []
+        self._next_feedback = 0.0
+        actions = (
+            (FollowJointTrajectory, arm.FOLLOW_ACTION, self._follow),
+            (ParallelGripperCommand, arm.GRIPPER_ACTION, self._grip),
+        )
+        for kind, name, execute in actions:
+            ActionServer(
+                node,
+                kind,
+                name,
+                execute,
+                cancel_callback=lambda _handle: CancelResponse.ACCEPT,
+                callback_group=ReentrantCallbackGroup(),
+                result_timeout=10,
+            )
+        node.create_subscription(JointTrajectory, arm.ARM_STREAM, self._stream_arm, 1)
+        node.create_subscription(JointState, arm.GRIPPER_STREAM, self._stream_gripper, 1)
+
+    def ended(self, motion: Motion, each_cycle: Callable[[], object]) -> Future:
+        future = Future(executor=self._node.executor)
+        self._waiting.append((motion, future, each_cycle))
+        return future
+
+    def update(self, now: float) -> None:
+        for motion, future, each_cycle in self._waiting:
+            if not motion.done:
+                each_cycle()
+            if motion.done:
+                future.set_result(None)
+        self._waiting = [entry for entry in self._waiting if not entry[0].done]
+        if now >= self._next_feedback:
+            self._next_feedback = now + _FEEDBACK_PERIOD
+
+    def _start_arm(self, message: JointTrajectory) -> Motion:
+        self._admit(message.header.frame_id)
+        trajectory, start = convert.trajectory_from(message), convert.seconds(message.header.stamp)
+        delay = start - self._node.time.now() if start else 0.0
+        if delay + trajectory.duration < 0:
+            raise BadInputError("The trajectory's stamp puts its end in the past. Send a zero stamp.")
+        return self._driver.follow(trajectory, delay)
+
+    def _start_gripper(self, message: JointState) -> Motion:
+        self._admit(message.header.frame_id)
+        if len(message.position) != 1 or list(message.name) not in ([], [JOINTS[GRIPPER]]):
+            raise BadInputError("A gripper command takes one position, for the joint 'gripper'.")
+        effort = message.effort[0] if message.effort else None
+        return self._driver.grip(message.position[0], effort or None)
+
+    def _stream_arm(self, message: JointTrajectory) -> None:
+        self._stream(self._start_arm, message)
+
+    def _stream_gripper(self, message: JointState) -> None:
+        self._stream(self._start_gripper, message)
+
+    def _stream(self, start: Callable[[Any], Motion], message: Any) -> None:
+        try:
+            start(message)
+        except So101Error as error:
+            self._node.warn(error)
+
+    async def _run(
+        self,
+        handle: Any,
+        start: Callable[[], Motion],
+        halt: Callable[[So101Error], None],
+        feedback: Callable[[], Any],
+    ) -> Motion:
+        def each_cycle() -> None:
+            if handle.is_cancel_requested:
+                halt(CancelledError("The goal was cancelled. The arm holds its pose."))
+            elif self._node.time.now() >= self._next_feedback:
+                handle.publish_feedback(feedback())
+
+        try:
+            motion = start()
+            await self.ended(motion, each_cycle)
+        except So101Error as error:
+            self._node.warn(error)
+            motion = Motion(done=True, error=error)
+        if motion.error is None:
+            handle.succeed()
+        else:
+            (handle.canceled if handle.is_cancel_requested else handle.abort)()
+        return motion
+
+    async def _follow(self, handle: Any) -> Any:
+        message, control = handle.request.trajectory, self._driver.arm
+        motion = await self._run(handle, lambda: self._start_arm(message), control.halt, self._tracking)
+        if motion.error is None:
+            return _Result()
+        code = _Result.INVALID_GOAL
+        if isinstance(motion.error, BlockedError):
+            code = _Result.PATH_TOLERANCE_VIOLATED
+        elif sorted(message.joint_names) != sorted(ARM_JOINTS):
+            code = _Result.INVALID_JOINTS
+        return _Result(error_code=code, error_string=convert.error_string(motion.error))
+
+    async def _grip(self, handle: Any) -> Any:
+        motion = await self._run(
+            handle,
+            lambda: self._start_gripper(handle.request.command),
+            lambda reason: self._driver.gripper.halt(reason, self._driver.joints()[GRIPPER]),
+            lambda: ParallelGripperCommand.Feedback(state=self._jaw()),
+        )
+        reached = motion.error is None and not motion.stalled
+        return ParallelGripperCommand.Result(state=self._jaw(), stalled=motion.stalled, reached_goal=reached)
+
+    def _tracking(self) -> Any:
+        desired, actual = self._driver.arm.reference, self._driver.joints()[:5]
+        points = {"desired": desired, "actual": actual, "error": desired - actual}
+        return FollowJointTrajectory.Feedback(
+            header=convert.header(self._node.time.now()),
+            joint_names=ARM_JOINTS,
+            **{key: JointTrajectoryPoint(positions=convert.doubles(q)) for key, q in points.items()},
+        )
+
+    def _jaw(self) -> JointState:
+        header, position = convert.header(self._node.time.now()), self._driver.joints()[GRIPPER]
+        return JointState(header=header, name=[JOINTS[GRIPPER]], position=[float(position)])

@@ -1,0 +1,143 @@
+"""The Servoer: finds the cube in the wrist camera, and servos the open jaws around it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from so101_core import ik
+from so101_core.config import Config
+from so101_core.errors import BlockedError, OutOfReachError, TagsLostError
+from so101_core.frames import UP, Array, cross, inverse
+from so101_core.kinematics import PAN, ROLL, ArmModel
+from so101_core.paths import PathPlanner
+from so101_core.ports import Arm, Arrival, Clock, TagCamera
+from so101_core.trajectory import Trajectory
+from so101_pbvs.law import STANDOFF, ServoLaw
+from so101_pbvs.offsets import fit_offsets
+from so101_pbvs.tracker import CubeTracker
+
+
+@dataclass(frozen=True)
+class Progress:
+    distance: float
+    tags_visible: bool
+    picture_age: float
+
+
+# The tag leaves the picture as the jaws close in. Seen from this near, the rest is done blind.
+_BLIND_RANGE = 0.045
+_LOST_AFTER = 0.8
+_SEARCHES = 3
+_LOOK_TIME = 0.3
+# Outward, sideways and up from the first look, in metres.
+_SEARCH_PATTERN = (
+    (0, 0, 0),
+    (0, 0, 0.04),
+    (0.045, 0, 0.03),
+    (0, 0.05, 0.03),
+    (-0.045, 0, 0.03),
+    (0, -0.05, 0.03),
+)
+_SETTLED_FOR = 0.08
+# Friction or a light touch on the table can hold the jaws a little off. That still grasps.
+_PATIENCE, _NEAR_ENOUGH = 0.7, 0.006
+_NO_PROGRESS = 1.5
+
+
+class VisualServo:
+    def __init__(
+        self,
+        model: ArmModel,
+        config: Config,
+        clock: Clock,
+        arm: Arm,
+        camera: TagCamera,
+        progress: Callable[[Progress], None] = lambda _progress: None,
+    ) -> None:
+        self._model, self._config = model, config
+        self._clock, self._arm, self._camera, self._progress = clock, arm, camera, progress
+        self._paths = PathPlanner(model, config)
+        self._stamp = 0.0
+
+    def servo_to_grasp(self, cube: Array, grasp: Array) -> Arrival:
+        deadline = self._clock.now() + self._config.pbvs.timeout
+        start = self._arm.joints()
+        tracker = CubeTracker(self._model, self._config, self._arm, cube)
+        self._stamp = self._clock.now() - 0.1
+        for _ in range(_SEARCHES):
+            if not self._search(tracker, start, deadline):
+                break
+            law = ServoLaw(self._model, self._config, inverse(cube) @ grasp)
+            if self._descend(tracker, law, deadline):
+                return Arrival(tracker.cube, fit_offsets(self._model, tracker.sightings, cube))
+        raise TagsLostError(
+            f"The wrist camera {'lost' if tracker.sightings else 'cannot find'} the cube's tags. "
+            "Check its focus and the light, and that nothing covers the lens or the cube."
+        )
+
+    def _look(self, tracker: CubeTracker) -> bool:
+        frame = self._camera.next_tags(self._stamp)
+        self._stamp = frame.stamp
+        return tracker.update(frame)
+
+    def _search(self, tracker: CubeTracker, start: Array, deadline: float) -> bool:
+        tool, outward = self._model.tool_pose(start), self._model.outward(start[PAN])
+        for offset in _SEARCH_PATTERN:
+            spot = tool[:3, 3] + np.array(offset) @ [outward, cross(UP, outward), UP]
+            target = ik.ToolTarget(spot, self._model.pitch(start), start[ROLL], np.zeros(3))
+            if any(offset) or tracker.sightings:
+                goal = ik.nearest(self._model, target, ik.Limits.of(self._model), start)
+                if self._paths.collisions.touching(goal):
+                    continue
+                self._arm.follow(self._paths.timed([self._arm.joints(), goal]))
+            until = self._clock.now() + _LOOK_TIME
+            while self._stamp < until:
+                if self._look(tracker):
+                    return True
+            if self._clock.now() > deadline:
+                break
+        return False
+
+    def _descend(self, tracker: CubeTracker, law: ServoLaw, deadline: float) -> bool:
+        """Servo until the jaws have settled (True) or the tags are lost too far out (False)."""
+        command, visible = self._arm.joints()[:5], True
+        last = last_seen = unsettled = far = progressed = self._clock.now()
+        seen_from = best = math.inf
+        while True:
+            now = self._clock.now()
+            gap = law.gap(self._arm.joints(), tracker.cube)
+            self._progress(Progress(gap.distance, visible, now - self._stamp))
+            if visible:
+                last_seen = now
+                seen_from = law.gap(tracker.sightings[-1].joints, tracker.cube).distance
+            lost = seen_from > _BLIND_RANGE and now - last_seen > 0.15
+            if lost and now - last_seen > _LOST_AFTER:
+                return False
+            unsettled = now if gap.distance > self._config.pbvs.tolerance else unsettled
+            far = now if gap.distance > _NEAR_ENOUGH else far
+            if now - unsettled >= _SETTLED_FOR or now - far >= _PATIENCE:
+                return True
+            if abs(gap.distance - best) > 0.002:
+                best, progressed = gap.distance, now
+            if now - progressed > _NO_PROGRESS or now > deadline:
+                raise self._stuck(law.gap(command, tracker.cube).distance, gap.distance)
+
+            dt, last = float(np.clip(now - last, 0.02, 0.12)), now
+            command = law.step(command, tracker.cube, dt, min(gap.along, STANDOFF) if lost else 0.0)
+            self._clock.spent("servoing")
+            # Aiming past the next cycle keeps the arm moving if that one is late.
+            self._arm.stream(Trajectory(np.array([1.5 * dt + 0.02]), command[None]))
+            visible = self._look(tracker)
+
+    def _stuck(self, commanded: float, measured: float) -> OutOfReachError | BlockedError:
+        if commanded > _NEAR_ENOUGH:
+            return OutOfReachError(
+                f"The jaws get no nearer than {measured * 1e3:.0f} mm to the cube that the wrist "
+                "camera sees. Move the cube toward the middle of the table."
+            )
+        return BlockedError(
+            f"Something holds the jaws {measured * 1e3:.0f} mm from the grasp. Clear the table "
+            "around the cube."
+        )

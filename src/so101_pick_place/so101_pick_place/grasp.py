@@ -1,0 +1,132 @@
+"""Chooses how to take the cube, and from where to look at it first.
+
+The fixed jaw goes beside one side of the cube, a clearance away; closing pushes the cube onto it.
+"""
+
+import itertools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from so101_core import ik
+from so101_core.config import Config
+from so101_core.errors import OutOfReachError
+from so101_core.frames import UP, Array, apply, inverse, length, turn_z, wrap
+from so101_core.kinematics import PAN, ROLL
+from so101_core.layout import half_extent, relabel
+from so101_core.paths import PathPlanner
+
+LIMIT_MARGIN = 0.12
+"""Radians of travel left at each end for the visual servo and for wrong zeros."""
+PITCHES = np.radians(np.arange(90, 9, -5))
+TABLE_CLEARANCE = 0.006
+
+_DEPTH = 0.002  # of the pads past the cube's centre
+_OVERREACH = 0.007  # tilted jaws reach past the cube's side edges, or it would slip out forward
+_HIGHEST_GRIP = 0.25  # above the cube's centre, in cube sizes
+_SHUT_ON_CUBE = 0.15
+# Skew is the angle between the jaw's face and the cube's side. A radian of tilt, or of roll beyond
+# what the cube's symmetry needs, counts as this much skew.
+_TILT_COST, _ROLL_COST = 0.6, 0.25
+_MOST_SKEW, _MOST_ROLL = math.radians(46), math.radians(100)
+
+
+@dataclass(frozen=True)
+class Grasp:
+    cube: Array
+    """Its pose, z up, and x toward the fixed jaw."""
+    joints: Array
+    tool: Array
+    hover: Array
+    """The joints for the first look."""
+
+
+class GraspPlanner:
+    def __init__(self, paths: PathPlanner, config: Config) -> None:
+        self._model, self._collisions, self._config = paths.model, paths.collisions, config
+        self._limits = ik.Limits.of(self._model, LIMIT_MARGIN)
+
+    def plan(self, cube: Array) -> Grasp:
+        reason = ""
+        for side, pitch, alignment in self._candidates(relabel(cube, np.eye(4))):
+            try:
+                joints = self._fit(side, pitch, alignment)
+                return Grasp(side, joints, self._model.tool_pose(joints), self._hover(side, joints))
+            except OutOfReachError as error:
+                reason = reason or str(error)
+        raise OutOfReachError(
+            f"No grasp reaches the cube, {self._model.reach(cube[:3, 3]):.2f} m from the pan axis. "
+            f"Move it to between 0.11 and 0.40 m, in front of the arm. From above, {reason}."
+        )
+
+    def _candidates(self, cube: Array) -> list[tuple[Array, float, float]]:
+        """The cube turned to a side, a pitch, and the share of the aligning roll; best first."""
+        model, options = self._model, []
+        for quarter, pitch in itertools.product(range(4), PITCHES):
+            side, q = cube @ turn_z(quarter * math.pi / 2), self._level(cube, pitch)
+            turn = wrap(model.roll_toward(q, side[:3, 0]) - model.level_roll)
+            if abs(turn) > _MOST_ROLL:
+                continue
+            for alignment in (1.0, 0.7, 0.35, 0.0):
+                q[ROLL] = model.level_roll + alignment * turn
+                skew = math.acos(min(1.0, model.tool_pose(q)[:3, 0] @ side[:3, 0]))
+                camera_aside = max(0.0, abs(turn) - math.pi / 4)
+                cost = skew + _TILT_COST * (math.pi / 2 - pitch) + _ROLL_COST * camera_aside
+                if skew <= _MOST_SKEW:
+                    options.append((cost, side, pitch, alignment))
+        return [option[1:] for option in sorted(options, key=lambda option: option[0])]
+
+    def _level(self, cube: Array, pitch: float) -> Array:
+        """Joints that point the tool toward the cube at this pitch, with the camera up."""
+        model = self._model
+        q = np.array([model.pan_toward(cube[:3, 3]), 0, 0, 0, model.level_roll])
+        q[3] = (pitch - model.pitch(q)) * model.pitch_gradient[3]
+        return q
+
+    def _fit(self, cube: Array, pitch: float, alignment: float) -> Array:
+        model, config = self._model, self._config
+        q, seed, height = self._level(cube, pitch), None, 0.0
+        # The offset between the jaws turns the pan a little, which changes the roll that fits.
+        for _ in range(3):
+            turn = wrap(model.roll_toward(q, cube[:3, 0]) - model.level_roll)
+            q[ROLL] = model.level_roll + alignment * turn
+            width = half_extent(cube, config.cube.size, model.tool_pose(q)[:3, 0])
+            point = np.array([-config.pick.jaw_clearance - width, 0, -_DEPTH])
+            beyond = _OVERREACH * math.cos(pitch) * model.outward(q[PAN])
+            target = ik.ToolTarget(cube[:3, 3] + beyond + height * UP, pitch, q[ROLL], point)
+            q = seed = ik.solve(model, target, self._limits, seed)
+            jaws = (config.pick.jaw_opening, _SHUT_ON_CUBE)
+            lowest, part = min(self._collisions.lowest(np.append(q, jaw)) for jaw in jaws)
+            height += max(0.0, config.table.height + TABLE_CLEARANCE - lowest)
+            if height > _HIGHEST_GRIP * config.cube.size:
+                raise OutOfReachError(f"{part} would touch the table")
+        if objection := self._collisions.objection(np.append(q, jaws[0]), config.table.height):
+            raise OutOfReachError(objection)
+        return q
+
+    def _hover(self, cube: Array, grasp: Array) -> Array:
+        """High enough that wrong zeros cannot put the jaws on the table, with the cube in view."""
+        model, config = self._model, self._config
+        camera_in_tool = inverse(model.tool_pose(grasp)) @ model.camera_pose(grasp)
+        cube_in_tool = apply(inverse(model.tool_pose(grasp)), cube[:3, 3])
+        height = config.table.height + config.pick.hover_height
+        options = []
+        for pitch in model.pitch(grasp) + np.radians([0, -10, 10, -20, 20]):
+            q = self._level(cube, pitch)
+            q[ROLL] = grasp[ROLL]
+            up_in_tool = UP @ model.tool_pose(q)[:3, :3]
+            # Put the cube on the camera's axis, as far along it as that height requires.
+            eye, axis = camera_in_tool[:3, 3] * (0, 1, 1) + cube_in_tool * (1, 0, 0), camera_in_tool[:3, 2]
+            distance = (cube[2, 3] - height - up_in_tool @ eye) / (up_in_tool @ axis)
+            target = ik.ToolTarget(cube[:3, 3], pitch, q[ROLL], eye + distance * axis)
+            q = ik.nearest(model, target, self._limits, grasp)
+            miss = length(apply(model.tool_pose(q), target.point_in_tool) - cube[:3, 3])
+            jaw = np.append(q, config.pick.jaw_opening)
+            if not self._collisions.objection(jaw, height - 0.035):
+                options.append((miss + 0.02 * abs(model.pitch(q) - model.pitch(grasp)), len(options), q))
+                if miss < 0.002:
+                    break
+        if not options:
+            raise OutOfReachError("the arm cannot hover above it")
+        return min(options)[2]

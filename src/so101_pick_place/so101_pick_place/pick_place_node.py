@@ -1,0 +1,88 @@
+"""The pick_place node: the action pick_place."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from rclpy.action import ActionClient
+from so101_interfaces.action import PickPlace as PickPlaceAction
+from so101_interfaces.action import ServoToGrasp
+
+from so101_core.errors import BadInputError
+from so101_core.frames import BASE_FRAME, Array
+from so101_core.job import JobClock
+from so101_core.kinematics import load_model
+from so101_core.paths import PathPlanner
+from so101_core.ports import Arrival, Servoer
+from so101_pick_place.open_loop import OpenLoop
+from so101_pick_place.sequence import PickPlace, Ports
+from so101_ros import convert
+from so101_ros.arm import ArmClient
+from so101_ros.calls import call_action
+from so101_ros.feeds import RosOverview, scene_feed
+from so101_ros.jobs import JobServer
+from so101_ros.runtime import So101Node, run_node
+
+
+@dataclass(frozen=True)
+class RosServoer:
+    client: ActionClient
+    clock: JobClock
+    token: str
+    timeout: float
+
+    def servo_to_grasp(self, cube: Array, grasp: Array) -> Arrival:
+        goal = ServoToGrasp.Goal(cube=convert.pose_msg(cube), grasp=convert.pose_msg(grasp), token=self.token)
+        result = call_action(self.clock, "pbvs", self.client, goal, self.timeout)
+        convert.raise_unless_success(result.outcome)
+        return Arrival(convert.pose_from(result.cube), np.array(result.joint_offsets))
+
+
+class PickPlaceNode(So101Node):
+    def __init__(self, **options: Any) -> None:
+        super().__init__("pick_place", **options)
+        self._arm, self._scenes = ArmClient(self), scene_feed(self)
+        self._pbvs = ActionClient(self, ServoToGrasp, "servo_to_grasp")
+        self._server = JobServer(self, PickPlaceAction, "pick_place", self._pick_place, distance=math.nan)
+
+    def finish(self) -> None:
+        self._server.finish()
+
+    def _pick_place(self, handle: Any, job: JobClock, result: Any) -> str:
+        model, overview = load_model(), RosOverview(self._scenes, job)
+        target = _target(handle.request.target)
+
+        def enter(phase: str) -> None:
+            overview.rest()
+            handle.publish_feedback(PickPlaceAction.Feedback(phase=phase))
+
+        with self._arm.claimed(job) as arm:
+            servoer: Servoer = (
+                OpenLoop(PathPlanner(model, self.config), arm)
+                if handle.request.open_loop
+                else RosServoer(self._pbvs, job, arm.token, self.config.pbvs.timeout + 5)
+            )
+            task = PickPlace(model, self.config, Ports(job, arm, overview, servoer), enter)
+            try:
+                return task.run(target)
+            finally:
+                result.distance = task.distance
+                overview.rest()
+
+
+def _target(stamped: Any) -> tuple[float, float] | None:
+    frame, point = stamped.header.frame_id, stamped.point
+    if frame == BASE_FRAME:
+        return point.x, point.y
+    if frame or point.x or point.y:
+        raise BadInputError(f"The target's frame_id is {frame!r}. Give the target in {BASE_FRAME}.")
+    return None
+
+
+def main() -> None:
+    run_node(PickPlaceNode)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,44 @@
+"""Asks the overhead camera until it has shown what is needed."""
+
+from dataclasses import replace
+
+from so101_core.errors import NoCubeError, NoPlateError, NoTableError
+from so101_core.frames import Array
+from so101_core.ports import Clock, Overview, Scene
+
+_LOOKS = 4
+
+
+def survey(overview: Overview, clock: Clock, need_plate: bool) -> Scene:
+    """The sum of up to four pictures taken from now on."""
+    scene = Scene(clock.now())
+    for _ in range(_LOOKS):
+        seen = overview.next_scene(scene.stamp)
+        found = {name: pose for name, pose in vars(seen).items() if pose is not None}
+        scene = replace(scene, **found)
+        if scene.cube is not None and (scene.plate is not None or not need_plate):
+            break
+    return scene
+
+
+def require_cube(scene: Scene) -> Array:
+    if scene.camera is None:
+        raise NoTableError(
+            "The overhead camera does not see two of the table's corner tags where they should be. "
+            "Uncover them, aim the camera at all four, and check the table's keys in the configuration."
+        )
+    if scene.cube is None:
+        raise NoCubeError(
+            "The overhead camera sees no cube lying on the table. Put it inside the square with a "
+            "tag up, and check cube.tag_ids and cube.tag_size."
+        )
+    return scene.cube
+
+
+def require_plate(scene: Scene) -> Array:
+    if scene.plate is None:
+        raise NoPlateError(
+            "The overhead camera sees no black plate. Put it inside the square, clear of other "
+            "dark things, and check plate.size."
+        )
+    return scene.plate

@@ -1,0 +1,1 @@
+"""What our nodes share: conversions, the ports over ROS, and start and end."""

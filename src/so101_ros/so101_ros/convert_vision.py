@@ -1,0 +1,102 @@
+"""Between ROS messages and pictures, lenses and tags."""
+
+import array
+
+import numpy as np
+from apriltag_msgs.msg import AprilTagDetection, AprilTagDetectionArray, Point
+from sensor_msgs.msg import CameraInfo, Image
+from std_msgs.msg import Header
+
+from so101_core import ports
+from so101_core.errors import BadInputError
+from so101_core.frames import Array
+from so101_core.ports import Frame, Lens, Tag, TagFrame
+from so101_ros.convert import doubles, seconds
+
+_CHANNELS = {"rgb8": [0, 1, 2], "bgr8": [2, 1, 0], "mono8": [0, 0, 0]}
+# apriltag_ros passes the library's corners on, which put a pixel's centre at 0.5.
+_WIRE_OFFSET = 0.5
+_UNIT_TAG = np.array([[-1, 1], [1, 1], [1, -1], [-1, -1]], dtype=float)
+
+
+def image_msg(rgb: ports.Image, header: Header) -> Image:
+    height, width = rgb.shape[:2]
+    message = Image(header=header, height=height, width=width, encoding="rgb8", step=3 * width)
+    message.data = array.array("B", rgb.tobytes())
+    return message
+
+
+def frame_from(message: Image, lens: Lens) -> Frame:
+    if message.encoding not in _CHANNELS:
+        raise BadInputError(
+            f"Images come encoded as {message.encoding!r}. Set the camera's driver to one of: "
+            f"{', '.join(_CHANNELS)}."
+        )
+    channels = _CHANNELS[message.encoding]
+    row = message.width * len(set(channels))
+    if not 0 < row <= message.step or len(message.data) != message.height * message.step:
+        raise BadInputError("An image's data does not match its size. Check the camera's driver.")
+    rows = np.frombuffer(message.data, np.uint8).reshape(message.height, message.step)
+    pixels = rows[:, :row].reshape(message.height, message.width, -1)
+    rgb = np.ascontiguousarray(pixels if message.encoding == "rgb8" else pixels[..., channels])
+    return Frame(seconds(message.header.stamp), rgb, lens)
+
+
+def camera_info_msg(lens: Lens, header: Header) -> CameraInfo:
+    return CameraInfo(
+        header=header,
+        width=lens.width,
+        height=lens.height,
+        distortion_model="plumb_bob",
+        d=doubles(lens.distortion),
+        k=lens.matrix.ravel(),
+        r=np.eye(3).ravel(),
+        p=np.column_stack([lens.rectified, np.zeros(3)]).ravel(),
+    )
+
+
+def lens_from(message: CameraInfo) -> Lens:
+    if not (message.k[0] > 0 and message.p[0] > 0):
+        raise BadInputError("camera_info holds no intrinsics. Calibrate the camera first.")
+    if len(message.d) and message.distortion_model not in ("plumb_bob", "rational_polynomial"):
+        raise BadInputError(
+            f"camera_info has the lens model {message.distortion_model!r}. Calibrate the camera "
+            "with plumb_bob or rational_polynomial."
+        )
+    matrix, rectified = np.reshape(message.k, (3, 3)), np.reshape(message.p, (3, 4))[:, :3]
+    return Lens(message.width, message.height, matrix, np.array(message.d or [0.0] * 5), rectified)
+
+
+def detections_msg(frame: TagFrame, family: str, header: Header) -> AprilTagDetectionArray:
+    detections = []
+    for tag in frame.tags:
+        corners = tag.corners + _WIRE_OFFSET
+        homography = _homography(corners)
+        detections.append(
+            AprilTagDetection(
+                family=family,
+                id=tag.id,
+                hamming=tag.hamming,
+                decision_margin=tag.margin,
+                centre=Point(x=float(homography[2]), y=float(homography[5])),
+                corners=[Point(x=x, y=y) for x, y in corners.tolist()],
+                homography=homography,
+            )
+        )
+    return AprilTagDetectionArray(header=header, detections=detections)
+
+
+def tags_from(message: AprilTagDetectionArray, lens: Lens) -> TagFrame:
+    tags = tuple(
+        Tag(d.id, np.array([[p.x, p.y] for p in d.corners]) - _WIRE_OFFSET, d.hamming, d.decision_margin)
+        for d in message.detections
+    )
+    return TagFrame(seconds(message.header.stamp), tags, lens.rectified)
+
+
+def _homography(corners: Array) -> Array:
+    """Row-major, from the library's tag square to pixels."""
+    rows = []
+    for (x, y), (u, v) in zip(_UNIT_TAG, corners, strict=True):
+        rows += [[x, y, 1, 0, 0, 0, -x * u, -y * u], [0, 0, 0, x, y, 1, -x * v, -y * v]]
+    return np.append(np.linalg.solve(rows, corners.ravel()), 1.0)

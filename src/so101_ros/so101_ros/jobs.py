@@ -1,0 +1,91 @@
+"""An action server for one long job at a time, run in a thread of its own."""
+
+import threading
+import traceback
+from collections.abc import Callable
+from typing import Any
+
+from rclpy.action import ActionServer, CancelResponse
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.task import Future
+
+from so101_core.errors import BusyError, CancelledError, So101Error, StoppedError
+from so101_core.job import JobClock
+from so101_ros.convert import outcome_msg
+from so101_ros.runtime import So101Node
+
+Work = Callable[[Any, JobClock, Any], str]
+"""Takes the goal's handle, the job's clock and the result to fill in. Returns a sentence or raises."""
+
+
+class JobServer:
+    """For actions whose result has an `outcome`. A goal is never rejected, so each gets a reason."""
+
+    def __init__(self, node: So101Node, action: Any, name: str, work: Work, **unknown: Any) -> None:
+        """`unknown` gives result fields the values that they keep unless the work sets them."""
+        self._node, self._action, self._work, self._unknown = node, action, work, unknown
+        self._running: tuple[Any, JobClock] | None = None
+        self._idle = threading.Event()
+        self._idle.set()
+        ActionServer(
+            node,
+            action,
+            name,
+            self._execute,
+            cancel_callback=self._cancel,
+            callback_group=ReentrantCallbackGroup(),
+        )
+
+    def finish(self) -> None:
+        """Tell a running goal's client that the node is ending."""
+        if (running := self._running) is not None:
+            running[1].interrupt(StoppedError(f"The {self._node.get_name()} node was shut down."))
+            self._idle.wait(3)
+            threading.Event().wait(0.2)  # for the result to go out
+
+    def _cancel(self, handle: Any) -> CancelResponse:
+        if self._running is not None and self._running[0] is handle:
+            self._running[1].interrupt(_cancelled())
+        return CancelResponse.ACCEPT
+
+    async def _execute(self, handle: Any) -> Any:
+        result, sentence = self._action.Result(**self._unknown), ""
+        error: So101Error | None
+        if handle.is_cancel_requested:
+            error = _cancelled()
+        elif self._running is not None:
+            name = self._node.get_name()
+            error = BusyError(f"The arm is in use by {name}. Wait for it, or cancel its goal.")
+        else:
+            job, done = JobClock(self._node.time), Future(executor=self._node.executor)
+            self._running = handle, job
+            self._idle.clear()
+            threading.Thread(target=self._run, args=(handle, job, result, done), daemon=True).start()
+            sentence, error = await done
+            self._running = None
+            self._idle.set()
+        result.outcome = outcome_msg(error, sentence)
+        if error is None:
+            handle.succeed()
+        else:
+            self._node.get_logger().warning(f"{error.code.label}: {error}")
+            (handle.canceled if handle.is_cancel_requested else handle.abort)()
+        return result
+
+    def _run(self, handle: Any, job: JobClock, result: Any, done: Future) -> None:
+        self._node.time.working(True)
+        ending: tuple[str, So101Error | None]
+        try:
+            ending = self._work(handle, job, result), None
+        except So101Error as error:
+            ending = "", error
+        except Exception as error:
+            self._node.get_logger().error(traceback.format_exc())
+            ending = "", So101Error(f"A fault in so101 ended the goal ({error!r}). Please report it.")
+        self._node.time.working(False)
+        if (executor := self._node.executor) is not None:
+            executor.create_task(done.set_result, ending)
+
+
+def _cancelled() -> CancelledError:
+    return CancelledError("The goal was cancelled. The arm holds its pose.")

@@ -1,0 +1,111 @@
+"""Starts, spins and ends a node."""
+
+import os
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import rclpy
+from rclpy.exceptions import InvalidHandle
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+
+from so101_core.config import load_config
+from so101_core.errors import BadInputError, So101Error
+from so101_ros.clock import RosClock
+
+SUPERVISOR_VARIABLE = "SO101_SUPERVISOR"
+"""Holds the supervisor's process id. A node whose supervisor is gone ends as if interrupted."""
+
+
+class So101Node(Node):
+    """Callbacks run in one thread, so they need no locks among themselves."""
+
+    def __init__(self, name: str, **options: Any) -> None:
+        super().__init__(name, **options)
+        path = self.setting("config", "")
+        self.config = load_config(Path(path) if path else None)
+        self.time = RosClock(self)
+        self.ending = threading.Event()
+        self.failure: Exception | None = None
+
+    def setting(self, name: str, default: Any) -> Any:
+        return self.declare_parameter(name, default).value
+
+    def warn(self, error: So101Error) -> None:
+        self.get_logger().warning(str(error), throttle_duration_sec=2.0)
+
+    def finish(self) -> None:
+        """Runs in the main thread when the node is told to end, while callbacks still run."""
+
+
+@contextmanager
+def ros(args: list[str] | None = None, domain: int | None = None) -> Iterator[rclpy.Context]:
+    """A context of our own. Signals stay with the caller, who may need ROS to end safely."""
+    context = rclpy.Context()
+    rclpy.init(args=args, context=context, domain_id=domain, signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        yield context
+    finally:
+        context.try_shutdown()
+
+
+@contextmanager
+def spinning(node: So101Node) -> Iterator[None]:
+    """Run the node's callbacks in a thread. One that raises sets its `failure` and `ending`."""
+    executor, done = SingleThreadedExecutor(context=node.context), threading.Event()
+    executor.add_node(node)
+
+    def spin() -> None:
+        while not done.is_set():
+            try:
+                executor.spin_once()
+            except InvalidHandle:
+                continue  # a subscription was dropped while its message waited
+            except Exception as error:
+                if "failed to send response" in str(error):
+                    continue  # the client has left
+                node.failure = node.failure or error
+                node.ending.set()
+
+    thread = threading.Thread(target=spin, name="executor", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        executor.wake()
+        thread.join(5)
+        node.destroy_node()
+
+
+def run_node(make: Callable[..., So101Node]) -> None:
+    """The whole life of a node's process. Exit status: 0 when told to end, 2 bad input, 1 else."""
+    ending = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: ending.set())
+    supervisor = os.environ.get(SUPERVISOR_VARIABLE)
+    sys.setswitchinterval(0.001)
+    failure: Exception | None = None
+    try:
+        with ros() as context:
+            node = make(context=context)
+            with spinning(node):
+                while not node.ending.wait(0.05):
+                    if ending.is_set() or supervisor not in (None, str(os.getppid())):
+                        node.ending.set()
+                node.finish()
+            failure = node.failure
+    except So101Error as error:
+        failure = error
+    if isinstance(failure, So101Error):
+        print(failure, file=sys.stderr)
+    elif failure is not None:
+        traceback.print_exception(failure)
+    sys.exit(0 if failure is None else 2 if isinstance(failure, BadInputError) else 1)

@@ -1,0 +1,167 @@
+"""The twin in a ROS graph: a serial port, two camera nodes, /clock, and the judge's services."""
+
+import json
+import queue
+import threading
+import time
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from rcl_interfaces.msg import SetParametersResult
+from rclpy.node import Node
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import CameraInfo, Image
+from std_msgs.msg import Header
+from std_srvs.srv import Trigger
+
+from so101_core.errors import BadInputError, So101Error
+from so101_core.frames import OVERHEAD_CAMERA_FRAME, WRIST_CAMERA_FRAME
+from so101_core.ports import Frame
+from so101_ros import convert
+from so101_ros.clock import ACK_TOPIC
+from so101_ros.convert_vision import camera_info_msg, image_msg
+from so101_ros.runtime import So101Node, run_node
+from so101_sim.cameras import CAMERAS, Exposure
+from so101_sim.faults import Faults
+from so101_sim.pacing import TICK, Pacer
+from so101_sim.profiles import profile_named
+from so101_sim.scenario import draw_scenario
+from so101_sim.serial_port import RealTime, VirtualPort
+from so101_sim.twin import Twin
+
+_FRAMES = {"wrist": WRIST_CAMERA_FRAME, "overhead": OVERHEAD_CAMERA_FRAME}
+# Told to end, the twin stays until the driver has parked and the bus has been quiet this long.
+_QUIET, _LONGEST_STAY = 1.0, 25.0
+
+
+class CameraNode(Node):
+    def __init__(self, camera: str, context: Any) -> None:
+        super().__init__(f"{camera}_camera", context=context, start_parameter_services=False)
+        self._frame_id = _FRAMES[camera]
+        self.images = self.create_publisher(Image, "~/image_raw", 2)
+        self._infos = self.create_publisher(CameraInfo, "~/camera_info", 2)
+        self.last_stamp = 0.0
+        self.rendering = False
+
+    def publish(self, frame: Frame, epoch: float) -> None:
+        header = convert.header(epoch + frame.stamp, self._frame_id)
+        self._infos.publish(camera_info_msg(frame.lens, header))
+        self.images.publish(image_msg(frame.rgb, header))
+
+
+class TwinNode(So101Node):
+    def __init__(self, **options: Any) -> None:
+        super().__init__("twin", **options)
+        link, seed, rig_seed = self.setting("link", ""), self.setting("seed", 0), self.setting("rig_seed", -1)
+        if not link or seed < 0:
+            raise BadInputError("twin needs the parameter 'link', a path, and a 'seed' of 0 or more.")
+        profile = profile_named(self.setting("profile", "measured"))
+        scenario = draw_scenario(self.config, profile, seed, None if rig_seed < 0 else rig_seed)
+        self._twin = Twin(self.config, scenario)
+        self._faults = Faults(self._twin)
+        self._faults.set(self.setting("faults", "").split(","))
+        self._world = threading.Lock()
+        self._cameras = {name: CameraNode(name, self.context) for name in CAMERAS}
+        self._exposures: queue.Queue[Exposure | None] = queue.Queue()
+        self._pacer = Pacer(self._twin.bus)
+        self._realtime, self._epoch = self.setting("realtime", False), 0.0
+        if not self._realtime:
+            self._clock_out = self.create_publisher(Clock, "/clock", 1)
+            self.create_subscription(Header, ACK_TOPIC, self._on_ack, 20)
+        self.create_service(Trigger, "~/begin", self._begin)
+        self.create_service(Trigger, "~/verdict", self._verdict)
+        self.add_on_set_parameters_callback(self._on_parameters)
+        self._port = VirtualPort(self._twin.bus, Path(link))
+        self._done = threading.Event()
+        self._threads = [
+            threading.Thread(target=self._guarded, args=(loop,), daemon=True)
+            for loop in (self._simulate, self._render)
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    def finish(self) -> None:
+        deadline = time.monotonic() + _LONGEST_STAY
+        while time.monotonic() < min(deadline, self._port.last_heard + _QUIET):
+            time.sleep(0.05)
+        self._done.set()
+        self._exposures.put(None)
+        for thread in self._threads:
+            thread.join(5)
+        self._port.close()
+        for camera in self._cameras.values():
+            camera.destroy_node()
+
+    def _guarded(self, loop: Any) -> None:
+        try:
+            loop()
+        except Exception as error:
+            self.failure = error
+            self.ending.set()
+
+    def _simulate(self) -> None:
+        twin, realtime = self._twin, RealTime(self._twin, self._port)
+        self._epoch = time.time() - twin.time if self._realtime else 0.0
+        while not self._done.is_set():
+            if self._realtime:
+                with self._world:
+                    realtime.step()
+                self._expose()
+                continue
+            self._port.serve(0.001)
+            rendering = any(camera.rendering for camera in self._cameras.values())
+            if not rendering and self._pacer.may_tick(twin.time):
+                with self._world:
+                    twin.advance(TICK)
+                self._clock_out.publish(Clock(clock=convert.time_msg(round(twin.time, 6))))
+                self._expose()
+
+    def _expose(self) -> None:
+        for name, camera in self._cameras.items():
+            if camera.rendering or (exposure := self._twin.exposure(name, camera.last_stamp)) is None:
+                continue
+            camera.last_stamp = exposure.stamp
+            if camera.images.get_subscription_count() and not self.ending.is_set():
+                camera.rendering = True
+                self._exposures.put(exposure)
+
+    def _render(self) -> None:
+        self._twin.renderer.open()
+        while (exposure := self._exposures.get()) is not None:
+            camera = self._cameras[exposure.camera]
+            camera.publish(self._twin.renderer.render(exposure), self._epoch)
+            camera.rendering = False
+        self._twin.close()
+
+    def _on_ack(self, message: Header) -> None:
+        self._pacer.acknowledge(message.frame_id, convert.seconds(message.stamp))
+
+    def _begin(self, _request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        with self._world:
+            self._twin.judge.begin()
+        response.success = True
+        return response
+
+    def _verdict(self, _request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        with self._world:
+            response.success, response.message = True, json.dumps(asdict(self._twin.judge.verdict()))
+        return response
+
+    def _on_parameters(self, parameters: list[Any]) -> SetParametersResult:
+        try:
+            if any(parameter.name != "faults" for parameter in parameters):
+                raise BadInputError("Only 'faults' can be changed while the twin runs.")
+            with self._world:
+                self._faults.set(str(parameters[-1].value).split(","))
+        except So101Error as error:
+            return SetParametersResult(successful=False, reason=str(error))
+        return SetParametersResult(successful=True)
+
+
+def main() -> None:
+    run_node(TwinNode)
+
+
+if __name__ == "__main__":
+    main()
