@@ -3,12 +3,14 @@
 version: 1
 
 arm:
+  model: so101            # or so100
   baud_rate: 1000000
   p_gain: 16              # the servos' position gain; LeRobot uses 16
   speed: 2.4              # rad/s, peak of planned moves
   acceleration: 7.0       # rad/s^2, of planned moves
   max_speed: 3.5          # rad/s; the driver lets no command go faster
   grip_effort: 0.45       # N*m with which the gripper holds
+  rest_temperature: 60    # Celsius; the driver rests the arm when a servo is this hot
   # Poses list shoulder_pan, shoulder_lift, elbow_flex, wrist_flex and wrist_roll.
   home: [0.0, -1.35, 0.95, 0.45, -1.52]  # raised, out of the overhead camera's way
   park: [0.0, -1.6, 1.5, -1.45, 0.0]     # folded, from where a limp arm sinks onto its stops

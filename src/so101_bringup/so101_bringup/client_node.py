@@ -8,7 +8,6 @@ from typing import Any
 
 from rclpy.action import ActionClient
 from rclpy.parameter import Parameter
-from so101_interfaces.action import PickPlace
 from std_srvs.srv import Trigger
 
 from so101_bringup.evaluation.episode import Report
@@ -17,6 +16,7 @@ from so101_core.errors import Code, NodeLostError
 from so101_core.frames import BASE_FRAME
 from so101_core.job import wait_for
 from so101_hardware.direct import WallClock
+from so101_interfaces.action import PickPlace
 from so101_ros import convert
 from so101_ros.calls import call_action, call_service
 from so101_ros.feeds import SCENE_TOPIC
@@ -82,7 +82,9 @@ class ClientNode(So101Node):
                 raise NodeLostError("The pick_place node has gone. Start the graph again.")
 
         try:
-            result = call_action(self.wall, "pick_place", self._pick, goal, _LONGEST_GOAL, still_there, on_feedback)
+            result = call_action(
+                self.wall, "pick_place", self._pick, goal, _LONGEST_GOAL, still_there, on_feedback
+            )
         except BaseException:
             with suppress(KeyboardInterrupt):
                 WallClock().sleep(_MATCHING_TIME)  # for the cancel to go out
@@ -118,6 +120,8 @@ def connected(
     check_namespace(namespace)
     with ros(["--ros-args", "--disable-external-lib-logs"], domain) as context:
         overrides = [Parameter("use_sim_time", value=sim_time)]
-        node = ClientNode(watch, context=context, namespace=namespace, parameter_overrides=overrides)
+        node = ClientNode(
+            watch, context=context, namespace=namespace, parameter_overrides=overrides
+        )
         with spinning(node):
             yield node

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from so101_bringup.threads import one_thread_each
 from so101_core.config import load_config
 from so101_core.errors import BadInputError
 from so101_sim.profiles import profile_named
@@ -61,9 +62,21 @@ def nodes(options: GraphOptions) -> list[NodeSpec]:
         return NodeSpec(name, package, executable or name, f"{package}.{module}", parameters)
 
     specs = [
-        node("servo_driver", "so101_hardware", "driver_node", port=port, wait_for_port=60.0 if twin else 0.0),
+        node(
+            "servo_driver",
+            "so101_hardware",
+            "driver_node",
+            port=port,
+            wait_for_port=60.0 if twin else 0.0,
+        ),
         *(
-            node(f"{camera}_tag_detector", "so101_perception", "detector_node", "tag_detector", camera=camera)
+            node(
+                f"{camera}_tag_detector",
+                "so101_perception",
+                "detector_node",
+                "tag_detector",
+                camera=camera,
+            )
             for camera in ("wrist", "overhead")
         ),
         node("scene", "so101_perception", "scene_node"),
@@ -73,20 +86,14 @@ def nodes(options: GraphOptions) -> list[NodeSpec]:
     if twin is None:
         return specs
     rig_seed = -1 if twin.rig_seed is None else twin.rig_seed
-    world = vars(twin) | {"link": port, "rig_seed": rig_seed, "use_sim_time": False}
+    world: dict[str, Any] = vars(twin) | {"link": port, "rig_seed": rig_seed, "use_sim_time": False}
     return [node("twin", "so101_sim", "twin_node", **world), *specs]
 
 
 def node_environment() -> dict[str, str]:
     """What a node's process needs beyond the user's own variables, which win."""
-    wanted = {
-        # Each node is one core's work; thread pools would only fight over them.
-        "OPENBLAS_NUM_THREADS": "1",
-        "OPENCV_FOR_THREADS_NUM": "1",
-        "LP_NUM_THREADS": "0",
-        "RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{severity}] {message}",
-    }
-    return {name: os.environ.get(name, value) for name, value in wanted.items()}
+    log_format = "RCUTILS_CONSOLE_OUTPUT_FORMAT"
+    return one_thread_each() | {log_format: os.environ.get(log_format, "[{severity}] {message}")}
 
 
 def check_namespace(namespace: str) -> None:

@@ -16,7 +16,9 @@ from so101_sim.profiles import PROFILES
 
 
 def describe(twin: bool) -> LaunchDescription:
-    def argument(name: str, default: str | None, description: str, **more: Any) -> DeclareLaunchArgument:
+    def argument(
+        name: str, default: str | None, description: str, **more: Any
+    ) -> DeclareLaunchArgument:
         return DeclareLaunchArgument(name, default_value=default, description=description, **more)
 
     arguments = [
@@ -40,10 +42,14 @@ def _nodes(context: LaunchContext, twin: bool) -> list[Node]:
     if twin:
         if not given["seed"].isdecimal():
             raise BadInputError(f"seed is {given['seed']!r}. Give a whole number, 0 or more.")
-        world = TwinOptions(given["profile"], int(given["seed"]), realtime=given["realtime"] == "true")
+        world = TwinOptions(
+            given["profile"], int(given["seed"]), realtime=given["realtime"] == "true"
+        )
     name = f"so101-twin-{os.getpid()}{given['namespace'].replace('/', '-')}"
     port = Path(tempfile.gettempdir(), name) if twin else Path(given["port"])
-    options = GraphOptions(port, world, Path(given["config"]) if given["config"] else None, given["namespace"])
+    options = GraphOptions(
+        port, world, Path(given["config"]) if given["config"] else None, given["namespace"]
+    )
     options.check()
     return [
         Node(
@@ -51,7 +57,9 @@ def _nodes(context: LaunchContext, twin: bool) -> list[Node]:
             executable=spec.executable,
             name=spec.remapped_name,
             namespace=options.namespace,
-            parameters=[{key: ParameterValue(v, value_type=type(v)) for key, v in spec.parameters.items()}],
+            parameters=[
+                {key: ParameterValue(v, value_type=type(v)) for key, v in spec.parameters.items()}
+            ],
             additional_env=node_environment(),
             output="screen",
             sigterm_timeout=str(SHUTDOWN_TIME),

@@ -16,7 +16,11 @@ START_TIME = 120.0
 
 # ROS 2 calls these safe on Linux, and people seldom choose them.
 _DOMAINS = range(215, 233)
-_LOOPBACK = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_STATIC_PEERS": "", "ROS_DISCOVERY_SERVER": ""}
+_LOOPBACK = {
+    "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",
+    "ROS_STATIC_PEERS": "",
+    "ROS_DISCOVERY_SERVER": "",
+}
 
 
 @contextmanager

@@ -22,7 +22,9 @@ Log = Callable[[str, str], None]
 
 
 class _Process:
-    def __init__(self, spec: NodeSpec, command: list[str], environment: dict[str, str], log: Log) -> None:
+    def __init__(
+        self, spec: NodeSpec, command: list[str], environment: dict[str, str], log: Log
+    ) -> None:
         self.name = spec.name
         self.last_lines: deque[str] = deque(maxlen=1)
         # In a session of its own, a node hears of Ctrl-C from us alone.
@@ -62,16 +64,29 @@ class Graph:
                 process.reader.join(1)
                 raise _obituary(process.name, status, "".join(process.last_lines))
 
-    def start(self, spec: NodeSpec, options: GraphOptions, folder: Path, extra: dict[str, str], log: Log) -> None:
+    def start(
+        self, spec: NodeSpec, options: GraphOptions, folder: Path, extra: dict[str, str], log: Log
+    ) -> None:
         parameters = folder / f"{spec.name}.yaml"
-        parameters.write_text(yaml.safe_dump({"/**": {"ros__parameters": spec.parameters}}, default_style=None))
-        command = [sys.executable, "-m", spec.module, "--ros-args", "--params-file", str(parameters)]
+        parameters.write_text(
+            yaml.safe_dump({"/**": {"ros__parameters": spec.parameters}}, default_style=None)
+        )
+        command = [
+            sys.executable,
+            "-m",
+            spec.module,
+            "--ros-args",
+            "--params-file",
+            str(parameters),
+        ]
         command += ["--disable-external-lib-logs"]
         if spec.remapped_name:
             command += ["-r", f"__node:={spec.remapped_name}"]
         if options.namespace:
             command += ["-r", f"__ns:=/{options.namespace.lstrip('/')}"]
-        environment = os.environ | node_environment() | extra | {"SO101_SUPERVISOR": str(os.getpid())}
+        environment = (
+            os.environ | node_environment() | extra | {"SO101_SUPERVISOR": str(os.getpid())}
+        )
         self._processes.append(_Process(spec, command, environment, log))
 
     def stop(self) -> None:
@@ -89,7 +104,9 @@ class Graph:
 
 
 @contextmanager
-def running(options: GraphOptions, log: Log, environment: dict[str, str] | None = None) -> Iterator[Graph]:
+def running(
+    options: GraphOptions, log: Log, environment: dict[str, str] | None = None
+) -> Iterator[Graph]:
     options.check()
     graph = Graph()
     with tempfile.TemporaryDirectory(prefix="so101-") as folder:

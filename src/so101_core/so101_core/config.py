@@ -3,7 +3,15 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from so101_core.config_file import load_layers
 from so101_core.kinematics import ARM_JOINTS, load_model
@@ -19,8 +27,12 @@ FAMILIES: dict[str, tuple[int, float]] = {
 
 def _not_a_flag(value: Any) -> Any:
     if isinstance(value, bool):
-        raise ValueError("a number is needed")  # noqa: TRY004 (pydantic reports only ValueError)
+        raise ValueError("a number is needed")
     return value
+
+
+def _model_name(value: Any) -> str:
+    return str(value).strip().lower().replace("-", "")
 
 
 Real = Annotated[float, BeforeValidator(_not_a_flag)]
@@ -32,19 +44,21 @@ class Section(BaseModel):
 
 
 class ArmConfig(Section):
+    model: Annotated[Literal["so101", "so100"], BeforeValidator(_model_name)]
     baud_rate: Whole = Field(ge=38400, le=1_000_000)
     p_gain: Whole = Field(ge=8, le=48)
     speed: Real = Field(ge=0.2, le=3.5)
     acceleration: Real = Field(ge=0.5, le=30)
     max_speed: Real = Field(ge=0.2, le=5)
     grip_effort: Real = Field(ge=0.15, le=0.8)
+    rest_temperature: Real = Field(ge=45, le=68)
     home: tuple[Real, ...] = Field(min_length=5, max_length=5)
     park: tuple[Real, ...] = Field(min_length=5, max_length=5)
 
     @field_validator("home", "park")
     @classmethod
-    def _within_travel(cls, pose: tuple[float, ...]) -> tuple[float, ...]:
-        model = load_model()
+    def _within_travel(cls, pose: tuple[float, ...], info: ValidationInfo) -> tuple[float, ...]:
+        model = load_model(info.data.get("model", "so101"))
         for name, angle, low, high in zip(ARM_JOINTS, pose, model.lower, model.upper, strict=False):
             if not low <= angle <= high:
                 raise ValueError(f"{name} may be from {low:.2f} to {high:.2f} rad")

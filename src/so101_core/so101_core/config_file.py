@@ -104,7 +104,9 @@ def _explain(schema: Any, keys: tuple[str, ...], problem: Any) -> str:
         schema = schema.model_fields[key].annotation
     name, known = ".".join(keys), list(schema.model_fields)
     if keys[-1] not in known:
-        hint = "".join(f" Did you mean '{k}'?" for k in difflib.get_close_matches(keys[-1], known, 1))
+        hint = "".join(
+            f" Did you mean '{k}'?" for k in difflib.get_close_matches(keys[-1], known, 1)
+        )
         return f"unknown key '{name}'.{hint} Allowed here: {', '.join(known)}."
     allowed = _allowed(schema.model_fields[keys[-1]], cause, problem["type"] == "value_error")
     return f"{name} is {str(problem['input'])[:60]!r}. Allowed: {allowed}."

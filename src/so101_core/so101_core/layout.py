@@ -34,9 +34,7 @@ CUBE_TURNS: Array = np.array(
 def cube_tags(cube: CubeConfig) -> dict[int, Array]:
     """cube_from_tag by tag id."""
     return {
-        tag: transform(
-            normal * cube.size / 2, np.column_stack([cross(top, normal), top, normal])
-        )
+        tag: transform(normal * cube.size / 2, np.column_stack([cross(top, normal), top, normal]))
         for tag, (normal, top) in zip(cube.tag_ids, np.array(_FACES, dtype=float), strict=True)
     }
 

@@ -62,7 +62,7 @@ class PathPlanner:
         return points[1:]
 
     def objection(self, trajectory: Trajectory, jaw: float, floor: float) -> str | None:
-        """Why the arm must not make this motion, or None. It may leave a touch that it starts in."""
+        """Why the arm must not make this motion, or None. It may leave a touch it starts in."""
         leaving = True
         for time in np.append(np.arange(0, trajectory.duration, _CHECK_PERIOD), np.inf):
             objection = self.collisions.objection(np.append(trajectory.at(time), jaw), floor)

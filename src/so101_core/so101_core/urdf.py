@@ -45,7 +45,7 @@ class Description:
 
 
 def load_description(model: str = "so101") -> Description:
-    robot = ET.parse(resource(f"urdf/{model}.urdf")).getroot()  # noqa: S314 (our own file)
+    robot = ET.parse(resource(f"urdf/{model}.urdf")).getroot()
     colours = {m.attrib["name"]: _numbers(m, "color", "rgba") for m in robot.findall("material")}
     links = [_link(element, colours) for element in robot.findall("link")]
     joints = [_joint(element) for element in robot.findall("joint")]

@@ -1,6 +1,6 @@
 """Turns trajectories into goals for the five arm servos.
 
-A servo is a soft spring between its goal and its shaft, so a torque is asked for by moving the goal:
+A servo is a soft spring between its goal and its shaft, so moving the goal asks for a torque:
 
     goal = reference + (gravity + inertia * a + damping * v + friction) / stiffness + trim
 
@@ -59,7 +59,10 @@ class ArmControl:
             # A joint that rests outside its range may stay there or come in.
             low = min(self._lower[index], self.reference[index]) - 0.05
             high = max(self._upper[index], self.reference[index]) + 0.05
-            for angle in (trajectory.positions[:, index].min(), trajectory.positions[:, index].max()):
+            for angle in (
+                trajectory.positions[:, index].min(),
+                trajectory.positions[:, index].max(),
+            ):
                 if not low <= angle <= high:
                     raise BadInputError(
                         f"{name} cannot go to {angle:.3f} rad. Keep it between "
@@ -83,7 +86,9 @@ class ArmControl:
         acceleration = self._advance(now, dt)
         error = self.reference - measured[:5]
         learn = (np.abs(error) > sts.TICK) & (np.abs(self._velocity) < _TRIM_BELOW_SPEED)
-        self._trim = np.clip(self._trim + learn * error * _TRIM_RATE * dt, -_TRIM_LIMIT, _TRIM_LIMIT)
+        self._trim = np.clip(
+            self._trim + learn * error * _TRIM_RATE * dt, -_TRIM_LIMIT, _TRIM_LIMIT
+        )
         torque = (
             self._model.gravity_torque(self.reference)[:5]
             + sts.ROTOR_INERTIA * acceleration

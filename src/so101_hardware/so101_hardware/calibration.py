@@ -30,7 +30,7 @@ class Calibration:
 
 
 def read_calibration(bus: ServoBus, model: ArmModel) -> Calibration:
-    """What LeRobot's calibration left in the servos: zero at mid-range, the jaw shut at its lowest."""
+    """What LeRobot leaves in the servos: zero at mid-range, the jaw shut at its lowest."""
     lowest, highest = (
         np.array(list(bus.read(register, SERVO_IDS).values()), dtype=float)
         for register in (sts.MIN_POSITION, sts.MAX_POSITION)

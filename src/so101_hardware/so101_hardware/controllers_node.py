@@ -63,7 +63,9 @@ class Controllers:
         trajectory, start = convert.trajectory_from(message), convert.seconds(message.header.stamp)
         delay = start - self._node.time.now() if start else 0.0
         if delay + trajectory.duration < 0:
-            raise BadInputError("The trajectory's stamp puts its end in the past. Send a zero stamp.")
+            raise BadInputError(
+                "The trajectory's stamp puts its end in the past. Send a zero stamp."
+            )
         return self._driver.follow(trajectory, delay)
 
     def _start_gripper(self, message: JointState) -> Motion:
@@ -112,7 +114,9 @@ class Controllers:
 
     async def _follow(self, handle: Any) -> Any:
         message, control = handle.request.trajectory, self._driver.arm
-        motion = await self._run(handle, lambda: self._start_arm(message), control.halt, self._tracking)
+        motion = await self._run(
+            handle, lambda: self._start_arm(message), control.halt, self._tracking
+        )
         if motion.error is None:
             return _Result()
         code = _Result.INVALID_GOAL
@@ -130,7 +134,9 @@ class Controllers:
             lambda: ParallelGripperCommand.Feedback(state=self._jaw()),
         )
         reached = motion.error is None and not motion.stalled
-        return ParallelGripperCommand.Result(state=self._jaw(), stalled=motion.stalled, reached_goal=reached)
+        return ParallelGripperCommand.Result(
+            state=self._jaw(), stalled=motion.stalled, reached_goal=reached
+        )
 
     def _tracking(self) -> Any:
         desired, actual = self._driver.arm.reference, self._driver.joints()[:5]
@@ -138,7 +144,9 @@ class Controllers:
         return FollowJointTrajectory.Feedback(
             header=convert.header(self._node.time.now()),
             joint_names=ARM_JOINTS,
-            **{key: JointTrajectoryPoint(positions=convert.doubles(q)) for key, q in points.items()},
+            **{
+                key: JointTrajectoryPoint(positions=convert.doubles(q)) for key, q in points.items()
+            },
         )
 
     def _jaw(self) -> JointState:

@@ -23,9 +23,11 @@ class WallClock:
 
 
 class DrivingClock:
-    """Ticks the driver while its user sleeps. `costs` is for a clock that computing does not move."""
+    """Ticks the driver while its user sleeps. `costs` is for a clock that work does not move."""
 
-    def __init__(self, clock: Clock, driver: Driver, costs: dict[Work, float] | None = None) -> None:
+    def __init__(
+        self, clock: Clock, driver: Driver, costs: dict[Work, float] | None = None
+    ) -> None:
         self._clock, self._driver, self._costs = clock, driver, costs or {}
         self._next_tick = clock.now()
 

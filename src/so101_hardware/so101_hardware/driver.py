@@ -138,7 +138,7 @@ class Driver:
                     raise ServoFaultError(f"The {name} servo {problem}.")
 
     def _engage(self) -> None:
-        """A limp servo gets its position as its goal; one that already holds keeps the goal it has."""
+        """A limp servo gets its position as its goal; one that holds keeps the goal it has."""
         bus = self._bus
         holding, goals, positions = (
             np.array(list(bus.read(register, SERVO_IDS).values()))
@@ -149,7 +149,12 @@ class Driver:
         # A servo outside its range heads for the range whatever its goal, so it starts weak.
         self._strength = np.where((holding != 1) & (allowed != positions), 0.0, 1.0)
         # Under the lock, settings last until power-off and spare the servos' flash.
-        settings = {sts.LOCK: 1, sts.P_GAIN: self._p_gain, sts.ACCELERATION: 0, sts.GOAL_VELOCITY: 0}
+        settings = {
+            sts.LOCK: 1,
+            sts.P_GAIN: self._p_gain,
+            sts.ACCELERATION: 0,
+            sts.GOAL_VELOCITY: 0,
+        }
         for register, value in settings.items():
             bus.ensure(register, dict.fromkeys(SERVO_IDS, value))
         bus.ensure(sts.TORQUE_LIMIT, _by_id(_FULL_TORQUE * self._strength))

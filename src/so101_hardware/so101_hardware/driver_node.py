@@ -8,8 +8,6 @@ from typing import Any
 
 from rclpy.callback_groups import ReentrantCallbackGroup
 from sensor_msgs.msg import JointState
-from so101_interfaces.msg import ServoState, ServoStates
-from so101_interfaces.srv import ClaimArm
 from std_srvs.srv import Trigger
 
 from so101_core.errors import BadInputError, CancelledError, NodeLostError, So101Error, StoppedError
@@ -23,6 +21,8 @@ from so101_hardware.driver import PERIOD, Driver
 from so101_hardware.link import SerialLink
 from so101_hardware.ownership import Ownership
 from so101_hardware.parking import park
+from so101_interfaces.msg import ServoState, ServoStates
+from so101_interfaces.srv import ClaimArm
 from so101_ros import convert
 from so101_ros.arm import CLAIM_SERVICE
 from so101_ros.runtime import So101Node, run_node
@@ -37,7 +37,7 @@ class DriverNode(So101Node):
         deadline = time.monotonic() + self.setting("wait_for_port", 0.0)
         while not os.path.exists(port) and time.monotonic() < deadline:  # noqa: PTH110
             time.sleep(0.05)
-        model = load_model()
+        model = load_model(self.config.arm.model)
         self._paths = PathPlanner(model, self.config)
         link = SerialLink(port, self.config.arm.baud_rate)
         self._driver = Driver(ServoBus(link), model, self.config, self.time.now())
@@ -51,7 +51,9 @@ class DriverNode(So101Node):
         self.create_service(Trigger, "stop", self._stop)
         self.create_service(Trigger, "home", self._home, callback_group=ReentrantCallbackGroup())
         self.create_timer(PERIOD, self._tick)
-        self.get_logger().info(f"Holding the arm on {port}, at {self._driver.monitor.volts():.1f} V.")
+        self.get_logger().info(
+            f"Holding the arm on {port}, at {self._driver.monitor.volts():.1f} V."
+        )
 
     def finish(self) -> None:
         self._turn.acquire()
@@ -152,11 +154,15 @@ class DriverNode(So101Node):
         response.success, response.message = True, "The arm holds its pose."
         return response
 
-    async def _home(self, _request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+    async def _home(
+        self, _request: Trigger.Request, response: Trigger.Response
+    ) -> Trigger.Response:
         token = ""
         try:
             token = self._take("home")
-            motion = self._driver.follow(self._paths.free_move(self._driver.joints(), self._paths.home))
+            motion = self._driver.follow(
+                self._paths.free_move(self._driver.joints(), self._paths.home)
+            )
             await self._controllers.ended(motion, lambda: _attempt(lambda: self._admit(token)))
             error = motion.error
         except So101Error as refusal:

@@ -25,11 +25,13 @@ class SerialLink:
     def __init__(self, path: str, baud_rate: int) -> None:
         self._path = path
         try:
-            self._serial = serial.Serial(path, baud_rate, timeout=0, write_timeout=1, exclusive=True)
+            self._serial = serial.Serial(
+                path, baud_rate, timeout=0, write_timeout=1, exclusive=True
+            )
         except (*_PORT_ERRORS, ValueError) as error:
             remedy = {
                 errno.ENOENT: "it does not exist. Plug the arm in, and look in /dev/serial/by-id",
-                errno.EACCES: "permission denied. Run 'sudo usermod -aG dialout $USER' and log in again",
+                errno.EACCES: "permission denied. Run 'sudo usermod -aG dialout $USER'; log in anew",
                 errno.EAGAIN: "another program is using it. End that program first",
             }.get(getattr(error, "errno", 0), "it is not a serial port. Look in /dev/serial/by-id")
             raise BadInputError(f"Cannot open {path}: {remedy}.") from None

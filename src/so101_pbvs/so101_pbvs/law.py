@@ -59,7 +59,9 @@ class ServoLaw:
         tool, wanted = model.tool_pose(command), cube @ self._cube_from_tool
         pitch_error = model.pitch_of(wanted[:3, 2], command[PAN]) - model.pitch(command)
         roll = model.roll_toward(command, wanted[:3, 0])
-        roll_error = np.clip(roll, self._limits.lower[ROLL], self._limits.upper[ROLL]) - command[ROLL]
+        roll_error = (
+            np.clip(roll, self._limits.lower[ROLL], self._limits.upper[ROLL]) - command[ROLL]
+        )
         off_axis = self.gap(command, cube).across + _JAW_LEVER * abs(roll_error)
         standoff = np.clip((off_axis - _FUNNEL_MOUTH) * _FUNNEL_SLOPE, keep_back, STANDOFF)
 
@@ -74,4 +76,6 @@ class ServoLaw:
             command[ROLL] + float(np.clip(share * roll_error, -turn, turn)),
             self._point,
         )
-        return ik.nearest(model, target, self._limits.near(command, self._joint_speed * dt), command)
+        return ik.nearest(
+            model, target, self._limits.near(command, self._joint_speed * dt), command
+        )

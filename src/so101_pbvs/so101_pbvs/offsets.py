@@ -1,7 +1,7 @@
 """What the descent reveals about the joints' zeros.
 
 The wrist camera and the overhead camera disagree about the cube mostly because the zeros are a few
-degrees off. Fitting them here lets the same episode put the cube down at the right place and height.
+degrees off. Fitting them lets the same episode put the cube down at the right place and height.
 """
 
 import math

@@ -3,12 +3,11 @@
 from dataclasses import asdict
 from typing import Any
 
-from so101_interfaces.action import ServoToGrasp
-
 from so101_core.errors import BadInputError
 from so101_core.frames import length
 from so101_core.job import JobClock
 from so101_core.kinematics import load_model
+from so101_interfaces.action import ServoToGrasp
 from so101_pbvs.servo import Progress, VisualServo
 from so101_ros import convert
 from so101_ros.arm import ArmClient
@@ -41,7 +40,9 @@ class PbvsNode(So101Node):
 
         with self._arm.claimed(job, goal.token) as arm, self._wrist.detections.listening():
             camera = RosTagCamera(self._wrist, job)
-            servo = VisualServo(load_model(), self.config, job, arm, camera, report)
+            servo = VisualServo(
+                load_model(self.config.arm.model), self.config, job, arm, camera, report
+            )
             arrival = servo.servo_to_grasp(cube, grasp)
         result.cube, result.joint_offsets = convert.pose_msg(arrival.cube), arrival.joint_offsets
         return "The jaws are around the cube."

@@ -27,7 +27,9 @@ class CubeLocator:
         # If the faces disagree, the smallest is likely cut by a jaw or seen edge on.
         for count in range(len(tags), 0, -1):
             used = tags[:count]
-            poses = [bundle.refine(g, used, frame.matrix) for g in bundle.guesses(tags[0], frame.matrix)]
+            poses = [
+                bundle.refine(g, used, frame.matrix) for g in bundle.guesses(tags[0], frame.matrix)
+            ]
             fits = [(bundle.rms_error(pose, used, frame.matrix), pose) for pose in poses]
             fits = [(error, pose) for error, pose in fits if error <= _slack(tags[0])]
             if fits:

@@ -20,7 +20,9 @@ class DetectorNode(So101Node):
             raise BadInputError(f"The parameter 'camera' is {camera!r}. Allowed: wrist, overhead.")
         self._detector = TagDetector(self.config.tags.family, DECIMATION[camera])
         self._lens = LensFeed(self, f"{camera}_camera")
-        self._detections = self.create_publisher(AprilTagDetectionArray, f"{camera}_camera/detections", 1)
+        self._detections = self.create_publisher(
+            AprilTagDetectionArray, f"{camera}_camera/detections", 1
+        )
         images = Feed(self, Image, f"{camera}_camera/image_raw", self._detect)
         on_demand(self, [self._detections], [images])
 

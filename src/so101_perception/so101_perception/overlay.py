@@ -38,7 +38,11 @@ def draw_scene(picture: Image, scene: Scene, matrix: Array, config: Config) -> N
 
 
 def label(
-    picture: Image, text: str, at: tuple[float, float], colour: tuple[int, int, int], size: float = 0.6
+    picture: Image,
+    text: str,
+    at: tuple[float, float],
+    colour: tuple[int, int, int],
+    size: float = 0.6,
 ) -> None:
     for shade, shift in (((0, 0, 0), 1), (colour, 0)):
         spot = round(at[0]) + shift, round(at[1]) + shift
@@ -46,4 +50,6 @@ def label(
 
 
 def _outline(picture: Image, points: Array, colour: tuple[int, int, int], width: int = 2) -> None:
-    cv2.polylines(picture, [np.rint(points * 16).astype(np.int32)], True, colour, width, cv2.LINE_AA, 4)
+    cv2.polylines(
+        picture, [np.rint(points * 16).astype(np.int32)], True, colour, width, cv2.LINE_AA, 4
+    )

@@ -56,7 +56,9 @@ class PlateFinder:
     def find(self, frame: Frame, base_from_camera: Array) -> Array | None:
         """The pose of the centre of the plate's top in base_link."""
         dark, bare = _classify(*self._map(frame, base_from_camera))
-        contours, _ = cv2.findContours(dark.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+        contours, _ = cv2.findContours(
+            dark.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE
+        )
         best, best_score = None, 0.0
         for contour in contours:
             if cv2.contourArea(contour) < 0.1 * self._side**2:
@@ -78,7 +80,12 @@ class PlateFinder:
         ray_from_cell = np.column_stack([camera_from_base[:3, :2] * _CELL, corner])
         size = self._cells, self._cells
         maps = cv2.initUndistortRectifyMap(
-            frame.lens.matrix, frame.lens.distortion, np.linalg.inv(ray_from_cell), np.eye(3), size, cv2.CV_16SC2
+            frame.lens.matrix,
+            frame.lens.distortion,
+            np.linalg.inv(ray_from_cell),
+            np.eye(3),
+            size,
+            cv2.CV_16SC2,
         )
         view = cv2.GaussianBlur(cv2.remap(frame.rgb, *maps, cv2.INTER_LINEAR), (0, 0), 0.8)
         inside = cv2.remap(np.ones(frame.rgb.shape[:2], np.uint8), *maps, cv2.INTER_NEAREST)
@@ -146,17 +153,24 @@ def _classify(view: Image, seen: Mask) -> tuple[Mask, Mask]:
     x, y = np.meshgrid(*[np.linspace(-1, 1, 40)] * 2)
     terms = np.dstack([x**i * y**j for i in range(3) for j in range(3 - i)]).reshape(-1, 6)
     colours = cv2.resize(view, (40, 40), interpolation=cv2.INTER_AREA).reshape(-1, 3).astype(float)
-    usable = cv2.resize(seen.astype(np.uint8), (40, 40), interpolation=cv2.INTER_NEAREST).ravel() > 0
+    usable = (
+        cv2.resize(seen.astype(np.uint8), (40, 40), interpolation=cv2.INTER_NEAREST).ravel() > 0
+    )
     if usable.sum() < 100:
         return np.zeros_like(seen), np.zeros_like(seen)
     fit = np.broadcast_to(np.median(colours[usable], axis=0), colours.shape)
     for tolerance in (0.4, 0.25, 0.2):
         table = usable & (np.abs(colours - fit).max(axis=1) <= tolerance * fit.max(axis=1))
         fit = terms @ np.linalg.lstsq(terms[table], colours[table], rcond=None)[0]
-    background = cv2.resize(np.maximum(fit, 4).reshape(40, 40, 3).astype(np.float32), view.shape[:2])
+    background = cv2.resize(
+        np.maximum(fit, 4).reshape(40, 40, 3).astype(np.float32), view.shape[:2]
+    )
     red, green, blue = cv2.split(view / background)
-    brightest, dimmest = np.maximum(np.maximum(red, green), blue), np.minimum(np.minimum(red, green), blue)
+    brightest, dimmest = (
+        np.maximum(np.maximum(red, green), blue),
+        np.minimum(np.minimum(red, green), blue),
+    )
     bare = (dimmest > 0.72) & (brightest < 1.28) & (brightest - dimmest < 0.15) & seen
-    # The edge of anything on the plate passes through the table's shade, but only for a line's width.
+    # The edge of anything on the plate passes through the table's shade, but only in a thin line.
     bare = cv2.morphologyEx(bare.astype(np.uint8), cv2.MORPH_OPEN, np.ones((6, 6), np.uint8)) > 0
     return (brightest < _DARK) & seen, bare

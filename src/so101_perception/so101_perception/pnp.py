@@ -23,7 +23,7 @@ class TagBundle:
     tag_size: float
 
     def own(self, frame: TagFrame) -> list[Tag]:
-        """The frame's tags that are on this thing, largest first; of two with one id, the larger."""
+        """The frame's tags on this thing, largest first; of two with one id, the larger."""
         tags = sorted((tag for tag in frame.tags if tag.id in self.thing_from_tag), key=_area)
         return sorted({tag.id: tag for tag in tags}.values(), key=_area, reverse=True)
 
@@ -44,7 +44,9 @@ class TagBundle:
         poses = []
         # IPPE can return NaN for a tag seen exactly square on, where SQPnP does not.
         for method in (cv2.SOLVEPNP_IPPE, cv2.SOLVEPNP_SQPNP):
-            _, turns, shifts, _ = cv2.solvePnPGeneric(square, tag.corners, matrix, _NO_DISTORTION, flags=method)
+            _, turns, shifts, _ = cv2.solvePnPGeneric(
+                square, tag.corners, matrix, _NO_DISTORTION, flags=method
+            )
             poses += [_pose(turn, shift) for turn, shift in zip(turns, shifts, strict=True)]
         tag_from_thing = inverse(self.thing_from_tag[tag.id])
         return [pose @ tag_from_thing for pose in poses if np.isfinite(pose).all()]

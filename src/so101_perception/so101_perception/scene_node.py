@@ -3,13 +3,13 @@
 from typing import Any
 
 from geometry_msgs.msg import PoseStamped, Transform, TransformStamped, Vector3
-from so101_interfaces.msg import SceneEstimate
 from std_msgs.msg import ColorRGBA
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import Marker, MarkerArray
 
 from so101_core.frames import BASE_FRAME, OVERHEAD_CAMERA_FRAME, transform
 from so101_core.ports import Frame, Scene, TagFrame
+from so101_interfaces.msg import SceneEstimate
 from so101_perception.scene import SceneEstimator
 from so101_ros import convert
 from so101_ros.feeds import SCENE_TOPIC, TaggedFrames, on_demand
@@ -39,23 +39,35 @@ class SceneNode(So101Node):
         transforms = []
         for child, pose in children.items():
             if pose is not None:
-                moved = Transform(translation=_vector(*pose[:3, 3]), rotation=convert.pose_msg(pose).orientation)
-                transforms.append(TransformStamped(header=header, child_frame_id=child, transform=moved))
+                moved = Transform(
+                    translation=_vector(*pose[:3, 3]), rotation=convert.pose_msg(pose).orientation
+                )
+                transforms.append(
+                    TransformStamped(header=header, child_frame_id=child, transform=moved)
+                )
         self._tf.publish(TFMessage(transforms=transforms))
         self._markers.publish(self._boxes(scene))
 
     def _boxes(self, scene: Scene) -> MarkerArray:
         edge, plate = self.config.cube.size, self.config.plate
-        slab = None if scene.plate is None else scene.plate @ transform((0, 0, -plate.thickness / 2))
+        slab = (
+            None if scene.plate is None else scene.plate @ transform((0, 0, -plate.thickness / 2))
+        )
         boxes = (
             ("cube", scene.cube, _vector(edge, edge, edge), 0.95),
             ("plate", slab, _vector(plate.size, plate.size, plate.thickness), 0.05),
         )
         markers = []
         for name, pose, scale, grey in boxes:
-            marker = Marker(header=convert.header(scene.stamp, BASE_FRAME), ns=name, action=Marker.DELETE)
+            marker = Marker(
+                header=convert.header(scene.stamp, BASE_FRAME), ns=name, action=Marker.DELETE
+            )
             if pose is not None:
-                marker.action, marker.type, marker.pose = Marker.ADD, Marker.CUBE, convert.pose_msg(pose)
+                marker.action, marker.type, marker.pose = (
+                    Marker.ADD,
+                    Marker.CUBE,
+                    convert.pose_msg(pose),
+                )
                 marker.scale, marker.color = scale, ColorRGBA(r=grey, g=grey, b=grey, a=1.0)
             markers.append(marker)
         return MarkerArray(markers=markers)

@@ -14,7 +14,7 @@ _MAX_ERROR_PX = 4.0
 
 
 class CameraLocator:
-    """Remembers tags that the arm now hides, for as long as the visible ones stay where they were."""
+    """Remembers tags that the arm now hides, while the visible ones stay where they were."""
 
     def __init__(self, table: TableConfig) -> None:
         self._bundle = TagBundle(table_tags(table), table.tag_size)

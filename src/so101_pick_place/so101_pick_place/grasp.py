@@ -70,7 +70,7 @@ class GraspPlanner:
                 continue
             for alignment in (1.0, 0.7, 0.35, 0.0):
                 q[ROLL] = model.level_roll + alignment * turn
-                skew = math.acos(min(1.0, model.tool_pose(q)[:3, 0] @ side[:3, 0]))
+                skew = math.acos(min(1.0, float(model.tool_pose(q)[:3, 0] @ side[:3, 0])))
                 camera_aside = max(0.0, abs(turn) - math.pi / 4)
                 cost = skew + _TILT_COST * (math.pi / 2 - pitch) + _ROLL_COST * camera_aside
                 if skew <= _MOST_SKEW:
@@ -111,20 +111,25 @@ class GraspPlanner:
         camera_in_tool = inverse(model.tool_pose(grasp)) @ model.camera_pose(grasp)
         cube_in_tool = apply(inverse(model.tool_pose(grasp)), cube[:3, 3])
         height = config.table.height + config.pick.hover_height
-        options = []
+        options: list[tuple[float, int, Array]] = []
         for pitch in model.pitch(grasp) + np.radians([0, -10, 10, -20, 20]):
             q = self._level(cube, pitch)
             q[ROLL] = grasp[ROLL]
             up_in_tool = UP @ model.tool_pose(q)[:3, :3]
             # Put the cube on the camera's axis, as far along it as that height requires.
-            eye, axis = camera_in_tool[:3, 3] * (0, 1, 1) + cube_in_tool * (1, 0, 0), camera_in_tool[:3, 2]
+            eye, axis = (
+                camera_in_tool[:3, 3] * (0, 1, 1) + cube_in_tool * (1, 0, 0),
+                camera_in_tool[:3, 2],
+            )
             distance = (cube[2, 3] - height - up_in_tool @ eye) / (up_in_tool @ axis)
             target = ik.ToolTarget(cube[:3, 3], pitch, q[ROLL], eye + distance * axis)
             q = ik.nearest(model, target, self._limits, grasp)
             miss = length(apply(model.tool_pose(q), target.point_in_tool) - cube[:3, 3])
             jaw = np.append(q, config.pick.jaw_opening)
             if not self._collisions.objection(jaw, height - 0.035):
-                options.append((miss + 0.02 * abs(model.pitch(q) - model.pitch(grasp)), len(options), q))
+                options.append(
+                    (miss + 0.02 * abs(model.pitch(q) - model.pitch(grasp)), len(options), q)
+                )
                 if miss < 0.002:
                     break
         if not options:

@@ -6,8 +6,6 @@ from typing import Any
 
 import numpy as np
 from rclpy.action import ActionClient
-from so101_interfaces.action import PickPlace as PickPlaceAction
-from so101_interfaces.action import ServoToGrasp
 
 from so101_core.errors import BadInputError
 from so101_core.frames import BASE_FRAME, Array
@@ -15,6 +13,8 @@ from so101_core.job import JobClock
 from so101_core.kinematics import load_model
 from so101_core.paths import PathPlanner
 from so101_core.ports import Arrival, Servoer
+from so101_interfaces.action import PickPlace as PickPlaceAction
+from so101_interfaces.action import ServoToGrasp
 from so101_pick_place.open_loop import OpenLoop
 from so101_pick_place.sequence import PickPlace, Ports
 from so101_ros import convert
@@ -33,7 +33,9 @@ class RosServoer:
     timeout: float
 
     def servo_to_grasp(self, cube: Array, grasp: Array) -> Arrival:
-        goal = ServoToGrasp.Goal(cube=convert.pose_msg(cube), grasp=convert.pose_msg(grasp), token=self.token)
+        goal = ServoToGrasp.Goal(
+            cube=convert.pose_msg(cube), grasp=convert.pose_msg(grasp), token=self.token
+        )
         result = call_action(self.clock, "pbvs", self.client, goal, self.timeout)
         convert.raise_unless_success(result.outcome)
         return Arrival(convert.pose_from(result.cube), np.array(result.joint_offsets))
@@ -44,13 +46,15 @@ class PickPlaceNode(So101Node):
         super().__init__("pick_place", **options)
         self._arm, self._scenes = ArmClient(self), scene_feed(self)
         self._pbvs = ActionClient(self, ServoToGrasp, "servo_to_grasp")
-        self._server = JobServer(self, PickPlaceAction, "pick_place", self._pick_place, distance=math.nan)
+        self._server = JobServer(
+            self, PickPlaceAction, "pick_place", self._pick_place, distance=math.nan
+        )
 
     def finish(self) -> None:
         self._server.finish()
 
     def _pick_place(self, handle: Any, job: JobClock, result: Any) -> str:
-        model, overview = load_model(), RosOverview(self._scenes, job)
+        model, overview = load_model(self.config.arm.model), RosOverview(self._scenes, job)
         target = _target(handle.request.target)
 
         def enter(phase: str) -> None:

@@ -38,7 +38,9 @@ def plan_release(
     model = paths.model
     limits = ik.Limits.of(model, _LIMIT_MARGIN)
     options = []
-    for change, roll in itertools.product(_PITCH_CHANGES, [held[ROLL], *(model.level_roll + _ROLLS)]):
+    for change, roll in itertools.product(
+        _PITCH_CHANGES, [held[ROLL], *(model.level_roll + _ROLLS)]
+    ):
         q = held.copy()
         q[FLEX], q[ROLL] = q[FLEX] + change * model.pitch_gradient[FLEX], roll
         if math.radians(10) <= (pitch := model.pitch(q)) <= math.radians(105):

@@ -28,7 +28,18 @@ from so101_pick_place.grasp import Grasp, GraspPlanner
 from so101_pick_place.release import OPENING, Release, plan_release
 from so101_pick_place.survey import require_cube, require_plate, survey
 
-PHASES = ("locate", "hover", "descend", "close", "lift", "carry", "lower", "open", "retreat", "check")
+PHASES = (
+    "locate",
+    "hover",
+    "descend",
+    "close",
+    "lift",
+    "carry",
+    "lower",
+    "open",
+    "retreat",
+    "check",
+)
 
 # After these the arm is sound and its jaws are empty, so it clears the table. Otherwise it holds.
 _GO_HOME_AFTER = (TagsLostError, EmptyGraspError, DroppedError, StaleCameraError, OutOfReachError)
@@ -95,7 +106,7 @@ class PickPlace:
         return grasp, spot
 
     def _pick(self, grasp: Grasp) -> tuple[Array, Array]:
-        """Returns tool_from_cube, and how far the corrected model still is from the overhead view."""
+        """Returns tool_from_cube, and how far the corrected model is from the overhead view."""
         arm = self._arm
         self._enter("hover")
         arm.start_grip(self._config.pick.jaw_opening)
@@ -129,7 +140,9 @@ class PickPlace:
         model, limits = paths.model, ik.Limits.of(paths.model)
         release = plan_release(paths, config, q, tool_from_cube, spot)
         end = release.target
-        above = ik.nearest(model, replace(end, position=end.position + _APPROACH * UP), limits, release.joints)
+        above = ik.nearest(
+            model, replace(end, position=end.position + _APPROACH * UP), limits, release.joints
+        )
 
         # Swing around the base rather than across it, by way of a raised point.
         halfway = (q[:5] + above) / 2
@@ -163,7 +176,7 @@ class PickPlace:
         cube = survey(self._ports.overview, self._clock, need_plate=False).cube
         if cube is None:
             raise MisplacedError(
-                "The cube was released, but the overhead camera does not see it lying on the table. "
+                "The cube was released, but the overhead camera does not see it on the table. "
                 "Look where it went."
             )
         self.distance = math.dist(cube[:2, 3], spot[:2])
@@ -194,7 +207,9 @@ class PickPlace:
 
     def _move_by(self, offset: Array) -> None:
         model, q = self._paths.model, self._arm.joints()
-        target = ik.ToolTarget(model.tool_pose(q)[:3, 3] + offset, model.pitch(q), q[ROLL], np.zeros(3))
+        target = ik.ToolTarget(
+            model.tool_pose(q)[:3, 3] + offset, model.pitch(q), q[ROLL], np.zeros(3)
+        )
         self._arm.follow(self._paths.timed([q, *self._paths.line(q, target)]))
 
     def _go_home(self) -> None:

@@ -25,7 +25,7 @@ def require_cube(scene: Scene) -> Array:
     if scene.camera is None:
         raise NoTableError(
             "The overhead camera does not see two of the table's corner tags where they should be. "
-            "Uncover them, aim the camera at all four, and check the table's keys in the configuration."
+            "Uncover them, aim the camera at all four, and check the configuration's table keys."
         )
     if scene.cube is None:
         raise NoCubeError(

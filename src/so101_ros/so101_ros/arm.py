@@ -9,7 +9,6 @@ from control_msgs.action import FollowJointTrajectory, ParallelGripperCommand
 from rclpy.action import ActionClient
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import JointState
-from so101_interfaces.srv import ClaimArm
 from std_msgs.msg import Header
 from trajectory_msgs.msg import JointTrajectory
 
@@ -20,6 +19,7 @@ from so101_core.job import JobClock, wait_for
 from so101_core.kinematics import GRIPPER, JOINTS
 from so101_core.ports import GripResult
 from so101_core.trajectory import Trajectory
+from so101_interfaces.srv import ClaimArm
 from so101_ros import convert
 from so101_ros.calls import call_action, call_service
 from so101_ros.runtime import So101Node
@@ -42,7 +42,9 @@ class ArmClient:
     def __init__(self, node: So101Node) -> None:
         self._node = node
         self.history = JointHistory()
-        node.create_subscription(JointState, "joint_states", self._on_joints, qos_profile_sensor_data)
+        node.create_subscription(
+            JointState, "joint_states", self._on_joints, qos_profile_sensor_data
+        )
         self.follow = ActionClient(node, FollowJointTrajectory, FOLLOW_ACTION)
         self.grip = ActionClient(node, ParallelGripperCommand, GRIPPER_ACTION)
         self.arm_stream = node.create_publisher(JointTrajectory, ARM_STREAM, 1)
@@ -126,7 +128,9 @@ class RosArm:
 
     def grip(self, position: float) -> GripResult:
         goal = ParallelGripperCommand.Goal(command=self._jaw(position))
-        result = call_action(self._clock, _DRIVER, self._client.grip, goal, _SPARE_TIME, self.joints)
+        result = call_action(
+            self._clock, _DRIVER, self._client.grip, goal, _SPARE_TIME, self.joints
+        )
         if not (result.reached_goal or result.stalled):
             # This result has no place for the reason. The claim's next renewal raises it.
             self._clock.sleep(3 * _RENEW_PERIOD)

@@ -17,12 +17,16 @@ def _lost(node: str) -> NodeLostError:
     return NodeLostError(f"The {node} node does not answer. Start the graph again with 'so101 up'.")
 
 
-def _await(clock: Clock, node: str, ready: Callable[[], bool], timeout: float = _ANSWER_TIME) -> None:
+def _await(
+    clock: Clock, node: str, ready: Callable[[], bool], timeout: float = _ANSWER_TIME
+) -> None:
     if not wait_for(clock, lambda: ready() or None, timeout):
         raise _lost(node)
 
 
-def call_service(clock: Clock, node: str, client: Client, request: Any, timeout: float = _ANSWER_TIME) -> Any:
+def call_service(
+    clock: Clock, node: str, client: Client, request: Any, timeout: float = _ANSWER_TIME
+) -> Any:
     _await(clock, node, client.service_is_ready)
     future = client.call_async(request)
     _await(clock, node, future.done, timeout)
@@ -54,6 +58,8 @@ def call_action(
 
         _await(clock, node, finished, timeout)
     except BaseException:
-        sent.add_done_callback(lambda reply: reply.result().accepted and reply.result().cancel_goal_async())
+        sent.add_done_callback(
+            lambda reply: reply.result().accepted and reply.result().cancel_goal_async()
+        )
         raise
     return result.result().result

@@ -41,7 +41,9 @@ class RosClock:
             if now != last:
                 last, moved = now, time.monotonic()
             elif time.monotonic() - moved > _STALL_LIMIT:
-                raise NodeLostError("/clock stands still: the twin has ended. Start the graph again.")
+                raise NodeLostError(
+                    "/clock stands still: the twin has ended. Start the graph again."
+                )
             time.sleep(min(0.05, max(0.002, (end - now) / 2)))
 
     def spent(self, work: Work) -> None:

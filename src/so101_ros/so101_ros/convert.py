@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from builtin_interfaces.msg import Duration, Time
 from geometry_msgs.msg import Point, Pose, Quaternion
-from so101_interfaces.msg import Outcome, SceneEstimate
 from std_msgs.msg import Header
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
@@ -17,6 +16,7 @@ from so101_core.frames import BASE_FRAME, Array
 from so101_core.kinematics import ARM_JOINTS
 from so101_core.ports import Scene
 from so101_core.trajectory import Trajectory
+from so101_interfaces.msg import Outcome, SceneEstimate
 
 _SCENE_PARTS = ("camera", "cube", "plate")
 
@@ -102,7 +102,9 @@ def trajectory_msg(trajectory: Trajectory, token: str) -> JointTrajectory:
 def trajectory_from(message: JointTrajectory) -> Trajectory:
     order, points = joint_order(message.joint_names, ARM_JOINTS), message.points
     if not points or any(len(p.positions) != 5 or len(p.velocities) not in (0, 5) for p in points):
-        raise BadInputError("A trajectory needs points with five positions, and five velocities or none.")
+        raise BadInputError(
+            "A trajectory needs points with five positions, and five velocities or none."
+        )
     has_velocities = all(len(point.velocities) for point in points)
     return Trajectory(
         np.array([seconds(point.time_from_start) for point in points]),

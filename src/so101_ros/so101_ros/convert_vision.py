@@ -88,7 +88,12 @@ def detections_msg(frame: TagFrame, family: str, header: Header) -> AprilTagDete
 
 def tags_from(message: AprilTagDetectionArray, lens: Lens) -> TagFrame:
     tags = tuple(
-        Tag(d.id, np.array([[p.x, p.y] for p in d.corners]) - _WIRE_OFFSET, d.hamming, d.decision_margin)
+        Tag(
+            d.id,
+            np.array([[p.x, p.y] for p in d.corners]) - _WIRE_OFFSET,
+            d.hamming,
+            d.decision_margin,
+        )
         for d in message.detections
     )
     return TagFrame(seconds(message.header.stamp), tags, lens.rectified)

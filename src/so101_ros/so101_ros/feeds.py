@@ -9,11 +9,11 @@ from apriltag_msgs.msg import AprilTagDetectionArray
 from rclpy.publisher import Publisher
 from rclpy.qos import QoSProfile, ReliabilityPolicy, qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo, Image
-from so101_interfaces.msg import SceneEstimate
 
 from so101_core.errors import So101Error
 from so101_core.job import wait_for_camera
 from so101_core.ports import Clock, Frame, Lens, Scene, TagFrame
+from so101_interfaces.msg import SceneEstimate
 from so101_ros.convert import scene_from, seconds
 from so101_ros.convert_vision import frame_from, lens_from, tags_from
 from so101_ros.runtime import So101Node
@@ -87,7 +87,9 @@ def on_demand(node: So101Node, outputs: Sequence[Publisher], inputs: Sequence[Fe
 class LensFeed:
     def __init__(self, node: So101Node, camera: str) -> None:
         self.info: CameraInfo | None = None
-        node.create_subscription(CameraInfo, f"{camera}/camera_info", self._receive, qos_profile_sensor_data)
+        node.create_subscription(
+            CameraInfo, f"{camera}/camera_info", self._receive, qos_profile_sensor_data
+        )
 
     def lens(self) -> Lens | None:
         return None if self.info is None else lens_from(self.info)
@@ -114,7 +116,9 @@ class RosTagCamera:
             lens = None if message is None else self._feed.lens.lens()
             return None if lens is None else tags_from(message, lens)
 
-        return wait_for_camera(self._clock, newest, f"the wrist camera ({self._feed.detections.topic})")
+        return wait_for_camera(
+            self._clock, newest, f"the wrist camera ({self._feed.detections.topic})"
+        )
 
 
 def scene_feed(node: So101Node) -> Feed:
@@ -130,7 +134,9 @@ class RosOverview:
     def next_scene(self, after: float) -> Scene:
         self._feed.request(True)
         source = f"the overhead camera ({self._feed.topic})"
-        return scene_from(wait_for_camera(self._clock, lambda: self._feed.newer_than(after), source))
+        return scene_from(
+            wait_for_camera(self._clock, lambda: self._feed.newer_than(after), source)
+        )
 
     def rest(self) -> None:
         self._feed.request(False)

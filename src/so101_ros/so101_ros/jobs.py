@@ -15,14 +15,14 @@ from so101_ros.convert import outcome_msg
 from so101_ros.runtime import So101Node
 
 Work = Callable[[Any, JobClock, Any], str]
-"""Takes the goal's handle, the job's clock and the result to fill in. Returns a sentence or raises."""
+"""Takes the goal's handle, the job's clock and the result to fill. Returns a sentence or raises."""
 
 
 class JobServer:
     """For actions whose result has an `outcome`. A goal is never rejected, so each gets a reason."""
 
     def __init__(self, node: So101Node, action: Any, name: str, work: Work, **unknown: Any) -> None:
-        """`unknown` gives result fields the values that they keep unless the work sets them."""
+        """`unknown` gives result fields the values they keep unless the work sets them."""
         self._node, self._action, self._work, self._unknown = node, action, work, unknown
         self._running: tuple[Any, JobClock] | None = None
         self._idle = threading.Event()
@@ -60,7 +60,9 @@ class JobServer:
             job, done = JobClock(self._node.time), Future(executor=self._node.executor)
             self._running = handle, job
             self._idle.clear()
-            threading.Thread(target=self._run, args=(handle, job, result, done), daemon=True).start()
+            threading.Thread(
+                target=self._run, args=(handle, job, result, done), daemon=True
+            ).start()
             sentence, error = await done
             self._running = None
             self._idle.set()
@@ -81,7 +83,10 @@ class JobServer:
             ending = "", error
         except Exception as error:
             self._node.get_logger().error(traceback.format_exc())
-            ending = "", So101Error(f"A fault in so101 ended the goal ({error!r}). Please report it.")
+            ending = (
+                "",
+                So101Error(f"A fault in so101 ended the goal ({error!r}). Please report it."),
+            )
         self._node.time.working(False)
         if (executor := self._node.executor) is not None:
             executor.create_task(done.set_result, ending)

@@ -49,7 +49,9 @@ class So101Node(Node):
 def ros(args: list[str] | None = None, domain: int | None = None) -> Iterator[rclpy.Context]:
     """A context of our own. Signals stay with the caller, who may need ROS to end safely."""
     context = rclpy.Context()
-    rclpy.init(args=args, context=context, domain_id=domain, signal_handler_options=SignalHandlerOptions.NO)
+    rclpy.init(
+        args=args, context=context, domain_id=domain, signal_handler_options=SignalHandlerOptions.NO
+    )
     try:
         yield context
     finally:

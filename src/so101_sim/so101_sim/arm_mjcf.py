@@ -62,7 +62,16 @@ def _add_drive(body: ET.Element, joint: Joint, backlash: float) -> None:
     )
     if backlash:
         play = (-backlash / 2, backlash / 2)
-        add(body, "joint", None, name=f"{joint.name}_play", range=play, armature=2e-4, damping=0.01, **_HARD)
+        add(
+            body,
+            "joint",
+            None,
+            name=f"{joint.name}_play",
+            range=play,
+            armature=2e-4,
+            damping=0.01,
+            **_HARD,
+        )
 
 
 def _fill(body: ET.Element, link: Link, mass_scale: float, friction: float) -> None:

@@ -115,12 +115,18 @@ class Renderer:
     def _draw(self, name: str, width: int, height: int) -> Image:
         self.open()
         camera = mujoco.MjvCamera()
-        camera.type, camera.fixedcamid = mujoco.mjtCamera.mjCAMERA_FIXED, self._model.camera(name).id
+        camera.type, camera.fixedcamid = (
+            mujoco.mjtCamera.mjCAMERA_FIXED,
+            self._model.camera(name).id,
+        )
         everything = mujoco.mjtCatBit.mjCAT_ALL
         mujoco.mjv_updateScene(
             self._model, self._data, mujoco.MjvOption(), None, camera, everything, self._scene
         )
-        viewport, picture = mujoco.MjrRect(0, 0, width, height), np.empty((height, width, 3), np.uint8)
+        viewport, picture = (
+            mujoco.MjrRect(0, 0, width, height),
+            np.empty((height, width, 3), np.uint8),
+        )
         mujoco.mjr_render(viewport, self._scene, self._context)
         mujoco.mjr_readPixels(picture, None, viewport, self._context)
         return picture

@@ -57,7 +57,9 @@ class Faults:
         names = [name.strip().lower() for name in names if name.strip()]
         for name in names:
             if name not in FAULTS:
-                raise BadInputError(f"There is no fault {name!r}. Choose from: {', '.join(FAULTS)}.")
+                raise BadInputError(
+                    f"There is no fault {name!r}. Choose from: {', '.join(FAULTS)}."
+                )
         self._active.close()
         for name in names:
             self._active.enter_context(FAULTS[name](self._twin))

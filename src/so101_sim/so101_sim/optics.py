@@ -19,13 +19,17 @@ class Optics:
     def __init__(self, config: CameraConfig, flaws: CameraFlaws, conditions: Conditions) -> None:
         self._conditions = conditions
         focal = config.height / 2 / math.tan(config.vertical_view / 2)
-        self._maps, self.pinhole_size = _lens_maps(config.width, config.height, focal, flaws.distortion)
+        self._maps, self.pinhole_size = _lens_maps(
+            config.width, config.height, focal, flaws.distortion
+        )
         self.pinhole = _matrix(np.full(2, focal), (np.array(self.pinhole_size) - 1) / 2)
         self.pinhole_view_deg = math.degrees(2 * math.atan(self.pinhole_size[1] / 2 / focal))
         centre = (np.array([config.width, config.height]) - 1) / 2
         told = _matrix(focal * flaws.focal_scale, centre + flaws.centre_error_px)
         k1, k2, k3 = flaws.distortion
-        self.lens = Lens(config.width, config.height, told, np.array([k1, k2, 0, 0, k3], float), told)
+        self.lens = Lens(
+            config.width, config.height, told, np.array([k1, k2, 0, 0, k3], float), told
+        )
         """The intrinsics that the owner's calibration would give: close, not true."""
 
     def develop(self, upside_down: Image, motion: Array, rng: np.random.Generator) -> Image:

@@ -93,12 +93,14 @@ def draw_scenario(
     rig = draw_rig(profile, seed // EPISODES_PER_RIG if rig_seed is None else rig_seed)
     rng = np.random.default_rng([2, seed])
     table = config.table
-    pan_axis = apply(rig.base.matrix(), load_model().pan_axis)[:2]
+    pan_axis = apply(rig.base.matrix(), load_model(config.arm.model).pan_axis)[:2]
     printed = table.tag_size * FAMILIES[config.tags.family][1]
     taken = [Footprint(t[0, 3], t[1, 3], 0, printed, printed) for t in table_tags(table).values()]
     taken.append(Footprint(0.017, 0, 0, 0.096, 0.111))  # the arm's base
 
-    def lay(what: str, width: float, length: float, allowed: Callable[[Footprint], bool]) -> Footprint:
+    def lay(
+        what: str, width: float, length: float, allowed: Callable[[Footprint], bool]
+    ) -> Footprint:
         for _ in range(5000):
             x, y = np.array(table.centre) + rng.uniform(-0.5, 0.5, 2) * table.size
             spot = Footprint(float(x), float(y), rng.uniform(-math.pi, math.pi), width, length)
@@ -127,7 +129,9 @@ def draw_scenario(
         elif max(abs(width - side), abs(length - side)) < 0.2 * side:
             width = 0.75 * side  # any nearer, and it would be a second plate
         spot = lay("clutter", width, length, lambda _: True)
-        dark_objects.append(DarkObject(spot, is_round, rng.uniform(0.001, 0.006), rng.uniform(0.02, 0.15)))
+        dark_objects.append(
+            DarkObject(spot, is_round, rng.uniform(0.001, 0.006), rng.uniform(0.02, 0.15))
+        )
 
     varied = profile.varied_table
     colour = colorsys.hsv_to_rgb(rng.random(), rng.uniform(0, 0.5), rng.uniform(0.45, 0.9))

@@ -45,7 +45,9 @@ def build_model(config: Config, arm: ArmModel, scenario: Scenario) -> mujoco.MjM
     files: dict[str, bytes] = {}
 
     def material(name: str, image: Image) -> str:
-        files[f"{name}.png"] = cv2.imencode(".png", image, [cv2.IMWRITE_PNG_COMPRESSION, 0])[1].tobytes()
+        files[f"{name}.png"] = cv2.imencode(".png", image, [cv2.IMWRITE_PNG_COMPRESSION, 0])[
+            1
+        ].tobytes()
         add(assets, "texture", name=name, type="2d", file=f"{name}.png")
         add(assets, "material", name=name, texture=name, specular=0)
         return name
@@ -55,7 +57,11 @@ def build_model(config: Config, arm: ArmModel, scenario: Scenario) -> mujoco.MjM
         cells = np.where(tag_image(config.tags.family, tag), _WHITE, _INK).astype(np.uint8)
         picture = cells.repeat(32, axis=0).repeat(32, axis=1)
         sticker = add(parent, "geom", pose, type="box", size=(half, half, _PAPER), mass=0)
-        sticker.attrib |= {"material": material(f"tag{tag}", picture), "contype": "0", "conaffinity": "0"}
+        sticker.attrib |= {
+            "material": material(f"tag{tag}", picture),
+            "contype": "0",
+            "conaffinity": "0",
+        }
 
     table = config.table
     surface = transform((*table.centre, table.height))
@@ -75,7 +81,9 @@ def build_model(config: Config, arm: ArmModel, scenario: Scenario) -> mujoco.MjM
 
     size = config.cube.size
     start = _lying(scenario.cube, table.height + size / 2)
-    cube = add(world, "body", start @ transform(rotation=CUBE_TURNS[scenario.cube_turn]), name="cube")
+    cube = add(
+        world, "body", start @ transform(rotation=CUBE_TURNS[scenario.cube_turn]), name="cube"
+    )
     add(cube, "freejoint", name="cube")
     mass, white = scenario.conditions.cube_mass_kg, [_WHITE / 255] * 3 + [1]
     add(cube, "geom", name="cube", type="box", size=[size / 2] * 3, mass=mass, rgba=white)
@@ -109,10 +117,29 @@ def _add_lights(world: ET.Element, scenario: Scenario) -> None:
     lamp = scenario.conditions.lamp
     plain = {"castshadow": "false", "specular": "0 0 0"}
     sky = [0.55 if lamp is None else 0.12] * 3
-    add(world, "light", None, type="directional", dir=(-0.3, 0.2, -1), diffuse=sky, ambient=[0.4] * 3, **plain)
+    add(
+        world,
+        "light",
+        None,
+        type="directional",
+        dir=(-0.3, 0.2, -1),
+        diffuse=sky,
+        ambient=[0.4] * 3,
+        **plain,
+    )
     if lamp is not None:
         falloff = (0, 0, 1 / lamp[2] ** 2)
-        add(world, "light", None, pos=lamp, diffuse=[0.5] * 3, attenuation=falloff, cutoff=89, exponent=0, **plain)
+        add(
+            world,
+            "light",
+            None,
+            pos=lamp,
+            diffuse=[0.5] * 3,
+            attenuation=falloff,
+            cutoff=89,
+            exponent=0,
+            **plain,
+        )
 
 
 def _grain(scenario: Scenario) -> Image:
@@ -122,6 +149,8 @@ def _grain(scenario: Scenario) -> Image:
         cv2.resize(rng.normal(0, 0.6, shape), (512, 512), interpolation=cv2.INTER_CUBIC)
         for shape in ((256, 24), (64, 8), (12, 12))
     )
-    shade = 1 + scenario.conditions.table_grain * np.rot90(streaks, rng.integers(2))
+    shade = 1 + scenario.conditions.table_grain * np.rot90(
+        np.asarray(streaks), int(rng.integers(2))
+    )
     colour = np.array(scenario.conditions.table_rgb[::-1])
     return np.asarray(np.clip(shade[..., None] * colour * 255, 0, 255), dtype=np.uint8)

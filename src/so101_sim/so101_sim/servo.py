@@ -42,7 +42,9 @@ TRIPS = _HOT | _CURRENT | _OVERLOAD
 
 
 class VirtualServo:
-    def __init__(self, eeprom: dict[sts.Register, int], volts: float, strength: float = 1.0) -> None:
+    def __init__(
+        self, eeprom: dict[sts.Register, int], volts: float, strength: float = 1.0
+    ) -> None:
         """`strength` scales the winding's conductance, and with it the stiffness."""
         self.volts = volts
         self.temperature = _AMBIENT
@@ -127,7 +129,9 @@ class VirtualServo:
             self.status &= ~_OVERLOAD
             if self._braking:
                 torque = -(sts.TORQUE_CONSTANT**2) * speed / self._resistance
-        self.temperature -= (self.temperature - _AMBIENT) * dt / _THERMAL_RESISTANCE / _HEAT_CAPACITY
+        self.temperature -= (
+            (self.temperature - _AMBIENT) * dt / _THERMAL_RESISTANCE / _HEAT_CAPACITY
+        )
         self._protect(dt)
         return torque
 
@@ -138,7 +142,9 @@ class VirtualServo:
         gap = self._goal - self._target
         slew = math.copysign(self._top_slew, gap)
         if self._acceleration:
-            slew = math.copysign(min(self._top_slew, math.sqrt(2 * self._acceleration * abs(gap))), gap)
+            slew = math.copysign(
+                min(self._top_slew, math.sqrt(2 * self._acceleration * abs(gap))), gap
+            )
             change = self._acceleration * dt
             slew = max(self._slew - change, min(self._slew + change, slew))
         self._slew = gap / dt if 0 <= gap / dt <= slew or slew <= gap / dt <= 0 else slew

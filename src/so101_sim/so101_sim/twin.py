@@ -23,7 +23,7 @@ _MEMORY = 0.8
 class Twin:
     def __init__(self, config: Config, scenario: Scenario) -> None:
         self.scenario = scenario
-        arm = load_model()
+        arm = load_model(config.arm.model)
         model = build_model(config, arm, scenario)
         self.plant = Plant(model, arm, scenario)
         rng = np.random.default_rng([5, scenario.seed])
@@ -34,7 +34,7 @@ class Twin:
         self._steps = 0
         self._wanted = 0.0
         self._past: deque[Array] = deque(maxlen=round(_MEMORY / TIMESTEP))
-        self.plant.put(_SWITCHED_OFF)
+        self.plant.put(np.clip(_SWITCHED_OFF, arm.lower + 0.04, arm.upper - 0.04))
         self.advance(_SETTLE_TIME)
         self.judge.begin()
 

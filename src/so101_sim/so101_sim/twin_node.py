@@ -53,9 +53,15 @@ class CameraNode(Node):
 class TwinNode(So101Node):
     def __init__(self, **options: Any) -> None:
         super().__init__("twin", **options)
-        link, seed, rig_seed = self.setting("link", ""), self.setting("seed", 0), self.setting("rig_seed", -1)
+        link, seed, rig_seed = (
+            self.setting("link", ""),
+            self.setting("seed", 0),
+            self.setting("rig_seed", -1),
+        )
         if not link or seed < 0:
-            raise BadInputError("twin needs the parameter 'link', a path, and a 'seed' of 0 or more.")
+            raise BadInputError(
+                "twin needs the parameter 'link', a path, and a 'seed' of 0 or more."
+            )
         profile = profile_named(self.setting("profile", "measured"))
         scenario = draw_scenario(self.config, profile, seed, None if rig_seed < 0 else rig_seed)
         self._twin = Twin(self.config, scenario)
@@ -119,7 +125,10 @@ class TwinNode(So101Node):
 
     def _expose(self) -> None:
         for name, camera in self._cameras.items():
-            if camera.rendering or (exposure := self._twin.exposure(name, camera.last_stamp)) is None:
+            if (
+                camera.rendering
+                or (exposure := self._twin.exposure(name, camera.last_stamp)) is None
+            ):
                 continue
             camera.last_stamp = exposure.stamp
             if camera.images.get_subscription_count() and not self.ending.is_set():
@@ -145,7 +154,10 @@ class TwinNode(So101Node):
 
     def _verdict(self, _request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         with self._world:
-            response.success, response.message = True, json.dumps(asdict(self._twin.judge.verdict()))
+            response.success, response.message = (
+                True,
+                json.dumps(asdict(self._twin.judge.verdict())),
+            )
         return response
 
     def _on_parameters(self, parameters: list[Any]) -> SetParametersResult:

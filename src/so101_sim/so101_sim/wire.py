@@ -1,4 +1,4 @@
-"""The servos' end of the serial wire: parses requests, and answers them with a real wire's losses."""
+"""The servos' end of the serial wire: parses requests, and answers with a real wire's losses."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,9 @@ _LONGEST_REPLY = 250
 
 
 class VirtualBus:
-    def __init__(self, servos: Sequence[VirtualServo], loss: float, rng: np.random.Generator) -> None:
+    def __init__(
+        self, servos: Sequence[VirtualServo], loss: float, rng: np.random.Generator
+    ) -> None:
         self.servos = list(servos)
         self.connected = len(self.servos)
         """How many servos, counted from the controller, the daisy chain still reaches."""

@@ -40,7 +40,7 @@ class Lockstep:
     """The real driver, perception and controllers, wired to a twin's bus and pixels."""
 
     def __init__(self, twin: Twin, config: Config) -> None:
-        self._config, self.model = config, load_model()
+        self._config, self.model = config, load_model(config.arm.model)
         self._twin = twin
         self.driver = Driver(ServoBus(MemoryLink(twin.bus)), self.model, config, twin.time)
         self.clock = _LimitedClock(TwinClock(twin), self.driver, COMPUTE_COSTS)

@@ -18,12 +18,18 @@ def twin_options(setup: Setup, seed: int) -> TwinOptions:
 
 
 def run_episode(setup: Setup, seed: int) -> dict[str, Any]:
-    with private_graph(twin_options(setup, seed), setup.config_path, lambda _node, _line: None) as (_, client):
+    with private_graph(twin_options(setup, seed), setup.config_path, lambda _node, _line: None) as (
+        _,
+        client,
+    ):
         return play(client, setup, seed)
 
 
 def play(
-    client: ClientNode, setup: Setup, seed: int, on_phase: Callable[[str], None] = lambda _phase: None
+    client: ClientNode,
+    setup: Setup,
+    seed: int,
+    on_phase: Callable[[str], None] = lambda _phase: None,
 ) -> dict[str, Any]:
     began = time.perf_counter()
     client.trigger("twin", "twin/begin")

@@ -1,0 +1,80 @@
+"""The `so101` command. Exit status: 0 fine, 1 the job failed or found a fault, 2 bad input."""
+
+import json
+import os
+import signal
+import sys
+
+import typer
+
+from so101_bringup.commands import cameras, checks, demo, evaluate, graph, twin
+from so101_bringup.commands.output import note
+from so101_bringup.threads import one_thread_each
+from so101_core.errors import BadInputError, CancelledError, So101Error
+
+_ROS_MODULES = ("rclpy", "so101_interfaces", "control_msgs", "apriltag_msgs", "tf2_msgs")
+
+
+def build() -> typer.Typer:
+    app = typer.Typer(
+        help="Pick and place for the SO-101 arm. Start with: so101 demo",
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for module in (demo, evaluate, graph, twin, cameras, checks):
+        module.register(app)
+    return app
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        command = typer.main.get_command(build())
+        with command.make_context("so101", arguments or ["--help"]) as context:
+            command.invoke(context)
+        return 0
+    except typer.Exit as ending:
+        return ending.exit_code
+    except (Exception, KeyboardInterrupt) as raised:
+        error = _explain(raised)
+        if error is None:
+            raise
+    note(f"so101: {error}")
+    if "--json" in arguments:
+        print(json.dumps({"error": {"code": error.code.label, "message": str(error)}}))
+    return 2 if isinstance(error, BadInputError) else 1
+
+
+def _explain(error: BaseException) -> So101Error | None:
+    """None for a fault of ours, which deserves its traceback."""
+    if isinstance(error, So101Error):
+        return error
+    if isinstance(error, KeyboardInterrupt | typer.Abort):
+        return CancelledError("Interrupted.")
+    if hasattr(error, "format_message"):  # a usage error, from click or from Typer's copy of it
+        verb = getattr(getattr(error, "ctx", None), "command_path", "so101")
+        return BadInputError(f"{error.format_message()} See '{verb} --help'.")
+    if isinstance(error, ImportError) and str(error.name).partition(".")[0] in _ROS_MODULES:
+        return BadInputError(
+            f"This needs ROS 2, and {error.name} is not installed. Run it through ./so101 in a "
+            "checkout, which sets ROS 2 up."
+        )
+    if isinstance(error, OSError) and error.filename is not None:
+        return BadInputError(f"{error.filename}: {error.strerror}. Name another path.")
+    if isinstance(error, OSError):
+        return So101Error(f"{error.strerror or error}. Mend that, and run the command again.")
+    return None
+
+
+def main() -> None:
+    os.environ.update(one_thread_each())
+    # These end a verb as Ctrl-C does, so that it leaves the arm safe and no process behind.
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)
+    sys.exit(run(sys.argv[1:]))
+
+
+if __name__ == "__main__":
+    main()

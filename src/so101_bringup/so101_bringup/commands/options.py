@@ -1,0 +1,22 @@
+"""Options that several verbs share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+LARGEST_SEED = 2**31 - 1
+
+Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
+ConfigFile = Annotated[
+    Path | None,
+    Option("--config", metavar="FILE", help="YAML with the keys that differ from the defaults."),
+]
+Namespace = Annotated[str, Option(metavar="NAME", help="The graph's ROS namespace.")]
+Profile = Annotated[str, Option(metavar="NAME", help="The twin's flaws: ideal, measured or harsh.")]
+Seed = Annotated[
+    int,
+    Option(min=0, max=LARGEST_SEED, metavar="N", help="Draws the twin's rig, cube and plate."),
+]
+Port = Annotated[Path | None, Option(metavar="PATH", help="The arm's serial port.")]
+Sim = Annotated[bool, Option("--sim", help="Use a twin instead of an arm.")]

@@ -1,0 +1,65 @@
+"""How a verb speaks. With --json, standard output gets one object and the words go to the side."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import typer
+from rich import box
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+from rich.table import Table
+
+
+def _console(stderr: bool) -> Console:
+    """Users' text stays text: no markup, and no folding of paths."""
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=None)
+
+
+def note(text: str) -> None:
+    """Progress and warnings. A closed terminal must not keep an arm from parking."""
+    with suppress(OSError):
+        print(text, file=sys.stderr, flush=True)
+
+
+class Output:
+    def __init__(self, as_json: bool) -> None:
+        self._as_json = as_json
+
+    def say(self, text: str) -> None:
+        print(text, file=sys.stderr if self._as_json else sys.stdout, flush=True)
+
+    def table(self, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False)
+        for column in columns:
+            table.add_column(column, overflow="fold")
+        for row in rows:
+            table.add_row(*map(str, row))
+        _console(self._as_json).print(table)
+
+    def finish(self, result: dict[str, Any], ok: bool = True) -> None:
+        """End the verb, with status 0 or 1."""
+        if self._as_json:
+            print(json.dumps(result, allow_nan=False), flush=True)
+        raise typer.Exit(0 if ok else 1)
+
+
+@contextmanager
+def progress(what: str, total: int, done: int = 0) -> Iterator[Callable[[], None]]:
+    """Yields the function that counts one more. Without a terminal, each tenth gets a line."""
+    console = _console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task(what, total=total, completed=done)
+
+        def advance() -> None:
+            bar.advance(task)
+            count = int(bar.tasks[0].completed)
+            if not console.is_terminal and count * 10 // total > (count - 1) * 10 // total:
+                note(f"{what}: {count} of {total}")
+
+        yield advance
