@@ -35,10 +35,22 @@ plate:
   size: 0.1
   thickness: 0.002
 
-# The twin's cameras take their size, view and rate from here. A real camera tells its own.
+# Paths may begin with ~. Relative ones start at the folder of the file that gives them.
 cameras:
-  wrist: {width: 640, height: 480, vertical_view: 0.8203, rate: 30}
-  overhead: {width: 1280, height: 720, vertical_view: 0.8203, rate: 10}
+  wrist:
+    device: ""            # a path from `so101 camera list`, or a video file to stand in
+    intrinsics: ""        # from `so101 camera calibrate`, or a ROS or OpenCV calibration
+    width: 640            # pixels; a real camera is asked for this mode
+    height: 480
+    rate: 30              # frames a second
+    vertical_view: 0.8203 # the twin's only; a real camera's comes from its intrinsics
+  overhead:
+    device: ""
+    intrinsics: ""
+    width: 1280
+    height: 720
+    rate: 10
+    vertical_view: 0.8203
 
 pick:
   jaw_clearance: 0.01     # from the fixed jaw to the cube before closing

@@ -1,5 +1,6 @@
 """What may be configured, and within which bounds. config/so101.yaml has defaults and meanings."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -14,6 +15,7 @@ from pydantic import (
 )
 
 from so101_core.config_file import load_layers
+from so101_core.errors import BadInputError
 from so101_core.kinematics import ARM_JOINTS, load_model
 from so101_core.resources import resource
 
@@ -31,12 +33,43 @@ def _not_a_flag(value: Any) -> Any:
     return value
 
 
+def _whole(value: Any) -> Any:
+    """Reads 1e6 as well. The field then refuses what has a fraction."""
+    with suppress(ValueError, TypeError):
+        return float(value) if isinstance(value, str) else _not_a_flag(value)
+    return str(value)
+
+
+def _version(value: Any) -> str:
+    if str(value) not in ("1", "1.0"):
+        raise ValueError("1, which is the only version that this so101 reads")
+    return "1"
+
+
+def _path(value: Any, info: ValidationInfo) -> str:
+    """Absolute, with its links kept: a link is what gives a camera its lasting name."""
+    if value in (None, ""):
+        return ""
+    if not isinstance(value, str) or not value.isprintable() or len(value) > 1024:
+        raise ValueError('a path of at most 1024 characters, or "" for none')
+    try:
+        return str((info.context or {}).get("folder", Path.cwd()) / Path(value).expanduser())
+    except RuntimeError:
+        raise ValueError("a path; this one begins at a home folder that does not exist") from None
+
+
+def _device(value: Any, info: ValidationInfo) -> str:
+    if str(value).isdigit():
+        raise ValueError("a path from 'so101 camera list', since cameras' numbers change")
+    return _path(value, info)
+
+
 def _model_name(value: Any) -> str:
     return str(value).strip().lower().replace("-", "")
 
 
 Real = Annotated[float, BeforeValidator(_not_a_flag)]
-Whole = Annotated[int, BeforeValidator(_not_a_flag)]
+Whole = Annotated[int, BeforeValidator(_whole)]
 
 
 class Section(BaseModel):
@@ -101,6 +134,8 @@ class PlateConfig(Section):
 
 
 class CameraConfig(Section):
+    device: Annotated[str, BeforeValidator(_device)] = ""
+    intrinsics: Annotated[str, BeforeValidator(_path)] = ""
     width: Whole = Field(ge=160, le=1920)
     height: Whole = Field(ge=120, le=1080)
     vertical_view: Real = Field(ge=0.5, le=1.1)
@@ -110,6 +145,19 @@ class CameraConfig(Section):
 class CamerasConfig(Section):
     wrist: CameraConfig
     overhead: CameraConfig
+
+    @model_validator(mode="after")
+    def _two_cameras(self) -> "CamerasConfig":
+        if self.wrist.device == self.overhead.device and self.wrist.device.startswith("/dev/"):
+            raise ValueError(
+                "cameras.wrist.device and cameras.overhead.device must be different cameras"
+            )
+        return self
+
+    def named(self, name: str) -> CameraConfig:
+        if name not in ("wrist", "overhead"):
+            raise BadInputError(f"There is no camera {name!r}. Allowed: wrist, overhead.")
+        return self.wrist if name == "wrist" else self.overhead
 
 
 class PickConfig(Section):
@@ -129,7 +177,7 @@ class PbvsConfig(Section):
 
 
 class Config(Section):
-    version: Annotated[Literal["1"], BeforeValidator(str)]
+    version: Annotated[Literal["1"], BeforeValidator(_version)]
     arm: ArmConfig
     tags: TagsConfig
     table: TableConfig
@@ -148,8 +196,9 @@ class Config(Section):
                 f"cube.tag_ids and table.tag_ids must be ten different ids from 0 to {count - 1}"
             )
         if self.cube.tag_size * printed > self.cube.size + 1e-9:
+            largest = int(self.cube.size / printed * 1e5 + 1e-6) / 1e5
             raise ValueError(
-                f"cube.tag_size may be at most {self.cube.size / printed - 5e-6:.5f} for a "
+                f"cube.tag_size may be at most {largest:g} for a "
                 f"{self.tags.family} tag and its border to fit a cube.size of {self.cube.size}"
             )
         return self

@@ -1,8 +1,9 @@
 """Reads YAML files into a pydantic model, and words what is wrong with them."""
 
 import difflib
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import yaml
 from pydantic import BaseModel, ValidationError
@@ -12,24 +13,28 @@ from so101_core.errors import BadInputError
 
 MAX_BYTES = 64 * 1024
 MAX_DEPTH = 8
+_MOST_LINES = 10
 
 Model = TypeVar("Model", bound=BaseModel)
 
 
 def load_layers(schema: type[Model], defaults: Path, overlay: Path | None) -> Model:
-    values = read_mapping(defaults)
+    """Validators find the folder that relative paths start from in their context."""
+    values, source = read_mapping(defaults), overlay or defaults
     if overlay is not None:
         values = _merge(values, read_mapping(overlay))
     try:
-        return schema.model_validate(values)
+        return schema.model_validate(values, context={"folder": source.resolve().parent})
     except ValidationError as error:
         # A list with one bad item also fails its length check; the first word on a key is enough.
         problems: dict[tuple[str, ...], str] = {}
         for problem in error.errors():
             keys = tuple(part for part in problem["loc"] if isinstance(part, str))
-            problems.setdefault(keys, _explain(schema, keys, problem))
-        lines = [f"{overlay or defaults}: {text}" for text in problems.values()]
-        raise BadInputError("\n".join(lines[:10])) from None
+            if keys not in problems and len(problems) < _MOST_LINES:
+                problems[keys] = _explain(schema, keys, problem, _at(values, problem["loc"]))
+        # Another version's keys are not mistakes of their own.
+        texts = [problems["version",]] if ("version",) in problems else list(problems.values())
+        raise BadInputError("\n".join(f"{source}: {text}" for text in texts)) from None
 
 
 def read_mapping(path: Path) -> dict[str, Any]:
@@ -46,7 +51,7 @@ def read_mapping(path: Path) -> dict[str, Any]:
         loader = yaml.SafeLoader(data)
         documents = []
         while loader.check_node():
-            documents.append(_build(path, loader, loader.get_node()))
+            documents.append(_build(path, loader.get_node()))
     except (yaml.YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or getattr(error, "reason", error)
@@ -71,20 +76,19 @@ def _check_shape(path: Path, data: bytes) -> None:
             raise BadInputError(f"{path}: aliases (*{event.anchor}) are not read. Write the value.")
 
 
-def _build(path: Path, loader: yaml.SafeLoader, node: Any) -> Any:
+def _build(path: Path, node: Any) -> Any:
     if isinstance(node, yaml.SequenceNode):
-        return [_build(path, loader, item) for item in node.value]
+        return [_build(path, item) for item in node.value]
     if not isinstance(node, yaml.MappingNode):
-        # Numbers stay text for the schema to read: YAML 1.1 takes 012 for ten and 1:30 for ninety.
-        numeric = node.tag.endswith((":int", ":float"))
-        return node.value if numeric else loader.construct_object(node)
+        # Values stay text for the schema to read: YAML 1.1 takes 012 for ten and 1:30 for ninety.
+        return None if node.tag.endswith(":null") else node.value
     mapping: dict[str, Any] = {}
     for key_node, value_node in node.value:
-        key = str(_build(path, loader, key_node)).strip().lower()
+        key = str(_build(path, key_node)).strip().lower()
         if key in mapping:
             line = key_node.start_mark.line + 1
-            raise BadInputError(f"{path}, line {line}: '{key}' is given twice. Keep one.")
-        mapping[key] = _build(path, loader, value_node)
+            raise BadInputError(f"{path}, line {line}: {key[:60]!r} is given twice. Keep one.")
+        mapping[key] = _build(path, value_node)
     return mapping
 
 
@@ -96,20 +100,59 @@ def _merge(base: Any, overlay: Any) -> Any:
     return overlay
 
 
-def _explain(schema: Any, keys: tuple[str, ...], problem: Any) -> str:
+def _at(values: Any, place: tuple[int | str, ...]) -> Any:
+    """The value as the file has it, before any validator has changed it."""
+    for step in place:
+        try:
+            values = values[step]
+        except (LookupError, TypeError):
+            break
+    return values
+
+
+def _explain(schema: Any, keys: tuple[str, ...], problem: Any, given: Any) -> str:
     cause = problem["msg"].removeprefix("Value error, ")
-    if not keys or (isinstance(problem["input"], dict) and problem["type"] == "value_error"):
+    if not keys:
         return f"{cause}."
+    section = schema
     for key in keys[:-1]:
-        schema = schema.model_fields[key].annotation
-    name, known = ".".join(keys), list(schema.model_fields)
+        section = section.model_fields[key].annotation
+    name, known = ".".join(keys), list(section.model_fields)
     if keys[-1] not in known:
-        hint = "".join(
-            f" Did you mean '{k}'?" for k in difflib.get_close_matches(keys[-1], known, 1)
-        )
-        return f"unknown key '{name}'.{hint} Allowed here: {', '.join(known)}."
-    allowed = _allowed(schema.model_fields[keys[-1]], cause, problem["type"] == "value_error")
-    return f"{name} is {str(problem['input'])[:60]!r}. Allowed: {allowed}."
+        hint = _hint(schema, keys, known)
+        return f"unknown key {name[:60]!r}.{hint} Allowed here: {', '.join(known)}."
+    field, custom = section.model_fields[keys[-1]], problem["type"] == "value_error"
+    if custom and hasattr(field.annotation, "model_fields"):
+        return f"{cause}."
+    allowed = _allowed(field, cause, custom)
+    verb = "has an item that is" if isinstance(problem["loc"][-1], int) else "is"
+    return f"{name} {verb} {_shown(given)}. Allowed: {allowed}."
+
+
+def _shown(value: Any) -> str:
+    if value is None:
+        return "empty"
+    text = f"[{', '.join(map(str, value))}]" if isinstance(value, list) else str(value)
+    return repr(text[:60])
+
+
+def _hint(schema: Any, keys: tuple[str, ...], known: list[str]) -> str:
+    """For a key that is indented wrongly, written with dots, or misspelt."""
+    name = ".".join(keys)
+    everywhere = list(_names(schema))
+    if name in everywhere:
+        return " Put each part of it on a line of its own, indented under the one before."
+    near = difflib.get_close_matches(keys[-1], known, 1)
+    elsewhere = [other for other in everywhere if other.split(".")[-1] == keys[-1]]
+    if elsewhere:
+        return f" Check its indentation: there is {' and '.join(elsewhere)}."
+    return f" Did you mean '{near[0]}'?" if near else ""
+
+
+def _names(schema: Any, prefix: str = "") -> Iterator[str]:
+    for key, field in getattr(schema, "model_fields", {}).items():
+        yield prefix + key
+        yield from _names(field.annotation, f"{prefix}{key}.")
 
 
 def _allowed(field: FieldInfo, cause: str, custom: bool) -> str:
@@ -123,8 +166,11 @@ def _allowed(field: FieldInfo, cause: str, custom: bool) -> str:
         kind = "whole number" if field.annotation is int else "number"
         return f"a {kind} from {bounds['ge']} to {bounds['le']}"
     if "min_length" in bounds:
-        detail = f"; {cause.replace('Input', 'each')}" if custom or "than" in cause else ""
-        return f"a list of {bounds['min_length']} numbers{detail}"
+        item = get_args(get_args(field.annotation)[0])
+        kind = "whole numbers" if item[0] is int else "numbers"
+        ends = [rule for part in item for rule in getattr(part, "metadata", ())]
+        limits = f" from {ends[0].ge} to {ends[1].le}" if ends else ""
+        return f"a list of {bounds['min_length']} {kind}{limits}{f'; {cause}' if custom else ''}"
     if keys := getattr(field.annotation, "model_fields", None):
         return f"a section with the keys {', '.join(keys)}"
     return cause.removeprefix("Input should be ")
