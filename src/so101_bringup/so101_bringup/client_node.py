@@ -1,6 +1,5 @@
 """The command line's node in a running graph."""
 
-import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -10,8 +9,8 @@ from rclpy.action import ActionClient
 from rclpy.parameter import Parameter
 from std_srvs.srv import Trigger
 
-from so101_bringup.evaluation.episode import Report
 from so101_bringup.graph import check_namespace
+from so101_bringup.report import Report
 from so101_core.errors import Code, NodeLostError
 from so101_core.frames import BASE_FRAME
 from so101_core.job import wait_for
@@ -21,7 +20,6 @@ from so101_ros import convert
 from so101_ros.calls import call_action, call_service
 from so101_ros.feeds import SCENE_TOPIC
 from so101_ros.runtime import So101Node, ros, spinning
-from so101_sim.judge import Verdict
 
 _LONGEST_GOAL = 3600.0
 _MATCHING_TIME = 0.3
@@ -100,9 +98,6 @@ class ClientNode(So101Node):
         if not reply.success:
             raise convert.error_from_string(reply.message)
         return str(reply.message)
-
-    def verdict(self) -> Verdict:
-        return Verdict(**json.loads(self.trigger("twin", "twin/verdict")))
 
     def _watch(self) -> None:
         self._watch_graph()

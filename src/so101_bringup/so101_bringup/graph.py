@@ -11,6 +11,7 @@ from so101_core.config import load_config
 from so101_core.errors import BadInputError
 from so101_sim.profiles import profile_named
 
+START_TIME = 120.0
 SHUTDOWN_TIME = 30
 """Seconds that the driver, and the twin beneath it, get for parking."""
 

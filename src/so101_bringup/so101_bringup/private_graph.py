@@ -8,11 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from so101_bringup.client_node import ClientNode, connected
-from so101_bringup.graph import GraphOptions, TwinOptions
+from so101_bringup.graph import START_TIME, GraphOptions, TwinOptions
 from so101_bringup.supervisor import Graph, Log, running
 from so101_core.errors import BusyError
-
-START_TIME = 120.0
 
 # ROS 2 calls these safe on Linux, and people seldom choose them.
 _DOMAINS = range(215, 233)

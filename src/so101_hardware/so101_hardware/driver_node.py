@@ -1,16 +1,23 @@
 """The servo_driver node: the driver's loop, its state topics, and who may command it."""
 
-import os
 import threading
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from rclpy.callback_groups import ReentrantCallbackGroup
 from sensor_msgs.msg import JointState
 from std_srvs.srv import Trigger
 
-from so101_core.errors import BadInputError, CancelledError, NodeLostError, So101Error, StoppedError
+from so101_core.errors import (
+    BadInputError,
+    BusLostError,
+    CancelledError,
+    NodeLostError,
+    So101Error,
+    StoppedError,
+)
 from so101_core.kinematics import JOINTS, load_model
 from so101_core.paths import PathPlanner
 from so101_core.ports import Work
@@ -34,13 +41,9 @@ class DriverNode(So101Node):
         port = self.setting("port", "")
         if not port:
             raise BadInputError("servo_driver needs the parameter 'port', such as /dev/ttyACM0.")
-        deadline = time.monotonic() + self.setting("wait_for_port", 0.0)
-        while not os.path.exists(port) and time.monotonic() < deadline:  # noqa: PTH110
-            time.sleep(0.05)
         model = load_model(self.config.arm.model)
         self._paths = PathPlanner(model, self.config)
-        link = SerialLink(port, self.config.arm.baud_rate)
-        self._driver = Driver(ServoBus(link), model, self.config, self.time.now())
+        self._driver = self._connect(port, self.setting("wait_for_port", 0.0))
         self._ownership = Ownership()
         self._turn = threading.Lock()
 
@@ -54,6 +57,19 @@ class DriverNode(So101Node):
         self.get_logger().info(
             f"Holding the arm on {port}, at {self._driver.monitor.volts():.1f} V."
         )
+
+    def _connect(self, port: str, patience: float) -> Driver:
+        """Waits this many seconds for the port to appear and the servos to answer."""
+        deadline = time.monotonic() + patience
+        while not Path(port).exists() and time.monotonic() < deadline:
+            time.sleep(0.05)
+        bus = ServoBus(SerialLink(port, self.config.arm.baud_rate))
+        while True:
+            try:
+                return Driver(bus, self._paths.model, self.config, self.time.now())
+            except BusLostError:
+                if time.monotonic() >= deadline:
+                    raise
 
     def finish(self) -> None:
         self._turn.acquire()

@@ -53,7 +53,7 @@ class GripperControl:
             self._motion.finish(reason)
 
     def update(self, now: float, measured: float, stiffness: float) -> float:
-        gap = self._target - measured
+        gap = float(self._target - measured)
         if self._progress is None or abs(measured - self._progress[1]) > _STALL_TRAVEL:
             self._progress = now, measured
         if self.moving and (abs(gap) < _ARRIVED or now - self._progress[0] > _STALL_TIME):

@@ -31,7 +31,7 @@ class SerialLink:
         except (*_PORT_ERRORS, ValueError) as error:
             remedy = {
                 errno.ENOENT: "it does not exist. Plug the arm in, and look in /dev/serial/by-id",
-                errno.EACCES: "permission denied. Run 'sudo usermod -aG dialout $USER'; log in anew",
+                errno.EACCES: "permission denied. Run 'sudo usermod -aG dialout $USER', re-login",
                 errno.EAGAIN: "another program is using it. End that program first",
             }.get(getattr(error, "errno", 0), "it is not a serial port. Look in /dev/serial/by-id")
             raise BadInputError(f"Cannot open {path}: {remedy}.") from None

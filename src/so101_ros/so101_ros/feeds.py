@@ -28,6 +28,7 @@ class Feed:
     ) -> None:
         self._node, self._kind, self.topic, self._callback = node, kind, topic, callback
         self._subscription: Any = None
+        self._wanted = False
         self.latest: Any = None
 
     def switch(self, on: bool) -> None:
@@ -42,7 +43,9 @@ class Feed:
 
     def request(self, on: bool) -> None:
         """Like `switch`, from any other thread."""
-        self._node.executor.create_task(self.switch, on)
+        # The executor runs tasks in no set order, so each acts on the latest wish.
+        self._wanted = on
+        self._node.executor.create_task(lambda: self.switch(self._wanted))
 
     @contextmanager
     def listening(self) -> Iterator[None]:

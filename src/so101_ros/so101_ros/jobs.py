@@ -19,7 +19,7 @@ Work = Callable[[Any, JobClock, Any], str]
 
 
 class JobServer:
-    """For actions whose result has an `outcome`. A goal is never rejected, so each gets a reason."""
+    """For actions whose result has an `outcome`. No goal is rejected, so each gets a reason."""
 
     def __init__(self, node: So101Node, action: Any, name: str, work: Work, **unknown: Any) -> None:
         """`unknown` gives result fields the values they keep unless the work sets them."""

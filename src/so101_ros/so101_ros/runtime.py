@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -18,16 +18,20 @@ from rclpy.signals import SignalHandlerOptions
 
 from so101_core.config import load_config
 from so101_core.errors import BadInputError, So101Error
+from so101_core.resources import resource
 from so101_ros.clock import RosClock
 
 SUPERVISOR_VARIABLE = "SO101_SUPERVISOR"
 """Holds the supervisor's process id. A node whose supervisor is gone ends as if interrupted."""
+_DDS_PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
 
 
 class So101Node(Node):
     """Callbacks run in one thread, so they need no locks among themselves."""
 
-    def __init__(self, name: str, **options: Any) -> None:
+    publishes_pictures = False
+
+    def __init__(self, name: str = "so101", **options: Any) -> None:
         super().__init__(name, **options)
         path = self.setting("config", "")
         self.config = load_config(Path(path) if path else None)
@@ -82,17 +86,19 @@ def spinning(node: So101Node) -> Iterator[None]:
         yield
     finally:
         done.set()
-        executor.wake()
+        executor.create_task(lambda: None)  # ends the wait in spin_once
         thread.join(5)
         node.destroy_node()
 
 
-def run_node(make: Callable[..., So101Node]) -> None:
+def run_node(make: type[So101Node]) -> None:
     """The whole life of a node's process. Exit status: 0 when told to end, 2 bad input, 1 else."""
     ending = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: ending.set())
     supervisor = os.environ.get(SUPERVISOR_VARIABLE)
+    if make.publishes_pictures and not any(map(os.environ.get, _DDS_PROFILE_VARIABLES)):
+        os.environ[_DDS_PROFILE_VARIABLES[0]] = str(resource("config/fastdds.xml"))
     sys.setswitchinterval(0.001)
     failure: Exception | None = None
     try:

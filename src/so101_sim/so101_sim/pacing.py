@@ -18,6 +18,7 @@ class Pacer:
         self._ticked = time.monotonic()
         self._writes = bus.sync_writes
         self._driver_present = False
+        self.waits_for_nodes = True
 
     def acknowledge(self, node: str, reached: float) -> None:
         """May be called from any thread."""
@@ -29,7 +30,7 @@ class Pacer:
         if waited < TICK or (self._driver_present and not wrote and waited < _DRIVER_GONE):
             return False
         late = [node for node, reached in list(self._nodes.items()) if now + TICK - reached > _LEAD]
-        if late and waited < _NODE_GONE:
+        if late and self.waits_for_nodes and waited < _NODE_GONE:
             return False
         for node in late:
             del self._nodes[node]

@@ -32,7 +32,7 @@ from so101_sim.twin import Twin
 
 _FRAMES = {"wrist": WRIST_CAMERA_FRAME, "overhead": OVERHEAD_CAMERA_FRAME}
 # Told to end, the twin stays until the driver has parked and the bus has been quiet this long.
-_QUIET, _LONGEST_STAY = 1.0, 25.0
+_QUIET, _LONGEST_STAY = 0.7, 25.0
 
 
 class CameraNode(Node):
@@ -51,6 +51,8 @@ class CameraNode(Node):
 
 
 class TwinNode(So101Node):
+    publishes_pictures = True
+
     def __init__(self, **options: Any) -> None:
         super().__init__("twin", **options)
         link, seed, rig_seed = (
@@ -79,7 +81,7 @@ class TwinNode(So101Node):
         self.create_service(Trigger, "~/verdict", self._verdict)
         self.add_on_set_parameters_callback(self._on_parameters)
         self._port = VirtualPort(self._twin.bus, Path(link))
-        self._done = threading.Event()
+        self._done, self._drawing = threading.Event(), threading.Event()
         self._threads = [
             threading.Thread(target=self._guarded, args=(loop,), daemon=True)
             for loop in (self._simulate, self._render)
@@ -88,9 +90,11 @@ class TwinNode(So101Node):
             thread.start()
 
     def finish(self) -> None:
-        deadline = time.monotonic() + _LONGEST_STAY
-        while time.monotonic() < min(deadline, self._port.last_heard + _QUIET):
-            time.sleep(0.05)
+        self._pacer.waits_for_nodes = False
+        deadline, heard = time.monotonic() + _LONGEST_STAY, None
+        while time.monotonic() < deadline and heard != self._port.last_heard:
+            heard = self._port.last_heard
+            time.sleep(_QUIET)
         self._done.set()
         self._exposures.put(None)
         for thread in self._threads:
@@ -107,6 +111,7 @@ class TwinNode(So101Node):
             self.ending.set()
 
     def _simulate(self) -> None:
+        self._drawing.wait()
         twin, realtime = self._twin, RealTime(self._twin, self._port)
         self._epoch = time.time() - twin.time if self._realtime else 0.0
         while not self._done.is_set():
@@ -136,7 +141,10 @@ class TwinNode(So101Node):
                 self._exposures.put(exposure)
 
     def _render(self) -> None:
-        self._twin.renderer.open()
+        try:
+            self._twin.renderer.open()
+        finally:
+            self._drawing.set()
         while (exposure := self._exposures.get()) is not None:
             camera = self._cameras[exposure.camera]
             camera.publish(self._twin.renderer.render(exposure), self._epoch)

@@ -1,5 +1,58 @@
+"""`so101 demo`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
 import typer
+
+from so101_bringup.commands.options import ConfigFile, Json, Profile, Seed
+from so101_bringup.commands.output import Output, node_log, note
+
+
+def demo(
+    seed: Seed = 0,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="For the video and the result. [default: runs/demo-SEED]"),
+    ] = None,
+    profile: Profile = "measured",
+    config: ConfigFile = None,
+    as_json: Json = False,
+) -> None:
+    """Pick and place once on the twin, through the real ROS 2 graph, and save a video."""
+    from so101_bringup.evaluation import over_ros
+    from so101_bringup.evaluation.episode import Setup
+    from so101_bringup.film import filming
+    from so101_bringup.private_graph import private_graph
+    from so101_core.files import write_whole
+
+    output, setup = Output(as_json), Setup(profile, via="ros", config_path=config)
+    setup.check()
+    folder = out or Path("runs", f"demo-{seed}")
+    folder.mkdir(parents=True, exist_ok=True)
+    video = folder / "demo.mp4"
+    note("Starting the ROS 2 graph on the twin.")
+    with (
+        private_graph(over_ros.twin_options(setup, seed), config, node_log) as (_, client),
+        filming(client, video) as film,
+    ):
+
+        def enter(phase: str) -> None:
+            film.caption = phase
+            output.say(f"  {phase}")
+
+        episode = over_ros.play(client, setup, seed, enter)
+    write_whole(folder / "episode.json", json.dumps({"version": 1, **episode}, indent=1))
+    if episode["failure"]:
+        output.say(f"Failed ({episode['failure']}): {episode['message']}")
+    output.say(
+        f"The cube lies {episode['error_mm']:.1f} mm from the plate's centre, after "
+        f"{episode['duration_s']:.1f} s of simulated time.\nVideo: {video}"
+    )
+    result = {**episode, "episodes": [episode], "video": str(video)}
+    output.finish(result, ok=episode["failure"] is None)
 
 
 def register(app: typer.Typer) -> None:
-    app.command("demo")(lambda: None)
+    app.command(epilog="Example: so101 demo --seed 3 --out runs/first")(demo)

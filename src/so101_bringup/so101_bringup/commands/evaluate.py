@@ -1,5 +1,92 @@
+"""`so101 eval`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
 import typer
+
+from so101_bringup.commands.options import LARGEST_SEED, ConfigFile, Json, Profile
+from so101_bringup.commands.output import Output, note, progress
+
+_MOST_EPISODES = 100_000
+
+
+def evaluate(
+    controller: Annotated[
+        str, typer.Option(metavar="NAME", help="scripted, or open-loop: without the wrist camera.")
+    ] = "scripted",
+    profile: Profile = "measured",
+    episodes: Annotated[int, typer.Option(min=1, max=_MOST_EPISODES, metavar="N")] = 20,
+    seed: Annotated[
+        int,
+        typer.Option(
+            min=0,
+            max=LARGEST_SEED - _MOST_EPISODES,
+            metavar="N",
+            help="The first episode's seed; the others follow it.",
+        ),
+    ] = 0,
+    rig_seed: Annotated[
+        int | None,
+        typer.Option(
+            min=0, max=LARGEST_SEED, metavar="N", help="Keep one rig, not a new one every ten."
+        ),
+    ] = None,
+    via: Annotated[
+        str, typer.Option(metavar="WIRING", help="direct, or ros: a new graph for each episode.")
+    ] = "direct",
+    jobs: Annotated[int, typer.Option(min=1, max=64, metavar="N", help="Episodes at once.")] = 1,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Save results.json and map.png here.")
+    ] = None,
+    config: ConfigFile = None,
+    as_json: Json = False,
+) -> None:
+    """Score a controller on the twin. If it is interrupted, the same command resumes."""
+    from so101_bringup.evaluation import batch, summary
+    from so101_bringup.evaluation.episode import Setup
+
+    output = Output(as_json)
+    setup = Setup(profile.lower(), controller.lower(), via.lower(), rig_seed, config_path=config)
+    setup.check()
+    seeds = range(seed, seed + episodes)
+    if out is not None:
+        out.mkdir(parents=True, exist_ok=True)
+    with batch.journal(setup, seeds, out) as journal:
+        if journal.done:
+            note(f"Resuming after {len(journal.done)} episodes.")
+        with progress("episodes", episodes, len(journal.done)) as advance:
+            for episode in batch.run(setup, [s for s in seeds if s not in journal.done], jobs):
+                journal.add(episode)
+                advance()
+        result = summary.results(setup, [journal.done[s] for s in seeds])
+        if out is not None:
+            _save(result, setup, out)
+    output.table(("measure", "result", "95 % interval"), summary.rows(result["summary"]))
+    if failures := [e for e in result["episodes"] if e["failure"]]:
+        output.say("")
+        output.table(("seed", "failure", "cube (m)", "target (m)"), map(_failure_row, failures))
+    output.say(f"\nSaved in {out}." if out else "\nAdd --out DIR for a map of the workspace.")
+    output.finish(result)
+
+
+def _failure_row(episode: dict[str, Any]) -> tuple[object, ...]:
+    spots = ("{:.2f}, {:.2f}".format(*episode[key]) for key in ("cube_start_m", "target_m"))
+    return (episode["seed"], episode["failure"], *spots)
+
+
+def _save(result: dict[str, Any], setup: Any, out: Path) -> None:
+    import json
+
+    from so101_bringup.evaluation.workspace_map import draw_map
+    from so101_core.config import load_config
+    from so101_core.files import replacing, write_whole
+
+    write_whole(out / "results.json", json.dumps(result, indent=1))
+    with replacing(out / "map.png") as draft:
+        draw_map(result, load_config(setup.config_path), draft)
 
 
 def register(app: typer.Typer) -> None:
-    app.command("evaluate")(lambda: None)
+    example = "Example: so101 eval --episodes 200 --seed 10000 --jobs 2 --out runs/measured"
+    app.command("eval", epilog=example)(evaluate)

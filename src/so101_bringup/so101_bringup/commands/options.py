@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Option
 
+from so101_core.errors import BadInputError
+
 LARGEST_SEED = 2**31 - 1
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
@@ -20,3 +22,8 @@ Seed = Annotated[
 ]
 Port = Annotated[Path | None, Option(metavar="PATH", help="The arm's serial port.")]
 Sim = Annotated[bool, Option("--sim", help="Use a twin instead of an arm.")]
+
+
+def require_one_arm(port: Path | None, sim: bool) -> None:
+    if (port is not None) == sim:
+        raise BadInputError("Say which arm to use: give either --port PATH or --sim.")

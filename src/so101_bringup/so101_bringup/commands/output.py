@@ -24,6 +24,10 @@ def note(text: str) -> None:
         print(text, file=sys.stderr, flush=True)
 
 
+def node_log(node: str, line: str) -> None:
+    note(f"[{node}] {line}")
+
+
 class Output:
     def __init__(self, as_json: bool) -> None:
         self._as_json = as_json

@@ -1,5 +1,44 @@
+"""`so101 twin`."""
+
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Annotated
+
 import typer
+
+from so101_bringup.commands.options import ConfigFile, Json, Profile, Seed
+from so101_bringup.commands.output import Output, note
+
+
+def twin(
+    link: Annotated[Path, typer.Option(metavar="PATH", help="Where to make the serial port.")],
+    fault: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A fault to inject. May be repeated.")
+    ] = None,
+    profile: Profile = "measured",
+    seed: Seed = 0,
+    config: ConfigFile = None,
+    as_json: Json = False,
+) -> None:
+    """Serve the twin's six servos as a serial port, for any program, until Ctrl-C."""
+    from so101_core.config import load_config
+    from so101_sim.faults import Faults
+    from so101_sim.profiles import profile_named
+    from so101_sim.scenario import draw_scenario
+    from so101_sim.serial_port import RealTime, VirtualPort
+    from so101_sim.twin import Twin
+
+    settings = load_config(config)
+    world = Twin(settings, draw_scenario(settings, profile_named(profile), seed))
+    faults = Faults(world)
+    faults.set(fault or [])
+    with suppress(KeyboardInterrupt), closing(VirtualPort(world.bus, link)) as port:
+        note(f"Serving the bus at {link}. Ctrl-C ends it.")
+        pace = RealTime(world, port)
+        while True:
+            pace.step()
+    Output(as_json).finish({"link": str(link), "faults": fault or [], "served_s": world.time})
 
 
 def register(app: typer.Typer) -> None:
-    app.command("twin")(lambda: None)
+    app.command(epilog="Example: so101 twin --link /tmp/arm --fault chain_break")(twin)

@@ -4,13 +4,15 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from so101_core.config import Config
-from so101_core.errors import Code
+from so101_bringup.report import Report
+from so101_core.config import Config, load_config
+from so101_core.errors import BadInputError, Code
 from so101_sim.judge import TIME_LIMIT, Verdict
 from so101_sim.profiles import profile_named
 from so101_sim.scenario import Scenario, draw_scenario
 
 SUCCESS_MM = 40.0
+_CHOICES = {"controller": ("scripted", "open-loop"), "via": ("direct", "ros")}
 
 
 @dataclass(frozen=True)
@@ -22,18 +24,15 @@ class Setup:
     realtime: bool = False
     config_path: Path | None = None
 
+    def check(self) -> None:
+        """Refuse bad input before any episode begins."""
+        for option, allowed in _CHOICES.items():
+            if (value := getattr(self, option)) not in allowed:
+                raise BadInputError(f"--{option} is {value!r}. Choose from: {', '.join(allowed)}.")
+        self.scenario(load_config(self.config_path), 0)
+
     def scenario(self, config: Config, seed: int) -> Scenario:
         return draw_scenario(config, profile_named(self.profile), seed, self.rig_seed)
-
-
-@dataclass(frozen=True)
-class Report:
-    """The controller's own account."""
-
-    code: Code
-    message: str
-    duration_s: float
-    phases: tuple[str, ...]
 
 
 def record(scenario: Scenario, report: Report, verdict: Verdict, wall_s: float) -> dict[str, Any]:

@@ -4,7 +4,8 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from so101_bringup.evaluation.episode import Report, Setup, record
+from so101_bringup.evaluation.episode import Setup, record
+from so101_bringup.report import Report
 from so101_core.config import Config, load_config
 from so101_core.errors import CancelledError, Code, So101Error
 from so101_core.job import JobClock

@@ -1,16 +1,22 @@
 """An episode on the real ROS graph, started for it alone."""
 
+import json
 import time
 from collections.abc import Callable
 from typing import Any
 
 from so101_bringup.client_node import ClientNode
-from so101_bringup.evaluation.episode import Report, Setup, record
+from so101_bringup.evaluation.episode import Setup, record
 from so101_bringup.graph import TwinOptions
 from so101_bringup.private_graph import private_graph
+from so101_bringup.report import Report
 from so101_core.config import load_config
 from so101_core.errors import CancelledError
-from so101_sim.judge import REST_TIME, TIME_LIMIT
+from so101_sim.judge import REST_TIME, TIME_LIMIT, Verdict
+
+
+def verdict(client: ClientNode) -> Verdict:
+    return Verdict(**json.loads(client.trigger("twin", "twin/verdict")))
 
 
 def twin_options(setup: Setup, seed: int) -> TwinOptions:
@@ -49,4 +55,4 @@ def play(
         report = Report(error.code, str(error), TIME_LIMIT, tuple(phases))
     client.time.sleep(REST_TIME)
     scenario = setup.scenario(load_config(setup.config_path), seed)
-    return record(scenario, report, client.verdict(), time.perf_counter() - began)
+    return record(scenario, report, verdict(client), time.perf_counter() - began)

@@ -1,0 +1,116 @@
+"""Runs many episodes, and keeps the finished ones in a journal until all are done."""
+
+import fcntl
+import hashlib
+import importlib
+import json
+import multiprocessing
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import IO, Any
+
+from so101_bringup.evaluation.episode import Setup
+from so101_core.config import load_config
+from so101_core.errors import So101Error
+from so101_core.folders import data_folder
+
+Episode = dict[str, Any]
+_PACKAGES = ("bringup", "core", "hardware", "pbvs", "perception", "pick_place", "ros", "sim")
+
+
+class Journal:
+    def __init__(self, file: IO[str] | None) -> None:
+        self._file = file
+        self.done: dict[int, Episode] = {}
+        for line in file or ():
+            with suppress(ValueError, KeyError, TypeError):  # a line that a crash cut short
+                episode = json.loads(line)
+                self.done[episode["seed"]] = episode
+
+    def add(self, episode: Episode) -> None:
+        line = json.dumps(episode)
+        self.done[episode["seed"]] = json.loads(line)
+        if self._file is not None:
+            print(f"\n{line}", file=self._file, flush=True)
+
+
+@contextmanager
+def journal(setup: Setup, seeds: range, out: Path | None) -> Iterator[Journal]:
+    """Only the same request to the same code resumes. The file goes when all has gone well."""
+    if len(seeds) == 1:
+        yield Journal(None)
+        return
+    folder = out or data_folder("unfinished")
+    path = folder / f"unfinished-{_fingerprint(setup, seeds)}.jsonl"
+    with path.open("a+", encoding="utf-8", errors="replace") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            yield Journal(None)  # the same evaluation is running beside this one
+            return
+        file.seek(0)
+        yield Journal(file)
+        path.unlink()
+
+
+def _fingerprint(setup: Setup, seeds: range) -> str:
+    request = replace(setup, config_path=None), load_config(setup.config_path), seeds
+    digest = hashlib.sha256(repr(request).encode())
+    for name in _PACKAGES:
+        folder = Path(importlib.import_module(f"so101_{name}").__path__[0])
+        for path in sorted(folder.rglob("*.py")):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
+
+
+def run(setup: Setup, seeds: Sequence[int], jobs: int) -> Iterator[Episode]:
+    """The episodes, in the order in which they end."""
+    if jobs == 1 or len(seeds) < 2:
+        yield from (_episode(setup, seed) for seed in seeds)
+        return
+    context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(jobs, context, _become_worker) as pool:
+        try:
+            for future in as_completed([pool.submit(_in_worker, setup, seed) for seed in seeds]):
+                yield future.result()
+        except BaseException as error:
+            for worker in multiprocessing.active_children():
+                worker.terminate()
+            pool.shutdown(cancel_futures=True)
+            if isinstance(error, BrokenProcessPool):
+                raise So101Error(
+                    "A worker was killed, perhaps for want of memory. Run the command again with "
+                    "fewer --jobs; it resumes."
+                ) from None
+            raise
+
+
+def _episode(setup: Setup, seed: int) -> Episode:
+    if setup.via == "ros":
+        from so101_bringup.evaluation.over_ros import run_episode
+    else:
+        from so101_bringup.evaluation.lockstep import run_episode
+    return run_episode(setup, seed)
+
+
+def _become_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _in_worker(setup: Setup, seed: int) -> Episode:
+    """Told to end, a worker first ends the graph that it has started."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return _episode(setup, seed)
+    except KeyboardInterrupt:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGTERM)
+        sys.exit(1)
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
