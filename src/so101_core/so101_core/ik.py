@@ -84,22 +84,34 @@ def _descend(
     moved = slice(PAN, ROLL)
     system, wanted = np.zeros((8, 4)), np.zeros(8)
     system[3] = pitch_weight * model.pitch_gradient[moved]
-    cost = math.inf
-    for _ in range(60):
+
+    def miss(q: Array) -> tuple[Array, Array]:
         position, jacobian = model.point_and_jacobian(q, target.point_in_tool)
-        wanted[:3] = target.position - position
-        wanted[3] = pitch_weight * (target.pitch - model.pitch(q))
-        previous, cost = cost, length(wanted)
-        if cost < 1e-6 or abs(previous - cost) < 1e-4 * cost:
+        pitch = pitch_weight * (target.pitch - model.pitch(q))
+        return np.append(target.position - position, pitch), jacobian[:3, moved]
+
+    wanted[:4], system[:3] = miss(q)
+    caution = 1.0
+    for _ in range(60):
+        cost = length(wanted)
+        if cost < 1e-6:
             break
-        system[:3] = jacobian[:3, moved]
-        system[4:] = (1e-3 + 0.7 * cost) * np.eye(4)
+        system[4:] = caution * (1e-3 + 0.7 * cost) * np.eye(4)
         low = np.maximum(limits.lower - q, -_LARGEST_STEP)[moved]
         high = np.minimum(limits.upper - q, _LARGEST_STEP)[moved]
         step = np.linalg.solve(system.T @ system, system.T @ wanted)
         if np.any(step < low) or np.any(step > high):
             step = lsq_linear(system, wanted, (low, high), method="bvls").x
-        q[moved] += step
+        promised = cost - length(wanted[:4] - system[:4] @ step)
+        if promised < 1e-4 * cost:
+            break
+        trial = q + np.append(step, 0.0)
+        error, jacobian = miss(trial)
+        gained = cost - length(error)
+        # Beyond reach, the linear model promises too much and its steps swing past the answer.
+        caution = 2 * caution if gained < 0.3 * promised else max(1.0, 0.8 * caution)
+        if gained > 0:
+            q, wanted[:4], system[:3] = trial, error, jacobian
     return np.clip(q, limits.lower, limits.upper)
 
 
