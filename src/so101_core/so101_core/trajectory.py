@@ -7,13 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.interpolate import CubicHermiteSpline, PchipInterpolator
-from scipy.ndimage import maximum_filter1d
 
 from so101_core.errors import BadInputError
 from so101_core.frames import Array
 
 _SAMPLE_PERIOD = 0.04
-_STATIONS = 160
+_STATIONS, _STATIONS_A_LEG = 160, 12
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,10 @@ class Trajectory:
 def through(
     waypoints: Sequence[Array], speed: float, acceleration: float, at_least: float = 0.1
 ) -> Trajectory:
-    """One smooth motion from rest to rest through the waypoints, as quick as the limits allow."""
+    """One smooth motion from rest to rest through the waypoints, as quick as the limits allow.
+
+    `acceleration` bounds each joint's change of speed from one point to the next, within a tenth.
+    """
     points = np.array([point[:5] for point in waypoints])
     chords = np.linalg.norm(np.diff(points, axis=0), axis=1)
     points, chords = points[np.append(True, chords > 1e-6)], chords[chords > 1e-6]
@@ -73,20 +75,9 @@ def through(
         return Trajectory(np.array([at_least]), points, np.zeros((1, 5)))
     # Each joint keeps between one waypoint and the next, and so within its limits.
     path = PchipInterpolator(np.append(0, np.cumsum(chords)) / chords.sum(), points)
-
-    # The greatest squared rate along the path at each station: first what speed and bends allow,
-    # then what can be reached from the start and shed before the end.
-    stations, step = np.linspace(0, 1, _STATIONS, retstep=True)
-    slope, bend = (np.maximum(np.abs(path(stations, order)), 1e-9) for order in (1, 2))
-    slope, bend = (maximum_filter1d(values, 3, axis=0) for values in (slope, bend))
-    squared = np.minimum((speed / slope) ** 2, 0.8 * acceleration / bend).min(axis=1)
-    squared[[0, -1]] = 0
-    for order in (range(_STATIONS), range(_STATIONS - 1, -1, -1)):
-        for here, onward in itertools.pairwise(order):
-            spare = ((acceleration - bend[here] * squared[here]) / slope[here]).min()
-            squared[onward] = min(squared[onward], squared[here] + 2 * step * spare)
-    rates = np.sqrt(squared)
-    arrivals = np.append(0, np.cumsum(2 * step / (rates[1:] + rates[:-1])))
+    stations = _stations(path.x)
+    rates = _fastest_rates(path, stations, speed, acceleration)
+    arrivals = np.append(0, np.cumsum(2 * np.diff(stations) / (rates[1:] + rates[:-1])))
     stretch = max(1.0, at_least / arrivals[-1])
     progress = CubicHermiteSpline(arrivals * stretch, stations, rates / stretch)
     duration = arrivals[-1] * stretch
@@ -94,3 +85,30 @@ def through(
     velocities = path(progress(times), 1) * progress(times, 1)[:, None]
     velocities[[0, -1]] = 0
     return Trajectory(times, path(progress(times)), velocities)
+
+
+def _stations(knots: Array) -> Array:
+    """Places along the path. A short leg gets its share, since it may hold a sharp bend."""
+    legs = [
+        np.linspace(start, end, max(_STATIONS_A_LEG, round(_STATIONS * (end - start))), False)
+        for start, end in itertools.pairwise(knots)
+    ]
+    return np.concatenate([*legs, knots[-1:]])
+
+
+def _fastest_rates(
+    path: PchipInterpolator, stations: Array, speed: float, acceleration: float
+) -> Array:
+    """What speed and bends allow, less what cannot be reached from rest or shed before the end."""
+    # The bend jumps at a waypoint, so each step between stations is judged from within.
+    steps = np.diff(stations)
+    within = stations[:-1] + np.array([[1e-6], [0.5], [1 - 1e-6]]) * steps
+    slope, bend = (np.abs(path(within, order)).max(axis=0) + 1e-9 for order in (1, 2))
+    allowed = np.minimum((speed / slope) ** 2, 0.8 * acceleration / bend).min(axis=1)
+    squared = np.minimum(np.append(0, allowed), np.append(allowed, 0))
+    for order in (range(len(stations)), reversed(range(len(stations)))):
+        for here, onward in itertools.pairwise(order):
+            step = min(here, onward)
+            spare = ((acceleration - bend[step] * squared[here]) / slope[step]).min()
+            squared[onward] = min(squared[onward], squared[here] + 2 * steps[step] * spare)
+    return np.asarray(np.sqrt(squared))
