@@ -14,6 +14,7 @@ from so101_core.trajectory import Trajectory, through
 
 # Above this height over the table, the arm passes over the cube.
 _CRUISE_HEIGHT = 0.06
+_SLACK = 0.01
 _CHECK_PERIOD = 0.06
 _LINE_STEP = 0.02
 
@@ -31,17 +32,18 @@ class PathPlanner:
         return through(waypoints, arm.speed * pace, arm.acceleration * pace**2)
 
     def free_move(self, start: Array, goal: Array, pace: float = 1.0) -> Trajectory:
-        """From the six measured joints to `goal`. Starting low, it first backs out and up."""
-        cruise = self._config.table.height + _CRUISE_HEIGHT
-        lead = [start]
-        if self.collisions.lowest(start)[0] < cruise - 0.02:
-            lead += [self._raised(start, 0.03), self._raised(start, 0.06)]
-        floor = min(cruise, *(self.collisions.lowest(q)[0] for q in (start, goal))) - 0.01
+        """From the six measured joints to `goal`. A low pose is left and met from above."""
+        table, jaw = self._config.table.height, start[GRIPPER]
+        objection = self.collisions.objection(np.append(goal[:5], jaw), table - _SLACK)
+        if objection:
+            raise OutOfReachError(f"There is no free path to that pose: {objection}.")
+        ends = [start, np.append(goal[:5], jaw)]
+        floor = min(table + _CRUISE_HEIGHT, *(self.collisions.lowest(q)[0] for q in ends)) - _SLACK
+        lead, tail = (self._way_up(q) for q in ends)
         upright = np.append(self.home[:ROLL], start[ROLL])
-        objection = None
         for detour in ([], [self._raised(goal, 0.04)], [upright], [upright, self.home]):
-            trajectory = self.timed([*lead, *detour, goal], pace)
-            objection = self.objection(trajectory, start[GRIPPER], floor)
+            trajectory = self.timed([*lead, *detour, *reversed(tail)], pace)
+            objection = self.objection(trajectory, jaw, floor)
             if objection is None:
                 return trajectory
         raise OutOfReachError(f"There is no free path to that pose: {objection}.")
@@ -70,6 +72,11 @@ class PathPlanner:
                 return objection
             leaving = leaving and objection is not None
         return None
+
+    def _way_up(self, q: Array) -> list[Array]:
+        """The pose and, if it is near the table, waypoints that back out of it."""
+        low = self.collisions.lowest(q)[0] < self._config.table.height + _CRUISE_HEIGHT - 0.02
+        return [q, self._raised(q, 0.03), self._raised(q, 0.06)] if low else [q]
 
     def _raised(self, q: Array, distance: float) -> Array:
         tool = self.model.tool_pose(q)
