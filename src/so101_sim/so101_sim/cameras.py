@@ -1,7 +1,10 @@
 """The twin's cameras: when they expose, when their frames arrive, and what is in them."""
 
+import importlib
 import math
+import os
 from dataclasses import dataclass
+from types import ModuleType
 
 import mujoco
 import numpy as np
@@ -87,8 +90,8 @@ class Renderer:
     def open(self) -> None:
         if self._gl is None:
             try:
-                self._gl = mujoco.GLContext(16, 16)
-            except (AttributeError, RuntimeError) as error:
+                self._gl = _backend().GLContext(16, 16)
+            except (AttributeError, ImportError, RuntimeError) as error:
                 raise So101Error(
                     "The twin's cameras need headless OpenGL. On Debian and Ubuntu: "
                     "sudo apt-get install libosmesa6"
@@ -130,3 +133,11 @@ class Renderer:
         mujoco.mjr_render(viewport, self._scene, self._context)
         mujoco.mjr_readPixels(picture, None, viewport, self._context)
         return picture
+
+
+def _backend() -> ModuleType:
+    """Imported before this package, MuJoCo has chosen GLFW, which aborts without a display."""
+    chosen = os.environ.get("MUJOCO_GL", "").strip().lower()
+    if chosen == "disable":
+        raise ImportError("MUJOCO_GL is 'disable'")
+    return importlib.import_module("mujoco.osmesa" if chosen == "osmesa" else "mujoco")
