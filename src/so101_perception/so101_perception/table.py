@@ -28,7 +28,8 @@ class CameraLocator:
             self._known.clear()
         self._known |= {tag.id: tag for tag in seen}
         tags = list(self._known.values())
-        if len(tags) < _FEWEST_TAGS:
+        # With none in sight, nothing says that the camera has not been knocked away.
+        if not seen or len(tags) < _FEWEST_TAGS:
             return None
         guesses = [guess for tag in tags[:2] for guess in bundle.guesses(tag, frame.matrix)]
         poses = [bundle.refine(guess, tags, frame.matrix) for guess in guesses]
