@@ -91,12 +91,14 @@ class GraspPlanner:
         for _ in range(3):
             turn = wrap(model.roll_toward(q, cube[:3, 0]) - model.level_roll)
             q[ROLL] = model.level_roll + alignment * turn
-            width = half_extent(cube, config.cube.size, model.tool_pose(q)[:3, 0])
-            point = np.array([-config.pick.jaw_clearance - width, 0, -_DEPTH])
-            beyond = _OVERREACH * math.cos(pitch) * model.outward(q[PAN])
-            target = ik.ToolTarget(cube[:3, 3] + beyond + height * UP, pitch, q[ROLL], point)
+            across = model.tool_pose(q)[:3, 0]
+            shift = _OVERREACH * math.cos(pitch) * model.outward(q[PAN]) + height * UP
+            # With the jaws rolled, part of that shift lies across them, and must not alter the gap.
+            gap = config.pick.jaw_clearance - float(shift @ across)
+            point = np.array([-gap - half_extent(cube, config.cube.size, across), 0, -_DEPTH])
+            target = ik.ToolTarget(cube[:3, 3] + shift, pitch, q[ROLL], point)
             q = seed = ik.solve(model, target, self._limits, seed)
-            jaws = (config.pick.jaw_opening, _SHUT_ON_CUBE)
+            jaws = np.linspace(config.pick.jaw_opening, _SHUT_ON_CUBE, 3)
             lowest, part = min(self._collisions.lowest(np.append(q, jaw)) for jaw in jaws)
             height += max(0.0, config.table.height + TABLE_CLEARANCE - lowest)
             if height > _HIGHEST_GRIP * config.cube.size:
