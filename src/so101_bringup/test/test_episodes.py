@@ -54,6 +54,10 @@ def test_a_pick_works_with_the_other_tag_family(tmp_path):
     assert_succeeded(episode(tmp_path, text, 3))
 
 
+def test_the_so100_picks_with_only_its_name_configured(tmp_path):
+    assert_succeeded(episode(tmp_path, "arm: {model: so100}", 3))
+
+
 class Trial:
     """An easy scene, in which something goes wrong as a phase begins."""
 

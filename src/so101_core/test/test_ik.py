@@ -11,7 +11,7 @@ from so101_core.kinematics import ELBOW, ROLL, load_model
 POINT = np.array([-0.025, 0, -0.002])
 
 
-@pytest.fixture(params=["so101"])
+@pytest.fixture(params=["so101", "so100"])
 def model(request):
     return load_model(request.param)
 

@@ -12,7 +12,7 @@ from so101_core.resources import resource
 OFFSETS = np.array([0.08, -0.06, 0.07, -0.09, 0.05])
 
 
-@pytest.fixture(params=["so101"])
+@pytest.fixture(params=["so101", "so100"])
 def name(request):
     return request.param
 
@@ -160,3 +160,20 @@ def test_with_offsets_keeps_within_the_true_and_the_measured_travel(model):
     for shift in (0, np.append(OFFSETS, 0)):
         assert np.all(shifted.lower + shift >= model.lower - 1e-12)
         assert np.all(shifted.upper + shift <= model.upper + 1e-12)
+
+
+def test_the_same_angles_put_both_arms_in_nearly_the_same_pose():
+    so101, so100 = load_model("so101"), load_model("so100")
+    assert list(so100.description.links) == list(so101.description.links)
+    for q in poses(so101, 20):
+        for link in ("gripper_frame_link", "wrist_camera_optical_frame"):
+            ours, older = so101.link_pose(q, link), so100.link_pose(q, link)
+            assert math.dist(ours[:3, 3], older[:3, 3]) < 0.004
+            assert np.linalg.norm(rotation_vector(ours[:3, :3].T @ older[:3, :3])) < 0.05
+
+
+def test_the_default_home_and_park_are_within_travel_and_touch_nothing(model, config):
+    for pose in (config.arm.home, config.arm.park):
+        q = np.append(pose, 0)
+        assert np.all((model.lower + 0.05 < q) & (q < model.upper - 0.05))
+        assert CollisionModel(model).objection(q, floor=0.02) is None

@@ -7,7 +7,7 @@ import mujoco
 import numpy as np
 import pytest
 
-from so101_core.frames import apply, inverse, rotation_vector, transform
+from so101_core.frames import apply, inverse, rotation_vector, transform, turn_z
 from so101_core.kinematics import GRIPPER, JOINTS, load_model
 
 
@@ -21,8 +21,16 @@ class Drawing:
     base_from_world: np.ndarray
 
 
+SIGNS = np.array([[x, y, z] for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)])
 DRAWINGS = {
     "so101": Drawing("so101/so101_new_calib.urdf", (1,) * 6, (0,) * 6, np.eye(4)),
+    "so100": Drawing(
+        "so100/so100.urdf",
+        (-1, 1, 1, 1, 1, 1),
+        (0, 1.8, -np.pi / 2, 1 - np.pi / 2, 0, 0),
+        # That arm faces -y, 45.2 mm from its origin, and stands on z = 0.
+        transform((0.0388353 - 0.0452, 0, -0.0024)) @ turn_z(np.pi / 2),
+    ),
 }
 
 
@@ -81,14 +89,11 @@ def test_every_link_moves_as_the_makers_does_within_a_tenth_of_a_millimetre(name
     model = load_model(name)
     ours_from_theirs = np.linalg.inv(model.bodies(np.zeros(6))[1:]) @ maker.pose(np.zeros(6))
     # No part lies farther from its joint than the corners of this cube.
-    corners = np.array(
-        [[x, y, z, 1] for x in (-0.1, 0.1) for y in (-0.1, 0.1) for z in (-0.1, 0.1)]
-    )
+    corners = np.column_stack([0.1 * SIGNS, np.ones(8)])
     worst = 0.0
     for q in np.random.default_rng(0).uniform(model.lower, model.upper, (1000, 6)):
         difference = model.bodies(q)[1:] @ ours_from_theirs - maker.pose(q)
         worst = max(worst, np.linalg.norm(difference @ corners.T, axis=1).max())
-    print(f"{name}: {worst * 1e3:.4f} mm")
     assert worst <= 1e-4
 
 
@@ -100,7 +105,6 @@ def test_the_tool_frame_and_the_limits_are_the_makers(name, maker):
         difference = inverse(maker.body("gripper_frame_link")) @ model.tool_pose(q)
         worst = max(worst, np.linalg.norm(difference[:3, 3]))
         assert np.linalg.norm(rotation_vector(difference)) < 1e-4
-    print(f"{name} tool: {worst * 1e3:.4f} mm")
     assert worst <= 1e-4
     ranges = [maker.model.joint(joint).range for joint in JOINTS]
     assert np.transpose([model.lower, model.upper]) == pytest.approx(np.array(ranges))
@@ -134,3 +138,17 @@ def test_the_jaws_inner_faces_and_tips_are_those_of_the_makers_meshes(name, make
         face = max(inward * np.concatenate([crossings(mesh, y + 1e-4, at) for at in heights]))
         assert inward * x + extent[0] == pytest.approx(face, abs=3e-4), part
     assert z + extent[2] == pytest.approx(mesh[..., 2].max(), abs=3e-4)
+
+
+def test_our_boxes_and_masses_lie_where_the_makers_parts_do(name, maker):
+    model, q = load_model(name), np.zeros(6)
+    maker.pose(q)
+    for joint, body in enumerate(maker.bodies):
+        link = model.description.links[model.description.joints[JOINTS[joint]].child]
+        pose, mesh = model.link_pose(q, link.name), maker.triangles(joint).reshape(-1, 3)
+        boxes = np.vstack([apply(pose @ b.link_from_box, SIGNS * b.half_size) for b in link.boxes])
+        for extreme in (np.min, np.max):
+            assert extreme(boxes, axis=0) == pytest.approx(extreme(mesh, axis=0), abs=0.007)
+        centre = apply(maker.drawing.base_from_world, maker.data.body(body).xipos)
+        assert apply(pose, link.centre_of_mass) == pytest.approx(centre, abs=1e-4)
+        assert link.mass == pytest.approx(maker.model.body(body).mass[0], abs=1e-4)

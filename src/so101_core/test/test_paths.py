@@ -9,7 +9,7 @@ from so101_core.kinematics import load_model
 from so101_core.paths import PathPlanner
 
 
-@pytest.fixture(params=["so101"])
+@pytest.fixture(params=["so101", "so100"])
 def paths(request, config):
     return PathPlanner(load_model(request.param), config)
 

@@ -14,7 +14,7 @@ from so101_pick_place.release import OPENING, plan_release
 CORNERS = np.array([[x, y, z] for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)]) * 0.015
 
 
-@pytest.fixture(scope="module", params=["so101"])
+@pytest.fixture(scope="module", params=["so101", "so100"])
 def paths(request, config):
     return PathPlanner(load_model(request.param), config)
 
