@@ -2,7 +2,7 @@
 <package format="3">
   <name>so101_perception</name>
   <version>0.1.0</version>
-  <description>Finds the tags, the cube, the plate and the camera's pose in images.</description>
+  <description>Reads and calibrates cameras. Finds the tags, the cube, the plate and the camera's pose in images.</description>
   <maintainer email="maintainers@users.noreply.so101.example">so101 maintainers</maintainer>
   <license>Apache-2.0</license>
 
@@ -16,9 +16,12 @@
   <exec_depend>tf2_msgs</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
 
+  <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
+  <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>python3-yaml</exec_depend>
   <!-- What comes from PyPI is in setup.py, under install_requires. -->
 
   <test_depend>python3-hypothesis</test_depend>

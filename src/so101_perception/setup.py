@@ -11,10 +11,11 @@ setup(
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),
     ],
-    install_requires=["pyapriltags>=3.4"],
+    install_requires=["av>=12", "pyapriltags>=3.4"],
     extras_require={"test": ["hypothesis", "pytest"]},
     entry_points={
         "console_scripts": [
+            "camera = so101_perception.camera_node:main",
             "tag_detector = so101_perception.detector_node:main",
             "scene = so101_perception.scene_node:main",
         ],

@@ -1,10 +1,12 @@
 """Finds AprilTags in a camera's picture."""
 
+import math
+
 import cv2
 import numpy as np
 from pyapriltags import Detector
 
-from so101_core.ports import Frame, Tag, TagFrame
+from so101_core.ports import Frame, Image, Tag, TagFrame
 from so101_perception.rectify import Rectifier
 
 PIXEL_CENTRE = 0.5
@@ -12,6 +14,10 @@ PIXEL_CENTRE = 0.5
 
 DECIMATION = {"wrist": 3.0, "overhead": 1.0}
 """The cube's tag is over 70 pixels wide at the wrist, and as few as 20 overhead."""
+
+_SEARCHED_PIXELS = 4_000_000
+_SHARPENING = 0.25
+"""The AprilTag library's default, which pyapriltags rounds down to none."""
 
 
 class TagDetector:
@@ -21,8 +27,23 @@ class TagDetector:
 
     def detect(self, frame: Frame) -> TagFrame:
         grey = np.asarray(cv2.cvtColor(frame.rgb, cv2.COLOR_RGB2GRAY), np.uint8)
-        tags = tuple(
-            Tag(found.tag_id, found.corners - PIXEL_CENTRE, found.hamming, found.decision_margin)
-            for found in self._detector.detect(self._rectify(grey, frame.lens))
-        )
+        tags = _find(self._detector, self._rectify(grey, frame.lens))
         return TagFrame(frame.stamp, tags, frame.lens.rectified)
+
+
+def tags_in_photograph(rgb: Image, family: str) -> tuple[Tag, ...]:
+    """In the picture as it is, by id and then from left to right. An id may occur many times."""
+    grey = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), np.uint8)
+    decimation = math.ceil(math.sqrt(grey.size / _SEARCHED_PIXELS))
+    # Refining edges wins back what decimation loses; without that, it only loses small tags.
+    detector = Detector(families=family, quad_decimate=decimation, refine_edges=decimation > 1)
+    detector.tag_detector_ptr.contents.decode_sharpening = _SHARPENING
+    tags = _find(detector, grey)
+    return tuple(sorted(tags, key=lambda tag: (tag.id, tag.corners[:, 0].mean())))
+
+
+def _find(detector: Detector, grey: Image) -> tuple[Tag, ...]:
+    return tuple(
+        Tag(found.tag_id, found.corners - PIXEL_CENTRE, found.hamming, found.decision_margin)
+        for found in detector.detect(grey)
+    )

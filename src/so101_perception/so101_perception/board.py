@@ -1,0 +1,81 @@
+"""The ChArUco board: its pattern, and where its corners are in a picture."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from so101_core.frames import Array
+from so101_core.ports import Image
+
+COLUMNS, ROWS = 7, 9
+SQUARE, MARKER = 0.025, 0.015
+CELL = MARKER / 6
+"""A marker is six cells wide, and a square ten."""
+FEWEST_CORNERS = 10
+
+_WORKING_SIDE = 1920
+_SUBPIXEL = cv2.TERM_CRITERIA_EPS + cv2.TERM_CRITERIA_COUNT, 40, 0.002
+
+
+@dataclass(frozen=True)
+class BoardView:
+    ids: NDArray[np.int32]
+    pixels: Array
+    """A row for each id. Pixel centres lie at whole coordinates."""
+
+    @property
+    def points(self) -> Array:
+        """On the board, in metres."""
+        return np.asarray(_board().getChessboardCorners(), float)[self.ids]
+
+    def distance(self, other: "BoardView") -> float:
+        """How far the corners that both show have moved, in pixels; infinite if there are none."""
+        _, mine, theirs = np.intersect1d(self.ids, other.ids, return_indices=True)
+        moves = np.linalg.norm(self.pixels[mine] - other.pixels[theirs], axis=1)
+        return float(moves.mean()) if len(moves) else np.inf
+
+    def usable(self) -> bool:
+        """Enough corners, and not nearly all along one line."""
+        rows, columns = np.divmod(self.ids, COLUMNS - 1)
+        return len(self.ids) >= FEWEST_CORNERS and min(len(set(rows)), len(set(columns))) >= 3
+
+
+def board_image() -> NDArray[np.bool_]:
+    """A pixel to a CELL; True is white."""
+    cells = round(SQUARE / CELL)
+    fine = _board().generateImage((COLUMNS * cells * 10, ROWS * cells * 10))
+    return np.asarray(fine)[5::10, 5::10] > 127
+
+
+def find_board(rgb: Image) -> BoardView | None:
+    grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
+    shrink = -(-max(grey.shape) // _WORKING_SIDE)
+    small = cv2.resize(grey, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
+    corners, ids, _, _ = cv2.aruco.CharucoDetector(_board()).detectBoard(small)
+    if ids is None or len(ids) < FEWEST_CORNERS:
+        return None
+    rough = (np.reshape(corners, (-1, 2)) + 0.5) * shrink - 0.5
+    # Some versions of OpenCV put these corners half a pixel off. cornerSubPix does so in none.
+    smooth = cv2.GaussianBlur(np.asarray(grey, np.float32), (0, 0), 1.0)
+    spacing = np.sort(np.linalg.norm(rough[:, None] - rough, axis=2), axis=1)[:, 1]
+    kept, refined = [], []
+    for index, (corner, pitch) in enumerate(zip(rough, spacing, strict=True)):
+        # The window must hold the corner's own edges, and no part of a marker.
+        half = int(np.clip(0.75 * pitch * (SQUARE - MARKER) / 2 / SQUARE, 2, 10 * shrink))
+        start = corner.reshape(1, 1, 2).astype(np.float32)
+        found = cv2.cornerSubPix(smooth, start, (half, half), (-1, -1), _SUBPIXEL).ravel()
+        inside = (found > half + 1).all() and (found < np.array(grey.shape[::-1]) - half - 2).all()
+        if inside and np.abs(found - corner).max() < 2 * shrink:
+            kept.append(index)
+            refined.append(found)
+    view = BoardView(np.ravel(ids).astype(np.int32)[kept], np.array(refined, float))
+    return view if view.usable() else None
+
+
+@cache
+def _board() -> "cv2.aruco.CharucoBoard":
+    markers = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_50)
+    return cv2.aruco.CharucoBoard((COLUMNS, ROWS), SQUARE, MARKER, markers)

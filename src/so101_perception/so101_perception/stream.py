@@ -1,0 +1,39 @@
+"""What a camera and the video file that stands in for it have in common."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from so101_core.ports import Image
+
+
+@dataclass(frozen=True)
+class Mode:
+    width: int
+    height: int
+    rate: float
+    """Frames a second; 0 if the driver does not say."""
+    encoding: str
+
+    def __str__(self) -> str:
+        return f"{self.width}x{self.height} {self.encoding} at {self.rate:.4g} Hz"
+
+
+@dataclass(frozen=True)
+class Shot:
+    """A frame that costs nothing more until someone wants its pixels."""
+
+    stamp: float
+    """On the clock of time.monotonic."""
+    decode: Callable[[], Image | None]
+    """RGB, or None if the frame came damaged."""
+
+
+class Stream(Protocol):
+    mode: Mode
+    warnings: list[str]
+
+    def read(self, timeout: float) -> list[Shot]:
+        """The frames since the last call, oldest first; none if the wait for one ran out."""
+
+    def close(self) -> None: ...
