@@ -89,8 +89,9 @@ def _parse(data: bytes) -> list[tuple[str, Any]]:
             raise _FileError(f"the file is empty. {_REMEDY}")
         if text.startswith("<"):
             return [(item.tag, _xml_value(item)) for item in ET.fromstring(text)]
-        # OpenCV's first line is not valid YAML. JSON is, but for its tabs.
-        text = re.sub(r"^%YAML.*", "", text.replace("\t", " ") if text[0] == "{" else text)
+        if text.startswith("{"):  # JSON is YAML, but for its tabs and OpenCV's comments
+            text = re.sub(r"(?<=[\s,])//.*", "", text).replace("\t", " ")
+        text = re.sub(r"^%YAML.*", "", text)  # OpenCV's first line is not valid YAML
         _check_shape(text)
         documents = [node for node in yaml.compose_all(text, yaml.BaseLoader) if node.value]
     except (UnicodeError, ET.ParseError, yaml.YAMLError, ValueError) as error:

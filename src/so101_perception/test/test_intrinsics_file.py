@@ -34,6 +34,7 @@ def written(folder, kind):
         storage.write("calibration_time", "Fri 25 Dec 13:00:00")
         storage.write("image_width", 640)
         storage.write("image_height", 480)
+        storage.writeComment("flags: +fix_k4")
         storage.write("fisheye_model", 0)
         storage.write("camera_matrix", MATRIX)
         storage.write("distortion_coefficients", DISTORTION[:, None])
