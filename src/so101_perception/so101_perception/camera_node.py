@@ -21,6 +21,8 @@ _REPORT_PERIOD = 0.5
 
 
 class CameraNode(So101Node):
+    publishes_pictures = True
+
     def __init__(self, **options: Any) -> None:
         super().__init__("camera", **options)
         self._camera = name = self.setting("camera", "wrist")

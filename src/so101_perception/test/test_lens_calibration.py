@@ -94,14 +94,14 @@ def test_corners_have_pixel_centres_at_whole_coordinates():
     assert np.abs(view.pixels - (view.points[:, :2] * 2000 + 39.5)).max() < 0.05
 
 
-def computed_views(tilt=0.6, spread=1.0, noise=0.1, bend=0.0):
+def computed_views(tilt=0.6, spread=1.0, noise=0.1, bend=0.0, stretch=1.0):
     rng, coverage, ids = np.random.default_rng(1), Coverage(640, 480), np.arange(48, dtype=np.int32)
     points = BoardView(ids, np.zeros((48, 2))).points - (0.0875, 0.1125, 0)
     matrix = np.array([[FOCAL, 0, 319.5], [0, FOCAL, 239.5], [0, 0, 1]])
     for _, x, y in itertools.product(range(3), (-0.42, 0, 0.42), (-0.28, 0, 0.28)):
         centre = np.array([x * spread, y * spread, 1]) * rng.uniform(0.35, 0.45) / spread**0.5
         pose = from_rpy(centre, (*rng.uniform(-tilt, tilt, 2), rng.uniform(-3, 3)))
-        seen = apply(pose, points + np.outer(points[:, 1] ** 2, (0, 0, bend)))
+        seen = apply(pose, points * (1, stretch, 1) + np.outer(points[:, 1] ** 2, (0, 0, bend)))
         lens = matrix, np.array([-0.43, 0.2, 0, 0, -0.05])
         pixels = cv2.projectPoints(seen, np.zeros(3), np.zeros(3), *lens)[0][:, 0]
         pixels += rng.normal(0, noise, pixels.shape)
@@ -117,6 +117,12 @@ def test_false_corners_do_not_move_the_fit():
     assert_true_to_the_twin(coverage.fit().lens)
 
 
+def test_a_bowed_and_unevenly_printed_board_does_not_move_the_fit():
+    fit = computed_views(bend=0.002 / 0.1125**2, stretch=1.005).fit()
+    assert_true_to_the_twin(fit.lens)
+    assert fit.bow == pytest.approx(0.002, abs=0.0002)
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
@@ -125,7 +131,7 @@ def test_false_corners_do_not_move_the_fit():
         ({"spread": 0.3}, "never reached the picture's top left"),
         ({"noise": 0.5}, "leave the focal length uncertain"),
         ({"noise": 1.0}, "misses the corners by"),
-        ({"bend": 1.0}, "Glue the board to something flat"),
+        ({"bend": 0.5}, "The board is bowed by 6"),
     ],
 )
 def test_views_that_do_not_support_a_fit_are_refused(changes, message):

@@ -206,7 +206,7 @@ def calibrate(
         for finding in size_mismatch(fit.lens, camera.width, camera.height, f"cameras.{name}"):
             note(finding.message)
     quality = {"views": fit.views, "error_px": fit.error_px, "focal_sigma": fit.focal_sigma}
-    output.finish({"file": str(out), **_figures(fit.lens), **quality})
+    output.finish({"file": str(out), **_figures(fit.lens), **quality, "bow_m": fit.bow})
 
 
 def _check_writable(out: Path, force: bool) -> None:
