@@ -7,6 +7,7 @@
   <license>Apache-2.0</license>
 
   <exec_depend>so101_core</exec_depend>
+  <exec_depend>so101_diagnostics</exec_depend>
   <exec_depend>so101_hardware</exec_depend>
   <exec_depend>so101_interfaces</exec_depend>
   <exec_depend>so101_pbvs</exec_depend>
@@ -17,9 +18,14 @@
   <exec_depend>ament_index_python</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
+  <exec_depend>rclpy</exec_depend>
+  <exec_depend>std_srvs</exec_depend>
 
   <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-opencv</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>python3-yaml</exec_depend>
   <!-- What comes from PyPI is in setup.py, under install_requires. -->
 
   <test_depend>python3-hypothesis</test_depend>

@@ -8,6 +8,7 @@
 
   <exec_depend>so101_core</exec_depend>
   <exec_depend>so101_interfaces</exec_depend>
+  <exec_depend>so101_perception</exec_depend>
   <exec_depend>so101_ros</exec_depend>
   <exec_depend>rclpy</exec_depend>
 

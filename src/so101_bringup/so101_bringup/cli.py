@@ -7,7 +7,18 @@ import sys
 
 import typer
 
-from so101_bringup.commands import cameras, checks, demo, evaluate, graph, twin
+from so101_bringup.commands import (
+    arm,
+    calibration,
+    cameras,
+    checks,
+    demo,
+    doctor,
+    evaluate,
+    motors,
+    twin,
+    up,
+)
 from so101_bringup.commands.output import note
 from so101_bringup.threads import one_thread_each
 from so101_core.errors import BadInputError, CancelledError, So101Error
@@ -23,7 +34,7 @@ def build() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    for module in (demo, evaluate, graph, twin, cameras, checks):
+    for module in (demo, evaluate, twin, up, arm, doctor, motors, calibration, cameras, checks):
         module.register(app)
     return app
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from rclpy.action import ActionClient
 from rclpy.parameter import Parameter
 from std_srvs.srv import Trigger
 
@@ -15,9 +14,9 @@ from so101_core.errors import Code, NodeLostError
 from so101_core.frames import BASE_FRAME
 from so101_core.job import wait_for
 from so101_hardware.direct import WallClock
-from so101_interfaces.action import PickPlace
+from so101_interfaces.action import Diagnose, PickPlace
 from so101_ros import convert
-from so101_ros.calls import call_action, call_service
+from so101_ros.calls import Action, call_service
 from so101_ros.feeds import SCENE_TOPIC
 from so101_ros.runtime import So101Node, ros, spinning
 
@@ -38,23 +37,28 @@ class _WatchingClock(WallClock):
 
 
 class ClientNode(So101Node):
+    awaits_clock = False
+
     def __init__(self, watch: Callable[[], None], **options: Any) -> None:
         super().__init__(f"so101_cli_{os.getpid()}", **options)
         self._watch_graph = watch
         self.wall = _WatchingClock(self._watch)
-        self._pick = ActionClient(self, PickPlace, "pick_place")
+        self._pick = Action(self, PickPlace, "pick_place", "pick_place")
         self._triggers: dict[str, Any] = {}
+
+    def finds_driver(self, timeout: float) -> bool:
+        client = self._triggers["stop"] = self.create_client(Trigger, "stop")
+        return bool(wait_for(self.wall, lambda: client.service_is_ready() or None, timeout))
 
     def wait_until_ready(self, timeout: float) -> None:
         def ready() -> bool | None:
-            topics = (*_PARTS, "servo_to_grasp/_action/status")
+            topics = (*_PARTS, "servo_to_grasp/_action/status", "diagnose/_action/status")
             published = all(self.count_publishers(self.resolve_topic_name(t)) for t in topics)
-            return (published and self._pick.server_is_ready() and self.time.now() > 0) or None
+            return (published and self._pick.ready() and self.time.now() > 0) or None
 
         if not wait_for(self.wall, ready, timeout):
             raise NodeLostError(
-                "No so101 graph answers. Start one with 'so101 up', under the same namespace and "
-                "ROS_DOMAIN_ID."
+                "Not all of the graph's nodes answer. Look at its log, or start it again."
             )
         self.wall.sleep(_MATCHING_TIME)
 
@@ -74,21 +78,20 @@ class ClientNode(So101Node):
             phases.append(message.feedback.phase)
             on_phase(message.feedback.phase)
 
-        def still_there() -> None:
-            watch()
-            if not self._pick.server_is_ready():
-                raise NodeLostError("The pick_place node has gone. Start the graph again.")
-
-        try:
-            result = call_action(
-                self.wall, "pick_place", self._pick, goal, _LONGEST_GOAL, still_there, on_feedback
-            )
-        except BaseException:
-            with suppress(KeyboardInterrupt):
-                WallClock().sleep(_MATCHING_TIME)  # for the cancel to go out
-            raise
+        result = self._pick.call(self.wall, goal, _LONGEST_GOAL, watch, on_feedback)
         duration = self.time.now() - started
         return Report(Code(result.outcome.code), result.outcome.message, duration, tuple(phases))
+
+    def diagnose(self, on_step: Callable[[str], None]) -> Any:
+        action = Action(self, Diagnose, "diagnose", "diagnostics")
+        result = action.call(
+            self.wall,
+            Diagnose.Goal(),
+            _LONGEST_GOAL,
+            on_feedback=lambda m: on_step(m.feedback.step),
+        )
+        convert.raise_unless_success(result.outcome)
+        return result
 
     def trigger(self, node: str, service: str, timeout: float = 5.0) -> str:
         """Call a Trigger service, and return its message."""
@@ -119,4 +122,9 @@ def connected(
             watch, context=context, namespace=namespace, parameter_overrides=overrides
         )
         with spinning(node):
-            yield node
+            try:
+                yield node
+            except BaseException:
+                with suppress(KeyboardInterrupt):
+                    WallClock().sleep(_MATCHING_TIME)  # for a goal's cancel to go out
+                raise

@@ -23,6 +23,7 @@ def describe(twin: bool) -> LaunchDescription:
 
     arguments = [
         argument("config", "", "A YAML file with the keys that differ from config/so101.yaml."),
+        argument("calibration", "", "A calibration file that the servos must agree with."),
         argument("namespace", "", "The namespace of every node and name."),
     ]
     if twin:
@@ -48,7 +49,11 @@ def _nodes(context: LaunchContext, twin: bool) -> list[Node]:
     name = f"so101-twin-{os.getpid()}{given['namespace'].replace('/', '-')}"
     port = Path(tempfile.gettempdir(), name) if twin else Path(given["port"])
     options = GraphOptions(
-        port, world, Path(given["config"]) if given["config"] else None, given["namespace"]
+        port,
+        world,
+        Path(given["config"]) if given["config"] else None,
+        given["namespace"],
+        Path(given["calibration"]) if given["calibration"] else None,
     )
     options.check()
     return [

@@ -52,7 +52,9 @@ def private_graph(
     with private_domain() as domain, tempfile.TemporaryDirectory(prefix="so101-") as folder:
         options = GraphOptions(Path(folder, "bus"), twin, config, namespace)
         with (
-            running(options, log, {"ROS_DOMAIN_ID": str(domain)}) as graph,
+            running(
+                options, log, {"ROS_DOMAIN_ID": str(domain), "XDG_RUNTIME_DIR": folder}
+            ) as graph,
             connected(namespace, domain, not twin.realtime, graph.check) as client,
         ):
             client.wait_until_ready(START_TIME)

@@ -8,7 +8,7 @@ import pytest
 from so101_bringup.evaluation.episode import Setup
 from so101_bringup.evaluation.lockstep import Lockstep, run_episode
 from so101_core.errors import CancelledError, Code
-from so101_core.kinematics import GRIPPER
+from so101_core.joints import GRIPPER
 from so101_sim.faults import Faults
 from so101_sim.profiles import PROFILES
 from so101_sim.scenario import Footprint, draw_scenario

@@ -16,7 +16,8 @@ from pydantic import (
 
 from so101_core.config_file import load_layers
 from so101_core.errors import BadInputError
-from so101_core.kinematics import ARM_JOINTS, load_model
+from so101_core.joints import ARM_JOINTS
+from so101_core.kinematics import load_model
 from so101_core.resources import resource
 
 Family = Literal["tag36h11", "tagStandard41h12"]

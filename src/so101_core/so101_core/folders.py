@@ -3,10 +3,24 @@
 import os
 from pathlib import Path
 
+from so101_core.errors import BadInputError
+
 
 def data_folder(name: str) -> Path:
     """A folder under ~/.local/share/so101, made if need be."""
     root = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share")
     folder = root / "so101" / name
     folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def runtime_folder() -> Path:
+    """A folder that only this user can enter, for sockets."""
+    root = os.environ.get("XDG_RUNTIME_DIR", "")
+    folder = Path(root if root and Path(root).is_dir() else "/tmp", f"so101-{os.getuid()}")
+    folder.mkdir(mode=0o700, exist_ok=True)
+    if folder.lstat().st_uid != os.getuid():
+        raise BadInputError(
+            f"{folder} is another user's. Set XDG_RUNTIME_DIR to a folder of yours."
+        )
     return folder

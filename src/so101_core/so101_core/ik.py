@@ -8,7 +8,8 @@ from scipy.optimize import lsq_linear
 
 from so101_core.errors import OutOfReachError
 from so101_core.frames import Array, length
-from so101_core.kinematics import ARM_JOINTS, ELBOW, FLEX, PAN, ROLL, ArmModel
+from so101_core.joints import ARM_JOINTS, ELBOW, FLEX, PAN, ROLL
+from so101_core.kinematics import ArmModel
 
 POSITION_TOLERANCE = 2e-4
 PITCH_TOLERANCE = 2e-3

@@ -23,11 +23,9 @@ from so101_core.frames import (
     turn_z,
     wrap,
 )
+from so101_core.joints import ELBOW, FLEX, JOINTS, LIFT, PAN, ROLL
 from so101_core.urdf import Description, load_description
 
-ARM_JOINTS = ("shoulder_pan", "shoulder_lift", "elbow_flex", "wrist_flex", "wrist_roll")
-JOINTS = (*ARM_JOINTS, "gripper")
-PAN, LIFT, ELBOW, FLEX, ROLL, GRIPPER = range(6)
 GRAVITY = 9.81
 
 

@@ -9,7 +9,8 @@ from so101_core.collision import CollisionModel
 from so101_core.config import Config
 from so101_core.errors import OutOfReachError
 from so101_core.frames import UP, Array, length
-from so101_core.kinematics import GRIPPER, ROLL, ArmModel
+from so101_core.joints import GRIPPER, ROLL
+from so101_core.kinematics import ArmModel
 from so101_core.trajectory import Trajectory, through
 
 # Above this height over the table, the arm passes over the cube.

@@ -6,7 +6,8 @@ import pytest
 from so101_core import ik
 from so101_core.errors import OutOfReachError
 from so101_core.frames import apply
-from so101_core.kinematics import ELBOW, ROLL, load_model
+from so101_core.joints import ELBOW, ROLL
+from so101_core.kinematics import load_model
 
 POINT = np.array([-0.025, 0, -0.002])
 

@@ -6,7 +6,8 @@ import pytest
 
 from so101_core.collision import CollisionModel
 from so101_core.frames import apply, rotation_vector
-from so101_core.kinematics import ELBOW, FLEX, JOINTS, LIFT, PAN, ROLL, load_model
+from so101_core.joints import ELBOW, FLEX, JOINTS, LIFT, PAN, ROLL
+from so101_core.kinematics import load_model
 from so101_core.resources import resource
 
 OFFSETS = np.array([0.08, -0.06, 0.07, -0.09, 0.05])

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from so101_core.frames import apply, inverse, rotation_vector, transform, turn_z
-from so101_core.kinematics import GRIPPER, JOINTS, load_model
+from so101_core.joints import GRIPPER, JOINTS
+from so101_core.kinematics import load_model
 
 
 @dataclass(frozen=True)

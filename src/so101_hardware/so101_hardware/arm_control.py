@@ -13,7 +13,8 @@ import numpy as np
 
 from so101_core.errors import BadInputError, BlockedError, CancelledError, So101Error
 from so101_core.frames import Array
-from so101_core.kinematics import ARM_JOINTS, ArmModel
+from so101_core.joints import ARM_JOINTS
+from so101_core.kinematics import ArmModel
 from so101_core.trajectory import Trajectory
 from so101_hardware import sts3215 as sts
 from so101_hardware.motion import Motion
@@ -23,6 +24,9 @@ _ARRIVED = 0.015
 _GOAL_TOLERANCE = 0.17
 _PATH_TOLERANCE = 0.4
 _SETTLE_TIME, _GOAL_TIME = 0.25, 1.0
+
+LARGEST_STEP = 0.35
+"""Radians by which a command may outrun the speed limit, to be slowed down. More is refused."""
 
 _TRIM_RATE = 5.0  # 1/s
 _TRIM_LIMIT = 0.06
@@ -68,10 +72,24 @@ class ArmControl:
                         f"{name} cannot go to {angle:.3f} rad. Keep it between "
                         f"{self._lower[index]:.3f} and {self._upper[index]:.3f}."
                     )
+        self._refuse_jumps(trajectory)
         self._motion.finish(CancelledError("A newer trajectory replaced this one."))
         self._trajectory = trajectory.starting_from(self.reference, self._velocity)
         self._started, self._motion = now, Motion()
         return self._motion
+
+    def _refuse_jumps(self, trajectory: Trajectory) -> None:
+        steps = np.abs(np.diff(trajectory.positions, axis=0, prepend=[self.reference]))
+        times = np.diff(trajectory.times, prepend=0.0)
+        point, joint = np.unravel_index(
+            np.argmax(steps - self._max_speed * times[:, None]), steps.shape
+        )
+        if steps[point, joint] - self._max_speed * times[point] > LARGEST_STEP:
+            raise BadInputError(
+                f"{ARM_JOINTS[joint]} would jump {steps[point, joint]:.2f} rad in "
+                f"{times[point]:.2f} s. "
+                f"Start from the present pose, and keep under {self._max_speed} rad/s."
+            )
 
     def halt(self, reason: So101Error) -> None:
         self._trajectory = None

@@ -11,7 +11,7 @@ from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from so101_core.errors import BadInputError, BlockedError, CancelledError, So101Error
-from so101_core.kinematics import ARM_JOINTS, GRIPPER, JOINTS
+from so101_core.joints import ARM_JOINTS, GRIPPER, JOINTS
 from so101_hardware.driver import Driver
 from so101_hardware.motion import Motion
 from so101_ros import arm, convert

@@ -4,7 +4,7 @@ import time
 
 from so101_core.errors import So101Error
 from so101_core.frames import Array
-from so101_core.kinematics import GRIPPER
+from so101_core.joints import GRIPPER
 from so101_core.ports import Clock, GripResult, Work
 from so101_core.trajectory import Trajectory
 from so101_hardware.driver import PERIOD, Driver
@@ -72,12 +72,15 @@ class DirectArm:
     def start_grip(self, position: float) -> None:
         self._driver.grip(position)
 
+    def park(self) -> None:
+        self._wait(self._driver.park())
+
     def _wait(self, motion: Motion) -> None:
         try:
             while not motion.done:
                 self._clock.sleep(PERIOD)
         except So101Error as error:
-            self._driver.halt(error)
+            self._driver.stop(error)
             raise
         if motion.error is not None:
             raise motion.error

@@ -1,61 +1,89 @@
 """The servo driver: one sync read and one sync write a cycle. Call `tick` at RATE."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
 from so101_core.config import Config
-from so101_core.errors import BusLostError, ServoFaultError, So101Error
+from so101_core.errors import BusLostError, BusyError, ServoFaultError, So101Error
 from so101_core.frames import Array
 from so101_core.history import JointHistory
-from so101_core.kinematics import GRIPPER, JOINTS, ArmModel
+from so101_core.joints import GRIPPER
+from so101_core.kinematics import ArmModel
+from so101_core.paths import PathPlanner
 from so101_core.trajectory import Trajectory
-from so101_hardware import gripper_control
+from so101_hardware import parking
 from so101_hardware import sts3215 as sts
 from so101_hardware.arm_control import ArmControl
 from so101_hardware.bus import ServoBus
-from so101_hardware.calibration import SERVO_IDS, read_calibration
+from so101_hardware.calibration import Calibration, JointMap, read_calibration
+from so101_hardware.gripper_control import GripperControl
+from so101_hardware.identify import Expectation, identify
 from so101_hardware.monitor import Monitor
 from so101_hardware.motion import Motion
+from so101_hardware.power import Power, by_id
 
 RATE = 100
 PERIOD = 1 / RATE
 
-_FULL_TORQUE = np.array([1000] * 5 + [gripper_control.TORQUE_LIMIT])
-_EASE_IN_TIME = 1.5
+_RETRY_PERIOD = 0.5
+_ANY_ARM = Expectation()
 
 
 class Driver:
-    def __init__(self, bus: ServoBus, model: ArmModel, config: Config, now: float) -> None:
-        """Check the arm and switch its torque on where it stands."""
-        self._bus, self._p_gain = bus, config.arm.p_gain
-        self.monitor = Monitor(bus, now)
-        self._check_servos()
-        self.calibration = read_calibration(bus, model)
-        lower = np.maximum(model.lower, self.calibration.angles(self.calibration.lowest))
-        upper = np.minimum(model.upper, self.calibration.angles(self.calibration.highest))
-        self.arm = ArmControl(model, lower[:5], upper[:5], config.arm.max_speed)
-        self.gripper = gripper_control.GripperControl(
-            lower[GRIPPER], upper[GRIPPER], config.arm.grip_effort
-        )
+    def __init__(
+        self,
+        bus: ServoBus,
+        model: ArmModel,
+        config: Config,
+        now: float,
+        expectation: Expectation = _ANY_ARM,
+    ) -> None:
+        """Check the arm and switch its torque on where it stands.
+
+        With servos missing it starts all the same: it reports the others, and waits for them.
+        """
+        self._bus, self._model, self._config = bus, model, config
+        self._expectation, self._now = expectation, now
+        self._power = Power(bus, config.arm.p_gain)
+        self.paths = PathPlanner(model, config)
         self.history = JointHistory()
-        self.fault: So101Error | None = None
-        self._now = now
-        self._strength = np.ones(6)
-        self._powered = True
-        self._engage()
-        self.history.add(now, self.joints())
+        self.monitor = Monitor(bus, now, config.arm.rest_temperature)
+        self.fault = self.monitor.fault(now)
+        """Why the arm may not be moved now."""
+        self._parking: parking.Parking | None = None
+        self._engaged = self._parked = self._resting = self._lent = False
+        self._retry_at = now
+        present = [servo.id for servo in self.monitor.servos if not servo.silent(now)]
+        self._adopt(expectation.in_use(read_calibration(bus, present)))
+        if not isinstance(self.fault, BusLostError):
+            self._parked = self._resting = self.monitor.hot is not None and self._power.is_limp()
+            if not self._parked:
+                self._engage()
+            self.history.add(now, self.joints())
 
     @property
     def moving(self) -> bool:
         return self.arm.moving or self.gripper.moving
 
+    @property
+    def parking(self) -> bool:
+        return self._parking is not None
+
     def joints(self) -> Array:
-        return self.calibration.angles(self.monitor.ticks())
+        return self.map.angles(self.monitor.ticks())
+
+    def tracking_errors(self) -> Array:
+        """Where each joint should be, less where it is. A jaw that holds something has none."""
+        errors = np.append(self.arm.reference - self.joints()[:5], 0.0)
+        return errors if self._engaged else np.zeros(6)
 
     def check(self) -> None:
         if self.fault is not None:
             raise self.fault
+        if self._lent or self._parked or self._parking is not None or not self._engaged:
+            raise BusyError("The arm is being parked or examined. Wait for that to end.")
 
     def follow(self, trajectory: Trajectory, delay: float = 0.0) -> Motion:
         self.check()
@@ -66,104 +94,134 @@ class Driver:
         return self.gripper.move(position, effort)
 
     def halt(self, reason: So101Error) -> None:
+        """End the movers' motions with this reason, and hold the pose. Parking goes on."""
+        if self._parking is None:
+            self.stop(reason)
+
+    def stop(self, reason: So101Error) -> None:
         """End every motion with this reason, and hold the pose."""
         self.arm.halt(reason)
         self.gripper.halt(reason, self.joints()[GRIPPER])
 
-    def tick(self, now: float) -> None:
-        dt, self._now = min(max(now - self._now, 0.0), 5 * PERIOD), now
-        before, self.fault = self.fault, self.monitor.poll(now)
-        joints = self.joints()
-        if self.fault is not None:
-            self.halt(self.fault)
-        if not isinstance(self.fault, BusLostError):
-            self.history.add(now, joints)
-        if not self._powered or (isinstance(self.fault, BusLostError) and before is not None):
-            return
-        try:
-            if isinstance(before, BusLostError):
-                # The power may have been off, and the arm may lie anywhere.
-                self._engage()
-            if isinstance(self.fault, ServoFaultError) and before is None:
-                self.arm.give_way(joints)
-            self._command(now, dt, joints)
-        except So101Error as error:
-            if isinstance(before, BusLostError):
-                self.fault = BusLostError(str(error))
+    def park(self) -> Motion:
+        """Fold the arm, then let go. If this fails, the torque is still on."""
+        if self._parked:
+            return Motion(done=True)
+        if self._parking is None:
+            if not self._engaged:
+                raise self.fault or BusyError("Another program has the servos' port.")
+            pose = np.array(self._config.arm.park)
+            path = self.paths.free_move(self.joints(), pose, parking.PACE)
+            self._parking = parking.Parking(self.arm.follow(path, self._now))
+        return self._parking.motion
 
-    def weaken(self, share: float) -> None:
-        """Stop commanding, and leave the servos this share of their torque."""
-        self._powered = False
-        self._bus.send(sts.TORQUE_LIMIT, _by_id(_FULL_TORQUE * share))
+    def lend_port(self) -> None:
+        """Close the port for another program, until `take_port_back`. The servos hold."""
+        self.close()
+        self._lent = True
 
-    def let_go(self) -> None:
-        """Torque off. No goal may follow, since writing one switches the torque on again."""
-        self._powered = False
-        self._bus.ensure(sts.TORQUE_ENABLE, dict.fromkeys(SERVO_IDS, 0))
-        self._bus.ensure(sts.TORQUE_LIMIT, _by_id(_FULL_TORQUE))
+    def take_port_back(self) -> None:
+        self._lent = False
+
+    @property
+    def lent(self) -> bool:
+        return self._lent
 
     def close(self) -> None:
         """Give up the port. Powered servos keep their pose."""
-        if self._powered and self.fault is None:
-            self.halt(BusLostError("The servo driver has ended. Start it again."))
-            with suppress(So101Error):
-                self._command(self._now, 0.0, self.joints())
+        self._disengage(BusLostError("The servo driver has given up its port."))
         self._bus.close()
 
-    def _stiffness(self) -> float:
-        return sts.stiffness(self._p_gain, self.monitor.volts())
+    def tick(self, now: float) -> None:
+        dt, self._now = min(max(now - self._now, 0.0), 5 * PERIOD), now
+        if self._lent:
+            return
+        self.monitor.poll(now)
+        before, fault = self.fault, self.monitor.fault(now)
+        if isinstance(fault, BusLostError):
+            self.fault = fault
+            self._disengage(fault)
+            return
+        self.history.add(now, self.joints())
+        if self._resting and self.monitor.hot is None:
+            self._resting = self._parked = False
+        if not (self._engaged or self._parked or self._engage_again()):
+            return
+        self.fault = fault
+        if fault is not None and self._engaged:
+            self.halt(fault)
+            if before is None and self._parking is None:
+                self.arm.give_way(self.joints())
+        # A write that fails shows as silence in the readings to come.
+        with suppress(So101Error):
+            if self.monitor.hot is not None and not self._resting:
+                self._resting = True
+                self.park()
+        with suppress(BusLostError, ServoFaultError):
+            if self._engaged and not self._fade():
+                self._command(dt)
 
-    def _command(self, now: float, dt: float, joints: Array) -> None:
-        stiffness = self._stiffness()
-        goals = np.append(
-            self.arm.update(now, dt, joints, stiffness),
-            self.gripper.update(now, joints[GRIPPER], stiffness),
+    def _adopt(self, calibration: Calibration) -> None:
+        model, arm = self._model, self._config.arm
+        self.calibration, self.map = calibration, JointMap(calibration, model)
+        lower, upper = (
+            np.maximum(model.lower, self.map.lower),
+            np.minimum(model.upper, self.map.upper),
         )
-        self._bus.send(sts.GOAL_POSITION, _by_id(np.array(self.calibration.ticks(goals))))
-        if self._strength.min() < 1:
-            self._strength = np.minimum(1, self._strength + dt / _EASE_IN_TIME)
-            write = self._bus.send if self._strength.min() < 1 else self._bus.ensure
-            write(sts.TORQUE_LIMIT, _by_id(_FULL_TORQUE * self._strength))
-
-    def _check_servos(self) -> None:
-        expectations = (
-            (sts.MODEL, 0xFFFF, sts.MODEL_NUMBER, "is not an STS3215. Check the port and the arm"),
-            (sts.MODE, 0xFF, 0, "is not in position mode. Calibrate the arm again"),
-            (sts.PHASE, sts.MULTI_TURN_PHASE_BIT, 0, "counts whole turns. Calibrate the arm again"),
-        )
-        for register, mask, wanted, problem in expectations:
-            values = self._bus.read(register, SERVO_IDS).values()
-            for name, value in zip(JOINTS, values, strict=True):
-                if value & mask != wanted:
-                    raise ServoFaultError(f"The {name} servo {problem}.")
+        self.arm = ArmControl(model, lower[:5], upper[:5], arm.max_speed)
+        self.gripper = GripperControl(lower[GRIPPER], upper[GRIPPER], arm.grip_effort)
 
     def _engage(self) -> None:
-        """A limp servo gets its position as its goal; one that holds keeps the goal it has."""
-        bus = self._bus
-        holding, goals, positions = (
-            np.array(list(bus.read(register, SERVO_IDS).values()))
-            for register in (sts.TORQUE_ENABLE, sts.GOAL_POSITION, sts.POSITION)
+        self._adopt(identify(self._bus, self._model, self._expectation))
+        # From now on no other arm will do, should one appear on this port.
+        self._expectation = replace(self._expectation, calibration=self.calibration)
+        positions, goals = map(self.map.angles, self._power.switch_on(self.map))
+        self.arm.engage(positions, goals, self._stiffness())
+        self.gripper.engage(goals[GRIPPER])
+        self._engaged = True
+
+    def _engage_again(self) -> bool:
+        """The power may have been off, the arm may lie anywhere, and it may be another arm."""
+        if self._now >= self._retry_at:
+            try:
+                self._engage()
+            except So101Error as error:
+                self.fault, self._retry_at = error, self._now + _RETRY_PERIOD
+        return self._engaged
+
+    def _disengage(self, reason: So101Error) -> None:
+        """Leave the servos that can still be reached with a goal that stands still."""
+        self.stop(reason)
+        if self._engaged and not (self._parking and self._parking.fading):
+            with suppress(So101Error):
+                self._command(0.0)
+        if self._parking is not None:
+            self._parking.motion.finish(reason)
+        self._engaged, self._parking = False, None
+
+    def _fade(self) -> bool:
+        """Take parking a step on. Whether the torque is going, so that no goal may be sent."""
+        if (plan := self._parking) is None:
+            return False
+        strength = plan.strength(self._now)
+        if strength == 0:
+            self._power.switch_off()
+            self._engaged, self._parked = False, True
+            plan.motion.finish()
+        elif strength is not None:
+            self._power.weaken(strength)
+        if plan.motion.done:
+            self._parking = None
+        return strength is not None
+
+    def _stiffness(self) -> float:
+        return sts.stiffness(self._config.arm.p_gain, self.monitor.volts())
+
+    def _command(self, dt: float) -> None:
+        joints, stiffness = self.joints(), self._stiffness()
+        goals = np.append(
+            self.arm.update(self._now, dt, joints, stiffness),
+            self.gripper.update(self._now, joints[GRIPPER], stiffness),
         )
-        allowed = np.clip(positions, self.calibration.lowest, self.calibration.highest)
-        goals = np.where((holding == 1) & (np.abs(goals - positions) < 300), goals, positions)
-        # A servo outside its range heads for the range whatever its goal, so it starts weak.
-        self._strength = np.where((holding != 1) & (allowed != positions), 0.0, 1.0)
-        # Under the lock, settings last until power-off and spare the servos' flash.
-        settings = {
-            sts.LOCK: 1,
-            sts.P_GAIN: self._p_gain,
-            sts.ACCELERATION: 0,
-            sts.GOAL_VELOCITY: 0,
-        }
-        for register, value in settings.items():
-            bus.ensure(register, dict.fromkeys(SERVO_IDS, value))
-        bus.ensure(sts.TORQUE_LIMIT, _by_id(_FULL_TORQUE * self._strength))
-        bus.ensure(sts.GOAL_POSITION, _by_id(goals))
-        bus.ensure(sts.TORQUE_ENABLE, dict.fromkeys(SERVO_IDS, 1))
-        angles = self.calibration.angles(goals)
-        self.arm.engage(self.calibration.angles(positions), angles, self._stiffness())
-        self.gripper.engage(angles[GRIPPER])
-
-
-def _by_id(values: Array) -> dict[int, int]:
-    return {servo: int(value) for servo, value in zip(SERVO_IDS, values, strict=True)}
+        self._bus.send(sts.GOAL_POSITION, by_id(self.map.ticks(goals)))
+        self._power.ease_in(dt)

@@ -1,15 +1,22 @@
 """The wire under the bus: bytes out, bytes in."""
 
 import errno
+import os
 import select
 import termios
+import time
+from contextlib import suppress
+from pathlib import Path
 from typing import Protocol
 
 import serial
 
 from so101_core.errors import BadInputError, BusLostError
+from so101_hardware import serial_ports
 
 _PORT_ERRORS = (OSError, termios.error)
+# Longer than the driver takes to notice the loss, so that it looks at what comes back.
+_REOPEN_PERIOD = 0.5
 
 
 class Link(Protocol):
@@ -18,40 +25,85 @@ class Link(Protocol):
     def read(self, timeout: float) -> bytes:
         """Whatever has arrived, waiting up to `timeout` seconds for the first byte."""
 
-    def close(self) -> None: ...
+    def set_baud_rate(self, rate: int) -> bool:
+        """Whether the adapter has that rate."""
+
+    def close(self) -> None:
+        """Let other programs have the port. The next read or write takes it again."""
 
 
 class SerialLink:
+    """One process has a port at a time. After USB is replugged, it opens the same adapter again."""
+
     def __init__(self, path: str, baud_rate: int) -> None:
-        self._path = path
-        try:
-            self._serial = serial.Serial(
-                path, baud_rate, timeout=0, write_timeout=1, exclusive=True
-            )
-        except (*_PORT_ERRORS, ValueError) as error:
-            remedy = {
-                errno.ENOENT: "it does not exist. Plug the arm in, and look in /dev/serial/by-id",
-                errno.EACCES: "permission denied. Run 'sudo usermod -aG dialout $USER', re-login",
-                errno.EAGAIN: "another program is using it. End that program first",
-            }.get(getattr(error, "errno", 0), "it is not a serial port. Look in /dev/serial/by-id")
-            raise BadInputError(f"Cannot open {path}: {remedy}.") from None
+        self._name, self._baud_rate = path, baud_rate
+        self._serial: serial.Serial | None = _open(path, baud_rate)
+        self._path = serial_ports.stable_name(path)
+        self._reopen_at = 0.0
 
     def write(self, data: bytes) -> None:
         try:
-            self._serial.write(data)
+            self._port().write(data)
         except _PORT_ERRORS as error:
-            raise self._gone() from error
+            raise self._lose() from error
 
     def read(self, timeout: float) -> bytes:
         try:
-            if not select.select([self._serial], [], [], timeout)[0]:
+            port = self._port().fileno()
+            if not select.select([port], [], [], timeout)[0]:
                 return b""
-            return bytes(self._serial.read(4096))
+            if data := os.read(port, 4096):
+                return data
+        except BlockingIOError:
+            return b""
         except _PORT_ERRORS as error:
-            raise self._gone() from error
+            raise self._lose() from error
+        raise self._lose()
+
+    def set_baud_rate(self, rate: int) -> bool:
+        try:
+            self._port().baudrate = rate
+        except (*_PORT_ERRORS, ValueError):
+            return False
+        self._baud_rate = rate
+        return True
 
     def close(self) -> None:
-        self._serial.close()
+        port, self._serial = self._serial, None
+        if port is not None:
+            with suppress(*_PORT_ERRORS):
+                port.close()
+
+    def _port(self) -> serial.Serial:
+        if self._serial is None and time.monotonic() >= self._reopen_at:
+            self._reopen_at = time.monotonic() + _REOPEN_PERIOD
+            with suppress(BadInputError):
+                self._serial = _open(self._path, self._baud_rate)
+        if self._serial is None:
+            raise self._gone()
+        return self._serial
+
+    def _lose(self) -> BusLostError:
+        self.close()
+        self._reopen_at = time.monotonic() + _REOPEN_PERIOD
+        return self._gone()
 
     def _gone(self) -> BusLostError:
-        return BusLostError(f"{self._path} has gone. Check the USB cable, then restart the driver.")
+        return BusLostError(f"{self._name} has gone. Plug the arm's USB cable in again.")
+
+
+def _open(path: str, baud_rate: int) -> serial.Serial:
+    # Our own programs lock the port. LeRobot and the SDK do not, so we look for them as well.
+    if Path(path).is_char_device() and (user := serial_ports.other_user(path)):
+        raise BadInputError(f"Cannot open {path}: {user} is using it. End that program first.")
+    try:
+        return serial.Serial(path, baud_rate, timeout=0, write_timeout=1, exclusive=True)
+    except (*_PORT_ERRORS, ValueError) as error:
+        remedy = {
+            errno.ENOENT: "it does not exist. Plug the arm in; 'so101 devices' lists the ports",
+            errno.EACCES: "permission denied. To have it for good, run "
+            f"'sudo usermod -aG {serial_ports.group(path)} $USER', then log out and in",
+            errno.EAGAIN: "another program is using it. End that program first",
+            errno.EBUSY: "another program is using it. End that program first",
+        }.get(getattr(error, "errno", 0), "it is not a serial port. 'so101 devices' lists them")
+        raise BadInputError(f"Cannot open {path}: {remedy}.") from None

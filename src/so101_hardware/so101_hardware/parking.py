@@ -1,24 +1,30 @@
 """Folds the arm before its torque goes off, so that it has nowhere to fall."""
 
-import numpy as np
+from so101_hardware.motion import Motion
 
-from so101_core.config import Config
-from so101_core.paths import PathPlanner
-from so101_core.ports import Clock
-from so101_hardware.direct import DirectArm
-from so101_hardware.driver import Driver
+PACE = 0.7
 
-_PACE = 0.7
+# A fifth of the torque carries the folded arm; below that it sinks onto its stops.
+_FOLDED_STRENGTH = 0.2
 _FADE_TIME = 0.8
-_FADE_STEPS = 16
 
 
-def park(driver: Driver, clock: Clock, paths: PathPlanner, config: Config) -> None:
-    """`clock` must keep the driver ticking. If this raises, the torque is still on."""
-    arm = DirectArm(driver, clock)
-    arm.follow(paths.free_move(arm.joints(), np.array(config.arm.park), _PACE))
-    # A fifth of the torque carries the folded arm; below that it sinks onto its stops.
-    for share in np.linspace(0.2, 0, _FADE_STEPS):
-        driver.weaken(share)
-        clock.sleep(_FADE_TIME / _FADE_STEPS)
-    driver.let_go()
+class Parking:
+    def __init__(self, folding: Motion) -> None:
+        self.motion = Motion()
+        self._folding = folding
+        self._folded_at: float | None = None
+
+    @property
+    def fading(self) -> bool:
+        return self._folded_at is not None
+
+    def strength(self, now: float) -> float | None:
+        """The share of their torque that the servos keep; None until the arm is folded."""
+        if self._folding.error is not None:
+            self.motion.finish(self._folding.error)
+        elif self._folding.done and self._folded_at is None:
+            self._folded_at = now
+        if self._folded_at is None:
+            return None
+        return _FOLDED_STRENGTH * max(0.0, 1 - (now - self._folded_at) / _FADE_TIME)

@@ -7,6 +7,9 @@ from typing import NamedTuple
 TICKS = 4096
 TICK = math.tau / TICKS
 MODEL_NUMBER = 777
+HIGHEST_ID = 253
+BAUD_RATES = (1_000_000, 500_000, 250_000, 128_000, 115_200, 76_800, 57_600, 38_400)
+"""By the value of the BAUD_RATE register."""
 AMPS_PER_COUNT = 0.0065
 
 
@@ -36,6 +39,7 @@ FIRMWARE_MAJOR = Register(0)
 FIRMWARE_MINOR = Register(1)
 MODEL = Register(3, 2)
 ID = Register(5)
+BAUD_RATE = Register(6)
 RESPONSE_LEVEL = Register(8)
 MIN_POSITION = Register(9, 2)
 MAX_POSITION = Register(11, 2)
@@ -78,6 +82,9 @@ TARGET = Register(67, 2, 15)
 CURRENT = Register(69, 2, 15)
 
 MULTI_TURN_PHASE_BIT = 0x10
+NO_CURRENT_PHASE_BIT = 0x20
+REVERSE_DRIVE_PHASE_BIT, REVERSE_SENSOR_PHASE_BIT = 0x01, 0x80
+REVERSE_PHASE_BITS = REVERSE_DRIVE_PHASE_BIT | REVERSE_SENSOR_PHASE_BIT
 
 
 class Alarm(IntFlag):

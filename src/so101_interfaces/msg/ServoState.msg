@@ -9,6 +9,8 @@ float32 load
 float32 current
 float32 voltage
 float32 temperature
+# Radians from the joint to where the driver wants it.
+float32 tracking_error
 # Any of: voltage, sensor, temperature, current, overload.
 string[] alarms
 # Replies lost or corrupt since the driver started.

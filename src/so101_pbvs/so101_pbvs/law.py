@@ -11,7 +11,8 @@ import numpy as np
 from so101_core import ik
 from so101_core.config import Config
 from so101_core.frames import Array, apply, inverse, length, shorten
-from so101_core.kinematics import PAN, ROLL, ArmModel
+from so101_core.joints import PAN, ROLL
+from so101_core.kinematics import ArmModel
 
 STANDOFF = 0.055
 """How far back along their axis the jaws wait, in metres, until they are lined up."""

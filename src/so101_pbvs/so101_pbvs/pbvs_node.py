@@ -11,7 +11,7 @@ from so101_interfaces.action import ServoToGrasp
 from so101_pbvs.servo import Progress, VisualServo
 from so101_ros import convert
 from so101_ros.arm import ArmClient
-from so101_ros.feeds import RosTagCamera, WristFeed
+from so101_ros.feeds import CameraFeed, RosCamera
 from so101_ros.jobs import JobServer
 from so101_ros.runtime import So101Node, run_node
 
@@ -21,7 +21,7 @@ _FARTHEST_GRASP = 0.15
 class PbvsNode(So101Node):
     def __init__(self, **options: Any) -> None:
         super().__init__("pbvs", **options)
-        self._arm, self._wrist = ArmClient(self), WristFeed(self)
+        self._arm, self._wrist = ArmClient(self), CameraFeed(self, "wrist_camera")
         self._server = JobServer(self, ServoToGrasp, "servo_to_grasp", self._servo)
 
     def finish(self) -> None:
@@ -39,7 +39,7 @@ class PbvsNode(So101Node):
             handle.publish_feedback(ServoToGrasp.Feedback(**asdict(progress)))
 
         with self._arm.claimed(job, goal.token) as arm, self._wrist.detections.listening():
-            camera = RosTagCamera(self._wrist, job)
+            camera = RosCamera(self._wrist, job)
             servo = VisualServo(
                 load_model(self.config.arm.model), self.config, job, arm, camera, report
             )

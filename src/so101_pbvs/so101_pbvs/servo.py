@@ -10,7 +10,8 @@ from so101_core import ik
 from so101_core.config import Config
 from so101_core.errors import BlockedError, OutOfReachError, TagsLostError
 from so101_core.frames import UP, Array, cross, inverse
-from so101_core.kinematics import PAN, ROLL, ArmModel
+from so101_core.joints import PAN, ROLL
+from so101_core.kinematics import ArmModel
 from so101_core.paths import PathPlanner
 from so101_core.ports import Arm, Arrival, Clock, TagCamera
 from so101_core.trajectory import Trajectory

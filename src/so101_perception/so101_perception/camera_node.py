@@ -9,7 +9,6 @@ from sensor_msgs.msg import CameraInfo, Image
 from so101_core.errors import StaleCameraError
 from so101_core.frames import OVERHEAD_CAMERA_FRAME, WRIST_CAMERA_FRAME
 from so101_perception.connection import Connection
-from so101_perception.intrinsics_file import model_name
 from so101_perception.lenses import configured_lens
 from so101_perception.stream import Shot
 from so101_ros.convert import header
@@ -61,9 +60,7 @@ class CameraNode(So101Node):
         # Reading both clocks anew for each frame follows any step of the node's clock.
         before, now, after = time.monotonic(), self.time.now(), time.monotonic()
         stamp = header(max(0.0, now - (before + after) / 2 + shot.stamp), _FRAMES[self._camera])
-        info = camera_info_msg(self._lens, stamp)
-        info.distortion_model = model_name(self._lens)
-        self._infos.publish(info)
+        self._infos.publish(camera_info_msg(self._lens, stamp))
         if with_picture and self._images.get_subscription_count():
             if (rgb := shot.decode()) is not None:
                 self._images.publish(image_msg(rgb, stamp))

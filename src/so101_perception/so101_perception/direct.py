@@ -1,7 +1,7 @@
 """The TagCamera and Overview ports, on cameras in the same process."""
 
 from so101_core.config import Config
-from so101_core.ports import Camera, Clock, Scene, TagFrame
+from so101_core.ports import Camera, Clock, Frame, Scene, TagFrame
 from so101_perception.scene import SceneEstimator
 from so101_perception.tags import DECIMATION, TagDetector
 
@@ -23,10 +23,17 @@ class DirectOverview:
         self._detector = TagDetector(config.tags.family, DECIMATION["overhead"])
         self._estimator = SceneEstimator(config)
 
+    def next_tags(self, after: float) -> TagFrame:
+        return self._detect(self._camera.next_frame(after))
+
     def next_scene(self, after: float) -> Scene:
         frame = self._camera.next_frame(after)
-        tags = self._detector.detect(frame)
-        self._clock.spent("overhead_tags")
+        tags = self._detect(frame)
         scene = self._estimator.estimate(frame, tags)
         self._clock.spent("scene")
         return scene
+
+    def _detect(self, frame: Frame) -> TagFrame:
+        tags = self._detector.detect(frame)
+        self._clock.spent("overhead_tags")
+        return tags

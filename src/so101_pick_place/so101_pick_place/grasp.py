@@ -13,7 +13,7 @@ from so101_core import ik
 from so101_core.config import Config
 from so101_core.errors import OutOfReachError
 from so101_core.frames import UP, Array, apply, inverse, length, turn_z, wrap
-from so101_core.kinematics import PAN, ROLL
+from so101_core.joints import PAN, ROLL
 from so101_core.layout import half_extent, relabel
 from so101_core.paths import PathPlanner
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from so101_core import ik
 from so101_core.frames import Array
-from so101_core.kinematics import PAN
+from so101_core.joints import PAN
 from so101_core.paths import PathPlanner
 from so101_core.ports import Arm, Arrival
 

@@ -2,32 +2,33 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
-from rclpy.action import ActionClient
 
 from so101_core.errors import BadInputError
 from so101_core.frames import BASE_FRAME, Array
 from so101_core.job import JobClock
 from so101_core.kinematics import load_model
 from so101_core.paths import PathPlanner
-from so101_core.ports import Arrival, Servoer
+from so101_core.ports import Arrival
 from so101_interfaces.action import PickPlace as PickPlaceAction
 from so101_interfaces.action import ServoToGrasp
 from so101_pick_place.open_loop import OpenLoop
 from so101_pick_place.sequence import PickPlace, Ports
+from so101_pick_place.survey import verify_cameras
 from so101_ros import convert
 from so101_ros.arm import ArmClient
-from so101_ros.calls import call_action
-from so101_ros.feeds import RosOverview, scene_feed
+from so101_ros.calls import Action
+from so101_ros.feeds import CameraFeed, RosCamera, RosOverview, scene_feed
 from so101_ros.jobs import JobServer
 from so101_ros.runtime import So101Node, run_node
 
 
 @dataclass(frozen=True)
 class RosServoer:
-    client: ActionClient
+    client: Action
     clock: JobClock
     token: str
     timeout: float
@@ -36,7 +37,7 @@ class RosServoer:
         goal = ServoToGrasp.Goal(
             cube=convert.pose_msg(cube), grasp=convert.pose_msg(grasp), token=self.token
         )
-        result = call_action(self.clock, "pbvs", self.client, goal, self.timeout)
+        result = self.client.call(self.clock, goal, self.timeout)
         convert.raise_unless_success(result.outcome)
         return Arrival(convert.pose_from(result.cube), np.array(result.joint_offsets))
 
@@ -45,7 +46,8 @@ class PickPlaceNode(So101Node):
     def __init__(self, **options: Any) -> None:
         super().__init__("pick_place", **options)
         self._arm, self._scenes = ArmClient(self), scene_feed(self)
-        self._pbvs = ActionClient(self, ServoToGrasp, "servo_to_grasp")
+        self._cameras = [CameraFeed(self, name) for name in ("wrist_camera", "overhead_camera")]
+        self._pbvs = Action(self, ServoToGrasp, "servo_to_grasp", "pbvs")
         self._server = JobServer(
             self, PickPlaceAction, "pick_place", self._pick_place, distance=math.nan
         )
@@ -57,22 +59,28 @@ class PickPlaceNode(So101Node):
         model, overview = load_model(self.config.arm.model), RosOverview(self._scenes, job)
         target = _target(handle.request.target)
 
-        def enter(phase: str) -> None:
+        def rest() -> None:
             overview.rest()
+            for feed in self._cameras:
+                feed.rest()
+
+        def enter(phase: str) -> None:
+            rest()
             handle.publish_feedback(PickPlaceAction.Feedback(phase=phase))
 
         with self._arm.claimed(job) as arm:
-            servoer: Servoer = (
-                OpenLoop(PathPlanner(model, self.config), arm)
-                if handle.request.open_loop
-                else RosServoer(self._pbvs, job, arm.token, self.config.pbvs.timeout + 5)
-            )
-            task = PickPlace(model, self.config, Ports(job, arm, overview, servoer), enter)
+            ports = Ports(job, arm, overview, OpenLoop(PathPlanner(model, self.config), arm))
+            if not handle.request.open_loop:
+                servoer = RosServoer(self._pbvs, job, arm.token, self.config.pbvs.timeout + 5)
+                wrist, overhead = (RosCamera(feed, job) for feed in self._cameras)
+                verify = partial(verify_cameras, wrist, overhead, job, self.config)
+                ports = Ports(job, arm, overview, servoer, verify)
+            task = PickPlace(model, self.config, ports, enter)
             try:
                 return task.run(target)
             finally:
                 result.distance = task.distance
-                overview.rest()
+                rest()
 
 
 def _target(stamped: Any) -> tuple[float, float] | None:

@@ -10,7 +10,7 @@ from so101_core import ik
 from so101_core.config import Config
 from so101_core.errors import OutOfReachError
 from so101_core.frames import UP, Array
-from so101_core.kinematics import FLEX, ROLL
+from so101_core.joints import FLEX, ROLL
 from so101_core.layout import half_extent, lean
 from so101_core.paths import PathPlanner
 

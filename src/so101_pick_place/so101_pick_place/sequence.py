@@ -20,7 +20,8 @@ from so101_core.errors import (
     TagsLostError,
 )
 from so101_core.frames import UP, Array, apply, inverse, transform
-from so101_core.kinematics import GRIPPER, ROLL, ArmModel
+from so101_core.joints import GRIPPER, ROLL
+from so101_core.kinematics import ArmModel
 from so101_core.layout import half_extent
 from so101_core.paths import PathPlanner
 from so101_core.ports import Arm, Clock, Overview, Servoer
@@ -56,6 +57,7 @@ class Ports:
     arm: Arm
     overview: Overview
     servoer: Servoer
+    verify_cameras: Callable[[], None] = lambda: None
 
 
 class PickPlace:
@@ -92,6 +94,7 @@ class PickPlace:
     def _locate(self, target: tuple[float, float] | None) -> tuple[Grasp, Array]:
         self._enter("locate")
         config, q = self._config, self._arm.joints()
+        self._ports.verify_cameras()
         scene = survey(self._ports.overview, self._clock, need_plate=target is None)
         hidden = scene.cube is None or (scene.plate is None and target is None)
         if hidden and np.abs(q[:5] - self._paths.home).max() > _AT_HOME:

@@ -2,11 +2,22 @@
 
 from dataclasses import replace
 
+from so101_core.config import Config
 from so101_core.errors import NoCubeError, NoPlateError, NoTableError
 from so101_core.frames import Array
-from so101_core.ports import Clock, Overview, Scene
+from so101_core.ports import Clock, Overview, Scene, TagCamera
+from so101_perception.views import check_not_swapped
 
 _LOOKS = 4
+_RECENT = 0.5
+
+
+def verify_cameras(wrist: TagCamera, overhead: TagCamera, clock: Clock, config: Config) -> None:
+    """Raise if the wrist camera is silent, or the two have traded places."""
+    recently = clock.now() - _RECENT
+    view = wrist.next_tags(recently)
+    if any(tag.id in config.table.tag_ids for tag in view.tags):
+        check_not_swapped(view, overhead.next_tags(recently), config)
 
 
 def survey(overview: Overview, clock: Clock, need_plate: bool) -> Scene:

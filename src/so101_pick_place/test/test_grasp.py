@@ -5,7 +5,8 @@ import pytest
 
 from so101_core.errors import OutOfReachError
 from so101_core.frames import apply, from_rpy, inverse, transform
-from so101_core.kinematics import ROLL, load_model
+from so101_core.joints import ROLL
+from so101_core.kinematics import load_model
 from so101_core.layout import CUBE_TURNS, lean
 from so101_core.paths import PathPlanner
 from so101_pick_place.grasp import GraspPlanner

@@ -1,37 +1,32 @@
 """The Arm port over the servo driver's topics and actions."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import Any
+from contextlib import contextmanager, nullcontext
 
 import numpy as np
 from control_msgs.action import FollowJointTrajectory, ParallelGripperCommand
-from rclpy.action import ActionClient
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Header
 from trajectory_msgs.msg import JointTrajectory
 
-from so101_core.errors import BusLostError, So101Error, StoppedError, error_for
+from so101_core.errors import BusLostError, StoppedError
 from so101_core.frames import Array
 from so101_core.history import JointHistory
 from so101_core.job import JobClock, wait_for
-from so101_core.kinematics import GRIPPER, JOINTS
+from so101_core.joints import GRIPPER, JOINTS
 from so101_core.ports import GripResult
 from so101_core.trajectory import Trajectory
-from so101_interfaces.srv import ClaimArm
 from so101_ros import convert
-from so101_ros.calls import call_action, call_service
+from so101_ros.calls import Action
+from so101_ros.claims import DRIVER, RENEW_PERIOD, Claims
 from so101_ros.runtime import So101Node
 
 FOLLOW_ACTION = "arm_controller/follow_joint_trajectory"
 ARM_STREAM = "arm_controller/joint_trajectory"
 GRIPPER_ACTION = "gripper_controller/gripper_cmd"
 GRIPPER_STREAM = "gripper_controller/joint_command"
-CLAIM_SERVICE = "claim_arm"
 
-_DRIVER = "servo_driver"
-_RENEW_PERIOD = 0.2
 _STALE_AFTER = 0.8
 _SPARE_TIME = 10.0
 
@@ -40,53 +35,21 @@ class ArmClient:
     """A node's lasting connections to the driver."""
 
     def __init__(self, node: So101Node) -> None:
-        self._node = node
         self.history = JointHistory()
         node.create_subscription(
             JointState, "joint_states", self._on_joints, qos_profile_sensor_data
         )
-        self.follow = ActionClient(node, FollowJointTrajectory, FOLLOW_ACTION)
-        self.grip = ActionClient(node, ParallelGripperCommand, GRIPPER_ACTION)
+        self.follow = Action(node, FollowJointTrajectory, FOLLOW_ACTION, DRIVER)
+        self.grip = Action(node, ParallelGripperCommand, GRIPPER_ACTION, DRIVER)
         self.arm_stream = node.create_publisher(JointTrajectory, ARM_STREAM, 1)
         self.gripper_stream = node.create_publisher(JointState, GRIPPER_STREAM, 1)
-        self._claims = node.create_client(ClaimArm, CLAIM_SERVICE)
-        self._held: tuple[str, JobClock] | None = None
-        node.create_timer(_RENEW_PERIOD, self._renew)
+        self._claims = Claims(node)
 
     @contextmanager
     def claimed(self, job: JobClock, token: str = "") -> Iterator["RosArm"]:
         """The arm, for this job alone. With a token, under a claim that its giver keeps alive."""
-        if token:
-            yield RosArm(self, job, token)
-            return
-        # These two calls sleep on the node's clock, since a cancel must not lose the token.
-        reply = self._claim(ClaimArm.Request.TAKE, self._node.get_name())
-        convert.raise_unless_success(reply.outcome)
-        self._held = reply.token, job
-        try:
-            yield RosArm(self, job, reply.token)
-        finally:
-            self._held = None
-            if not self._node.ending.is_set():
-                with suppress(So101Error):
-                    self._claim(ClaimArm.Request.RELEASE, reply.token)
-
-    def _claim(self, operation: int, holder: str) -> Any:
-        request = ClaimArm.Request(operation=operation, holder=holder)
-        return call_service(self._node.time, _DRIVER, self._claims, request)
-
-    def _renew(self) -> None:
-        """The answer also brings word of a stop or of a fault on the bus."""
-        if (held := self._held) is None:
-            return
-
-        def answered(future: Any) -> None:
-            outcome = future.result().outcome
-            if outcome.code:
-                held[1].interrupt(error_for(outcome.code, outcome.message))
-
-        request = ClaimArm.Request(operation=ClaimArm.Request.RENEW, holder=held[0])
-        self._claims.call_async(request).add_done_callback(answered)
+        with nullcontext(token) if token else self._claims.held(job) as granted:
+            yield RosArm(self, job, granted)
 
     def _on_joints(self, message: JointState) -> None:
         angles = dict(zip(message.name, message.position, strict=False))
@@ -119,7 +82,7 @@ class RosArm:
     def follow(self, trajectory: Trajectory) -> None:
         goal = FollowJointTrajectory.Goal(trajectory=convert.trajectory_msg(trajectory, self.token))
         timeout = trajectory.duration + _SPARE_TIME
-        result = call_action(self._clock, _DRIVER, self._client.follow, goal, timeout, self.joints)
+        result = self._client.follow.call(self._clock, goal, timeout, self.joints)
         if result.error_code or result.error_string:
             raise convert.error_from_string(result.error_string)
 
@@ -128,12 +91,10 @@ class RosArm:
 
     def grip(self, position: float) -> GripResult:
         goal = ParallelGripperCommand.Goal(command=self._jaw(position))
-        result = call_action(
-            self._clock, _DRIVER, self._client.grip, goal, _SPARE_TIME, self.joints
-        )
+        result = self._client.grip.call(self._clock, goal, _SPARE_TIME, self.joints)
         if not (result.reached_goal or result.stalled):
             # This result has no place for the reason. The claim's next renewal raises it.
-            self._clock.sleep(3 * _RENEW_PERIOD)
+            self._clock.sleep(3 * RENEW_PERIOD)
             raise StoppedError("The gripper's move was cut short. The servo_driver's log says why.")
         return GripResult(result.state.position[0], result.stalled)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from rclpy.action import ActionClient
 from rclpy.client import Client
+from rclpy.node import Node
 
 from so101_core.errors import BadInputError, NodeLostError
 from so101_core.job import wait_for
@@ -14,7 +15,7 @@ _ANSWER_TIME = 5.0
 
 
 def _lost(node: str) -> NodeLostError:
-    return NodeLostError(f"The {node} node does not answer. Start the graph again with 'so101 up'.")
+    return NodeLostError(f"The {node} node does not answer. Start the graph with 'so101 up'.")
 
 
 def _await(
@@ -33,33 +34,70 @@ def call_service(
     return future.result()
 
 
-def call_action(
-    clock: Clock,
-    node: str,
-    client: ActionClient,
-    goal: Any,
-    timeout: float,
-    watch: Callable[[], object] = lambda: None,
-    on_feedback: Callable[[Any], None] | None = None,
-) -> Any:
-    """The action's result. If the wait is interrupted, or `watch` raises, the goal is cancelled."""
-    _await(clock, node, client.server_is_ready)
-    sent = client.send_goal_async(goal, feedback_callback=on_feedback)
-    try:
-        _await(clock, node, sent.done)
-        if not sent.result().accepted:
-            raise BadInputError(f"The {node} node rejected a goal. Its log says why.")
-        result = sent.result().get_result_async()
+class Action:
+    """A client of the action `name`, which the node named `server` offers."""
+
+    def __init__(self, node: Node, kind: Any, name: str, server: str) -> None:
+        self._node, self._server = node, server
+        self._client = ActionClient(node, kind, name)
+
+    def ready(self) -> bool:
+        return bool(self._client.server_is_ready())
+
+    def call(
+        self,
+        clock: Clock,
+        goal: Any,
+        timeout: float,
+        watch: Callable[[], object] = lambda: None,
+        on_feedback: Callable[[Any], None] | None = None,
+    ) -> Any:
+        """The result. If the wait is interrupted, or `watch` raises, the goal is cancelled."""
+        _await(clock, self._server, self.ready)
+        exchange, executor = _Exchange(), self._node.executor
+        executor.create_task(exchange.send, self._client, goal, on_feedback)
 
         def finished() -> bool:
-            if not result.done():
+            if not (done := bool(exchange.result.done())):
                 watch()
-            return bool(result.done())
+                if not self.ready():
+                    raise _lost(self._server)
+            return done
 
-        _await(clock, node, finished, timeout)
-    except BaseException:
-        sent.add_done_callback(
-            lambda reply: reply.result().accepted and reply.result().cancel_goal_async()
+        try:
+            _await(clock, self._server, lambda: exchange.handle is not None)
+            if not exchange.handle.accepted:
+                raise BadInputError(f"The {self._server} node rejected a goal. Its log says why.")
+            _await(clock, self._server, finished, timeout)
+        except BaseException:
+            exchange.abandoned = True
+            executor.create_task(exchange.cancel_if_abandoned)
+            raise
+        return exchange.result.result().result
+
+
+class _Exchange:
+    """One goal's requests, all made in the executor's thread.
+
+    rclpy notes a request only after sending it, and drops an answer that comes in between.
+    """
+
+    def __init__(self) -> None:
+        self.handle: Any = None
+        self.result: Any = None
+        self.abandoned = False
+
+    def send(self, client: ActionClient, goal: Any, on_feedback: Any) -> None:
+        client.send_goal_async(goal, feedback_callback=on_feedback).add_done_callback(
+            self._answered
         )
-        raise
-    return result.result().result
+
+    def cancel_if_abandoned(self) -> None:
+        if self.abandoned and self.result is not None:
+            self.handle.cancel_goal_async()
+
+    def _answered(self, reply: Any) -> None:
+        if reply.result().accepted:
+            self.result = reply.result().get_result_async()
+        self.handle = reply.result()
+        self.cancel_if_abandoned()

@@ -3,6 +3,7 @@
 import math
 import time
 
+from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from std_msgs.msg import Header
 
@@ -13,6 +14,7 @@ from so101_ros.convert import header
 ACK_TOPIC = "clock_ack"
 ACK_PERIOD = 0.02
 _STALL_LIMIT = 10.0
+_FIRST_TICK_LIMIT = 120.0
 
 
 class RosClock:
@@ -28,6 +30,19 @@ class RosClock:
         if node.get_parameter("use_sim_time").value:
             self._acks = node.create_publisher(Header, ACK_TOPIC, 1)
             node.create_timer(ACK_PERIOD, self._acknowledge)
+
+    def await_start(self) -> None:
+        """Simulated time reads 0 until /clock is first heard, and then leaps past every timeout."""
+        executor = SingleThreadedExecutor(context=self._node.context)
+        executor.add_node(self._node)
+        deadline = time.monotonic() + _FIRST_TICK_LIMIT
+        try:
+            while self.now() == 0:
+                if time.monotonic() > deadline:
+                    raise NodeLostError("Nothing publishes /clock. Set use_sim_time to false.")
+                executor.spin_once(timeout_sec=0.1)
+        finally:
+            executor.remove_node(self._node)
 
     def now(self) -> float:
         return float(self._node.get_clock().now().nanoseconds * 1e-9)

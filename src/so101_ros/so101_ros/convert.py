@@ -13,7 +13,7 @@ from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 from so101_core import frames
 from so101_core.errors import BadInputError, Code, So101Error, error_for
 from so101_core.frames import BASE_FRAME, Array
-from so101_core.kinematics import ARM_JOINTS
+from so101_core.joints import ARM_JOINTS
 from so101_core.ports import Scene
 from so101_core.trajectory import Trajectory
 from so101_interfaces.msg import Outcome, SceneEstimate

@@ -47,7 +47,7 @@ def camera_info_msg(lens: Lens, header: Header) -> CameraInfo:
         header=header,
         width=lens.width,
         height=lens.height,
-        distortion_model="plumb_bob",
+        distortion_model="plumb_bob" if len(lens.distortion) <= 5 else "rational_polynomial",
         d=doubles(lens.distortion),
         k=lens.matrix.ravel(),
         r=np.eye(3).ravel(),

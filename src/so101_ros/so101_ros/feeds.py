@@ -44,8 +44,9 @@ class Feed:
     def request(self, on: bool) -> None:
         """Like `switch`, from any other thread."""
         # The executor runs tasks in no set order, so each acts on the latest wish.
-        self._wanted = on
-        self._node.executor.create_task(lambda: self.switch(self._wanted))
+        changed, self._wanted = on != self._wanted, on
+        if changed:
+            self._node.executor.create_task(lambda: self.switch(self._wanted))
 
     @contextmanager
     def listening(self) -> Iterator[None]:
@@ -101,27 +102,40 @@ class LensFeed:
         self.info = message
 
 
-class WristFeed:
-    def __init__(self, node: So101Node) -> None:
-        self.detections = Feed(node, AprilTagDetectionArray, "wrist_camera/detections")
-        self.lens = LensFeed(node, "wrist_camera")
+class CameraFeed:
+    def __init__(self, node: So101Node, camera: str) -> None:
+        self._name = camera.replace("_", " ")
+        self.images = Feed(node, Image, f"{camera}/image_raw")
+        self.detections = Feed(node, AprilTagDetectionArray, f"{camera}/detections")
+        self._lens = LensFeed(node, camera)
+
+    def wait(self, clock: Clock, feed: Feed, after: float) -> tuple[Any, Lens]:
+        """The newest message on one of the two feeds that is stamped later than `after`."""
+
+        def newest() -> tuple[Any, Lens] | None:
+            message = feed.newer_than(after)
+            lens = None if message is None else self._lens.lens()
+            return None if lens is None else (message, lens)
+
+        feed.request(True)
+        return wait_for_camera(clock, newest, f"the {self._name} ({feed.topic})")
+
+    def rest(self) -> None:
+        for feed in (self.images, self.detections):
+            feed.request(False)
 
 
-class RosTagCamera:
-    """The TagCamera port. Its feed must be listening."""
+class RosCamera:
+    """The Camera and TagCamera ports. They listen from the first question until the feed rests."""
 
-    def __init__(self, feed: WristFeed, clock: Clock) -> None:
+    def __init__(self, feed: CameraFeed, clock: Clock) -> None:
         self._feed, self._clock = feed, clock
 
-    def next_tags(self, after: float) -> TagFrame:
-        def newest() -> TagFrame | None:
-            message = self._feed.detections.newer_than(after)
-            lens = None if message is None else self._feed.lens.lens()
-            return None if lens is None else tags_from(message, lens)
+    def next_frame(self, after: float) -> Frame:
+        return frame_from(*self._feed.wait(self._clock, self._feed.images, after))
 
-        return wait_for_camera(
-            self._clock, newest, f"the wrist camera ({self._feed.detections.topic})"
-        )
+    def next_tags(self, after: float) -> TagFrame:
+        return tags_from(*self._feed.wait(self._clock, self._feed.detections, after))
 
 
 def scene_feed(node: So101Node) -> Feed:

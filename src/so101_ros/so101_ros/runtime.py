@@ -4,8 +4,10 @@ import os
 import signal
 import sys
 import threading
+import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -30,12 +32,15 @@ class So101Node(Node):
     """Callbacks run in one thread, so they need no locks among themselves."""
 
     publishes_pictures = False
+    awaits_clock = True
 
     def __init__(self, name: str = "so101", **options: Any) -> None:
         super().__init__(name, **options)
         path = self.setting("config", "")
         self.config = load_config(Path(path) if path else None)
         self.time = RosClock(self)
+        if self.awaits_clock:
+            self.time.await_start()
         self.ending = threading.Event()
         self.failure: Exception | None = None
 
@@ -44,6 +49,21 @@ class So101Node(Node):
 
     def warn(self, error: So101Error) -> None:
         self.get_logger().warning(str(error), throttle_duration_sec=2.0)
+
+    def run(self, work: Callable[[], Any]) -> Any:
+        """From another thread: run this among the callbacks, and return or raise as it does."""
+        future: Future[Any] = Future()
+
+        def task() -> None:
+            try:
+                future.set_result(work())
+            except Exception as error:
+                future.set_exception(error)
+
+        while self.executor is None:  # the node is still being made
+            time.sleep(0.01)
+        self.executor.create_task(task)
+        return future.result()
 
     def finish(self) -> None:
         """Runs in the main thread when the node is told to end, while callbacks still run."""
@@ -91,11 +111,15 @@ def spinning(node: So101Node) -> Iterator[None]:
         node.destroy_node()
 
 
+def _on_signals(handler: Any) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, handler)
+
+
 def run_node(make: type[So101Node]) -> None:
     """The whole life of a node's process. Exit status: 0 when told to end, 2 bad input, 1 else."""
     ending = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda *_: ending.set())
+    _on_signals(signal.default_int_handler)
     supervisor = os.environ.get(SUPERVISOR_VARIABLE)
     if make.publishes_pictures and not any(map(os.environ.get, _DDS_PROFILE_VARIABLES)):
         os.environ[_DDS_PROFILE_VARIABLES[0]] = str(resource("config/fastdds.xml"))
@@ -104,12 +128,15 @@ def run_node(make: type[So101Node]) -> None:
     try:
         with ros() as context:
             node = make(context=context)
+            _on_signals(lambda *_: ending.set())
             with spinning(node):
                 while not node.ending.wait(0.05):
                     if ending.is_set() or supervisor not in (None, str(os.getppid())):
                         node.ending.set()
                 node.finish()
             failure = node.failure
+    except KeyboardInterrupt:
+        pass  # told to end before it had started
     except So101Error as error:
         failure = error
     if isinstance(failure, So101Error):

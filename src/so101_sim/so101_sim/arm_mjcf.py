@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from so101_core.frames import BASE_FRAME, WRIST_CAMERA_FRAME, Array, from_rpy, quaternion, transform
-from so101_core.kinematics import JOINTS, ArmModel
+from so101_core.joints import JOINTS
+from so101_core.kinematics import ArmModel
 from so101_core.urdf import Joint, Link
 from so101_hardware import sts3215 as sts
 from so101_sim.rig import Rig

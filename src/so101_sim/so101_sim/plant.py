@@ -4,13 +4,13 @@ import mujoco
 import numpy as np
 
 from so101_core.frames import Array
-from so101_core.kinematics import GRIPPER, JOINTS, ROLL, ArmModel
+from so101_core.joints import GRIPPER, JOINTS, ROLL
+from so101_core.kinematics import ArmModel
 from so101_hardware import sts3215 as sts
-from so101_hardware.calibration import SERVO_IDS
+from so101_hardware.calibration import MIDDLE, REGISTERS, SERVO_IDS, Calibration, JointMap
 from so101_sim.scenario import Scenario
 from so101_sim.servo import VirtualServo
 
-_MIDDLE = 2047
 _FLEX_LAG = 0.02
 
 
@@ -27,9 +27,11 @@ class Plant:
         self._has_play = float(rig.backlash_deg.any())
         self._play = self._motor + int(self._has_play)
         zero_error = np.radians(rig.zero_error_deg + scenario.conditions.zero_drift_deg)
-        self._encoder_at_zero = (_MIDDLE + rig.homing_offsets) * sts.TICK + zero_error
+        self._encoder_at_zero = (MIDDLE + rig.homing_offsets) * sts.TICK + zero_error
         self._compliance = np.radians(rig.flex_deg_per_nm)
         self._flex = np.zeros(6)
+        self.held = False
+        """In the owner's hands the arm stays where it is put."""
 
     def true_joints(self) -> Array:
         return np.asarray(self.data.qpos[self._motor] + self._has_play * self.data.qpos[self._play])
@@ -37,6 +39,18 @@ class Plant:
     def put(self, joints: Array) -> None:
         self.data.qpos[self._play], self.data.qpos[self._motor] = 0, joints
         self.data.qvel[self._play] = self.data.qvel[self._motor] = 0
+
+    def adopt(self, calibration: Calibration, arm: ArmModel) -> None:
+        """Become the arm on which this calibration was made, its stops included."""
+        joints = JointMap(calibration, arm)
+        for index, (servo, joint) in enumerate(zip(self.servos, calibration.joints, strict=True)):
+            zero = (joints.zero[index] + joint.homing_offset) * joints.sign[index]
+            self._encoder_at_zero[index], servo.mounting = zero * sts.TICK, int(joints.sign[index])
+            for register, value in zip(REGISTERS, joint.registers, strict=True):
+                servo.reflash(register, value)
+            if index != ROLL:
+                self.model.joint(JOINTS[index]).range = joints.lower[index], joints.upper[index]
+        self.put(np.clip(self.true_joints(), joints.lower, joints.upper))
 
     def step(self) -> None:
         data, dt = self.data, self.model.opt.timestep
@@ -51,12 +65,16 @@ class Plant:
             servo.step(angle, speed, dt)
             for servo, angle, speed in zip(self.servos, *states, strict=True)
         ]
-        mujoco.mj_step(self.model, data)
+        if self.held:
+            data.qfrc_constraint[:] = 0
+            data.time += dt
+        else:
+            mujoco.mj_step(self.model, data)
 
 
 def _eeprom(arm: ArmModel, index: int, homing_offset: int) -> dict[sts.Register, int]:
     """A servo as LeRobot leaves it after calibrating and running a follower."""
-    low, high = (_MIDDLE + round(a / sts.TICK) for a in (arm.lower[index], arm.upper[index]))
+    low, high = (MIDDLE + round(a / sts.TICK) for a in (arm.lower[index], arm.upper[index]))
     if index == ROLL:
         low, high = 0, sts.TICKS - 1
     eeprom = {

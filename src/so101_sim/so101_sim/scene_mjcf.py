@@ -9,7 +9,8 @@ import numpy as np
 
 from so101_core.config import FAMILIES, Config
 from so101_core.frames import BASE_FRAME, Array, from_rpy, transform
-from so101_core.kinematics import JOINTS, ArmModel
+from so101_core.joints import JOINTS
+from so101_core.kinematics import ArmModel
 from so101_core.layout import CUBE_TURNS, cube_tags, table_tags
 from so101_core.ports import Image
 from so101_perception.tag_images import tag_image

@@ -1,17 +1,24 @@
 """Serves a virtual bus on a pseudo-terminal, which any program can open as a serial port."""
 
+import array
+import fcntl
 import os
 import select
+import sys
+import termios
 import time
-import tty
 from contextlib import suppress
 from pathlib import Path
+
+import serial
+from serial import serialposix
 
 from so101_core.errors import BadInputError
 from so101_sim.twin import Twin
 from so101_sim.wire import VirtualBus
 
 _FRAME_GAP = 0.05
+_OUTPUT_SPEED = 10  # c_ospeed, in struct termios2
 _STEP = 0.004
 _MOST_CATCH_UP = 0.02
 
@@ -19,40 +26,62 @@ _MOST_CATCH_UP = 0.02
 class VirtualPort:
     def __init__(self, bus: VirtualBus, link: Path) -> None:
         self._bus, self._link = bus, link
+        self._ends: tuple[int, serial.Serial] | None = None
+        self.last_heard = 0.0
         # A twin that was killed leaves a link to nothing. Anything else there is not ours.
         if link.is_symlink() and not link.exists():
             link.unlink()
-        # Holding the far end open keeps the port alive between one program and the next.
-        self._near, self._far = os.openpty()
-        tty.setraw(self._far)
-        os.set_blocking(self._near, False)
-        try:
-            link.symlink_to(os.ttyname(self._far))
-        except OSError as error:
-            self._close_ends()
-            raise BadInputError(
-                f"Cannot make the link {link}: {error.strerror}. Choose a new name in a folder "
-                "that you may write to."
-            ) from None
-        self.last_heard = 0.0
+        self._plug_in()
+        if not bus.plugged_in:
+            self.close()
 
     def serve(self, timeout: float) -> None:
         """Answer what has come, or comes within the timeout."""
-        if not select.select([self._near], [], [], timeout)[0]:
+        if not self._bus.plugged_in:
+            self.close()
+            time.sleep(timeout)
+            return
+        near, far = self._ends or self._plug_in()
+        if not select.select([near], [], [], timeout)[0]:
             if time.monotonic() - self.last_heard > _FRAME_GAP:
                 self._bus.line_idle()
             return
-        self.last_heard = time.monotonic()
+        self.last_heard, self._bus.baud_rate = time.monotonic(), _baud_rate(far.fileno())
         with suppress(BlockingIOError):  # as on a real wire, replies that nobody reads are lost
-            os.write(self._near, self._bus.exchange(os.read(self._near, 4096)))
+            os.write(near, self._bus.exchange(os.read(near, 4096)))
 
     def close(self) -> None:
-        self._link.unlink(missing_ok=True)
-        self._close_ends()
+        if self._ends is not None:
+            self._link.unlink(missing_ok=True)
+            os.close(self._ends[0])
+            self._ends[1].close()
+            self._ends = None
 
-    def _close_ends(self) -> None:
-        os.close(self._near)
-        os.close(self._far)
+    def _plug_in(self) -> tuple[int, serial.Serial]:
+        near, far = os.openpty()
+        os.set_blocking(near, False)
+        try:
+            self._link.symlink_to(os.ttyname(far))
+            # Holding the far end open keeps the port alive between one program and the next.
+            self._ends = near, serial.Serial(os.ttyname(far), self._bus.baud_rate)
+        except OSError as error:
+            os.close(near)
+            raise BadInputError(
+                f"Cannot make the link {self._link}: {error.strerror}. Choose a new name in a "
+                "folder that you may write to."
+            ) from None
+        finally:
+            os.close(far)
+        return self._ends
+
+
+def _baud_rate(terminal: int) -> int:
+    """What the program at the far end has set."""
+    if sys.platform != "linux":
+        return int(termios.tcgetattr(terminal)[5])
+    settings = array.array("i", [0] * 64)
+    fcntl.ioctl(terminal, serialposix.TCGETS2, settings)
+    return settings[_OUTPUT_SPEED]
 
 
 class RealTime:

@@ -31,7 +31,9 @@ _FACTORY = {
     sts.OVERCURRENT_TIME: 200,
     sts.LOCK: 1,
 }
+_EEPROM_SIZE = sts.TORQUE_ENABLE.address
 _MAX_DUTY = 0.97
+_BROWN_OUT = 3.0  # volts; assumed
 _MAX_SLEW = 3400.0  # ticks/s
 _STALL_TORQUE_PER_VOLT = 0.27
 # A stalled gripper has reached 50 C in a minute, and 2 W have added 15 C in ten.
@@ -48,14 +50,27 @@ class VirtualServo:
         """`strength` scales the winding's conductance, and with it the stiffness."""
         self.volts = volts
         self.temperature = _AMBIENT
-        self.status = 0
+        self.ambient = _AMBIENT
+        self.dead = self.motor_dead = self.locked_up = False
+        """A servo that has locked up is as silent as a dead one, until its power is cut."""
+        self.mounting = 1
+        """-1 if it turns its joint the other way than the drawing has it."""
+        self.turns = 0
         self._resistance = sts.RESISTANCE / strength
         self._memory = bytearray(256)
         for register, value in (_FACTORY | eeprom).items():
             self._set(register, value)
-        self._set(sts.TORQUE_LIMIT, self.get(sts.MAX_TORQUE))
-        self._pending: tuple[int, bytes] | None = None
+        self._flash = self._memory[:_EEPROM_SIZE]
         self._encoder = 0
+        self.power_up()
+
+    def power_up(self) -> None:
+        """Only what was written with the lock open is still there."""
+        self._memory = self._flash.ljust(256, b"\0")
+        self._set(sts.LOCK, 1)
+        self._set(sts.TORQUE_LIMIT, self.get(sts.MAX_TORQUE))
+        self.status, self.locked_up = 0, False
+        self._pending: tuple[int, bytes] | None = None
         self._speed = self._duty = self._current = 0.0
         self._target = self._slew = 0.0
         self._overcurrent_for = self._overload_for = 0.0
@@ -66,11 +81,21 @@ class VirtualServo:
     def id(self) -> int:
         return self._memory[sts.ID.address]
 
+    def hears(self, baud_rate: int) -> bool:
+        own = sts.BAUD_RATES[self._memory[sts.BAUD_RATE.address] % len(sts.BAUD_RATES)]
+        return own == baud_rate and self.volts > _BROWN_OUT and not (self.dead or self.locked_up)
+
+    def reflash(self, register: sts.Register, value: int) -> None:
+        """Change a setting for good, as some earlier program might have."""
+        self._set(register, value)
+        self._flash[register.address : register.address + register.size] = register.encode(value)
+        self._decode()
+
     def get(self, register: sts.Register) -> int:
         return register.decode(self._memory)
 
     def read(self, address: int, count: int) -> bytes:
-        self._set(sts.POSITION, self._position())
+        self._set(sts.POSITION, self.position())
         self._set(sts.VELOCITY, 50 * int(self._speed / sts.TICK / 50))
         self._set(sts.LOAD, -round(self._duty * 1000))
         self._set(sts.VOLTAGE, round(self.volts * 10))
@@ -87,11 +112,13 @@ class VirtualServo:
         for at, byte in zip(written, data, strict=True):
             if sts.ID.address <= at < sts.POSITION.address:
                 self._memory[at] = byte
+                if at < _EEPROM_SIZE and not self._memory[sts.LOCK.address]:
+                    self._flash[at] = byte
         if self.get(sts.MODE) != mode:
             for register in (sts.TORQUE_ENABLE, sts.ACCELERATION, sts.GOAL_VELOCITY):
                 self._set(register, 0)
         if self.get(sts.TORQUE_ENABLE) == 128:
-            self._set(sts.HOMING_OFFSET, max(-2047, self._encoder - 2048))
+            self._set(sts.HOMING_OFFSET, max(-2047, self._encoder % sts.TICKS - 2048))
             self._set(sts.TORQUE_ENABLE, 0)
         if sts.GOAL_POSITION.address in written:
             self._set(sts.TORQUE_ENABLE, 1)
@@ -111,17 +138,22 @@ class VirtualServo:
 
     def step(self, encoder_angle: float, speed: float, dt: float) -> float:
         """Run for dt with the shaft at this angle and the motor at this speed. Returns N*m."""
-        self._encoder = round(encoder_angle / sts.TICK) % sts.TICKS
-        self._speed = speed
-        position = self._position()
+        self._encoder = round(self.mounting * self._sense * encoder_angle / sts.TICK)
+        self._speed, drive = self.mounting * self._sense * speed, self.mounting * self._drive
+        position = self.position()
         torque = self._duty = self._current = 0.0
-        if self._driving and not self.status & self._unload_on & ~_OVERLOAD:
+        alive = self.volts > _BROWN_OUT and not (self.dead or self.locked_up)
+        if alive and self._driving and not self.status & self._unload_on & ~_OVERLOAD:
             self._duty = self._limit(self._demand(position, dt), position, dt)
-            amps = (self._duty * self.volts - sts.TORQUE_CONSTANT * speed) / self._resistance
+            amps = (
+                self._duty * self.volts - sts.TORQUE_CONSTANT * drive * speed
+            ) / self._resistance
+            amps = 0.0 if self.motor_dead else amps
             torque = sts.TORQUE_CONSTANT * amps
             if torque * self._duty > 0:
                 stall = _STALL_TORQUE_PER_VOLT * self.volts
                 torque = max(-stall, min(stall, torque))
+            torque *= drive
             self._current = abs(amps * self._duty)
             self.temperature += amps * amps * self._resistance * dt / _HEAT_CAPACITY
         else:
@@ -130,13 +162,14 @@ class VirtualServo:
             if self._braking:
                 torque = -(sts.TORQUE_CONSTANT**2) * speed / self._resistance
         self.temperature -= (
-            (self.temperature - _AMBIENT) * dt / _THERMAL_RESISTANCE / _HEAT_CAPACITY
+            (self.temperature - self.ambient) * dt / _THERMAL_RESISTANCE / _HEAT_CAPACITY
         )
         self._protect(dt)
         return torque
 
-    def _position(self) -> int:
-        return (self._encoder - self._offset) % sts.TICKS
+    def position(self) -> int:
+        position = (self._encoder - self._offset) % sts.TICKS
+        return position + self.turns * sts.TICKS if self._counts_turns else position
 
     def _demand(self, position: int, dt: float) -> float:
         gap = self._goal - self._target
@@ -195,7 +228,10 @@ class VirtualServo:
         """Unpack the registers once for each write, since `step` runs 500 times a second."""
         get = self.get
         self._decode_goal()
-        self._offset = get(sts.HOMING_OFFSET)
+        self._offset, phase = get(sts.HOMING_OFFSET), get(sts.PHASE)
+        self._drive = -1 if phase & sts.REVERSE_DRIVE_PHASE_BIT else 1
+        self._sense = -1 if phase & sts.REVERSE_SENSOR_PHASE_BIT else 1
+        self._counts_turns = phase & sts.MULTI_TURN_PHASE_BIT
         self._gain = sts.DUTY_PER_RADIAN * sts.TICK * get(sts.P_GAIN)
         self._dead_zones = get(sts.CW_DEAD_ZONE), get(sts.CCW_DEAD_ZONE)
         self._ceiling = min(_MAX_DUTY, get(sts.TORQUE_LIMIT) / 1000)

@@ -17,7 +17,7 @@ from std_srvs.srv import Trigger
 
 from so101_core.errors import BadInputError, So101Error
 from so101_core.frames import OVERHEAD_CAMERA_FRAME, WRIST_CAMERA_FRAME
-from so101_core.ports import Frame
+from so101_core.ports import Frame, Lens
 from so101_ros import convert
 from so101_ros.clock import ACK_TOPIC
 from so101_ros.convert_vision import camera_info_msg, image_msg
@@ -44,10 +44,13 @@ class CameraNode(Node):
         self.last_stamp = 0.0
         self.rendering = False
 
+    def announce(self, lens: Lens, stamp: float) -> None:
+        self._infos.publish(camera_info_msg(lens, convert.header(stamp, self._frame_id)))
+
     def publish(self, frame: Frame, epoch: float) -> None:
-        header = convert.header(epoch + frame.stamp, self._frame_id)
-        self._infos.publish(camera_info_msg(frame.lens, header))
-        self.images.publish(image_msg(frame.rgb, header))
+        self.images.publish(
+            image_msg(frame.rgb, convert.header(epoch + frame.stamp, self._frame_id))
+        )
 
 
 class TwinNode(So101Node):
@@ -130,13 +133,12 @@ class TwinNode(So101Node):
 
     def _expose(self) -> None:
         for name, camera in self._cameras.items():
-            if (
-                camera.rendering
-                or (exposure := self._twin.exposure(name, camera.last_stamp)) is None
-            ):
+            if (exposure := self._twin.exposure(name, camera.last_stamp)) is None:
                 continue
             camera.last_stamp = exposure.stamp
-            if camera.images.get_subscription_count() and not self.ending.is_set():
+            camera.announce(self._twin.renderer.optics[name].lens, self._epoch + exposure.stamp)
+            wanted = camera.images.get_subscription_count() and not self.ending.is_set()
+            if wanted and not camera.rendering:
                 camera.rendering = True
                 self._exposures.put(exposure)
 

@@ -9,7 +9,8 @@ import pytest
 
 from so101_core import ik
 from so101_core.frames import apply
-from so101_core.kinematics import JOINTS, load_model
+from so101_core.joints import JOINTS
+from so101_core.kinematics import load_model
 from so101_sim.judge import Judge
 from so101_sim.plant import Plant
 from so101_sim.profiles import PROFILES

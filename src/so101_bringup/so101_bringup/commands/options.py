@@ -24,6 +24,21 @@ Port = Annotated[Path | None, Option(metavar="PATH", help="The arm's serial port
 Sim = Annotated[bool, Option("--sim", help="Use a twin instead of an arm.")]
 
 
-def require_one_arm(port: Path | None, sim: bool) -> None:
+Fault = Annotated[
+    list[str] | None,
+    Option(metavar="NAME[:JOINT]", help="A fault for the twin; see 'so101 twin --help'."),
+]
+CalibrationFile = Annotated[
+    Path | None,
+    Option(
+        metavar="FILE",
+        help="LeRobot's file, ours, or an identity. The servos must hold the same.",
+    ),
+]
+
+
+def require_one_arm(port: Path | None, sim: bool, faults: list[str] | None = None) -> None:
+    if faults and not sim:
+        raise BadInputError("Only the twin can be given a --fault. Add --sim, or leave it out.")
     if (port is not None) == sim:
         raise BadInputError("Say which arm to use: give either --port PATH or --sim.")

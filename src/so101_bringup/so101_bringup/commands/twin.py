@@ -8,12 +8,17 @@ import typer
 
 from so101_bringup.commands.options import ConfigFile, Json, Profile, Seed
 from so101_bringup.commands.output import Output, note
+from so101_sim.fault_names import FAULT_KINDS
 
 
 def twin(
     link: Annotated[Path, typer.Option(metavar="PATH", help="Where to make the serial port.")],
     fault: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="A fault to inject. May be repeated.")
+        list[str] | None,
+        typer.Option(metavar="NAME[:JOINT]", help="A fault to inject. May be repeated."),
+    ] = None,
+    calibration: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Be the arm that this calibration is of.")
     ] = None,
     profile: Profile = "measured",
     seed: Seed = 0,
@@ -22,6 +27,8 @@ def twin(
 ) -> None:
     """Serve the twin's six servos as a serial port, for any program, until Ctrl-C."""
     from so101_core.config import load_config
+    from so101_core.kinematics import load_model
+    from so101_hardware.calibration_file import load_record
     from so101_sim.faults import Faults
     from so101_sim.profiles import profile_named
     from so101_sim.scenario import draw_scenario
@@ -30,8 +37,10 @@ def twin(
 
     settings = load_config(config)
     world = Twin(settings, draw_scenario(settings, profile_named(profile), seed))
-    faults = Faults(world)
-    faults.set(fault or [])
+    if calibration is not None:
+        world.plant.adopt(load_record(calibration).calibration, load_model(settings.arm.model))
+        world.advance(0.1)
+    Faults(world).set(fault or [])
     with suppress(KeyboardInterrupt), closing(VirtualPort(world.bus, link)) as port:
         note(f"Serving the bus at {link}. Ctrl-C ends it.")
         pace = RealTime(world, port)
@@ -41,4 +50,13 @@ def twin(
 
 
 def register(app: typer.Typer) -> None:
-    app.command(epilog="Example: so101 twin --link /tmp/arm --fault chain_break")(twin)
+    faults = (
+        f"  {name + ('[:JOINT]' if kind.joints else ''):<27}{kind.meaning}"
+        for name, kind in FAULT_KINDS.items()
+    )
+    epilog = (
+        "\b\nFaults. JOINT is a name or an id, and the gripper if it is left out:\n"
+        + "\n".join(faults)
+        + "\n\nExample: so101 twin --link /tmp/arm --fault chain_break:wrist_roll"
+    )
+    app.command(epilog=epilog)(twin)

@@ -6,19 +6,14 @@ from typing import Any
 
 from so101_bringup.evaluation.episode import Setup, record
 from so101_bringup.report import Report
+from so101_bringup.wiring import pick_place
 from so101_core.config import Config, load_config
-from so101_core.errors import CancelledError, Code, So101Error
+from so101_core.errors import CancelledError
 from so101_core.job import JobClock
 from so101_core.kinematics import load_model
-from so101_core.paths import PathPlanner
-from so101_core.ports import Servoer
 from so101_hardware.bus import ServoBus
 from so101_hardware.direct import DirectArm, DrivingClock
 from so101_hardware.driver import Driver
-from so101_pbvs.servo import VisualServo
-from so101_perception.direct import DirectOverview, DirectTagCamera
-from so101_pick_place.open_loop import OpenLoop
-from so101_pick_place.sequence import PickPlace, Ports
 from so101_sim.direct import COMPUTE_COSTS, TwinCamera, TwinClock
 from so101_sim.judge import REST_TIME, TIME_LIMIT
 from so101_sim.twin import Twin
@@ -54,30 +49,10 @@ class Lockstep:
         target: tuple[float, float] | None = None,
         on_phase: Callable[[str], None] = lambda _phase: None,
     ) -> Report:
-        config, job, started = self._config, self.job, self.clock.now()
-        self.clock.job, self.clock.deadline = job, started + TIME_LIMIT
-        wrist = DirectTagCamera(TwinCamera(self._twin, "wrist", job), job, config)
-        overview = DirectOverview(TwinCamera(self._twin, "overhead", job), job, config)
-        servoer: Servoer = (
-            OpenLoop(PathPlanner(self.model, config), self.arm)
-            if open_loop
-            else VisualServo(self.model, config, job, self.arm, wrist)
-        )
-        phases: list[str] = []
-
-        def enter(phase: str) -> None:
-            phases.append(phase)
-            on_phase(phase)
-
-        task = PickPlace(self.model, config, Ports(job, self.arm, overview, servoer), enter)
-        try:
-            code, message = Code.SUCCESS, task.run(target)
-        except So101Error as error:
-            if error.code == Code.INTERNAL_ERROR:
-                raise
-            self.driver.halt(error)
-            code, message = error.code, str(error)
-        return Report(code, message, self.clock.now() - started, tuple(phases))
+        self.clock.job, self.clock.deadline = self.job, self.clock.now() + TIME_LIMIT
+        wrist = None if open_loop else TwinCamera(self._twin, "wrist", self.job)
+        overhead = TwinCamera(self._twin, "overhead", self.job)
+        return pick_place(self.driver, self.job, self._config, wrist, overhead, target, on_phase)
 
 
 def run_episode(setup: Setup, seed: int) -> dict[str, Any]:

@@ -1,0 +1,198 @@
+"""`so101 calibrate`, and `so101 calibration` for the files and the history."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from so101_bringup.commands.choice import chosen_bench
+from so101_bringup.commands.options import ConfigFile, Fault, Json, Port, Sim
+from so101_bringup.commands.output import Output
+from so101_core.errors import BadInputError, CancelledError, ServoFaultError
+from so101_core.joints import JOINTS
+
+if TYPE_CHECKING:
+    from so101_hardware.calibration import Calibration
+
+Named = Annotated[Path, typer.Argument(metavar="FILE", help="A file, or an identity.")]
+_BOUNDARY = "Data recorded before now was recorded with another calibration."
+
+
+def calibrate(
+    port: Port = None,
+    sim: Sim = False,
+    fault: Fault = None,
+    config: ConfigFile = None,
+    as_json: Json = False,
+) -> None:
+    """Find each joint's zero, range and direction, guided by hand, and prove the gripper.
+
+    The arm keeps its old calibration unless this runs to the end.
+    """
+    from so101_hardware.calibrate import Calibrator
+
+    output = Output(as_json)
+    with chosen_bench(port, sim, config, faults=fault) as bench:
+        if bench.owner is None:
+            raise BadInputError(
+                "This needs a terminal, to guide your hands. To use a file that you have, run "
+                "'so101 calibration apply'."
+            )
+        with bench.bus() as bus, bench.job() as job:
+            try:
+                result = Calibrator(bus, job, bench.owner, bench.model, output.say).run(bench.store)
+            except KeyboardInterrupt:
+                raise CancelledError("Interrupted. The arm keeps its old calibration.") from None
+    described = _show(result, output)
+    output.say(f"The arm has calibration {result.identity}. {_BOUNDARY}")
+    output.finish(described)
+
+
+def check(file: Named, config: ConfigFile = None, as_json: Json = False) -> None:
+    """Say what a calibration file is, and whether it can drive a follower arm."""
+    from so101_core.config import load_config
+    from so101_core.kinematics import load_model
+    from so101_hardware.calibration import range_flaws
+    from so101_hardware.calibration_file import UnusableCalibrationError
+    from so101_hardware.calibration_store import CalibrationStore
+
+    output, model = Output(as_json), load_model(load_config(config).arm.model)
+    try:
+        record = CalibrationStore().load(file)
+    except UnusableCalibrationError as error:
+        output.say(str(error))
+        result = {"file": str(file), "kind": error.kind, "usable": False, "problems": [str(error)]}
+        return output.finish(result, ok=False)
+    calibration = record.calibration
+    problems = [f"{f.text}. Run 'so101 calibrate'." for f in range_flaws(calibration, model)]
+    notes = [
+        f"{name} is mirrored, as on no standard arm. 'so101 doctor' checks that."
+        for name, joint in zip(JOINTS, calibration.joints, strict=True)
+        if joint.drive_mode and record.origin != "calibrated"
+    ]
+    result = {"file": str(file), "kind": record.kind, **_show(calibration, output)}
+    verdict = "It cannot be used." if problems else "It can be used."
+    output.say(f"A {record.kind} calibration, with identity {calibration.identity}. {verdict}")
+    for text in problems + notes:
+        output.say(text)
+    return output.finish(
+        result | {"usable": not problems, "problems": problems, "notes": notes}, not problems
+    )
+
+
+def history(as_json: Json = False) -> None:
+    """List the calibrations made or applied on this computer, oldest first."""
+    from so101_hardware.calibration_file import record_json
+    from so101_hardware.calibration_store import CalibrationStore
+
+    output, store = Output(as_json), CalibrationStore()
+    records = [{"file": str(path), **record_json(record)} for path, record in store.history()]
+    columns = ("identity", "created", "origin", "replaces")
+    output.table(columns, ([record[key] for key in columns] for record in records))
+    output.say(f"Kept in {store.folder}.")
+    output.finish({"calibrations": records})
+
+
+def export(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The new file.")],
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="A file, or an identity.")
+    ] = None,
+    port: Port = None,
+    config: ConfigFile = None,
+    as_json: Json = False,
+) -> None:
+    """Write a calibration, or what the servos on --port hold, as a file for LeRobot."""
+    from so101_core.files import write_whole
+    from so101_hardware.calibration import range_flaws, read_calibration
+    from so101_hardware.calibration_file import lerobot_table
+    from so101_hardware.calibration_store import CalibrationStore
+
+    if out.exists():
+        raise BadInputError(f"{out} exists, and may be the only copy. Move it, or name another.")
+    if (file is None) == (port is None):
+        raise BadInputError("Say what to export: name a calibration, or give --port PATH.")
+    if file is not None:
+        calibration = CalibrationStore().load(file).calibration
+    else:
+        with chosen_bench(port, False, config) as bench, bench.bus() as bus:
+            bench.store.undo_unfinished(bus)
+            calibration = bench.expectation.in_use(read_calibration(bus))
+            for flaw in range_flaws(calibration, bench.model):
+                raise ServoFaultError(f"{flaw.text}. Run 'so101 calibrate'.")
+    out.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(out, json.dumps(lerobot_table(calibration), indent=4) + "\n")
+    output = Output(as_json)
+    output.say(f"Calibration {calibration.identity} is in {out}.")
+    if any(joint.drive_mode for joint in calibration.joints[:-1]):
+        output.say("An arm joint is mirrored. LeRobot heeds that only with use_degrees=false.")
+    output.finish({"file": str(out), "identity": calibration.identity})
+
+
+def apply(
+    file: Named,
+    port: Port = None,
+    sim: Sim = False,
+    config: ConfigFile = None,
+    as_json: Json = False,
+) -> None:
+    """Write a calibration of this arm into its servos, such as an earlier one. Park it first."""
+    from so101_hardware.calibration import SERVO_IDS, range_flaws
+    from so101_hardware.calibration_store import CalibrationStore
+    from so101_hardware.identify import outside_range
+    from so101_hardware.power import Power
+
+    calibration = CalibrationStore().load(file).calibration
+    with chosen_bench(port, sim, config) as bench, bench.bus() as bus:
+        for flaw in range_flaws(calibration, bench.model):
+            raise BadInputError(f"{file}: {flaw.text}. Run 'so101 calibrate'.")
+        if not Power(bus, bench.config.arm.p_gain).is_limp():
+            raise BadInputError(
+                "The arm is holding, and would fall. Run 'so101 park', or support it and switch "
+                "its power off and on."
+            )
+        with bench.store.changing(bus, calibration, "applied"):
+            positions = [reading.position for reading in bus.readings(SERVO_IDS).values()]
+            if found := outside_range(calibration, positions):
+                raise BadInputError(
+                    f"{file} is not of this arm: with it, {found[1]} The arm keeps its calibration."
+                )
+    output = Output(as_json)
+    output.say(f"The arm has calibration {calibration.identity}. Prove it with 'so101 doctor'.")
+    output.finish({"identity": calibration.identity})
+
+
+def _show(calibration: "Calibration", output: Output) -> dict[str, Any]:
+    from so101_hardware.calibration_file import lerobot_table
+
+    rows = (
+        (
+            name,
+            j.homing_offset,
+            j.range_min,
+            j.range_max,
+            f"{j.span * 360 / 4096:.0f}",
+            j.drive_mode,
+        )
+        for name, j in zip(JOINTS, calibration.joints, strict=True)
+    )
+    output.table(("joint", "offset", "min", "max", "degrees", "mirrored"), rows)
+    return {"identity": calibration.identity, "joints": lerobot_table(calibration)}
+
+
+def register(app: typer.Typer) -> None:
+    app.command(epilog="Example: so101 calibrate --port /dev/ttyACM0")(calibrate)
+    group = typer.Typer(
+        help="Check, list, export and apply calibrations.",
+        epilog="Example: so101 calibration check follower.json",
+        rich_markup_mode=None,
+    )
+    for name, verb, example in (
+        ("check", check, "follower.json"),
+        ("list", history, "--json"),
+        ("export", export, "--port /dev/ttyACM0 --out follower.json"),
+        ("apply", apply, "follower.json --port /dev/ttyACM0"),
+    ):
+        group.command(name, epilog=f"Example: so101 calibration {name} {example}")(verb)
+    app.add_typer(group, name="calibration")

@@ -1,0 +1,52 @@
+"""Which arm a verb works on."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from so101_bringup.commands.options import require_one_arm
+from so101_core.errors import BadInputError
+
+if TYPE_CHECKING:
+    from so101_bringup.bench import Bench
+    from so101_bringup.client_node import ClientNode
+
+DISCOVERY_TIME = 8.0
+
+
+@contextmanager
+def chosen_bench(
+    port: Path | None,
+    sim: bool,
+    config: Path | None,
+    calibration: Path | None = None,
+    faults: list[str] | None = None,
+    profile: str = "measured",
+    seed: int = 0,
+) -> Iterator["Bench"]:
+    require_one_arm(port, sim, faults)
+    from so101_bringup.bench import real_bench, twin_bench
+    from so101_core.config import load_config
+
+    if port is not None:
+        yield real_bench(port, load_config(config), calibration)
+    else:
+        with twin_bench(load_config(config), profile, seed, faults or [], calibration) as bench:
+            yield bench
+
+
+@contextmanager
+def running_graph(namespace: str, *own_arm_options: object) -> Iterator["ClientNode"]:
+    """For a verb that names no arm. It reaches only a graph that was started on one."""
+    hint = "Give --port PATH or --sim, or start a graph with 'so101 up'"
+    if any(own_arm_options):
+        raise BadInputError("Those options need --port PATH or --sim. A running graph has its own.")
+    try:
+        from so101_bringup.client_node import connected
+    except ImportError:
+        raise BadInputError("Say which arm to use: give --port PATH or --sim.") from None
+    with connected(namespace) as client:
+        if not client.finds_driver(DISCOVERY_TIME):
+            raise BadInputError(f"No so101 graph answers. {hint}, in this namespace and domain.")
+        yield client

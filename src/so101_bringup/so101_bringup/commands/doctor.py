@@ -1,0 +1,107 @@
+"""`so101 devices` and `so101 doctor`."""
+
+from contextlib import ExitStack
+from dataclasses import asdict
+from typing import Any
+
+import typer
+
+from so101_bringup.commands.choice import chosen_bench, running_graph
+from so101_bringup.commands.options import (
+    CalibrationFile,
+    ConfigFile,
+    Fault,
+    Json,
+    Namespace,
+    Port,
+    Profile,
+    Seed,
+    Sim,
+)
+from so101_bringup.commands.output import Output, note
+from so101_core.errors import So101Error
+
+
+def devices(port: Port = None, config: ConfigFile = None, as_json: Json = False) -> None:
+    """List the serial ports, and which of the six servos answer on each. Nothing is written."""
+    from so101_core.config import load_config
+    from so101_hardware.inventory import inventory
+    from so101_hardware.serial_ports import usb_ports
+
+    output, baud_rate = Output(as_json), load_config(config).arm.baud_rate
+    ports = [inventory(name, baud_rate) for name in ([str(port)] if port else usb_ports())]
+    for found in ports:
+        output.say(f"{found['port']}\n{found['problem'] or 'All six servos answer.'}")
+        columns = ("id", "joint", "answers", "volts", "Celsius", "firmware", "alarms")
+        output.table(columns, map(_servo_row, found["servos"]))
+    if not ports:
+        output.say("There is no USB serial port. Plug the arm in, or name a port with --port.")
+    output.finish({"ports": ports}, ok=bool(ports) and not any(p["problem"] for p in ports))
+
+
+def _servo_row(servo: dict[str, Any]) -> list[object]:
+    readings = (servo[key] for key in ("voltage", "temperature", "firmware"))
+    answers = "yes" if servo["responding"] else "NO"
+    shown = ("" if value is None else value for value in readings)
+    return [servo["id"], servo["joint"], answers, *shown, ", ".join(servo["alarms"])]
+
+
+def doctor(
+    port: Port = None,
+    sim: Sim = False,
+    calibration: CalibrationFile = None,
+    fault: Fault = None,
+    profile: Profile = "measured",
+    seed: Seed = 0,
+    namespace: Namespace = "",
+    config: ConfigFile = None,
+    as_json: Json = False,
+) -> None:
+    """Find out why the gripper, or any joint, does not move.
+
+    Each joint moves by a few degrees, and the jaws open and shut, so empty them first. In a
+    terminal it guides what only hands can do. Without --port or --sim, the running graph does it.
+    """
+    from so101_diagnostics.doctor import HEALTHY, diagnose
+
+    def enter(step: str) -> None:
+        note(f"  checking: {step}")
+
+    if port is None and not sim:
+        with running_graph(namespace, calibration, fault, config) as client:
+            result = client.diagnose(enter)
+        unchecked, fields = list(result.unchecked), ("code", "joint", "evidence", "next_step")
+        findings = [{key: getattr(f, key) or None for key in fields} for f in result.findings]
+    else:
+        with (
+            chosen_bench(port, sim, config, calibration, fault, profile, seed) as bench,
+            bench.job() as job,
+            ExitStack() as stack,
+        ):
+            camera, unchecked = None, []
+            if sim or bench.config.cameras.wrist.device:
+                try:
+                    camera = stack.enter_context(bench.camera("wrist", calibrated=False))
+                except So101Error as error:
+                    unchecked.append(f"The wrist camera's view. {error}")
+            arguments = bench.config, bench.expectation, bench.owner, camera, enter
+            diagnosis = diagnose(bench.connect, job, *arguments)
+        unchecked += diagnosis.unchecked
+        findings = [asdict(found) for found in diagnosis.findings]
+
+    output = Output(as_json)
+    for found in findings:
+        title = f"{found['code']} ({found['joint']})" if found["joint"] else found["code"]
+        output.say(f"\n{title}\n  {found['evidence']}\n  Next: {found['next_step']}")
+    if not findings:
+        output.say(f"\n{HEALTHY}")
+    for text in unchecked:
+        output.say(f"Not checked: {text}")
+    summary = findings[0]["evidence"] if findings else HEALTHY
+    output.finish({"findings": findings, "unchecked": unchecked, "summary": summary}, not findings)
+
+
+def register(app: typer.Typer) -> None:
+    app.command(epilog="Example: so101 devices --port /dev/ttyACM0")(devices)
+    example = "Example: so101 doctor --port /dev/ttyACM0, or so101 doctor --sim --fault jam"
+    app.command(epilog=example)(doctor)

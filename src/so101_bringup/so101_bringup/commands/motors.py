@@ -1,0 +1,75 @@
+"""`so101 setup-motors`."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from so101_bringup.commands.choice import chosen_bench
+from so101_bringup.commands.options import ConfigFile, Json, Port, Sim
+from so101_bringup.commands.output import Output
+from so101_core.errors import BadInputError, BusLostError
+from so101_core.joints import JOINTS
+from so101_core.owner import Request
+
+_CHAIN = Request(
+    "connect_all",
+    "With the power off, chain the servos from the controller to the gripper. Switch the power on.",
+)
+
+
+def setup_motors(
+    port: Port = None,
+    sim: Sim = False,
+    joint: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Only this one. Without a terminal, connect it first."),
+    ] = None,
+    start: Annotated[
+        str, typer.Option("--from", metavar="NAME", help="Go on from this one, toward the base.")
+    ] = JOINTS[-1],
+    config: ConfigFile = None,
+    as_json: Json = False,
+) -> None:
+    """Give loose servos their ids and baud rate, one at a time, from the gripper to the base."""
+    from so101_hardware.motor_setup import give_id, lone_servo, set_up_motors
+    from so101_hardware.scan import QUICK_ROUNDS, roll_call
+
+    output = Output(as_json)
+    joints = [_index(joint)] if joint else list(range(_index(start), -1, -1))
+    with chosen_bench(port, sim, config, faults=["factory"] if sim else None) as bench:
+        rate, owner = bench.config.arm.baud_rate, bench.owner
+        if owner is None and not joint:
+            raise BadInputError(
+                "This needs a terminal, to ask for each servo in turn. Without one, connect a "
+                "single servo and name it with --joint."
+            )
+        with bench.bus() as bus:
+            if owner is None:
+                found = {JOINTS[joints[0]]: lone_servo(bus, rate)}
+                give_id(bus, rate, found[JOINTS[joints[0]]], joints[0])
+                output.say(f"The {JOINTS[joints[0]]} servo has id {joints[0] + 1}.")
+            else:
+                found = set_up_motors(bus, rate, owner, joints, output.say)
+            if not joint and owner is not None and owner.do(_CHAIN):
+                bench.time.sleep(1.0)
+                if not all(servo.responding for servo in roll_call(bus, QUICK_ROUNDS)):
+                    raise BusLostError("Not all six answer in the chain. Run 'so101 doctor'.")
+                output.say("All six answer. Next: so101 calibrate")
+    servos = [
+        {"joint": name, "id": JOINTS.index(name) + 1, "was": asdict(address)}
+        for name, address in found.items()
+    ]
+    output.finish({"servos": servos})
+
+
+def _index(name: str) -> int:
+    if (tidy := name.strip().lower().replace("-", "_")) not in JOINTS:
+        raise BadInputError(f"There is no joint {name!r}. Choose from: {', '.join(JOINTS)}.")
+    return JOINTS.index(tidy)
+
+
+def register(app: typer.Typer) -> None:
+    app.command("setup-motors", epilog="Example: so101 setup-motors --port /dev/ttyACM0")(
+        setup_motors
+    )

@@ -1,0 +1,132 @@
+"""One examination of a twin with known faults, and whether the first finding was right."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from so101_core.config import Config
+from so101_core.joints import JOINTS
+from so101_core.kinematics import load_model
+from so101_diagnostics.doctor import Diagnosis, diagnose
+from so101_hardware.bus import ServoBus
+from so101_hardware.calibration import read_calibration
+from so101_hardware.direct import DirectArm, DrivingClock
+from so101_hardware.driver import Driver
+from so101_hardware.identify import Expectation
+from so101_sim.direct import TwinCamera, TwinClock
+from so101_sim.fault_names import FAULT_KINDS, parse_fault
+from so101_sim.faults import Faults
+from so101_sim.profiles import profile_named
+from so101_sim.scenario import draw_scenario
+from so101_sim.stand_in import StandIn
+from so101_sim.twin import Twin
+from so101_sim.wire import MemoryLink
+
+POSTURES = ("parked", "home", "reaching", "fallen")
+
+# Cheapest question first. Of two faults in one row, either may be named first.
+_ORDER = (
+    "no_port",
+    "no_reply chain_break broken_cable bad_socket wrong_id wrong_baud duplicate_id factory "
+    "locked_up dead_servo",
+    "voltage low_voltage",
+    "flaky_link",
+    "overheat overload",
+    "torque_off",
+    "multi_turn",
+    "jam dead_motor",
+    "obstruction inverted mirrored range_too_wide calibration_mismatch uncalibrated",
+)
+_RANK = {name: rank for rank, row in enumerate(_ORDER) for name in row.split()}
+
+
+@dataclass(frozen=True)
+class Trial:
+    faults: Sequence[str] = ()
+    profile: str = "measured"
+    seed: int = 0
+    posture: str = "parked"
+    owner: bool = True
+    camera: bool = False
+    file: bool = False
+    """Whether the doctor is given the arm's calibration, as it was before the faults."""
+
+    def answers(self) -> list[tuple[str | None, str | None]]:
+        """The codes and joints that are right as a first finding."""
+        faults = [fault for fault in map(parse_fault, self.faults) if fault[0] in _RANK]
+        first = min((_RANK[name] for name, _ in faults), default=0)
+        return [
+            (FAULT_KINDS[name].code, None if joint is None else JOINTS[joint])
+            for name, joint in faults
+            if _RANK[name] == first
+        ]
+
+    def is_right(self, diagnosis: Diagnosis) -> bool:
+        if not diagnosis.findings:
+            return not self.answers()
+        first = diagnosis.findings[0]
+        return any(first.code == code and at in (None, first.joint) for code, at in self.answers())
+
+
+@dataclass(frozen=True)
+class Outcome:
+    diagnosis: Diagnosis
+    seconds: float
+    """Simulated, with the wire's delays and timeouts."""
+    asked: tuple[str, ...]
+    violation: str | None
+    """A protection trip or a collision that the doctor caused."""
+    moved: float
+    """Radians between the joints before and after, at most."""
+
+
+def run_trial(trial: Trial, config: Config) -> Outcome:
+    scenario = draw_scenario(config, profile_named(trial.profile), trial.seed, trial.seed)
+    with closing(Twin(config, scenario)) as twin:
+        expectation = Expectation(
+            read_calibration(ServoBus(MemoryLink(twin.bus))) if trial.file else None
+        )
+        _take_posture(twin, config, trial)
+        faults, clock = Faults(twin), TwinClock(twin)
+        faults.set(trial.faults)
+        twin.advance(0.5)
+        harmed = twin.judge.verdict().violation == "protection_trip"
+        twin.judge.begin()
+        owner = StandIn(twin, faults, load_model(config.arm.model))
+        before, began = twin.plant.true_joints(), twin.time
+        diagnosis = diagnose(
+            partial(MemoryLink, twin.bus, twin.advance),
+            clock,
+            config,
+            expectation,
+            owner if trial.owner else None,
+            TwinCamera(twin, "wrist", clock) if trial.camera else None,
+        )
+        return Outcome(
+            diagnosis,
+            twin.time - began,
+            tuple(request.topic for request in owner.asked),
+            None if harmed else twin.judge.verdict().violation,
+            float(np.abs(twin.plant.true_joints() - before).max()),
+        )
+
+
+def _take_posture(twin: Twin, config: Config, trial: Trial) -> None:
+    """Parked and fallen are limp. At home and reaching, the servos hold the arm up."""
+    if trial.posture == "parked":
+        return
+    rng = np.random.default_rng([8, trial.seed])
+    driver = Driver(ServoBus(MemoryLink(twin.bus)), load_model(config.arm.model), config, twin.time)
+    arm, pose = DirectArm(driver, DrivingClock(TwinClock(twin), driver)), driver.paths.home
+    if trial.posture != "home":
+        pose = rng.uniform([-1.2, -0.6, -0.6, -0.5, -2], [1.2, 0.1, 0.3, 0.5, 1])
+    arm.start_grip(rng.uniform(0, 1.5))
+    arm.follow(driver.paths.free_move(arm.joints(), pose))
+    driver.close()
+    if trial.posture == "fallen":
+        twin.bus.switch(False)
+        twin.advance(1.5)
+        twin.bus.switch(True)

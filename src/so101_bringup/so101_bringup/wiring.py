@@ -1,0 +1,50 @@
+"""The direct wiring of a pick and place: driver, perception and controllers in one process."""
+
+from collections.abc import Callable
+from functools import partial
+
+from so101_bringup.report import Report
+from so101_core.config import Config
+from so101_core.errors import Code, So101Error
+from so101_core.ports import Camera, Clock, Servoer
+from so101_hardware.direct import DirectArm
+from so101_hardware.driver import Driver
+from so101_pbvs.servo import VisualServo
+from so101_perception.direct import DirectOverview, DirectTagCamera
+from so101_pick_place.open_loop import OpenLoop
+from so101_pick_place.sequence import PickPlace, Ports
+from so101_pick_place.survey import verify_cameras
+
+
+def pick_place(
+    driver: Driver,
+    clock: Clock,
+    config: Config,
+    wrist: Camera | None,
+    overhead: Camera,
+    target: tuple[float, float] | None,
+    on_phase: Callable[[str], None],
+) -> Report:
+    """`clock` must keep the driver ticking. Without a wrist camera, the descent is open loop."""
+    started, arm, model = clock.now(), DirectArm(driver, clock), driver.paths.model
+    overview = DirectOverview(overhead, clock, config)
+    ports = Ports(clock, arm, overview, OpenLoop(driver.paths, arm))
+    if wrist is not None:
+        tags = DirectTagCamera(wrist, clock, config)
+        servoer: Servoer = VisualServo(model, config, clock, arm, tags)
+        verify = partial(verify_cameras, tags, overview, clock, config)
+        ports = Ports(clock, arm, overview, servoer, verify)
+    phases: list[str] = []
+
+    def enter(phase: str) -> None:
+        phases.append(phase)
+        on_phase(phase)
+
+    try:
+        code, message = Code.SUCCESS, PickPlace(model, config, ports, enter).run(target)
+    except So101Error as error:
+        if error.code == Code.INTERNAL_ERROR:
+            raise
+        driver.halt(error)
+        code, message = error.code, str(error)
+    return Report(code, message, clock.now() - started, tuple(phases))

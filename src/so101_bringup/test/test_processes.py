@@ -1,0 +1,169 @@
+"""The `so101` command as a process: what it leaves behind when it ends, or is made to."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+import uuid
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import av
+import numpy as np
+import pytest
+
+from so101_core.errors import So101Error
+
+pytestmark = pytest.mark.ros
+COMMAND = [sys.executable, "-m", "so101_bringup.cli"]
+
+
+class Family:
+    """A command and all that it starts, known by a mark in their environment."""
+
+    def __init__(self, arguments, folder):
+        self.mark, self.log = uuid.uuid4().hex, folder / "log"
+        with self.log.open("w") as log:
+            self.head = subprocess.Popen(
+                [*COMMAND, *map(str, arguments)],
+                env=os.environ | {"SO101_TEST_MARK": self.mark},
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+            )
+
+    def alive(self):
+        found = {}
+        for entry in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                if self.mark.encode() in (entry / "environ").read_bytes():
+                    found[int(entry.name)] = (entry / "cmdline").read_text()
+        return found
+
+    def node(self, module):
+        return next(pid for pid, command in self.alive().items() if module in command)
+
+    def end(self):
+        """Its status and output, once every process is gone."""
+        out, _ = self.head.communicate(timeout=400)
+        deadline = time.monotonic() + 60
+        while self.alive() and time.monotonic() < deadline:
+            time.sleep(0.2)
+        assert self.alive() == {}
+        assert "Traceback" not in self.log.read_text()
+        return self.head.returncode, out, self.log.read_text()
+
+
+@contextmanager
+def started(folder, *arguments):
+    family = Family(arguments, folder)
+    try:
+        yield family
+    finally:
+        for pid in family.alive():
+            os.kill(pid, signal.SIGKILL)
+        family.head.wait()
+        print(family.log.read_text())
+
+
+def disturb_the_carry(folder, domain, disturb):
+    """Returns how `so101 up` ended, and the last joints that the driver reported."""
+    from sensor_msgs.msg import JointState
+
+    from so101_bringup.client_node import connected
+
+    with started(folder, "up", "--sim") as up, connected(domain=domain, sim_time=True) as client:
+        states = []
+        client.create_subscription(JointState, "joint_states", states.append, 10)
+        client.wait_until_ready(120)
+        reached = []
+
+        def enter(phase):
+            if phase == "carry":
+                reached.append(phase)
+                disturb(up)
+
+        with suppress(So101Error):
+            assert client.pick_place(on_phase=enter).code != 0
+        assert reached
+        status, _, log = up.end()
+        return status, log, np.array(states[-1].position)
+
+
+def assert_parked(joints, config):
+    assert joints[:5] == pytest.approx(config.arm.park, abs=0.3)
+
+
+def test_ctrl_c_in_mid_carry_parks_the_arm(tmp_path, ros_domain, config):
+    status, log, joints = disturb_the_carry(
+        tmp_path, ros_domain, lambda up: up.head.send_signal(signal.SIGINT)
+    )
+    assert status == 0
+    assert "The arm is parked" in log
+    assert_parked(joints, config)
+
+
+def test_a_killed_node_is_named_and_the_arm_parks(tmp_path, ros_domain, config):
+    status, log, joints = disturb_the_carry(
+        tmp_path, ros_domain, lambda up: os.kill(up.node("pick_place_node"), signal.SIGKILL)
+    )
+    assert status == 1
+    assert "The pick_place node was killed by SIGKILL" in log
+    assert_parked(joints, config)
+
+
+def test_a_killed_driver_is_named_and_the_owner_told_that_the_arm_holds(tmp_path, ros_domain):
+    status, log, _ = disturb_the_carry(
+        tmp_path, ros_domain, lambda up: os.kill(up.node("driver_node"), signal.SIGKILL)
+    )
+    assert status == 1
+    assert "servo_driver node was killed by SIGKILL. The servos hold their last pose" in log
+
+
+def test_the_nodes_park_and_end_when_their_supervisor_is_killed(tmp_path, ros_domain, config):
+    _, _, joints = disturb_the_carry(tmp_path, ros_domain, lambda up: up.head.kill())
+    assert_parked(joints, config)
+
+
+def test_demo_places_the_cube_and_films_it(tmp_path, ros_domain):
+    with started(tmp_path, "demo", "--seed", 1, "--out", tmp_path / "a b", "--json") as demo:
+        status, out, log = demo.end()
+    episode = json.loads(out)
+    assert status == 0
+    assert episode["placed"]
+    assert f"{episode['error_mm']:.1f} mm from the plate's centre" in log
+    assert "  carry\n" in log
+    with av.open(episode["video"]) as video:
+        frames = [frame.to_ndarray(format="rgb24")[::2, ::2] for frame in video.decode(video=0)]
+    assert len(frames) > 20 * episode["duration_s"]
+    outlined = np.abs(frames[len(frames) // 2].astype(int) - (40, 255, 90)).sum(axis=2) < 110
+    assert outlined.sum() > 30
+
+
+def test_pick_without_a_graph_says_how_to_start_one(tmp_path, ros_domain):
+    with started(tmp_path, "pick", "--json") as pick:
+        status, out, _ = pick.end()
+    assert status == 2
+    assert (
+        "--port PATH or --sim, or start a graph with 'so101 up'"
+        in json.loads(out)["error"]["message"]
+    )
+
+
+def test_an_interrupted_evaluation_ends_its_workers_and_resumes(tmp_path):
+    arguments = ("eval", "--episodes", 3, "--jobs", 2, "--out", tmp_path, "--json")
+    with started(tmp_path, *arguments) as first:
+        while "1 of 3" not in first.log.read_text():
+            assert first.head.poll() is None
+            time.sleep(0.05)
+        first.head.send_signal(signal.SIGINT)
+        assert first.end()[0] == 1
+    with started(tmp_path, *arguments) as second:
+        status, out, log = second.end()
+    assert status == 0
+    assert "Resuming after" in log
+    assert [episode["seed"] for episode in json.loads(out)["episodes"]] == [0, 1, 2]
+    assert json.loads((tmp_path / "results.json").read_text()) == json.loads(out)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["log", "map.png", "results.json"]

@@ -1,0 +1,21 @@
+"""The Owner port: the hands and eyes beside the arm."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+
+@dataclass(frozen=True)
+class Request:
+    topic: str
+    """Names the kind of request, for an owner that is a program."""
+    text: str
+    joint: int | None = None
+
+
+class Owner(Protocol):
+    def do(self, request: Request, meanwhile: Callable[[], None] | None = None) -> bool:
+        """Whether the owner did it. `meanwhile` is called again and again until then."""
+
+    def says(self, request: Request) -> bool | None:
+        """The answer to a question; None if the owner cannot tell."""

@@ -1,0 +1,107 @@
+"""Takes the jaw through its whole range: does it get to both ends, and is shut really shut?"""
+
+import cv2
+import numpy as np
+
+from so101_core.errors import StaleCameraError
+from so101_core.joints import GRIPPER
+from so101_core.ports import Image
+from so101_diagnostics.calibration_checks import CALIBRATE, runs_backwards
+from so101_diagnostics.examination import Examination, Finding, finding
+from so101_hardware import sts3215 as sts
+from so101_hardware.calibration import read_calibration
+from so101_hardware.probe import ARRIVED, Probe, probing
+
+_WHOLE_TRAVEL = 0.85
+_INWARD = 200  # ticks between the two pictures at each end
+_CAMERA_LAG = 0.1
+# The change between two pictures is the share of pixels that differ by more than a few levels.
+_GREY_LEVELS, _LEAST_CHANGE, _CLEARLY_MORE = 12, 0.01, 4
+
+
+def check_gripper(exam: Examination) -> list[Finding]:
+    calibration = exam.expectation.in_use(read_calibration(exam.bus))
+    with probing(exam.bus, exam.clock, GRIPPER) as probe:
+        opening = -1 if calibration.joints[GRIPPER].drive_mode else 1
+        shut, wide = (probe.lowest, probe.highest)[::opening]
+        eye = _Eye(exam, probe)
+        widest = probe.go_to(wide)
+        change_when_open = eye.change_until(widest - opening * _INWARD)
+        probe.go_to(shut + opening * _INWARD)
+        change_when_shut = eye.change_until(shut)
+        tightest = probe.go_to(shut)
+        short = {"open": abs(wide - widest), "shut": abs(shut - tightest)}
+        if max(short.values()) > ARRIVED:
+            return [_stalls(exam, short, abs(widest - tightest))]
+
+        witness, is_shut = "The wrist camera", _jaw_in_view(change_when_shut, change_when_open)
+        if is_shut is None:
+            witness, is_shut = "The owner", exam.ask("jaws_shut", "Are the jaws shut now?", GRIPPER)
+    if is_shut is False:
+        evidence = f"{witness} sees the jaws wide open where the calibration has them shut."
+        return [finding("inverted", GRIPPER, evidence, f"{CALIBRATE} It learns which end is shut.")]
+    if is_shut is None:
+        if backwards := runs_backwards(exam, calibration, GRIPPER):
+            return [backwards]
+        exam.unchecked.append(
+            "Whether open and shut are swapped: the bus cannot tell one end from the other. Run "
+            "the doctor in a terminal, or with the wrist camera configured."
+        )
+    return []
+
+
+def _stalls(exam: Examination, short: dict[str, int], travel: int) -> Finding:
+    end = max(short, key=lambda end: short[end])
+    drawn = (exam.model.upper - exam.model.lower)[GRIPPER] / sts.TICK
+    evidence = (
+        f"The jaw stalls {short[end] * 360 / sts.TICKS:.0f} deg short of {end}. It travels "
+        f"{travel * 360 / sts.TICKS:.0f} deg; the drawing has {drawn * 360 / sts.TICKS:.0f}."
+    )
+    whole = travel >= _WHOLE_TRAVEL * drawn
+    blocked = exam.ask("in_the_way", "Is anything between the jaws, or in their way?", GRIPPER)
+    if blocked is None:
+        evidence += " The bus cannot tell a wrong range from something in the way."
+    if blocked or (blocked is None and not whole):
+        next_step = "Clear what stops the jaw. If nothing does, run 'so101 calibrate'."
+        return finding("jam", GRIPPER, evidence, next_step)
+    next_step = (
+        f"See that the jaws are empty. {CALIBRATE} Until then the servo strains at that end."
+    )
+    return finding(
+        "range_too_wide" if whole else "calibration_mismatch", GRIPPER, evidence, next_step
+    )
+
+
+class _Eye:
+    def __init__(self, exam: Examination, probe: Probe) -> None:
+        self._exam, self._probe, self._camera = exam, probe, exam.wrist_camera
+
+    def change_until(self, tick: int) -> float | None:
+        """How much the wrist camera's picture changes as the jaw goes there."""
+        before = self._look()
+        if before is not None:
+            self._probe.go_to(tick)
+        if before is None or (after := self._look()) is None:
+            return None
+        difference = after.astype(int) - before
+        return float(np.mean(np.abs(difference - np.median(difference)) > _GREY_LEVELS))
+
+    def _look(self) -> Image | None:
+        if self._camera is None:
+            return None
+        try:
+            frame = self._camera.next_frame(self._exam.clock.now() + _CAMERA_LAG)
+        except StaleCameraError as error:
+            self._exam.unchecked.append(f"The wrist camera's view. {error}")
+            self._camera = None
+            return None
+        grey = cv2.cvtColor(frame.rgb, cv2.COLOR_RGB2GRAY)
+        return np.asarray(cv2.resize(grey, (80, 60), interpolation=cv2.INTER_AREA), np.uint8)
+
+
+def _jaw_in_view(when_shut: float | None, when_open: float | None) -> bool | None:
+    """The camera sees the moving jaw only near the fixed one. None if neither end stands out."""
+    if when_shut is None or when_open is None:
+        return None
+    less, more = sorted((when_shut, when_open))
+    return when_shut > when_open if more > max(_LEAST_CHANGE, _CLEARLY_MORE * less) else None

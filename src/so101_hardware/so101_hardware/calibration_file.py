@@ -1,0 +1,167 @@
+"""Calibration files: LeRobot's, and ours, which wrap the same table with a version and a date."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field, ValidationError
+
+from so101_core.config import Whole
+from so101_core.errors import BadInputError
+from so101_core.joints import JOINTS
+from so101_hardware import sts3215 as sts
+from so101_hardware.calibration import SERVO_IDS, Calibration, JointCalibration
+
+FORMAT, VERSION = "so101-calibration", 1
+MAX_BYTES, MAX_DEPTH = 64 * 1024, 8
+
+_ANEW = "Run 'so101 calibrate' on the arm."
+_Tick = Annotated[Whole, Field(ge=0, lt=sts.TICKS)]
+_ALLOWED = {
+    "id": "a whole number",
+    "drive_mode": "0 or 1",
+    "homing_offset": "a whole number from -2047 to 2047",
+    "range_min": "a whole number from 0 to 4095",
+    "range_max": "a whole number from 0 to 4095",
+}
+
+
+class UnusableCalibrationError(BadInputError):
+    """A calibration of a kind that we know, which cannot drive the arm."""
+
+    def __init__(self, kind: str, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+class _Entry(BaseModel):
+    id: Whole
+    drive_mode: Whole = Field(ge=0, le=1)
+    homing_offset: Whole = Field(ge=-2047, le=2047)
+    range_min: _Tick
+    range_max: _Tick
+
+
+@dataclass(frozen=True)
+class Record:
+    calibration: Calibration
+    kind: str = "so101"
+    """so101 or lerobot."""
+    created: str = ""
+    origin: str = ""
+    """calibrated, applied, or found in the servos."""
+    replaces: str = ""
+
+
+def lerobot_table(calibration: Calibration) -> dict[str, dict[str, int]]:
+    rows = zip(JOINTS, SERVO_IDS, calibration.joints, strict=True)
+    return {name: {"id": i, "drive_mode": 0} | asdict(joint) for name, i, joint in rows}
+
+
+def record_json(record: Record) -> dict[str, Any]:
+    history = {key: getattr(record, key) for key in ("created", "origin", "replaces")}
+    head = {"format": FORMAT, "version": VERSION, "identity": record.calibration.identity}
+    return {**head, **history, "joints": lerobot_table(record.calibration)}
+
+
+def load_record(path: Path) -> Record:
+    return record_from(path, read_json(path))
+
+
+def record_from(path: Path, content: dict[str, Any]) -> Record:
+    if content.get("format") == FORMAT:
+        if content.get("version") != VERSION:
+            raise UnusableCalibrationError(
+                "so101",
+                f"{path} has format version {content.get('version')}, and this so101 reads "
+                f"version {VERSION}. Upgrade so101.",
+            )
+        history = (str(content.get(key, "")) for key in ("created", "origin", "replaces"))
+        return Record(_table(path, content.get("joints")), "so101", *history)
+    if {"motor_names", "start_pos"} <= content.keys():
+        raise UnusableCalibrationError(
+            "lerobot_old",
+            f"{path} is in LeRobot's format of before June 2025. It holds no limits of travel, and "
+            f"its zero is the stretched-out arm, so it cannot be converted. {_ANEW}",
+        )
+    if "servos_offsets" in content:
+        raise UnusableCalibrationError(
+            "phosphobot",
+            f"{path} is phosphobot's calibration. It holds two poses, but neither the limits of "
+            f"travel nor the servos' homing offsets, so it cannot be converted. {_ANEW}",
+        )
+    return Record(_table(path, content), "lerobot")
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    """A JSON object with its keys in lower case."""
+
+    def mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        result: dict[str, Any] = {}
+        for key, value in ((key.strip().lower(), value) for key, value in pairs):
+            if key in result:
+                raise BadInputError(f"{path}: {key[:40]!r} is given twice. Keep one.")
+            result[key] = value
+        return result
+
+    if not path.is_file():
+        raise BadInputError(f"{path} is not a file. Name a calibration's JSON file.")
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise BadInputError(f"{path}: a calibration may have at most {MAX_BYTES // 1024} KiB.")
+        content = json.loads(data, object_pairs_hook=mapping)
+        if _depth(content) > MAX_DEPTH:
+            raise RecursionError
+    except OSError as error:
+        raise BadInputError(f"{path}: {error.strerror}. Name a readable file.") from None
+    except RecursionError:
+        raise BadInputError(f"{path}: values may nest at most {MAX_DEPTH} deep.") from None
+    except ValueError as error:
+        raise BadInputError(
+            f"{path} is not JSON ({error}). Name the file as LeRobot or so101 wrote it."
+        ) from None
+    if not isinstance(content, dict):
+        raise _not_a_calibration(path)
+    return content
+
+
+def _depth(value: Any) -> int:
+    if not isinstance(value, dict | list):
+        return 0
+    return 1 + max(map(_depth, value.values() if isinstance(value, dict) else value), default=0)
+
+
+def _not_a_calibration(path: Path) -> BadInputError:
+    return BadInputError(
+        f"{path} is not a calibration of this arm. That has an entry for each of "
+        f"{', '.join(JOINTS)}."
+    )
+
+
+def _table(path: Path, table: Any) -> Calibration:
+    if not isinstance(table, dict) or not table.keys() & set(JOINTS):
+        raise _not_a_calibration(path)
+    if missing := [name for name in JOINTS if not isinstance(table.get(name), dict)]:
+        raise BadInputError(f"{path} has no entry for {', '.join(missing)}. {_ANEW}")
+    joints = []
+    for name, servo in zip(JOINTS, SERVO_IDS, strict=True):
+        try:
+            entry = _Entry.model_validate(table[name])
+        except ValidationError as error:
+            key = str(error.errors()[0]["loc"][0])
+            value = repr(table[name][key])[:40] if key in table[name] else "missing"
+            raise BadInputError(
+                f"{path}: {name}.{key} is {value}. Allowed: {_ALLOWED[key]}. {_ANEW}"
+            ) from None
+        if entry.id != servo:
+            raise BadInputError(
+                f"{path}: {name}.id is {entry.id}, and must be {servo}. Give the servos their ids "
+                "with 'so101 setup-motors', then calibrate."
+            )
+        if entry.range_min >= entry.range_max:
+            raise BadInputError(f"{path}: {name}.range_min must be below its range_max. {_ANEW}")
+        joints.append(JointCalibration(**entry.model_dump(exclude={"id"})))
+    return Calibration(tuple(joints))

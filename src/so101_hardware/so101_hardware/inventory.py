@@ -1,0 +1,44 @@
+"""What is on a serial port, as plain data. It only reads."""
+
+from contextlib import closing
+from typing import Any
+
+from so101_core.errors import So101Error
+from so101_core.joints import JOINTS
+from so101_hardware import sts3215 as sts
+from so101_hardware.bus import ServoBus
+from so101_hardware.calibration import SERVO_IDS
+from so101_hardware.link import SerialLink
+from so101_hardware.scan import QUICK_ROUNDS, Presence, roll_call
+
+
+def inventory(port: str, baud_rate: int) -> dict[str, Any]:
+    servos, problem = [Presence(servo) for servo in SERVO_IDS], None
+    versions: dict[int, bytes] = {}
+    try:
+        with closing(ServoBus(SerialLink(port, baud_rate))) as bus:
+            servos = roll_call(bus, QUICK_ROUNDS)
+            for _ in range(5):
+                if ids := [s.id for s in servos if s.responding and s.id not in versions]:
+                    versions |= bus.read_block(ids, sts.FIRMWARE_MAJOR.address, 2)
+    except So101Error as error:
+        problem = str(error)
+    rows = [_row(name, s, versions.get(s.id)) for name, s in zip(JOINTS, servos, strict=True)]
+    if problem is None and any(row["alarms"] or not row["responding"] for row in rows):
+        count = sum(row["responding"] for row in rows)
+        alarms = ", with alarms" if any(row["alarms"] for row in rows) else ""
+        problem = f"{count} of 6 servos answer{alarms}. 'so101 doctor' finds the cause."
+    return {"port": port, "problem": problem, "servos": rows}
+
+
+def _row(joint: str, servo: Presence, version: bytes | None) -> dict[str, Any]:
+    reading = servo.telemetry if servo.responding else None
+    return {
+        "id": servo.id,
+        "joint": joint,
+        "responding": servo.responding,
+        "alarms": sts.alarm_names(reading.status) if reading else [],
+        "voltage": reading.voltage if reading else None,
+        "temperature": reading.temperature if reading else None,
+        "firmware": f"{version[0]}.{version[1]}" if version else None,
+    }

@@ -1,0 +1,140 @@
+"""Moves one joint by itself, slowly, and too weakly to trip its overload protection."""
+
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+
+from so101_core.joints import GRIPPER
+from so101_core.ports import Clock
+from so101_hardware import sts3215 as sts
+from so101_hardware.bus import ServoBus
+from so101_hardware.calibration import SERVO_IDS
+
+NUDGE = 40
+"""Ticks: more than free play and bending give a joint that is stuck."""
+ARRIVED = 45
+"""Ticks. Stopping this far short of an end is under the 64 at which LeRobot's gripper trips."""
+
+_PERIOD = 0.01
+_RAMP_TIME, _STALL_TIME, _LONGEST_PUSH = 0.5, 0.2, 8.0
+_GRIPPER_DUTY, _ARM_DUTY, _BELOW_TRIP = 0.22, 0.6, 0.03
+_LAST_READINGS = 10
+
+
+@dataclass(frozen=True)
+class Push:
+    travel: int
+    """Ticks in the direction of the push."""
+    duty: float
+    current: float
+    volts: float
+    """All three as the push ended."""
+
+    @property
+    def moved(self) -> bool:
+        return self.travel >= NUDGE
+
+
+class Probe:
+    def __init__(self, bus: ServoBus, clock: Clock, joint: int) -> None:
+        self._bus, self._clock, self._id = bus, clock, SERVO_IDS[joint]
+        self._was_on = self._get(sts.TORQUE_ENABLE) == 1
+        self._old_goal, self._old_limit = map(self._get, (sts.GOAL_POSITION, sts.TORQUE_LIMIT))
+        self.lowest, self.highest = map(self._get, (sts.MIN_POSITION, sts.MAX_POSITION))
+        self._duty_per_tick = sts.DUTY_PER_RADIAN * sts.TICK * max(1, self._get(sts.P_GAIN))
+        self.start = self.position()
+        # A joint that holds the arm up keeps the effort that it has, and pushes on top of it.
+        self._carries = self._was_on and joint != GRIPPER
+        self._bias = (
+            self._carries * (self._clamp(self._old_goal) - self.start) * self._duty_per_tick
+        )
+        self._strongest = min(
+            _GRIPPER_DUTY if joint == GRIPPER else _ARM_DUTY + abs(self._bias),
+            self._get(sts.OVERLOAD_TORQUE) / 100 - _BELOW_TRIP,
+        )
+
+    def position(self) -> int:
+        return self._bus.readings([self._id])[self._id].position
+
+    def room(self, direction: int) -> int:
+        """Ticks of range that lie that way from the start."""
+        return self.highest - self.start if direction > 0 else self.start - self.lowest
+
+    def nudge(self, direction: int) -> Push:
+        return self._push(direction, NUDGE, _RAMP_TIME)
+
+    def go_to(self, tick: int) -> int:
+        """Returns where it came to rest."""
+        gap = tick - self.position()
+        self._push(1 if gap > 0 else -1, abs(gap), _RAMP_TIME / 5)
+        return self.position()
+
+    def go_back(self) -> None:
+        if self._carries:
+            self._set(sts.GOAL_POSITION, self._old_goal)
+            self._clock.sleep(_STALL_TIME)
+        elif self._clamp(self.start) == self.start:
+            gap = self.start - self.position()
+            self._push(1 if gap > 0 else -1, abs(gap) - NUDGE // 4, _RAMP_TIME)
+
+    def release(self) -> None:
+        """Leave the servo as limp or as stiff as it was."""
+        if self._was_on:
+            here = self.position()
+            near = self._carries or abs(here - self.start) <= NUDGE
+            self._bus.ensure(sts.GOAL_POSITION, {self._id: self._old_goal if near else here})
+        else:
+            self._bus.ensure(sts.TORQUE_ENABLE, {self._id: 0})
+        self._bus.ensure(sts.TORQUE_LIMIT, {self._id: self._old_limit})
+
+    def _push(self, direction: int, distance: int, ramp_time: float) -> Push:
+        """Keep the goal a growing way ahead of the joint, until it has gone that far or stalls."""
+        began = self._clock.now()
+        origin, best, progressed = self.position(), 0, began + ramp_time
+        efforts: deque[tuple[float, float, float]] = deque(maxlen=_LAST_READINGS)
+        if not self._carries:
+            # A joint outside its range heads for the range whatever its goal.
+            self._bus.ensure(sts.TORQUE_LIMIT, {self._id: 0})
+        while True:
+            reading, now = self._bus.readings([self._id])[self._id], self._clock.now()
+            efforts.append((abs(reading.load), reading.current, reading.voltage))
+            travel = (reading.position - origin) * direction
+            if travel > best + 3:
+                best, progressed = travel, max(progressed, now)
+            stalled = now - progressed > _STALL_TIME or now - began > _LONGEST_PUSH
+            if stalled or not -NUDGE < travel < distance:
+                break
+            share = min(1.0, (now - began) / ramp_time)
+            duty = self._bias + share * (direction * self._strongest - self._bias)
+            if not self._carries:
+                self._set(sts.TORQUE_LIMIT, max(0, round(1000 * abs(duty))))
+            self._set(sts.GOAL_POSITION, self._ahead(reading.position, duty))
+            self._clock.sleep(_PERIOD)
+        self._set(sts.GOAL_POSITION, self._ahead(reading.position, self._bias))
+        return Push(travel, *np.mean(efforts, axis=0).tolist())
+
+    def _ahead(self, position: int, duty: float) -> int:
+        return self._clamp(position + round(duty / self._duty_per_tick))
+
+    def _clamp(self, tick: int) -> int:
+        return max(self.lowest, min(self.highest, tick))
+
+    def _get(self, register: sts.Register) -> int:
+        return self._bus.read(register, [self._id])[self._id]
+
+    def _set(self, register: sts.Register, value: int) -> None:
+        self._bus.send(register, {self._id: value})
+
+
+@contextmanager
+def probing(bus: ServoBus, clock: Clock, joint: int) -> Iterator[Probe]:
+    """Afterwards the joint is where it was. If interrupted, it stays where it is."""
+    probe = Probe(bus, clock, joint)
+    try:
+        yield probe
+        probe.go_back()
+    finally:
+        probe.release()

@@ -1,0 +1,60 @@
+"""The part of the servo_driver node that publishes joint_states and servo_states."""
+
+from sensor_msgs.msg import JointState
+
+from so101_core.joints import JOINTS
+from so101_hardware import sts3215 as sts
+from so101_hardware.driver import Driver
+from so101_interfaces.msg import ServoState, ServoStates
+from so101_ros import convert
+from so101_ros.runtime import So101Node
+
+_CYCLES_PER_HEALTH = 4
+
+
+class States:
+    def __init__(self, node: So101Node, driver: Driver) -> None:
+        self._driver, self._cycle = driver, 0
+        self._joint_states = node.create_publisher(JointState, "joint_states", 10)
+        self._servo_states = node.create_publisher(ServoStates, "servo_states", 10)
+
+    def publish(self, now: float, owner: str) -> None:
+        """A silent servo is left out of joint_states, rather than reported where it last was."""
+        driver, header = self._driver, convert.header(now)
+        servos, sign = driver.monitor.servos, driver.map.sign.tolist()
+        if live := [index for index, servo in enumerate(servos) if not servo.silent(now)]:
+            speeds = (sign[i] * servos[i].telemetry.velocity * sts.TICK for i in live)
+            self._joint_states.publish(
+                JointState(
+                    header=header,
+                    name=[JOINTS[index] for index in live],
+                    position=convert.doubles(driver.joints()[live]),
+                    velocity=convert.doubles(speeds),
+                )
+            )
+        self._cycle += 1
+        if self._cycle % _CYCLES_PER_HEALTH:
+            return
+        states = [
+            ServoState(
+                name=servo.name,
+                id=servo.id,
+                responding=not servo.silent(now),
+                load=direction * servo.telemetry.load,
+                current=servo.telemetry.current,
+                voltage=servo.telemetry.voltage,
+                temperature=servo.telemetry.temperature,
+                tracking_error=error,
+                alarms=sts.alarm_names(servo.telemetry.status),
+                link_errors=servo.link_errors % 2**32,
+            )
+            for servo, direction, error in zip(
+                servos, sign, driver.tracking_errors().tolist(), strict=True
+            )
+        ]
+        fault, identity = str(driver.fault or ""), driver.calibration.identity
+        self._servo_states.publish(
+            ServoStates(
+                header=header, servos=states, owner=owner, fault=fault, calibration=identity
+            )
+        )

@@ -1,0 +1,56 @@
+"""Takes the sole right to move the arm from the driver, and keeps it alive."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from so101_core.errors import So101Error, error_for
+from so101_core.job import JobClock
+from so101_interfaces.srv import ClaimArm
+from so101_ros import convert
+from so101_ros.calls import call_service
+from so101_ros.runtime import So101Node
+
+CLAIM_SERVICE = "claim_arm"
+DRIVER = "servo_driver"
+RENEW_PERIOD = 0.2
+
+
+class Claims:
+    def __init__(self, node: So101Node) -> None:
+        self._node = node
+        self._client = node.create_client(ClaimArm, CLAIM_SERVICE)
+        self._held: tuple[str, JobClock] | None = None
+        node.create_timer(RENEW_PERIOD, self._renew)
+
+    @contextmanager
+    def held(self, job: JobClock, borrow_port: bool = False) -> Iterator[str]:
+        """Yields the token. A stop, or a fault on the bus, interrupts the job."""
+        # These two calls sleep on the node's clock, since a cancel must not lose the token.
+        operation = ClaimArm.Request.BORROW_PORT if borrow_port else ClaimArm.Request.TAKE
+        reply = self._call(operation, self._node.get_name())
+        convert.raise_unless_success(reply.outcome)
+        self._held = reply.token, job
+        try:
+            yield reply.token
+        finally:
+            self._held = None
+            if not self._node.ending.is_set():
+                with suppress(So101Error):
+                    self._call(ClaimArm.Request.RELEASE, reply.token)
+
+    def _call(self, operation: int, holder: str) -> Any:
+        request = ClaimArm.Request(operation=operation, holder=holder)
+        return call_service(self._node.time, DRIVER, self._client, request)
+
+    def _renew(self) -> None:
+        if (held := self._held) is None:
+            return
+
+        def answered(future: Any) -> None:
+            outcome = future.result().outcome
+            if outcome.code:
+                held[1].interrupt(error_for(outcome.code, outcome.message))
+
+        request = ClaimArm.Request(operation=ClaimArm.Request.RENEW, holder=held[0])
+        self._client.call_async(request).add_done_callback(answered)

@@ -1,0 +1,86 @@
+"""The Owner port on a twin: someone who does what is asked, and says only what eyes can see."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from so101_core.frames import Array
+from so101_core.joints import FLEX, GRIPPER, JOINTS, ROLL
+from so101_core.kinematics import ArmModel
+from so101_core.owner import Request
+from so101_hardware import sts3215 as sts
+from so101_sim.faults import Faults
+from so101_sim.twin import Twin
+
+_POSE_ERROR = np.radians(3)
+_HAND_STEP = 0.1
+
+
+class StandIn:
+    def __init__(self, twin: Twin, faults: Faults, model: ArmModel) -> None:
+        self._twin, self._faults, self._model = twin, faults, model
+        self._rng = np.random.default_rng([7, twin.scenario.seed])
+        self.asked: list[Request] = []
+
+    def do(self, request: Request, meanwhile: Callable[[], None] | None = None) -> bool:
+        self.asked.append(request)
+        bus, joint = self._twin.bus, request.joint or 0
+        if request.topic in ("neutral_pose", "roll_wrist", "sweep", "fold"):
+            self._twin.plant.held = True
+            for pose in self._poses(request.topic):
+                self._move(pose, meanwhile or (lambda: self._twin.advance(0.02)))
+            self._twin.plant.held = request.topic != "fold"
+        elif request.topic != "support_arm":
+            powered = bus.powered or request.topic == "check_power"
+            bus.switch(False)
+            cable = bus.cables[joint]
+            if request.topic in ("reseat_cable", "swap_cable"):
+                cable.loose, cable.broken = False, cable.broken and request.topic != "swap_cable"
+            bus.alone = joint if request.topic == "connect_alone" else None
+            bus.switch(powered)
+        self._twin.advance(0.1)
+        return True
+
+    def says(self, request: Request) -> bool | None:
+        self.asked.append(request)
+        joint, plant = request.joint or 0, self._twin.plant
+        servo, jaw = plant.servos[joint], plant.true_joints()[GRIPPER]
+        blinking = servo.locked_up or servo.status & servo.get(sts.BLINK_ON)
+        middle = (self._model.lower[GRIPPER] + self._model.upper[GRIPPER]) / 2
+        answers = {
+            "blinking": blinking and self._twin.bus.powered and not servo.dead,
+            "jaws_shut": jaw < middle,
+            "jaws_open": jaw > middle,
+            "in_the_way": ("obstruction", joint) in self._faults.present,
+            "turns_by_hand": ("jam", joint) not in self._faults.present,
+            "built_mirrored": servo.mounting < 0,
+            "another_servo": True,
+        }
+        return bool(answers[request.topic]) if request.topic in answers else None
+
+    def _poses(self, topic: str) -> list[Array]:
+        lower, upper = self._stops()
+        pose, slip = self._twin.plant.true_joints(), self._rng.normal(0, _POSE_ERROR, 6)
+        if topic == "neutral_pose":
+            return [slip + np.eye(6)[GRIPPER] * (lower + upper) / 2]
+        if topic == "roll_wrist":
+            pose[ROLL] = self._model.level_roll + slip[ROLL]
+            return [pose]
+        if topic == "fold":
+            return [np.array([-0.8, lower[1], upper[2], lower[FLEX], 0, lower[GRIPPER]])]
+        swept = np.eye(6, dtype=bool)[np.arange(6) != ROLL]
+        return [np.where(only, end, pose) for only in swept for end in (lower, upper)] + [pose]
+
+    def _stops(self) -> tuple[Array, Array]:
+        """A seized joint goes nowhere."""
+        joints = [self._twin.plant.model.joint(name) for name in JOINTS]
+        seized = np.array([joint.frictionloss[0] > 1 for joint in joints])
+        here = self._twin.plant.true_joints()
+        lower, upper = np.where(seized, here, np.array([joint.range for joint in joints]).T)
+        return lower, upper
+
+    def _move(self, pose: Array, wait: Callable[[], None]) -> None:
+        start, pose = self._twin.plant.true_joints(), np.clip(pose, *self._stops())
+        for between in np.linspace(start, pose, 2 + int(np.abs(pose - start).max() / _HAND_STEP)):
+            self._twin.plant.put(between)
+            wait()
