@@ -72,10 +72,10 @@ def main() -> None:
             group = ("healthy", "one fault", "two faults")[len(set(trial.faults) - {"echo"})]
             right[group] += ok
             right[f"of {group}"] += 1
-            harmed += outcome.violation is not None
+            harmed += outcome.tripped
             if not outcome.asked or outcome.asked == ("jaws_shut",):
                 longest = max(longest, outcome.seconds)
-            if not ok or outcome.violation:
+            if not ok or outcome.tripped:
                 print(trial, outcome, sep="\n  ", flush=True)
             advance()
 
@@ -85,7 +85,7 @@ def main() -> None:
         print(f"| `{truth}` | {row.total()} | {row[truth]} | {others} |")
     for group in ("one fault", "two faults", "healthy"):
         print(f"{group}: {right[group]} of {right[f'of {group}']} right")
-    print(f"longest without hands: {longest:.1f} s simulated; trips or collisions: {harmed}")
+    print(f"longest without hands: {longest:.1f} s simulated; protection trips: {harmed}")
 
 
 if __name__ == "__main__":

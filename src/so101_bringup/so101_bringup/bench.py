@@ -22,7 +22,7 @@ from so101_hardware.driver import PERIOD, Driver
 from so101_hardware.identify import Expectation, expectation_from
 from so101_hardware.link import Link, SerialLink
 
-_SETTLING = 0.1
+_SETTLING = 0.3
 
 
 @dataclass

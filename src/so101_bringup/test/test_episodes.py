@@ -173,8 +173,8 @@ def test_a_cube_that_ends_far_from_the_target_is_misplaced(trial):
 
 def test_when_the_bus_is_lost_in_mid_carry_the_servos_hold_the_arm_and_the_cube(trial):
     pick = trial()
-    pick.run(carry=pick.fault("no_reply"))
-    pick.assert_ended(Code.BUS_LOST, "carry", "No servo answers. Check the arm's power", "holding")
+    pick.run(carry=pick.fault("no_port"))
+    pick.assert_ended(Code.BUS_LOST, "carry", "Plug the arm's USB cable in again", "holding")
     pick.assert_cube_in_jaws()
 
 

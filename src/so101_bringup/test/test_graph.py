@@ -9,6 +9,7 @@ pytest.importorskip("so101_interfaces", reason="needs ROS 2 and the built interf
 
 from builtin_interfaces.msg import Duration
 from control_msgs.action import FollowJointTrajectory, ParallelGripperCommand
+from diagnostic_msgs.msg import DiagnosticArray
 from rcl_interfaces.srv import SetParameters
 from rclpy.parameter import Parameter
 from sensor_msgs.msg import JointState
@@ -34,6 +35,7 @@ class Bench:
         self.states, self.servos = [], None
         client.create_subscription(JointState, "joint_states", self.states.append, 100)
         client.create_subscription(ServoStates, "servo_states", self._on_servos, 1)
+        client.create_subscription(DiagnosticArray, "/diagnostics", self._on_health, 1)
         self.parameters = client.create_client(SetParameters, "twin/set_parameters")
         self.follow = Action(client, FollowJointTrajectory, FOLLOW_ACTION, "server")
         self.gripper = Action(client, ParallelGripperCommand, GRIPPER_ACTION, "server")
@@ -42,6 +44,9 @@ class Bench:
 
     def _on_servos(self, message):
         self.servos = message
+
+    def _on_health(self, message):
+        self.health = message
 
     def inject(self, faults):
         parameter = Parameter("faults", value=faults).to_parameter_msg()
@@ -90,7 +95,7 @@ def graph():
 @pytest.fixture
 def bench(graph):
     graph.inject("")
-    graph.client.time.sleep(0.2)
+    graph.client.time.sleep(0.7)
     graph.client.trigger("servo_driver", "home", 60)
     return graph
 
@@ -215,6 +220,37 @@ def test_a_second_mover_is_refused_by_name_and_cancel_holds(bench, config):
 def test_stop_overrides_a_goal_and_holds(bench):
     report = bench.pick("hover", lambda: bench.client.trigger("servo_driver", "stop"))
     assert report.code == Code.STOPPED, report
+    bench.assert_holds()
+
+
+def test_diagnostics_cover_every_servo_and_camera_and_say_what_to_do(bench):
+    def statuses():
+        bench.client.time.sleep(2.5)
+        return {s.name.removeprefix("left/diagnostics: "): s for s in bench.health.status}
+
+    healthy = statuses()
+    assert set(healthy) == {*JOINTS, "arm", "wrist_camera", "overhead_camera"}
+    assert [healthy[name].message for name in JOINTS] == ["Healthy."] * 6
+    bench.inject("chain_break,overhead_camera_unplugged")
+    bench.states.clear()
+    broken = statuses()
+    assert (broken["gripper"].level, broken["wrist_roll"].level) == (b"\x02", b"\x00")
+    assert "the cable from the wrist_roll servo" in broken["gripper"].message
+    assert "Check the camera's cable" in broken["overhead_camera"].message
+    assert {v.key: v.value for v in broken["wrist_camera"].values}["rate_hz"] == "30.0"
+    stamps = [seconds(state.header.stamp) for state in bench.states[-100:]]
+    assert np.median(np.diff(stamps)) == pytest.approx(0.01, abs=1e-4)
+    assert bench.states[-1].name == list(ARM_JOINTS)
+
+
+@pytest.mark.parametrize(
+    ("fault", "code"), [("chain_break", "chain_break"), ("jam", "jam"), ("", None)]
+)
+def test_the_diagnose_action_borrows_the_port_and_gives_it_back(bench, fault, code):
+    bench.inject(fault)
+    result = bench.client.diagnose(print)
+    assert [(f.code, f.joint) for f in result.findings] == ([(code, "gripper")] if code else [])
+    assert list(result.unchecked) == []
     bench.assert_holds()
 
 

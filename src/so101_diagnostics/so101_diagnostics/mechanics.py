@@ -1,44 +1,35 @@
 """Joints that are told to move, and do not."""
 
+import numpy as np
+
 from so101_core.joints import JOINTS
 from so101_diagnostics.examination import Examination, Finding, finding, replace_servo
 from so101_hardware import sts3215 as sts
-from so101_hardware.calibration import SERVO_IDS, read_calibration
+from so101_hardware.calibration import SERVO_IDS, JointMap, read_calibration
 from so101_hardware.identify import outside_range
-from so101_hardware.probe import NUDGE, Push, probing
-
-# Ticks of range that a push needs: the servo goes no farther, and weakens on the way there.
-_ROOM = 3 * NUDGE
-_LEAST_CURRENT_SHARE = 0.2
+from so101_hardware.probe import Push, probing
 
 
 def check_jams(exam: Examination) -> list[Finding]:
     positions = [reading.position for reading in exam.bus.readings(SERVO_IDS).values()]
-    ranges_hold = outside_range(read_calibration(exam.bus), positions) is None
+    calibration = exam.expectation.in_use(held := read_calibration(exam.bus))
+    ranges_hold = outside_range(held, positions) is None
+    joints = JointMap(calibration, exam.model)
+    upward = joints.sign * exam.model.gravity_torque(joints.angles(np.array(positions)))
     for joint in reversed(range(len(JOINTS))):
-        pushes = _try_both_ways(exam, joint)
+        with probing(exam.bus, exam.clock, joint) as probe:
+            pushes = probe.wiggle(upward[joint])
         if not pushes or pushes[-1].moved:
             continue
         push = max(pushes, key=lambda push: push.duty)
         # Where the ranges are wrong, the one way that they allow may lead straight into a stop.
-        if ranges_hold or len(pushes) == 2 or not _draws_current(push):
+        if ranges_hold or len({p.direction for p in pushes}) == 2 or not _draws_current(push):
             return [_stuck(exam, joint, push)]
     return []
 
 
-def _try_both_ways(exam: Examination, joint: int) -> list[Push]:
-    """Toward the middle of the range first, and only until the joint moves."""
-    pushes: list[Push] = []
-    with probing(exam.bus, exam.clock, joint) as probe:
-        for direction in sorted((-1, 1), key=probe.room, reverse=True):
-            if probe.room(direction) >= _ROOM and not any(push.moved for push in pushes):
-                pushes.append(probe.nudge(direction))
-    return pushes
-
-
 def _draws_current(push: Push) -> bool:
-    stalled = push.duty**2 * push.volts / sts.RESISTANCE
-    return push.current > _LEAST_CURRENT_SHARE * stalled
+    return sts.draws_current(push.duty, push.volts, push.current)
 
 
 def _stuck(exam: Examination, joint: int, push: Push) -> Finding:

@@ -5,12 +5,14 @@ from so101_diagnostics.examination import Examination, Finding, finding, replace
 from so101_hardware import sts3215 as sts
 from so101_hardware.calibration import SERVO_IDS
 from so101_hardware.monitor import COOLING
+from so101_hardware.replies import Telemetry
 from so101_hardware.scan import QUICK_ROUNDS, roll_call
 
 LOW_VOLTAGE = 4.5
 """The standard kit's supply gives 5 V."""
 
 _WEAKEST_LIMIT = 50
+_CLEARLY_DRIVEN = 0.15
 
 
 def check_voltage(exam: Examination) -> list[Finding]:
@@ -43,6 +45,9 @@ def check_alarms(exam: Examination) -> list[Finding]:
             )
             evidence = f"{name} is at {reading.temperature:.0f} C."
             findings.append(finding("overheat", joint, evidence, next_step))
+        elif status & sts.Alarm.OVERLOAD and _motor_is_dead(exam, joint, reading):
+            evidence = f"{name} has tripped its overload alarm, yet its motor draws no current."
+            findings.append(replace_servo(joint, evidence))
         elif status & (sts.Alarm.OVERLOAD | sts.Alarm.CURRENT):
             alarms = " and ".join(sts.alarm_names(status))
             evidence = f"{name} answers, with its {alarms} alarm, at {abs(reading.load):.0%} load."
@@ -54,6 +59,17 @@ def check_alarms(exam: Examination) -> list[Finding]:
         elif status & sts.Alarm.SENSOR:
             findings.append(replace_servo(joint, f"{name} cannot read its angle sensor."))
     return findings
+
+
+def _motor_is_dead(exam: Examination, joint: int, reading: Telemetry) -> bool:
+    servo = SERVO_IDS[joint]
+    measures = not exam.bus.read(sts.PHASE, [servo])[servo] & sts.NO_CURRENT_PHASE_BIT
+    driven = abs(reading.load) > _CLEARLY_DRIVEN
+    return (
+        measures
+        and driven
+        and not sts.draws_current(reading.load, reading.voltage, reading.current)
+    )
 
 
 def check_torque(exam: Examination) -> list[Finding]:

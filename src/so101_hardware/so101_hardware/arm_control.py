@@ -91,6 +91,9 @@ class ArmControl:
                 f"Start from the present pose, and keep under {self._max_speed} rad/s."
             )
 
+    def postpone(self, seconds: float) -> None:
+        self._started += seconds
+
     def halt(self, reason: So101Error) -> None:
         self._trajectory = None
         self._motion.finish(reason)

@@ -193,7 +193,7 @@ class Calibrator:
         self._say("Each joint will now move a little, and the jaws will open and shut.")
         for index in range(GRIPPER):
             with probing(self._bus, self._clock, index) as probe:
-                if not probe.nudge(1 if probe.room(1) > probe.room(-1) else -1).moved:
+                if not any(push.moved for push in probe.wiggle()):
                     raise _again(f"{JOINTS[index]} does not follow a command. See 'so101 doctor'.")
         gripper = calibration.joints[GRIPPER]
         shut, wide = (gripper.range_min, gripper.range_max)[:: -1 if gripper.drive_mode else 1]

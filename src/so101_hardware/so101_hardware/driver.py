@@ -219,6 +219,8 @@ class Driver:
 
     def _command(self, dt: float) -> None:
         joints, stiffness = self.joints(), self._stiffness()
+        if self._power.weak:
+            self.arm.postpone(dt)
         goals = np.append(
             self.arm.update(self._now, dt, joints, stiffness),
             self.gripper.update(self._now, joints[GRIPPER], stiffness),

@@ -6,7 +6,6 @@ import select
 import termios
 import time
 from contextlib import suppress
-from pathlib import Path
 from typing import Protocol
 
 import serial
@@ -94,7 +93,7 @@ class SerialLink:
 
 def _open(path: str, baud_rate: int) -> serial.Serial:
     # Our own programs lock the port. LeRobot and the SDK do not, so we look for them as well.
-    if Path(path).is_char_device() and (user := serial_ports.other_user(path)):
+    if user := serial_ports.other_user(path):
         raise BadInputError(f"Cannot open {path}: {user} is using it. End that program first.")
     try:
         return serial.Serial(path, baud_rate, timeout=0, write_timeout=1, exclusive=True)

@@ -9,7 +9,7 @@ from so101_hardware.bus import ServoBus
 from so101_hardware.calibration import SERVO_IDS, JointMap
 
 _FULL_TORQUE = np.array([1000] * 5 + [gripper_control.TORQUE_LIMIT])
-_EASE_IN_TIME = 1.5
+_EASE_IN_TIME = 0.8
 _STALE_GOAL = 300
 
 
@@ -53,10 +53,14 @@ class Power:
         bus.ensure(sts.TORQUE_ENABLE, dict.fromkeys(SERVO_IDS, 1))
         return positions, goals
 
+    @property
+    def weak(self) -> bool:
+        return bool(self._strength.min() < 1)
+
     def ease_in(self, dt: float) -> None:
-        if self._strength.min() < 1:
+        if self.weak:
             self._strength = np.minimum(1, self._strength + dt / _EASE_IN_TIME)
-            write = self._bus.send if self._strength.min() < 1 else self._bus.ensure
+            write = self._bus.send if self.weak else self._bus.ensure
             write(sts.TORQUE_LIMIT, by_id(_FULL_TORQUE * self._strength))
 
     def weaken(self, share: float) -> None:

@@ -1,5 +1,6 @@
 """Moves one joint by itself, slowly, and too weakly to trip its overload protection."""
 
+import itertools
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,10 +23,16 @@ _PERIOD = 0.01
 _RAMP_TIME, _STALL_TIME, _LONGEST_PUSH = 0.5, 0.2, 8.0
 _GRIPPER_DUTY, _ARM_DUTY, _BELOW_TRIP = 0.22, 0.6, 0.03
 _LAST_READINGS = 10
+_GENTLY = 0.3
+_WEIGHTLESS = 0.02  # N*m
+# Ticks of range that a push needs: the servo goes no farther, and weakens on the way there.
+_ROOM = 3 * NUDGE
+_NEAR, _RETURN_STEPS = 3 * NUDGE, 35
 
 
 @dataclass(frozen=True)
 class Push:
+    direction: int
     travel: int
     """Ticks in the direction of the push."""
     duty: float
@@ -45,12 +52,13 @@ class Probe:
         self._old_goal, self._old_limit = map(self._get, (sts.GOAL_POSITION, sts.TORQUE_LIMIT))
         self.lowest, self.highest = map(self._get, (sts.MIN_POSITION, sts.MAX_POSITION))
         self._duty_per_tick = sts.DUTY_PER_RADIAN * sts.TICK * max(1, self._get(sts.P_GAIN))
-        self.start = self.position()
+        self.start, self._pushed = self.position(), False
         # A joint that holds the arm up keeps the effort that it has, and pushes on top of it.
         self._carries = self._was_on and joint != GRIPPER
         self._bias = (
             self._carries * (self._clamp(self._old_goal) - self.start) * self._duty_per_tick
         )
+        self._strengths = (1.0,) if joint == GRIPPER else (_GENTLY, 1.0)
         self._strongest = min(
             _GRIPPER_DUTY if joint == GRIPPER else _ARM_DUTY + abs(self._bias),
             self._get(sts.OVERLOAD_TORQUE) / 100 - _BELOW_TRIP,
@@ -59,12 +67,21 @@ class Probe:
     def position(self) -> int:
         return self._bus.readings([self._id])[self._id].position
 
-    def room(self, direction: int) -> int:
-        """Ticks of range that lie that way from the start."""
-        return self.highest - self.start if direction > 0 else self.start - self.lowest
+    def wiggle(self, upward: float = 0.0) -> list[Push]:
+        """Push each way that the range allows, until the joint moves.
 
-    def nudge(self, direction: int) -> Push:
-        return self._push(direction, NUDGE, _RAMP_TIME)
+        A limp arm lies on something, so it begins gently, and in the direction of `upward`: the
+        N*m, toward higher ticks, that would hold the joint.
+        """
+        room = {1: self.highest - self.start, -1: self.start - self.lowest}
+        first = (
+            int(np.sign(upward)) if abs(upward) > _WEIGHTLESS else max(room, key=room.__getitem__)
+        )
+        pushes: list[Push] = []
+        for strength, direction in itertools.product(self._strengths, (first, -first)):
+            if room[direction] >= _ROOM and not any(push.moved for push in pushes):
+                pushes.append(self._push(direction, NUDGE, _RAMP_TIME, strength))
+        return pushes
 
     def go_to(self, tick: int) -> int:
         """Returns where it came to rest."""
@@ -73,12 +90,19 @@ class Probe:
         return self.position()
 
     def go_back(self) -> None:
-        if self._carries:
-            self._set(sts.GOAL_POSITION, self._old_goal)
-            self._clock.sleep(_STALL_TIME)
-        elif self._clamp(self.start) == self.start:
-            gap = self.start - self.position()
-            self._push(1 if gap > 0 else -1, abs(gap) - NUDGE // 4, _RAMP_TIME)
+        """And come to rest there, since a motor that is let go while it turns coasts on."""
+        if not self._pushed:
+            return
+        if abs(self.start - self.position()) > _NEAR and self._clamp(self.start) == self.start:
+            self.go_to(self.start)
+        elif self._clamp(self.start) != self.start and not self._carries:
+            self._set(sts.TORQUE_LIMIT, 0)  # at no duty the motor brakes
+        goal = self._old_goal if self._carries else self.start
+        away = self.position() - self.start
+        for share in np.linspace(1, 0, _RETURN_STEPS):  # slowing, to set a limp arm down softly
+            self._set(sts.GOAL_POSITION, self._clamp(round(goal + away * share**2)))
+            self._clock.sleep(_PERIOD)
+        self._clock.sleep(_STALL_TIME / 2)
 
     def release(self) -> None:
         """Leave the servo as limp or as stiff as it was."""
@@ -90,10 +114,10 @@ class Probe:
             self._bus.ensure(sts.TORQUE_ENABLE, {self._id: 0})
         self._bus.ensure(sts.TORQUE_LIMIT, {self._id: self._old_limit})
 
-    def _push(self, direction: int, distance: int, ramp_time: float) -> Push:
+    def _push(self, direction: int, distance: int, ramp_time: float, strength: float = 1.0) -> Push:
         """Keep the goal a growing way ahead of the joint, until it has gone that far or stalls."""
-        began = self._clock.now()
-        origin, best, progressed = self.position(), 0, began + ramp_time
+        began, self._pushed = self._clock.now(), True
+        origin, best, progressed = self.position(), 0, began + ramp_time * strength
         efforts: deque[tuple[float, float, float]] = deque(maxlen=_LAST_READINGS)
         if not self._carries:
             # A joint outside its range heads for the range whatever its goal.
@@ -107,14 +131,14 @@ class Probe:
             stalled = now - progressed > _STALL_TIME or now - began > _LONGEST_PUSH
             if stalled or not -NUDGE < travel < distance:
                 break
-            share = min(1.0, (now - began) / ramp_time)
+            share = min(strength, (now - began) / ramp_time)
             duty = self._bias + share * (direction * self._strongest - self._bias)
             if not self._carries:
                 self._set(sts.TORQUE_LIMIT, max(0, round(1000 * abs(duty))))
             self._set(sts.GOAL_POSITION, self._ahead(reading.position, duty))
             self._clock.sleep(_PERIOD)
         self._set(sts.GOAL_POSITION, self._ahead(reading.position, self._bias))
-        return Push(travel, *np.mean(efforts, axis=0).tolist())
+        return Push(direction, travel, *np.mean(efforts, axis=0).tolist())
 
     def _ahead(self, position: int, duty: float) -> int:
         return self._clamp(position + round(duty / self._duty_per_tick))

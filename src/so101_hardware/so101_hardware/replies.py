@@ -38,7 +38,7 @@ def find_replies(
         if sound and _HEADER not in frame:
             replies.append((frame[0], data[at + _DATA_AT : at + _DATA_AT + size]))
             end = at + size + _OVERHEAD
-        at = data.find(_HEADER, max(at + 1, end))
+        at = data.find(_HEADER, max(at + 1, end - 1))
     return replies, end
 
 

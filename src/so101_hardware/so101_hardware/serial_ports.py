@@ -34,8 +34,10 @@ def group(path: str) -> str:
 
 
 def other_user(path: str) -> str | None:
-    """Another process that has the port open, as far as /proc shows."""
+    """Another process that has this terminal open, as far as /proc shows."""
     device = str(Path(path).resolve())
+    if not device.startswith(("/dev/tty", "/dev/pts/")):
+        return None
     for process in Path("/proc").glob("[0-9]*"):
         opened = set()
         with suppress(OSError):

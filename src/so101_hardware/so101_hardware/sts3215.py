@@ -112,3 +112,8 @@ DAMPING = TORQUE_CONSTANT**2 / RESISTANCE + VISCOUS_FRICTION
 def stiffness(p_gain: int, volts: float) -> float:
     """N*m per radian between goal and position."""
     return DUTY_PER_RADIAN * p_gain * volts * TORQUE_CONSTANT / RESISTANCE
+
+
+def draws_current(duty: float, volts: float, current: float) -> bool:
+    """Whether a stalled motor draws a fair share of what a whole winding would."""
+    return current > 0.2 * duty**2 * volts / RESISTANCE

@@ -15,6 +15,8 @@ from so101_sim.servo import VirtualServo
 from so101_sim.twin import Twin
 
 _AWAY = 3.0
+_FALL_TIME = 2.0
+_RECALIBRATED = ("inverted", "mirrored", "calibration_mismatch", "uncalibrated", "multi_turn")
 _SEIZED = 8.0  # N*m of friction
 
 
@@ -32,7 +34,10 @@ class Faults:
         faults = [parse_fault(text) for text in texts if text.strip()]
         self._undo.close()
         self.present = faults
-        for name, joint in faults:
+        if any(name in _RECALIBRATED for name, _ in faults):
+            self._let_go()
+        # Goals that the others write must be in the ticks that these leave.
+        for name, joint in sorted(faults, key=lambda fault: fault[0] not in _RECALIBRATED):
             getattr(self, f"_{name}")(*(() if joint is None else (joint,)))
 
     def _change(self, owner: Any, name: str, value: Any) -> None:
@@ -136,6 +141,13 @@ class Faults:
         else:
             low = angle + (low - angle) * self._rng.uniform(0.2, 0.7)
         self._change(self._dof(joint), "range", (low, high))
+
+    def _let_go(self) -> None:
+        """A calibration is written with the torque off."""
+        if any(servo.get(sts.TORQUE_ENABLE) for servo in self._servos):
+            for servo in self._servos:
+                servo.write(sts.TORQUE_ENABLE.address, b"\0")
+            self._twin.advance(_FALL_TIME)
 
     def _inverted(self, joint: int) -> None:
         servo = self._servos[joint]

@@ -27,11 +27,15 @@ from so101_sim.wire import MemoryLink
 
 POSTURES = ("parked", "home", "reaching", "fallen")
 
+_NOTICED_AFTER = 3.0
+
 # Cheapest question first. Of two faults in one row, either may be named first.
 _ORDER = (
     "no_port",
-    "no_reply chain_break broken_cable bad_socket wrong_id wrong_baud duplicate_id factory "
-    "locked_up dead_servo",
+    (
+        "no_reply chain_break broken_cable bad_socket wrong_id wrong_baud duplicate_id factory "
+        "locked_up dead_servo"
+    ),
     "voltage low_voltage",
     "flaky_link",
     "overheat overload",
@@ -77,8 +81,8 @@ class Outcome:
     seconds: float
     """Simulated, with the wire's delays and timeouts."""
     asked: tuple[str, ...]
-    violation: str | None
-    """A protection trip or a collision that the doctor caused."""
+    tripped: bool
+    """Whether a servo's protection tripped once the doctor had begun to move joints."""
     moved: float
     """Radians between the joints before and after, at most."""
 
@@ -92,9 +96,14 @@ def run_trial(trial: Trial, config: Config) -> Outcome:
         _take_posture(twin, config, trial)
         faults, clock = Faults(twin), TwinClock(twin)
         faults.set(trial.faults)
-        twin.advance(0.5)
-        harmed = twin.judge.verdict().violation == "protection_trip"
-        twin.judge.begin()
+        twin.advance(_NOTICED_AFTER)
+        steps: list[str] = []
+
+        def enter(step: str) -> None:
+            if "jam" not in steps:  # before that step the doctor moves nothing
+                twin.judge.begin()
+            steps.append(step)
+
         owner = StandIn(twin, faults, load_model(config.arm.model))
         before, began = twin.plant.true_joints(), twin.time
         diagnosis = diagnose(
@@ -104,12 +113,13 @@ def run_trial(trial: Trial, config: Config) -> Outcome:
             expectation,
             owner if trial.owner else None,
             TwinCamera(twin, "wrist", clock) if trial.camera else None,
+            enter,
         )
         return Outcome(
             diagnosis,
             twin.time - began,
             tuple(request.topic for request in owner.asked),
-            None if harmed else twin.judge.verdict().violation,
+            "jam" in steps and twin.judge.verdict().violation == "protection_trip",
             float(np.abs(twin.plant.true_joints() - before).max()),
         )
 
@@ -124,9 +134,9 @@ def _take_posture(twin: Twin, config: Config, trial: Trial) -> None:
     if trial.posture != "home":
         pose = rng.uniform([-1.2, -0.6, -0.6, -0.5, -2], [1.2, 0.1, 0.3, 0.5, 1])
     arm.start_grip(rng.uniform(0, 1.5))
-    arm.follow(driver.paths.free_move(arm.joints(), pose))
+    arm.follow(driver.paths.free_move(arm.joints(), pose, pace=0.6))
     driver.close()
     if trial.posture == "fallen":
         twin.bus.switch(False)
-        twin.advance(1.5)
+        twin.advance(2.5)
         twin.bus.switch(True)

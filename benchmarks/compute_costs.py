@@ -1,0 +1,59 @@
+"""What each computation of a pick takes on one core, beside what lockstep charges for it.
+
+./so101 exec python benchmarks/compute_costs.py
+"""
+
+import os
+import time
+from collections import defaultdict
+from contextlib import closing
+
+from so101_bringup.threads import one_thread_each
+
+os.environ.update(one_thread_each())
+
+import numpy as np
+
+from so101_bringup.evaluation.episode import Setup
+from so101_bringup.evaluation.lockstep import Lockstep
+from so101_core.config import load_config
+from so101_core.ports import Work
+from so101_sim.direct import COMPUTE_COSTS
+from so101_sim.twin import Twin
+
+
+def measure(seed: int, taken: dict[Work, list[float]]) -> None:
+    """CPU time from the controller's last wait, or last picture, to its word that it has worked."""
+    config = load_config()
+    with closing(Twin(config, Setup().scenario(config, seed))) as twin:
+        wiring, mark = Lockstep(twin, config), [time.process_time()]
+
+        def restarting(function):  # noqa: ANN001, ANN202
+            def call(*arguments):  # noqa: ANN002, ANN202
+                result = function(*arguments)
+                mark[0] = time.process_time()
+                return result
+
+            return call
+
+        def spent(work: Work) -> None:
+            taken[work].append(time.process_time() - mark[0])
+            wiring.clock.sleep(COMPUTE_COSTS[work])
+
+        twin.renderer.render = restarting(twin.renderer.render)
+        wiring.clock.sleep, wiring.clock.spent = restarting(wiring.clock.sleep), spent
+        wiring.pick_place()
+
+
+def main() -> None:
+    taken: dict[Work, list[float]] = defaultdict(list)
+    for seed in range(0, 100, 10):
+        measure(seed, taken)
+    print("| Work | Median (ms) | 90th percentile (ms) | Charged (ms) |\n|---|---|---|---|")
+    for work, cost in COMPUTE_COSTS.items():
+        median, high = 1e3 * np.percentile(taken[work], [50, 90])
+        print(f"| {work} | {median:.1f} | {high:.1f} | {1e3 * cost:.0f} |")
+
+
+if __name__ == "__main__":
+    main()
