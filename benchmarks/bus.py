@@ -136,9 +136,7 @@ def main() -> None:
                 command, stdin=subprocess.DEVNULL, capture_output=True, check=False
             )
             verdict = run.stdout.decode().strip().partition("\n")[0][:19]
-            print(
-                f"so101 doctor, {fault or 'healthy'}: {time.perf_counter() - began:.1f} s, {verdict}"
-            )
+            print(f"doctor, {fault or 'healthy'}: {time.perf_counter() - began:.1f} s, {verdict}")
 
 
 if __name__ == "__main__":

@@ -6,10 +6,11 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.spatial.transform import Rotation
 
 Array = NDArray[np.float64]
 
@@ -19,6 +20,14 @@ WRIST_CAMERA_FRAME = "wrist_camera_optical_frame"
 OVERHEAD_CAMERA_FRAME = "overhead_camera_optical_frame"
 
 UP: Array = np.array([0.0, 0.0, 1.0])
+
+
+@cache
+def _rotation() -> Any:
+    """SciPy takes a second to import, which a scan of the bus should not wait for."""
+    from scipy.spatial.transform import Rotation
+
+    return Rotation
 
 
 def transform(position: ArrayLike = (0, 0, 0), rotation: ArrayLike | None = None) -> Array:
@@ -31,16 +40,18 @@ def transform(position: ArrayLike = (0, 0, 0), rotation: ArrayLike | None = None
 
 def from_rpy(position: ArrayLike, rpy: Sequence[float] | Array) -> Array:
     """Roll, pitch and yaw turn about the fixed x, y and z axes, as in URDF."""
-    return transform(position, Rotation.from_euler("xyz", rpy).as_matrix())
+    roll, pitch, yaw = (turn_z(angle)[:3, :3] for angle in rpy)
+    about_x, about_y = np.roll(roll, 1, axis=(0, 1)), np.roll(pitch, 2, axis=(0, 1))
+    return transform(position, yaw @ about_y @ about_x)
 
 
 def from_quaternion(position: ArrayLike, xyzw: ArrayLike) -> Array:
-    return transform(position, Rotation.from_quat(xyzw).as_matrix())
+    return transform(position, _rotation().from_quat(xyzw).as_matrix())
 
 
 def quaternion(pose: Array) -> Array:
     """The pose's rotation as x, y, z, w."""
-    return np.asarray(Rotation.from_matrix(pose[:3, :3]).as_quat())
+    return np.asarray(_rotation().from_matrix(pose[:3, :3]).as_quat())
 
 
 def turn_z(angle: float) -> Array:
@@ -59,13 +70,13 @@ def apply(a_from_b: Array, points_in_b: ArrayLike) -> Array:
 
 
 def rotation_vector(rotation: Array) -> Array:
-    return np.asarray(Rotation.from_matrix(rotation[:3, :3]).as_rotvec())
+    return np.asarray(_rotation().from_matrix(rotation[:3, :3]).as_rotvec())
 
 
 def blend(start: Array, end: Array, share: float) -> Array:
     """The pose that lies `share` of the way from `start` to `end`."""
     turn = rotation_vector(start[:3, :3].T @ end[:3, :3])
-    rotation = start[:3, :3] @ Rotation.from_rotvec(share * turn).as_matrix()
+    rotation = start[:3, :3] @ _rotation().from_rotvec(share * turn).as_matrix()
     return transform(start[:3, 3] + share * (end[:3, 3] - start[:3, 3]), rotation)
 
 
