@@ -16,6 +16,7 @@ setup(
     entry_points={
         "console_scripts": [
             "servo_driver = so101_hardware.driver_node:main",
+            "controller_starter = so101_hardware.starter_node:main",
         ],
     },
 )

@@ -8,7 +8,7 @@ from typing import Any
 from rclpy.parameter import Parameter
 from std_srvs.srv import Trigger
 
-from so101_bringup.graph import check_namespace
+from so101_bringup.graph_options import OWN_TOPICS, check_namespace
 from so101_bringup.report import Report
 from so101_core.errors import Code, NodeLostError
 from so101_core.frames import BASE_FRAME
@@ -50,11 +50,11 @@ class ClientNode(So101Node):
         client = self._triggers["stop"] = self.create_client(Trigger, "stop")
         return bool(wait_for(self.wall, lambda: client.service_is_ready() or None, timeout))
 
-    def wait_until_ready(self, timeout: float) -> None:
+    def wait_until_ready(self, timeout: float, started: Callable[[], bool] = lambda: True) -> None:
         def ready() -> bool | None:
             topics = (*_PARTS, "servo_to_grasp/_action/status", "diagnose/_action/status")
             published = all(self.count_publishers(self.resolve_topic_name(t)) for t in topics)
-            return (published and self._pick.ready() and self.time.now() > 0) or None
+            return (published and started() and self._pick.ready() and self.time.now() > 0) or None
 
         if not wait_for(self.wall, ready, timeout):
             raise NodeLostError(
@@ -116,7 +116,8 @@ def connected(
     watch: Callable[[], None] = lambda: None,
 ) -> Iterator[ClientNode]:
     check_namespace(namespace)
-    with ros(["--ros-args", "--disable-external-lib-logs"], domain) as context:
+    remaps = [word for old, new in OWN_TOPICS.items() for word in ("-r", f"{old}:={new}")]
+    with ros(["--ros-args", "--disable-external-lib-logs", *remaps], domain) as context:
         overrides = [Parameter("use_sim_time", value=sim_time)]
         node = ClientNode(
             watch, context=context, namespace=namespace, parameter_overrides=overrides

@@ -6,69 +6,95 @@ from pathlib import Path
 from typing import Any
 
 from launch import LaunchContext, LaunchDescription
-from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
+from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutdown
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
-from so101_bringup.graph import SHUTDOWN_TIME, GraphOptions, TwinOptions, node_environment, nodes
+from so101_bringup.graph import SHUTDOWN_TIME, node_environment, nodes
+from so101_bringup.graph_options import CHOICES, GraphOptions, NodeSpec, Parts, TwinOptions
+from so101_bringup.parts import description
 from so101_core.errors import BadInputError
 from so101_sim.profiles import PROFILES
 
+_FLAG = ("true", "false", "True", "False")
+_PARTS = {
+    "control": "Who runs arm_controller and publishes joint_states.",
+    "detector": "Who finds the tags.",
+    "planner": "Who plans the free moves. MoveIt avoids the obstacles in its planning scene.",
+}
+
 
 def describe(twin: bool) -> LaunchDescription:
-    def argument(
-        name: str, default: str | None, description: str, **more: Any
-    ) -> DeclareLaunchArgument:
-        return DeclareLaunchArgument(name, default_value=default, description=description, **more)
+    def argument(name: str, default: str | None, text: str, choices: Any = None) -> Any:
+        allowed = None if choices is None else list(choices)
+        return DeclareLaunchArgument(name, default_value=default, description=text, choices=allowed)
 
     arguments = [
-        argument("config", "", "A YAML file with the keys that differ from config/so101.yaml."),
+        argument("port", "", "Where the twin makes its serial port; empty for a temporary name.")
+        if twin
+        else argument("port", None, "The arm's serial port, such as /dev/ttyACM0."),
         argument("calibration", "", "A calibration file that the servos must agree with."),
-        argument("namespace", "", "The namespace of every node and name."),
+        argument("config", "", "A YAML file with the keys that differ from config/so101.yaml."),
+        argument("namespace", "", "The namespace of every node and name, TF and clock included."),
+        argument("rviz", "false", "Show the arm, the scene and both cameras in RViz.", _FLAG),
+        *(argument(name, "so101", text, CHOICES[name]) for name, text in _PARTS.items()),
     ]
     if twin:
         arguments += [
-            argument("profile", "measured", "How flawed the twin is.", choices=list(PROFILES)),
+            argument("profile", "measured", "How flawed the twin is.", PROFILES),
             argument("seed", "0", "Draws the rig, and where the cube and the plate lie."),
-            argument("realtime", "false", "Follow the wall clock.", choices=["true", "false"]),
+            argument("faults", "", "Faults of 'so101 twin --help', parted by commas."),
+            argument("realtime", "false", "Follow the wall clock.", _FLAG),
         ]
-    else:
-        arguments.append(argument("port", None, "The arm's serial port, such as /dev/ttyACM0."))
-    return LaunchDescription([*arguments, OpaqueFunction(function=_nodes, args=[twin])])
+    return LaunchDescription([*arguments, OpaqueFunction(function=_actions, args=[twin])])
 
 
-def _nodes(context: LaunchContext, twin: bool) -> list[Node]:
-    given = context.launch_configurations
-    world = None
+def _actions(context: LaunchContext, twin: bool) -> list[Any]:
+    options = _options(context.launch_configurations, twin)
+    actions = [_node(spec, options.namespace) for spec in nodes(options)]
+    return [LogInfo(msg=text), *actions] if (text := description.notice()) else actions
+
+
+def _options(given: dict[str, str], twin: bool) -> GraphOptions:
+    def path(name: str) -> Path | None:
+        return Path(given[name]).expanduser() if given[name] else None
+
+    world, namespace = None, given["namespace"]
     if twin:
-        if not given["seed"].isdecimal():
-            raise BadInputError(f"seed is {given['seed']!r}. Give a whole number, 0 or more.")
-        world = TwinOptions(
-            given["profile"], int(given["seed"]), realtime=given["realtime"] == "true"
-        )
-    name = f"so101-twin-{os.getpid()}{given['namespace'].replace('/', '-')}"
-    port = Path(tempfile.gettempdir(), name) if twin else Path(given["port"])
-    options = GraphOptions(
-        port,
-        world,
-        Path(given["config"]) if given["config"] else None,
-        given["namespace"],
-        Path(given["calibration"]) if given["calibration"] else None,
+        if not given["seed"].isdecimal() or len(given["seed"]) > 9:
+            raise BadInputError(f"seed is {given['seed']!r}. Give a whole number of 1 to 9 digits.")
+        realtime = given["realtime"].lower() == "true"
+        world = TwinOptions(given["profile"], int(given["seed"]), None, realtime, given["faults"])
+    name = f"so101-twin-{os.getpid()}{namespace.replace('/', '-')}"
+    port = path("port") or Path(tempfile.gettempdir(), name)
+    if not twin and not given["port"]:
+        raise BadInputError("port is empty. Name the arm's serial port, such as /dev/ttyACM0.")
+    parts = Parts(
+        given["control"], given["detector"], given["planner"], given["rviz"].lower() == "true"
     )
-    options.check()
-    return [
-        Node(
-            package=spec.package,
-            executable=spec.executable,
-            name=spec.remapped_name,
-            namespace=options.namespace,
-            parameters=[
-                {key: ParameterValue(v, value_type=type(v)) for key, v in spec.parameters.items()}
-            ],
-            additional_env=node_environment(),
-            output="screen",
-            sigterm_timeout=str(SHUTDOWN_TIME),
-            on_exit=Shutdown(reason=f"the {spec.name} node has ended"),
-        )
-        for spec in nodes(options)
-    ]
+    return GraphOptions(port, world, path("config"), namespace, path("calibration"), parts)
+
+
+def _node(spec: NodeSpec, namespace: str) -> Node:
+    def on_exit(event: Any, _context: LaunchContext) -> Any:
+        done = spec.may_end and event.returncode == 0
+        return None if done else Shutdown(reason=f"the {spec.name} node has ended")
+
+    # Without its type, launch would read each text as YAML.
+    values = {
+        key: ParameterValue(value, value_type=str) if isinstance(value, str) else value
+        for key, value in spec.parameters.items()
+    }
+    return Node(
+        package=spec.package,
+        executable=spec.executable,
+        name=spec.name if spec.renamed else None,
+        namespace=namespace,
+        parameters=[*map(str, spec.parameter_files), values],
+        remappings=list(spec.remappings.items()),
+        arguments=list(spec.arguments),
+        additional_env=node_environment(),
+        output="screen",
+        sigterm_timeout=str(SHUTDOWN_TIME),
+        on_exit=on_exit,
+    )

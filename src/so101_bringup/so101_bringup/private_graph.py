@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from so101_bringup.client_node import ClientNode, connected
-from so101_bringup.graph import START_TIME, GraphOptions, TwinOptions
+from so101_bringup.graph import START_TIME
+from so101_bringup.graph_options import GraphOptions, Parts, TwinOptions
 from so101_bringup.supervisor import Graph, Log, running
 from so101_core.errors import BusyError
 
@@ -47,15 +48,19 @@ def private_domain() -> Iterator[int]:
 
 @contextmanager
 def private_graph(
-    twin: TwinOptions, config: Path | None, log: Log, namespace: str = ""
+    twin: TwinOptions,
+    config: Path | None,
+    log: Log,
+    namespace: str = "",
+    parts: Parts | None = None,
 ) -> Iterator[tuple[Graph, ClientNode]]:
     with private_domain() as domain, tempfile.TemporaryDirectory(prefix="so101-") as folder:
-        options = GraphOptions(Path(folder, "bus"), twin, config, namespace)
+        options = GraphOptions(Path(folder, "bus"), twin, config, namespace, parts=parts or Parts())
         with (
             running(
                 options, log, {"ROS_DOMAIN_ID": str(domain), "XDG_RUNTIME_DIR": folder}
             ) as graph,
             connected(namespace, domain, not twin.realtime, graph.check) as client,
         ):
-            client.wait_until_ready(START_TIME)
+            client.wait_until_ready(START_TIME, graph.started)
             yield graph, client

@@ -14,7 +14,9 @@ from pathlib import Path
 
 import yaml
 
-from so101_bringup.graph import SHUTDOWN_TIME, GraphOptions, NodeSpec, node_environment, nodes
+from so101_bringup.graph import SHUTDOWN_TIME, node_environment, nodes
+from so101_bringup.graph_options import GraphOptions, NodeSpec
+from so101_bringup.installed import executable_of
 from so101_core.errors import BadInputError, NodeLostError, So101Error
 
 Log = Callable[[str, str], None]
@@ -25,7 +27,7 @@ class _Process:
     def __init__(
         self, spec: NodeSpec, command: list[str], environment: dict[str, str], log: Log
     ) -> None:
-        self.name = spec.name
+        self.name, self.spec = spec.name, spec
         self.last_lines: deque[str] = deque(maxlen=1)
         # In a session of its own, a node hears of Ctrl-C from us alone.
         self.popen = subprocess.Popen(
@@ -57,10 +59,15 @@ class Graph:
     def pids(self) -> dict[str, int]:
         return {process.name: process.popen.pid for process in self._processes}
 
+    def started(self) -> bool:
+        """Whether our nodes that only start others have done so."""
+        return all(p.popen.poll() == 0 for p in self._processes if p.spec.may_end and p.spec.module)
+
     def check(self) -> None:
         """Raise if a node has ended."""
         for process in self._processes:
-            if (status := process.popen.poll()) is not None:
+            status = process.popen.poll()
+            if status is not None and (status or not process.spec.may_end):
                 process.reader.join(1)
                 raise _obituary(process.name, status, "".join(process.last_lines))
 
@@ -68,20 +75,19 @@ class Graph:
         self, spec: NodeSpec, options: GraphOptions, folder: Path, extra: dict[str, str], log: Log
     ) -> None:
         parameters = folder / f"{spec.name}.yaml"
-        parameters.write_text(
-            yaml.safe_dump({"/**": {"ros__parameters": spec.parameters}}, default_style=None)
+        parameters.write_text(yaml.safe_dump({"/**": {"ros__parameters": spec.parameters}}))
+        program = (
+            [sys.executable, "-m", spec.module]
+            if spec.module
+            else [executable_of(spec.package, spec.executable)]
         )
-        command = [
-            sys.executable,
-            "-m",
-            spec.module,
-            "--ros-args",
-            "--params-file",
-            str(parameters),
-        ]
-        command += ["--disable-external-lib-logs"]
-        if spec.remapped_name:
-            command += ["-r", f"__node:={spec.remapped_name}"]
+        command = [*map(str, program), *spec.arguments, "--ros-args", "--disable-external-lib-logs"]
+        for path in (*spec.parameter_files, parameters):
+            command += ["--params-file", str(path)]
+        for old, new in spec.remappings.items():
+            command += ["-r", f"{old}:={new}"]
+        if spec.renamed:
+            command += ["-r", f"__node:={spec.name}"]
         if options.namespace:
             command += ["-r", f"__ns:=/{options.namespace.lstrip('/')}"]
         environment = (
@@ -92,7 +98,7 @@ class Graph:
     def stop(self) -> None:
         """Interrupt all nodes, wait for the driver to park, and kill what does not end."""
         for process in self._processes:
-            process.popen.send_signal(signal.SIGTERM)
+            process.popen.send_signal(signal.SIGINT)
         deadline = time.monotonic() + SHUTDOWN_TIME
         for process in self._processes:
             while process.popen.poll() is None:
@@ -107,11 +113,10 @@ class Graph:
 def running(
     options: GraphOptions, log: Log, environment: dict[str, str] | None = None
 ) -> Iterator[Graph]:
-    options.check()
-    graph = Graph()
+    specs, graph = nodes(options), Graph()
     with tempfile.TemporaryDirectory(prefix="so101-") as folder:
         try:
-            for spec in nodes(options):
+            for spec in specs:
                 graph.start(spec, options, Path(folder), environment or {}, log)
             yield graph
         finally:

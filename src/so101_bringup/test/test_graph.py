@@ -16,7 +16,7 @@ from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from so101_bringup.evaluation.over_ros import verdict
-from so101_bringup.graph import TwinOptions
+from so101_bringup.graph_options import TwinOptions
 from so101_bringup.private_graph import private_graph
 from so101_core.errors import BusyError, CancelledError, Code
 from so101_core.joints import ARM_JOINTS, JOINTS
@@ -112,9 +112,9 @@ def test_outcome_constants_are_the_error_codes():
     assert constants == {code.name: code.value for code in Code}
 
 
-def test_every_name_but_the_clock_and_tf_follows_the_namespace(bench):
+def test_every_name_follows_the_namespace(bench):
     topics = {name for name, _ in bench.client.get_topic_names_and_types()}
-    shared = {"/clock", "/tf", "/rosout", "/parameter_events", "/diagnostics"}
+    shared = {"/rosout", "/parameter_events", "/diagnostics"}
     assert {name for name in topics if not name.startswith("/left/")} <= shared
     designed = {"joint_states", "servo_states", "cube_pose", "target_pose"}
     for camera in ("wrist_camera", "overhead_camera"):

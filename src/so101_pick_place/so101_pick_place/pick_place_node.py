@@ -47,6 +47,7 @@ class PickPlaceNode(So101Node):
         super().__init__("pick_place", **options)
         self._arm, self._scenes = ArmClient(self), scene_feed(self)
         self._cameras = [CameraFeed(self, name) for name in ("wrist_camera", "overhead_camera")]
+        self.setting("planner", "so101")
         self._pbvs = Action(self, ServoToGrasp, "servo_to_grasp", "pbvs")
         self._server = JobServer(
             self, PickPlaceAction, "pick_place", self._pick_place, distance=math.nan

@@ -5,7 +5,15 @@ from typing import Annotated, Any
 
 import typer
 
-from so101_bringup.commands.options import LARGEST_SEED, ConfigFile, Json, Profile
+from so101_bringup.commands.options import (
+    LARGEST_SEED,
+    ConfigFile,
+    Control,
+    Detector,
+    Json,
+    Planner,
+    Profile,
+)
 from so101_bringup.commands.output import Output, note, progress
 
 _MOST_EPISODES = 100_000
@@ -39,15 +47,22 @@ def evaluate(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Save results.json and map.png here.")
     ] = None,
+    control: Control = "so101",
+    detector: Detector = "so101",
+    planner: Planner = "so101",
     config: ConfigFile = None,
     as_json: Json = False,
 ) -> None:
     """Score a controller on the twin. If it is interrupted, the same command resumes."""
     from so101_bringup.evaluation import batch, summary
     from so101_bringup.evaluation.episode import Setup
+    from so101_bringup.graph_options import Parts
 
     output = Output(as_json)
-    setup = Setup(profile.lower(), controller.lower(), via.lower(), rig_seed, config_path=config)
+    parts = Parts(control, detector, planner)
+    setup = Setup(
+        profile.lower(), controller.lower(), via.lower(), rig_seed, config_path=config, parts=parts
+    )
     setup.check()
     seeds = range(seed, seed + episodes)
     if out is not None:

@@ -35,6 +35,9 @@ CalibrationFile = Annotated[
         help="LeRobot's file, ours, or an identity. The servos must hold the same.",
     ),
 ]
+Control = Annotated[str, Option(metavar="NAME", help="Who runs the arm: so101 or ros2_control.")]
+Detector = Annotated[str, Option(metavar="NAME", help="Who finds tags: so101 or apriltag_ros.")]
+Planner = Annotated[str, Option(metavar="NAME", help="Who plans free moves: so101 or moveit.")]
 
 
 def require_one_arm(port: Path | None, sim: bool, faults: list[str] | None = None) -> None:

@@ -11,9 +11,12 @@ import typer
 from so101_bringup.commands.options import (
     CalibrationFile,
     ConfigFile,
+    Control,
+    Detector,
     Fault,
     Json,
     Namespace,
+    Planner,
     Port,
     Profile,
     Seed,
@@ -33,6 +36,10 @@ def up(
     ] = False,
     fault: Fault = None,
     calibration: CalibrationFile = None,
+    control: Control = "so101",
+    detector: Detector = "so101",
+    planner: Planner = "so101",
+    rviz: Annotated[bool, typer.Option("--rviz", help="Show it all in RViz.")] = False,
     namespace: Namespace = "",
     config: ConfigFile = None,
     as_json: Json = False,
@@ -40,15 +47,22 @@ def up(
     """Start the ROS 2 graph, and keep it running. Ctrl-C parks the arm and ends it."""
     require_one_arm(port, sim, fault)
     from so101_bringup.client_node import connected
-    from so101_bringup.graph import START_TIME, GraphOptions, TwinOptions
+    from so101_bringup.graph import START_TIME
+    from so101_bringup.graph_options import GraphOptions, Parts, TwinOptions
+    from so101_bringup.parts import description
     from so101_bringup.supervisor import running
 
+    parts = Parts(control, detector, planner, rviz)
     twin = TwinOptions(profile, seed, None, realtime, ",".join(fault or [])) if sim else None
     with tempfile.TemporaryDirectory(prefix="so101-") as folder:
-        options = GraphOptions(port or Path(folder, "bus"), twin, config, namespace, calibration)
+        options = GraphOptions(
+            port or Path(folder, "bus"), twin, config, namespace, calibration, parts
+        )
         with running(options, node_log) as graph, suppress(KeyboardInterrupt):
+            if text := description.notice():
+                note(text)
             with connected(namespace, watch=graph.check) as client:
-                client.wait_until_ready(START_TIME)
+                client.wait_until_ready(START_TIME, graph.started)
             note("Ready. Try 'so101 pick' in another terminal. Ctrl-C parks the arm and ends.")
             while True:
                 graph.check()

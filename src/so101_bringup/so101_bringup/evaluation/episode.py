@@ -1,9 +1,10 @@
 """What defines an episode, and what is recorded of it."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from so101_bringup.graph_options import Parts
 from so101_bringup.report import Report
 from so101_core.config import Config, load_config
 from so101_core.errors import BadInputError, Code
@@ -23,12 +24,15 @@ class Setup:
     rig_seed: int | None = None
     realtime: bool = False
     config_path: Path | None = None
+    parts: Parts = field(default_factory=Parts)
 
     def check(self) -> None:
         """Refuse bad input before any episode begins."""
         for option, allowed in _CHOICES.items():
             if (value := getattr(self, option)) not in allowed:
                 raise BadInputError(f"--{option} is {value!r}. Choose from: {', '.join(allowed)}.")
+        if self.via != "ros" and self.parts != Parts():
+            raise BadInputError("Other controllers, detectors and planners need --via ros.")
         self.scenario(load_config(self.config_path), 0)
 
     def scenario(self, config: Config, seed: int) -> Scenario:

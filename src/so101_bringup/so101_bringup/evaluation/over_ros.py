@@ -7,7 +7,7 @@ from typing import Any
 
 from so101_bringup.client_node import ClientNode
 from so101_bringup.evaluation.episode import Setup, record
-from so101_bringup.graph import TwinOptions
+from so101_bringup.graph_options import TwinOptions
 from so101_bringup.private_graph import private_graph
 from so101_bringup.report import Report
 from so101_core.config import load_config
@@ -24,7 +24,9 @@ def twin_options(setup: Setup, seed: int) -> TwinOptions:
 
 
 def run_episode(setup: Setup, seed: int) -> dict[str, Any]:
-    with private_graph(twin_options(setup, seed), setup.config_path, lambda _node, _line: None) as (
+    with private_graph(
+        twin_options(setup, seed), setup.config_path, lambda _node, _line: None, parts=setup.parts
+    ) as (
         _,
         client,
     ):

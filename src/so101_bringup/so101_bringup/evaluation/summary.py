@@ -8,6 +8,7 @@ import numpy as np
 from scipy.stats import binomtest
 
 from so101_bringup.evaluation.episode import SUCCESS_MM, Setup
+from so101_bringup.graph_options import CHOICES
 
 FORMAT_VERSION = 1
 
@@ -58,6 +59,7 @@ def results(setup: Setup, episodes: list[Episode]) -> dict[str, Any]:
         summary[key] = round(float(np.median(values)), 2) if values else None
     summary["failures"] = dict(Counter(e["failure"] for e in episodes if e["failure"]))
     request = {key: getattr(setup, key) for key in ("controller", "profile", "via", "rig_seed")}
+    request |= {key: getattr(setup.parts, key) for key in CHOICES}
     return {"version": FORMAT_VERSION, **request, "summary": summary, "episodes": episodes}
 
 

@@ -1,0 +1,100 @@
+"""What a graph is asked to be, and how one of its nodes is described."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from so101_core.errors import BadInputError
+
+CHOICES = {
+    "control": ("so101", "ros2_control"),
+    "detector": ("so101", "apriltag_ros"),
+    "planner": ("so101", "moveit"),
+}
+# Each arm has its own tree of frames, and each twin its own time. Without a namespace, these are
+# the usual names.
+OWN_TOPICS = {"/tf": "tf", "/tf_static": "tf_static", "/clock": "clock"}
+
+
+@dataclass(frozen=True)
+class TwinOptions:
+    profile: str = "measured"
+    seed: int = 0
+    rig_seed: int | None = None
+    realtime: bool = False
+    faults: str = ""
+    """Parted by commas."""
+
+
+@dataclass(frozen=True)
+class Parts:
+    """Whose controller, detector and planner to use; see CHOICES."""
+
+    control: str = "so101"
+    detector: str = "so101"
+    planner: str = "so101"
+    rviz: bool = False
+
+    def __post_init__(self) -> None:
+        for name, allowed in CHOICES.items():
+            if (value := getattr(self, name)) not in allowed:
+                raise BadInputError(f"{name} is {value!r}. Choose from: {', '.join(allowed)}.")
+
+
+@dataclass(frozen=True)
+class NodeSpec:
+    name: str
+    package: str
+    executable: str
+    module: str = ""
+    """Ours are started as Python modules; others from their package's lib folder."""
+    parameters: dict[str, Any] = field(default_factory=dict)
+    """Flat, with dots in the names."""
+    parameter_files: tuple[Path, ...] = ()
+    remappings: dict[str, str] = field(default_factory=dict)
+    arguments: tuple[str, ...] = ()
+    may_end: bool = False
+    """The graph goes on if this one ends with status 0."""
+    renamed: bool = True
+    """False for a process with several nodes, since a remap would give them all one name."""
+
+
+@dataclass(frozen=True)
+class GraphOptions:
+    port: Path
+    """The arm's serial port; with a twin, where the twin makes its port."""
+    twin: TwinOptions | None = None
+    config: Path | None = None
+    namespace: str = ""
+    calibration: Path | None = None
+    parts: Parts = field(default_factory=Parts)
+
+    @property
+    def sim_time(self) -> bool:
+        return self.twin is not None and not self.twin.realtime
+
+    def absolute(self, name: str) -> str:
+        return "/" + "/".join(filter(None, (self.namespace.strip("/"), name)))
+
+    def our_node(
+        self, name: str, package: str, module: str, executable: str = "", **own: Any
+    ) -> NodeSpec:
+        config = str(self.config.resolve()) if self.config else ""
+        parameters = {"config": config, "use_sim_time": self.sim_time} | own
+        return NodeSpec(
+            name,
+            package,
+            executable or name,
+            f"{package}.{module}",
+            parameters,
+            renamed=bool(executable),
+        )
+
+
+def check_namespace(namespace: str) -> None:
+    if namespace and not re.fullmatch(r"/?[A-Za-z]\w*(/[A-Za-z]\w*)*", namespace, re.ASCII):
+        raise BadInputError(
+            f"The namespace {namespace!r} is not a ROS name. Use letters, digits and underscores, "
+            "beginning with a letter."
+        )

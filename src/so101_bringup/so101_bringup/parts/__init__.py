@@ -1,0 +1,1 @@
+"""The nodes of each optional part of the graph. Each module has `nodes(options)`."""
