@@ -16,6 +16,7 @@ from so101_core.job import wait_for
 from so101_hardware.direct import WallClock
 from so101_interfaces.action import Diagnose, PickPlace
 from so101_ros import convert
+from so101_ros.arm import FOLLOW_ACTION
 from so101_ros.calls import Action, call_service
 from so101_ros.feeds import SCENE_TOPIC
 from so101_ros.runtime import So101Node, ros, spinning
@@ -52,7 +53,12 @@ class ClientNode(So101Node):
 
     def wait_until_ready(self, timeout: float, started: Callable[[], bool] = lambda: True) -> None:
         def ready() -> bool | None:
-            topics = (*_PARTS, "servo_to_grasp/_action/status", "diagnose/_action/status")
+            topics = (
+                *_PARTS,
+                "servo_to_grasp/_action/status",
+                "diagnose/_action/status",
+                f"{FOLLOW_ACTION}/_action/status",
+            )
             published = all(self.count_publishers(self.resolve_topic_name(t)) for t in topics)
             return (published and started() and self._pick.ready() and self.time.now() > 0) or None
 

@@ -26,7 +26,10 @@ def nodes(options: GraphOptions) -> list[NodeSpec]:
     expectation_from(options.calibration)
     node, parts = options.our_node, options.parts
     arm: dict[str, Any] = {"port": str(options.port), "calibration": str(options.calibration or "")}
-    driver = arm | {"wait_for_port": 60.0 if options.twin else 0.0, "control": parts.control}
+    driver: dict[str, Any] = arm | {
+        "wait_for_port": 60.0 if options.twin else 0.0,
+        "control": parts.control,
+    }
     ours = [
         node("servo_driver", "so101_hardware", "driver_node", **driver),
         node("scene", "so101_perception", "scene_node"),

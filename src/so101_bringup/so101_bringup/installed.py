@@ -22,7 +22,8 @@ def install_hint(*packages: str) -> str:
 def require(wanted_by: str, *packages: str) -> None:
     if missing := [package for package in packages if prefix_of(package) is None]:
         raise BadInputError(
-            f"{wanted_by} needs what is not installed: {', '.join(missing)}. {install_hint(*missing)}"
+            f"{wanted_by} needs what is not installed: {', '.join(missing)}. "
+            f"{install_hint(*missing)}"
         )
 
 

@@ -98,7 +98,7 @@ class Graph:
     def stop(self) -> None:
         """Interrupt all nodes, wait for the driver to park, and kill what does not end."""
         for process in self._processes:
-            process.popen.send_signal(signal.SIGINT)
+            process.popen.send_signal(signal.SIGTERM)
         deadline = time.monotonic() + SHUTDOWN_TIME
         for process in self._processes:
             while process.popen.poll() is None:

@@ -7,96 +7,36 @@ import pytest
 
 pytest.importorskip("so101_interfaces", reason="needs ROS 2 and the built interfaces")
 
+import graph_scenarios as scenarios
 from builtin_interfaces.msg import Duration
 from control_msgs.action import FollowJointTrajectory, ParallelGripperCommand
-from diagnostic_msgs.msg import DiagnosticArray
-from rcl_interfaces.srv import SetParameters
-from rclpy.parameter import Parameter
 from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
-from so101_bringup.evaluation.over_ros import verdict
-from so101_bringup.graph_options import TwinOptions
+from so101_bringup.graph_options import Parts, TwinOptions
+from so101_bringup.installed import prefix_of
 from so101_bringup.private_graph import private_graph
-from so101_core.errors import BusyError, CancelledError, Code
+from so101_core.errors import CancelledError, Code
 from so101_core.joints import ARM_JOINTS, JOINTS
-from so101_interfaces.action import PickPlace
-from so101_interfaces.msg import Outcome, ServoStates
-from so101_ros.arm import ARM_STREAM, FOLLOW_ACTION, GRIPPER_ACTION
-from so101_ros.calls import Action, call_service
+from so101_interfaces.msg import Outcome
 from so101_ros.convert import seconds
 
 pytestmark = pytest.mark.ros
 
 
-class Bench:
-    def __init__(self, client):
-        self.client = client
-        self.states, self.servos = [], None
-        client.create_subscription(JointState, "joint_states", self.states.append, 100)
-        client.create_subscription(ServoStates, "servo_states", self._on_servos, 1)
-        client.create_subscription(DiagnosticArray, "/diagnostics", self._on_health, 1)
-        self.parameters = client.create_client(SetParameters, "twin/set_parameters")
-        self.follow = Action(client, FollowJointTrajectory, FOLLOW_ACTION, "server")
-        self.gripper = Action(client, ParallelGripperCommand, GRIPPER_ACTION, "server")
-        self.picker = Action(client, PickPlace, "pick_place", "server")
-        self.stream = client.create_publisher(JointTrajectory, ARM_STREAM, 1)
-
-    def _on_servos(self, message):
-        self.servos = message
-
-    def _on_health(self, message):
-        self.health = message
-
-    def inject(self, faults):
-        parameter = Parameter("faults", value=faults).to_parameter_msg()
-        request = SetParameters.Request(parameters=[parameter])
-        assert (
-            call_service(self.client.wall, "twin", self.parameters, request).results[0].successful
-        )
-
-    def call(self, action, goal):
-        return action.call(self.client.wall, goal, 60)
-
-    def joints(self):
-        self.client.time.sleep(0.05)
-        return np.array(self.states[-1].position)
-
-    def pick(self, during=None, act=None, **options):
-        """Calls `act` once, a moment after that phase has begun."""
-        began = []
-
-        def enter(phase):
-            if phase == during:
-                began.append(self.client.time.now())
-
-        def watch():
-            if began and self.client.time.now() > began[0] + 0.4:
-                began.clear()
-                act()
-
-        return self.client.pick_place(on_phase=enter, watch=watch, **options)
-
-    def assert_holds(self):
-        self.client.time.sleep(0.6)
-        before = self.joints()
-        self.client.time.sleep(0.6)
-        assert np.abs(self.joints() - before).max() < 0.02
-        assert self.servos.owner == ""
-        assert verdict(self.client).violation is None
-
-
-@pytest.fixture(scope="module")
-def graph():
-    with private_graph(TwinOptions(seed=0), None, print, namespace="left") as (_, client):
-        yield Bench(client)
+@pytest.fixture(scope="module", params=["so101", "ros2_control"])
+def graph(request):
+    if request.param != "so101" and not prefix_of("joint_state_topic_hardware_interface"):
+        pytest.skip("needs ros2_control and joint_state_topic_hardware_interface")
+    with private_graph(TwinOptions(), None, print, "left", Parts(request.param)) as (_, client):
+        bench = scenarios.Bench(client)
+        bench.upstream = request.param != "so101"
+        yield bench
 
 
 @pytest.fixture
 def bench(graph):
-    graph.inject("")
-    graph.client.time.sleep(0.7)
-    graph.client.trigger("servo_driver", "home", 60)
+    graph.reset()
     return graph
 
 
@@ -148,6 +88,8 @@ def test_a_trajectory_is_matched_by_joint_name(bench, config):
     ],
 )
 def test_a_bad_trajectory_moves_nothing(bench, message, code, words):
+    if bench.upstream:
+        pytest.skip("ros2_control judges its own goals; see the test below")
     before = bench.joints()
     result = bench.call(bench.follow, FollowJointTrajectory.Goal(trajectory=message))
     bench.stream.publish(message)
@@ -155,6 +97,17 @@ def test_a_bad_trajectory_moves_nothing(bench, message, code, words):
     assert result.error_code == code
     assert words in result.error_string
     assert bench.joints() == pytest.approx(before, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("pan", "nanoseconds"), [(math.nan, 10**8), (1.5, 10**7), (3.0, 10**9 - 1)]
+)
+def test_the_limits_hold_for_whatever_is_streamed(bench, config, pan, nanoseconds):
+    bench.states.clear()
+    bench.stream.publish(trajectory([pan, *config.arm.home[1:]], nanoseconds=nanoseconds))
+    bench.client.time.sleep(1.5)
+    bench.assert_holds()
+    assert max(state.position[0] for state in bench.states) < (2.1 if pan == 3 else 0.1)
 
 
 def test_the_gripper_action_reaches_its_goal(bench):
@@ -196,25 +149,54 @@ def test_a_cube_taken_away_gives_an_empty_grasp(bench, config):
     assert bench.joints()[:5] == pytest.approx(config.arm.home, abs=0.05)
 
 
-def test_a_broken_cable_gives_bus_lost_and_the_arm_holds(bench):
-    report = bench.pick("hover", lambda: bench.inject("chain_break"))
-    assert report.code == Code.BUS_LOST, report
-    assert "gripper" in report.message
-    bench.assert_holds()
+def test_a_broken_cable_gives_bus_lost_and_the_doctor_names_it(bench):
+    scenarios.a_gripper_fault(bench)
 
 
-def test_a_second_mover_is_refused_by_name_and_cancel_holds(bench, config):
+def test_a_second_mover_is_refused_by_name_and_cancel_holds(bench):
+    scenarios.a_cancel(bench)
+
+
+@pytest.mark.parametrize("way", ["goal", "stream"])
+def test_a_client_of_arm_controller_cannot_take_the_arm_from_a_mover(bench, config, way):
+    elsewhere = trajectory([1.3, *config.arm.home[1:]])
+
     def intrude():
-        outcome = bench.call(bench.picker, PickPlace.Goal()).outcome
-        assert (outcome.name, "pick_place" in outcome.message) == ("busy", True)
-        with pytest.raises(BusyError, match="in use by pick_place"):
-            bench.client.trigger("servo_driver", "home")
+        if way == "goal":
+            bench.call(bench.follow, FollowJointTrajectory.Goal(trajectory=elsewhere))
+        else:
+            bench.stream.publish(elsewhere)
+        bench.client.time.sleep(1.0)
         raise CancelledError("enough")
 
-    with pytest.raises(CancelledError, match="enough"):
+    bench.states.clear()
+    with pytest.raises(CancelledError):
         bench.pick("hover", intrude)
     bench.assert_holds()
-    assert np.abs(bench.joints()[:5] - config.arm.home).max() > 0.2
+    assert max(state.position[0] for state in bench.states) < 0.2
+
+
+def test_stop_ends_a_plain_trajectory_and_a_stream_that_goes_on(bench, config):
+    def towards(pan):
+        return trajectory([pan, *config.arm.home[1:]], nanoseconds=100_000_000)
+
+    for step in range(30):
+        bench.stream.publish(towards(0.03 * step))
+        bench.client.time.sleep(0.05)
+        if step == 10:
+            bench.client.trigger("servo_driver", "stop")
+    bench.assert_holds()
+    assert 0.1 < bench.joints()[0] < 0.45
+    assert (
+        bench.call(bench.follow, FollowJointTrajectory.Goal(trajectory=towards(0.2))).error_code
+        == 0
+    )
+
+
+def test_a_blocked_joint_has_a_named_result(bench):
+    bench.inject("jam:shoulder_lift")
+    report = bench.pick()
+    assert (report.code, "shoulder_lift is" in report.message) == (Code.BLOCKED, True), report
 
 
 def test_stop_overrides_a_goal_and_holds(bench):
@@ -240,12 +222,10 @@ def test_diagnostics_cover_every_servo_and_camera_and_say_what_to_do(bench):
     assert {v.key: v.value for v in broken["wrist_camera"].values}["rate_hz"] == "30.0"
     stamps = [seconds(state.header.stamp) for state in bench.states[-100:]]
     assert np.median(np.diff(stamps)) == pytest.approx(0.01, abs=1e-4)
-    assert bench.states[-1].name == list(ARM_JOINTS)
+    assert bench.states[-1].name == list(JOINTS if bench.upstream else ARM_JOINTS)
 
 
-@pytest.mark.parametrize(
-    ("fault", "code"), [("chain_break", "chain_break"), ("jam", "jam"), ("", None)]
-)
+@pytest.mark.parametrize(("fault", "code"), [("jam", "jam"), ("", None)])
 def test_the_diagnose_action_borrows_the_port_and_gives_it_back(bench, fault, code):
     bench.inject(fault)
     result = bench.client.diagnose(print)
@@ -255,13 +235,4 @@ def test_the_diagnose_action_borrows_the_port_and_gives_it_back(bench, fault, co
 
 
 def test_after_all_that_the_cube_goes_to_the_plate(bench):
-    bench.client.trigger("twin", "twin/begin")
-    report = bench.pick()
-    bench.client.time.sleep(0.5)
-    truth = verdict(bench.client)
-    assert report.code == Code.SUCCESS, report
-    assert report.phases[1:-1] == (
-        *("hover", "descend", "close", "lift", "carry", "lower", "open", "retreat"),
-    )
-    assert truth.placed
-    assert truth.error_mm < 40
+    scenarios.a_pick(bench)

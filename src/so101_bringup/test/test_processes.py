@@ -5,9 +5,11 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 import uuid
-from contextlib import contextmanager, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import av
@@ -92,8 +94,10 @@ def disturb_the_carry(folder, domain, disturb):
         return status, log, np.array(states[-1].position)
 
 
-def assert_parked(joints, config):
-    assert joints[:5] == pytest.approx(config.arm.park, abs=0.3)
+def assert_parked(log, joints, config):
+    from graph_scenarios import a_clean_shutdown
+
+    a_clean_shutdown(log, joints, config.arm.park)
 
 
 def test_ctrl_c_in_mid_carry_parks_the_arm(tmp_path, ros_domain, config):
@@ -101,8 +105,7 @@ def test_ctrl_c_in_mid_carry_parks_the_arm(tmp_path, ros_domain, config):
         tmp_path, ros_domain, lambda up: up.head.send_signal(signal.SIGINT)
     )
     assert status == 0
-    assert "The arm is parked" in log
-    assert_parked(joints, config)
+    assert_parked(log, joints, config)
 
 
 def test_a_killed_node_is_named_and_the_arm_parks(tmp_path, ros_domain, config):
@@ -111,7 +114,7 @@ def test_a_killed_node_is_named_and_the_arm_parks(tmp_path, ros_domain, config):
     )
     assert status == 1
     assert "The pick_place node was killed by SIGKILL" in log
-    assert_parked(joints, config)
+    assert_parked(log, joints, config)
 
 
 def test_a_killed_driver_is_named_and_the_owner_told_that_the_arm_holds(tmp_path, ros_domain):
@@ -124,7 +127,7 @@ def test_a_killed_driver_is_named_and_the_owner_told_that_the_arm_holds(tmp_path
 
 def test_the_nodes_park_and_end_when_their_supervisor_is_killed(tmp_path, ros_domain, config):
     _, _, joints = disturb_the_carry(tmp_path, ros_domain, lambda up: up.head.kill())
-    assert_parked(joints, config)
+    assert joints[:5] == pytest.approx(config.arm.park, abs=0.3)
 
 
 def test_demo_places_the_cube_and_films_it(tmp_path, ros_domain):
@@ -167,3 +170,35 @@ def test_an_interrupted_evaluation_ends_its_workers_and_resumes(tmp_path):
     assert [episode["seed"] for episode in json.loads(out)["episodes"]] == [0, 1, 2]
     assert json.loads((tmp_path / "results.json").read_text()) == json.loads(out)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["log", "map.png", "results.json"]
+
+
+def test_two_arms_in_two_namespaces_pick_at_once(tmp_path, ros_domain):
+    from so101_bringup.client_node import connected
+    from so101_bringup.evaluation.over_ros import verdict
+
+    seeds, spans = {"left": 1, "right/arm": 12}, {}
+
+    def pick(namespace):
+        with connected(namespace, ros_domain, sim_time=True) as client:
+            client.wait_until_ready(240)
+            both_ready.wait(240)
+            began, report = time.monotonic(), client.pick_place()
+            client.time.sleep(0.5)
+            spans[namespace] = began, time.monotonic()
+            return report, verdict(client)
+
+    both_ready = threading.Barrier(2)
+    with ExitStack() as stack, ThreadPoolExecutor() as pool:
+        graphs = []
+        for namespace, seed in seeds.items():
+            (folder := tmp_path / str(seed)).mkdir()
+            arguments = "up", "--sim", "--namespace", namespace, "--seed", seed
+            graphs.append(stack.enter_context(started(folder, *arguments)))
+        (left, left_truth), (right, right_truth) = pool.map(pick, seeds)
+        for graph in graphs:
+            graph.head.terminate()
+        assert [graph.end()[0] for graph in graphs] == [0, 0]
+    assert (left.code, right.code) == (0, 0), (left, right)
+    assert all(truth.placed and truth.error_mm < 40 for truth in (left_truth, right_truth))
+    assert left_truth.target_m != right_truth.target_m
+    assert max(span[0] for span in spans.values()) < min(span[1] for span in spans.values())

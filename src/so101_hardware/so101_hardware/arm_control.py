@@ -46,11 +46,12 @@ class ArmControl:
         self._handover = np.zeros(5)
         self._trajectory: Trajectory | None = None
         self._started = 0.0
-        self._motion = Motion(done=True)
+        self.motion = Motion(done=True)
+        self.halts = 0
 
     @property
     def moving(self) -> bool:
-        return not self._motion.done
+        return not self.motion.done
 
     def engage(self, measured: Array, goal: Array, stiffness: float) -> None:
         """Take over from the goal that the servos have now, without a step."""
@@ -73,10 +74,10 @@ class ArmControl:
                         f"{self._lower[index]:.3f} and {self._upper[index]:.3f}."
                     )
         self._refuse_jumps(trajectory)
-        self._motion.finish(CancelledError("A newer trajectory replaced this one."))
+        self.motion.finish(CancelledError("A newer trajectory replaced this one."))
         self._trajectory = trajectory.starting_from(self.reference, self._velocity)
-        self._started, self._motion = now, Motion()
-        return self._motion
+        self._started, self.motion = now, Motion()
+        return self.motion
 
     def _refuse_jumps(self, trajectory: Trajectory) -> None:
         steps = np.abs(np.diff(trajectory.positions, axis=0, prepend=[self.reference]))
@@ -95,8 +96,8 @@ class ArmControl:
         self._started += seconds
 
     def halt(self, reason: So101Error) -> None:
-        self._trajectory = None
-        self._motion.finish(reason)
+        self._trajectory, self.halts = None, self.halts + 1
+        self.motion.finish(reason)
 
     def give_way(self, measured: Array) -> None:
         """Hold where the arm is instead of pushing on."""
@@ -145,7 +146,7 @@ class ArmControl:
             near = _GOAL_TOLERANCE if overtime >= _SETTLE_TIME else _ARRIVED
             if overtime >= 0 and errors[worst] <= near:
                 self._trajectory = None
-                self._motion.finish()
+                self.motion.finish()
             elif overtime > _GOAL_TIME:
                 allowed = _GOAL_TOLERANCE
         if errors[worst] > allowed:

@@ -22,14 +22,16 @@ _Result = FollowJointTrajectory.Result
 
 
 class Controllers:
-    def __init__(self, node: So101Node, driver: Driver, admit: Callable[[str], None]) -> None:
+    def __init__(
+        self, node: So101Node, driver: Driver, admit: Callable[[str], None], with_arm: bool
+    ) -> None:
         self._node, self._driver, self._admit = node, driver, admit
         self._waiting: list[tuple[Motion, Future, Callable[[], object]]] = []
         self._next_feedback = 0.0
-        actions = (
-            (FollowJointTrajectory, arm.FOLLOW_ACTION, self._follow),
-            (ParallelGripperCommand, arm.GRIPPER_ACTION, self._grip),
-        )
+        actions = [(ParallelGripperCommand, arm.GRIPPER_ACTION, self._grip)]
+        if with_arm:
+            actions.append((FollowJointTrajectory, arm.FOLLOW_ACTION, self._follow))
+            node.create_subscription(JointTrajectory, arm.ARM_STREAM, self._stream_arm, 1)
         for kind, name, execute in actions:
             ActionServer(
                 node,
@@ -40,7 +42,6 @@ class Controllers:
                 callback_group=ReentrantCallbackGroup(),
                 result_timeout=10,
             )
-        node.create_subscription(JointTrajectory, arm.ARM_STREAM, self._stream_arm, 1)
         node.create_subscription(JointState, arm.GRIPPER_STREAM, self._stream_gripper, 1)
 
     def ended(self, motion: Motion, each_cycle: Callable[[], object]) -> Future:

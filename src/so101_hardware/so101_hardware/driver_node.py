@@ -22,6 +22,7 @@ from so101_hardware import stop_line
 from so101_hardware.bus import ServoBus
 from so101_hardware.controllers_node import Controllers
 from so101_hardware.driver import PERIOD, Driver
+from so101_hardware.following_node import BeneathRos2Control
 from so101_hardware.identify import expectation_from
 from so101_hardware.link import SerialLink
 from so101_hardware.motion import Motion
@@ -45,7 +46,13 @@ class DriverNode(So101Node):
         self._ownership = Ownership()
         self._reported: type[So101Error] | None = None
         self._states = States(self, self._driver)
-        self._controllers = Controllers(self, self._driver, self._admit)
+        own_controller = self.setting("control", "so101") != "ros2_control"
+        self._controllers = Controllers(self, self._driver, self._admit, own_controller)
+        self._upstream = (
+            None
+            if own_controller
+            else BeneathRos2Control(self, self._driver, self._ownership, self._admit)
+        )
         self.create_service(ClaimArm, CLAIM_SERVICE, self._claim)
         self.create_service(Trigger, "stop", self._stop)
         self.create_service(Trigger, "home", self._home, callback_group=ReentrantCallbackGroup())
@@ -137,11 +144,15 @@ class DriverNode(So101Node):
     def _claim(self, request: ClaimArm.Request, response: ClaimArm.Response) -> ClaimArm.Response:
         def serve() -> None:
             if request.operation in (request.TAKE, request.BORROW_PORT):
+                if request.operation == request.TAKE and self._upstream is not None:
+                    self._upstream.check()
                 response.token = self._take(request.holder, request.operation != request.TAKE)
             elif request.operation == request.RENEW:
                 self._ownership.renew(request.holder, self.time.now())
                 if not self._driver.lent:
                     self._driver.check()
+                    if self._upstream is not None:
+                        self._upstream.check()
             elif request.operation != request.RELEASE:
                 raise BadInputError("The operation must be one of ClaimArm's four constants.")
             elif self._ownership.release(request.holder):

@@ -4,7 +4,7 @@ A mover takes a claim, gets a token, and sends it with each command. Commands wi
 as MoveIt's, are obeyed while nobody holds a claim.
 """
 
-from so101_core.errors import BusyError, StoppedError
+from so101_core.errors import BusyError, So101Error, StoppedError
 
 LEASE = 2.0
 """Seconds after which a claim that is not renewed lapses."""
@@ -16,12 +16,17 @@ class Ownership:
     def __init__(self) -> None:
         self._token = ""
         self._count = 0
+        self._revoked: tuple[str, So101Error] | None = None
         self._expires = 0.0
         self._muted_until = -1.0
 
     @property
     def owner(self) -> str:
         return self._token.rpartition(_MARK)[0]
+
+    @property
+    def token(self) -> str:
+        return self._token
 
     def take(self, name: str, now: float, arm_moving: bool = False) -> str:
         if self._token or arm_moving:
@@ -31,9 +36,16 @@ class Ownership:
         return self._token
 
     def renew(self, token: str, now: float) -> None:
+        if self._revoked is not None and token == self._revoked[0]:
+            raise self._revoked[1]
         if not token or token != self._token:
             raise StoppedError("The arm was stopped, and holds its pose. Send the goal again.")
         self._expires = now + LEASE
+
+    def revoke(self, reason: So101Error) -> None:
+        """Answer the holder's next renewal or command with this."""
+        if self._token and (self._revoked is None or self._revoked[0] != self._token):
+            self._revoked = self._token, reason
 
     def release(self, token: str) -> bool:
         """Whether that token held the arm."""

@@ -1,5 +1,6 @@
 """The Arm port over the servo driver's topics and actions."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
@@ -10,7 +11,7 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import Header
 from trajectory_msgs.msg import JointTrajectory
 
-from so101_core.errors import BusLostError, StoppedError
+from so101_core.errors import BlockedError, BusLostError, StoppedError
 from so101_core.frames import Array
 from so101_core.history import JointHistory
 from so101_core.job import JobClock, wait_for
@@ -20,6 +21,7 @@ from so101_core.trajectory import Trajectory
 from so101_ros import convert
 from so101_ros.calls import Action
 from so101_ros.claims import DRIVER, RENEW_PERIOD, Claims
+from so101_ros.planned_path import PlannedPath
 from so101_ros.runtime import So101Node
 
 FOLLOW_ACTION = "arm_controller/follow_joint_trajectory"
@@ -29,6 +31,11 @@ GRIPPER_STREAM = "gripper_controller/joint_command"
 
 _STALE_AFTER = 0.8
 _SPARE_TIME = 10.0
+
+
+def goal_mark(token: str) -> bytes:
+    """How a claim's goal ids begin. Beneath ros2_control, the id is all that the driver sees."""
+    return hashlib.sha256(token.encode()).digest()[:6]
 
 
 class ArmClient:
@@ -43,7 +50,7 @@ class ArmClient:
         self.grip = Action(node, ParallelGripperCommand, GRIPPER_ACTION, DRIVER)
         self.arm_stream = node.create_publisher(JointTrajectory, ARM_STREAM, 1)
         self.gripper_stream = node.create_publisher(JointState, GRIPPER_STREAM, 1)
-        self._claims = Claims(node)
+        self._claims, self.path = Claims(node), PlannedPath(node)
 
     @contextmanager
     def claimed(self, job: JobClock, token: str = "") -> Iterator["RosArm"]:
@@ -82,9 +89,16 @@ class RosArm:
     def follow(self, trajectory: Trajectory) -> None:
         goal = FollowJointTrajectory.Goal(trajectory=convert.trajectory_msg(trajectory, self.token))
         timeout = trajectory.duration + _SPARE_TIME
-        result = self._client.follow.call(self._clock, goal, timeout, self.joints)
-        if result.error_code or result.error_string:
-            raise convert.error_from_string(result.error_string)
+        self._client.path.show(trajectory)
+        succeeded, result = self._client.follow.attempt(
+            self._clock, goal, timeout, self.joints, mark=goal_mark(self.token)
+        )
+        if not succeeded:
+            if convert.names_a_code(result.error_string):
+                raise convert.error_from_string(result.error_string)
+            self._await_reason()
+            reason = result.error_string or "it was cancelled"
+            raise BlockedError(f"arm_controller ended the move: {reason}. Clear the arm's way.")
 
     def stream(self, trajectory: Trajectory) -> None:
         self._client.arm_stream.publish(convert.trajectory_msg(trajectory, self.token))
@@ -93,13 +107,16 @@ class RosArm:
         goal = ParallelGripperCommand.Goal(command=self._jaw(position))
         result = self._client.grip.call(self._clock, goal, _SPARE_TIME, self.joints)
         if not (result.reached_goal or result.stalled):
-            # This result has no place for the reason. The claim's next renewal raises it.
-            self._clock.sleep(3 * RENEW_PERIOD)
+            self._await_reason()
             raise StoppedError("The gripper's move was cut short. The servo_driver's log says why.")
         return GripResult(result.state.position[0], result.stalled)
 
     def start_grip(self, position: float) -> None:
         self._client.gripper_stream.publish(self._jaw(position))
+
+    def _await_reason(self) -> None:
+        """For a result that does not hold the driver's reason. The next renewal raises it."""
+        self._clock.sleep(3 * RENEW_PERIOD)
 
     def _jaw(self, position: float) -> JointState:
         header = Header(frame_id=self.token)

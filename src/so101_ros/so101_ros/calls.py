@@ -1,11 +1,14 @@
 """Blocking calls to services and actions, from a thread other than the executor's."""
 
+import uuid
 from collections.abc import Callable
 from typing import Any
 
+from action_msgs.msg import GoalStatus
 from rclpy.action import ActionClient
 from rclpy.client import Client
 from rclpy.node import Node
+from unique_identifier_msgs.msg import UUID
 
 from so101_core.errors import BadInputError, NodeLostError
 from so101_core.job import wait_for
@@ -53,9 +56,22 @@ class Action:
         on_feedback: Callable[[Any], None] | None = None,
     ) -> Any:
         """The result. If the wait is interrupted, or `watch` raises, the goal is cancelled."""
+        return self.attempt(clock, goal, timeout, watch, on_feedback)[1]
+
+    def attempt(
+        self,
+        clock: Clock,
+        goal: Any,
+        timeout: float,
+        watch: Callable[[], object],
+        on_feedback: Callable[[Any], None] | None = None,
+        mark: bytes = b"",
+    ) -> tuple[bool, Any]:
+        """Like `call`, and first whether the goal succeeded. The goal's id begins with `mark`."""
+        goal_id = UUID(uuid=list((mark + uuid.uuid4().bytes)[:16]))
         _await(clock, self._server, self.ready)
         exchange, executor = _Exchange(), self._node.executor
-        executor.create_task(exchange.send, self._client, goal, on_feedback)
+        executor.create_task(exchange.send, self._client, goal, on_feedback, goal_id)
 
         def finished() -> bool:
             if not (done := bool(exchange.result.done())):
@@ -73,7 +89,8 @@ class Action:
             exchange.abandoned = True
             executor.create_task(exchange.cancel_if_abandoned)
             raise
-        return exchange.result.result().result
+        reply = exchange.result.result()
+        return reply.status == GoalStatus.STATUS_SUCCEEDED, reply.result
 
 
 class _Exchange:
@@ -87,10 +104,8 @@ class _Exchange:
         self.result: Any = None
         self.abandoned = False
 
-    def send(self, client: ActionClient, goal: Any, on_feedback: Any) -> None:
-        client.send_goal_async(goal, feedback_callback=on_feedback).add_done_callback(
-            self._answered
-        )
+    def send(self, client: ActionClient, goal: Any, on_feedback: Any, goal_id: UUID) -> None:
+        client.send_goal_async(goal, on_feedback, goal_id).add_done_callback(self._answered)
 
     def cancel_if_abandoned(self) -> None:
         if self.abandoned and self.result is not None:

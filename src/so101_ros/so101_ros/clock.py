@@ -51,7 +51,7 @@ class RosClock:
         last, moved = self.now(), time.monotonic()
         end = last + seconds
         if self._due != math.inf:
-            self._due = end
+            self._due = max(self._due, end)
         while (now := self.now()) < end - 1e-6:
             if now != last:
                 last, moved = now, time.monotonic()
@@ -63,6 +63,10 @@ class RosClock:
 
     def spent(self, work: Work) -> None:
         """The work took its own time."""
+
+    def reached(self, time: float) -> None:
+        """Answer for a node of someone else's, which has got this far."""
+        self._due = time
 
     def working(self, busy: bool) -> None:
         """While a worker thread is busy, the node has got only as far as that thread has slept."""

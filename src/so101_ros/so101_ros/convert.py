@@ -71,6 +71,10 @@ def error_string(error: So101Error) -> str:
     return f"{error.code.label}: {error}"
 
 
+def names_a_code(text: str) -> bool:
+    return text.partition(": ")[0].upper() in Code.__members__
+
+
 def error_from_string(text: str) -> So101Error:
     label, _, message = text.partition(": ")
     code = Code.__members__.get(label.upper())

@@ -6,7 +6,7 @@ from so101_bringup.graph_options import GraphOptions, NodeSpec
 from so101_bringup.installed import executable_of, require
 from so101_core.joints import ARM_JOINTS, JOINTS
 from so101_core.resources import resource
-from so101_hardware.topics import DRIVER_COMMANDS, DRIVER_STATES
+from so101_hardware.topics import DRIVER_COMMANDS, DRIVER_STATES, PLUGIN_NAME
 
 _PACKAGES = (
     "controller_manager",
@@ -56,7 +56,7 @@ def hardware_block(options: GraphOptions) -> str:
         f'<joint name="{name}">{command if name in ARM_JOINTS else ""}{states}</joint>'
         for name in JOINTS
     )
-    return f"""  <ros2_control name="servo_bus" type="system">
+    return f"""  <ros2_control name="{PLUGIN_NAME}" type="system">
     <hardware>
       <plugin>joint_state_topic_hardware_interface/JointStateTopicSystem</plugin>
       <param name="joint_commands_topic">{options.absolute(DRIVER_COMMANDS)}</param>

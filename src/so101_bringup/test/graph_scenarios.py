@@ -1,0 +1,138 @@
+"""What a running graph on the twin must do, however it was started."""
+
+from collections import deque
+
+import numpy as np
+import pytest
+from control_msgs.action import FollowJointTrajectory, ParallelGripperCommand
+from diagnostic_msgs.msg import DiagnosticArray
+from rcl_interfaces.srv import SetParameters
+from rclpy.parameter import Parameter
+from sensor_msgs.msg import JointState
+from trajectory_msgs.msg import JointTrajectory
+
+from so101_bringup.evaluation.over_ros import verdict
+from so101_core.errors import BusyError, CancelledError, Code
+from so101_core.joints import JOINTS
+from so101_hardware.topics import DRIVER_STATES
+from so101_interfaces.action import PickPlace
+from so101_interfaces.msg import ServoStates
+from so101_ros.arm import ARM_STREAM, FOLLOW_ACTION, GRIPPER_ACTION
+from so101_ros.calls import Action, call_service
+
+
+class Bench:
+    def __init__(self, client):
+        self.client = client
+        self.states, self.servos = [], None
+        client.create_subscription(JointState, "joint_states", self._on_joints, 100)
+        client.create_subscription(ServoStates, "servo_states", self._on_servos, 1)
+        client.create_subscription(DiagnosticArray, "/diagnostics", self._on_health, 1)
+        self.driver_states = deque(maxlen=1)
+        beneath = client.count_publishers(client.resolve_topic_name(DRIVER_STATES))
+        own = DRIVER_STATES if beneath else "joint_states"
+        client.create_subscription(JointState, own, self.driver_states.append, 1)
+        self.parameters = client.create_client(SetParameters, "twin/set_parameters")
+        self.follow = Action(client, FollowJointTrajectory, FOLLOW_ACTION, "server")
+        self.gripper = Action(client, ParallelGripperCommand, GRIPPER_ACTION, "server")
+        self.picker = Action(client, PickPlace, "pick_place", "server")
+        self.stream = client.create_publisher(JointTrajectory, ARM_STREAM, 1)
+
+    def _on_joints(self, message):
+        """ros2_control's broadcaster has an order of its own."""
+        angles = dict(zip(message.name, message.position, strict=True))
+        message.name = [name for name in JOINTS if name in angles]
+        message.position = [angles[name] for name in message.name]
+        self.states.append(message)
+
+    def _on_servos(self, message):
+        self.servos = message
+
+    def _on_health(self, message):
+        self.health = message
+
+    def inject(self, faults):
+        parameter = Parameter("faults", value=faults).to_parameter_msg()
+        request = SetParameters.Request(parameters=[parameter])
+        assert (
+            call_service(self.client.wall, "twin", self.parameters, request).results[0].successful
+        )
+
+    def reset(self):
+        self.inject("")
+        self.client.time.sleep(0.7)
+        self.client.trigger("servo_driver", "home", 60)
+        self.client.time.sleep(0.3)
+
+    def call(self, action, goal):
+        return action.call(self.client.wall, goal, 60)
+
+    def joints(self):
+        self.client.time.sleep(0.05)
+        return np.array(self.states[-1].position)
+
+    def pick(self, during=None, act=None, **options):
+        """Calls `act` once, a moment after that phase has begun."""
+        began = []
+
+        def enter(phase):
+            if phase == during:
+                began.append(self.client.time.now())
+
+        def watch():
+            if began and self.client.time.now() > began[0] + 0.4:
+                began.clear()
+                act()
+
+        return self.client.pick_place(on_phase=enter, watch=watch, **options)
+
+    def assert_holds(self):
+        self.client.time.sleep(0.6)
+        before = self.joints()
+        self.client.time.sleep(0.6)
+        assert np.abs(self.joints() - before).max() < 0.02
+        assert self.servos.owner == ""
+        assert verdict(self.client).violation is None
+
+
+def a_pick(bench):
+    bench.client.trigger("twin", "twin/begin")
+    report = bench.pick()
+    bench.client.time.sleep(0.5)
+    truth = verdict(bench.client)
+    assert report.code == Code.SUCCESS, report
+    assert " ".join(report.phases[1:-1]) == "hover descend close lift carry lower open retreat"
+    assert truth.placed
+    assert truth.error_mm < 40
+
+
+def a_cancel(bench):
+    home = bench.joints()
+
+    def intrude():
+        outcome = bench.call(bench.picker, PickPlace.Goal()).outcome
+        assert (outcome.name, "pick_place" in outcome.message) == ("busy", True)
+        with pytest.raises(BusyError, match="in use by pick_place"):
+            bench.client.trigger("servo_driver", "home")
+        raise CancelledError("enough")
+
+    with pytest.raises(CancelledError, match="enough"):
+        bench.pick("hover", intrude)
+    bench.assert_holds()
+    assert np.abs(bench.joints() - home)[:5].max() > 0.2
+
+
+def a_gripper_fault(bench):
+    report = bench.pick("hover", lambda: bench.inject("chain_break"))
+    assert report.code == Code.BUS_LOST, report
+    assert "gripper" in report.message
+    bench.assert_holds()
+    findings = bench.client.diagnose(print).findings
+    assert [(found.code, found.joint) for found in findings] == [("chain_break", "gripper")]
+
+
+def a_clean_shutdown(log, joints, park):
+    """Given what the graph printed, and the last joints that it published."""
+    assert "The arm is parked, and its torque is off." in log
+    assert "Traceback" not in log
+    assert joints[:5] == pytest.approx(park, abs=0.3)

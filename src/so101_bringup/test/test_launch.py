@@ -1,0 +1,44 @@
+"""The launch files, through upstream's launch_test."""
+
+import importlib.util
+import subprocess
+import sys
+import xml.etree.ElementTree as ET
+from pathlib import Path
+
+import pytest
+
+from so101_bringup.installed import prefix_of
+
+pytestmark = pytest.mark.ros
+RUNNER = "import sys; from launch_testing.launch_test import main; sys.exit(main())"
+
+
+@pytest.mark.skipif(not importlib.util.find_spec("launch_testing"), reason="needs launch_testing")
+@pytest.mark.parametrize("control", ["so101", "ros2_control"])
+def test_the_launch_suite_passes(tmp_path, monkeypatch, control):
+    if control != "so101" and not prefix_of("joint_state_topic_hardware_interface"):
+        pytest.skip("needs ros2_control and joint_state_topic_hardware_interface")
+    monkeypatch.setenv("ROS_LOG_DIR", str(tmp_path))
+    suite, report = Path(__file__).with_name("launch_suite.py"), tmp_path / "report.xml"
+    command = [sys.executable, "-c", RUNNER, suite, f"control:={control}", "--junit-xml", report]
+    assert subprocess.run(command, cwd=tmp_path, check=False).returncode == 0
+    totals = ET.parse(report).getroot().attrib
+    assert (totals["tests"], totals["failures"], totals["errors"]) == ("4", "0", "0")
+
+
+@pytest.mark.parametrize(
+    ("option", "package"),
+    [
+        ("--control=ros2_control", "ros-jazzy-joint-state-topic-hardware-interface"),
+        ("--control=mine", "Choose from: so101, ros2_control"),
+    ],
+)
+def test_a_part_that_is_not_there_is_named_before_anything_starts(
+    cli, monkeypatch, option, package
+):
+    pytest.importorskip("so101_interfaces", reason="needs ROS 2 and the built interfaces")
+    monkeypatch.setattr("so101_bringup.installed.prefix_of", lambda _package: None)
+    monkeypatch.setenv("ROS_DISTRO", "jazzy")
+    run = cli("up", "--sim", option)
+    assert (run.status, package in run.err) == (2, True)
