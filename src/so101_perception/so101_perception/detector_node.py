@@ -3,12 +3,11 @@
 from typing import Any
 
 from apriltag_msgs.msg import AprilTagDetectionArray
-from sensor_msgs.msg import Image
 
-from so101_core.errors import BadInputError
-from so101_perception.tags import DECIMATION, TagDetector
+from so101_perception.tags import DECIMATION, TagDetector, check_camera
 from so101_ros.convert_vision import detections_msg, frame_from
-from so101_ros.feeds import Feed, LensFeed, on_demand
+from so101_ros.feed import ImageFeed
+from so101_ros.feeds import LensFeed, on_demand
 from so101_ros.runtime import So101Node, run_node
 
 
@@ -16,17 +15,16 @@ class DetectorNode(So101Node):
     def __init__(self, **options: Any) -> None:
         super().__init__("tag_detector", **options)
         camera = self.setting("camera", "wrist")
-        if camera not in DECIMATION:
-            raise BadInputError(f"The parameter 'camera' is {camera!r}. Allowed: wrist, overhead.")
+        check_camera(camera)
         self._detector = TagDetector(self.config.tags.family, DECIMATION[camera])
         self._lens = LensFeed(self, f"{camera}_camera")
         self._detections = self.create_publisher(
             AprilTagDetectionArray, f"{camera}_camera/detections", 1
         )
-        images = Feed(self, Image, f"{camera}_camera/image_raw", self._detect)
+        images = ImageFeed(self, f"{camera}_camera", self._detect)
         on_demand(self, [self._detections], [images])
 
-    def _detect(self, image: Image) -> None:
+    def _detect(self, image: Any) -> None:
         if (lens := self._lens.lens()) is not None:
             tags = self._detector.detect(frame_from(image, lens))
             self._detections.publish(detections_msg(tags, self.config.tags.family, image.header))

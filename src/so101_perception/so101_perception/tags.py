@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from pyapriltags import Detector
 
+from so101_core.errors import BadInputError
 from so101_core.ports import Frame, Image, Tag, TagFrame
 from so101_perception.rectify import Rectifier
 
@@ -20,20 +21,28 @@ _SHARPENING = 0.25
 """The AprilTag library's default, which pyapriltags rounds down to none."""
 
 
+def check_camera(camera: str) -> None:
+    if camera not in DECIMATION:
+        raise BadInputError(f"The parameter 'camera' is {camera!r}. Allowed: wrist, overhead.")
+
+
+def grey_of(rgb: Image) -> Image:
+    return np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), np.uint8)
+
+
 class TagDetector:
     def __init__(self, family: str, decimation: float) -> None:
         self._detector = Detector(families=family, quad_decimate=decimation)
         self._rectify = Rectifier()
 
     def detect(self, frame: Frame) -> TagFrame:
-        grey = np.asarray(cv2.cvtColor(frame.rgb, cv2.COLOR_RGB2GRAY), np.uint8)
-        tags = _find(self._detector, self._rectify(grey, frame.lens))
+        tags = _find(self._detector, self._rectify(grey_of(frame.rgb), frame.lens))
         return TagFrame(frame.stamp, tags, frame.lens.rectified)
 
 
 def tags_in_photograph(rgb: Image, family: str) -> tuple[Tag, ...]:
     """In the picture as it is, by id and then from left to right. An id may occur many times."""
-    grey = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), np.uint8)
+    grey = grey_of(rgb)
     decimation = math.ceil(math.sqrt(grey.size / _SEARCHED_PIXELS))
     # Refining edges wins back what decimation loses; without that, it only loses small tags.
     detector = Detector(families=family, quad_decimate=decimation, refine_edges=decimation > 1)

@@ -4,7 +4,7 @@ import array
 
 import numpy as np
 from apriltag_msgs.msg import AprilTagDetection, AprilTagDetectionArray, Point
-from sensor_msgs.msg import CameraInfo, Image
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from std_msgs.msg import Header
 
 from so101_core import ports
@@ -12,34 +12,24 @@ from so101_core.errors import BadInputError
 from so101_core.frames import Array
 from so101_core.ports import Frame, Lens, Tag, TagFrame
 from so101_ros.convert import doubles, seconds
+from so101_ros.pixels import installed_bridge, rgb_from
 
-_CHANNELS = {"rgb8": [0, 1, 2], "bgr8": [2, 1, 0], "mono8": [0, 0, 0]}
 # apriltag_ros passes the library's corners on, which put a pixel's centre at 0.5.
 _WIRE_OFFSET = 0.5
 _UNIT_TAG = np.array([[-1, 1], [1, 1], [1, -1], [-1, -1]], dtype=float)
 
 
-def image_msg(rgb: ports.Image, header: Header) -> Image:
-    height, width = rgb.shape[:2]
-    message = Image(header=header, height=height, width=width, encoding="rgb8", step=3 * width)
-    message.data = array.array("B", rgb.tobytes())
+def image_msg(pixels: ports.Image, header: Header) -> Image:
+    """From RGB, or from grey without a channel axis."""
+    height, width = pixels.shape[:2]
+    encoding, step = ("mono8", width) if pixels.ndim == 2 else ("rgb8", 3 * width)
+    message = Image(header=header, height=height, width=width, encoding=encoding, step=step)
+    message.data = array.array("B", pixels.tobytes())
     return message
 
 
-def frame_from(message: Image, lens: Lens) -> Frame:
-    if message.encoding not in _CHANNELS:
-        raise BadInputError(
-            f"Images come encoded as {message.encoding!r}. Set the camera's driver to one of: "
-            f"{', '.join(_CHANNELS)}."
-        )
-    channels = _CHANNELS[message.encoding]
-    row = message.width * len(set(channels))
-    if not 0 < row <= message.step or len(message.data) != message.height * message.step:
-        raise BadInputError("An image's data does not match its size. Check the camera's driver.")
-    rows = np.frombuffer(message.data, np.uint8).reshape(message.height, message.step)
-    pixels = rows[:, :row].reshape(message.height, message.width, -1)
-    rgb = np.ascontiguousarray(pixels if message.encoding == "rgb8" else pixels[..., channels])
-    return Frame(seconds(message.header.stamp), rgb, lens)
+def frame_from(message: Image | CompressedImage, lens: Lens) -> Frame:
+    return Frame(seconds(message.header.stamp), rgb_from(message, installed_bridge()), lens)
 
 
 def camera_info_msg(lens: Lens, header: Header) -> CameraInfo:

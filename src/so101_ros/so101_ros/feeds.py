@@ -1,80 +1,38 @@
-"""Subscriptions that exist only while someone needs them, so that idle cameras cost nothing."""
+"""The cameras and the scene, heard only while someone needs them, so idle cameras cost nothing."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 from apriltag_msgs.msg import AprilTagDetectionArray
 from rclpy.publisher import Publisher
-from rclpy.qos import QoSProfile, ReliabilityPolicy, qos_profile_sensor_data
-from sensor_msgs.msg import CameraInfo, Image
+from rclpy.qos import qos_profile_sensor_data
+from sensor_msgs.msg import CameraInfo
 
-from so101_core.errors import So101Error
+from so101_core.errors import StaleCameraError
 from so101_core.job import wait_for_camera
 from so101_core.ports import Clock, Frame, Lens, Scene, TagFrame
 from so101_interfaces.msg import SceneEstimate
-from so101_ros.convert import scene_from, seconds
+from so101_ros.convert import scene_from
 from so101_ros.convert_vision import frame_from, lens_from, tags_from
+from so101_ros.feed import Feed, ImageFeed
 from so101_ros.runtime import So101Node
+from so101_ros.silence import why_silent
 
 SCENE_TOPIC = "scene/estimate"
-_DEMAND_PERIOD = 0.04
+DEMAND_PERIOD = 0.04
+
+Value = TypeVar("Value")
 
 
-class Feed:
-    def __init__(
-        self, node: So101Node, kind: Any, topic: str, callback: Callable[[Any], None] | None = None
-    ) -> None:
-        self._node, self._kind, self.topic, self._callback = node, kind, topic, callback
-        self._subscription: Any = None
-        self._wanted = False
-        self.latest: Any = None
-
-    def switch(self, on: bool) -> None:
-        """Call from the node's callbacks."""
-        if on and self._subscription is None:
-            self._subscription = self._node.create_subscription(
-                self._kind, self.topic, self._receive, self._qos()
-            )
-        elif not on and self._subscription is not None:
-            self._node.destroy_subscription(self._subscription)
-            self._subscription = self.latest = None
-
-    def request(self, on: bool) -> None:
-        """Like `switch`, from any other thread."""
-        # The executor runs tasks in no set order, so each acts on the latest wish.
-        changed, self._wanted = on != self._wanted, on
-        if changed:
-            self._node.executor.create_task(lambda: self.switch(self._wanted))
-
-    @contextmanager
-    def listening(self) -> Iterator[None]:
-        self.request(True)
-        try:
-            yield
-        finally:
-            self.request(False)
-
-    def newer_than(self, after: float) -> Any:
-        message = self.latest
-        return message if message is not None and seconds(message.header.stamp) > after else None
-
-    def _qos(self) -> QoSProfile:
-        """Best effort hears every publisher, but loses large messages; be reliable where we can."""
-        offers = self._node.get_publishers_info_by_topic(self._node.resolve_topic_name(self.topic))
-        kinds = {offer.qos_profile.reliability for offer in offers}
-        reliable = kinds == {ReliabilityPolicy.RELIABLE}
-        policy = ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT
-        return QoSProfile(depth=1, reliability=policy)
-
-    def _receive(self, message: Any) -> None:
-        self.latest = message
-        try:
-            if self._callback is not None:
-                self._callback(message)
-        except So101Error as error:
-            self._node.warn(error)
+def _await(clock: Clock, feed: Feed, camera: str, probe: Callable[[], Value | None]) -> Value:
+    feed.request(True)
+    try:
+        return wait_for_camera(clock, probe, f"the {camera.replace('_', ' ')} ({feed.topic})")
+    except StaleCameraError as error:
+        if (reason := why_silent(feed.node, clock, camera)) is None:
+            raise
+        raise StaleCameraError(f"{error} {reason}") from None
 
 
 def on_demand(node: So101Node, outputs: Sequence[Publisher], inputs: Sequence[Feed]) -> None:
@@ -85,7 +43,7 @@ def on_demand(node: So101Node, outputs: Sequence[Publisher], inputs: Sequence[Fe
         for feed in inputs:
             feed.switch(wanted)
 
-    node.create_timer(_DEMAND_PERIOD, update)
+    node.create_timer(DEMAND_PERIOD, update)
 
 
 class LensFeed:
@@ -104,8 +62,8 @@ class LensFeed:
 
 class CameraFeed:
     def __init__(self, node: So101Node, camera: str) -> None:
-        self._name = camera.replace("_", " ")
-        self.images = Feed(node, Image, f"{camera}/image_raw")
+        self._camera = camera
+        self.images = ImageFeed(node, camera)
         self.detections = Feed(node, AprilTagDetectionArray, f"{camera}/detections")
         self._lens = LensFeed(node, camera)
 
@@ -117,8 +75,7 @@ class CameraFeed:
             lens = None if message is None else self._lens.lens()
             return None if lens is None else (message, lens)
 
-        feed.request(True)
-        return wait_for_camera(clock, newest, f"the {self._name} ({feed.topic})")
+        return _await(clock, feed, self._camera, newest)
 
     def rest(self) -> None:
         for feed in (self.images, self.detections):
@@ -149,10 +106,9 @@ class RosOverview:
         self._feed, self._clock = feed, clock
 
     def next_scene(self, after: float) -> Scene:
-        self._feed.request(True)
-        source = f"the overhead camera ({self._feed.topic})"
+        feed = self._feed
         return scene_from(
-            wait_for_camera(self._clock, lambda: self._feed.newer_than(after), source)
+            _await(self._clock, feed, "overhead_camera", lambda: feed.newer_than(after))
         )
 
     def rest(self) -> None:
@@ -166,14 +122,14 @@ class TaggedFrames:
         self, node: So101Node, camera: str, callback: Callable[[Frame, TagFrame], None]
     ) -> None:
         self._lens, self._callback = LensFeed(node, camera), callback
-        self._images: deque[Image] = deque(maxlen=6)
+        self._images: deque[Any] = deque(maxlen=6)
         self._waiting: AprilTagDetectionArray | None = None
         self.feeds = [
-            Feed(node, Image, f"{camera}/image_raw", self._on_image),
+            ImageFeed(node, camera, self._on_image),
             Feed(node, AprilTagDetectionArray, f"{camera}/detections", self._on_detections),
         ]
 
-    def _on_image(self, image: Image) -> None:
+    def _on_image(self, image: Any) -> None:
         self._images.append(image)
         if self._waiting is not None:
             self._on_detections(self._waiting)
