@@ -129,3 +129,25 @@ class Arrival:
 class Servoer(Protocol):
     def servo_to_grasp(self, cube: Array, grasp: Array) -> Arrival:
         """Reach the tool pose that is to the real cube as `grasp` is to the expected `cube`."""
+
+
+@dataclass(frozen=True)
+class FreeMove:
+    """A move whose way does not matter, so long as it touches nothing."""
+
+    start: Array
+    """The six measured angles."""
+    goal: Array
+    joint_offsets: Array | None = None
+    """As in Arrival, once they are known."""
+    held_cube: Array | None = None
+    """tool_from_cube, if the cube is in the jaws."""
+    loose_cube: Array | None = None
+    """Its pose in base_link, if it is known to lie on the table."""
+    jaw: float | None = None
+    """The angle to which the jaw moves meanwhile, if it does."""
+
+
+class FreePlanner(Protocol):
+    def plan(self, move: FreeMove) -> Trajectory:
+        """From rest to rest, within the configured speed. Raises if there is no path."""

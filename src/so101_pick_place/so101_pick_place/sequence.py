@@ -19,13 +19,14 @@ from so101_core.errors import (
     StaleCameraError,
     TagsLostError,
 )
-from so101_core.frames import UP, Array, apply, inverse, transform
+from so101_core.frames import UP, Array, inverse, transform
 from so101_core.joints import GRIPPER, ROLL
 from so101_core.kinematics import ArmModel
 from so101_core.layout import half_extent
 from so101_core.paths import PathPlanner
-from so101_core.ports import Arm, Clock, Overview, Servoer
+from so101_core.ports import Arm, Clock, FreeMove, FreePlanner, Overview, Servoer
 from so101_pick_place.grasp import Grasp, GraspPlanner
+from so101_pick_place.own_planner import OwnPlanner
 from so101_pick_place.release import OPENING, Release, plan_release
 from so101_pick_place.survey import require_cube, require_plate, survey
 
@@ -58,6 +59,8 @@ class Ports:
     overview: Overview
     servoer: Servoer
     verify_cameras: Callable[[], None] = lambda: None
+    planner: FreePlanner | None = None
+    """For the hover, the carry and the way home. None is our own."""
 
 
 class PickPlace:
@@ -71,6 +74,9 @@ class PickPlace:
         self._model, self._config, self._ports, self._enter = model, config, ports, on_phase
         self._arm, self._clock = ports.arm, ports.clock
         self._paths = PathPlanner(model, config)
+        self._planner = ports.planner or OwnPlanner(model, config)
+        self._offsets: Array | None = None
+        self._loose_cube: Array | None = None
         self._carrying = False
         self.distance = math.nan
         """Metres from the cube to the target, once the overhead camera has checked."""
@@ -82,7 +88,7 @@ class PickPlace:
         grasp, spot = self._locate(target)
         try:
             tool_from_cube, shift = self._pick(grasp)
-            self._place(self._carry(tool_from_cube, spot + shift))
+            self._place(self._carry(tool_from_cube, spot + shift), tool_from_cube)
         except _GO_HOME_AFTER:
             if not self._carrying:
                 with suppress(So101Error):
@@ -98,9 +104,10 @@ class PickPlace:
         scene = survey(self._ports.overview, self._clock, need_plate=target is None)
         hidden = scene.cube is None or (scene.plate is None and target is None)
         if hidden and np.abs(q[:5] - self._paths.home).max() > _AT_HOME:
+            self._loose_cube = scene.cube
             self._go_home()
             scene = survey(self._ports.overview, self._clock, need_plate=target is None)
-        cube = require_cube(scene)
+        cube = self._loose_cube = require_cube(scene)
         spot = np.array([*target, config.table.height]) if target else require_plate(scene)[:3, 3]
         grasp = GraspPlanner(self._paths, config).plan(cube)
         # Find out now if the cube could not be put down.
@@ -112,9 +119,11 @@ class PickPlace:
         """Returns tool_from_cube, and how far the corrected model is from the overhead view."""
         arm = self._arm
         self._enter("hover")
-        arm.start_grip(self._config.pick.jaw_opening)
-        arm.follow(self._paths.free_move(arm.joints(), grasp.hover))
-        arm.grip(self._config.pick.jaw_opening)
+        opening = self._config.pick.jaw_opening
+        arm.start_grip(opening)
+        hover = FreeMove(arm.joints(), grasp.hover, loose_cube=grasp.cube, jaw=opening)
+        arm.follow(self._planner.plan(hover))
+        arm.grip(opening)
 
         self._enter("descend")
         arrival = self._ports.servoer.servo_to_grasp(grasp.cube, grasp.tool)
@@ -122,6 +131,7 @@ class PickPlace:
         tool = self._model.tool_pose(q)
         self._paths = PathPlanner(self._model.with_offsets(arrival.joint_offsets), self._config)
         cube = self._paths.model.tool_pose(q) @ inverse(tool) @ arrival.cube
+        self._offsets, self._loose_cube = arrival.joint_offsets, cube
         shift = np.clip(cube[:3, 3] - grasp.cube[:3, 3], -0.01, 0.01) * (1, 1, 0)
 
         self._enter("close")
@@ -130,7 +140,7 @@ class PickPlace:
                 "The jaws closed on nothing. Check that the cube lies still, and that the wrist "
                 "camera sits tight on its mount."
             )
-        self._carrying = True
+        self._carrying, self._loose_cube = True, None
 
         self._enter("lift")
         self._move_by(_LIFT * UP)
@@ -146,21 +156,13 @@ class PickPlace:
         above = ik.nearest(
             model, replace(end, position=end.position + _APPROACH * UP), limits, release.joints
         )
-
-        # Swing around the base rather than across it, by way of a raised point.
-        halfway = (q[:5] + above) / 2
-        middle = apply(model.tool_pose(halfway), end.point_in_tool)
-        middle[2] = max(middle[2], config.table.height + config.pick.carry_height)
-        raised = ik.ToolTarget(middle, model.pitch(halfway), halfway[ROLL], end.point_in_tool)
-        trajectory = paths.timed([q, ik.nearest(model, raised, limits, halfway), above])
-        if paths.objection(trajectory, q[GRIPPER], config.table.height + 0.02):
-            trajectory = paths.free_move(q, above)
+        trajectory = self._planner.plan(FreeMove(q, above, self._offsets, tool_from_cube))
         self._clock.spent("planning")
         self._arm.follow(trajectory)
         self._require_cube_in_jaws()
         return release
 
-    def _place(self, release: Release) -> None:
+    def _place(self, release: Release, tool_from_cube: Array) -> None:
         self._enter("lower")
         q = self._arm.joints()
         waypoints = self._paths.line(q, release.target)
@@ -169,6 +171,7 @@ class PickPlace:
         self._enter("open")
         self._arm.grip(OPENING)
         self._carrying = False
+        self._loose_cube = self._paths.model.tool_pose(release.joints) @ tool_from_cube
 
         self._enter("retreat")
         self._move_by(_SIDESTEP * self._paths.model.tool_pose(self._arm.joints())[:3, 0])
@@ -216,4 +219,6 @@ class PickPlace:
         self._arm.follow(self._paths.timed([q, *self._paths.line(q, target)]))
 
     def _go_home(self) -> None:
-        self._arm.follow(self._paths.free_move(self._arm.joints(), self._paths.home))
+        q, home = self._arm.joints(), self._paths.home
+        move = FreeMove(q, home, self._offsets, loose_cube=self._loose_cube)
+        self._arm.follow(self._planner.plan(move))
