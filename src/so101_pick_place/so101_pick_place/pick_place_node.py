@@ -1,7 +1,7 @@
 """The pick_place node: the action pick_place."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -15,6 +15,8 @@ from so101_core.paths import PathPlanner
 from so101_core.ports import Arrival
 from so101_interfaces.action import PickPlace as PickPlaceAction
 from so101_interfaces.action import ServoToGrasp
+from so101_interfaces.srv import PlanFreeMove
+from so101_pick_place.moveit_planner import PLAN_SERVICE, MoveItPlanner
 from so101_pick_place.open_loop import OpenLoop
 from so101_pick_place.sequence import PickPlace, Ports
 from so101_pick_place.survey import verify_cameras
@@ -47,7 +49,12 @@ class PickPlaceNode(So101Node):
         super().__init__("pick_place", **options)
         self._arm, self._scenes = ArmClient(self), scene_feed(self)
         self._cameras = [CameraFeed(self, name) for name in ("wrist_camera", "overhead_camera")]
-        self.setting("planner", "so101")
+        planner = self.setting("planner", "so101")
+        if planner not in ("so101", "moveit"):
+            raise BadInputError(f"planner is {planner!r}. Choose from: so101, moveit.")
+        self._moveit = (
+            self.create_client(PlanFreeMove, PLAN_SERVICE) if planner == "moveit" else None
+        )
         self._pbvs = Action(self, ServoToGrasp, "servo_to_grasp", "pbvs")
         self._server = JobServer(
             self, PickPlaceAction, "pick_place", self._pick_place, distance=math.nan
@@ -76,6 +83,8 @@ class PickPlaceNode(So101Node):
                 wrist, overhead = (RosCamera(feed, job) for feed in self._cameras)
                 verify = partial(verify_cameras, wrist, overhead, job, self.config)
                 ports = Ports(job, arm, overview, servoer, verify)
+            if self._moveit is not None:
+                ports = replace(ports, planner=MoveItPlanner(self._moveit, job))
             task = PickPlace(model, self.config, ports, enter)
             try:
                 return task.run(target)

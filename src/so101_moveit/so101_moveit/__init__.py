@@ -1,0 +1,1 @@
+"""Free moves planned by MoveIt, around the obstacles in its planning scene."""
