@@ -9,6 +9,7 @@
   <exec_depend>so101_core</exec_depend>
   <exec_depend>so101_interfaces</exec_depend>
   <exec_depend>so101_ros</exec_depend>
+  <exec_depend>action_msgs</exec_depend>
   <exec_depend>control_msgs</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>

@@ -17,6 +17,7 @@ setup(
         "console_scripts": [
             "camera = so101_perception.camera_node:main",
             "tag_detector = so101_perception.detector_node:main",
+            "rectifier = so101_perception.rectifier_node:main",
             "scene = so101_perception.scene_node:main",
         ],
     },

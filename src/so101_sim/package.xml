@@ -18,11 +18,13 @@
   <exec_depend>std_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
 
-  <exec_depend>python3-mujoco-pip</exec_depend>
+  <exec_depend>libosmesa6-dev</exec_depend>
+  <exec_depend>opengl</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-serial</exec_depend>
+  <!-- What comes from PyPI is in setup.py, under install_requires. -->
 
   <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-pytest</test_depend>
