@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from geometry_msgs.msg import PoseStamped, Transform, TransformStamped, Vector3
+from geometry_msgs.msg import Point, PoseStamped, Transform, TransformStamped, Vector3
+from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import ColorRGBA
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import Marker, MarkerArray
@@ -10,6 +11,7 @@ from visualization_msgs.msg import Marker, MarkerArray
 from so101_core.frames import BASE_FRAME, OVERHEAD_CAMERA_FRAME, transform
 from so101_core.ports import Frame, Scene, TagFrame
 from so101_interfaces.msg import SceneEstimate
+from so101_perception.reach import reach_outline
 from so101_perception.scene import SceneEstimator
 from so101_ros import convert
 from so101_ros.feeds import SCENE_TOPIC, TaggedFrames, on_demand
@@ -27,6 +29,14 @@ class SceneNode(So101Node):
         self._tf = self.create_publisher(TFMessage, "/tf", 100)
         outputs = [self._estimate, self._cube, self._target, self._markers, self._tf]
         on_demand(self, outputs, TaggedFrames(self, "overhead_camera", self._look).feeds)
+        kept = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+        self.create_publisher(Marker, "scene/reach", kept).publish(self._reach())
+
+    def _reach(self) -> Marker:
+        marker = Marker(header=convert.header(0.0, BASE_FRAME), ns="reach", type=Marker.LINE_STRIP)
+        marker.points = [Point(x=x, y=y, z=z) for x, y, z in reach_outline(self.config).tolist()]
+        marker.scale, marker.color = _vector(0.003, 0, 0), ColorRGBA(r=0.3, g=0.8, b=0.5, a=1.0)
+        return marker
 
     def _look(self, frame: Frame, tags: TagFrame) -> None:
         scene = self._estimator.estimate(frame, tags)
