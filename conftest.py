@@ -11,6 +11,7 @@ import pytest
 from so101_bringup.threads import one_thread_each
 
 os.environ.update(one_thread_each())
+pytest.register_assert_rewrite("graph_scenarios")
 
 
 @dataclass(frozen=True)

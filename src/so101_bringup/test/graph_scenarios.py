@@ -1,7 +1,5 @@
 """What a running graph on the twin must do, however it was started."""
 
-from collections import deque
-
 import numpy as np
 import pytest
 from control_msgs.action import FollowJointTrajectory, ParallelGripperCommand
@@ -28,7 +26,7 @@ class Bench:
         client.create_subscription(JointState, "joint_states", self._on_joints, 100)
         client.create_subscription(ServoStates, "servo_states", self._on_servos, 1)
         client.create_subscription(DiagnosticArray, "/diagnostics", self._on_health, 1)
-        self.driver_states = deque(maxlen=1)
+        self.driver_states = []
         beneath = client.count_publishers(client.resolve_topic_name(DRIVER_STATES))
         own = DRIVER_STATES if beneath else "joint_states"
         client.create_subscription(JointState, own, self.driver_states.append, 1)
@@ -87,9 +85,9 @@ class Bench:
         return self.client.pick_place(on_phase=enter, watch=watch, **options)
 
     def assert_holds(self):
-        self.client.time.sleep(0.6)
+        self.client.time.sleep(1.0)
         before = self.joints()
-        self.client.time.sleep(0.6)
+        self.client.time.sleep(0.4)
         assert np.abs(self.joints() - before).max() < 0.02
         assert self.servos.owner == ""
         assert verdict(self.client).violation is None

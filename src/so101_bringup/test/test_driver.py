@@ -277,7 +277,7 @@ def test_stop_overrides_the_move_to_rest(config):
     rig.servos[1].temperature = 61
     rig.clock.sleep(0.7)
     rig.driver.stop(StoppedError("stop"))
-    assert np.ptp(rig.watch(3)[120:], axis=0).max() < 0.02
+    assert np.ptp(rig.watch(3)[70:], axis=0).max() < 0.02
     assert rig.torques() == [1] * 6
 
 

@@ -146,6 +146,7 @@ def test_a_far_target_is_refused_before_any_motion(bench):
 def test_a_cube_taken_away_gives_an_empty_grasp(bench, config):
     report = bench.pick("hover", lambda: bench.inject("cube_removed"), open_loop=True)
     assert report.code == Code.EMPTY_GRASP, report
+    bench.client.time.sleep(0.4)
     assert bench.joints()[:5] == pytest.approx(config.arm.home, abs=0.05)
 
 

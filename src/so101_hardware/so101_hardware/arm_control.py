@@ -31,6 +31,7 @@ LARGEST_STEP = 0.35
 _TRIM_RATE = 5.0  # 1/s
 _TRIM_LIMIT = 0.06
 _TRIM_BELOW_SPEED = 0.8
+_OVERSHOOT_TIME = 0.4  # after a sudden halt. A trim that learned from it would set the arm swaying.
 _ENGAGE_TIME = 0.2
 _LOOK_AHEAD = 0.02
 
@@ -48,6 +49,7 @@ class ArmControl:
         self._started = 0.0
         self.motion = Motion(done=True)
         self.halts = 0
+        self._trim_pause = 0.0
 
     @property
     def moving(self) -> bool:
@@ -96,6 +98,8 @@ class ArmControl:
         self._started += seconds
 
     def halt(self, reason: So101Error) -> None:
+        if self._velocity.any():
+            self._trim_pause = _OVERSHOOT_TIME
         self._trajectory, self.halts = None, self.halts + 1
         self.motion.finish(reason)
 
@@ -107,7 +111,12 @@ class ArmControl:
         self._supervise(now, measured)
         acceleration = self._advance(now, dt)
         error = self.reference - measured[:5]
-        learn = (np.abs(error) > sts.TICK) & (np.abs(self._velocity) < _TRIM_BELOW_SPEED)
+        self._trim_pause = max(0.0, self._trim_pause - dt)
+        learn = (
+            (not self._trim_pause)
+            & (np.abs(error) > sts.TICK)
+            & (np.abs(self._velocity) < _TRIM_BELOW_SPEED)
+        )
         self._trim = np.clip(
             self._trim + learn * error * _TRIM_RATE * dt, -_TRIM_LIMIT, _TRIM_LIMIT
         )
