@@ -22,7 +22,7 @@ from so101_core.paths import PathPlanner
 from so101_core.ports import FreeMove
 from so101_core.trajectory import Trajectory
 
-# Radians. The driver keeps to the calibrated travel, which wrong zeros make shorter than the URDF's.
+# Radians. The driver keeps to the calibrated travel, which wrong zeros shift against the URDF's.
 _LIMIT_MARGIN = 0.12
 _LARGEST_OFFSET = 0.5
 _SPACING, _CHECK_STEP = 0.06, 0.03
