@@ -157,8 +157,9 @@ finish_install() {
     local name=${1##*/} path
     local prefix=$state/install/$name
     # colcon links shared files one by one. Linking their folders lets new files appear at once.
+    # Not so for launch/, since `ros2 launch` does not search a linked folder.
     for path in "$root/$1"/share/*; do
-        [[ -L $path ]] || continue
+        [[ -L $path && $path != */launch ]] || continue
         rm -rf "${prefix:?}/share/$name/${path##*/}"
         ln -s "$path" "$prefix/share/$name/"
     done

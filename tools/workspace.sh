@@ -60,14 +60,14 @@ environment_inputs() (
 )
 
 # package_inputs FOLDER...: everything that these packages' builds depend on. Python modules and
-# shared files are linked, not copied, so they are no input.
+# shared folders are linked, not copied, so they are no input.
 package_inputs() (
     cd "$root" || exit
     shopt -s nullglob
     local folder file files=(colcon.meta)
     for folder; do
         for file in "$folder"/{package.xml,CMakeLists.txt,setup.py,setup.cfg} \
-            "$folder"/{msg/*.msg,srv/*.srv,action/*.action}; do
+            "$folder"/{msg/*.msg,srv/*.srv,action/*.action,share/launch/*.py}; do
             [[ -f $file ]] && files+=("$file")
         done
     done

@@ -1,6 +1,7 @@
 """The launch files, through upstream's launch_test."""
 
 import importlib.util
+import os
 import subprocess
 import sys
 import xml.etree.ElementTree as ET
@@ -42,3 +43,11 @@ def test_a_part_that_is_not_there_is_named_before_anything_starts(
     monkeypatch.setenv("ROS_DISTRO", "jazzy")
     run = cli("up", "--sim", option)
     assert (run.status, package in run.err) == (2, True)
+
+
+def test_ros2_launch_can_find_the_launch_files():
+    """It walks the package's share folder, and follows no link to a folder."""
+    if (prefix := prefix_of("so101_bringup")) is None:
+        pytest.skip("needs the built workspace")
+    found = [name for _, _, names in os.walk(prefix / "share" / "so101_bringup") for name in names]
+    assert (found.count("sim.launch.py"), found.count("arm.launch.py")) == (1, 1)

@@ -14,7 +14,7 @@ _COLOURS = ("#d55e00", "#cc79a7", "#e69f00", "#000000", "#0072b2")
 
 
 def draw_map(result: dict[str, Any], config: Config, path: Path) -> None:
-    figure = Figure(figsize=(11, 6.2), layout="constrained")
+    figure = Figure(figsize=(11, 6.7), layout="constrained")
     episodes, summary, table = result["episodes"], result["summary"], config.table
     styles: dict[str | None, dict[str, Any]] = {None: {"color": "#74b9a1", "s": 16}}
     for index, failure in enumerate(sorted(summary["failures"])):
