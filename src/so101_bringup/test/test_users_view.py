@@ -163,4 +163,4 @@ def test_the_example_places_the_cube_and_rviz_gets_the_planned_paths(client, con
     home = load_model().tool_pose(np.array(config.arm.home))[:3, 3]
     lines = [np.array([pose_from(p.pose)[:3, 3] for p in path.poses]) for path in paths]
     assert lines[0][0] == pytest.approx(home, abs=0.02)
-    assert min(line[:, 2].min() for line in lines) < config.cube.size
+    assert min(line[:, 2].min() for line in lines) < config.pick.hover_height / 2
