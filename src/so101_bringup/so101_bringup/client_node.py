@@ -23,7 +23,12 @@ from so101_ros.runtime import So101Node, ros, spinning
 
 _LONGEST_GOAL = 3600.0
 _MATCHING_TIME = 0.3
-_PARTS = (SCENE_TOPIC, "joint_states", "wrist_camera/detections", "overhead_camera/detections")
+_PARTS = (
+    *(SCENE_TOPIC, "joint_states", "wrist_camera/detections", "overhead_camera/detections"),
+    *(f"{action}/_action/status" for action in ("servo_to_grasp", "diagnose", FOLLOW_ACTION)),
+)
+_RECTIFIED = ("wrist_camera/rectified/image", "overhead_camera/rectified/image")
+"""Only apriltag_ros listens to these."""
 
 
 class _WatchingClock(WallClock):
@@ -53,13 +58,11 @@ class ClientNode(So101Node):
 
     def wait_until_ready(self, timeout: float, started: Callable[[], bool] = lambda: True) -> None:
         def ready() -> bool | None:
-            topics = (
-                *_PARTS,
-                "servo_to_grasp/_action/status",
-                "diagnose/_action/status",
-                f"{FOLLOW_ACTION}/_action/status",
-            )
-            published = all(self.count_publishers(self.resolve_topic_name(t)) for t in topics)
+            rectified = [
+                t for t in map(self.resolve_topic_name, _RECTIFIED) if self.count_subscribers(t)
+            ]
+            topics = [*map(self.resolve_topic_name, _PARTS), *rectified]
+            published = all(map(self.count_publishers, topics))
             return (published and started() and self._pick.ready() and self.time.now() > 0) or None
 
         if not wait_for(self.wall, ready, timeout):

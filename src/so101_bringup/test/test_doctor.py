@@ -81,6 +81,15 @@ def test_only_eyes_can_tell_a_mirrored_jaw_and_without_them_it_says_so(config):
     assert "the bus cannot tell" in blind.unchecked[0]
 
 
+def test_two_servos_whose_readings_merge_are_still_told_apart(config):
+    found, _ = first(config, "duplicate_id:wrist_flex", profile="ideal", seed=50110, owner=False)
+    assert (found.code, found.joint) == ("duplicate_id", "wrist_flex")
+
+
+def test_blinking_at_the_wrong_voltage_is_not_taken_for_an_overload(config):
+    assert first(config, "voltage", "bad_socket")[0].code == "chain_break"
+
+
 def test_a_jam_comes_before_the_calibration(config):
     found, _ = first(config, "range_too_wide", "jam:elbow_flex")
     assert (found.code, found.joint) == ("jam", "elbow_flex")

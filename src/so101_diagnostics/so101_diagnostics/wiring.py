@@ -31,7 +31,7 @@ def check_presence(exam: Examination) -> list[Finding]:
     missing = [i for i, servo in enumerate(servos) if not servo.answered and not servo.shared]
     if not missing:
         return []
-    found = _duplicate(servos, missing) or _stray(exam, missing) or _silent(exam, missing)
+    found = _duplicate(servos, missing) or _stray(exam, missing) or _silent(exam, servos, missing)
     return [found]
 
 
@@ -91,10 +91,13 @@ def _stray(exam: Examination, missing: list[int]) -> Finding | None:
     return finding(code, joints[0], evidence, next_step)
 
 
-def _silent(exam: Examination, missing: list[int]) -> Finding:
+def _silent(exam: Examination, servos: list[Presence], missing: list[int]) -> Finding:
     first, name = missing[0], JOINTS[missing[0]]
     evidence = f"Nothing comes from {_names(missing)}, nor under any other id or baud rate."
-    if exam.ask("blinking", f"Is the {name} servo's light blinking?", first):
+    # A servo that has locked up passes the chain on. At the wrong voltage, they all blink.
+    alarmed = any(s.telemetry.status & sts.Alarm.VOLTAGE for s in servos if s.telemetry)
+    may_have_locked_up = first + 1 not in missing and not alarmed
+    if may_have_locked_up and exam.ask("blinking", f"Is the {name} servo's light blinking?", first):
         return _locked_up(first, f"{evidence} The {name} servo blinks.")
     if len(missing) == len(JOINTS) - first:
         return _trace_break(exam, first, evidence)
@@ -102,6 +105,9 @@ def _silent(exam: Examination, missing: list[int]) -> Finding:
     if exam.owner is not None and exam.owner.do(connect_alone(first)):
         if _answers(exam, first):
             return _locked_up(first, f"{evidence} It answers since its power was cut.")
+        if exam.bus.anyone_there():
+            evidence += " Alone on the controller, it answers under another id."
+            return finding("duplicate_id", first, evidence, _renumber([first]))
         return replace_servo(first, f"{evidence} It is silent alone on the controller too.")
     next_step = (
         f"{_POWER_OFF} Switch it on again: a servo that blinks after an overload needs that. If "

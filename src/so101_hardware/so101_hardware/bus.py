@@ -144,11 +144,11 @@ class ServoBus:
         finally:
             self.ensure(sts.LOCK, {servo: 1})
 
-    def call_on(self, servo: int) -> tuple[int, bool]:
+    def call_on(self, servo: int, address: int, count: int) -> tuple[int, bool]:
         """Ask one id alone. Returns how many whole replies came, and whether anything did."""
-        self._ask(self._sdk.readTx, servo, TELEMETRY_START, TELEMETRY_SIZE)
+        self._ask(self._sdk.readTx, servo, address, count)
         data = self._drain(_FIRST_REPLY)
-        return len(find_replies(data, [servo], TELEMETRY_SIZE)[0]), bool(data)
+        return len(find_replies(data, [servo], count)[0]), bool(data)
 
     def anyone_there(self) -> bool:
         """Whether a broadcast ping stirs anything. Several servos answer it at once, garbled."""

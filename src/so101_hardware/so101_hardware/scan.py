@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from so101_hardware import sts3215 as sts
 from so101_hardware.bus import ServoBus
 from so101_hardware.calibration import SERVO_IDS
-from so101_hardware.replies import Telemetry
+from so101_hardware.replies import TELEMETRY_SIZE, TELEMETRY_START, Telemetry
 
 QUICK_ROUNDS = 20
 
 _SILENT_ROUNDS = 10
 _CALLS = 10
 _PINGS = 3
+# Two replies that are alike can merge into a sound one. Servos differ in their readings, or else in
+# their calibrations.
+_TELLING_BLOCKS = ((TELEMETRY_START, TELEMETRY_SIZE), (sts.MIN_POSITION.address, 24))
 
 
 @dataclass
@@ -59,9 +62,13 @@ def roll_call(bus: ServoBus, rounds: int) -> list[Presence]:
 
 def is_shared(bus: ServoBus, servo: int) -> bool:
     """Two servos on one id talk over each other nearly always. A bad cable seldom garbles."""
+    return any(_garbles(bus, servo, *block) for block in _TELLING_BLOCKS)
+
+
+def _garbles(bus: ServoBus, servo: int, address: int, count: int) -> bool:
     clean = muddled = 0
     for call in range(4 * _CALLS):
-        replies, heard = bus.call_on(servo)
+        replies, heard = bus.call_on(servo, address, count)
         clean += replies == 1
         muddled += heard and replies != 1
         if clean > _CALLS // 3 or muddled == _CALLS or (call == 3 and not clean + muddled):
