@@ -12,7 +12,6 @@ from so101_core.errors import So101Error
 from so101_core.ports import FreeMove
 from so101_interfaces.srv import PlanFreeMove
 from so101_moveit.route import Router
-from so101_moveit.scene import MoveIt, SceneSpace
 from so101_ros import convert
 from so101_ros.runtime import So101Node, run_node
 
@@ -35,7 +34,11 @@ class MoveItNode(So101Node):
     awaits_clock = False
 
     def __init__(self, **options: Any) -> None:
+        # Only now that signals are held back: one that interrupts moveit_py's import fails it.
+        from so101_moveit.scene import MoveIt, SceneSpace
+
         super().__init__("moveit", **options)
+        self._space = SceneSpace
         remappings = {name: self.resolve_topic_name(name) for name in _TOPICS}
         self._moveit = MoveIt(self.config, remappings | {"__ns": self.get_namespace()})
         # rclcpp has put in handlers of its own, which would shut MoveIt down under our feet.
@@ -54,7 +57,7 @@ class MoveItNode(So101Node):
                 next(map(convert.pose_from, request.loose_cube), None),
             )
             router = Router(self._moveit.model, self.config, move)
-            trajectory = router.plan(SceneSpace(self._moveit, move))
+            trajectory = router.plan(self._space(self._moveit, move))
         except So101Error as error:
             response.outcome = convert.outcome_msg(error)
             return response
