@@ -62,7 +62,9 @@ class ClientNode(So101Node):
                 t for t in map(self.resolve_topic_name, _RECTIFIED) if self.count_subscribers(t)
             ]
             topics = [*map(self.resolve_topic_name, _PARTS), *rectified]
-            published = all(map(self.count_publishers, topics))
+            planner = self.resolve_service_name("plan_free_move")
+            served = self.count_services(planner) or not self.count_clients(planner)
+            published = served and all(map(self.count_publishers, topics))
             return (published and started() and self._pick.ready() and self.time.now() > 0) or None
 
         if not wait_for(self.wall, ready, timeout):

@@ -139,6 +139,8 @@ def run_node(make: type[So101Node]) -> None:
         pass  # told to end before it had started
     except So101Error as error:
         failure = error
+    # Under `ros2 launch` a second SIGINT follows, and Python drops its handlers as it shuts down.
+    _on_signals(signal.SIG_IGN)
     if isinstance(failure, So101Error):
         print(failure, file=sys.stderr)
     elif failure is not None:
