@@ -44,6 +44,11 @@ class Family:
                     found[int(entry.name)] = (entry / "cmdline").read_text()
         return found
 
+    def await_line(self, words):
+        while words not in self.log.read_text():
+            assert self.head.poll() is None
+            time.sleep(0.05)
+
     def node(self, module):
         return next(pid for pid, command in self.alive().items() if module in command)
 
@@ -158,9 +163,7 @@ def test_pick_without_a_graph_says_how_to_start_one(tmp_path, ros_domain):
 def test_an_interrupted_evaluation_ends_its_workers_and_resumes(tmp_path):
     arguments = ("eval", "--episodes", 3, "--jobs", 2, "--out", tmp_path, "--json")
     with started(tmp_path, *arguments) as first:
-        while "1 of 3" not in first.log.read_text():
-            assert first.head.poll() is None
-            time.sleep(0.05)
+        first.await_line("1 of 3")
         first.head.send_signal(signal.SIGINT)
         assert first.end()[0] == 1
     with started(tmp_path, *arguments) as second:
@@ -202,3 +205,39 @@ def test_two_arms_in_two_namespaces_pick_at_once(tmp_path, ros_domain):
     assert all(truth.placed and truth.error_mm < 40 for truth in (left_truth, right_truth))
     assert left_truth.target_m != right_truth.target_m
     assert max(span[0] for span in spans.values()) < min(span[1] for span in spans.values())
+
+
+def test_a_graph_on_a_serial_port_with_video_files_for_cameras(tmp_path, ros_domain, cli, config):
+    """The real arm's node list, and the verbs that are its clients."""
+    from so101_perception.lenses import nominal_lens
+
+    settings = {}
+    for name in ("wrist", "overhead"):
+        lens = nominal_lens(config.cameras.named(name))
+        intrinsics = {
+            "K": lens.matrix.tolist(),
+            "dist": [0] * 5,
+            "image_size": [lens.width, lens.height],
+        }
+        (tmp_path / f"{name}.json").write_text(json.dumps(intrinsics))
+        with av.open(str(tmp_path / f"{name}.mp4"), "w") as video:
+            stream = video.add_stream("h264", 5, width=lens.width, height=lens.height)
+            grey = av.VideoFrame.from_ndarray(np.full((lens.height, lens.width, 3), 128, np.uint8))
+            for frame in (grey, grey, grey, None):
+                video.mux(stream.encode(frame))
+        settings[name] = {"device": f"{name}.mp4", "intrinsics": f"{name}.json"}
+    (tmp_path / "mine.yaml").write_text(json.dumps({"cameras": settings}))
+    arm = "--port", tmp_path / "arm", "--config", tmp_path / "mine.yaml"
+    (tmp_path / "twin").mkdir()
+    with started(tmp_path / "twin", "twin", "--link", tmp_path / "arm") as twin:
+        twin.await_line("Serving the bus")
+        assert cli("pick", *arm, "--json").json["code"] == "no_table"
+        with started(tmp_path, "up", *arm) as up:
+            up.await_line("Ready.")
+            assert cli("pick", "--json").json["code"] == "no_table"
+            assert "is using it" in cli("home", *arm).err
+            assert cli("home").status == 0
+            assert cli("stop", "--json").json == {"stopped": [str(tmp_path / "arm"), "/stop"]}
+            up.head.terminate()
+            status, _, log = up.end()
+    assert (status, "The arm is parked" in log) == (0, True)
