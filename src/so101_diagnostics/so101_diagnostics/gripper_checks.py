@@ -12,7 +12,7 @@ from so101_hardware import sts3215 as sts
 from so101_hardware.calibration import read_calibration
 from so101_hardware.probe import ARRIVED, Probe, probing
 
-_WHOLE_TRAVEL = 0.85
+_WHOLE_TRAVEL = 0.93
 _INWARD = 200  # ticks between the two pictures at each end
 _CAMERA_LAG = 0.1
 # The change between two pictures is the share of pixels that differ by more than a few levels.

@@ -3,6 +3,7 @@
 import numpy as np
 
 from so101_core.joints import JOINTS
+from so101_diagnostics.calibration_checks import CALIBRATE
 from so101_diagnostics.examination import Examination, Finding, finding, replace_servo
 from so101_hardware import sts3215 as sts
 from so101_hardware.calibration import SERVO_IDS, JointMap, read_calibration
@@ -23,13 +24,23 @@ def check_jams(exam: Examination) -> list[Finding]:
             continue
         push = max(pushes, key=lambda push: push.duty)
         # Where the ranges are wrong, the one way that they allow may lead straight into a stop.
-        if ranges_hold or len({p.direction for p in pushes}) == 2 or not _draws_current(push):
+        if len({p.direction for p in pushes}) == 2 or not _draws_current(push):
+            return [_stuck(exam, joint, push)]
+        if ranges_hold and _turns_by_hand(exam, joint):
+            evidence = f"{JOINTS[joint]} meets a stop inside its range, and turns freely by hand."
+            return [finding("calibration_mismatch", joint, evidence, CALIBRATE)]
+        if ranges_hold:
             return [_stuck(exam, joint, push)]
     return []
 
 
 def _draws_current(push: Push) -> bool:
     return sts.draws_current(push.duty, push.volts, push.current)
+
+
+def _turns_by_hand(exam: Examination, joint: int) -> bool | None:
+    question = f"With the arm supported and its power off, does {JOINTS[joint]} turn by hand?"
+    return exam.ask("turns_by_hand", question, joint)
 
 
 def _stuck(exam: Examination, joint: int, push: Push) -> Finding:
@@ -41,8 +52,7 @@ def _stuck(exam: Examination, joint: int, push: Push) -> Finding:
     if not _draws_current(push):
         if not exam.bus.read(sts.PHASE, [servo])[servo] & sts.NO_CURRENT_PHASE_BIT:
             return replace_servo(joint, f"{evidence} A jammed motor would draw much more.")
-        question = f"With the power off and the arm supported, does {name} turn by hand?"
-        turns = exam.ask("turns_by_hand", question, joint)
+        turns = _turns_by_hand(exam, joint)
         if turns:
             return replace_servo(joint, f"{evidence} It turns by hand.")
         if turns is None:

@@ -20,6 +20,10 @@ _RECALIBRATED = ("inverted", "mirrored", "calibration_mismatch", "uncalibrated",
 _SEIZED = 8.0  # N*m of friction
 
 
+def _put(servo: VirtualServo, register: sts.Register, value: int) -> None:
+    servo.write(register.address, register.encode(value))
+
+
 class Faults:
     """Has a method for each fault. Sizes are drawn from the scenario's seed."""
 
@@ -108,7 +112,8 @@ class Faults:
         servo = self._servos[joint]
         middle = (servo.get(sts.MIN_POSITION) + servo.get(sts.MAX_POSITION)) // 2
         goal = servo.position() + (400 if servo.position() < middle else -400)
-        servo.write(sts.GOAL_POSITION.address, sts.GOAL_POSITION.encode(goal))
+        _put(servo, sts.TORQUE_LIMIT, servo.get(sts.MAX_TORQUE))  # our driver's limit prevents it
+        _put(servo, sts.GOAL_POSITION, goal)
         self._twin.advance(servo.get(sts.PROTECTION_TIME) / 100 + 0.5)
 
     def _locked_up(self, joint: int) -> None:
@@ -117,9 +122,11 @@ class Faults:
     def _torque_off(self, joint: int) -> None:
         for index, servo in enumerate(self._servos):
             if index == joint:
-                servo.write(sts.TORQUE_ENABLE.address, b"\0")
+                _put(servo, sts.TORQUE_ENABLE, 0)
             elif not servo.get(sts.TORQUE_ENABLE):
-                servo.write(sts.GOAL_POSITION.address, sts.GOAL_POSITION.encode(servo.position()))
+                # One that stands outside its range pulls toward it, and must not trip as well.
+                _put(servo, sts.TORQUE_LIMIT, 10 * servo.get(sts.PROTECTIVE_TORQUE))
+                _put(servo, sts.GOAL_POSITION, servo.position())
 
     def _dof(self, joint: int) -> Any:
         return self._twin.plant.model.joint(JOINTS[joint])
@@ -146,7 +153,7 @@ class Faults:
         """A calibration is written with the torque off."""
         if any(servo.get(sts.TORQUE_ENABLE) for servo in self._servos):
             for servo in self._servos:
-                servo.write(sts.TORQUE_ENABLE.address, b"\0")
+                _put(servo, sts.TORQUE_ENABLE, 0)
             self._twin.advance(_FALL_TIME)
 
     def _inverted(self, joint: int) -> None:
