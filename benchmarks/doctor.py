@@ -1,6 +1,6 @@
 """How often the doctor's first finding is right, on twins with seeded faults, and on healthy ones.
 
-./so101 exec python benchmarks/doctor.py --cases 520 --healthy 200 --seed 70000
+./so101 exec python benchmarks/doctor.py --cases 520 --healthy 200 --seed 80000
 """
 
 import argparse
@@ -54,7 +54,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cases", type=int, default=520)
     parser.add_argument("--healthy", type=int, default=200)
-    parser.add_argument("--seed", type=int, default=70000)
+    parser.add_argument("--seed", type=int, default=80000)
     options, config = parser.parse_args(), load_config()
     total = options.cases + options.healthy
     trials = [draw(options.seed + n, healthy=n >= options.cases) for n in range(total)]

@@ -95,6 +95,11 @@ has_ros_wheels() {
 enter_environment() {
     local folder
     unset PYTHONHOME
+    # Without cached bytecode each node takes seconds longer to start. Keep it out of the way instead.
+    if [[ ${PYTHONDONTWRITEBYTECODE-} ]]; then
+        unset PYTHONDONTWRITEBYTECODE
+        export PYTHONPYCACHEPREFIX=$state/bytecode
+    fi
     export VIRTUAL_ENV=$venv
     prepend PATH "$venv/bin"
     has_ros_wheels || return 0

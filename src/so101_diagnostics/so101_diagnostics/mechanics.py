@@ -26,10 +26,11 @@ def check_jams(exam: Examination) -> list[Finding]:
         # Where the ranges are wrong, the one way that they allow may lead straight into a stop.
         if len({p.direction for p in pushes}) == 2 or not _draws_current(push):
             return [_stuck(exam, joint, push)]
-        if ranges_hold and _turns_by_hand(exam, joint):
+        turns = _turns_by_hand(exam, joint)
+        if turns and ranges_hold:
             evidence = f"{JOINTS[joint]} meets a stop inside its range, and turns freely by hand."
             return [finding("calibration_mismatch", joint, evidence, CALIBRATE)]
-        if ranges_hold:
+        if turns is False or (turns is None and ranges_hold):
             return [_stuck(exam, joint, push)]
     return []
 

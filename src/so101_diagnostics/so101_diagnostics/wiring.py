@@ -81,8 +81,8 @@ def _stray(exam: Examination, missing: list[int]) -> Finding | None:
     found = ", ".join(f"id {stray.id} at {stray.baud_rate} baud" for stray in strays)
     evidence = f"At {rate} baud nothing comes from {_names(missing)}, but there is: {found}."
     own = [i for i in missing if SERVO_IDS[i] in (stray.id for stray in strays)]
-    joints = own or missing[: len(strays)]
-    code: Cause = "wrong_id" if strays[0].baud_rate == rate else "wrong_baud"
+    joints = (own + [i for i in missing if i not in own])[: len(strays)]
+    code: Cause = "wrong_baud" if own or strays[0].baud_rate != rate else "wrong_id"
     next_step = _renumber(joints)
     if len(own) == len(JOINTS) and len({stray.baud_rate for stray in strays}) == 1:
         next_step = f"Set arm.baud_rate to {strays[0].baud_rate}, or run 'so101 setup-motors'."
@@ -94,9 +94,9 @@ def _stray(exam: Examination, missing: list[int]) -> Finding | None:
 def _silent(exam: Examination, servos: list[Presence], missing: list[int]) -> Finding:
     first, name = missing[0], JOINTS[missing[0]]
     evidence = f"Nothing comes from {_names(missing)}, nor under any other id or baud rate."
-    # A servo that has locked up passes the chain on. At the wrong voltage, they all blink.
+    # At the wrong voltage, they all blink.
     alarmed = any(s.telemetry.status & sts.Alarm.VOLTAGE for s in servos if s.telemetry)
-    may_have_locked_up = first + 1 not in missing and not alarmed
+    may_have_locked_up = len(missing) < len(JOINTS) and not alarmed
     if may_have_locked_up and exam.ask("blinking", f"Is the {name} servo's light blinking?", first):
         return _locked_up(first, f"{evidence} The {name} servo blinks.")
     if len(missing) == len(JOINTS) - first:
