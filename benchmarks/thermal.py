@@ -3,7 +3,6 @@
 ./so101 exec python benchmarks/thermal.py
 """
 
-import math
 import os
 from contextlib import closing, suppress
 from dataclasses import replace
@@ -44,7 +43,9 @@ def hold(profile: str, seed: int, ambient: float) -> str:
             return f"the pick failed: {wiring.pick_place(on_phase=stop_at_carry).message}"
         model, paths = wiring.model, wiring.driver.paths
         spot = model.pan_axis * (1, 1, 0) + (REACH, 0, 0.1)
-        target = ik.ToolTarget(spot, math.radians(45), model.level_roll, np.zeros(3))
+        # With the fixed jaw under the cube. Held by friction alone, it creeps out of MuJoCo's soft
+        # contacts within these minutes, and the arm would be left with nothing to hold.
+        target = ik.ToolTarget(spot, 0.0, 0.0, np.zeros(3))
         pose = ik.solve(model, target, ik.Limits.of(model))
         wiring.arm.follow(paths.timed([wiring.arm.joints(), pose], 0.5))
         hottest, rested = ambient, False
@@ -58,7 +59,7 @@ def hold(profile: str, seed: int, ambient: float) -> str:
 
 
 def main() -> None:
-    for profile, seed, ambient in (("measured", 10000, 25.0), ("harsh", 10010, 35.0)):
+    for profile, seed, ambient in (("measured", 10000, 35.0),):
         print(f"{profile}, room at {ambient:.0f} C: {hold(profile, seed, ambient)}", flush=True)
 
 
