@@ -114,7 +114,14 @@ class ServoBus:
     def send(self, register: sts.Register, values: Mapping[int, int]) -> None:
         """One sync write. Nothing confirms it."""
         data = [b for servo, value in values.items() for b in (servo, *register.encode(value))]
-        self._ask(self._sdk.syncWriteTxOnly, register.address, register.size, data, len(data))
+        self._ask(
+            self._sdk.syncWriteTxOnly,
+            register.address,
+            register.size,
+            data,
+            len(data),
+            discard=False,
+        )
 
     def write(self, register: sts.Register, servo: int, value: int) -> bool:
         """Write to one servo, and give it time to save. Whether it acknowledged."""

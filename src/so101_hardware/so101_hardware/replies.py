@@ -1,7 +1,8 @@
 """Picks servos' replies out of whatever came over the wire."""
 
+import struct
 from collections.abc import Container
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from so101_hardware import sts3215 as sts
 
@@ -10,10 +11,10 @@ _DATA_AT, _OVERHEAD = 5, 6
 
 TELEMETRY_START = sts.POSITION.address
 TELEMETRY_SIZE = sts.CURRENT.address + sts.CURRENT.size - TELEMETRY_START
+_LAYOUT = struct.Struct("<3H5B2xH")  # in one call, since this runs 600 times a second
 
 
-@dataclass(frozen=True)
-class Telemetry:
+class Telemetry(NamedTuple):
     position: int
     velocity: int
     """Ticks, and ticks a second."""
@@ -44,17 +45,15 @@ def find_replies(
 
 def decode_telemetry(block: bytes) -> Telemetry | None:
     """None for what no servo would send, since noise too has a good checksum now and then."""
-    start = TELEMETRY_START
-    load, volts = sts.LOAD.decode(block, start), block[sts.VOLTAGE.address - start] / 10
-    flags = block[sts.WRITE_PENDING.address - start] | block[sts.MOVING.address - start]
-    if flags > 1 or abs(load) > 1023 or not 2 <= volts <= 20:
+    position, speed, load, volts, heat, pending, status, moving, current = _LAYOUT.unpack(block)
+    if pending | moving > 1 or load >> 11 or not 20 <= volts <= 200:
         return None
     return Telemetry(
-        sts.POSITION.decode(block, start),
-        sts.VELOCITY.decode(block, start),
-        -load / 1000,
-        volts,
-        float(block[sts.TEMPERATURE.address - start]),
-        abs(sts.CURRENT.decode(block, start)) * sts.AMPS_PER_COUNT,
-        block[sts.STATUS.address - start],
+        -(position & 0x7FFF) if position >> 15 else position,
+        -(speed & 0x7FFF) if speed >> 15 else speed,
+        (load & 0x3FF if load >> 10 else -load) / 1000,
+        volts / 10,
+        float(heat),
+        (current & 0x7FFF) * sts.AMPS_PER_COUNT,
+        status,
     )
