@@ -26,6 +26,7 @@ class Code(IntEnum):
     BAD_INPUT = 16
     NODE_LOST = 17
     INTERNAL_ERROR = 18
+    COLLISION = 19
 
     @property
     def label(self) -> str:
@@ -94,6 +95,10 @@ class BlockedError(So101Error):
     code = Code.BLOCKED
 
 
+class CollisionError(BlockedError):
+    code = Code.COLLISION
+
+
 class ServoFaultError(So101Error):
     code = Code.SERVO_FAULT
 
@@ -108,5 +113,5 @@ class NodeLostError(So101Error):
 
 def error_for(code: int, message: str) -> So101Error:
     """Rebuild the exception that crossed a process boundary as a code and a sentence."""
-    kinds = {int(kind.code): kind for kind in So101Error.__subclasses__()}
-    return kinds.get(code, So101Error)(message)
+    kinds: list[type[So101Error]] = [*So101Error.__subclasses__(), CollisionError]
+    return next((kind for kind in kinds if kind.code == code), So101Error)(message)

@@ -80,6 +80,15 @@ class ArmModel:
         model.upper = np.minimum(self.upper, self.upper - shift)
         return model
 
+    def as_built(self, level_from_base: Array, camera_error: Array, zeros: Array) -> "ArmModel":
+        """With a tilted base, a wrist camera off its drawing, and the travel that `zeros` leave."""
+        model, (body, mount) = copy.copy(self), self.mounts[WRIST_CAMERA_FRAME]
+        model._origins = [level_from_base @ self._origins[PAN], *self._origins[LIFT:]]
+        model.mounts = self.mounts | {WRIST_CAMERA_FRAME: (body, mount @ camera_error)}
+        model.lower = np.maximum(self.lower, self.lower + zeros)
+        model.upper = np.minimum(self.upper, self.upper + zeros)
+        return model
+
     def bodies(self, q: Array) -> Array:
         """The poses in base_link of the base and of the link after each joint: 7 x 4 x 4."""
         poses = np.empty((7, 4, 4))

@@ -1,12 +1,12 @@
 """Calibration files: LeRobot's, and ours, which wrap the same table with a version and a date."""
 
-import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, ValidationError
 
+from so101_core import json_file
 from so101_core.config import Whole
 from so101_core.errors import BadInputError
 from so101_core.joints import JOINTS
@@ -14,7 +14,6 @@ from so101_hardware import sts3215 as sts
 from so101_hardware.calibration import SERVO_IDS, Calibration, JointCalibration
 
 FORMAT, VERSION = "so101-calibration", 1
-MAX_BYTES, MAX_DEPTH = 64 * 1024, 8
 
 _ANEW = "Run 'so101 calibrate' on the arm."
 _Tick = Annotated[Whole, Field(ge=0, lt=sts.TICKS)]
@@ -96,42 +95,11 @@ def record_from(path: Path, content: dict[str, Any]) -> Record:
 
 def read_json(path: Path) -> dict[str, Any]:
     """A JSON object with its keys in lower case."""
-
-    def mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        result: dict[str, Any] = {}
-        for key, value in ((key.strip().lower(), value) for key, value in pairs):
-            if key in result:
-                raise BadInputError(f"{path}: {key[:40]!r} is given twice. Keep one.")
-            result[key] = value
-        return result
-
-    if not path.is_file():
-        raise BadInputError(f"{path} is not a file. Name a calibration's JSON file.")
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise BadInputError(f"{path}: a calibration may have at most {MAX_BYTES // 1024} KiB.")
-        content = json.loads(data, object_pairs_hook=mapping)
-        if _depth(content) > MAX_DEPTH:
-            raise RecursionError
-    except OSError as error:
-        raise BadInputError(f"{path}: {error.strerror}. Name a readable file.") from None
-    except RecursionError:
-        raise BadInputError(f"{path}: values may nest at most {MAX_DEPTH} deep.") from None
-    except ValueError as error:
-        raise BadInputError(
-            f"{path} is not JSON ({error}). Name the file as LeRobot or so101 wrote it."
-        ) from None
+    remedy = "Name the file as LeRobot or so101 wrote it."
+    content = json_file.read_json(path, "a calibration", remedy)
     if not isinstance(content, dict):
         raise _not_a_calibration(path)
     return content
-
-
-def _depth(value: Any) -> int:
-    if not isinstance(value, dict | list):
-        return 0
-    return 1 + max(map(_depth, value.values() if isinstance(value, dict) else value), default=0)
 
 
 def _not_a_calibration(path: Path) -> BadInputError:

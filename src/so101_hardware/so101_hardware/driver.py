@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from so101_core.alignment import stored_alignment
 from so101_core.config import Config
 from so101_core.errors import BusLostError, BusyError, ServoFaultError, So101Error
 from so101_core.frames import Array
@@ -47,7 +48,6 @@ class Driver:
         self._bus, self._model, self._config = bus, model, config
         self._expectation, self._now = expectation, now
         self._power = Power(bus, config.arm.p_gain)
-        self.paths = PathPlanner(model, config)
         self.history = JointHistory()
         self.monitor = Monitor(bus, now, config.arm.rest_temperature)
         self.fault = self.monitor.fault(now)
@@ -72,7 +72,8 @@ class Driver:
         return self._parking is not None
 
     def joints(self) -> Array:
-        return self.map.angles(self.monitor.ticks())
+        """As measured, with the alignment's correction."""
+        return np.asarray(self.map.angles(self.monitor.ticks()) + self._correction)
 
     def tracking_errors(self) -> Array:
         """Where each joint should be, less where it is. A jaw that holds something has none."""
@@ -142,6 +143,7 @@ class Driver:
             self.fault = fault
             self._disengage(fault)
             return
+        self._correct()
         self.history.add(now, self.joints())
         if self._resting and self.monitor.hot is None:
             self._resting = self._parked = False
@@ -164,18 +166,25 @@ class Driver:
     def _adopt(self, calibration: Calibration) -> None:
         model, arm = self._model, self._config.arm
         self.calibration, self.map = calibration, JointMap(calibration, model)
-        lower, upper = (
-            np.maximum(model.lower, self.map.lower),
-            np.minimum(model.upper, self.map.upper),
-        )
+        self.alignment = aligned = stored_alignment(self._expectation.fits, calibration.identity)
+        self.paths = PathPlanner(aligned.model(self._config), aligned.config(self._config))
+        self._correct()
+        zeros = np.append(aligned.zeros, 0.0)
+        lower = np.maximum(model.lower, self.map.lower + zeros)
+        upper = np.minimum(model.upper, self.map.upper + zeros)
         self.arm = ArmControl(model, lower[:5], upper[:5], arm.max_speed)
         self.gripper = GripperControl(lower[GRIPPER], upper[GRIPPER], arm.grip_effort)
+
+    def _correct(self) -> None:
+        measured = self.map.angles(self.monitor.ticks())
+        self._correction = self.alignment.joint_correction(self._model, measured)
 
     def _engage(self) -> None:
         self._adopt(identify(self._bus, self._model, self._expectation))
         # From now on no other arm will do, should one appear on this port.
         self._expectation = replace(self._expectation, calibration=self.calibration)
-        positions, goals = map(self.map.angles, self._power.switch_on(self.map))
+        ticks = self._power.switch_on(self.map)
+        positions, goals = (self.map.angles(each) + self._correction for each in ticks)
         self.arm.engage(positions, goals, self._stiffness())
         self.gripper.engage(goals[GRIPPER])
         self._engaged = True
@@ -225,5 +234,5 @@ class Driver:
             self.arm.update(self._now, dt, joints, stiffness),
             self.gripper.update(self._now, joints[GRIPPER], stiffness),
         )
-        self._bus.send(sts.GOAL_POSITION, by_id(self.map.ticks(goals)))
+        self._bus.send(sts.GOAL_POSITION, by_id(self.map.ticks(goals - self._correction)))
         self._power.ease_in(dt)

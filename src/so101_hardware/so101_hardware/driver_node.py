@@ -66,8 +66,8 @@ class DriverNode(So101Node):
 
     def _connect(self, port: str, patience: float) -> Driver:
         """Waits this many seconds for the port to appear and the servos to answer."""
-        calibration = self.setting("calibration", "")
-        expectation = expectation_from(Path(calibration) if calibration else None)
+        names = self.setting("calibration", ""), self.setting("fits", "")
+        expectation = expectation_from(*(Path(name) if name else None for name in names))
         model, deadline = load_model(self.config.arm.model), time.monotonic() + patience
         while not Path(port).exists() and time.monotonic() < deadline:
             time.sleep(0.05)

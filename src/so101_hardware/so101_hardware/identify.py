@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from so101_core.errors import BadInputError, ServoFaultError
+from so101_core.folders import data_folder
 from so101_core.joints import JOINTS
 from so101_core.kinematics import ArmModel
 from so101_hardware import sts3215 as sts
@@ -27,17 +28,20 @@ class Expectation:
 
     calibration: Calibration | None = None
     store: CalibrationStore | None = None
+    fits: Path | None = None
+    """The folder with what has been fitted to each calibration, such as its alignment."""
 
     def in_use(self, held: Calibration) -> Calibration:
         """The servos hold all of a calibration but the joints' directions."""
-        known = self.store.recall(held) if self.store else None
+        known = self.store.recall(held) if self.store and not self.calibration else None
         return self.calibration or (known.calibration if known else held)
 
 
-def expectation_from(name: Path | None) -> Expectation:
+def expectation_from(name: Path | None, fits: Path | None = None) -> Expectation:
     """By a file or an identity, with the user's own history."""
     store = CalibrationStore()
-    return Expectation(store.load(name).calibration if name else None, store)
+    named = store.load(name).calibration if name else None
+    return Expectation(named, store, fits or data_folder("fits"))
 
 
 def wrong_setting(bus: ServoBus) -> tuple[int, str] | None:

@@ -1,12 +1,15 @@
-"""The part of the servo_driver node that publishes joint_states and servo_states."""
+"""The part of the servo_driver node that publishes joint_states, servo_states and alignment."""
 
 from sensor_msgs.msg import JointState
+from std_msgs.msg import String
 
+from so101_core.alignment import Alignment
 from so101_core.joints import JOINTS
 from so101_hardware import sts3215 as sts
 from so101_hardware.driver import Driver
 from so101_interfaces.msg import ServoState, ServoStates
 from so101_ros import convert
+from so101_ros.alignment import ALIGNMENT_TOPIC, LATCHED
 from so101_ros.runtime import So101Node
 
 _CYCLES_PER_HEALTH = 4
@@ -17,10 +20,15 @@ class States:
         self._driver, self._cycle = driver, 0
         self._joint_states = node.create_publisher(JointState, "joint_states", 10)
         self._servo_states = node.create_publisher(ServoStates, "servo_states", 10)
+        self._alignments = node.create_publisher(String, ALIGNMENT_TOPIC, LATCHED)
+        self._announced: Alignment | None = None
 
     def publish(self, now: float, owner: str) -> None:
         """A silent servo is left out of joint_states, rather than reported where it last was."""
         driver, header = self._driver, convert.header(now)
+        if driver.alignment is not self._announced:
+            self._announced = driver.alignment
+            self._alignments.publish(String(data=driver.alignment.model_dump_json()))
         servos, sign = driver.monitor.servos, driver.map.sign.tolist()
         if live := [index for index, servo in enumerate(servos) if not servo.silent(now)]:
             speeds = (sign[i] * servos[i].telemetry.velocity * sts.TICK for i in live)

@@ -1,0 +1,69 @@
+"""Reads the small JSON files that users keep, however their editor saved them."""
+
+import json
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from so101_core.errors import BadInputError
+
+MAX_BYTES, MAX_DEPTH = 64 * 1024, 8
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def read_json(path: Path, what: str, remedy: str) -> Any:
+    """The content, with keys in lower case. `what` names the kind of file: "a calibration"."""
+
+    def mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        result: dict[str, Any] = {}
+        for key, value in ((key.strip().lower(), value) for key, value in pairs):
+            if key in result:
+                raise BadInputError(f"{path}: {key[:40]!r} is given twice. Keep one.")
+            result[key] = value
+        return result
+
+    if not path.is_file():
+        raise BadInputError(f"{path} is not a file. Name {what}'s JSON file.")
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise BadInputError(f"{path}: {what} may have at most {MAX_BYTES // 1024} KiB.")
+        content = json.loads(data, object_pairs_hook=mapping)
+        if _depth(content) > MAX_DEPTH:
+            raise RecursionError
+    except OSError as error:
+        raise BadInputError(f"{path}: {error.strerror}. Name a readable file.") from None
+    except RecursionError:
+        raise BadInputError(f"{path}: values may nest at most {MAX_DEPTH} deep.") from None
+    except ValueError as error:
+        raise BadInputError(f"{path} is not JSON ({error}). {remedy}") from None
+    return content
+
+
+def load_versioned(
+    path: Path, schema: type[Model], name: str, version: int, what: str, remedy: str
+) -> Model:
+    """A file whose keys `format` and `version` must be these, and whose others fit the schema."""
+    content = read_json(path, what, remedy)
+    if not isinstance(content, dict) or str(content.pop("format", "")).lower() != name:
+        raise BadInputError(f'{path} is not {what}, whose "format" is "{name}". {remedy}')
+    if (found := content.pop("version", None)) not in (version, str(version)):
+        raise BadInputError(
+            f"{path} has format version {str(found)[:20]}, and this so101 reads version {version}. "
+            "Upgrade so101."
+        )
+    try:
+        return schema.model_validate(content)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        key = ".".join(map(str, problem["loc"]))[:60]
+        raise BadInputError(f"{path}: {key}: {problem['msg']}. {remedy}") from None
+
+
+def _depth(value: Any) -> int:
+    if not isinstance(value, dict | list):
+        return 0
+    return 1 + max(map(_depth, value.values() if isinstance(value, dict) else value), default=0)
