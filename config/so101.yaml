@@ -10,6 +10,7 @@ arm:
   acceleration: 7.0       # rad/s^2, of planned moves
   max_speed: 3.5          # rad/s; the driver lets no command go faster
   grip_effort: 0.45       # N*m with which the gripper holds
+  collision_force: 1.0    # N at the fingertips, met suddenly, that is a collision; 0 = off
   rest_temperature: 60    # Celsius; the driver rests the arm when a servo is this hot
   # Poses list shoulder_pan, shoulder_lift, elbow_flex, wrist_flex and wrist_roll.
   home: [0.0, -1.35, 0.95, 0.45, -1.52]  # raised, out of the overhead camera's way

@@ -218,7 +218,8 @@ def test_it_holds_when_a_stream_stops(config):
 
 
 def test_a_blocked_joint_ends_the_move_and_stops_pushing(config):
-    rig = Rig(config).start().go(config.arm.home)
+    numb = config.model_copy(update={"arm": config.arm.model_copy(update={"collision_force": 0})})
+    rig = Rig(numb).start().go(config.arm.home)
     rig.faults.set(["jam:shoulder_pan"])
     with pytest.raises(BlockedError, match="shoulder_pan is 23 deg from where it should be"):
         rig.go([1.5, *config.arm.home[1:]])

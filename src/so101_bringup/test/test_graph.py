@@ -197,7 +197,7 @@ def test_stop_ends_a_plain_trajectory_and_a_stream_that_goes_on(bench, config):
 def test_a_blocked_joint_has_a_named_result(bench):
     bench.inject("jam:shoulder_lift")
     report = bench.pick()
-    assert (report.code, "shoulder_lift is" in report.message) == (Code.BLOCKED, True), report
+    assert (report.code, "shoulder_lift met" in report.message) == (Code.COLLISION, True), report
 
 
 def test_stop_overrides_a_goal_and_holds(bench):

@@ -85,6 +85,7 @@ class ArmConfig(Section):
     acceleration: Real = Field(ge=0.5, le=30)
     max_speed: Real = Field(ge=0.2, le=5)
     grip_effort: Real = Field(ge=0.15, le=0.8)
+    collision_force: Real = Field(ge=0, le=30)
     rest_temperature: Real = Field(ge=45, le=68)
     home: tuple[Real, ...] = Field(min_length=5, max_length=5)
     park: tuple[Real, ...] = Field(min_length=5, max_length=5)

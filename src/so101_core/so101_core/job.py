@@ -1,9 +1,10 @@
 """Waiting that can be interrupted."""
 
+import threading
 from collections.abc import Callable
 from typing import TypeVar
 
-from so101_core.errors import So101Error, StaleCameraError
+from so101_core.errors import CollisionError, So101Error, StaleCameraError
 from so101_core.ports import Clock, Work
 
 POLL_PERIOD = 0.01
@@ -18,9 +19,12 @@ class JobClock:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
         self._reason: So101Error | None = None
+        self._lock = threading.RLock()
 
     def interrupt(self, reason: So101Error) -> None:
-        self._reason = self._reason or reason
+        with self._lock:
+            if self._reason is None or isinstance(self._reason, CollisionError):
+                self._reason = reason
 
     def now(self) -> float:
         return self._clock.now()
@@ -37,8 +41,12 @@ class JobClock:
             self.check()
 
     def check(self) -> None:
-        if self._reason is not None:
-            raise self._reason
+        """A collision is raised once, since the job may go on after it. Any other reason stays."""
+        with self._lock:
+            reason = self._reason
+            self._reason = None if isinstance(reason, CollisionError) else reason
+        if reason is not None:
+            raise reason
 
 
 def wait_for(clock: Clock, probe: Callable[[], Value | None], timeout: float) -> Value | None:

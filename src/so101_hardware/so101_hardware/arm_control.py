@@ -11,13 +11,20 @@ import math
 
 import numpy as np
 
-from so101_core.errors import BadInputError, BlockedError, CancelledError, So101Error
+from so101_core.errors import (
+    BadInputError,
+    BlockedError,
+    CancelledError,
+    CollisionError,
+    So101Error,
+)
 from so101_core.frames import Array
 from so101_core.joints import ARM_JOINTS
 from so101_core.kinematics import ArmModel
 from so101_core.trajectory import Trajectory
 from so101_hardware import sts3215 as sts
 from so101_hardware.motion import Motion
+from so101_hardware.trail import Mark, Trail
 
 # Tracking errors, in radians.
 _ARRIVED = 0.015
@@ -34,6 +41,10 @@ _TRIM_BELOW_SPEED = 0.8
 _OVERSHOOT_TIME = 0.4  # after a sudden halt. A trim that learned from it would set the arm swaying.
 _ENGAGE_TIME = 0.2
 _LOOK_AHEAD = 0.02
+_HEADING_TIME = 0.1
+_BACKING_TIME, _BACKING_PAUSE = 0.3, 0.15
+_STUCK = 0.04
+_NEAR_STOP = 0.17  # With its zero 8 deg off, a joint meets its own stop this far inside its range.
 
 
 class ArmControl:
@@ -50,18 +61,47 @@ class ArmControl:
         self.motion = Motion(done=True)
         self.halts = 0
         self._trim_pause = 0.0
+        self.gravity = np.zeros(5)
+        """N*m that holding the reference takes, by the model."""
+        self.heading = np.zeros(5)
+        """The reference's speed of late."""
+        self._trail = Trail(model)
+        self._backing: tuple[CollisionError, Mark] | None = None
+        self._untold: CollisionError | None = None
 
     @property
     def moving(self) -> bool:
         return not self.motion.done
 
+    @property
+    def backing_off(self) -> bool:
+        return self._backing is not None
+
+    def clear_of_stops(self) -> Array:
+        """The joints that cannot be running into their own ends."""
+        room = np.where(
+            self.heading > 0, self._upper - self.reference, self.reference - self._lower
+        )
+        return np.asarray(room > _NEAR_STOP)
+
+    def untold_collision(self) -> CollisionError | None:
+        """Once: the collision that ended a motion for which nobody waited."""
+        collision, self._untold = self._untold, None
+        return collision
+
     def engage(self, measured: Array, goal: Array, stiffness: float) -> None:
         """Take over from the goal that the servos have now, without a step."""
         self.reference, self._trim = measured[:5].copy(), np.zeros(5)
-        sag = self._model.gravity_torque(measured)[:5] / stiffness
-        self._handover = goal[:5] - self.reference - sag
+        self.gravity = self._model.gravity_torque(measured)[:5]
+        self._handover = goal[:5] - self.reference - self.gravity / stiffness
+        self._trail.clear()
 
     def follow(self, trajectory: Trajectory, now: float) -> Motion:
+        """Nothing replaces backing off: a command meanwhile shares the fate of the one before."""
+        if self.backing_off:
+            return self.motion
+        if collision := self.untold_collision():
+            raise collision
         for index, name in enumerate(ARM_JOINTS):
             # A joint that rests outside its range may stay there or come in.
             low = min(self._lower[index], self.reference[index]) - 0.05
@@ -101,15 +141,31 @@ class ArmControl:
         if self._velocity.any():
             self._trim_pause = _OVERSHOOT_TIME
         self._trajectory, self.halts = None, self.halts + 1
+        self._backing, self._untold, self.heading = None, None, np.zeros(5)
         self.motion.finish(reason)
+
+    def back_off(self, collision: CollisionError, now: float, measured: Array) -> None:
+        """Stop pushing, go back a little the way the arm came, and then end the motion."""
+        mark = self._trail.way_back(measured[:5]) or Mark(measured[:5], measured[:5], np.zeros(5))
+        self.reference, self._trim = measured[:5] + mark.reference - mark.measured, mark.trim
+        way = np.array([self.reference, mark.reference])
+        self._trajectory = Trajectory(np.array([0, _BACKING_TIME]), way, np.zeros((2, 5)))
+        self._started, self._backing, self.halts = now, (collision, mark), self.halts + 1
+        self._trim_pause = _BACKING_TIME + _BACKING_PAUSE
 
     def give_way(self, measured: Array) -> None:
         """Hold where the arm is instead of pushing on."""
         self.reference, self._trim = measured[:5].copy(), np.zeros(5)
 
     def update(self, now: float, dt: float, measured: Array, stiffness: float) -> Array:
-        self._supervise(now, measured)
+        if self._backing is None:
+            self._supervise(now, measured)
+            self._trail.extend(Mark(measured[:5], self.reference, self._trim), dt, self.moving)
+        elif now >= self._started + _BACKING_TIME + _BACKING_PAUSE:
+            self._end_backing(*self._backing, measured)
         acceleration = self._advance(now, dt)
+        self.heading += (self._velocity - self.heading) * (dt / (_HEADING_TIME + dt))
+        self.gravity = self._model.gravity_torque(self.reference)[:5]
         error = self.reference - measured[:5]
         self._trim_pause = max(0.0, self._trim_pause - dt)
         learn = (
@@ -121,13 +177,20 @@ class ArmControl:
             self._trim + learn * error * _TRIM_RATE * dt, -_TRIM_LIMIT, _TRIM_LIMIT
         )
         torque = (
-            self._model.gravity_torque(self.reference)[:5]
+            self.gravity
             + sts.ROTOR_INERTIA * acceleration
             + sts.DAMPING * self._velocity
             + sts.DRY_FRICTION * np.tanh(self._velocity / 0.05)
         )
         self._handover *= math.exp(-dt / _ENGAGE_TIME)
         return np.asarray(self.reference + torque / stiffness + self._trim + self._handover)
+
+    def _end_backing(self, collision: CollisionError, mark: Mark, measured: Array) -> None:
+        short = measured[:5] - mark.measured
+        self.reference = np.where(np.abs(short) > _STUCK, measured[:5], self.reference)
+        self.halt(collision)
+        self._trail.clear()
+        self._untold = None if self.motion.awaited else collision
 
     def _advance(self, now: float, dt: float) -> Array:
         """Move the reference on, within the limits. Returns its acceleration."""

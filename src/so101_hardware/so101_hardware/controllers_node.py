@@ -18,6 +18,7 @@ from so101_ros import arm, convert
 from so101_ros.runtime import So101Node
 
 _FEEDBACK_PERIOD = 0.1
+_QUIET_AFTER_COLLISION = 0.25
 _Result = FollowJointTrajectory.Result
 
 
@@ -27,7 +28,7 @@ class Controllers:
     ) -> None:
         self._node, self._driver, self._admit = node, driver, admit
         self._waiting: list[tuple[Motion, Future, Callable[[], object]]] = []
-        self._next_feedback = 0.0
+        self._next_feedback = self._muted_until = 0.0
         actions = [(ParallelGripperCommand, arm.GRIPPER_ACTION, self._grip)]
         if with_arm:
             actions.append((FollowJointTrajectory, arm.FOLLOW_ACTION, self._follow))
@@ -45,11 +46,13 @@ class Controllers:
         node.create_subscription(JointState, arm.GRIPPER_STREAM, self._stream_gripper, 1)
 
     def ended(self, motion: Motion, each_cycle: Callable[[], object]) -> Future:
-        future = Future(executor=self._node.executor)
+        future, motion.awaited = Future(executor=self._node.executor), True
         self._waiting.append((motion, future, each_cycle))
         return future
 
     def update(self, now: float) -> None:
+        if self._driver.arm.backing_off and not self._driver.arm.motion.awaited:
+            self._muted_until = now + _QUIET_AFTER_COLLISION
         for motion, future, each_cycle in self._waiting:
             if not motion.done:
                 each_cycle()
@@ -77,7 +80,11 @@ class Controllers:
         return self._driver.grip(message.position[0], effort or None)
 
     def _stream_arm(self, message: JointTrajectory) -> None:
-        self._stream(self._start_arm, message)
+        """A stream that collided goes on until its sender is told, so it must pause first."""
+        if (now := self._node.time.now()) < self._muted_until:
+            self._muted_until = now + _QUIET_AFTER_COLLISION
+        else:
+            self._stream(self._start_arm, message)
 
     def _stream_gripper(self, message: JointState) -> None:
         self._stream(self._start_gripper, message)

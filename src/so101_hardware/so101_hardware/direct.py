@@ -76,6 +76,7 @@ class DirectArm:
         self._wait(self._driver.park())
 
     def _wait(self, motion: Motion) -> None:
+        motion.awaited = True
         try:
             while not motion.done:
                 self._clock.sleep(PERIOD)

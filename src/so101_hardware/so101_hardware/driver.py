@@ -19,6 +19,7 @@ from so101_hardware import sts3215 as sts
 from so101_hardware.arm_control import ArmControl
 from so101_hardware.bus import ServoBus
 from so101_hardware.calibration import Calibration, JointMap, read_calibration
+from so101_hardware.effort import EffortObserver
 from so101_hardware.gripper_control import GripperControl
 from so101_hardware.identify import Expectation, identify
 from so101_hardware.monitor import Monitor
@@ -173,6 +174,7 @@ class Driver:
         lower = np.maximum(model.lower, self.map.lower + zeros)
         upper = np.minimum(model.upper, self.map.upper + zeros)
         self.arm = ArmControl(model, lower[:5], upper[:5], arm.max_speed)
+        self.effort = EffortObserver(model, arm.collision_force)
         self.gripper = GripperControl(lower[GRIPPER], upper[GRIPPER], arm.grip_effort)
 
     def _correct(self) -> None:
@@ -226,10 +228,22 @@ class Driver:
     def _stiffness(self) -> float:
         return sts.stiffness(self._config.arm.p_gain, self.monitor.volts())
 
+    def _feel(self, dt: float, joints: Array) -> None:
+        arm, monitor, sign = self.arm, self.monitor, self.map.sign[:5]
+        duties, speeds = sign * monitor.duties()[:5], sign * monitor.speeds()[:5]
+        self.effort.update(dt, duties, monitor.volts(), speeds, arm.gravity)
+        watching = arm.moving and not arm.backing_off
+        if watching and (
+            collision := self.effort.collision(joints, arm.heading, arm.clear_of_stops())
+        ):
+            arm.back_off(collision, self._now, joints)
+
     def _command(self, dt: float) -> None:
         joints, stiffness = self.joints(), self._stiffness()
         if self._power.weak:
             self.arm.postpone(dt)
+        elif dt:
+            self._feel(dt, joints)
         goals = np.append(
             self.arm.update(self._now, dt, joints, stiffness),
             self.gripper.update(self._now, joints[GRIPPER], stiffness),

@@ -110,7 +110,12 @@ class DriverNode(So101Node):
             self._report(NodeLostError(f"{name} stopped answering. The arm holds its pose."))
         if not self._ownership.owner:
             driver.take_port_back()
+        backing_off = driver.arm.backing_off
         driver.tick(now)
+        if backing_off and not driver.arm.backing_off:
+            self.get_logger().warning(str(driver.arm.motion.error))
+        if not self._ownership.owner:
+            driver.arm.untold_collision()  # It is not the next mover's.
         if driver.fault is not None and type(driver.fault) is not self._reported:
             self._report(driver.fault)
         elif driver.fault is None and self._reported is not None:
@@ -153,6 +158,9 @@ class DriverNode(So101Node):
                     self._driver.check()
                     if self._upstream is not None:
                         self._upstream.check()
+                    ready = self._upstream is None or self._upstream.in_step
+                    if ready and (collision := self._driver.arm.untold_collision()):
+                        raise collision
             elif request.operation != request.RELEASE:
                 raise BadInputError("The operation must be one of ClaimArm's four constants.")
             elif self._ownership.release(request.holder):

@@ -7,7 +7,7 @@ has come back to where the arm is.
 
 import numpy as np
 
-from so101_core.errors import BlockedError, So101Error
+from so101_core.errors import BlockedError, CollisionError, So101Error
 from so101_core.frames import Array
 from so101_core.trajectory import Trajectory
 from so101_hardware.driver import Driver
@@ -47,7 +47,9 @@ class Following:
         arm, motion = self._driver.arm, self._motion
         if motion is not None and isinstance(motion.error, BlockedError):
             self._motion = None
-            raise motion.error
+            # A collision does not end the mover's claim, whose next renewal reports it.
+            if not isinstance(motion.error, CollisionError):
+                raise motion.error
         if not self.in_step:
             if self.may_resume and np.all(np.abs(position - arm.reference) <= _IN_STEP):
                 self._since, self._motion, self._position = (arm, arm.halts), arm.motion, position

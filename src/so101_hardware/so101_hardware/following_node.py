@@ -46,6 +46,10 @@ class BeneathRos2Control:
         self._cancel = node.create_client(CancelGoal, f"{FOLLOW_ACTION}/_action/cancel_goal")
         self._stream = node.create_publisher(JointTrajectory, ARM_STREAM, 1)
 
+    @property
+    def in_step(self) -> bool:
+        return self._following.in_step
+
     def check(self) -> None:
         if self._node.time.now() - self._heard > _SILENCE:
             raise NodeLostError(

@@ -64,6 +64,13 @@ class Monitor:
     def ticks(self) -> Array:
         return np.array([servo.telemetry.position for servo in self.servos], dtype=float)
 
+    def duties(self) -> Array:
+        return np.array([servo.telemetry.load for servo in self.servos])
+
+    def speeds(self) -> Array:
+        """Radians a second, toward higher ticks."""
+        return np.array([servo.telemetry.velocity * sts.TICK for servo in self.servos])
+
     def volts(self) -> float:
         """The supply, as most servos see it."""
         return max(4.0, statistics.median_high(s.telemetry.voltage for s in self.servos))

@@ -10,6 +10,8 @@ class Motion:
     done: bool = False
     error: So101Error | None = None
     stalled: bool = False
+    awaited: bool = False
+    """Whether someone will read how it ended. Nobody does for a streamed command."""
 
     def finish(self, error: So101Error | None = None) -> None:
         """The first ending stands."""

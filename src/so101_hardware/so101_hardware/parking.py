@@ -12,7 +12,7 @@ _FADE_TIME = 0.8
 class Parking:
     def __init__(self, folding: Motion) -> None:
         self.motion = Motion()
-        self._folding = folding
+        self._folding, folding.awaited = folding, True
         self._folded_at: float | None = None
 
     @property

@@ -4,6 +4,8 @@ import math
 from enum import IntFlag
 from typing import NamedTuple
 
+from so101_core.frames import Array
+
 TICKS = 4096
 TICK = math.tau / TICKS
 MODEL_NUMBER = 777
@@ -112,6 +114,11 @@ DAMPING = TORQUE_CONSTANT**2 / RESISTANCE + VISCOUS_FRICTION
 def stiffness(p_gain: int, volts: float) -> float:
     """N*m per radian between goal and position."""
     return DUTY_PER_RADIAN * p_gain * volts * TORQUE_CONSTANT / RESISTANCE
+
+
+def motor_torque(duty: Array, volts: float, speed: Array) -> Array:
+    """N*m before the gear's friction. What does not turn the motor drives current through it."""
+    return (duty * volts - TORQUE_CONSTANT * speed) * (TORQUE_CONSTANT / RESISTANCE)
 
 
 def draws_current(duty: float, volts: float, current: float) -> bool:

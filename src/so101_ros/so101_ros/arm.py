@@ -116,7 +116,7 @@ class RosArm:
 
     def _await_reason(self) -> None:
         """For a result that does not hold the driver's reason. The next renewal raises it."""
-        self._clock.sleep(3 * RENEW_PERIOD)
+        self._clock.sleep(5 * RENEW_PERIOD)
 
     def _jaw(self, position: float) -> JointState:
         header = Header(frame_id=self.token)
