@@ -11,9 +11,9 @@ from so101_hardware.direct import DirectArm
 from so101_hardware.driver import Driver
 from so101_pbvs.servo import VisualServo
 from so101_perception.direct import DirectOverview, DirectTagCamera
+from so101_perception.survey import verify_cameras
 from so101_pick_place.open_loop import OpenLoop
 from so101_pick_place.sequence import PickPlace, Ports
-from so101_pick_place.survey import verify_cameras
 
 
 def pick_place(

@@ -8,7 +8,6 @@ shoulder_pan's zero, and is counted there.
 """
 
 import json
-from functools import cached_property
 from pathlib import Path
 from typing import Annotated
 
@@ -90,7 +89,7 @@ class Alignment(Section):
         sections = {key: getattr(config, key).model_copy(update=c) for key, c in changes.items()}
         return config.model_copy(update=sections)
 
-    @cached_property
+    @property
     def _joint_terms(self) -> Array:
         return np.array([(*row, 0.0) for row in (self.zeros, self.sag, self.play)], dtype=float)
 

@@ -14,7 +14,9 @@ from so101_core.frames import Array
 from so101_core.trajectory import Trajectory
 
 Image = NDArray[np.uint8]
-Work = Literal["wrist_tags", "overhead_tags", "scene", "planning", "servoing"]
+Work = Literal[
+    "wrist_tags", "overhead_tags", "scene", "planning", "servoing", "sighting", "fitting"
+]
 
 
 class Clock(Protocol):

@@ -16,10 +16,10 @@ from so101_core.ports import Arrival
 from so101_interfaces.action import PickPlace as PickPlaceAction
 from so101_interfaces.action import ServoToGrasp
 from so101_interfaces.srv import PlanFreeMove
+from so101_perception.survey import verify_cameras
 from so101_pick_place.moveit_planner import PLAN_SERVICE, MoveItPlanner
 from so101_pick_place.open_loop import OpenLoop
 from so101_pick_place.sequence import PickPlace, Ports
-from so101_pick_place.survey import verify_cameras
 from so101_ros import convert
 from so101_ros.arm import ArmClient
 from so101_ros.calls import Action

@@ -25,10 +25,10 @@ from so101_core.kinematics import ArmModel
 from so101_core.layout import half_extent
 from so101_core.paths import PathPlanner
 from so101_core.ports import Arm, Clock, FreeMove, FreePlanner, Overview, Servoer
+from so101_perception.survey import require_cube, require_plate, survey
 from so101_pick_place.grasp import Grasp, GraspPlanner
 from so101_pick_place.own_planner import OwnPlanner
 from so101_pick_place.release import OPENING, Release, plan_release
-from so101_pick_place.survey import require_cube, require_plate, survey
 
 PHASES = (
     "locate",

@@ -10,6 +10,8 @@ COMPUTE_COSTS: dict[Work, float] = {
     "scene": 0.060,
     "planning": 0.080,
     "servoing": 0.004,
+    "sighting": 0.030,
+    "fitting": 1.0,
 }
 """Simulated seconds that each computation takes in lockstep; see benchmarks/compute_costs.py."""
 

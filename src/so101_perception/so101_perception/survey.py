@@ -32,12 +32,18 @@ def survey(overview: Overview, clock: Clock, need_plate: bool) -> Scene:
     return scene
 
 
-def require_cube(scene: Scene) -> Array:
+def require_table(scene: Scene) -> Array:
+    """The overhead camera's pose."""
     if scene.camera is None:
         raise NoTableError(
             "The overhead camera does not see two of the table's corner tags where they should be. "
             "Uncover them, aim the camera at all four, and check the configuration's table keys."
         )
+    return scene.camera
+
+
+def require_cube(scene: Scene) -> Array:
+    require_table(scene)
     if scene.cube is None:
         raise NoCubeError(
             "The overhead camera sees no cube lying on the table. Put it inside the square with a "

@@ -1,0 +1,122 @@
+"""Fits most of the pictures, tries the fit on the rest, and says whether it may be used."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timezone
+
+import numpy as np
+
+from so101_align.fit import Fit, Fitter
+from so101_align.views import View
+from so101_core import ik
+from so101_core.alignment import Alignment
+from so101_core.config import Config
+from so101_core.frames import Array, rotation_vector
+from so101_core.joints import ARM_JOINTS
+from so101_core.kinematics import load_model
+
+FEWEST_POSES, FEWEST_CORNERS = 16, 3
+WORST_ERROR, MOST_DOUBT = 0.006, 0.003
+
+_LEFT_OUT = 4  # one pose in this many
+# Beyond these, something is wrong that a fit must not paper over: the limit, and what to do.
+_PLAUSIBLE = {
+    "zeros": (math.radians(15), "Run 'so101 calibrate'."),
+    "sag": (0.06, "Tighten the screws in the arm's joints."),
+    "play": (0.04, "Tighten the screws in the arm's joints."),
+    "base_shift": (0.05, "Clamp the base where 'so101 tags print' shows it."),
+    "base_tilt": (math.radians(4), "Clamp the base flat on the table."),
+    "camera_shift": (0.02, "Fix the wrist camera on the standard mount."),
+    "camera_turn": (math.radians(15), "Fix the wrist camera on the standard mount."),
+}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    alignment: Alignment | None
+    """None if the fit is refused."""
+    refusal: str
+    error_before: float
+    error_after: float
+    """Metres, RMS, on the poses left out: from where the arm finds a tag to where it is."""
+    poses_fitted: int
+    poses_left_out: int
+    arm_time: float
+
+
+def conclude(
+    config: Config,
+    fitter: Fitter,
+    views: Sequence[View],
+    cube: Array | None,
+    overhead: Array,
+    calibration: str,
+    arm_time: float,
+) -> Outcome:
+    still = [view for view in views if not view.sweeping]
+    left_out = still[_LEFT_OUT - 1 :: _LEFT_OUT]
+    used = [view for view in views if not any(view is other for other in left_out)]
+    fit = fitter.fit(used, _working_poses(config))
+    before = fitter.error(left_out, Alignment(), cube)
+    after = fitter.error(left_out, fit.alignment, fit.cube)
+    refusal = _refusal(fit, after, len(still), len(fitter.corners_seen(still)))
+    alignment = None
+    if not refusal:
+        position = overhead[:3, 3] - fit.alignment.base_shift
+        alignment = Alignment.model_validate(
+            fit.alignment.model_dump()
+            | {
+                "calibration": calibration,
+                "created": datetime.now(timezone.utc).isoformat(timespec="seconds"),
+                "overhead": (*position, *rotation_vector(overhead)),
+                "error": after,
+            }
+            | ({} if len(still) < len(views) else {"stamp_delay": None})
+        )
+    counts = len(still) - len(left_out), len(left_out)
+    return Outcome(alignment, refusal, before, after, *counts, arm_time)
+
+
+def _working_poses(config: Config) -> list[Array]:
+    """The jaws just above the table, across the arm's reach."""
+    model, poses = load_model(config.arm.model), []
+    for reach, pitch in ((0.14, 1.5), (0.26, 1.3), (0.38, 0.7)):
+        for pan in (-1.0, 0.0, 1.0):
+            spot = model.pan_axis * (1, 1, 0) + reach * model.outward(pan) + (0, 0, 0.015)
+            target = ik.ToolTarget(spot, pitch, model.level_roll, np.zeros(3))
+            poses.append(ik.nearest(model, target, ik.Limits.of(model)))
+    return poses
+
+
+def _refusal(fit: Fit, error: float, poses: int, corners: int) -> str:
+    if not error <= WORST_ERROR:
+        return (
+            f"The best fit misses the tags by {error * 1e3:.0f} mm on poses left out of it, and "
+            f"{WORST_ERROR * 1e3:.0f} are allowed. Check that the wrist camera, the base and the "
+            "cube stay put, that the corner tags lie as configured, and the camera's intrinsics."
+        )
+    if poses < FEWEST_POSES or corners < FEWEST_CORNERS or not fit.doubt <= MOST_DOUBT:
+        return (
+            f"The wrist camera saw {corners} corner tags, from {poses} poses, which leaves the "
+            f"jaws' place open by {fit.doubt * 1e3:.1f} mm. It takes {FEWEST_CORNERS} tags, "
+            f"{FEWEST_POSES} poses and {MOST_DOUBT * 1e3:.0f} mm. Uncover the corner tags, put the "
+            "cube in the middle of the table, and add light."
+        )
+    for name, (limit, remedy) in _PLAUSIBLE.items():
+        values = np.abs(getattr(fit.alignment, name))
+        if values.max() > limit:
+            where = f" of {ARM_JOINTS[int(values.argmax())]}" if len(values) == 5 else ""
+            return (
+                f"The fit's {name}{where} is {values.max():.3f}, and {limit:.3f} is the most that "
+                f"is believed. {remedy}"
+            )
+    scale, delay = fit.alignment.tag_scale, fit.alignment.stamp_delay or 0.0
+    if abs(scale - 1) > 0.04:
+        return f"The tags look {scale:.0%} of their configured size. Print them at full size."
+    if not -0.05 <= delay <= 0.25:
+        return (
+            f"The wrist camera's stamps are {delay:.2f} s off its exposures. Use a driver that "
+            "stamps with the capture time, on this computer's clock."
+        )
+    return ""
