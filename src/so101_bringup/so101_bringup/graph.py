@@ -2,14 +2,17 @@
 
 import os
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from so101_bringup.graph_options import OWN_TOPICS, GraphOptions, NodeSpec, check_namespace
 from so101_bringup.parts import apriltag_ros, description, moveit, ros2_control, rviz
 from so101_bringup.threads import one_thread_each
 from so101_core.config import load_config
+from so101_core.kinematics import load_model
 from so101_hardware.identify import expectation_from
 from so101_perception.lenses import configured_lens
+from so101_sim.disturbance_names import parse_disturbance
 from so101_sim.fault_names import parse_fault
 from so101_sim.profiles import profile_named
 
@@ -66,6 +69,12 @@ def _world(options: GraphOptions) -> list[NodeSpec]:
     profile_named(twin.profile)
     for fault in filter(str.strip, twin.faults.split(",")):
         parse_fault(fault)
+    if twin.disturb:
+        parse_disturbance(twin.disturb)
+    if twin.mjcf:
+        from so101_sim.foreign_model import load_foreign
+
+        load_foreign(Path(twin.mjcf), load_model(config.arm.model))
     rig_seed = -1 if twin.rig_seed is None else twin.rig_seed
     own: dict[str, Any] = {"link": str(options.port), "rig_seed": rig_seed, "use_sim_time": False}
     return [options.our_node("twin", "so101_sim", "twin_node", **vars(twin) | own)]

@@ -25,6 +25,10 @@ class TwinOptions:
     realtime: bool = False
     faults: str = ""
     """Parted by commas."""
+    disturb: str = ""
+    day_later: bool = False
+    mjcf: str = ""
+    """The path of a model to stand in for our arm."""
 
 
 @dataclass(frozen=True)

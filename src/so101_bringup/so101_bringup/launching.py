@@ -44,6 +44,8 @@ def describe(twin: bool) -> LaunchDescription:
             argument("profile", "measured", "How flawed the twin is.", PROFILES),
             argument("seed", "0", "Draws the rig, and where the cube and the plate lie."),
             argument("faults", "", "Faults of 'so101 twin --help', parted by commas."),
+            argument("disturb", "", "A disturbance of 'so101 eval --help'."),
+            argument("mjcf", "", "An MJCF file whose bodies stand in for our arm."),
             argument("realtime", "false", "Follow the wall clock.", _FLAG),
         ]
     return LaunchDescription([*arguments, OpaqueFunction(function=_actions, args=[twin])])
@@ -64,7 +66,15 @@ def _options(given: dict[str, str], twin: bool) -> GraphOptions:
         if not given["seed"].isdecimal() or len(given["seed"]) > 9:
             raise BadInputError(f"seed is {given['seed']!r}. Give a whole number of 1 to 9 digits.")
         realtime = given["realtime"].lower() == "true"
-        world = TwinOptions(given["profile"], int(given["seed"]), None, realtime, given["faults"])
+        world = TwinOptions(
+            given["profile"],
+            int(given["seed"]),
+            None,
+            realtime,
+            given["faults"],
+            given["disturb"],
+            mjcf=str(path("mjcf") or ""),
+        )
     name = f"so101-twin-{os.getpid()}{namespace.replace('/', '-')}"
     port = path("port") or Path(tempfile.gettempdir(), name)
     if not twin and not given["port"]:

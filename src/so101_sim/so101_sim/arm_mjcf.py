@@ -9,7 +9,7 @@ import numpy as np
 from so101_core.frames import BASE_FRAME, WRIST_CAMERA_FRAME, Array, from_rpy, quaternion, transform
 from so101_core.joints import JOINTS
 from so101_core.kinematics import ArmModel
-from so101_core.urdf import Joint, Link
+from so101_core.urdf import Link
 from so101_hardware import sts3215 as sts
 from so101_sim.rig import Rig
 
@@ -41,25 +41,27 @@ def add_arm(world: ET.Element, model: ArmModel, rig: Rig, friction: float) -> No
             pose = transform(rig.link_error_mm[index] / 1e3) @ pose
         body = bodies[joint.child] = add(bodies[joint.parent], "body", pose, name=joint.child)
         if joint.limits is not None:
-            _add_drive(body, joint, math.radians(rig.backlash_deg[JOINTS.index(joint.name)]))
+            play = math.radians(rig.backlash_deg[JOINTS.index(joint.name)])
+            add_drive(body, joint.name, joint.limits, play)
         _fill(body, links[joint.child], rig.mass_scale[index], friction)
     mount = rig.wrist_camera.mount.matrix() @ OPTICAL_FROM_MUJOCO
     add(bodies[WRIST_CAMERA_FRAME], "camera", mount, name="wrist")
 
 
-def _add_drive(body: ET.Element, joint: Joint, backlash: float) -> None:
+def add_drive(body: ET.Element, name: str, limits: Any, backlash: float, **axis: Any) -> None:
     """Two hinges on one axis: the motor behind its gears, and the free play after them."""
     add(
         body,
         "joint",
-        name=joint.name,
-        range=joint.limits,
+        name=name,
+        range=limits,
         armature=sts.ROTOR_INERTIA,
         damping=sts.VISCOUS_FRICTION,
         frictionloss=sts.DRY_FRICTION,
         solreffriction="0.004 1",
         solimpfriction="0.99 0.999 0.001",
         solreflimit="0.01 1",
+        **axis,
     )
     if backlash:
         play = (-backlash / 2, backlash / 2)
@@ -67,11 +69,12 @@ def _add_drive(body: ET.Element, joint: Joint, backlash: float) -> None:
             body,
             "joint",
             None,
-            name=f"{joint.name}_play",
+            name=f"{name}_play",
             range=play,
             armature=2e-4,
             damping=0.01,
             **_HARD,
+            **axis,
         )
 
 

@@ -30,6 +30,8 @@ class Exposure:
     poses: tuple[Array, Array, Array]
     """qpos at its start, middle and end."""
     covered: bool
+    obstacle: Array | None = None
+    """Its position and quaternion."""
 
 
 class Shutter:
@@ -67,7 +69,7 @@ class Renderer:
             model.camera(name).fovy = optics.pinhole_view_deg
         sizes = np.array([optics.pinhole_size for optics in self.optics.values()])
         model.vis.global_.offwidth, model.vis.global_.offheight = sizes.max(axis=0).tolist()
-        self._scene = mujoco.MjvScene(model, maxgeom=200)
+        self._scene = mujoco.MjvScene(model, maxgeom=model.ngeom + 100)
         for effect in ("SHADOW", "REFLECTION", "SKYBOX", "HAZE"):
             self._scene.flags[getattr(mujoco.mjtRndFlag, f"mjRND_{effect}")] = False
         self._gl: mujoco.GLContext | None = None
@@ -75,6 +77,8 @@ class Renderer:
 
     def render(self, exposure: Exposure) -> Frame:
         optics = self.optics[exposure.camera]
+        if exposure.obstacle is not None:
+            self._data.mocap_pos[0], self._data.mocap_quat[0] = np.split(exposure.obstacle, [3])
         start, end, middle = (self._pose(exposure.camera, exposure.poses[i]) for i in (0, 2, 1))
         # The blur is that of the plane of the cube's top, as the camera moves over it.
         moved = inverse(end) @ start

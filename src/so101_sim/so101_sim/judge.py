@@ -3,10 +3,11 @@
 import math
 from dataclasses import dataclass
 
+import mujoco
 import numpy as np
 
 from so101_core.config import Config
-from so101_core.frames import BASE_FRAME, Array, apply, inverse
+from so101_core.frames import BASE_FRAME, TOOL_FRAME, Array, apply, inverse
 from so101_core.layout import lean
 from so101_sim.plant import Plant
 from so101_sim.scenario import Scenario
@@ -35,6 +36,10 @@ class Verdict:
     cube_start_m: tuple[float, float]
     target_m: tuple[float, float]
     """Both in the true base frame."""
+    disturbance: str | None = None
+    disturbed: bool = False
+    disturbed_at_s: float | None = None
+    """From the episode's start. Twin.verdict fills these three in."""
 
 
 class Judge:
@@ -44,13 +49,16 @@ class Judge:
         self._kind = np.full(model.ngeom, _SCENERY)
         self._kind[model.body_rootid[model.geom_bodyid] == model.body(BASE_FRAME).id] = _ARM
         self._kind[model.geom("cube").id] = _CUBE
+        self.arm_geoms = np.flatnonzero(self._kind == _ARM)
+        self.held = False
+        """Whether the arm touches the cube."""
         self._cube = plant.data.body("cube")
         self._velocity = plant.data.joint("cube").qvel
         self.begin()
 
     def begin(self) -> None:
         """Start the episode's clock."""
-        self._started: float = self._plant.data.time
+        self.started: float = self._plant.data.time
         self._start = self._in_base(*self._cube.xpos[:2])
         self._lifted = self._tripped = False
         self._peak_force = 0.0
@@ -68,6 +76,7 @@ class Judge:
         self._tripped |= any(servo.status & TRIPS for servo in self._plant.servos)
 
         held, supported = _CUBE + _ARM in kinds, _CUBE + _SCENERY in kinds
+        self.held = held
         if held and not supported and not self._lifted:
             rest = self._config.table.height + self._config.cube.size / 2
             self._lifted = bool(self._cube.xpos[2] > rest + _LIFT_HEIGHT)
@@ -77,7 +86,7 @@ class Judge:
             self._resting_since = data.time
 
     def verdict(self) -> Verdict:
-        now = min(self._plant.data.time, self._started + TIME_LIMIT)
+        now = min(self._plant.data.time, self.started + TIME_LIMIT)
         rested = self._resting_since is not None and now - self._resting_since >= REST_TIME
         flat = lean(self._cube.xmat.reshape(3, 3)) <= _MAX_LEAN
         violation = "collision" if self._peak_force > MAX_FORCE else None
@@ -92,6 +101,11 @@ class Judge:
             cube_start_m=self._start,
             target_m=self._in_base(plate.x, plate.y),
         )
+
+    def tool_point(self) -> Array:
+        """Where gripper_frame_link truly is, in the world frame, to which the table is fixed."""
+        mujoco.mj_kinematics(self._plant.model, self._plant.data)
+        return np.array(self._plant.data.body(TOOL_FRAME).xpos)
 
     def _still(self) -> bool:
         velocity = self._velocity.tolist()

@@ -18,9 +18,9 @@ class Plant:
     def __init__(self, model: mujoco.MjModel, arm: ArmModel, scenario: Scenario) -> None:
         rig = scenario.rig
         self.model, self.data = model, mujoco.MjData(model)
+        self._arm, self._rig = arm, rig
         self.servos = [
-            VirtualServo(_eeprom(arm, i, int(rig.homing_offsets[i])), rig.supply_v, strength)
-            for i, strength in enumerate(rig.stiffness_scale.tolist())
+            self._servo(i, strength) for i, strength in enumerate(rig.stiffness_scale.tolist())
         ]
         # The arm comes first in the model, so a joint's index serves qpos and qvel alike.
         self._motor = np.array([model.joint(name).id for name in JOINTS])
@@ -32,6 +32,14 @@ class Plant:
         self._flex = np.zeros(6)
         self.held = False
         """In the owner's hands the arm stays where it is put."""
+
+    def _servo(self, joint: int, strength: float) -> VirtualServo:
+        eeprom = _eeprom(self._arm, joint, int(self._rig.homing_offsets[joint]))
+        return VirtualServo(eeprom, self._rig.supply_v, strength)
+
+    def refit(self, joint: int, strength: float) -> None:
+        """Put in a servo of this share of the datasheet's stiffness, just switched on."""
+        self.servos[joint] = self._servo(joint, strength)
 
     def true_joints(self) -> Array:
         return np.asarray(self.data.qpos[self._motor] + self._has_play * self.data.qpos[self._play])

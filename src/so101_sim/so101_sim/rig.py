@@ -1,6 +1,6 @@
 """One draw of the flaws that stay with an arm and its cameras."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,6 +8,9 @@ from so101_core.frames import Array, from_rpy
 from so101_sim.profiles import Profile
 
 EPISODES_PER_RIG = 10
+
+_OVERNIGHT_SIGMA_DEG = np.array([1.5, 1.0, 0.55, 1.8, 0, 0])
+_OVERNIGHT_CAMERA_MM, _OVERNIGHT_CAMERA_DEG = 15.0, 1.0
 
 
 @dataclass(frozen=True)
@@ -88,3 +91,14 @@ def draw_rig(profile: Profile, seed: int) -> Rig:
         overhead_camera=camera(profile.overhead_camera_mm, profile.overhead_camera_deg),
         reply_loss=profile.reply_loss,
     )
+
+
+def a_day_later(rig: Rig) -> Rig:
+    """The zeros have shifted since it was calibrated, and the overhead camera has been moved."""
+    rng, camera = np.random.default_rng([9, rig.seed]), rig.overhead_camera
+    zeros = rig.zero_error_deg + rng.normal(0, _OVERNIGHT_SIGMA_DEG)
+    mount = Displacement(
+        camera.mount.xyz_mm + _OVERNIGHT_CAMERA_MM * rng.uniform(-1, 1, 3),
+        camera.mount.rpy_deg + _OVERNIGHT_CAMERA_DEG * rng.uniform(-1, 1, 3),
+    )
+    return replace(rig, zero_error_deg=zeros, overhead_camera=replace(camera, mount=mount))

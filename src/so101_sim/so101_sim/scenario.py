@@ -6,7 +6,7 @@ Positions are in the world frame, which is where base_link would be if the base 
 import colorsys
 import math
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import cv2
@@ -18,12 +18,14 @@ from so101_core.frames import Array, apply
 from so101_core.kinematics import load_model
 from so101_core.layout import table_tags
 from so101_sim.profiles import Profile
-from so101_sim.rig import EPISODES_PER_RIG, Rig, draw_rig
+from so101_sim.rig import EPISODES_PER_RIG, Rig, a_day_later, draw_rig
 
 CUBE_REACH = (0.11, 0.40)
 PLATE_REACH = (0.14, 0.36)
-_CUBE_INSET = 0.04
+CUBE_INSET = 0.04
 _GAP = 0.005
+_BEYOND_EPISODES = 2**32
+"""No episode has a seed this large."""
 
 
 @dataclass(frozen=True)
@@ -87,16 +89,18 @@ class Scenario:
 
 
 def draw_scenario(
-    config: Config, profile: Profile, seed: int, rig_seed: int | None = None
+    config: Config,
+    profile: Profile,
+    seed: int,
+    rig_seed: int | None = None,
+    day_later: bool = False,
 ) -> Scenario:
     """Unless a rig is named, ten seeds in a row share one."""
     rig = draw_rig(profile, seed // EPISODES_PER_RIG if rig_seed is None else rig_seed)
     rng = np.random.default_rng([2, seed])
     table = config.table
     pan_axis = apply(rig.base.matrix(), load_model(config.arm.model).pan_axis)[:2]
-    printed = table.tag_size * FAMILIES[config.tags.family][1]
-    taken = [Footprint(t[0, 3], t[1, 3], 0, printed, printed) for t in table_tags(table).values()]
-    taken.append(Footprint(0.017, 0, 0, 0.096, 0.111))  # the arm's base
+    taken = fixtures(config)
 
     def lay(
         what: str, width: float, length: float, allowed: Callable[[Footprint], bool]
@@ -118,7 +122,7 @@ def draw_scenario(
 
     side, edge = config.plate.size, config.cube.size
     plate = lay("plate", side, side, lambda s: fits(s, s.corners(), 0, PLATE_REACH))
-    cube = lay("cube", edge, edge, lambda s: fits(s, np.array([s.x, s.y]), _CUBE_INSET, CUBE_REACH))
+    cube = lay("cube", edge, edge, lambda s: fits(s, np.array([s.x, s.y]), CUBE_INSET, CUBE_REACH))
     cube_turn = int(rng.integers(24))
 
     dark_objects = []
@@ -148,7 +152,30 @@ def draw_scenario(
         cube_mass_kg=rng.uniform(*profile.cube_mass_kg),
         jaw_friction=rng.uniform(*profile.jaw_friction),
     )
-    return Scenario(seed, rig, conditions, cube, cube_turn, plate)
+    return Scenario(
+        seed, a_day_later(rig) if day_later else rig, conditions, cube, cube_turn, plate
+    )
+
+
+def calibration_scenario(
+    config: Config, profile: Profile, rig_seed: int, frozen: bool = False
+) -> Scenario:
+    """A rig on the day it is calibrated, in a scene of its own. Frozen, no zero drifts."""
+    scenario = draw_scenario(config, profile, _BEYOND_EPISODES + rig_seed, rig_seed)
+    return without_drift(scenario) if frozen else scenario
+
+
+def without_drift(scenario: Scenario) -> Scenario:
+    return replace(scenario, conditions=replace(scenario.conditions, zero_drift_deg=np.zeros(6)))
+
+
+def fixtures(config: Config) -> list[Footprint]:
+    """The corner tags and the arm's base."""
+    printed = config.table.tag_size * FAMILIES[config.tags.family][1]
+    tags = [
+        Footprint(t[0, 3], t[1, 3], 0, printed, printed) for t in table_tags(config.table).values()
+    ]
+    return [*tags, Footprint(0.017, 0, 0, 0.096, 0.111)]
 
 
 def _plain(value: Any) -> Any:

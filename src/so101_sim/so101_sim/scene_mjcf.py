@@ -2,6 +2,7 @@
 
 import math
 import xml.etree.ElementTree as ET
+from pathlib import Path
 
 import cv2
 import mujoco
@@ -15,12 +16,17 @@ from so101_core.layout import CUBE_TURNS, cube_tags, table_tags
 from so101_core.ports import Image
 from so101_perception.tag_images import tag_image
 from so101_sim.arm_mjcf import OPTICAL_FROM_MUJOCO, add, add_arm
+from so101_sim.foreign_mjcf import add_foreign_arm
+from so101_sim.foreign_model import load_foreign
 from so101_sim.scenario import Footprint, Scenario
 
 TIMESTEP = 0.002
+OBSTACLE = "obstacle"
+"""The one mocap body. It waits out of sight, under the table."""
 
 _PAPER = 2e-5
 _INK, _WHITE = 20, 240
+_PALE = (0.95, 0.82, 0.72, 1)
 _LEAN = math.radians(25)
 
 
@@ -32,7 +38,10 @@ def nominal_overhead_pose(config: Config) -> Array:
     return from_rpy(position, (math.pi + _LEAN, 0, math.pi / 2))
 
 
-def build_model(config: Config, arm: ArmModel, scenario: Scenario) -> mujoco.MjModel:
+def build_model(
+    config: Config, arm: ArmModel, scenario: Scenario, mjcf: Path | None = None
+) -> mujoco.MjModel:
+    """With `mjcf`, the arm is that file's."""
     root = ET.Element("mujoco")
     add(root, "compiler", angle="radian")
     add(root, "option", timestep=TIMESTEP, integrator="implicitfast", cone="elliptic", impratio=10)
@@ -76,9 +85,13 @@ def build_model(config: Config, arm: ArmModel, scenario: Scenario) -> mujoco.MjM
     camera = nominal_overhead_pose(config) @ error @ OPTICAL_FROM_MUJOCO
     add(world, "camera", camera, name="overhead")
 
-    add_arm(world, arm, scenario.rig, scenario.conditions.jaw_friction)
-    shoulder = arm.description.joints[JOINTS[0]].child
-    add(add(root, "contact"), "exclude", body1=BASE_FRAME, body2=shoulder)
+    flaws = scenario.rig, scenario.conditions.jaw_friction
+    if mjcf is None:
+        add_arm(world, arm, *flaws)
+        shoulder = arm.description.joints[JOINTS[0]].child
+        add(add(root, "contact"), "exclude", body1=BASE_FRAME, body2=shoulder)
+    else:
+        files |= add_foreign_arm(root, world, load_foreign(mjcf, arm), *flaws)
 
     size = config.cube.size
     start = _lying(scenario.cube, table.height + size / 2)
@@ -90,6 +103,8 @@ def build_model(config: Config, arm: ArmModel, scenario: Scenario) -> mujoco.MjM
     add(cube, "geom", name="cube", type="box", size=[size / 2] * 3, mass=mass, rgba=white)
     for tag, pose in cube_tags(config.cube).items():
         stick(cube, tag, pose, config.cube.tag_size)
+    obstacle = add(world, "body", name=OBSTACLE, mocap="true", pos=(0, 0, table.height - 1))
+    add(obstacle, "geom", name=OBSTACLE, type="box", size=(0.04, 0.04, 0.012), rgba=_PALE)
     return mujoco.MjModel.from_xml_string(ET.tostring(root, encoding="unicode"), files)
 
 

@@ -1,6 +1,9 @@
 """The twin, whole. Controllers may touch only its `bus` and the frames that it renders."""
 
 from collections import deque
+from dataclasses import replace
+from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
@@ -8,7 +11,7 @@ from so101_core.config import Config
 from so101_core.frames import Array
 from so101_core.kinematics import load_model
 from so101_sim.cameras import CAMERAS, Exposure, Renderer, Shutter
-from so101_sim.judge import Judge
+from so101_sim.judge import Judge, Verdict
 from so101_sim.plant import Plant
 from so101_sim.scenario import Scenario
 from so101_sim.scene_mjcf import TIMESTEP, build_model
@@ -20,11 +23,22 @@ _SETTLE_TIME = 0.5
 _MEMORY = 0.8
 
 
+class Mishap(Protocol):
+    """What a twin needs of a Disturbance."""
+
+    name: str
+    fired_at: float | None
+
+    def step(self) -> None: ...
+
+
 class Twin:
-    def __init__(self, config: Config, scenario: Scenario) -> None:
-        self.scenario = scenario
-        arm = load_model(config.arm.model)
-        model = build_model(config, arm, scenario)
+    def __init__(self, config: Config, scenario: Scenario, mjcf: Path | None = None) -> None:
+        """With `mjcf`, that file's bodies are the arm."""
+        self.config, self.scenario = config, scenario
+        self.arm = arm = load_model(config.arm.model)
+        self.disturbance: Mishap | None = None
+        model = build_model(config, arm, scenario, mjcf)
         self.plant = Plant(model, arm, scenario)
         rng = np.random.default_rng([5, scenario.seed])
         self.bus = VirtualBus(self.plant.servos, scenario.rig.reply_loss, rng)
@@ -47,7 +61,9 @@ class Twin:
         while (self._steps + 0.5) * TIMESTEP <= self._wanted:
             self.plant.step()
             self.judge.watch()
-            self._past.append(self.plant.data.qpos.copy())
+            if self.disturbance is not None:
+                self.disturbance.step()
+            self._past.append(self._state())
             self._steps += 1
 
     def exposure(self, camera: str, after: float) -> Exposure | None:
@@ -57,12 +73,29 @@ class Twin:
         if not shutter.plugged_in or shutter.stamp(index) <= after:
             return None
         middle, half = index * shutter.period, shutter.flaws.exposure_s / 2
-        start, during, end = (self._qpos_at(middle + dt) for dt in (-half, 0, half))
-        return Exposure(camera, index, shutter.stamp(index), (start, during, end), shutter.covered)
+        start, during, end = (self._state_at(middle + dt) for dt in (-half, 0, half))
+        count = self.plant.model.nq
+        poses = start[:count], during[:count], end[:count]
+        return Exposure(camera, index, shutter.stamp(index), poses, shutter.covered, during[count:])
+
+    def verdict(self) -> Verdict:
+        """The judge's, with what befell the episode."""
+        verdict, mishap = self.judge.verdict(), self.disturbance
+        if mishap is None:
+            return verdict
+        if mishap.fired_at is not None:
+            when = round(max(mishap.fired_at - self.judge.started, 0.0), 2)
+            verdict = replace(verdict, disturbed=True, disturbed_at_s=when)
+        return replace(verdict, disturbance=mishap.name)
 
     def close(self) -> None:
         self.renderer.close()
 
-    def _qpos_at(self, time: float) -> Array:
+    def _state(self) -> Array:
+        """All that moves: qpos, then the obstacle's position and quaternion."""
+        data = self.plant.data
+        return np.concatenate([data.qpos, data.mocap_pos[0], data.mocap_quat[0]])
+
+    def _state_at(self, time: float) -> Array:
         steps_ago = self._steps - round(time / TIMESTEP)
         return self._past[-1 - min(max(steps_ago, 0), len(self._past) - 1)]

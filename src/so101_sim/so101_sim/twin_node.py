@@ -23,6 +23,7 @@ from so101_ros.clock import ACK_TOPIC
 from so101_ros.convert_vision import camera_info_msg, image_msg
 from so101_ros.runtime import So101Node, run_node
 from so101_sim.cameras import CAMERAS, Exposure
+from so101_sim.disturbances import Disturbance
 from so101_sim.faults import Faults
 from so101_sim.pacing import TICK, Pacer
 from so101_sim.profiles import profile_named
@@ -68,8 +69,12 @@ class TwinNode(So101Node):
                 "twin needs the parameter 'link', a path, and a 'seed' of 0 or more."
             )
         profile = profile_named(self.setting("profile", "measured"))
-        scenario = draw_scenario(self.config, profile, seed, None if rig_seed < 0 else rig_seed)
-        self._twin = Twin(self.config, scenario)
+        rig, later = None if rig_seed < 0 else rig_seed, self.setting("day_later", False)
+        scenario = draw_scenario(self.config, profile, seed, rig, later)
+        mjcf = self.setting("mjcf", "")
+        self._twin = Twin(self.config, scenario, Path(mjcf) if mjcf else None)
+        if disturb := self.setting("disturb", ""):
+            Disturbance(self._twin, disturb)
         self._faults = Faults(self._twin)
         self._faults.set(self.setting("faults", "").split(","))
         self._world = threading.Lock()
@@ -166,7 +171,7 @@ class TwinNode(So101Node):
         with self._world:
             response.success, response.message = (
                 True,
-                json.dumps(asdict(self._twin.judge.verdict())),
+                json.dumps(asdict(self._twin.verdict())),
             )
         return response
 

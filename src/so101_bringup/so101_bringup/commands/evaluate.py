@@ -15,6 +15,7 @@ from so101_bringup.commands.options import (
     Profile,
 )
 from so101_bringup.commands.output import Output, note, progress
+from so101_sim.disturbance_names import DISTURBANCE_KINDS, parse_disturbance
 
 _MOST_EPISODES = 100_000
 
@@ -44,6 +45,16 @@ def evaluate(
         str, typer.Option(metavar="WIRING", help="direct, or ros: a new graph for each episode.")
     ] = "direct",
     jobs: Annotated[int, typer.Option(min=1, max=64, metavar="N", help="Episodes at once.")] = 1,
+    disturb: Annotated[
+        str | None, typer.Option(metavar="NAME", help="What befalls each episode; see below.")
+    ] = None,
+    day_later: Annotated[
+        bool,
+        typer.Option("--day-later", help="Shift each rig's zeros and overhead camera overnight."),
+    ] = False,
+    mjcf: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Make this model's bodies the arm.")
+    ] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Save results.json and map.png here.")
     ] = None,
@@ -61,7 +72,15 @@ def evaluate(
     output = Output(as_json)
     parts = Parts(control, detector, planner)
     setup = Setup(
-        profile.lower(), controller.lower(), via.lower(), rig_seed, config_path=config, parts=parts
+        profile.lower(),
+        controller.lower(),
+        via.lower(),
+        rig_seed,
+        config_path=config,
+        parts=parts,
+        disturb=None if disturb is None else parse_disturbance(disturb),
+        day_later=day_later,
+        mjcf=mjcf,
     )
     setup.check()
     seeds = range(seed, seed + episodes)
@@ -104,4 +123,5 @@ def _save(result: dict[str, Any], setup: Any, out: Path) -> None:
 
 def register(app: typer.Typer) -> None:
     example = "Example: so101 eval --episodes 200 --seed 10000 --jobs 2 --out runs/measured"
-    app.command("eval", epilog=example)(evaluate)
+    kinds = "\n".join(f"  {name:<19}{kind.meaning}" for name, kind in DISTURBANCE_KINDS.items())
+    app.command("eval", epilog=f"\b\nDisturbances:\n{kinds}\n\n{example}")(evaluate)

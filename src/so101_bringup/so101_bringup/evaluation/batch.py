@@ -2,9 +2,11 @@
 
 import fcntl
 import hashlib
-import importlib
+import importlib.util
 import json
 import multiprocessing
+import os
+import pkgutil
 import signal
 import sys
 from collections.abc import Iterator, Sequence
@@ -19,9 +21,9 @@ from so101_bringup.evaluation.episode import Setup
 from so101_core.config import load_config
 from so101_core.errors import So101Error
 from so101_core.folders import data_folder
+from so101_core.resources import resource
 
 Episode = dict[str, Any]
-_PACKAGES = ("bringup", "core", "hardware", "pbvs", "perception", "pick_place", "ros", "sim")
 
 
 class Journal:
@@ -38,6 +40,7 @@ class Journal:
         self.done[episode["seed"]] = json.loads(line)
         if self._file is not None:
             print(f"\n{line}", file=self._file, flush=True)
+            os.fsync(self._file.fileno())
 
 
 @contextmanager
@@ -60,13 +63,20 @@ def journal(setup: Setup, seeds: range, out: Path | None) -> Iterator[Journal]:
 
 
 def _fingerprint(setup: Setup, seeds: range) -> str:
-    request = replace(setup, config_path=None), load_config(setup.config_path), seeds
+    config = load_config(setup.config_path)
+    request = replace(setup, config_path=None, mjcf=None), config, setup.plant_digest(config), seeds
     digest = hashlib.sha256(repr(request).encode())
-    for name in _PACKAGES:
-        folder = Path(importlib.import_module(f"so101_{name}").__path__[0])
-        for path in sorted(folder.rglob("*.py")):
-            digest.update(path.read_bytes())
+    for path in (resource(f"urdf/{config.arm.model}.urdf"), *_sources()):
+        digest.update(path.read_bytes())
     return digest.hexdigest()[:12]
+
+
+def _sources() -> Iterator[Path]:
+    """Of every package of ours that is installed, without importing any."""
+    for name in sorted({m.name for m in pkgutil.iter_modules() if m.name.startswith("so101_")}):
+        spec = importlib.util.find_spec(name)
+        for folder in (spec and spec.submodule_search_locations) or ():
+            yield from sorted(Path(folder).rglob("*.py"))
 
 
 def run(setup: Setup, seeds: Sequence[int], jobs: int) -> Iterator[Episode]:

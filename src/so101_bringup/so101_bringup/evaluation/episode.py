@@ -1,5 +1,6 @@
 """What defines an episode, and what is recorded of it."""
 
+import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -8,9 +9,14 @@ from so101_bringup.graph_options import Parts
 from so101_bringup.report import Report
 from so101_core.config import Config, load_config
 from so101_core.errors import BadInputError, Code
+from so101_core.kinematics import load_model
+from so101_sim.disturbance_names import parse_disturbance
+from so101_sim.disturbances import Disturbance
+from so101_sim.foreign_model import load_foreign
 from so101_sim.judge import TIME_LIMIT, Verdict
 from so101_sim.profiles import profile_named
-from so101_sim.scenario import Scenario, draw_scenario
+from so101_sim.scenario import Scenario, calibration_scenario, draw_scenario
+from so101_sim.twin import Twin
 
 SUCCESS_MM = 40.0
 _CHOICES = {"controller": ("scripted", "open-loop"), "via": ("direct", "ros")}
@@ -25,6 +31,9 @@ class Setup:
     realtime: bool = False
     config_path: Path | None = None
     parts: Parts = field(default_factory=Parts)
+    disturb: str | None = None
+    day_later: bool = False
+    mjcf: Path | None = None
 
     def check(self) -> None:
         """Refuse bad input before any episode begins."""
@@ -33,22 +42,48 @@ class Setup:
                 raise BadInputError(f"--{option} is {value!r}. Choose from: {', '.join(allowed)}.")
         if self.via != "ros" and self.parts != Parts():
             raise BadInputError("Other controllers, detectors and planners need --via ros.")
-        self.scenario(load_config(self.config_path), 0)
+        if self.disturb is not None:
+            parse_disturbance(self.disturb)
+        config = load_config(self.config_path)
+        self.scenario(config, 0)
+        self.plant_digest(config)
+
+    def plant_digest(self, config: Config) -> str | None:
+        """Stands for the content of the MJCF file and all that it names."""
+        return load_foreign(self.mjcf, load_model(config.arm.model)).digest if self.mjcf else None
 
     def scenario(self, config: Config, seed: int) -> Scenario:
-        return draw_scenario(config, profile_named(self.profile), seed, self.rig_seed)
+        return draw_scenario(
+            config, profile_named(self.profile), seed, self.rig_seed, self.day_later
+        )
+
+    def twin(self, config: Config, seed: int) -> Twin:
+        """An episode's, with its disturbance lying in wait."""
+        twin = Twin(config, self.scenario(config, seed), self.mjcf)
+        if self.disturb is not None:
+            Disturbance(twin, self.disturb)
+        return twin
+
+    def calibration_twin(self, config: Config, rig_seed: int, frozen: bool = False) -> Twin:
+        """The rig before any disturbance, and before the night of `day_later`.
+
+        It is the same for all of the rig's episodes. Frozen, its zeros have not drifted.
+        """
+        scenario = calibration_scenario(config, profile_named(self.profile), rig_seed, frozen)
+        return Twin(config, scenario, self.mjcf)
 
 
 def record(scenario: Scenario, report: Report, verdict: Verdict, wall_s: float) -> dict[str, Any]:
+    account = json.loads(json.dumps(asdict(report)))
+    del account["code"]
     return {
         "seed": scenario.seed,
         "rig_seed": scenario.rig.seed,
+        **account,
         **asdict(verdict),
         "duration_s": round(report.duration_s, 2),
         "wall_s": round(wall_s, 2),
         "reported_success": report.code == Code.SUCCESS,
-        "message": report.message,
-        "phases": list(report.phases),
         "failure": _failure(report, verdict),
         "flaws": scenario.flaws(),
     }

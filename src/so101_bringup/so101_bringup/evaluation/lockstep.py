@@ -58,11 +58,11 @@ class Lockstep:
 def run_episode(setup: Setup, seed: int) -> dict[str, Any]:
     began = time.perf_counter()
     config = load_config(setup.config_path)
-    twin = Twin(config, setup.scenario(config, seed))
+    twin = setup.twin(config, seed)
     try:
         wiring = Lockstep(twin, config)
         report = wiring.pick_place(open_loop=setup.controller == "open-loop")
         wiring.clock.sleep(REST_TIME)
-        return record(twin.scenario, report, twin.judge.verdict(), time.perf_counter() - began)
+        return record(twin.scenario, report, twin.verdict(), time.perf_counter() - began)
     finally:
         twin.close()

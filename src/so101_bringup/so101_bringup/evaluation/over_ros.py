@@ -20,7 +20,15 @@ def verdict(client: ClientNode) -> Verdict:
 
 
 def twin_options(setup: Setup, seed: int) -> TwinOptions:
-    return TwinOptions(setup.profile, seed, setup.rig_seed, setup.realtime)
+    return TwinOptions(
+        setup.profile,
+        seed,
+        setup.rig_seed,
+        setup.realtime,
+        disturb=setup.disturb or "",
+        day_later=setup.day_later,
+        mjcf=str(setup.mjcf.resolve()) if setup.mjcf else "",
+    )
 
 
 def run_episode(setup: Setup, seed: int) -> dict[str, Any]:
