@@ -64,6 +64,8 @@ def test_eval_gives_a_table_json_and_a_map(cli, tmp_path):
         "open-loop",
         "--out",
         tmp_path,
+        "--videos",
+        0,
         "--json",
     )
     episodes, summary = run.json["episodes"], run.json["summary"]

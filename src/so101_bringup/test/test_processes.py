@@ -172,7 +172,8 @@ def test_an_interrupted_evaluation_ends_its_workers_and_resumes(tmp_path):
     assert "Resuming after" in log
     assert [episode["seed"] for episode in json.loads(out)["episodes"]] == [0, 1, 2]
     assert json.loads((tmp_path / "results.json").read_text()) == json.loads(out)
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["log", "map.png", "results.json"]
+    left = sorted(path.name for path in tmp_path.iterdir() if path.suffix != ".mp4")
+    assert left == ["log", "map.png", "report.html", "results.json"]
 
 
 def test_two_arms_in_two_namespaces_pick_at_once(tmp_path, ros_domain):

@@ -11,7 +11,7 @@ from so101_core.config import Config
 from so101_core.frames import Array
 from so101_core.kinematics import load_model
 from so101_sim.cameras import CAMERAS, Exposure, Renderer, Shutter
-from so101_sim.judge import Judge, Verdict
+from so101_sim.judge import TIME_LIMIT, Judge, Verdict
 from so101_sim.plant import Plant
 from so101_sim.scenario import Scenario
 from so101_sim.scene_mjcf import TIMESTEP, build_model
@@ -21,6 +21,9 @@ from so101_sim.wire import VirtualBus
 _SWITCHED_OFF = np.array([0.0, -1.7, 1.55, -1.5, 0.0, 0.0])
 _SETTLE_TIME = 0.5
 _MEMORY = 0.8
+TRACK_RATE = 10
+"""States a second that are kept of an episode, for filming it afterwards."""
+_TRACK_STEPS = round(1 / TRACK_RATE / TIMESTEP)
 
 
 class Mishap(Protocol):
@@ -48,6 +51,7 @@ class Twin:
         self._steps = 0
         self._wanted = 0.0
         self._past: deque[Array] = deque(maxlen=round(_MEMORY / TIMESTEP))
+        self._track: deque[tuple[float, Array]] = deque(maxlen=round(2 * TIME_LIMIT * TRACK_RATE))
         self.plant.put(np.clip(_SWITCHED_OFF, arm.lower + 0.04, arm.upper - 0.04))
         self.advance(_SETTLE_TIME)
         self.judge.begin()
@@ -65,6 +69,8 @@ class Twin:
                 self.disturbance.step()
             self._past.append(self._state())
             self._steps += 1
+            if not self._steps % _TRACK_STEPS:
+                self._track.append((self.plant.data.time, self._past[-1]))
 
     def exposure(self, camera: str, after: float) -> Exposure | None:
         """The newest frame to have arrived, if it is stamped later than `after`."""
@@ -87,6 +93,10 @@ class Twin:
             when = round(max(mishap.fired_at - self.judge.started, 0.0), 2)
             verdict = replace(verdict, disturbed=True, disturbed_at_s=when)
         return replace(verdict, disturbance=mishap.name)
+
+    def track(self) -> Array:
+        """The true states since the episode began, one in each row."""
+        return np.array([state for time, state in self._track if time >= self.judge.started])
 
     def close(self) -> None:
         self.renderer.close()

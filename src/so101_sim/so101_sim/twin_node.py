@@ -87,6 +87,7 @@ class TwinNode(So101Node):
             self.create_subscription(Header, ACK_TOPIC, self._on_ack, 20)
         self.create_service(Trigger, "~/begin", self._begin)
         self.create_service(Trigger, "~/verdict", self._verdict)
+        self.create_service(Trigger, "~/track", self._track)
         self.add_on_set_parameters_callback(self._on_parameters)
         self._port = VirtualPort(self._twin.bus, Path(link))
         self._done, self._drawing = threading.Event(), threading.Event()
@@ -173,6 +174,12 @@ class TwinNode(So101Node):
                 True,
                 json.dumps(asdict(self._twin.verdict())),
             )
+        return response
+
+    def _track(self, _request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        with self._world:
+            track = self._twin.track()
+        response.success, response.message = True, json.dumps(track.round(5).tolist())
         return response
 
     def _on_parameters(self, parameters: list[Any]) -> SetParametersResult:

@@ -1,5 +1,6 @@
 """`so101 eval`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,7 +18,7 @@ from so101_bringup.commands.options import (
 from so101_bringup.commands.output import Output, note, progress
 from so101_sim.disturbance_names import DISTURBANCE_KINDS, parse_disturbance
 
-_MOST_EPISODES = 100_000
+_MOST_EPISODES, _MOST_VIDEOS = 100_000, 500
 
 
 def evaluate(
@@ -56,8 +57,18 @@ def evaluate(
         Path | None, typer.Option(metavar="FILE", help="Make this model's bodies the arm.")
     ] = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Save results.json and map.png here.")
+        Path | None,
+        typer.Option(metavar="DIR", help="Save results.json, map.png and report.html here."),
     ] = None,
+    videos: Annotated[
+        int,
+        typer.Option(
+            min=0,
+            max=_MOST_VIDEOS,
+            metavar="N",
+            help="Film at most this many failures for the report, worst first.",
+        ),
+    ] = 10,
     control: Control = "so101",
     detector: Detector = "so101",
     planner: Planner = "so101",
@@ -87,6 +98,8 @@ def evaluate(
     if out is not None:
         out.mkdir(parents=True, exist_ok=True)
     with batch.journal(setup, seeds, out) as journal:
+        if out is not None:
+            setup = replace(setup, tracks=journal.folder)
         if journal.done:
             note(f"Resuming after {len(journal.done)} episodes.")
         with progress("episodes", episodes, len(journal.done)) as advance:
@@ -95,12 +108,15 @@ def evaluate(
                 advance()
         result = summary.results(setup, [journal.done[s] for s in seeds])
         if out is not None:
-            _save(result, setup, out)
-    output.table(("measure", "result", "95 % interval"), summary.rows(result["summary"]))
+            _save(result, setup, out, videos)
+    output.table(summary.COLUMNS, summary.rows(result["summary"]))
+    if classes := result["summary"].get("failure_class"):
+        output.say("")
+        output.table(("failure class named", "episodes"), classes["named"].items())
     if failures := [e for e in result["episodes"] if e["failure"]]:
         output.say("")
         output.table(("seed", "failure", "cube (m)", "target (m)"), map(_failure_row, failures))
-    output.say(f"\nSaved in {out}." if out else "\nAdd --out DIR for a map of the workspace.")
+    output.say(f"\nReport: {out / 'report.html'}" if out else "\nAdd --out DIR for a report.")
     output.finish(result)
 
 
@@ -109,16 +125,12 @@ def _failure_row(episode: dict[str, Any]) -> tuple[object, ...]:
     return (episode["seed"], episode["failure"], *spots)
 
 
-def _save(result: dict[str, Any], setup: Any, out: Path) -> None:
-    import json
+def _save(result: dict[str, Any], setup: Any, out: Path, videos: int) -> None:
+    from so101_bringup.evaluation.saving import save, worth_filming
 
-    from so101_bringup.evaluation.workspace_map import draw_map
-    from so101_core.config import load_config
-    from so101_core.files import replacing, write_whole
-
-    write_whole(out / "results.json", json.dumps(result, indent=1))
-    with replacing(out / "map.png") as draft:
-        draw_map(result, load_config(setup.config_path), draft)
+    filmed = worth_filming(result, setup.tracks, videos)
+    with progress("videos", len(filmed)) as advance:
+        save(result, setup, out, setup.tracks, filmed, advance)
 
 
 def register(app: typer.Typer) -> None:

@@ -7,27 +7,30 @@ import json
 import multiprocessing
 import os
 import pkgutil
+import shutil
 import signal
 import sys
+import tempfile
+import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
-from so101_bringup.evaluation.episode import Setup
+from so101_bringup.evaluation.episode import Episode, Setup
 from so101_core.config import load_config
 from so101_core.errors import So101Error
 from so101_core.folders import data_folder
 from so101_core.resources import resource
 
-Episode = dict[str, Any]
-
 
 class Journal:
-    def __init__(self, file: IO[str] | None) -> None:
+    def __init__(self, file: IO[str] | None, folder: Path) -> None:
+        self.folder = folder
+        """For other unfinished work. It lasts as long as the journal."""
         self._file = file
         self.done: dict[int, Episode] = {}
         for line in file or ():
@@ -45,21 +48,27 @@ class Journal:
 
 @contextmanager
 def journal(setup: Setup, seeds: range, out: Path | None) -> Iterator[Journal]:
-    """Only the same request to the same code resumes. The file goes when all has gone well."""
-    if len(seeds) == 1:
-        yield Journal(None)
-        return
-    folder = out or data_folder("unfinished")
-    path = folder / f"unfinished-{_fingerprint(setup, seeds)}.jsonl"
-    with path.open("a+", encoding="utf-8", errors="replace") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            yield Journal(None)  # the same evaluation is running beside this one
-            return
-        file.seek(0)
-        yield Journal(file)
-        path.unlink()
+    """Only the same request to the same code resumes. It goes when all has gone well."""
+    if len(seeds) > 1:
+        folder = (out or data_folder("unfinished")) / f"unfinished-{_fingerprint(setup, seeds)}"
+        folder.mkdir(exist_ok=True)
+        with (folder / "episodes.jsonl").open("a+", encoding="utf-8", errors="replace") as file:
+            if _locked(file):
+                file.seek(0)
+                yield Journal(file, folder)
+                shutil.rmtree(folder)
+                return
+    with tempfile.TemporaryDirectory(prefix="unfinished-", dir=out) as name:
+        yield Journal(None, Path(name))
+
+
+def _locked(file: IO[str]) -> bool:
+    """False if the same evaluation is running beside this one."""
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
 
 
 def _fingerprint(setup: Setup, seeds: range) -> str:
@@ -111,6 +120,14 @@ def _episode(setup: Setup, seed: int) -> Episode:
 
 def _become_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """One that is killed outright cannot end its workers."""
+    if (parent := multiprocessing.parent_process()) is not None:
+        parent.join()
+        os.kill(os.getpid(), signal.SIGTERM)
 
 
 def _in_worker(setup: Setup, seed: int) -> Episode:

@@ -1,14 +1,19 @@
 """What defines an episode, and what is recorded of it."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from so101_bringup.graph_options import Parts
 from so101_bringup.report import Report
 from so101_core.config import Config, load_config
 from so101_core.errors import BadInputError, Code
+from so101_core.files import replacing
 from so101_core.kinematics import load_model
 from so101_sim.disturbance_names import parse_disturbance
 from so101_sim.disturbances import Disturbance
@@ -18,7 +23,8 @@ from so101_sim.profiles import profile_named
 from so101_sim.scenario import Scenario, calibration_scenario, draw_scenario
 from so101_sim.twin import Twin
 
-SUCCESS_MM = 40.0
+Episode = dict[str, Any]
+SUCCESS_MM, PRECISE_MM = 40.0, 10.0
 _CHOICES = {"controller": ("scripted", "open-loop"), "via": ("direct", "ros")}
 
 
@@ -34,6 +40,8 @@ class Setup:
     disturb: str | None = None
     day_later: bool = False
     mjcf: Path | None = None
+    tracks: Path | None = None
+    """A folder in which to keep the true states of each episode that is not precise."""
 
     def check(self) -> None:
         """Refuse bad input before any episode begins."""
@@ -87,6 +95,22 @@ def record(scenario: Scenario, report: Report, verdict: Verdict, wall_s: float) 
         "failure": _failure(report, verdict),
         "flaws": scenario.flaws(),
     }
+
+
+def precise(episode: Episode) -> bool:
+    return bool(episode["placed"] and episode["error_mm"] <= PRECISE_MM)
+
+
+def track_file(tracks: Path, seed: int) -> Path:
+    return tracks / f"{seed}.npy"
+
+
+def keep_track(setup: Setup, episode: Episode, track: Callable[[], ArrayLike]) -> Episode:
+    """`track` is called only if the episode may get a video."""
+    if setup.tracks is not None and not precise(episode):
+        with replacing(track_file(setup.tracks, episode["seed"])) as draft:
+            np.save(draft, np.asarray(track(), np.float32))
+    return episode
 
 
 def _failure(report: Report, verdict: Verdict) -> str | None:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from so101_bringup.evaluation.episode import Setup, record
+from so101_bringup.evaluation.episode import Setup, keep_track, record
 from so101_bringup.report import Report
 from so101_bringup.wiring import pick_place
 from so101_core.config import Config, load_config
@@ -63,6 +63,7 @@ def run_episode(setup: Setup, seed: int) -> dict[str, Any]:
         wiring = Lockstep(twin, config)
         report = wiring.pick_place(open_loop=setup.controller == "open-loop")
         wiring.clock.sleep(REST_TIME)
-        return record(twin.scenario, report, twin.verdict(), time.perf_counter() - began)
+        episode = record(twin.scenario, report, twin.verdict(), time.perf_counter() - began)
+        return keep_track(setup, episode, twin.track)
     finally:
         twin.close()

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from so101_bringup.client_node import ClientNode
-from so101_bringup.evaluation.episode import Setup, record
+from so101_bringup.evaluation.episode import Setup, keep_track, record
 from so101_bringup.graph_options import TwinOptions
 from so101_bringup.private_graph import private_graph
 from so101_bringup.report import Report
@@ -65,4 +65,5 @@ def play(
         report = Report(error.code, str(error), TIME_LIMIT, tuple(phases))
     client.time.sleep(REST_TIME)
     scenario = setup.scenario(load_config(setup.config_path), seed)
-    return record(scenario, report, verdict(client), time.perf_counter() - began)
+    episode = record(scenario, report, verdict(client), time.perf_counter() - began)
+    return keep_track(setup, episode, lambda: json.loads(client.trigger("twin", "twin/track")))

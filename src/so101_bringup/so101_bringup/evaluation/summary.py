@@ -2,17 +2,19 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy.stats import binomtest
 
-from so101_bringup.evaluation.episode import SUCCESS_MM, Setup
+from so101_bringup.evaluation.episode import PRECISE_MM, SUCCESS_MM, Episode, Setup, precise
 from so101_bringup.graph_options import CHOICES
+from so101_sim.disturbance_names import DISTURBANCE_KINDS, parse_disturbance
 
 FORMAT_VERSION = 1
+COLUMNS = ("measure", "result", "95 % interval")
 
-Episode = dict[str, Any]
 _RESAMPLES = 4000
 
 
@@ -23,8 +25,13 @@ def _within(limit: float) -> Callable[[Episode], bool]:
 _RATES: dict[str, tuple[str, Callable[[Episode], bool]]] = {
     "lifted": ("lifted", lambda episode: episode["lifted"]),
     "success_40mm": ("success at 40 mm", _within(SUCCESS_MM)),
-    "success_10mm": ("success at 10 mm", _within(10.0)),
+    "success_10mm": ("success at 10 mm", precise),
     "false_success": ("false success", lambda e: e["reported_success"] and bool(e["failure"])),
+}
+_DISTURBANCE_RATES = {
+    "disturbed": "disturbed",
+    "recovered": "success at 10 mm when disturbed",
+    "failure_class": "failure class right",
 }
 _MEDIANS = {
     "median_error_mm": ("median error when placed", "mm"),
@@ -47,12 +54,32 @@ def interval(hits: Sequence[bool], rigs: Sequence[int]) -> tuple[float, float]:
     return round(float(min(low, wilson.low)), 4), round(float(max(high, wilson.high)), 4)
 
 
+def _rate(episodes: list[Episode], counts: Callable[[Episode], bool]) -> dict[str, Any]:
+    hits = [bool(counts(episode)) for episode in episodes]
+    bounds = interval(hits, [episode["rig_seed"] for episode in episodes])
+    return {"count": sum(hits), "of": len(hits), "rate": sum(hits) / len(hits), "interval": bounds}
+
+
+def _of_disturbance(episodes: list[Episode], cause: str | None) -> dict[str, Any]:
+    """An episode that the disturbance never befell says nothing about recovery or naming."""
+    rates = {"disturbed": _rate(episodes, lambda episode: episode["disturbed"])}
+    if fired := [episode for episode in episodes if episode["disturbed"]]:
+        rates["recovered"] = _rate(fired, precise)
+        if cause is not None:
+            named = Counter(episode.get("failure_class") or "none" for episode in fired)
+            right = _rate(fired, lambda episode: episode.get("failure_class") == cause)
+            rates["failure_class"] = right | {"expected": cause, "named": dict(named.most_common())}
+    return rates
+
+
 def results(setup: Setup, episodes: list[Episode]) -> dict[str, Any]:
     summary: dict[str, Any] = {"episodes": len(episodes)}
     for key, (_, counts) in _RATES.items():
-        hits = [bool(counts(episode)) for episode in episodes]
-        bounds = interval(hits, [episode["rig_seed"] for episode in episodes])
-        summary[key] = {"count": sum(hits), "rate": sum(hits) / len(hits), "interval": bounds}
+        summary[key] = _rate(episodes, counts)
+    if setup.disturb is not None:
+        summary |= _of_disturbance(
+            episodes, DISTURBANCE_KINDS[parse_disturbance(setup.disturb)].failure_class
+        )
     for key in _MEDIANS:
         among = [e for e in episodes if e["placed"] or key != "median_error_mm"]
         values = [episode[key.removeprefix("median_")] for episode in among]
@@ -67,12 +94,41 @@ def results(setup: Setup, episodes: list[Episode]) -> dict[str, Any]:
 
 def rows(summary: dict[str, Any]) -> list[tuple[str, str, str]]:
     table = []
-    for key, (name, _) in _RATES.items():
-        rate = summary[key]
-        result = f"{rate['count']} of {summary['episodes']} ({100 * rate['rate']:.1f} %)"
+    names = {key: name for key, (name, _) in _RATES.items()} | _DISTURBANCE_RATES
+    for name, rate in ((name, summary[key]) for key, name in names.items() if key in summary):
+        result = f"{rate['count']} of {rate['of']} ({100 * rate['rate']:.1f} %)"
         table.append(
             (name, result, "{:.1f} to {:.1f} %".format(*np.multiply(100, rate["interval"])))
         )
     for key, (name, unit) in _MEDIANS.items():
         table.append((name, "none" if summary[key] is None else f"{summary[key]:.1f} {unit}", ""))
     return table
+
+
+def title(result: dict[str, Any]) -> str:
+    twists = [
+        result["mjcf"] and f"as {Path(result['mjcf']).name}",
+        result["day_later"] and "a day later",
+        result["disturb"] and f"with {result['disturb']}",
+    ]
+    twin = ", ".join([f"the {result['profile']} twin", *filter(None, twists)])
+    return (
+        f"{result['controller']} on {twin}, {result['via']} wiring: "
+        f"{result['summary']['episodes']} simulated episodes"
+    )
+
+
+def outcome(episode: Episode) -> str:
+    if precise(episode):
+        return f"success at {PRECISE_MM:.0f} mm"
+    return str(episode["failure"] or f"missed at {PRECISE_MM:.0f} mm")
+
+
+def worst_first(episodes: list[Episode]) -> list[Episode]:
+    """Those that are not precise: false successes, harm to the arm, other failures, near misses."""
+
+    def gravity(e: Episode) -> tuple[bool, bool, bool, float]:
+        failed = bool(e["failure"])
+        return failed and e["reported_success"], bool(e["violation"]), failed, e["error_mm"]
+
+    return sorted((e for e in episodes if not precise(e)), key=gravity, reverse=True)
