@@ -70,6 +70,54 @@ def test_json_is_alone_on_standard_output(tmp_path, passes):
     assert result.returncode == (0 if passes else 1)
 
 
+SHARED = """
+import os, pathlib, time, pytest
+
+def note(name):
+    with open("ran", "a") as file:
+        print(name, os.getpid(), file=file)
+
+@pytest.mark.parametrize("n", range(2))
+def test_meet(n):
+    note(f"meet{n}")
+    deadline = time.monotonic() + 30
+    while pathlib.Path("ran").read_text().count("meet") < 2:
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    assert os.environ["FAILING"] != str(n)
+"""
+WHOLE = """
+import pytest
+
+@pytest.fixture(scope="module")
+def seen():
+    return []
+
+@pytest.mark.parametrize("n", range(20))
+def test_in_order(seen, n):
+    seen.append(n)
+    assert seen == list(range(n + 1))
+"""
+
+
+@pytest.mark.parametrize("failing", ["", "0", "1"])
+def test_two_lanes_run_each_test_once_and_fail_if_either_does(tmp_path, failing):
+    (tmp_path / "test_shared.py").write_text(SHARED)
+    (tmp_path / "test_whole.py").write_text(WHOLE)
+    result = so101("test", "--lanes", "2", ".", cwd=tmp_path, FAILING=failing)
+    names, processes = zip(
+        *map(str.split, (tmp_path / "ran").read_text().splitlines()), strict=True
+    )
+    assert (sorted(names), len(set(processes))) == (["meet0", "meet1"], 2)
+    assert sum(map(int, re.findall(r"(\d+) passed", result.stdout))) == 22 - bool(failing)
+    assert result.returncode == bool(failing)
+
+
+def test_a_bad_count_of_lanes_is_refused():
+    result = so101("test", "--lanes", "0")
+    assert (result.returncode, "--lanes takes a number from 1 to 8" in result.stderr) == (2, True)
+
+
 def test_a_wrong_python_is_refused_by_name(checkout):
     result = run(checkout / "so101", "exec", "true", SO101_PYTHON="/no/such/python")
     assert (result.returncode, result.stdout) == (2, "")

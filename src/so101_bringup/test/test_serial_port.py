@@ -25,6 +25,7 @@ from so101_hardware.direct import DirectArm, DrivingClock, WallClock
 from so101_hardware.driver import Driver
 from so101_hardware.link import SerialLink
 
+pytestmark = pytest.mark.wall_clock
 COMMAND = [sys.executable, "-m", "so101_bringup.cli"]
 
 

@@ -30,6 +30,7 @@ from so101_perception.lenses import nominal_lens
 from so101_perception.tag_images import tag_image
 from so101_perception.video import VideoStream
 
+pytestmark = pytest.mark.wall_clock
 ORANGE, BLUE = (250, 120, 10), (10, 40, 200)
 DELAY = 0.06
 META_CAPTURE = 0x00800000
