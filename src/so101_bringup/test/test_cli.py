@@ -33,6 +33,8 @@ def test_the_twins_help_lists_every_fault(cli):
     [
         ("eval --profile kind", "Choose from: ideal, measured, harsh"),
         ("eval --controller magic", "Choose from: scripted, open-loop"),
+        ("eval --disturb ghost", "There is no disturbance 'ghost'. Choose from: cube_moved"),
+        ("eval --mjcf nowhere.xml", "nowhere.xml: no such file"),
         ("eval --episodes 0", "--episodes"),
         ("eval --seed -1", "--seed"),
         ("eval --out /dev/null/x", "Not a directory"),

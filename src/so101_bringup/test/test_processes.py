@@ -160,20 +160,25 @@ def test_pick_without_a_graph_says_how_to_start_one(tmp_path, ros_domain):
     )
 
 
-def test_an_interrupted_evaluation_ends_its_workers_and_resumes(tmp_path):
+@pytest.mark.parametrize(("how", "ending"), [(signal.SIGINT, 1), (signal.SIGKILL, -9)])
+def test_an_interrupted_evaluation_ends_its_workers_and_resumes(tmp_path, how, ending):
+    """Each episode fails early, and the one that ended before the interruption is filmed too."""
+    (blind := tmp_path / "blind.yaml").write_text("cameras: {overhead: {width: 160, height: 120}}")
     arguments = ("eval", "--episodes", 3, "--jobs", 2, "--out", tmp_path, "--json")
+    arguments += ("--config", blind)
     with started(tmp_path, *arguments) as first:
         first.await_line("1 of 3")
-        first.head.send_signal(signal.SIGINT)
-        assert first.end()[0] == 1
+        first.head.send_signal(how)
+        assert first.end()[0] == ending
     with started(tmp_path, *arguments) as second:
         status, out, log = second.end()
     assert status == 0
     assert "Resuming after" in log
     assert [episode["seed"] for episode in json.loads(out)["episodes"]] == [0, 1, 2]
     assert json.loads((tmp_path / "results.json").read_text()) == json.loads(out)
-    left = sorted(path.name for path in tmp_path.iterdir() if path.suffix != ".mp4")
-    assert left == ["log", "map.png", "report.html", "results.json"]
+    videos = [f"failure-{seed}.mp4" for seed in range(3)]
+    left = sorted(path.name for path in tmp_path.iterdir())
+    assert left == ["blind.yaml", *videos, "log", "map.png", "report.html", "results.json"]
 
 
 def test_two_arms_in_two_namespaces_pick_at_once(tmp_path, ros_domain):

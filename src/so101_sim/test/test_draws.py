@@ -9,7 +9,7 @@ import pytest
 from so101_core.errors import BadInputError
 from so101_core.frames import apply
 from so101_sim.profiles import profile_named
-from so101_sim.scenario import draw_scenario
+from so101_sim.scenario import calibration_scenario, draw_scenario
 
 NAMES = ("ideal", "measured", "harsh")
 ZERO, ONE = (0, 0), (1, 1)
@@ -141,6 +141,33 @@ def test_ten_seeds_share_a_rig_unless_one_is_pinned(config):
     assert draw(30, rig_seed=2).rig.supply_v == draw(20).rig.supply_v
     assert draw(20).cube != draw(29).cube
     assert json.dumps(draw(20).flaws()) == json.dumps(draw(20).flaws())
+
+
+def test_a_day_later_the_zeros_and_the_overhead_camera_have_moved_and_nothing_else(config, drawn):
+    measured, shifts = profile_named("measured"), []
+    for before in drawn["measured"]:
+        after = draw_scenario(config, measured, before.seed, day_later=True)
+        old, new = before.rig.overhead_camera.mount, after.rig.overhead_camera.mount
+        zeros = after.rig.zero_error_deg - before.rig.zero_error_deg
+        shifts.append([*zeros, *(new.xyz_mm - old.xyz_mm), *(new.rpy_deg - old.rpy_deg)])
+        changed = {key for key, flaw in after.flaws().items() if flaw != before.flaws()[key]}
+        assert changed == {"zero_error_deg", "overhead_camera"}
+        assert (after.cube, after.plate) == (before.cube, before.plate)
+    assert np.std(shifts, axis=0)[:6] == pytest.approx([1.5, 1.0, 0.55, 1.8, 0, 0], rel=0.12)
+    assert np.abs(shifts).max(axis=0)[6:] == pytest.approx([15] * 3 + [1] * 3, rel=0.03)
+    same_rig = draw_scenario(config, measured, before.seed + 9, day_later=True).rig
+    assert same_rig.zero_error_deg.tolist() == after.rig.zero_error_deg.tolist()
+
+
+@pytest.mark.parametrize("frozen", [False, True])
+def test_a_rig_is_calibrated_in_a_scene_and_a_drift_of_its_own(config, frozen):
+    measured = profile_named("measured")
+    own = calibration_scenario(config, measured, 2, frozen)
+    assert own.conditions.zero_drift_deg.any() != frozen
+    for episode in (draw_scenario(config, measured, seed) for seed in range(20, 30)):
+        assert episode.flaws()["zero_error_deg"] == own.flaws()["zero_error_deg"]
+        assert episode.flaws()["zero_drift_deg"] != own.flaws()["zero_drift_deg"]
+        assert episode.cube != own.cube
 
 
 def test_an_unknown_profile_lists_the_known():
