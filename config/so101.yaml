@@ -58,8 +58,12 @@ pick:
   jaw_opening: 0.6        # gripper angle on the way down
   hover_height: 0.085     # fingertips above the table at the first look
   carry_height: 0.1       # the cube above the table in mid-carry
-  release_height: 0.006   # the cube's lowest corner above the plate
+  release_height: -0.001  # the cube's lowest corner above the plate; below 0 it is pressed on
   tolerance: 0.035        # farther than this from the target, the result is "misplaced"
+  precision: 0.007        # farther than this, the cube is picked up again
+  by_sight: true          # measure the held cube and the plate with the wrist camera
+  attempts: 4             # 1 gives up at the first failure
+  patience: 28.0          # no attempt begins later than this
 
 pbvs:
   speed: 0.12             # m/s

@@ -7,9 +7,11 @@
   <license>Apache-2.0</license>
 
   <exec_depend>so101_core</exec_depend>
+  <exec_depend>so101_hardware</exec_depend>
   <exec_depend>so101_interfaces</exec_depend>
   <exec_depend>so101_perception</exec_depend>
   <exec_depend>so101_ros</exec_depend>
+  <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>rclpy</exec_depend>
 
   <exec_depend>python3-numpy</exec_depend>

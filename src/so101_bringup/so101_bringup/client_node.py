@@ -15,6 +15,7 @@ from so101_core.frames import BASE_FRAME
 from so101_core.job import wait_for
 from so101_hardware.direct import WallClock
 from so101_interfaces.action import Diagnose, PickPlace
+from so101_pick_place.setbacks import Setback
 from so101_ros import convert
 from so101_ros.arm import FOLLOW_ACTION
 from so101_ros.calls import Action, call_service
@@ -91,7 +92,11 @@ class ClientNode(So101Node):
 
         result = self._pick.call(self.wall, goal, _LONGEST_GOAL, watch, on_feedback)
         duration = self.time.now() - started
-        return Report(Code(result.outcome.code), result.outcome.message, duration, tuple(phases))
+        setbacks = (
+            Setback(s.failure_class, s.phase, s.evidence, s.recovery) for s in result.setbacks
+        )
+        history = tuple(phases), result.attempts, result.failure_class, tuple(setbacks)
+        return Report(Code(result.outcome.code), result.outcome.message, duration, *history)
 
     def diagnose(self, on_step: Callable[[str], None]) -> Any:
         action = Action(self, Diagnose, "diagnose", "diagnostics")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from so101_core.errors import Code
+from so101_pick_place.setbacks import Setback
 
 
 @dataclass(frozen=True)
@@ -11,3 +12,7 @@ class Report:
     message: str
     duration_s: float
     phases: tuple[str, ...]
+    attempts: int = 0
+    failure_class: str = ""
+    """That of the first setback, whether or not the arm recovered from it."""
+    setbacks: tuple[Setback, ...] = ()

@@ -1,19 +1,22 @@
 """The direct wiring of a pick and place: driver, perception and controllers in one process."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from so101_bringup.report import Report
 from so101_core.config import Config
 from so101_core.errors import Code, So101Error
-from so101_core.ports import Camera, Clock, Servoer
+from so101_core.ports import Camera, Clock
 from so101_hardware.direct import DirectArm
 from so101_hardware.driver import Driver
 from so101_pbvs.servo import VisualServo
 from so101_perception.direct import DirectOverview, DirectTagCamera
 from so101_perception.survey import verify_cameras
 from so101_pick_place.open_loop import OpenLoop
-from so101_pick_place.sequence import PickPlace, Ports
+from so101_pick_place.run import Ports
+from so101_pick_place.sequence import PickPlace
+from so101_pick_place.setbacks import first_class
 
 
 def pick_place(
@@ -27,24 +30,27 @@ def pick_place(
 ) -> Report:
     """`clock` must keep the driver ticking. Without a wrist camera, the descent is open loop."""
     started, arm, model = clock.now(), DirectArm(driver, clock), driver.paths.model
+    alignment, config = driver.alignment, driver.alignment.config(config)
     overview = DirectOverview(overhead, clock, config)
-    ports = Ports(clock, arm, overview, OpenLoop(driver.paths, arm))
+    ports = Ports(clock, arm, overview, OpenLoop(driver.paths, arm), alignment=alignment)
     if wrist is not None:
         tags = DirectTagCamera(wrist, clock, config)
-        servoer: Servoer = VisualServo(model, config, clock, arm, tags)
+        servoer = VisualServo(model, config, clock, arm, tags, aligned=alignment.fitted)
         verify = partial(verify_cameras, tags, overview, clock, config)
-        ports = Ports(clock, arm, overview, servoer, verify)
+        ports = replace(ports, servoer=servoer, verify_cameras=verify, wrist=tags)
     phases: list[str] = []
 
     def enter(phase: str) -> None:
         phases.append(phase)
         on_phase(phase)
 
+    task = PickPlace(model, config, ports, enter)
     try:
-        code, message = Code.SUCCESS, PickPlace(model, config, ports, enter).run(target)
+        code, message = Code.SUCCESS, task.run(target)
     except So101Error as error:
         if error.code == Code.INTERNAL_ERROR:
             raise
         driver.halt(error)
         code, message = error.code, str(error)
-    return Report(code, message, clock.now() - started, tuple(phases))
+    history = task.attempts, first_class(task.setbacks), tuple(task.setbacks)
+    return Report(code, message, clock.now() - started, tuple(phases), *history)

@@ -167,8 +167,12 @@ class PickConfig(Section):
     jaw_opening: Real = Field(ge=0.4, le=1.2)
     hover_height: Real = Field(ge=0.05, le=0.15)
     carry_height: Real = Field(ge=0.06, le=0.2)
-    release_height: Real = Field(ge=0, le=0.04)
+    release_height: Real = Field(ge=-0.005, le=0.04)
     tolerance: Real = Field(ge=0.002, le=0.2)
+    precision: Real = Field(ge=0.002, le=0.2)
+    by_sight: bool
+    attempts: Whole = Field(ge=1, le=10)
+    patience: Real = Field(ge=0, le=600)
 
 
 class PbvsConfig(Section):

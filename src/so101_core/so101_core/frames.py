@@ -73,10 +73,15 @@ def rotation_vector(rotation: Array) -> Array:
     return np.asarray(_rotation().from_matrix(rotation[:3, :3]).as_rotvec())
 
 
+def from_rotation_vector(vector: Array) -> Array:
+    """The 3 x 3 rotation about this axis, by its length."""
+    return np.asarray(_rotation().from_rotvec(vector).as_matrix())
+
+
 def blend(start: Array, end: Array, share: float) -> Array:
     """The pose that lies `share` of the way from `start` to `end`."""
     turn = rotation_vector(start[:3, :3].T @ end[:3, :3])
-    rotation = start[:3, :3] @ _rotation().from_rotvec(share * turn).as_matrix()
+    rotation = start[:3, :3] @ from_rotation_vector(share * turn)
     return transform(start[:3, 3] + share * (end[:3, 3] - start[:3, 3]), rotation)
 
 

@@ -35,6 +35,16 @@ class GripResult:
     """The jaw met something short of its goal, and is holding it."""
 
 
+@dataclass(frozen=True)
+class Efforts:
+    """What the six servos report of their work."""
+
+    duties: Array
+    """From -1 to 1, positive toward larger angles."""
+    currents: Array
+    volts: float
+
+
 class Arm(Protocol):
     """Any call raises BusLostError or ServoFaultError if the servos cannot be trusted."""
 
@@ -44,14 +54,16 @@ class Arm(Protocol):
     def joints_at(self, time: float) -> Array:
         """The same at a moment in the last two seconds."""
 
+    def efforts(self) -> Efforts: ...
+
     def follow(self, trajectory: Trajectory) -> None:
         """Move, and wait for the end."""
 
     def stream(self, trajectory: Trajectory) -> None:
         """Replace the present motion, and return at once."""
 
-    def grip(self, position: float) -> GripResult:
-        """Move the jaw, and wait until it is there or holds something."""
+    def grip(self, position: float, effort: float | None = None) -> GripResult:
+        """Move the jaw, and wait until it is there or holds something, with this many N*m."""
 
     def start_grip(self, position: float) -> None:
         """Move the jaw, and return at once."""
@@ -101,6 +113,10 @@ class TagFrame:
 class TagCamera(Protocol):
     def next_tags(self, after: float) -> TagFrame:
         """Like Camera.next_frame, for the tags in the picture."""
+
+
+class Eye(Camera, TagCamera, Protocol):
+    """A camera that gives both its pictures and their tags."""
 
 
 @dataclass(frozen=True)

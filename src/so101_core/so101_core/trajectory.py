@@ -47,6 +47,11 @@ class Trajectory:
             None if self.velocities is None else np.vstack([velocity, self.velocities]),
         )
 
+    def slowed(self, pace: float) -> "Trajectory":
+        """The same path at this share of the speed."""
+        velocities = None if self.velocities is None else self.velocities * pace
+        return Trajectory(self.times / pace, self.positions, velocities)
+
     def at(self, time: float) -> Array:
         """The position; outside the trajectory's span, that of its nearer end."""
         after = int(np.searchsorted(self.times, time, side="right"))

@@ -37,6 +37,8 @@ LARGEST_STEP = 0.35
 
 _TRIM_RATE = 5.0  # 1/s
 _TRIM_LIMIT = 0.06
+# Against gravity it may go farther, for a weak servo or a load: radians for each N*m, and at most.
+_LIFTING_TRIM, _MOST_LIFTING = 0.25, 0.14
 _TRIM_BELOW_SPEED = 0.8
 _OVERSHOOT_TIME = 0.4  # after a sudden halt. A trim that learned from it would set the arm swaying.
 _ENGAGE_TIME = 0.2
@@ -173,8 +175,11 @@ class ArmControl:
             & (np.abs(error) > sts.TICK)
             & (np.abs(self._velocity) < _TRIM_BELOW_SPEED)
         )
+        lifting = np.clip(self.gravity * _LIFTING_TRIM, -_MOST_LIFTING, _MOST_LIFTING)
         self._trim = np.clip(
-            self._trim + learn * error * _TRIM_RATE * dt, -_TRIM_LIMIT, _TRIM_LIMIT
+            self._trim + learn * error * _TRIM_RATE * dt,
+            np.minimum(lifting, 0) - _TRIM_LIMIT,
+            np.maximum(lifting, 0) + _TRIM_LIMIT,
         )
         torque = (
             self.gravity

@@ -2,10 +2,12 @@
 
 import time
 
+import numpy as np
+
 from so101_core.errors import So101Error
 from so101_core.frames import Array
 from so101_core.joints import GRIPPER
-from so101_core.ports import Clock, GripResult, Work
+from so101_core.ports import Clock, Efforts, GripResult, Work
 from so101_core.trajectory import Trajectory
 from so101_hardware.driver import PERIOD, Driver
 from so101_hardware.motion import Motion
@@ -64,8 +66,14 @@ class DirectArm:
     def stream(self, trajectory: Trajectory) -> None:
         self._driver.follow(trajectory)
 
-    def grip(self, position: float) -> GripResult:
-        motion = self._driver.grip(position)
+    def efforts(self) -> Efforts:
+        self._driver.check()
+        monitor = self._driver.monitor
+        currents = np.array([servo.telemetry.current for servo in monitor.servos])
+        return Efforts(self._driver.map.sign * monitor.duties(), currents, monitor.volts())
+
+    def grip(self, position: float, effort: float | None = None) -> GripResult:
+        motion = self._driver.grip(position, effort)
         self._wait(motion)
         return GripResult(float(self.joints()[GRIPPER]), motion.stalled)
 

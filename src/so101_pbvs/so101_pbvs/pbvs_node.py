@@ -6,10 +6,10 @@ from typing import Any
 from so101_core.errors import BadInputError
 from so101_core.frames import length
 from so101_core.job import JobClock
-from so101_core.kinematics import load_model
 from so101_interfaces.action import ServoToGrasp
 from so101_pbvs.servo import Progress, VisualServo
 from so101_ros import convert
+from so101_ros.alignment import AlignmentFeed
 from so101_ros.arm import ArmClient
 from so101_ros.feeds import CameraFeed, RosCamera
 from so101_ros.jobs import JobServer
@@ -22,6 +22,7 @@ class PbvsNode(So101Node):
     def __init__(self, **options: Any) -> None:
         super().__init__("pbvs", **options)
         self._arm, self._wrist = ArmClient(self), CameraFeed(self, "wrist_camera")
+        self._alignment = AlignmentFeed(self)
         self._server = JobServer(self, ServoToGrasp, "servo_to_grasp", self._servo)
 
     def finish(self) -> None:
@@ -39,10 +40,9 @@ class PbvsNode(So101Node):
             handle.publish_feedback(ServoToGrasp.Feedback(**asdict(progress)))
 
         with self._arm.claimed(job, goal.token) as arm, self._wrist.detections.listening():
-            camera = RosCamera(self._wrist, job)
-            servo = VisualServo(
-                load_model(self.config.arm.model), self.config, job, arm, camera, report
-            )
+            camera, alignment = RosCamera(self._wrist, job), self._alignment.latest
+            model, config = alignment.model(self.config), alignment.config(self.config)
+            servo = VisualServo(model, config, job, arm, camera, report, alignment.fitted)
             arrival = servo.servo_to_grasp(cube, grasp)
         result.cube, result.joint_offsets = convert.pose_msg(arrival.cube), arrival.joint_offsets
         return "The jaws are around the cube."

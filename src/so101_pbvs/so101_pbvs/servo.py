@@ -16,8 +16,8 @@ from so101_core.paths import PathPlanner
 from so101_core.ports import Arm, Arrival, Clock, TagCamera
 from so101_core.trajectory import Trajectory
 from so101_pbvs.law import STANDOFF, ServoLaw
-from so101_pbvs.offsets import fit_offsets
-from so101_pbvs.tracker import CubeTracker
+from so101_perception.offsets import ALIGNED, UNALIGNED, Offsets, fit_offsets
+from so101_perception.tracker import CubeTracker
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,9 @@ class VisualServo:
         arm: Arm,
         camera: TagCamera,
         progress: Callable[[Progress], None] = lambda _progress: None,
+        aligned: bool = False,
     ) -> None:
+        self._doubt = ALIGNED if aligned else UNALIGNED
         self._model, self._config = model, config
         self._clock, self._arm, self._camera, self._progress = clock, arm, camera, progress
         self._paths = PathPlanner(model, config)
@@ -72,7 +74,8 @@ class VisualServo:
                 break
             law = ServoLaw(self._model, self._config, inverse(cube) @ grasp)
             if self._descend(tracker, law, deadline):
-                return Arrival(tracker.cube, fit_offsets(self._model, tracker.sightings, cube))
+                offsets = fit_offsets(self._model, tracker.sightings, cube, self._doubt)
+                return Arrival(tracker.cube, (offsets or Offsets()).joints)
         raise TagsLostError(
             f"The wrist camera {'lost' if tracker.sightings else 'cannot find'} the cube's tags. "
             "Check its focus and the light, and that nothing covers the lens or the cube."

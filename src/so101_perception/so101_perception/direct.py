@@ -11,6 +11,9 @@ class DirectTagCamera:
         self._camera, self._clock = wrist, clock
         self._detector = TagDetector(config.tags.family, DECIMATION["wrist"])
 
+    def next_frame(self, after: float) -> Frame:
+        return self._camera.next_frame(after)
+
     def next_tags(self, after: float) -> TagFrame:
         tags = self._detector.detect(self._camera.next_frame(after))
         self._clock.spent("wrist_tags")

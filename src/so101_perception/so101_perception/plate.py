@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from so101_core.config import Config
-from so101_core.frames import Array, apply, from_rpy, inverse
+from so101_core.frames import Array, from_rpy, inverse
 from so101_core.ports import Frame, Image
-from so101_perception.rectify import check_size
+from so101_perception.rectify import check_size, map_of_plane
 
 _CELL = 0.001
 _BORDER = 0.04
@@ -75,18 +75,8 @@ class PlateFinder:
     def _map(self, frame: Frame, base_from_camera: Array) -> tuple[Image, Mask]:
         """The table from straight above, x along the columns, and which of it the camera sees."""
         check_size(frame.rgb, frame.lens)
-        camera_from_base = inverse(base_from_camera)
-        corner = apply(camera_from_base, (*self._origin, self._height))
-        ray_from_cell = np.column_stack([camera_from_base[:3, :2] * _CELL, corner])
-        size = self._cells, self._cells
-        maps = cv2.initUndistortRectifyMap(
-            frame.lens.matrix,
-            frame.lens.distortion,
-            np.linalg.inv(ray_from_cell),
-            np.eye(3),
-            size,
-            cv2.CV_16SC2,
-        )
+        corner = np.append(self._origin, self._height)
+        maps = map_of_plane(frame.lens, inverse(base_from_camera), corner, _CELL, self._cells)
         view = cv2.GaussianBlur(cv2.remap(frame.rgb, *maps, cv2.INTER_LINEAR), (0, 0), 0.8)
         inside = cv2.remap(np.ones(frame.rgb.shape[:2], np.uint8), *maps, cv2.INTER_NEAREST)
         return np.asarray(view, np.uint8), cv2.erode(inside, np.ones((7, 7), np.uint8)) > 0

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from so101_core.errors import BadInputError
+from so101_core.frames import Array, apply
 from so101_core.ports import Image, Lens
 
 
@@ -26,6 +27,17 @@ class Rectifier:
                 lens.matrix, lens.distortion, np.eye(3), lens.rectified, size, cv2.CV_16SC2
             )
         return np.asarray(cv2.remap(image, *self._maps, cv2.INTER_LINEAR), np.uint8)
+
+
+def map_of_plane(
+    lens: Lens, camera_from_plane: Array, corner: Array, cell: float, cells: int
+) -> tuple[cv2.typing.MatLike, cv2.typing.MatLike]:
+    """For cv2.remap: redraws a raw picture as a square of the plane, with x along the columns."""
+    steps = camera_from_plane[:3, :2] * cell
+    cell_from_ray = np.linalg.inv(np.column_stack([steps, apply(camera_from_plane, corner)]))
+    return cv2.initUndistortRectifyMap(
+        lens.matrix, lens.distortion, cell_from_ray, np.eye(3), (cells, cells), cv2.CV_16SC2
+    )
 
 
 def check_size(image: Image, lens: Lens) -> None:

@@ -3,17 +3,18 @@
 from typing import Any
 
 from geometry_msgs.msg import Point, PoseStamped, Transform, TransformStamped, Vector3
-from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import ColorRGBA
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import Marker, MarkerArray
 
+from so101_core.alignment import Alignment
 from so101_core.frames import BASE_FRAME, OVERHEAD_CAMERA_FRAME, transform
 from so101_core.ports import Frame, Scene, TagFrame
 from so101_interfaces.msg import SceneEstimate
 from so101_perception.reach import reach_outline
 from so101_perception.scene import SceneEstimator
 from so101_ros import convert
+from so101_ros.alignment import LATCHED, AlignmentFeed
 from so101_ros.feeds import SCENE_TOPIC, TaggedFrames, on_demand
 from so101_ros.runtime import So101Node, run_node
 
@@ -22,6 +23,7 @@ class SceneNode(So101Node):
     def __init__(self, **options: Any) -> None:
         super().__init__("scene", **options)
         self._estimator = SceneEstimator(self.config)
+        AlignmentFeed(self, self._realign)
         self._estimate = self.create_publisher(SceneEstimate, SCENE_TOPIC, 1)
         self._cube = self.create_publisher(PoseStamped, "cube_pose", 1)
         self._target = self.create_publisher(PoseStamped, "target_pose", 1)
@@ -29,8 +31,10 @@ class SceneNode(So101Node):
         self._tf = self.create_publisher(TFMessage, "/tf", 100)
         outputs = [self._estimate, self._cube, self._target, self._markers, self._tf]
         on_demand(self, outputs, TaggedFrames(self, "overhead_camera", self._look).feeds)
-        kept = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-        self.create_publisher(Marker, "scene/reach", kept).publish(self._reach())
+        self.create_publisher(Marker, "scene/reach", LATCHED).publish(self._reach())
+
+    def _realign(self, alignment: Alignment) -> None:
+        self._estimator = SceneEstimator(alignment.config(self.config))
 
     def _reach(self) -> Marker:
         marker = Marker(header=convert.header(0.0, BASE_FRAME), ns="reach", type=Marker.LINE_STRIP)

@@ -20,10 +20,12 @@ def verify_cameras(wrist: TagCamera, overhead: TagCamera, clock: Clock, config: 
         check_not_swapped(view, overhead.next_tags(recently), config)
 
 
-def survey(overview: Overview, clock: Clock, need_plate: bool) -> Scene:
-    """The sum of up to four pictures taken from now on."""
-    scene = Scene(clock.now())
-    for _ in range(_LOOKS):
+def survey(
+    overview: Overview, clock: Clock, need_plate: bool, looks: int = _LOOKS, age: float = 0.0
+) -> Scene:
+    """The sum of up to this many pictures, none of them older now than `age`."""
+    scene = Scene(clock.now() - age)
+    for _ in range(looks):
         seen = overview.next_scene(scene.stamp)
         found = {name: pose for name, pose in vars(seen).items() if pose is not None}
         scene = replace(scene, **found)

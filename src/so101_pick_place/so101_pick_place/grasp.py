@@ -27,8 +27,8 @@ _OVERREACH = 0.007  # tilted jaws reach past the cube's side edges, or it would 
 _HIGHEST_GRIP = 0.25  # above the cube's centre, in cube sizes
 _SHUT_ON_CUBE = 0.15
 # Skew is the angle between the jaw's face and the cube's side. A radian of tilt, or of roll beyond
-# what the cube's symmetry needs, counts as this much skew.
-_TILT_COST, _ROLL_COST = 0.6, 0.25
+# what the cube's symmetry needs, or of lean at the release, counts as this much skew.
+_TILT_COST, _ROLL_COST, _LEAN_COST = 0.6, 0.25, 1.5
 _MOST_SKEW, _MOST_ROLL = math.radians(46), math.radians(100)
 
 
@@ -47,9 +47,10 @@ class GraspPlanner:
         self._model, self._collisions, self._config = paths.model, paths.collisions, config
         self._limits = ik.Limits.of(self._model, LIMIT_MARGIN)
 
-    def plan(self, cube: Array) -> Grasp:
+    def plan(self, cube: Array, release_pitches: tuple[float, float] = (0, math.pi)) -> Grasp:
+        """A cube is set down flat only at the pitch at which it was taken, so those are favoured."""
         reason = ""
-        for side, pitch, alignment in self._candidates(relabel(cube, np.eye(4))):
+        for side, pitch, alignment in self._candidates(relabel(cube, np.eye(4)), *release_pitches):
             try:
                 joints = self._fit(side, pitch, alignment)
                 return Grasp(side, joints, self._model.tool_pose(joints), self._hover(side, joints))
@@ -60,7 +61,9 @@ class GraspPlanner:
             f"Move it to between 0.11 and 0.40 m, in front of the arm. From above, {reason}."
         )
 
-    def _candidates(self, cube: Array) -> list[tuple[Array, float, float]]:
+    def _candidates(
+        self, cube: Array, least: float, most: float
+    ) -> list[tuple[Array, float, float]]:
         """The cube turned to a side, a pitch, and the share of the aligning roll; best first."""
         model, options = self._model, []
         for quarter, pitch in itertools.product(range(4), PITCHES):
@@ -73,6 +76,7 @@ class GraspPlanner:
                 skew = math.acos(min(1.0, float(model.tool_pose(q)[:3, 0] @ side[:3, 0])))
                 camera_aside = max(0.0, abs(turn) - math.pi / 4)
                 cost = skew + _TILT_COST * (math.pi / 2 - pitch) + _ROLL_COST * camera_aside
+                cost += _LEAN_COST * max(0.0, least - pitch, pitch - most)
                 if skew <= _MOST_SKEW:
                     options.append((cost, side, pitch, alignment))
         return [option[1:] for option in sorted(options, key=lambda option: option[0])]
@@ -86,6 +90,7 @@ class GraspPlanner:
 
     def _fit(self, cube: Array, pitch: float, alignment: float) -> Array:
         model, config = self._model, self._config
+        surface = max(config.table.height, cube[2, 3] - config.cube.size / 2)
         q, seed, height = self._level(cube, pitch), None, 0.0
         # The offset between the jaws turns the pan a little, which changes the roll that fits.
         for _ in range(3):
@@ -100,7 +105,7 @@ class GraspPlanner:
             q = seed = ik.solve(model, target, self._limits, seed)
             jaws = np.linspace(config.pick.jaw_opening, _SHUT_ON_CUBE, 3)
             lowest, part = min(self._collisions.lowest(np.append(q, jaw)) for jaw in jaws)
-            height += max(0.0, config.table.height + TABLE_CLEARANCE - lowest)
+            height += max(0.0, surface + TABLE_CLEARANCE - lowest)
             if height > _HIGHEST_GRIP * config.cube.size:
                 raise OutOfReachError(f"{part} would touch the table")
         if objection := self._collisions.objection(np.append(q, jaws[0]), config.table.height):

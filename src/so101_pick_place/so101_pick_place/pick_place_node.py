@@ -1,26 +1,30 @@
 """The pick_place node: the action pick_place."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from so101_core.errors import BadInputError
+from so101_core.errors import BadInputError, So101Error
 from so101_core.frames import BASE_FRAME, Array
 from so101_core.job import JobClock
-from so101_core.kinematics import load_model
 from so101_core.paths import PathPlanner
 from so101_core.ports import Arrival
 from so101_interfaces.action import PickPlace as PickPlaceAction
 from so101_interfaces.action import ServoToGrasp
+from so101_interfaces.msg import Setback
 from so101_interfaces.srv import PlanFreeMove
 from so101_perception.survey import verify_cameras
 from so101_pick_place.moveit_planner import PLAN_SERVICE, MoveItPlanner
 from so101_pick_place.open_loop import OpenLoop
-from so101_pick_place.sequence import PickPlace, Ports
+from so101_pick_place.run import Ports
+from so101_pick_place.sequence import PickPlace
+from so101_pick_place.setbacks import first_class
+from so101_pick_place.status_node import PickStatus
 from so101_ros import convert
+from so101_ros.alignment import AlignmentFeed
 from so101_ros.arm import ArmClient
 from so101_ros.calls import Action
 from so101_ros.feeds import CameraFeed, RosCamera, RosOverview, scene_feed
@@ -55,6 +59,8 @@ class PickPlaceNode(So101Node):
         self._moveit = (
             self.create_client(PlanFreeMove, PLAN_SERVICE) if planner == "moveit" else None
         )
+        self._alignment = AlignmentFeed(self)
+        self._status = PickStatus(self, self._alignment)
         self._pbvs = Action(self, ServoToGrasp, "servo_to_grasp", "pbvs")
         self._server = JobServer(
             self, PickPlaceAction, "pick_place", self._pick_place, distance=math.nan
@@ -64,7 +70,8 @@ class PickPlaceNode(So101Node):
         self._server.finish()
 
     def _pick_place(self, handle: Any, job: JobClock, result: Any) -> str:
-        model, overview = load_model(self.config.arm.model), RosOverview(self._scenes, job)
+        alignment, overview = self._alignment.latest, RosOverview(self._scenes, job)
+        model, config = alignment.model(self.config), alignment.config(self.config)
         target = _target(handle.request.target)
 
         def rest() -> None:
@@ -77,19 +84,28 @@ class PickPlaceNode(So101Node):
             handle.publish_feedback(PickPlaceAction.Feedback(phase=phase))
 
         with self._arm.claimed(job) as arm:
-            ports = Ports(job, arm, overview, OpenLoop(PathPlanner(model, self.config), arm))
+            ports = Ports(
+                job, arm, overview, OpenLoop(PathPlanner(model, config), arm), alignment=alignment
+            )
             if not handle.request.open_loop:
                 servoer = RosServoer(self._pbvs, job, arm.token, self.config.pbvs.timeout + 5)
                 wrist, overhead = (RosCamera(feed, job) for feed in self._cameras)
-                verify = partial(verify_cameras, wrist, overhead, job, self.config)
-                ports = Ports(job, arm, overview, servoer, verify)
+                verify = partial(verify_cameras, wrist, overhead, job, config)
+                ports = replace(ports, servoer=servoer, verify_cameras=verify, wrist=wrist)
             if self._moveit is not None:
                 ports = replace(ports, planner=MoveItPlanner(self._moveit, job))
-            task = PickPlace(model, self.config, ports, enter)
+            task = PickPlace(model, config, ports, enter)
+            failure = None
             try:
                 return task.run(target)
+            except So101Error as error:
+                failure = error
+                raise
             finally:
-                result.distance = task.distance
+                result.distance, result.attempts = task.distance, task.attempts
+                result.failure_class = first_class(task.setbacks)
+                result.setbacks = [Setback(**asdict(setback)) for setback in task.setbacks]
+                self._status.record(task, failure)
                 rest()
 
 

@@ -1,6 +1,5 @@
 """Chooses how to set the cube down: as flat as the arm can, with nothing else on the table."""
 
-import itertools
 import math
 from dataclasses import dataclass
 
@@ -9,19 +8,24 @@ import numpy as np
 from so101_core import ik
 from so101_core.config import Config
 from so101_core.errors import OutOfReachError
-from so101_core.frames import UP, Array
-from so101_core.joints import FLEX, ROLL
-from so101_core.layout import half_extent, lean
+from so101_core.frames import UP, Array, cross, from_rotation_vector, length
+from so101_core.joints import FLEX, PAN, ROLL
+from so101_core.kinematics import ArmModel
+from so101_core.layout import half_extent
 from so101_core.paths import PathPlanner
 
 OPENING = 0.45
 """The gripper's angle that frees the cube."""
 
 _LIMIT_MARGIN = 0.04
-_PITCH_CHANGES = np.radians(np.arange(-90, 91, 5))
-_ROLLS = np.radians([-45, -30, -15, 0, 15, 30, 45])
+_PITCHES = np.radians(np.arange(10, 108, 1.0))
+_ROLLS = np.radians(np.arange(-90, 91, 3.0))
+_PITCH_COST, _ROLL_COST = 0.05, 0.04  # in radians of lean, for a radian of change
+_NEIGHBOURS = math.radians(2.5), math.radians(20)
+"""Pitches and rolls this near to a pose that fails are not tried."""
+_MOST_TRIES = 60
 _HIGHEST_DROP = 0.02
-_SELF_CLEARANCE, _JAW_CLEARANCE = 0.005, 0.01
+_SELF_CLEARANCE, _JAW_CLEARANCE = 0.005, 0.002
 
 
 @dataclass(frozen=True)
@@ -31,40 +35,84 @@ class Release:
     joints: Array
 
 
+def pitches_at(
+    model: ArmModel, point: Array, margin: float = 2 * _LIMIT_MARGIN
+) -> tuple[float, float]:
+    """About the least and the greatest pitch with which the jaws reach a point."""
+    limits, ends = ik.Limits.of(model, margin), []
+    for wanted in (_PITCHES[0], _PITCHES[-1]):
+        target = ik.ToolTarget(point, wanted, model.level_roll, np.zeros(3))
+        ends.append(model.pitch(ik.nearest(model, target, limits)))
+    return ends[0], ends[1]
+
+
+def settling_shift(rotation: Array, size: float) -> Array:
+    """How far the centre of a cube moves sideways as it tips from its lowest corner onto a face."""
+    downward = -rotation[:3, :3] * np.sign(rotation[2, :3])
+    face = downward[:, np.argmin(downward[2])]
+    axis = cross(face, -UP)
+    turn = from_rotation_vector(axis * math.asin(min(1.0, length(axis))) / max(length(axis), 1e-9))
+    corner = downward.sum(axis=1) * size / 2
+    return np.asarray((corner - turn @ corner) * (1, 1, 0))
+
+
 def plan_release(
     paths: PathPlanner, config: Config, held: Array, tool_from_cube: Array, spot: Array
 ) -> Release:
     """`held` is the arm's pose now; `spot` lies on the surface that takes the cube."""
-    model = paths.model
+    model, size = paths.model, config.cube.size
     limits = ik.Limits.of(model, _LIMIT_MARGIN)
-    options = []
-    for change, roll in itertools.product(
-        _PITCH_CHANGES, [held[ROLL], *(model.level_roll + _ROLLS)]
-    ):
-        q = held.copy()
-        q[FLEX], q[ROLL] = q[FLEX] + change * model.pitch_gradient[FLEX], roll
-        if math.radians(10) <= (pitch := model.pitch(q)) <= math.radians(105):
-            cube = model.tool_pose(q) @ tool_from_cube
-            cost = lean(cube) + 0.1 * abs(change) + 0.03 * abs(roll - held[ROLL])
-            options.append((cost, pitch, roll, half_extent(cube, config.cube.size, UP)))
+    pitches, rolls = np.meshgrid(_PITCHES, np.append(model.level_roll + _ROLLS, held[ROLL]))
+    costs = _leans(model, tool_from_cube, pitches, rolls)
+    costs += _PITCH_COST * np.abs(pitches - model.pitch(held)) + _ROLL_COST * np.abs(
+        rolls - held[ROLL]
+    )
 
-    reason = ""
-    for _, pitch, roll, underside in sorted(options):
-        height = underside + config.pick.release_height
+    reason, bounded = "", False
+    for _ in range(_MOST_TRIES):
+        best = np.unravel_index(np.argmin(costs), costs.shape)
+        if math.isinf(costs[best]):
+            break
+        pitch, roll = float(pitches[best]), float(rolls[best])
+        cube = model.tool_pose(_posed(model, model.pan_toward(spot), pitch, roll)) @ tool_from_cube
+        rest = half_extent(cube, size, UP) + config.pick.release_height
+        aim, height, joints = spot - settling_shift(cube, size), rest, None
         try:
             for _ in range(2):
-                target = ik.ToolTarget(spot + height * UP, pitch, roll, tool_from_cube[:3, 3])
-                joints = ik.solve(model, target, limits)
+                target = ik.ToolTarget(aim + height * UP, pitch, roll, tool_from_cube[:3, 3])
+                joints = ik.solve(model, target, limits, joints)
                 opened = np.append(joints, OPENING)
                 height += max(0.0, spot[2] + _JAW_CLEARANCE - paths.collisions.lowest(opened)[0])
+            objection = paths.collisions.objection(opened, spot[2], _SELF_CLEARANCE)
+            if objection is None and height - rest <= _HIGHEST_DROP:
+                return Release(target, opened[:5])
+            reason = reason or objection or "the cube would fall too far"
         except OutOfReachError as error:
             reason = reason or str(error)
-            continue
-        objection = paths.collisions.objection(opened, spot[2], _SELF_CLEARANCE)
-        if objection is None and height - underside <= config.pick.release_height + _HIGHEST_DROP:
-            return Release(target, joints)
-        reason = reason or objection or "the cube would fall too far"
+            if not bounded:
+                (low, high), bounded = pitches_at(model, target.position, _LIMIT_MARGIN), True
+                costs[(pitches < low - 0.1) | (pitches > high + 0.1)] = math.inf
+            costs[np.abs(pitches - pitch) < _NEIGHBOURS[0]] = math.inf
+        near = (np.abs(pitches - pitch) < _NEIGHBOURS[0]) & (np.abs(rolls - roll) < _NEIGHBOURS[1])
+        costs[near] = math.inf
     raise OutOfReachError(
         f"The arm cannot set the cube down {model.reach(spot):.2f} m from the pan axis. Move the "
         f"target to between 0.14 and 0.36 m, in front of the arm. With the cube flat, {reason}."
     )
+
+
+def _posed(model: ArmModel, pan: float, pitch: float, roll: float) -> Array:
+    q = np.zeros(5)
+    q[PAN], q[ROLL] = pan, roll
+    q[FLEX] = (pitch - model.pitch(q)) * model.pitch_gradient[FLEX]
+    return q
+
+
+def _leans(model: ArmModel, tool_from_cube: Array, pitches: Array, rolls: Array) -> Array:
+    """How far off flat the cube would be. The rolls run down the rows."""
+    level, steep = (
+        np.array([UP @ model.tool_pose(_posed(model, 0, pitch, r))[:3, :3] for r in rolls[:, 0]])
+        for pitch in (0.0, math.pi / 2)
+    )
+    ups = np.cos(pitches)[..., None] * level[:, None] + np.sin(pitches)[..., None] * steep[:, None]
+    return np.asarray(np.arccos(np.minimum(1, np.abs(ups @ tool_from_cube[:3, :3]).max(axis=2))))

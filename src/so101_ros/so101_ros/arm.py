@@ -16,8 +16,9 @@ from so101_core.frames import Array
 from so101_core.history import JointHistory
 from so101_core.job import JobClock, wait_for
 from so101_core.joints import GRIPPER, JOINTS
-from so101_core.ports import GripResult
+from so101_core.ports import Efforts, GripResult
 from so101_core.trajectory import Trajectory
+from so101_interfaces.msg import ServoStates
 from so101_ros import convert
 from so101_ros.calls import Action
 from so101_ros.claims import DRIVER, RENEW_PERIOD, Claims
@@ -46,6 +47,8 @@ class ArmClient:
         node.create_subscription(
             JointState, "joint_states", self._on_joints, qos_profile_sensor_data
         )
+        self.servos: ServoStates | None = None
+        node.create_subscription(ServoStates, "servo_states", self._on_servos, 1)
         self.follow = Action(node, FollowJointTrajectory, FOLLOW_ACTION, DRIVER)
         self.grip = Action(node, ParallelGripperCommand, GRIPPER_ACTION, DRIVER)
         self.arm_stream = node.create_publisher(JointTrajectory, ARM_STREAM, 1)
@@ -57,6 +60,9 @@ class ArmClient:
         """The arm, for this job alone. With a token, under a claim that its giver keeps alive."""
         with nullcontext(token) if token else self._claims.held(job) as granted:
             yield RosArm(self, job, granted)
+
+    def _on_servos(self, message: ServoStates) -> None:
+        self.servos = message
 
     def _on_joints(self, message: JointState) -> None:
         angles = dict(zip(message.name, message.position, strict=False))
@@ -103,8 +109,19 @@ class RosArm:
     def stream(self, trajectory: Trajectory) -> None:
         self._client.arm_stream.publish(convert.trajectory_msg(trajectory, self.token))
 
-    def grip(self, position: float) -> GripResult:
+    def efforts(self) -> Efforts:
+        states = wait_for(self._clock, lambda: self._client.servos, _STALE_AFTER)
+        if states is None:
+            raise BusLostError("Nothing comes on servo_states. Check that servo_driver runs.")
+        by_name = {servo.name: servo for servo in states.servos}
+        duties, currents, volts = np.array(
+            [(s.load, s.current, s.voltage) for s in (by_name[name] for name in JOINTS)]
+        ).T
+        return Efforts(duties, currents, float(np.median(volts)))
+
+    def grip(self, position: float, effort: float | None = None) -> GripResult:
         goal = ParallelGripperCommand.Goal(command=self._jaw(position))
+        goal.command.effort = convert.doubles([effort] if effort else [])
         result = self._client.grip.call(self._clock, goal, _SPARE_TIME, self.joints)
         if not (result.reached_goal or result.stalled):
             self._await_reason()

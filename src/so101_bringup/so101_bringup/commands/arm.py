@@ -1,6 +1,7 @@
 """`so101 pick`, `home`, `park` and `stop`."""
 
 from contextlib import ExitStack, suppress
+from dataclasses import asdict
 from typing import Annotated
 
 import typer
@@ -70,8 +71,12 @@ def pick(
                 wrist, overhead = cameras.get("wrist"), cameras["overhead"]
                 report = pick_place(driver, job, bench.config, wrist, overhead, target, enter)
     ok = report.code == Code.SUCCESS
+    for setback in report.setbacks:
+        output.say(
+            f"{setback.failure_class}, in {setback.phase}: {setback.evidence} {setback.recovery}"
+        )
     output.say(report.message if ok else f"Failed ({report.code.label}): {report.message}")
-    output.finish({**vars(report), "code": report.code.label}, ok)
+    output.finish({**asdict(report), "code": report.code.label}, ok)
 
 
 def home(

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from so101_bringup.evaluation.episode import Setup, keep_track, record
@@ -14,6 +15,7 @@ from so101_core.kinematics import load_model
 from so101_hardware.bus import ServoBus
 from so101_hardware.direct import DirectArm, DrivingClock
 from so101_hardware.driver import Driver
+from so101_hardware.identify import Expectation
 from so101_sim.direct import COMPUTE_COSTS, TwinCamera, TwinClock
 from so101_sim.judge import REST_TIME, TIME_LIMIT
 from so101_sim.twin import Twin
@@ -35,10 +37,11 @@ class _LimitedClock(DrivingClock):
 class Lockstep:
     """The real driver, perception and controllers, wired to a twin's bus and pixels."""
 
-    def __init__(self, twin: Twin, config: Config) -> None:
+    def __init__(self, twin: Twin, config: Config, fits: Path | None = None) -> None:
         self._config, self.model = config, load_model(config.arm.model)
         self._twin = twin
-        self.driver = Driver(ServoBus(MemoryLink(twin.bus)), self.model, config, twin.time)
+        bus = ServoBus(MemoryLink(twin.bus))
+        self.driver = Driver(bus, self.model, config, twin.time, Expectation(fits=fits))
         self.clock = _LimitedClock(TwinClock(twin), self.driver, COMPUTE_COSTS)
         self.job = JobClock(self.clock)
         self.arm = DirectArm(self.driver, self.job)

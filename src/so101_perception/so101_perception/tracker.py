@@ -1,24 +1,17 @@
 """Follows the cube in the wrist camera."""
 
-from dataclasses import dataclass
-
 from so101_core.config import Config
 from so101_core.frames import UP, Array, blend, length, transform
 from so101_core.kinematics import ArmModel
 from so101_core.layout import relabel
 from so101_core.ports import Arm, TagFrame
 from so101_perception.cube import CubeLocator
+from so101_perception.offsets import Sighting
 
 # The share of each new sighting in the estimate. The arm's own errors make the cube seem to drift
 # as the arm moves, so the position must not lag.
 _POSITION_GAIN, _ROTATION_GAIN = 0.5, 0.25
 _JUMP = 0.02
-
-
-@dataclass(frozen=True)
-class Sighting:
-    joints: Array
-    camera_from_cube: Array
 
 
 class CubeTracker:

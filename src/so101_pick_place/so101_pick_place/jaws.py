@@ -1,0 +1,105 @@
+"""Works the gripper, and judges the grasp by the jaw's angle, load and current."""
+
+import math
+
+from so101_core.errors import BlockedError, DroppedError, EmptyGraspError
+from so101_core.joints import GRIPPER
+from so101_hardware import sts3215 as sts
+from so101_pick_place.run import Run
+
+_GAP_PER_RADIAN = 0.08
+"""Metres by which the jaws' tips part. They meet just below the gripper's range."""
+_NARROWEST, _WIDEST = 0.5, 1.5  # of a cube's size; held by its edges it is 1.41 wide
+_NEAR, _STILL = 0.06, 0.01
+_PATIENCE = 0.9
+"""Seconds for which a jaw that is known to be late must stand still to have stopped."""
+_LONGEST_WAIT = 6.0
+_FIRMEST = 0.8
+_FREED = 0.07
+
+
+class Jaws:
+    def __init__(self, run: Run) -> None:
+        self._run, self._arm, self._clock = run, run.arm, run.clock
+        self._shut = float(run.model.lower[GRIPPER])
+        self._effort: float | None = None
+        self.carrying = False
+
+    def grip_harder(self) -> None:
+        self._effort = min(_FIRMEST, 1.8 * (self._effort or self._run.config.arm.grip_effort))
+
+    def open(self, angle: float) -> None:
+        self.carrying = False
+        found = self._arm.grip(angle).position
+        if abs(found - angle) > _NEAR:
+            self._late(f"The jaw stood {math.degrees(abs(found - angle)):.0f} deg short of open.")
+            if self._wait(angle) < angle - 3 * _NEAR:
+                raise BlockedError("The jaws do not open. Clear them, or run 'so101 doctor'.")
+
+    def let_go(self, angle: float) -> None:
+        """Returns as soon as the cube is free, with the jaw still opening."""
+        free, end = self._angle() + _FREED, self._clock.now() + 0.25
+        self.carrying = False
+        self._arm.start_grip(angle)
+        while self._angle() < min(free, angle - _NEAR):
+            if self._clock.now() > end:
+                return self.open(angle)
+            self._clock.sleep(0.02)
+        return None
+
+    def close(self) -> None:
+        """Raises unless the jaws then press on something as wide as the cube."""
+        start = self._angle()
+        stopped = self._arm.grip(self._shut, self._effort).position
+        empty = self._gap(stopped) < _NARROWEST
+        if not empty and (self._run.has_met("gripper_timing") or not self._pressing(start)):
+            if stopped - self._wait(self._shut) > _NEAR:
+                self._late(f"The jaw paused at {math.degrees(stopped):.0f} deg as it closed.")
+            self._arm.grip(self._shut, self._effort)
+        if not self._pressing(start):
+            efforts, size = self._arm.efforts(), self._run.config.cube.size
+            raise EmptyGraspError(
+                f"The jaws closed on nothing like the cube: they are "
+                f"{self._gap(self._angle()) * size * 1e3:.0f} mm apart, at "
+                f"{abs(efforts.duties[GRIPPER]):.0%} load and {efforts.currents[GRIPPER]:.2f} A. "
+                "Check that the cube lies still, and that the wrist camera sits tight on its mount."
+            )
+        self.carrying = True
+
+    def require_cube(self) -> None:
+        if self._gap(self._angle()) < _NARROWEST:
+            self.carrying = False
+            raise DroppedError(
+                "The cube slipped from the jaws. Raise arm.grip_effort, or put tape on the pads."
+            )
+
+    def _angle(self) -> float:
+        return float(self._arm.joints()[GRIPPER])
+
+    def _gap(self, angle: float) -> float:
+        return (angle - self._shut) * _GAP_PER_RADIAN / self._run.config.cube.size
+
+    def _pressing(self, start: float) -> bool:
+        angle, efforts = self._angle(), self._arm.efforts()
+        duty, current = -efforts.duties[GRIPPER], efforts.currents[GRIPPER]
+        # Some servos cannot measure their current, and a light grip draws under one count.
+        measurable = efforts.currents[:GRIPPER].any() and duty > 0.1
+        powered = sts.draws_current(duty, efforts.volts, current) or not measurable
+        closed = _NARROWEST <= self._gap(angle) <= _WIDEST and start - angle > _NEAR
+        return bool(closed and duty > 0.015 and powered)
+
+    def _wait(self, goal: float) -> float:
+        """Until the jaw is there or has stopped. Returns its angle."""
+        clock, last = self._clock, self._angle()
+        moved = began = clock.now()
+        while clock.now() < min(moved + _PATIENCE, began + _LONGEST_WAIT):
+            clock.sleep(0.05)
+            if abs((angle := self._angle()) - goal) < _NEAR:
+                break
+            if abs(angle - last) > _STILL:
+                last, moved = angle, clock.now()
+        return self._angle()
+
+    def _late(self, evidence: str) -> None:
+        if not self._run.has_met("gripper_timing"):
+            self._run.note("gripper_timing", evidence)

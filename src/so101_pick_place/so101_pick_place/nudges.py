@@ -1,0 +1,86 @@
+"""Notices that something has moved since `align`, and works out again what can be.
+
+The corner tags are fixed, and give the overhead camera's pose in every picture, and so the cube's.
+If the wrist camera finds the cube elsewhere, then the base, a joint's zero or that camera has moved.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from so101_core import ik
+from so101_core.frames import Array, apply, from_rotation_vector, inverse, length, rotation_vector
+from so101_core.joints import ROLL
+from so101_core.ports import Eye
+from so101_perception.offsets import NUDGED, Sighting, fit_offsets
+from so101_perception.survey import survey
+from so101_perception.tracker import CubeTracker
+from so101_pick_place.run import Run
+
+_OVERHEAD_SHIFT, _OVERHEAD_TURN = 0.008, math.radians(0.8)
+_DISAGREEMENT = 0.013
+_CUBE_MOVED = 0.006
+_ROLLS, _DISTANCE = (-0.6, 0.6), 0.16
+_FRESH = 0.25
+_ALIGN = "Run 'so101 align'."
+
+
+def check_overhead(run: Run, camera: Array) -> None:
+    if (aligned := run.ports.alignment.overhead) is not None:
+        shift = math.dist(camera[:3, 3], aligned[:3])
+        turn = length(
+            rotation_vector(from_rotation_vector(np.array(aligned[3:])).T @ camera[:3, :3])
+        )
+        if shift > _OVERHEAD_SHIFT or turn > _OVERHEAD_TURN:
+            run.advice.append(
+                f"The overhead camera has moved by {shift * 1e3:.0f} mm and "
+                f"{math.degrees(turn):.1f} deg since the alignment, which the corner tags make up for."
+            )
+
+
+def check_wrist(run: Run, wrist: Eye, cube: Array) -> bool:
+    """From above the cube. Whether the offsets had to be solved again, which moves the arm."""
+    tracker = CubeTracker(run.model, run.config, run.arm, cube)
+    tracker.update(wrist.next_tags(run.clock.now() - _FRESH))
+    if not tracker.sightings and not tracker.update(wrist.next_tags(run.clock.now())):
+        return False
+    gap = _gap(run, tracker.sightings[0], cube)
+    if gap <= _DISAGREEMENT:
+        return False
+    again = survey(run.ports.overview, run.clock, need_plate=False, looks=1).cube
+    if again is not None and math.dist(again[:3, 3], cube[:3, 3]) > _CUBE_MOVED:
+        return False
+
+    # A camera's error turns with the wrist, and the other joints' errors do not.
+    model, start, aim = run.model, run.arm.joints(), tracker.cube[:3, 3]
+    on_axis = apply(inverse(model.tool_pose(start)) @ model.camera_pose(start), (0, 0, _DISTANCE))
+    target = ik.ToolTarget(aim, model.pitch(start), start[ROLL], on_axis)
+    for turn in _ROLLS:
+        pose = ik.nearest(
+            model, replace(target, roll=start[ROLL] + turn), ik.Limits.of(model), start
+        )
+        trajectory = run.paths.timed([run.arm.joints(), pose])
+        if not run.paths.objection(trajectory, start[-1], run.config.table.height + 0.04):
+            run.follow(trajectory)
+            tracker.update(wrist.next_tags(run.clock.now() + 0.1))
+    offsets = fit_offsets(model, tracker.sightings, cube, NUDGED)
+    run.clock.spent("planning")
+    evidence = f"The two cameras disagree about the cube by {gap * 1e3:.0f} mm."
+    if offsets is None:
+        run.note("perception_offset", evidence, "Found no cause, and trusted the wrist camera.")
+        run.advice.append(f"{evidence} {_ALIGN}")
+        return False
+    run.adopt(offsets)
+    run.note("perception_offset", evidence, "Fitted the joints and the wrist camera again.")
+    turn = length(rotation_vector(offsets.camera))
+    culprit = (
+        "The wrist camera" if turn > 2 * np.abs(offsets.joints).max() else "The base or a joint"
+    )
+    run.advice.append(f"{culprit} seems to have moved since the alignment. {_ALIGN}")
+    return True
+
+
+def _gap(run: Run, sighting: Sighting, cube: Array) -> float:
+    seen = run.camera_pose(sighting.joints) @ sighting.camera_from_cube
+    return math.dist(seen[:3, 3], cube[:3, 3])

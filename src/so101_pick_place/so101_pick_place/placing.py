@@ -1,0 +1,85 @@
+"""The phases from the carry to the retreat."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from so101_core import ik
+from so101_core.frames import UP, Array, transform
+from so101_core.joints import GRIPPER, PAN
+from so101_core.ports import FreeMove
+from so101_pick_place.jaws import Jaws
+from so101_pick_place.release import OPENING, Release, plan_release
+from so101_pick_place.run import Run
+from so101_pick_place.sight import Sight
+
+# From where to look at the plate: metres above the release, and radians less of pitch.
+_LOOKS = ((0.03, 0.0), (0.035, 0.25), (0.045, 0.45), (0.07, 0.45))
+_ENOUGH_EDGE = 0.03
+_RUN_UP = 0.015
+"""Radians short of its end at which the pan waits, so that its backlash is taken up one way."""
+_HEAVIEST_CUBE = 0.6  # N
+_LAST_STRETCH = 0.008
+_NEAR_TABLE_PACE = 0.6
+_SIDESTEP = 0.006
+
+
+def place(
+    run: Run, jaws: Jaws, sight: Sight | None, held: Array, spot: Array, plate: Array | None
+) -> bool:
+    """Set the cube's centre down over `spot`. Returns whether the plate was seen from the wrist."""
+    arm, config = run.arm, run.config
+    run.enter("carry")
+    q = arm.joints()
+    release = plan_release(run.paths, config, q, held, spot)
+    plate = None if plate is None else transform(spot, plate[:3, :3])
+    above = _look_pose(run, sight, release, held, plate)
+    above[PAN] -= math.copysign(_RUN_UP, above[PAN] - q[PAN])
+    trajectory = run.plan(FreeMove(q, above, held_cube=held))
+    run.clock.spent("planning")
+    run.follow(trajectory)
+    jaws.require_cube()
+    run.watch_for_sag(above, _HEAVIEST_CUBE)
+
+    run.enter("lower")
+    centre = None
+    if sight is not None:
+        found, centre = sight.look(held, plate)
+        jaws.require_cube()
+        held, spot = held if found is None else found, spot if centre is None else centre
+        release = plan_release(run.paths, config, release.joints, held, spot)
+    q, end = arm.joints(), release.target
+    # Whatever is still to be corrected is done before the cube comes near the plate.
+    way = run.paths.line(q, replace(end, position=end.position + _LAST_STRETCH * UP))
+    run.follow(run.paths.timed([q, *way, release.joints], _NEAR_TABLE_PACE))
+    jaws.require_cube()
+
+    run.enter("open")
+    opening = max(OPENING, arm.joints()[GRIPPER] + 0.15)
+    jaws.let_go(opening)
+    run.loose_cube = run.paths.model.tool_pose(release.joints) @ held
+
+    run.enter("retreat")
+    run.move_by(_SIDESTEP * run.paths.model.tool_pose(arm.joints())[:3, 0] + 0.003 * UP)
+    jaws.open(opening)
+    run.go_home()
+    return centre is not None
+
+
+def _look_pose(
+    run: Run, sight: Sight | None, release: Release, held: Array, plate: Array | None
+) -> Array:
+    """The pose above the release that shows enough of the plate's edges for the least detour."""
+    model, end = run.paths.model, release.target
+    options: list[tuple[float, Array]] = []
+    for height, tilt in _LOOKS:
+        target = replace(end, position=end.position + height * UP, pitch=end.pitch - tilt)
+        q = ik.nearest(model, target, ik.Limits.of(model, 0.03), release.joints)
+        if sight is None or plate is None:
+            return q
+        if not options or not run.paths.collisions.touching(np.append(q, OPENING), 0.005):
+            options.append((min(sight.plate_in_view(q, held, plate), _ENOUGH_EDGE), q))
+            if options[-1][0] == _ENOUGH_EDGE:
+                break
+    return max(options, key=lambda option: option[0])[1]

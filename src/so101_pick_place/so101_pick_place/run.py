@@ -1,0 +1,127 @@
+"""What the phases of one pick and place share: the ports, what has been learned, and plain moves."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from so101_core import ik
+from so101_core.alignment import Alignment
+from so101_core.config import Config
+from so101_core.frames import Array
+from so101_core.joints import ELBOW, JOINTS, LIFT, ROLL
+from so101_core.kinematics import ArmModel
+from so101_core.paths import PathPlanner
+from so101_core.ports import Arm, Clock, Eye, FreeMove, FreePlanner, Overview, Servoer
+from so101_core.trajectory import Trajectory
+from so101_hardware import sts3215 as sts
+from so101_perception.offsets import Offsets
+from so101_pick_place.own_planner import OwnPlanner
+from so101_pick_place.setbacks import RECOVERIES, FailureClass, Setback
+
+CAREFUL_PACE = 0.65
+
+# An arm sags if holding itself takes this much more than its model says: times, and N*m.
+_SAG_FACTOR, _SAG_TORQUE = 1.5, 0.1
+_SETTLING, _SETTLED, _LONGEST_SETTLING = 0.1, 0.012, 1.0
+
+
+@dataclass(frozen=True)
+class Ports:
+    clock: Clock
+    arm: Arm
+    overview: Overview
+    servoer: Servoer
+    verify_cameras: Callable[[], None] = lambda: None
+    planner: FreePlanner | None = None
+    """For the hover, the carry and the way home. None is our own."""
+    wrist: Eye | None = None
+    """Without it, nothing is placed by sight, and a nudged arm goes unnoticed."""
+    alignment: Alignment = field(default_factory=Alignment)
+    """The one that the model, the configuration and the ports' readings already have in them."""
+
+
+class Run:
+    def __init__(
+        self, model: ArmModel, config: Config, ports: Ports, on_phase: Callable[[str], None]
+    ) -> None:
+        self.model, self.config, self.ports, self._on_phase = model, config, ports, on_phase
+        self.arm, self.clock = ports.arm, ports.clock
+        self._planner = ports.planner or OwnPlanner(model, config)
+        self.paths = PathPlanner(model, config)
+        """For the model as the offsets correct it."""
+        self.offsets = Offsets()
+        self.loose_cube: Array | None = None
+        self.phase, self.pace = "", 1.0
+        self.setbacks: list[Setback] = []
+        self.advice: list[str] = []
+
+    def enter(self, phase: str) -> None:
+        self.phase = phase
+        self._on_phase(phase)
+
+    def note(self, kind: FailureClass, evidence: str, recovery: str = "") -> None:
+        self.setbacks.append(Setback(kind, self.phase, evidence, recovery or RECOVERIES[kind]))
+
+    def has_met(self, kind: FailureClass) -> bool:
+        return any(setback.failure_class == kind for setback in self.setbacks)
+
+    def adopt(self, offsets: Offsets) -> None:
+        self.offsets = offsets
+        self.paths = PathPlanner(self.model.with_offsets(offsets.joints), self.config)
+
+    def camera_pose(self, q: Array) -> Array:
+        return np.asarray(self.paths.model.camera_pose(q) @ self.offsets.camera)
+
+    def tool_from_camera(self) -> Array:
+        q = np.zeros(5)
+        return np.asarray(np.linalg.solve(self.paths.model.tool_pose(q), self.camera_pose(q)))
+
+    def follow(self, trajectory: Trajectory) -> None:
+        self.arm.follow(trajectory if self.pace == 1 else trajectory.slowed(self.pace))
+        if self.has_met("sag"):
+            self._settle(trajectory.positions[-1])
+
+    def plan(self, move: FreeMove) -> Trajectory:
+        learned = self.offsets.joints if self.offsets.joints.any() else None
+        return self._planner.plan(replace(move, joint_offsets=learned, loose_cube=self.loose_cube))
+
+    def move_by(self, offset: Array) -> None:
+        model, q = self.paths.model, self.arm.joints()
+        position = model.tool_pose(q)[:3, 3] + offset
+        target = ik.ToolTarget(position, model.pitch(q), q[ROLL], np.zeros(3))
+        self.follow(self.paths.timed([q, *self.paths.line(q, target)]))
+
+    def go_home(self) -> None:
+        self.arm.follow(self.plan(FreeMove(self.arm.joints(), self.paths.home)))
+
+    def watch_for_sag(self, goal: Array, payload: float = 0.0) -> None:
+        """Call just after a move to `goal`. `payload` is the most N that the jaws may carry."""
+        if self.has_met("sag") or self._sagging(goal, payload) is None:
+            return
+        self.clock.sleep(2 * _SETTLING)  # what the end of the move took is not sag
+        if (evidence := self._sagging(goal, payload)) is not None:
+            self.note("sag", evidence)
+            self.pace = CAREFUL_PACE
+            self._settle(goal)
+
+    def _sagging(self, goal: Array, payload: float) -> str | None:
+        model, q, efforts = self.paths.model, self.arm.joints(), self.arm.efforts()
+        gravity, levers = model.gravity_torque(q), model.point_and_jacobian(q, (0, 0, 0))[1][2]
+        driven = sts.motor_torque(efforts.duties, efforts.volts, np.zeros(6))
+        for joint in (LIFT, ELBOW):
+            up, expected = np.sign(gravity[joint]), abs(gravity[joint])
+            most = _SAG_FACTOR * expected + _SAG_TORQUE + payload * abs(levers[joint])
+            if expected > 2 * _SAG_TORQUE and up * driven[joint] > most:
+                return (
+                    f"{JOINTS[joint]} drives {up * driven[joint]:.2f} N*m to hold a pose that should "
+                    f"take {expected:.2f}, and stands "
+                    f"{math.degrees(up * (goal[joint] - q[joint])):.1f} deg low."
+                )
+        return None
+
+    def _settle(self, goal: Array) -> None:
+        end = self.clock.now() + _LONGEST_SETTLING
+        while self.clock.now() < end and np.abs(self.arm.joints()[:5] - goal).max() > _SETTLED:
+            self.clock.sleep(_SETTLING / 2)

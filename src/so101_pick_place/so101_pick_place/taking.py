@@ -1,0 +1,77 @@
+"""The phases from the hover to the lift."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from so101_core.frames import UP, Array, inverse, transform
+from so101_core.layout import half_extent
+from so101_core.ports import FreeMove
+from so101_pick_place.grasp import Grasp
+from so101_pick_place.jaws import Jaws
+from so101_pick_place.nudges import check_wrist
+from so101_pick_place.run import Run
+from so101_pick_place.sight import Sight
+
+_LIFT = 0.04
+_LARGEST_SHIFT = 0.01
+
+
+def pushed_to_jaw(tool_from_cube: Array, size: float) -> Array:
+    """The same once closing has pushed the cube onto the fixed jaw."""
+    width = half_extent(tool_from_cube, size, np.array([1.0, 0, 0]))
+    return transform((-width, *tool_from_cube[1:3, 3]), tool_from_cube[:3, :3])
+
+
+def take(
+    run: Run, jaws: Jaws, sight: Sight | None, grasp: Grasp, cube: Array
+) -> tuple[Array, Array]:
+    """Returns tool_from_cube, and how far the corrected model is from the overhead view.
+
+    `cube` is the pose that the grasp was planned for, with its axes named by its tags.
+    """
+    arm, opening = run.arm, run.config.pick.jaw_opening
+    run.enter("hover")
+    arm.start_grip(opening)
+    run.follow(run.plan(FreeMove(arm.joints(), grasp.hover, jaw=opening)))
+    jaws.open(opening)
+    run.watch_for_sag(grasp.hover)
+    wrist = run.ports.wrist
+    if wrist is not None and run.ports.alignment.fitted and check_wrist(run, wrist, grasp.cube):
+        run.follow(run.paths.timed([arm.joints(), grasp.hover - run.offsets.joints]))
+
+    run.enter("descend")
+    tool_from_cube = _descend(run, grasp)
+    run.loose_cube = run.paths.model.tool_pose(arm.joints()) @ tool_from_cube
+    shift = np.clip(run.loose_cube[:3, 3] - cube[:3, 3], -_LARGEST_SHIFT, _LARGEST_SHIFT) * (
+        1,
+        1,
+        0,
+    )
+
+    run.enter("close")
+    jaws.close()
+    run.loose_cube = None
+
+    run.enter("lift")
+    run.move_by(_LIFT * UP)
+    jaws.require_cube()
+    held = pushed_to_jaw(tool_from_cube @ inverse(grasp.cube) @ cube, run.config.cube.size)
+    seen = None if sight is None else sight.held_cube(held)
+    if sight is not None and seen is None:
+        # The jaw takes a moment to close on a cube that has just gone.
+        run.clock.sleep(0.15)
+        jaws.require_cube()
+    return held if seen is None else seen, shift
+
+
+def _descend(run: Run, grasp: Grasp) -> Array:
+    """Returns tool_from_cube. The servoer has the wrist camera where the alignment has it."""
+    zero = np.zeros(5)
+    mount = inverse(run.model.tool_pose(zero)) @ run.model.camera_pose(zero)
+    true_from_believed = run.tool_from_camera() @ inverse(mount)
+    arrival = run.ports.servoer.servo_to_grasp(grasp.cube, grasp.tool @ true_from_believed)
+    if not run.has_met("perception_offset") or not run.ports.alignment.fitted:
+        run.adopt(replace(run.offsets, joints=arrival.joint_offsets))
+    believed = inverse(run.model.tool_pose(run.arm.joints())) @ arrival.cube
+    return np.asarray(true_from_believed @ believed)
