@@ -32,6 +32,14 @@ def _own_folders(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(variable, str(tmp_path_factory.mktemp("x")))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    """Tests share their twins' alignments, and none with the user."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def config():
     from so101_core.config import load_config

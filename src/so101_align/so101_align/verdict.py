@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timezone
+from typing import Any
 
 import numpy as np
 
@@ -43,6 +44,19 @@ class Outcome:
     poses_fitted: int
     poses_left_out: int
     arm_time: float
+
+    def summary(self) -> dict[str, Any]:
+        """As JSON types."""
+        return {
+            "accepted": self.alignment is not None,
+            "refusal": self.refusal or None,
+            "error_before_mm": round(self.error_before * 1e3, 2),
+            "error_after_mm": round(self.error_after * 1e3, 2),
+            "poses_fitted": self.poses_fitted,
+            "poses_left_out": self.poses_left_out,
+            "arm_time_s": round(self.arm_time, 1),
+            "alignment": self.alignment and self.alignment.model_dump(),
+        }
 
 
 def conclude(

@@ -106,7 +106,8 @@ def real_bench(port: Path, config: Config, calibration: Path | None) -> Bench:
         return capture.open_camera(config, name, calibrated=calibrated, clock=clock)
 
     connect = partial(SerialLink, str(port), config.arm.baud_rate)
-    files = expectation_from(calibration), CalibrationStore()
+    expectation = expectation_from(calibration)
+    files = expectation, expectation.store or CalibrationStore()
     return Bench(str(port), config, connect, WallClock(), *files, terminal_owner(), open_camera)
 
 
@@ -115,6 +116,7 @@ def twin_bench(
     config: Config, profile: str, seed: int, faults: Sequence[str], calibration: Path | None = None
 ) -> Iterator[Bench]:
     """A stand-in plays the owner, and calibrations stay out of the user's history."""
+    from so101_bringup.graph_options import twin_fits
     from so101_sim.direct import COMPUTE_COSTS, TwinCamera, TwinClock
     from so101_sim.faults import Faults
     from so101_sim.profiles import profile_named
@@ -133,7 +135,7 @@ def twin_bench(
             config,
             partial(MemoryLink, twin.bus, twin.advance),
             TwinClock(twin),
-            Expectation(named, store),
+            Expectation(named, store, twin_fits(profile, seed)),
             store,
             StandIn(twin, injected, load_model(config.arm.model)),
             lambda name, clock, _calibrated: nullcontext(TwinCamera(twin, name, clock)),

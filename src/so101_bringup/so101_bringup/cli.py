@@ -8,6 +8,7 @@ import sys
 import typer
 
 from so101_bringup.commands import (
+    align,
     arm,
     calibration,
     cameras,
@@ -34,7 +35,19 @@ def build() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    for module in (demo, evaluate, twin, up, arm, doctor, motors, calibration, cameras, checks):
+    for module in (
+        demo,
+        evaluate,
+        twin,
+        up,
+        arm,
+        align,
+        doctor,
+        motors,
+        calibration,
+        cameras,
+        checks,
+    ):
         module.register(app)
     return app
 

@@ -5,7 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from so101_bringup.graph_options import OWN_TOPICS, GraphOptions, NodeSpec, check_namespace
+from so101_bringup.graph_options import (
+    OWN_TOPICS,
+    GraphOptions,
+    NodeSpec,
+    check_namespace,
+    twin_fits,
+)
 from so101_bringup.parts import apriltag_ros, description, moveit, ros2_control, rviz
 from so101_bringup.threads import one_thread_each
 from so101_core.config import load_config
@@ -27,11 +33,15 @@ def nodes(options: GraphOptions) -> list[NodeSpec]:
     """Raises BadInputError, before any process starts, for bad input or a missing package."""
     check_namespace(options.namespace)
     expectation_from(options.calibration)
-    node, parts = options.our_node, options.parts
+    node, parts, twin = options.our_node, options.parts, options.twin
+    world = _world(options)
     arm: dict[str, Any] = {"port": str(options.port), "calibration": str(options.calibration or "")}
     driver: dict[str, Any] = arm | {
         "wait_for_port": 60.0 if options.twin else 0.0,
         "control": parts.control,
+        "fits": str(
+            options.fits or (twin and twin_fits(twin.profile, twin.seed, twin.rig_seed)) or ""
+        ),
     }
     ours = [
         node("servo_driver", "so101_hardware", "driver_node", **driver),
@@ -43,7 +53,7 @@ def nodes(options: GraphOptions) -> list[NodeSpec]:
     if parts.control == "ros2_control":
         ours = [*map(ros2_control.beneath, ours), *ros2_control.nodes(options)]
     specs = [
-        *_world(options),
+        *world,
         *ours,
         *(apriltag_ros.nodes if parts.detector == "apriltag_ros" else _detectors)(options),
         *(moveit.nodes(options) if parts.planner == "moveit" else ()),

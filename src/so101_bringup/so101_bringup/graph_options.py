@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from so101_core.errors import BadInputError
+from so101_core.folders import data_folder
 
 CHOICES = {
     "control": ("so101", "ros2_control"),
@@ -73,6 +74,8 @@ class GraphOptions:
     namespace: str = ""
     calibration: Path | None = None
     parts: Parts = field(default_factory=Parts)
+    fits: Path | None = None
+    """The folder of alignments, if it is not the usual one."""
 
     @property
     def sim_time(self) -> bool:
@@ -94,6 +97,14 @@ class GraphOptions:
             parameters,
             renamed=bool(executable),
         )
+
+
+def twin_fits(profile: str, seed: int, rig_seed: int | None = None) -> Path:
+    """Where `align --sim` keeps its result, apart from real arms' and from other rigs'."""
+    from so101_sim.rig import EPISODES_PER_RIG
+
+    rig = seed // EPISODES_PER_RIG if rig_seed is None else rig_seed
+    return data_folder(f"fits/twin-{profile.lower()}-{rig}")
 
 
 def check_namespace(namespace: str) -> None:

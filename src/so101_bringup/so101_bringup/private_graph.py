@@ -53,9 +53,18 @@ def private_graph(
     log: Log,
     namespace: str = "",
     parts: Parts | None = None,
+    fits: Path | None = None,
 ) -> Iterator[tuple[Graph, ClientNode]]:
     with private_domain() as domain, tempfile.TemporaryDirectory(prefix="so101-") as folder:
-        options = GraphOptions(Path(folder, "bus"), twin, config, namespace, parts=parts or Parts())
+        options = GraphOptions(
+            Path(folder, "bus"),
+            twin,
+            config,
+            namespace,
+            None,
+            parts or Parts(),
+            fits or Path(folder),
+        )
         with (
             running(
                 options, log, {"ROS_DOMAIN_ID": str(domain), "XDG_RUNTIME_DIR": folder}

@@ -1,9 +1,11 @@
-"""The direct wiring of a pick and place: driver, perception and controllers in one process."""
+"""The direct wiring: driver, perception and controllers in one process."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from so101_align import procedure
+from so101_align.verdict import Outcome
 from so101_bringup.report import Report
 from so101_core.config import Config
 from so101_core.errors import Code, So101Error
@@ -54,3 +56,18 @@ def pick_place(
         code, message = error.code, str(error)
     history = task.attempts, first_class(task.setbacks), tuple(task.setbacks)
     return Report(code, message, clock.now() - started, tuple(phases), *history)
+
+
+def align(
+    driver: Driver,
+    clock: Clock,
+    config: Config,
+    wrist: Camera,
+    overhead: Camera,
+    on_step: Callable[[str], None] = lambda _step: None,
+) -> Outcome:
+    """The driver must have been started without an alignment."""
+    tags, overview = DirectTagCamera(wrist, clock, config), DirectOverview(overhead, clock, config)
+    verify_cameras(tags, overview, clock, config)
+    ports = procedure.Ports(clock, DirectArm(driver, clock), overview, tags)
+    return procedure.Aligner(config, ports, on_step).run(driver.calibration.identity)

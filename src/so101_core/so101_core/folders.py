@@ -8,8 +8,16 @@ from so101_core.errors import BadInputError
 
 def data_folder(name: str) -> Path:
     """A folder under ~/.local/share/so101, made if need be."""
-    root = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share")
-    folder = root / "so101" / name
+    return _folder("XDG_DATA_HOME", ".local/share", name)
+
+
+def cache_folder(name: str) -> Path:
+    """The same under ~/.cache/so101, for what can be made again."""
+    return _folder("XDG_CACHE_HOME", ".cache", name)
+
+
+def _folder(variable: str, default: str, name: str) -> Path:
+    folder = Path(os.environ.get(variable) or Path.home() / default, "so101", name)
     folder.mkdir(parents=True, exist_ok=True)
     return folder
 

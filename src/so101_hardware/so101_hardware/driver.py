@@ -167,7 +167,8 @@ class Driver:
     def _adopt(self, calibration: Calibration) -> None:
         model, arm = self._model, self._config.arm
         self.calibration, self.map = calibration, JointMap(calibration, model)
-        self.alignment = aligned = stored_alignment(self._expectation.fits, calibration.identity)
+        fits = self._expectation.fits if self._expectation.aligned else None
+        self.alignment = aligned = stored_alignment(fits, calibration.identity)
         self.paths = PathPlanner(aligned.model(self._config), aligned.config(self._config))
         self._correct()
         zeros = np.append(aligned.zeros, 0.0)

@@ -30,6 +30,8 @@ class Expectation:
     store: CalibrationStore | None = None
     fits: Path | None = None
     """The folder with what has been fitted to each calibration, such as its alignment."""
+    aligned: bool = True
+    """False to have the joints as measured, whatever alignment is kept."""
 
     def in_use(self, held: Calibration) -> Calibration:
         """The servos hold all of a calibration but the joints' directions."""

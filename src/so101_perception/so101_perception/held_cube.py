@@ -39,7 +39,7 @@ class _Marks:
     faces: Array
     """The normal of the face that each lies on."""
     values: Array
-    """For a cell, 1 if white and -1 if black. For an edge, a cell's length toward its white side."""
+    """For a cell, 1 if white and -1 if black. For an edge, a cell's step toward the white."""
 
     def facing(self, camera_from_cube: Array) -> "_Marks":
         eye = -camera_from_cube[:3, 3] @ camera_from_cube[:3, :3]
@@ -103,7 +103,7 @@ class HeldCubeFinder:
     def _refine(
         self, picture: cv2.typing.MatLike, matrix: Array, start: Array
     ) -> tuple[float, Array]:
-        """The share of the edges in view that lie where the fitted pose puts them, and that pose."""
+        """The share of the visible edges that lie where the fitted pose puts them, and the pose."""
         pose, agreement = start, 0.0
         for _ in range(_ROUNDS):
             edges = self._edges.facing(pose)

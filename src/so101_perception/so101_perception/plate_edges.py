@@ -111,7 +111,7 @@ def _best_shift(dark: Picture, half: float) -> Array:
 def _edge_misses(
     view: Picture, dark: Picture, fit: Array, half: float, nadir: Array, reach: int
 ) -> tuple[Array, Array, Array]:
-    """For each point of the outline that shows: its derivatives, its miss, and its side's normal."""
+    """For each visible point of the outline: its derivatives, its miss, and its side's normal."""
     run = np.arange(-half + 4, half - 3.9, 2)
     normals = np.repeat(_SIDES, len(run), axis=0)
     local = half * normals + np.tile(run, 4)[:, None] * normals[:, ::-1]

@@ -48,7 +48,7 @@ class GraspPlanner:
         self._limits = ik.Limits.of(self._model, LIMIT_MARGIN)
 
     def plan(self, cube: Array, release_pitches: tuple[float, float] = (0, math.pi)) -> Grasp:
-        """A cube is set down flat only at the pitch at which it was taken, so those are favoured."""
+        """A cube is flat only at the pitch at which it was taken, so these are favoured."""
         reason = ""
         for side, pitch, alignment in self._candidates(relabel(cube, np.eye(4)), *release_pitches):
             try:

@@ -23,6 +23,7 @@ class Jaws:
         self._run, self._arm, self._clock = run, run.arm, run.clock
         self._shut = float(run.model.lower[GRIPPER])
         self._effort: float | None = None
+        self._opening = self._shut
         self.carrying = False
 
     def grip_harder(self) -> None:
@@ -41,11 +42,16 @@ class Jaws:
         free, end = self._angle() + _FREED, self._clock.now() + 0.25
         self.carrying = False
         self._arm.start_grip(angle)
+        self._opening = angle
         while self._angle() < min(free, angle - _NEAR):
             if self._clock.now() > end:
                 return self.open(angle)
             self._clock.sleep(0.02)
         return None
+
+    def finish_opening(self) -> None:
+        if self._angle() < self._opening - _NEAR:
+            self.open(self._opening)
 
     def close(self) -> None:
         """Raises unless the jaws then press on something as wide as the cube."""

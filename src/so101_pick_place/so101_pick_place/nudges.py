@@ -1,7 +1,7 @@
 """Notices that something has moved since `align`, and works out again what can be.
 
 The corner tags are fixed, and give the overhead camera's pose in every picture, and so the cube's.
-If the wrist camera finds the cube elsewhere, then the base, a joint's zero or that camera has moved.
+If the wrist camera finds the cube elsewhere, the base, a joint's zero or that camera has moved.
 """
 
 import math
@@ -35,7 +35,8 @@ def check_overhead(run: Run, camera: Array) -> None:
         if shift > _OVERHEAD_SHIFT or turn > _OVERHEAD_TURN:
             run.advice.append(
                 f"The overhead camera has moved by {shift * 1e3:.0f} mm and "
-                f"{math.degrees(turn):.1f} deg since the alignment, which the corner tags make up for."
+                f"{math.degrees(turn):.1f} deg since the alignment. The corner tags make up "
+                "for that."
             )
 
 

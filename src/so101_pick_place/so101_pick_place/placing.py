@@ -11,7 +11,7 @@ from so101_core.joints import GRIPPER, PAN
 from so101_core.ports import FreeMove
 from so101_pick_place.jaws import Jaws
 from so101_pick_place.release import OPENING, Release, plan_release
-from so101_pick_place.run import Run
+from so101_pick_place.run import HEAVIEST_CUBE, Run
 from so101_pick_place.sight import Sight
 
 # From where to look at the plate: metres above the release, and radians less of pitch.
@@ -19,16 +19,15 @@ _LOOKS = ((0.03, 0.0), (0.035, 0.25), (0.045, 0.45), (0.07, 0.45))
 _ENOUGH_EDGE = 0.03
 _RUN_UP = 0.015
 """Radians short of its end at which the pan waits, so that its backlash is taken up one way."""
-_HEAVIEST_CUBE = 0.6  # N
 _LAST_STRETCH = 0.008
-_NEAR_TABLE_PACE = 0.6
+_NEAR_TABLE_PACE = 0.75
 _SIDESTEP = 0.006
 
 
 def place(
     run: Run, jaws: Jaws, sight: Sight | None, held: Array, spot: Array, plate: Array | None
 ) -> bool:
-    """Set the cube's centre down over `spot`. Returns whether the plate was seen from the wrist."""
+    """Set the cube down on `spot`, and open. Returns whether the wrist camera saw the plate."""
     arm, config = run.arm, run.config
     run.enter("carry")
     q = arm.joints()
@@ -40,7 +39,7 @@ def place(
     run.clock.spent("planning")
     run.follow(trajectory)
     jaws.require_cube()
-    run.watch_for_sag(above, _HEAVIEST_CUBE)
+    run.watch_for_sag(HEAVIEST_CUBE)
 
     run.enter("lower")
     centre = None
@@ -56,15 +55,16 @@ def place(
     jaws.require_cube()
 
     run.enter("open")
-    opening = max(OPENING, arm.joints()[GRIPPER] + 0.15)
-    jaws.let_go(opening)
+    jaws.let_go(max(OPENING, arm.joints()[GRIPPER] + 0.15))
     run.loose_cube = run.paths.model.tool_pose(release.joints) @ held
-
-    run.enter("retreat")
-    run.move_by(_SIDESTEP * run.paths.model.tool_pose(arm.joints())[:3, 0] + 0.003 * UP)
-    jaws.open(opening)
-    run.go_home()
     return centre is not None
+
+
+def retreat(run: Run, jaws: Jaws) -> None:
+    run.enter("retreat")
+    run.move_by(_SIDESTEP * run.paths.model.tool_pose(run.arm.joints())[:3, 0] + 0.003 * UP)
+    jaws.finish_opening()
+    run.go_home()
 
 
 def _look_pose(

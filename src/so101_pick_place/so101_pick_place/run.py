@@ -1,6 +1,5 @@
-"""What the phases of one pick and place share: the ports, what has been learned, and plain moves."""
+"""What the phases of one pick share: the ports, what has been learned, and plain moves."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
@@ -20,10 +19,13 @@ from so101_perception.offsets import Offsets
 from so101_pick_place.own_planner import OwnPlanner
 from so101_pick_place.setbacks import RECOVERIES, FailureClass, Setback
 
-CAREFUL_PACE = 0.65
+_CAREFUL, _SLOWEST = 0.6, 0.3
 
 # An arm sags if holding itself takes this much more than its model says: times, and N*m.
 _SAG_FACTOR, _SAG_TORQUE = 1.5, 0.1
+HEAVIEST_CUBE = 0.6  # N
+_SPEED_WINDOW = 0.06
+_LAG = 0.04
 _SETTLING, _SETTLED, _LONGEST_SETTLING = 0.1, 0.012, 1.0
 
 
@@ -67,6 +69,9 @@ class Run:
     def has_met(self, kind: FailureClass) -> bool:
         return any(setback.failure_class == kind for setback in self.setbacks)
 
+    def slow_down(self) -> None:
+        self.pace = max(_SLOWEST, self.pace * _CAREFUL)
+
     def adopt(self, offsets: Offsets) -> None:
         self.offsets = offsets
         self.paths = PathPlanner(self.model.with_offsets(offsets.joints), self.config)
@@ -79,7 +84,7 @@ class Run:
         return np.asarray(np.linalg.solve(self.paths.model.tool_pose(q), self.camera_pose(q)))
 
     def follow(self, trajectory: Trajectory) -> None:
-        self.arm.follow(trajectory if self.pace == 1 else trajectory.slowed(self.pace))
+        self.arm.follow(trajectory.slowed(self.pace))
         if self.has_met("sag"):
             self._settle(trajectory.positions[-1])
 
@@ -88,36 +93,39 @@ class Run:
         return self._planner.plan(replace(move, joint_offsets=learned, loose_cube=self.loose_cube))
 
     def move_by(self, offset: Array) -> None:
+        """For a move that the next one follows at once, without waiting for the arm to settle."""
         model, q = self.paths.model, self.arm.joints()
         position = model.tool_pose(q)[:3, 3] + offset
         target = ik.ToolTarget(position, model.pitch(q), q[ROLL], np.zeros(3))
-        self.follow(self.paths.timed([q, *self.paths.line(q, target)]))
+        trajectory = self.paths.timed([q, *self.paths.line(q, target)]).slowed(self.pace)
+        self.arm.stream(trajectory)
+        self.clock.sleep(trajectory.duration + _LAG)
 
     def go_home(self) -> None:
-        self.arm.follow(self.plan(FreeMove(self.arm.joints(), self.paths.home)))
+        self.arm.follow(self.plan(FreeMove(self.arm.joints(), self.paths.home)).slowed(self.pace))
 
-    def watch_for_sag(self, goal: Array, payload: float = 0.0) -> None:
-        """Call just after a move to `goal`. `payload` is the most N that the jaws may carry."""
-        if self.has_met("sag") or self._sagging(goal, payload) is None:
+    def watch_for_sag(self, payload: float = 0.0) -> None:
+        """Call between moves. `payload` is the most N that the jaws may carry."""
+        if self.has_met("sag") or self.sagging(payload) is None:
             return
         self.clock.sleep(2 * _SETTLING)  # what the end of the move took is not sag
-        if (evidence := self._sagging(goal, payload)) is not None:
+        if (evidence := self.sagging(payload)) is not None:
             self.note("sag", evidence)
-            self.pace = CAREFUL_PACE
-            self._settle(goal)
+            self.slow_down()
 
-    def _sagging(self, goal: Array, payload: float) -> str | None:
+    def sagging(self, payload: float) -> str | None:
+        """The evidence, if a joint works much harder to hold the arm up than it should."""
         model, q, efforts = self.paths.model, self.arm.joints(), self.arm.efforts()
         gravity, levers = model.gravity_torque(q), model.point_and_jacobian(q, (0, 0, 0))[1][2]
-        driven = sts.motor_torque(efforts.duties, efforts.volts, np.zeros(6))
+        speeds = (q - self.arm.joints_at(self.clock.now() - _SPEED_WINDOW)) / _SPEED_WINDOW
+        driven = np.sign(gravity) * sts.motor_torque(efforts.duties, efforts.volts, speeds)
         for joint in (LIFT, ELBOW):
-            up, expected = np.sign(gravity[joint]), abs(gravity[joint])
+            expected = abs(gravity[joint])
             most = _SAG_FACTOR * expected + _SAG_TORQUE + payload * abs(levers[joint])
-            if expected > 2 * _SAG_TORQUE and up * driven[joint] > most:
+            if expected > 2 * _SAG_TORQUE and driven[joint] > most:
                 return (
-                    f"{JOINTS[joint]} drives {up * driven[joint]:.2f} N*m to hold a pose that should "
-                    f"take {expected:.2f}, and stands "
-                    f"{math.degrees(up * (goal[joint] - q[joint])):.1f} deg low."
+                    f"{JOINTS[joint]} works at {driven[joint]:.2f} N*m to hold a pose that should "
+                    f"take {expected:.2f}."
                 )
         return None
 

@@ -27,9 +27,9 @@ from so101_perception.survey import require_cube, require_plate, require_table, 
 from so101_pick_place.grasp import Grasp, GraspPlanner
 from so101_pick_place.jaws import Jaws
 from so101_pick_place.nudges import check_overhead
-from so101_pick_place.placing import place
+from so101_pick_place.placing import place, retreat
 from so101_pick_place.release import pitches_at, plan_release
-from so101_pick_place.run import CAREFUL_PACE, Ports, Run
+from so101_pick_place.run import HEAVIEST_CUBE, Ports, Run
 from so101_pick_place.setbacks import FailureClass, Setback
 from so101_pick_place.sight import Sight
 from so101_pick_place.taking import pushed_to_jaw, take
@@ -52,7 +52,8 @@ PHASES = (
 _GO_HOME_AFTER = (TagsLostError, EmptyGraspError, DroppedError, StaleCameraError, OutOfReachError)
 _AT_HOME = 0.15
 _RECENT = 0.3
-_PAUSE = 1.2
+_AT_REST = 0.4
+_PAUSE = 0.8
 """Seconds after a collision, for a hand to be taken away."""
 
 
@@ -70,6 +71,7 @@ class PickPlace:
         self._plate: Array | None = None
         self._spot, self._bias = np.zeros(3), np.zeros(3)
         self._held: tuple[Array, Array] | None = None
+        self._released = self._sighted = False
         self._deadline = math.inf
         self.attempts = 0
         self.distance = math.nan
@@ -94,13 +96,12 @@ class PickPlace:
             try:
                 return f"{self._attempt(target, failure)} {self.advice}".strip()
             except So101Error as error:
-                kind = self._classify(error)
-                if kind is not None and self._may_retry():
-                    self._run.note(kind, str(error).split(". ")[0] + ".")
-                    failure = error
-                    continue
-                if kind is not None:
-                    self._run.note(kind, str(error).split(". ")[0] + ".", "Gave up.")
+                cause, retry = self._classify(error), self._may_retry()
+                if cause is not None:
+                    self._run.note(*cause, "" if retry else "Gave up.")
+                    if retry:
+                        failure = error
+                        continue
                 self._give_up(error)
                 if failure is not None and isinstance(error, NoCubeError):
                     raise type(failure)(f"{failure} {error}") from None
@@ -109,41 +110,51 @@ class PickPlace:
     def _may_retry(self) -> bool:
         return self.attempts < self._pick.attempts and self._run.clock.now() < self._deadline
 
-    def _classify(self, error: So101Error) -> FailureClass | None:
-        """The class of a failure that another attempt may get past."""
-        if isinstance(error, CollisionError):
-            return "collision"
+    def _classify(self, error: So101Error) -> tuple[FailureClass, str] | None:
+        """The class of a failure that another attempt may get past, and the evidence."""
+        run, evidence = self._run, str(error).split(". ")[0] + "."
+        if isinstance(error, BlockedError):
+            with suppress(CollisionError):  # the same one, reported twice
+                run.clock.sleep(_AT_REST)
+            if sag := run.sagging(HEAVIEST_CUBE * self._jaws.carrying):
+                return "sag", f"{evidence} {sag}"
+            if isinstance(error, CollisionError) or run.phase == "descend":
+                return "collision", evidence
         if isinstance(error, DroppedError):
-            return "slip"
-        if isinstance(error, BlockedError) and self._run.phase == "descend":
-            return "collision"
-        moved = isinstance(error, OutOfReachError) and self._run.phase == "descend"
+            return "slip", evidence
+        moved = isinstance(error, OutOfReachError) and run.phase == "descend"
         if moved or isinstance(error, EmptyGraspError | TagsLostError | MisplacedError):
-            return "perception_offset"
+            return "perception_offset", evidence
         return None
 
     def _attempt(self, target: tuple[float, float] | None, failure: So101Error | None) -> str:
+        """After a failure it takes up from where the cube is: loose, held, or set down."""
         run, jaws = self._run, self._jaws
         self.attempts += 1
         self.distance = math.nan
         if failure is not None:
             self._recover(failure)
-        if self._held is None or not jaws.carrying:
-            self._held = None
-            self._held = take(run, jaws, self._sight, *self._locate(target))
-        held, shift = self._held
-        spot = self._spot + shift + self._bias
-        sighted = place(run, jaws, self._sight, held, spot, self._plate)
-        return self._check(sighted)
+        if not self._released:
+            if self._held is None or not jaws.carrying:
+                self._held = None
+                self._held = take(run, jaws, self._sight, *self._locate(target))
+            held, shift = self._held
+            spot = self._spot + shift + self._bias
+            self._sighted = place(run, jaws, self._sight, held, spot, self._plate)
+            self._released = True
+            retreat(run, jaws)
+        self._released = False
+        return self._check()
 
     def _recover(self, failure: So101Error) -> None:
         run, jaws = self._run, self._jaws
         run.enter("recover")
-        if isinstance(failure, BlockedError | DroppedError):
-            run.pace = CAREFUL_PACE
-        if isinstance(failure, DroppedError):
+        kind = run.setbacks[-1].failure_class
+        if kind != "perception_offset":
+            run.slow_down()
+        if kind == "slip":
             jaws.grip_harder()
-        if isinstance(failure, CollisionError):
+        if kind == "collision":
             run.clock.sleep(_PAUSE)
         if jaws.carrying and self._held is not None:
             jaws.require_cube()
@@ -194,7 +205,7 @@ class PickPlace:
             self._plate = scene.plate
         return scene
 
-    def _check(self, sighted: bool) -> str:
+    def _check(self) -> str:
         run = self._run
         run.enter("check")
         cube = survey(run.ports.overview, run.clock, need_plate=False, age=_RECENT).cube
@@ -207,7 +218,7 @@ class PickPlace:
         self.distance = math.hypot(*miss)
         sentence = f"The cube lies {self.distance * 1e3:.0f} mm from the target"
         if self.distance > self._pick.precision and self._may_retry():
-            if not sighted and self.distance < 0.03:  # then the arm's own error will recur
+            if not self._sighted and self.distance < 0.03:  # then the arm's own error will recur
                 self._bias -= miss
             raise MisplacedError(f"{sentence}. It is to be picked up again.")
         if self.distance > self._pick.tolerance:

@@ -24,7 +24,7 @@ class Sight:
         self._frame: Frame | None = None
 
     def held_cube(self, expected: Array) -> Array | None:
-        """tool_from_cube, just after the lift. Closing may have turned the cube flat to the jaws."""
+        """tool_from_cube, just after the lift. Closing may have squared the cube to the jaws."""
         self._frame = self._wrist.next_frame(self._run.clock.now() - _RECENT)
         rotation = expected[:3, :3]
         side = rotation[:, np.argmax(np.abs(rotation[0]))]

@@ -10,7 +10,7 @@ from so101_core.ports import FreeMove
 from so101_pick_place.grasp import Grasp
 from so101_pick_place.jaws import Jaws
 from so101_pick_place.nudges import check_wrist
-from so101_pick_place.run import Run
+from so101_pick_place.run import HEAVIEST_CUBE, Run
 from so101_pick_place.sight import Sight
 
 _LIFT = 0.04
@@ -35,7 +35,7 @@ def take(
     arm.start_grip(opening)
     run.follow(run.plan(FreeMove(arm.joints(), grasp.hover, jaw=opening)))
     jaws.open(opening)
-    run.watch_for_sag(grasp.hover)
+    run.watch_for_sag()
     wrist = run.ports.wrist
     if wrist is not None and run.ports.alignment.fitted and check_wrist(run, wrist, grasp.cube):
         run.follow(run.paths.timed([arm.joints(), grasp.hover - run.offsets.joints]))
@@ -52,10 +52,12 @@ def take(
     run.enter("close")
     jaws.close()
     run.loose_cube = None
+    run.watch_for_sag()
 
     run.enter("lift")
     run.move_by(_LIFT * UP)
     jaws.require_cube()
+    run.watch_for_sag(HEAVIEST_CUBE)
     held = pushed_to_jaw(tool_from_cube @ inverse(grasp.cube) @ cube, run.config.cube.size)
     seen = None if sight is None else sight.held_cube(held)
     if sight is not None and seen is None:

@@ -22,19 +22,25 @@ def demo(
 ) -> None:
     """Pick and place once on the twin, through the real ROS 2 graph, and save a video."""
     from so101_bringup.evaluation import over_ros
+    from so101_bringup.evaluation.alignments import fits_for
     from so101_bringup.evaluation.episode import Setup
     from so101_bringup.film import filming
     from so101_bringup.private_graph import private_graph
     from so101_core.files import write_whole
 
-    output, setup = Output(as_json), Setup(profile, via="ros", config_path=config)
+    output, setup = Output(as_json), Setup(profile, via="ros", config_path=config, align=True)
     setup.check()
     folder = out or Path("runs", f"demo-{seed}")
     folder.mkdir(parents=True, exist_ok=True)
     video = folder / "demo.mp4"
+    note("Aligning the twin, unless that was done before.")
+    fits = fits_for(setup, seed)
     note("Starting the ROS 2 graph on the twin.")
     with (
-        private_graph(over_ros.twin_options(setup, seed), config, node_log) as (_, client),
+        private_graph(over_ros.twin_options(setup, seed), config, node_log, fits=fits) as (
+            _,
+            client,
+        ),
         filming(client, video) as film,
     ):
 

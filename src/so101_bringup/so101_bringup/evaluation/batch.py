@@ -2,11 +2,9 @@
 
 import fcntl
 import hashlib
-import importlib.util
 import json
 import multiprocessing
 import os
-import pkgutil
 import shutil
 import signal
 import sys
@@ -21,10 +19,11 @@ from pathlib import Path
 from typing import IO
 
 from so101_bringup.evaluation.episode import Episode, Setup
+from so101_bringup.evaluation.sources import code_digest
 from so101_core.config import load_config
 from so101_core.errors import So101Error
 from so101_core.folders import data_folder
-from so101_core.resources import resource
+from so101_sim.rig import EPISODES_PER_RIG
 
 
 class Journal:
@@ -74,18 +73,7 @@ def _locked(file: IO[str]) -> bool:
 def _fingerprint(setup: Setup, seeds: range) -> str:
     config = load_config(setup.config_path)
     request = replace(setup, config_path=None, mjcf=None), config, setup.plant_digest(config), seeds
-    digest = hashlib.sha256(repr(request).encode())
-    for path in (resource(f"urdf/{config.arm.model}.urdf"), *_sources()):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:12]
-
-
-def _sources() -> Iterator[Path]:
-    """Of every package of ours that is installed, without importing any."""
-    for name in sorted({m.name for m in pkgutil.iter_modules() if m.name.startswith("so101_")}):
-        spec = importlib.util.find_spec(name)
-        for folder in (spec and spec.submodule_search_locations) or ():
-            yield from sorted(Path(folder).rglob("*.py"))
+    return hashlib.sha256(repr((request, code_digest(config.arm.model))).encode()).hexdigest()[:12]
 
 
 def run(setup: Setup, seeds: Sequence[int], jobs: int) -> Iterator[Episode]:
@@ -93,6 +81,8 @@ def run(setup: Setup, seeds: Sequence[int], jobs: int) -> Iterator[Episode]:
     if jobs == 1 or len(seeds) < 2:
         yield from (_episode(setup, seed) for seed in seeds)
         return
+    # Each rig's first episode aligns it, so those go first, and no worker waits for another's.
+    seeds = sorted(seeds, key=lambda seed: (seed != seeds[0] and seed % EPISODES_PER_RIG > 0, seed))
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(jobs, context, _become_worker) as pool:
         try:
@@ -111,11 +101,14 @@ def run(setup: Setup, seeds: Sequence[int], jobs: int) -> Iterator[Episode]:
 
 
 def _episode(setup: Setup, seed: int) -> Episode:
+    from so101_bringup.evaluation.alignments import fits_for, outcome_in
+
     if setup.via == "ros":
         from so101_bringup.evaluation.over_ros import run_episode
     else:
         from so101_bringup.evaluation.lockstep import run_episode
-    return run_episode(setup, seed)
+    fits = fits_for(setup, seed)
+    return run_episode(setup, seed, fits) | {"alignment": fits and outcome_in(fits)}
 
 
 def _become_worker() -> None:

@@ -40,6 +40,8 @@ class Setup:
     disturb: str | None = None
     day_later: bool = False
     mjcf: Path | None = None
+    align: bool = False
+    """Whether each rig is aligned before its first episode."""
     tracks: Path | None = None
     """A folder in which to keep the true states of each episode that is not precise."""
 

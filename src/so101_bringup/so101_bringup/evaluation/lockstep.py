@@ -58,12 +58,13 @@ class Lockstep:
         return pick_place(self.driver, self.job, self._config, wrist, overhead, target, on_phase)
 
 
-def run_episode(setup: Setup, seed: int) -> dict[str, Any]:
+def run_episode(setup: Setup, seed: int, fits: Path | None = None) -> dict[str, Any]:
+    """`fits` is the folder with the rig's alignment, if it is to have one."""
     began = time.perf_counter()
     config = load_config(setup.config_path)
     twin = setup.twin(config, seed)
     try:
-        wiring = Lockstep(twin, config)
+        wiring = Lockstep(twin, config, fits)
         report = wiring.pick_place(open_loop=setup.controller == "open-loop")
         wiring.clock.sleep(REST_TIME)
         episode = record(twin.scenario, report, twin.verdict(), time.perf_counter() - began)

@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from so101_bringup.client_node import ClientNode
@@ -31,13 +32,10 @@ def twin_options(setup: Setup, seed: int) -> TwinOptions:
     )
 
 
-def run_episode(setup: Setup, seed: int) -> dict[str, Any]:
-    with private_graph(
-        twin_options(setup, seed), setup.config_path, lambda _node, _line: None, parts=setup.parts
-    ) as (
-        _,
-        client,
-    ):
+def run_episode(setup: Setup, seed: int, fits: Path | None = None) -> dict[str, Any]:
+    twin = twin_options(setup, seed)
+    graph = private_graph(twin, setup.config_path, lambda *_: None, parts=setup.parts, fits=fits)
+    with graph as (_, client):
         return play(client, setup, seed)
 
 

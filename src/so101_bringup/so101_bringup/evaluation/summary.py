@@ -86,7 +86,7 @@ def results(setup: Setup, episodes: list[Episode]) -> dict[str, Any]:
         summary[key] = round(float(np.median(values)), 2) if values else None
     summary["failures"] = dict(Counter(e["failure"] for e in episodes if e["failure"]))
     request = {key: getattr(setup, key) for key in ("controller", "profile", "via", "rig_seed")}
-    request |= {"disturb": setup.disturb, "day_later": setup.day_later}
+    request |= {"disturb": setup.disturb, "day_later": setup.day_later, "align": setup.align}
     request["mjcf"] = setup.mjcf and str(setup.mjcf)
     request |= {key: getattr(setup.parts, key) for key in CHOICES}
     return {"version": FORMAT_VERSION, **request, "summary": summary, "episodes": episodes}

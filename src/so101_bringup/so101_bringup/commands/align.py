@@ -1,0 +1,98 @@
+"""`so101 align`."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import typer
+
+from so101_bringup.commands.choice import chosen_bench
+from so101_bringup.commands.options import (
+    CalibrationFile,
+    ConfigFile,
+    Fault,
+    Json,
+    Port,
+    Profile,
+    Seed,
+    Sim,
+)
+from so101_bringup.commands.output import Output, note
+from so101_core.joints import ARM_JOINTS
+
+if TYPE_CHECKING:
+    from so101_core.alignment import Alignment
+
+
+def align(
+    port: Port = None,
+    sim: Sim = False,
+    calibration: CalibrationFile = None,
+    profile: Profile = "measured",
+    seed: Seed = 0,
+    fault: Fault = None,
+    config: ConfigFile = None,
+    as_json: Json = False,
+) -> None:
+    """Fit the joints' zeros, the base, the wrist camera and the sag, by looking at the tags.
+
+    Clear the table but for the cube, which lies best near the middle. The arm tours it for about a
+    minute, and ends at home. Every later start of this arm uses the result.
+    """
+    from so101_bringup import wiring
+    from so101_core.alignment import alignment_path, save_alignment
+
+    output = Output(as_json)
+    with chosen_bench(port, sim, config, calibration, fault, profile, seed) as bench:
+        fits = bench.expectation.fits
+        assert fits is not None
+        bench.expectation = replace(bench.expectation, aligned=False)
+        # The cameras open first, so that a missing one leaves the arm untouched.
+        with (
+            bench.camera("wrist") as wrist,
+            bench.camera("overhead") as overhead,
+            bench.driving() as (driver, job),
+        ):
+            outcome = wiring.align(
+                driver, job, bench.config, wrist, overhead, lambda step: note(f"  {step}")
+            )
+    result, found = outcome.summary(), outcome.alignment
+    output.say(
+        f"On {outcome.poses_left_out} poses left out of the fit, the arm missed the tags by "
+        f"{outcome.error_before * 1e3:.1f} mm before, and {outcome.error_after * 1e3:.1f} mm after."
+    )
+    if found is None:
+        output.say(f"Refused, and nothing was changed: {outcome.refusal}")
+        output.finish(result | {"file": None}, ok=False)
+    else:
+        path = alignment_path(fits, found.calibration)
+        save_alignment(found, path)
+        output.table(("fitted", "value"), _rows(found))
+        output.say(f"Saved in {path}. The arm is home, and holds.")
+        output.finish(result | {"file": str(path)})
+
+
+def _rows(found: "Alignment") -> list[tuple[str, str]]:
+    import numpy as np
+
+    def numbers(values: "np.typing.ArrayLike", unit: str) -> str:
+        scaled = np.multiply(values, 1e3) if unit[0] == "m" else np.degrees(values)
+        return f"{', '.join(f'{value:.1f}' for value in np.ravel(scaled))} {unit}"
+
+    delay = "not measured" if found.stamp_delay is None else numbers(found.stamp_delay, "ms")
+    return [
+        *(
+            (f"{name}'s zero", numbers(z, "deg"))
+            for name, z in zip(ARM_JOINTS, found.zeros, strict=True)
+        ),
+        ("sag of lift, elbow, flex", numbers(found.sag[1:4], "deg per N*m")),
+        ("base", f"{numbers(found.base_shift, 'mm')}; {numbers(found.base_tilt, 'deg')}"),
+        (
+            "wrist camera",
+            f"{numbers(found.camera_shift, 'mm')}; {numbers(found.camera_turn, 'deg')}",
+        ),
+        ("its stamps' delay", delay),
+    ]
+
+
+def register(app: typer.Typer) -> None:
+    app.command(epilog="Example: so101 align --port /dev/ttyACM0 --config mine.yaml")(align)
