@@ -74,7 +74,7 @@ class VisualServo:
                 break
             law = ServoLaw(self._model, self._config, inverse(cube) @ grasp)
             if self._descend(tracker, law, deadline):
-                offsets = fit_offsets(self._model, tracker.sightings, cube, self._doubt)
+                offsets = fit_offsets(self._model, tracker.undisturbed, cube, self._doubt)
                 return Arrival(tracker.cube, (offsets or Offsets()).joints)
         raise TagsLostError(
             f"The wrist camera {'lost' if tracker.sightings else 'cannot find'} the cube's tags. "

@@ -77,7 +77,7 @@ def find_plate(frame: Frame, camera_from_plate: Array, size: float, free: Image)
 
     eye = inverse(camera_from_plate)[:3, 3]
     fit = np.append(_best_shift(dark, half), [0, 0])
-    for _ in range(3):
+    for _ in range(4):
         rows, misses, normals = _edge_misses(view, dark, fit, half, eye[:2] / _CELL, reach)
         weights = 1 / (_NOISE * np.sqrt(1 + (misses - np.median(misses)) ** 2))
         if 2 * np.abs(normals).sum(axis=0).min() < _LEAST_EDGE:

@@ -11,7 +11,7 @@ from so101_perception.offsets import Sighting
 # The share of each new sighting in the estimate. The arm's own errors make the cube seem to drift
 # as the arm moves, so the position must not lag.
 _POSITION_GAIN, _ROTATION_GAIN = 0.5, 0.25
-_JUMP = 0.02
+_MOVED, _JUMP = 0.007, 0.02
 
 
 class CubeTracker:
@@ -22,6 +22,8 @@ class CubeTracker:
         self.cube = expected
         """base_from_cube by way of the measured joints, its axes named like the expected pose's."""
         self.sightings: list[Sighting] = []
+        self.undisturbed: list[Sighting] = []
+        """Those from before the cube was seen to move."""
 
     def update(self, frame: TagFrame) -> bool:
         """Whether the frame shows the cube."""
@@ -38,5 +40,8 @@ class CubeTracker:
         else:
             position = self.cube[:3, 3] + _POSITION_GAIN * shift
             self.cube = transform(position, blend(self.cube, seen, _ROTATION_GAIN)[:3, :3])
+        still = len(self.undisturbed) == len(self.sightings)
         self.sightings.append(Sighting(joints, in_camera))
+        if still and (len(self.sightings) == 1 or length(shift) < _MOVED):
+            self.undisturbed.append(self.sightings[-1])
         return True

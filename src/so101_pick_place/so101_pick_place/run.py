@@ -122,7 +122,7 @@ class Run:
         for joint in (LIFT, ELBOW):
             expected = abs(gravity[joint])
             most = _SAG_FACTOR * expected + _SAG_TORQUE + payload * abs(levers[joint])
-            if expected > 2 * _SAG_TORQUE and driven[joint] > most:
+            if expected > _SAG_TORQUE and driven[joint] > most:
                 return (
                     f"{JOINTS[joint]} works at {driven[joint]:.2f} N*m to hold a pose that should "
                     f"take {expected:.2f}."

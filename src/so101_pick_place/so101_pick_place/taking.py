@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from so101_core.frames import UP, Array, inverse, transform
+from so101_core.frames import UP, Array, inverse, length, shorten, transform
 from so101_core.layout import half_extent
 from so101_core.ports import FreeMove
 from so101_pick_place.grasp import Grasp
@@ -43,11 +43,9 @@ def take(
     run.enter("descend")
     tool_from_cube = _descend(run, grasp)
     run.loose_cube = run.paths.model.tool_pose(arm.joints()) @ tool_from_cube
-    shift = np.clip(run.loose_cube[:3, 3] - cube[:3, 3], -_LARGEST_SHIFT, _LARGEST_SHIFT) * (
-        1,
-        1,
-        0,
-    )
+    shift = (run.loose_cube[:3, 3] - cube[:3, 3]) * (1, 1, 0)
+    if run.ports.alignment.fitted or length(shift) > 2 * _LARGEST_SHIFT:  # or the cube was moved
+        shift = np.zeros(3)
 
     run.enter("close")
     jaws.close()
@@ -64,7 +62,7 @@ def take(
         # The jaw takes a moment to close on a cube that has just gone.
         run.clock.sleep(0.15)
         jaws.require_cube()
-    return held if seen is None else seen, shift
+    return held if seen is None else seen, shorten(shift, _LARGEST_SHIFT)
 
 
 def _descend(run: Run, grasp: Grasp) -> Array:
