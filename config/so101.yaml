@@ -11,6 +11,8 @@ arm:
   max_speed: 3.5          # rad/s; the driver lets no command go faster
   grip_effort: 0.45       # N*m with which the gripper holds
   collision_force: 1.0    # N at the fingertips, met suddenly, that is a collision; 0 = off
+  soft_gain: 5            # the position gain in soft mode
+  soft_torque: 0.3        # N*m with which a soft joint resists at most, beyond carrying the arm
   rest_temperature: 60    # Celsius; the driver rests the arm when a servo is this hot
   # Poses list shoulder_pan, shoulder_lift, elbow_flex, wrist_flex and wrist_roll.
   home: [0.0, -1.35, 0.95, 0.45, -1.52]  # raised, out of the overhead camera's way

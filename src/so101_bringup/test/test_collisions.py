@@ -82,4 +82,5 @@ def test_a_job_outlives_a_collision_but_not_a_stop(blocked):
 def test_a_weight_on_a_harsh_arm_is_no_collision(config, seed):
     rig = Rig(config, "harsh", seed).start().go(config.arm.home)
     loads.hang(rig.twin.plant, 0.2)
+    rig.clock.sleep(0.6)
     rig.go(LEFT).go(RIGHT).go(config.arm.home)

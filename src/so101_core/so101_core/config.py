@@ -86,6 +86,8 @@ class ArmConfig(Section):
     max_speed: Real = Field(ge=0.2, le=5)
     grip_effort: Real = Field(ge=0.15, le=0.8)
     collision_force: Real = Field(ge=0, le=30)
+    soft_gain: Whole = Field(ge=4, le=16)
+    soft_torque: Real = Field(ge=0.15, le=1)
     rest_temperature: Real = Field(ge=45, le=68)
     home: tuple[Real, ...] = Field(min_length=5, max_length=5)
     park: tuple[Real, ...] = Field(min_length=5, max_length=5)

@@ -11,6 +11,8 @@ class Request:
     """Names the kind of request, for an owner that is a program."""
     text: str
     joint: int | None = None
+    mass: float = 0.0
+    """Kilograms of the weight that the text names."""
 
 
 class Owner(Protocol):

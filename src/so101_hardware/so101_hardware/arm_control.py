@@ -14,16 +14,18 @@ import numpy as np
 from so101_core.errors import (
     BadInputError,
     BlockedError,
+    BusyError,
     CancelledError,
     CollisionError,
     So101Error,
 )
 from so101_core.frames import Array
 from so101_core.joints import ARM_JOINTS
-from so101_core.kinematics import ArmModel
 from so101_core.trajectory import Trajectory
 from so101_hardware import sts3215 as sts
 from so101_hardware.motion import Motion
+from so101_hardware.softness import SoftLaw, Softness
+from so101_hardware.torques import TorqueModel
 from so101_hardware.trail import Mark, Trail
 
 # Tracking errors, in radians.
@@ -42,6 +44,7 @@ _LIFTING_TRIM, _MOST_LIFTING = 0.25, 0.14
 _TRIM_BELOW_SPEED = 0.8
 _OVERSHOOT_TIME = 0.4  # after a sudden halt. A trim that learned from it would set the arm swaying.
 _ENGAGE_TIME = 0.2
+_SURPLUS_TIME = 1.0  # in which the trim takes over again from a soft mode
 _LOOK_AHEAD = 0.02
 _HEADING_TIME = 0.1
 _BACKING_TIME, _BACKING_PAUSE = 0.3, 0.15
@@ -50,8 +53,8 @@ _NEAR_STOP = 0.17  # With its zero 8 deg off, a joint meets its own stop this fa
 
 
 class ArmControl:
-    def __init__(self, model: ArmModel, lower: Array, upper: Array, max_speed: float) -> None:
-        self._model = model
+    def __init__(self, torques: TorqueModel, lower: Array, upper: Array, max_speed: float) -> None:
+        self.torques = torques
         self._lower, self._upper = lower, upper
         self._max_speed = max_speed
         self.reference = np.zeros(5)
@@ -67,7 +70,11 @@ class ArmControl:
         """N*m that holding the reference takes, by the model."""
         self.heading = np.zeros(5)
         """The reference's speed of late."""
-        self._trail = Trail(model)
+        self._trail = Trail(torques.model)
+        self._soft: SoftLaw | None = None
+        self._surplus = np.zeros(5)
+        self.goal = np.zeros(5)
+        """As last given to the servos."""
         self._backing: tuple[CollisionError, Mark] | None = None
         self._untold: CollisionError | None = None
 
@@ -78,6 +85,32 @@ class ArmControl:
     @property
     def backing_off(self) -> bool:
         return self._backing is not None
+
+    @property
+    def softness(self) -> Softness | None:
+        return self._soft.softness if self._soft else None
+
+    def soften(self, softness: Softness, measured: Array, stiffness: Array) -> None:
+        """From rest. Each joint goes on with the torque that it has."""
+        held = stiffness * (self.goal - measured[:5])
+        if not softness.bare:
+            self.stiffen(measured)
+            self.reference = measured[:5].copy()
+        self._soft = SoftLaw(softness, self.torques, measured, held)
+        self._trim, self._handover, self._surplus = np.zeros((3, 5))
+        self.halts += 1
+
+    def stiffen(self, measured: Array) -> None:
+        """Hold where the arm is, wherever a hand has taken it."""
+        if self._soft is not None:
+            self._surplus, self._soft = self._soft.surplus(self.gravity), None
+            self.halt(CancelledError("The soft mode has ended. The arm holds its pose."))
+            self.give_way(measured)
+            self._trail.clear()
+
+    def refuse_if_guided(self) -> None:
+        if self.softness is not None and self.softness.guided:
+            raise BusyError("The arm is being guided by hand. End that, or run 'so101 stop'.")
 
     def clear_of_stops(self) -> Array:
         """The joints that cannot be running into their own ends."""
@@ -91,15 +124,17 @@ class ArmControl:
         collision, self._untold = self._untold, None
         return collision
 
-    def engage(self, measured: Array, goal: Array, stiffness: float) -> None:
+    def engage(self, measured: Array, goal: Array, stiffness: Array) -> None:
         """Take over from the goal that the servos have now, without a step."""
         self.reference, self._trim = measured[:5].copy(), np.zeros(5)
-        self.gravity = self._model.gravity_torque(measured)[:5]
+        self.gravity = self.torques.gravity(measured)
+        self.goal = goal[:5]
         self._handover = goal[:5] - self.reference - self.gravity / stiffness
         self._trail.clear()
 
     def follow(self, trajectory: Trajectory, now: float) -> Motion:
         """Nothing replaces backing off: a command meanwhile shares the fate of the one before."""
+        self.refuse_if_guided()
         if self.backing_off:
             return self.motion
         if collision := self.untold_collision():
@@ -159,7 +194,7 @@ class ArmControl:
         """Hold where the arm is instead of pushing on."""
         self.reference, self._trim = measured[:5].copy(), np.zeros(5)
 
-    def update(self, now: float, dt: float, measured: Array, stiffness: float) -> Array:
+    def update(self, now: float, dt: float, measured: Array, stiffness: Array) -> Array:
         if self._backing is None:
             self._supervise(now, measured)
             self._trail.extend(Mark(measured[:5], self.reference, self._trim), dt, self.moving)
@@ -167,8 +202,28 @@ class ArmControl:
             self._end_backing(*self._backing, measured)
         acceleration = self._advance(now, dt)
         self.heading += (self._velocity - self.heading) * (dt / (_HEADING_TIME + dt))
-        self.gravity = self._model.gravity_torque(self.reference)[:5]
-        error = self.reference - measured[:5]
+        motion = (
+            self.torques.inertia * acceleration
+            + self.torques.damping * self._velocity
+            + self.torques.friction * np.tanh(self._velocity / 0.05)
+        )
+        if self._soft is None:
+            self.goal = self._stiff_goal(dt, measured[:5], motion, stiffness)
+        else:
+            self.goal = self._soft_goal(self._soft, measured[:5], motion, stiffness)
+        return self.goal
+
+    def _soft_goal(self, law: SoftLaw, measured: Array, motion: Array, stiffness: Array) -> Array:
+        soft = law.softness
+        self.gravity = self.torques.gravity(self.reference if soft.bare else measured, soft.payload)
+        if soft.guided:
+            self.reference = law.dragged(self.reference, measured, self.gravity, stiffness)
+        torque = law.torque(self.reference - measured, self.gravity, motion, stiffness)
+        return measured + torque / stiffness
+
+    def _stiff_goal(self, dt: float, measured: Array, motion: Array, stiffness: Array) -> Array:
+        self.gravity = self.torques.gravity(self.reference)
+        error = self.reference - measured
         self._trim_pause = max(0.0, self._trim_pause - dt)
         learn = (
             (not self._trim_pause)
@@ -181,12 +236,8 @@ class ArmControl:
             np.minimum(lifting, 0) - _TRIM_LIMIT,
             np.maximum(lifting, 0) + _TRIM_LIMIT,
         )
-        torque = (
-            self.gravity
-            + sts.ROTOR_INERTIA * acceleration
-            + sts.DAMPING * self._velocity
-            + sts.DRY_FRICTION * np.tanh(self._velocity / 0.05)
-        )
+        torque = self.gravity + motion + self._surplus
+        self._surplus = self._surplus * math.exp(-dt / _SURPLUS_TIME)
         self._handover *= math.exp(-dt / _ENGAGE_TIME)
         return np.asarray(self.reference + torque / stiffness + self._trim + self._handover)
 
@@ -221,6 +272,7 @@ class ArmControl:
         if self._trajectory is not None and not self._velocity.any():
             overtime = now - self._started - self._trajectory.duration
             near = _GOAL_TOLERANCE if overtime >= _SETTLE_TIME else _ARRIVED
+            near = near if self._soft is None else _PATH_TOLERANCE
             if overtime >= 0 and errors[worst] <= near:
                 self._trajectory = None
                 self.motion.finish()

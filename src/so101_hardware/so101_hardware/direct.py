@@ -1,16 +1,20 @@
 """The Clock and Arm ports for a process that holds the driver itself."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
-from so101_core.errors import So101Error
+from so101_core.errors import CancelledError, So101Error
 from so101_core.frames import Array
 from so101_core.joints import GRIPPER
 from so101_core.ports import Clock, Efforts, GripResult, Work
 from so101_core.trajectory import Trajectory
 from so101_hardware.driver import PERIOD, Driver
 from so101_hardware.motion import Motion
+
+_LONGEST_RETUNING = 2.0
 
 
 class WallClock:
@@ -46,6 +50,20 @@ class DrivingClock:
 
     def spent(self, work: Work) -> None:
         self.sleep(self._costs.get(work, 0.0))
+
+
+@contextmanager
+def stiff_afterwards(driver: Driver, clock: Clock) -> Iterator[None]:
+    """Eases out of any soft mode, whatever happens. Nothing may interrupt `clock`."""
+    try:
+        yield
+    finally:
+        if driver.arm.softness is not None:
+            driver.stop(CancelledError("The soft mode has ended."))
+        driving = DrivingClock(clock, driver)
+        deadline = clock.now() + _LONGEST_RETUNING
+        while driver.retuning and clock.now() < deadline:
+            driving.sleep(PERIOD)
 
 
 class DirectArm:

@@ -19,12 +19,15 @@ from so101_hardware import sts3215 as sts
 from so101_hardware.arm_control import ArmControl
 from so101_hardware.bus import ServoBus
 from so101_hardware.calibration import Calibration, JointMap, read_calibration
+from so101_hardware.dynamics_file import Dynamics, stored_dynamics
 from so101_hardware.effort import EffortObserver
 from so101_hardware.gripper_control import GripperControl
 from so101_hardware.identify import Expectation, identify
 from so101_hardware.monitor import Monitor
 from so101_hardware.motion import Motion
 from so101_hardware.power import Power, by_id
+from so101_hardware.softness import Softness
+from so101_hardware.torques import TorqueModel
 
 RATE = 100
 PERIOD = 1 / RATE
@@ -72,6 +75,11 @@ class Driver:
     def parking(self) -> bool:
         return self._parking is not None
 
+    @property
+    def retuning(self) -> bool:
+        """The gains are on their way into or out of a soft mode."""
+        return self._engaged and self._power.retuning
+
     def joints(self) -> Array:
         """As measured, with the alignment's correction."""
         return np.asarray(self.map.angles(self.monitor.ticks()) + self._correction)
@@ -95,13 +103,34 @@ class Driver:
         self.check()
         return self.gripper.move(position, effort)
 
+    def soften(self, softness: Softness) -> None:
+        """Until `stiffen`, `stop`, parking or a fault."""
+        self.check()
+        if self.arm.moving or self._power.weak:
+            raise BusyError("The arm is moving. Wait until it is at rest, and ask again.")
+        self.arm.soften(softness, self.joints(), self._stiffness())
+        self._power.retune(softness.gain)
+
+    def stiffen(self) -> None:
+        self.arm.stiffen(self.joints())
+        self._power.retune(None)
+
+    def use(self, dynamics: Dynamics) -> None:
+        """Feed these forward, and judge collisions by them."""
+        self.arm.torques = TorqueModel(self._model, dynamics, self.alignment.zeros)
+        self.effort = EffortObserver(self.arm.torques, self._config.arm.collision_force)
+
     def halt(self, reason: So101Error) -> None:
         """End the movers' motions with this reason, and hold the pose. Parking goes on."""
         if self._parking is None:
-            self.stop(reason)
+            self._end_motions(reason)
 
     def stop(self, reason: So101Error) -> None:
-        """End every motion with this reason, and hold the pose."""
+        """End every motion with this reason, and any soft mode, and hold the pose."""
+        self._end_motions(reason)
+        self.stiffen()
+
+    def _end_motions(self, reason: So101Error) -> None:
         self.arm.halt(reason)
         self.gripper.halt(reason, self.joints()[GRIPPER])
 
@@ -112,6 +141,7 @@ class Driver:
         if self._parking is None:
             if not self._engaged:
                 raise self.fault or BusyError("Another program has the servos' port.")
+            self.stiffen()
             pose = np.array(self._config.arm.park)
             path = self.paths.free_move(self.joints(), pose, parking.PACE)
             self._parking = parking.Parking(self.arm.follow(path, self._now))
@@ -153,6 +183,7 @@ class Driver:
         self.fault = fault
         if fault is not None and self._engaged:
             self.halt(fault)
+            self.stiffen()
             if before is None and self._parking is None:
                 self.arm.give_way(self.joints())
         # A write that fails shows as silence in the readings to come.
@@ -174,8 +205,9 @@ class Driver:
         zeros = np.append(aligned.zeros, 0.0)
         lower = np.maximum(model.lower, self.map.lower + zeros)
         upper = np.minimum(model.upper, self.map.upper + zeros)
-        self.arm = ArmControl(model, lower[:5], upper[:5], arm.max_speed)
-        self.effort = EffortObserver(model, arm.collision_force)
+        self.arm = ArmControl(TorqueModel(model), lower[:5], upper[:5], arm.max_speed)
+        fits = self._expectation.fits if self._expectation.with_dynamics else None
+        self.use(stored_dynamics(fits, calibration.identity))
         self.gripper = GripperControl(lower[GRIPPER], upper[GRIPPER], arm.grip_effort)
 
     def _correct(self) -> None:
@@ -206,6 +238,7 @@ class Driver:
         self.stop(reason)
         if self._engaged and not (self._parking and self._parking.fading):
             with suppress(So101Error):
+                self._power.finish_retuning(confirm=False)
                 self._command(0.0)
         if self._parking is not None:
             self._parking.motion.finish(reason)
@@ -226,28 +259,34 @@ class Driver:
             self._parking = None
         return strength is not None
 
-    def _stiffness(self) -> float:
-        return sts.stiffness(self._config.arm.p_gain, self.monitor.volts())
+    def _stiffness(self) -> Array:
+        return (
+            self.arm.torques.strength * self._power.gains * sts.stiffness(1, self.monitor.volts())
+        )
 
     def _feel(self, dt: float, joints: Array) -> None:
         arm, monitor, sign = self.arm, self.monitor, self.map.sign[:5]
         duties, speeds = sign * monitor.duties()[:5], sign * monitor.speeds()[:5]
         self.effort.update(dt, duties, monitor.volts(), speeds, arm.gravity)
-        watching = arm.moving and not arm.backing_off
+        watching = (
+            arm.moving and not arm.backing_off and (arm.softness is None or arm.softness.wary)
+        )
         if watching and (
             collision := self.effort.collision(joints, arm.heading, arm.clear_of_stops())
         ):
             arm.back_off(collision, self._now, joints)
 
     def _command(self, dt: float) -> None:
+        self._power.ease_gains(dt)
         joints, stiffness = self.joints(), self._stiffness()
+        jaw_stiffness = sts.stiffness(self._config.arm.p_gain, self.monitor.volts())
         if self._power.weak:
             self.arm.postpone(dt)
         elif dt:
             self._feel(dt, joints)
         goals = np.append(
             self.arm.update(self._now, dt, joints, stiffness),
-            self.gripper.update(self._now, joints[GRIPPER], stiffness),
+            self.gripper.update(self._now, joints[GRIPPER], jaw_stiffness),
         )
         self._bus.send(sts.GOAL_POSITION, by_id(self.map.ticks(goals - self._correction)))
         self._power.ease_in(dt)

@@ -3,11 +3,12 @@
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from rclpy.callback_groups import ReentrantCallbackGroup
-from std_srvs.srv import Trigger
+from std_srvs.srv import SetBool, Trigger
 
 from so101_core.errors import (
     BadInputError,
@@ -18,7 +19,7 @@ from so101_core.errors import (
     StoppedError,
 )
 from so101_core.kinematics import load_model
-from so101_hardware import stop_line
+from so101_hardware import softness, stop_line
 from so101_hardware.bus import ServoBus
 from so101_hardware.controllers_node import Controllers
 from so101_hardware.driver import PERIOD, Driver
@@ -56,6 +57,9 @@ class DriverNode(So101Node):
         self.create_service(ClaimArm, CLAIM_SERVICE, self._claim)
         self.create_service(Trigger, "stop", self._stop)
         self.create_service(Trigger, "home", self._home, callback_group=ReentrantCallbackGroup())
+        modes = {"soft": softness.spring, "guide": softness.guiding}
+        for name, mode in modes.items():
+            self.create_service(SetBool, name, partial(self._soften, mode(self.config.arm)))
         self._timer = self.create_timer(PERIOD, self._tick)
         self._resources = ExitStack()
         self._resources.enter_context(stop_line.listening(port, lambda: self.run(self._stop_all)))
@@ -103,6 +107,7 @@ class DriverNode(So101Node):
     def _end_all_claims(self) -> None:
         self._ownership.stop(self.time.now())
         self._driver.halt(_shutting_down())
+        self._driver.stiffen()
 
     def _tick(self) -> None:
         now, driver = self.time.now(), self._driver
@@ -139,6 +144,7 @@ class DriverNode(So101Node):
             raise _shutting_down()
         if not borrow_port and not self._ownership.owner:
             self._driver.check()
+            self._driver.arm.refuse_if_guided()
         token = self._ownership.take(
             name, self.time.now(), self._driver.moving or self._driver.parking
         )
@@ -176,6 +182,26 @@ class DriverNode(So101Node):
     def _stop(self, _request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         self._stop_all()
         response.success, response.message = True, "The arm holds its pose."
+        return response
+
+    def _soften(
+        self, mode: softness.Softness, request: SetBool.Request, response: SetBool.Response
+    ) -> SetBool.Response:
+        def switch() -> None:
+            if self.ending.is_set():
+                raise _shutting_down()
+            moving = request.data and self._driver.moving
+            self._ownership.release(self._ownership.take("soft", self.time.now(), moving))
+            if request.data:
+                self._driver.soften(mode)
+            else:
+                self._driver.stiffen()
+
+        if error := _attempt(switch):
+            response.message = convert.error_string(error)
+        else:
+            response.success = True
+            response.message = "The arm is soft." if request.data else "The arm holds its pose."
         return response
 
     async def _home(

@@ -1,10 +1,11 @@
 """Estimates the torque with which each arm joint pushes on the world, and judges collisions by it.
 
-    gap = motor(duty, volts, speed) - gravity - inertia * a - damping * v - friction
+    gap = motor(duty, volts) - gravity - inertia * a - damping * v - friction
 
 A servo's strength and a link's mass can be a third off, so the gap also holds a share of every
 torque that was expected. A collision is therefore a gap that opens suddenly, against the joint's
-motion, by more than that share of what changed meanwhile. One that opens slowly must be far larger.
+motion, by more than that share of what changed meanwhile. One that opens slowly must be far larger,
+and must not pull the way gravity does, as a load or a weak servo would.
 """
 
 import numpy as np
@@ -12,15 +13,16 @@ import numpy as np
 from so101_core.errors import CollisionError
 from so101_core.frames import Array
 from so101_core.joints import ARM_JOINTS
-from so101_core.kinematics import ArmModel
 from so101_hardware import sts3215 as sts
+from so101_hardware.torques import TorqueModel
 
 _SMOOTHING, _MEMORY = 0.025, 0.25  # seconds
 _NOISE = 0.22  # N*m, from stiction, free play and the coarse speed reading
-_DOUBT = 0.6
+_DOUBT, _DOUBT_WHEN_FITTED = 0.6, 0.35
 """The share of an expected torque by which the model may be wrong."""
 _SPEED_DOUBT = 0.1 * sts.DAMPING
 _SLOW_FACTOR = 2.0
+_LEAST_GRAVITY = 0.02
 _HIGH_VOLTS = 9.0
 """Above this it is a 12 V servo, which turns about as fast as the 7.4 V one at the same duty."""
 _CYCLES = 2
@@ -28,12 +30,10 @@ _LEVER_CYCLES = 10
 
 
 class EffortObserver:
-    def __init__(self, model: ArmModel, force: float) -> None:
+    def __init__(self, torques: TorqueModel, force: float) -> None:
         """`force`, in newtons at the fingertips, is what counts as a collision; 0 for nothing."""
-        self._model, self._force = model, force
-        self.reset()
-
-    def reset(self) -> None:
+        self._torques, self._model, self._force = torques, torques.model, force
+        self._doubt = _DOUBT_WHEN_FITTED if torques.fitted else _DOUBT
         # Rows: the gap, gravity, and the torque of motion; smoothed, and as they were lately.
         self._now: Array | None = None
         self._lately = np.zeros((3, 5))
@@ -41,22 +41,14 @@ class EffortObserver:
         self._over = np.zeros(5, dtype=int)
         self._cycle = 0
 
-    @property
-    def gap(self) -> Array:
-        """N*m beyond what the model expects, with the model's own errors in it."""
-        return np.zeros(5) if self._now is None else self._now[0]
-
     def update(self, dt: float, duty: Array, volts: float, speed: Array, gravity: Array) -> None:
-        volts *= 7.4 / 12 if volts > _HIGH_VOLTS else 1
-        motion = (
-            sts.ROTOR_INERTIA * (speed - self._speed) / dt
-            + sts.VISCOUS_FRICTION * speed
-            + sts.DRY_FRICTION * np.sign(speed)
-        )
+        torques = self._torques
+        volts *= 7.4 / 12 if volts > _HIGH_VOLTS and not torques.fitted else 1
+        acceleration = 0.0 if self._now is None else (speed - self._speed) / dt
+        motion = torques.inertia * acceleration + torques.friction * np.sign(speed)
         self._speed = speed
-        sample = np.array(
-            [sts.motor_torque(duty, volts, speed) - gravity - motion, gravity, motion]
-        )
+        gap = torques.stall_torque(duty, volts) - torques.damping * speed - gravity - motion
+        sample = np.array([gap, gravity, motion + sts.VISCOUS_FRICTION * speed])
         if self._now is None:
             self._now, self._lately = sample, sample.copy()
         self._now += (sample - self._now) * (dt / (_SMOOTHING + dt))
@@ -71,13 +63,15 @@ class EffortObserver:
             self._floor = _NOISE + self._force * levers
         self._cycle += 1
         change = self._now - self._lately
-        gaps = watched * np.array([change[0], self._now[0]])
+        gap, gravity, _ = self._now
+        loaded = (gap * gravity > 0) & (np.abs(gravity) > _LEAST_GRAVITY)
+        gaps = watched * np.array([change[0], gap * ~loaded])
         # An obstacle takes work out of the arm, though it may push one of the joints along.
         torques = np.abs(gaps) * (gaps @ heading > 0)[:, None]
         limits = np.array(
             [
-                self._floor + _DOUBT * np.abs(change[1:]).sum(axis=0),
-                _SLOW_FACTOR * self._floor + _DOUBT * np.abs(self._now[1:]).sum(axis=0),
+                self._floor + self._doubt * np.abs(change[1:]).sum(axis=0),
+                _SLOW_FACTOR * self._floor + self._doubt * np.abs(self._now[1:]).sum(axis=0),
             ]
         ) + _SPEED_DOUBT * np.abs(heading)
         self._over = (self._over + 1) * (torques > limits).any(axis=0)

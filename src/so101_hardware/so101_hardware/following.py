@@ -35,6 +35,7 @@ class Following:
         """Whether the arm is free to follow, once the stream is where it is."""
         try:
             self._driver.check()
+            self._driver.arm.refuse_if_guided()
         except So101Error:
             return False
         return not self._driver.arm.moving

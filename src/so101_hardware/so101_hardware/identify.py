@@ -32,6 +32,8 @@ class Expectation:
     """The folder with what has been fitted to each calibration, such as its alignment."""
     aligned: bool = True
     """False to have the joints as measured, whatever alignment is kept."""
+    with_dynamics: bool = True
+    """False while they are measured anew."""
 
     def in_use(self, held: Calibration) -> Calibration:
         """The servos hold all of a calibration but the joints' directions."""

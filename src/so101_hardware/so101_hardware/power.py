@@ -1,4 +1,6 @@
-"""Switches the servos' torque on without a jump, and off."""
+"""Switches the servos' torque on without a jump, and off, and changes their gain."""
+
+import math
 
 import numpy as np
 
@@ -11,12 +13,20 @@ from so101_hardware.calibration import SERVO_IDS, JointMap
 _FULL_TORQUE = np.array([1000] * 5 + [gripper_control.TORQUE_LIMIT])
 _EASE_IN_TIME = 0.8
 _STALE_GOAL = 300
+_ARM_IDS = SERVO_IDS[:5]
+_SOFT_DUTY = 750  # under the overload threshold, however long a hand holds the arm
+_GAIN_RATE = 2.5
+"""Per second, as a share. A servo's goal slews, so it could not keep up with a step of the gain."""
 
 
 class Power:
     def __init__(self, bus: ServoBus, p_gain: int) -> None:
         self._bus, self._p_gain = bus, p_gain
         self._strength = np.ones(6)
+        self.gains = self._exact_gains = np.full(5, float(p_gain))
+        """Those that the arm's servos have now."""
+        self._wanted_gain, self._soft = p_gain, False
+        self.retuning = False
 
     def is_limp(self) -> bool:
         return 1 not in self._bus.read(sts.TORQUE_ENABLE, SERVO_IDS).values()
@@ -27,14 +37,21 @@ class Power:
         Returns the positions and the goals, in ticks.
         """
         bus = self._bus
-        enabled, goals = (
+        enabled, goals, gains = (
             np.array(list(bus.read(register, SERVO_IDS).values()))
-            for register in (sts.TORQUE_ENABLE, sts.GOAL_POSITION)
+            for register in (sts.TORQUE_ENABLE, sts.GOAL_POSITION, sts.P_GAIN)
         )
         readings = bus.readings(SERVO_IDS).values()
         positions = np.array([reading.position for reading in readings])
         tripped = np.array([bool(reading.status & sts.Alarm.OVERLOAD) for reading in readings])
-        holding = (enabled == 1) & ~tripped & (np.abs(goals - positions) < _STALE_GOAL)
+        # A program that was killed in a soft mode has left low gains, and goals far off to match.
+        gains = np.clip(gains, 1, self._p_gain)
+        stale = np.abs(goals - positions) * gains / self._p_gain >= _STALE_GOAL
+        holding = (enabled == 1) & ~tripped & ~stale
+        gains = np.append(np.where(holding, gains, self._p_gain)[:5], self._p_gain)
+        self.gains = self._exact_gains = gains[:5].astype(float)
+        self._wanted_gain, self._soft = self._p_gain, False
+        self.retuning = bool(gains.min() < self._p_gain)
         goals = np.where(holding, goals, positions)
         # A servo outside its range heads for the range whatever its goal, so it starts weak.
         outside = np.clip(positions, joints.lowest, joints.highest) != positions
@@ -42,12 +59,12 @@ class Power:
         # Under the lock, settings last until power-off and spare the servos' flash.
         settings = {
             sts.LOCK: 1,
-            sts.P_GAIN: self._p_gain,
             sts.ACCELERATION: 0,
             sts.GOAL_VELOCITY: 0,
         }
         for register, value in settings.items():
             bus.ensure(register, dict.fromkeys(SERVO_IDS, value))
+        bus.ensure(sts.P_GAIN, by_id(gains))
         bus.ensure(sts.TORQUE_LIMIT, by_id(_FULL_TORQUE * self._strength))
         bus.ensure(sts.GOAL_POSITION, by_id(goals))
         bus.ensure(sts.TORQUE_ENABLE, dict.fromkeys(SERVO_IDS, 1))
@@ -62,6 +79,31 @@ class Power:
             self._strength = np.minimum(1, self._strength + dt / _EASE_IN_TIME)
             write = self._bus.send if self.weak else self._bus.ensure
             write(sts.TORQUE_LIMIT, by_id(_FULL_TORQUE * self._strength))
+
+    def retune(self, soft_gain: int | None) -> None:
+        """Head for this gain, under a lower limit of duty; or with None, for the usual ones."""
+        if soft_gain is not None or self._soft:
+            self._wanted_gain, self._soft = soft_gain or self._p_gain, soft_gain is not None
+            self.retuning = True
+
+    def ease_gains(self, dt: float) -> None:
+        """A cycle's step. The goals must follow at once."""
+        if self.retuning and not self.weak and np.all(self.gains == self._wanted_gain):
+            self.finish_retuning(confirm=True)
+        if not self.retuning:
+            return
+        step, exact = math.exp(_GAIN_RATE * dt), self._exact_gains
+        self._exact_gains = np.clip(self._wanted_gain, exact / step, exact * step)
+        self.gains = np.round(self._exact_gains)
+        self._bus.send(sts.P_GAIN, dict(zip(_ARM_IDS, map(int, self.gains), strict=True)))
+
+    def finish_retuning(self, confirm: bool) -> None:
+        if self.retuning:
+            self.gains = self._exact_gains = np.full(5, float(self._wanted_gain))
+            write = self._bus.ensure if confirm else self._bus.send
+            write(sts.TORQUE_LIMIT, dict.fromkeys(_ARM_IDS, _SOFT_DUTY if self._soft else 1000))
+            write(sts.P_GAIN, dict.fromkeys(_ARM_IDS, self._wanted_gain))
+            self.retuning = False
 
     def weaken(self, share: float) -> None:
         self._bus.send(sts.TORQUE_LIMIT, by_id(_FULL_TORQUE * share))

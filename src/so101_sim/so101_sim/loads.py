@@ -17,6 +17,8 @@ def fingertips(plant: Plant) -> Array:
 
 def push(plant: Plant, force: ArrayLike) -> None:
     """Newtons on the fingertips, in the world's frame, until the next call."""
+    # MuJoCo pushes at the centre of mass, and puts that of a massless body beside its origin.
+    plant.model.body(TOOL_FRAME).ipos[:] = 0
     plant.data.body(TOOL_FRAME).xfrc_applied[:3] = force
 
 
