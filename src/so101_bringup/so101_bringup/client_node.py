@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from rclpy.parameter import Parameter
-from std_srvs.srv import Trigger
+from std_srvs.srv import SetBool, Trigger
 
 from so101_bringup.graph_options import OWN_TOPICS, check_namespace
 from so101_bringup.report import Report
@@ -109,11 +109,14 @@ class ClientNode(So101Node):
         convert.raise_unless_success(result.outcome)
         return result
 
-    def trigger(self, node: str, service: str, timeout: float = 5.0) -> str:
-        """Call a Trigger service, and return its message."""
+    def trigger(self, node: str, service: str, timeout: float = 5.0, on: bool | None = None) -> str:
+        """Call a Trigger service, or with `on` a SetBool, and return its message."""
+        kind, fields = (Trigger, {}) if on is None else (SetBool, {"data": on})
         if service not in self._triggers:
-            self._triggers[service] = self.create_client(Trigger, service)
-        reply = call_service(self.wall, node, self._triggers[service], Trigger.Request(), timeout)
+            self._triggers[service] = self.create_client(kind, service)
+        reply = call_service(
+            self.wall, node, self._triggers[service], kind.Request(**fields), timeout
+        )
         if not reply.success:
             raise convert.error_from_string(reply.message)
         return str(reply.message)

@@ -76,7 +76,7 @@ def _world(options: GraphOptions) -> list[NodeSpec]:
             )
             for name in names
         ]
-    profile_named(twin.profile)
+    profile_named(twin.profile, twin.arm)
     for fault in filter(str.strip, twin.faults.split(",")):
         parse_fault(fault)
     if twin.disturb:

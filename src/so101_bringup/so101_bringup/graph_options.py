@@ -30,6 +30,8 @@ class TwinOptions:
     day_later: bool = False
     mjcf: str = ""
     """The path of a model to stand in for our arm."""
+    arm: str = ""
+    """The path of a file from `so101 characterize`."""
 
 
 @dataclass(frozen=True)

@@ -16,9 +16,12 @@ from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 from so101_bringup.graph_options import Parts, TwinOptions
 from so101_bringup.installed import prefix_of
 from so101_bringup.private_graph import private_graph
-from so101_core.errors import CancelledError, Code
+from so101_core.errors import CancelledError, Code, CollisionError
+from so101_core.job import JobClock
 from so101_core.joints import ARM_JOINTS, JOINTS
+from so101_core.trajectory import Trajectory
 from so101_interfaces.msg import Outcome
+from so101_ros.arm import ArmClient
 from so101_ros.convert import seconds
 
 pytestmark = pytest.mark.ros
@@ -198,6 +201,34 @@ def test_a_blocked_joint_has_a_named_result(bench):
     bench.inject("jam:shoulder_lift")
     report = bench.pick()
     assert (report.code, "shoulder_lift met" in report.message) == (Code.COLLISION, True), report
+
+
+def test_a_stream_that_collides_tells_its_claim_once(bench):
+    job, home = JobClock(bench.client.time), bench.joints()[:5]
+    bench.inject("jam:shoulder_pan")
+
+    def stream(arm):
+        for step in range(60):
+            arm.stream(Trajectory(np.array([0.08]), (home + np.eye(5)[0] * 0.02 * step)[None]))
+            job.sleep(0.04)
+
+    with ArmClient(bench.client).claimed(job) as arm:
+        job.sleep(0.5)
+        with pytest.raises(CollisionError, match="shoulder_pan met"):
+            stream(arm)
+        bench.inject("")
+        arm.follow(Trajectory(np.array([0.6]), (home - np.eye(5)[0] * 0.3)[None]))
+    assert bench.joints()[0] == pytest.approx(home[0] - 0.3, abs=0.05)
+
+
+def test_a_guided_arm_refuses_movers_until_a_stop(bench):
+    assert bench.client.trigger("servo_driver", "guide", on=True) == "The arm is soft."
+    assert bench.pick().code == Code.BUSY
+    bench.client.trigger("servo_driver", "stop")
+    bench.client.trigger("servo_driver", "soft", on=True)
+    bench.client.trigger("servo_driver", "home", 60)
+    assert bench.client.trigger("servo_driver", "soft", on=False) == "The arm holds its pose."
+    bench.assert_holds()
 
 
 def test_stop_overrides_a_goal_and_holds(bench):

@@ -24,6 +24,9 @@ class Plant:
         ]
         # The arm comes first in the model, so a joint's index serves qpos and qvel alike.
         self._motor = np.array([model.joint(name).id for name in JOINTS])
+        if rig.rotor_inertia is not None:
+            model.dof_armature[self._motor] = rig.rotor_inertia
+            model.dof_frictionloss[self._motor] = rig.dry_friction
         self._has_play = float(rig.backlash_deg.any())
         self._play = self._motor + int(self._has_play)
         zero_error = np.radians(rig.zero_error_deg + scenario.conditions.zero_drift_deg)
@@ -35,7 +38,7 @@ class Plant:
 
     def _servo(self, joint: int, strength: float) -> VirtualServo:
         eeprom = _eeprom(self._arm, joint, int(self._rig.homing_offsets[joint]))
-        return VirtualServo(eeprom, self._rig.supply_v, strength)
+        return VirtualServo(eeprom, self._rig.supply_v, strength, self._rig.heat_capacity)
 
     def refit(self, joint: int, strength: float) -> None:
         """Put in a servo of this share of the datasheet's stiffness, just switched on."""

@@ -1,8 +1,10 @@
 """How flawed the twin may be. Pairs are uniform ranges; single figures are a plus-or-minus."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from so101_core.errors import BadInputError
+from so101_hardware.dynamics_file import Dynamics, load_dynamics
 
 Range = tuple[float, float]
 
@@ -37,6 +39,8 @@ class Profile:
     reply_loss: float = 0
     cube_mass_kg: Range = (0.02, 0.02)
     jaw_friction: Range = (1, 1)
+    arm: Dynamics | None = None
+    """Measured values, which replace those drawn."""
 
 
 _WEBCAM = (-0.43, 0.20, -0.05)
@@ -105,7 +109,8 @@ PROFILES = {
 }
 
 
-def profile_named(name: str) -> Profile:
+def profile_named(name: str, arm: Path | str | None = None) -> Profile:
     if name.lower() not in PROFILES:
         raise BadInputError(f"There is no profile {name!r}. Choose from: {', '.join(PROFILES)}.")
-    return PROFILES[name.lower()]
+    profile = PROFILES[name.lower()]
+    return replace(profile, arm=load_dynamics(Path(arm))) if arm else profile

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from so101_core.frames import Array, from_rpy
+from so101_sim.own_arm import as_measured
 from so101_sim.profiles import Profile
 
 EPISODES_PER_RIG = 10
@@ -53,6 +54,10 @@ class Rig:
     wrist_camera: CameraFlaws
     overhead_camera: CameraFlaws
     reply_loss: float
+    rotor_inertia: Array | None = None
+    dry_friction: Array | None = None
+    heat_capacity: float | None = None
+    """These three are the datasheet's, unless they were measured on an owner's arm."""
 
 
 def draw_rig(profile: Profile, seed: int) -> Rig:
@@ -72,7 +77,7 @@ def draw_rig(profile: Profile, seed: int) -> Rig:
             rng.uniform(*profile.stamp_delay_s),
         )
 
-    return Rig(
+    rig = Rig(
         seed=seed,
         supply_v=rng.uniform(*profile.supply_v),
         backlash_deg=rng.uniform(*profile.backlash_deg, 6),
@@ -91,6 +96,7 @@ def draw_rig(profile: Profile, seed: int) -> Rig:
         overhead_camera=camera(profile.overhead_camera_mm, profile.overhead_camera_deg),
         reply_loss=profile.reply_loss,
     )
+    return rig if profile.arm is None else as_measured(rig, profile.arm)
 
 
 def a_day_later(rig: Rig) -> Rig:

@@ -45,7 +45,11 @@ TRIPS = _HOT | _CURRENT | _OVERLOAD
 
 class VirtualServo:
     def __init__(
-        self, eeprom: dict[sts.Register, int], volts: float, strength: float = 1.0
+        self,
+        eeprom: dict[sts.Register, int],
+        volts: float,
+        strength: float = 1.0,
+        heat_capacity: float | None = None,
     ) -> None:
         """`strength` scales the winding's conductance, and with it the stiffness."""
         self.volts = volts
@@ -56,6 +60,7 @@ class VirtualServo:
         self.mounting = 1
         """-1 if it turns its joint the other way than the drawing has it."""
         self.turns = 0
+        self.heat_capacity = heat_capacity or _HEAT_CAPACITY
         self._resistance = sts.RESISTANCE / strength
         self._memory = bytearray(256)
         for register, value in (_FACTORY | eeprom).items():
@@ -155,14 +160,14 @@ class VirtualServo:
                 torque = max(-stall, min(stall, torque))
             torque *= drive
             self._current = abs(amps * self._duty)
-            self.temperature += amps * amps * self._resistance * dt / _HEAT_CAPACITY
+            self.temperature += amps * amps * self._resistance * dt / self.heat_capacity
         else:
             self._target, self._slew = position, 0.0
             self.status &= ~_OVERLOAD
             if self._braking:
                 torque = -(sts.TORQUE_CONSTANT**2) * speed / self._resistance
         self.temperature -= (
-            (self.temperature - self.ambient) * dt / _THERMAL_RESISTANCE / _HEAT_CAPACITY
+            (self.temperature - self.ambient) * dt / _THERMAL_RESISTANCE / self.heat_capacity
         )
         self._protect(dt)
         return torque

@@ -4,16 +4,19 @@ from collections.abc import Callable
 
 import numpy as np
 
-from so101_core.frames import Array
+from so101_core.frames import TOOL_FRAME, UP, Array, apply, transform
 from so101_core.joints import FLEX, GRIPPER, JOINTS, ROLL
-from so101_core.kinematics import ArmModel
+from so101_core.kinematics import GRAVITY, ArmModel
 from so101_core.owner import Request
 from so101_hardware import sts3215 as sts
+from so101_sim import loads
 from so101_sim.faults import Faults
 from so101_sim.twin import Twin
 
 _POSE_ERROR = np.radians(3)
 _HAND_STEP = 0.1
+_PUSH, _PUSHING_TIME = 2.0, 1.0  # newtons, sideways; seconds
+_AWAY = (-0.5, 0.5, 0.05)
 
 
 class StandIn:
@@ -30,6 +33,15 @@ class StandIn:
             for pose in self._poses(request.topic):
                 self._move(pose, meanwhile or (lambda: self._twin.advance(0.02)))
             self._twin.plant.held = request.topic != "fold"
+        elif request.topic in ("hang_weight", "remove_weight"):
+            loads.hang(self._twin.plant, request.mass)
+            self._spend(0.5, meanwhile)
+        elif request.topic == "push_arm":
+            for force in (0, _PUSH, 0):
+                loads.push(self._twin.plant, (0, force, 0))
+                self._spend(_PUSHING_TIME, meanwhile)
+        elif request.topic in ("offer_cube", "release_cube", "take_cube"):
+            self._handle_cube(request, meanwhile)
         elif request.topic != "support_arm":
             powered = bus.powered or request.topic == "check_power"
             bus.switch(False)
@@ -57,6 +69,25 @@ class StandIn:
             "another_servo": True,
         }
         return bool(answers[request.topic]) if request.topic in answers else None
+
+    def _spend(self, seconds: float, meanwhile: Callable[[], None] | None) -> None:
+        end = self._twin.time + seconds
+        while self._twin.time < end:
+            (meanwhile or (lambda: self._twin.advance(0.02)))()
+
+    def _handle_cube(self, request: Request, meanwhile: Callable[[], None] | None) -> None:
+        """The hand bears the cube's weight until it lets go; then the load pulls as well."""
+        plant = self._twin.plant
+        self._spend(0.5, meanwhile)
+        hanging = {"offer_cube": 0.0, "release_cube": request.mass}.get(request.topic)
+        extra = 0.0 if hanging is None else hanging - self._twin.scenario.conditions.cube_mass_kg
+        plant.data.body("cube").xfrc_applied[:3] = -extra * GRAVITY * UP
+        if request.topic == "offer_cube":
+            tool, half = plant.data.body(TOOL_FRAME), plant.model.geom("cube").size[0]
+            pad = transform(tool.xpos, tool.xmat.reshape(3, 3))
+            loads.put_cube(plant, apply(pad, (-half - 0.001, 0, 0)), tool.xquat)
+        elif request.topic == "take_cube":
+            loads.put_cube(plant, _AWAY)
 
     def _poses(self, topic: str) -> list[Array]:
         lower, upper = self._stops()

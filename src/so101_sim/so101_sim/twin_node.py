@@ -68,7 +68,7 @@ class TwinNode(So101Node):
             raise BadInputError(
                 "twin needs the parameter 'link', a path, and a 'seed' of 0 or more."
             )
-        profile = profile_named(self.setting("profile", "measured"))
+        profile = profile_named(self.setting("profile", "measured"), self.setting("arm", ""))
         rig, later = None if rig_seed < 0 else rig_seed, self.setting("day_later", False)
         scenario = draw_scenario(self.config, profile, seed, rig, later)
         mjcf = self.setting("mjcf", "")

@@ -8,6 +8,7 @@ import typer
 
 from so101_bringup.commands.options import (
     LARGEST_SEED,
+    ArmFile,
     ConfigFile,
     Control,
     Detector,
@@ -59,6 +60,7 @@ def evaluate(
     mjcf: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Make this model's bodies the arm.")
     ] = None,
+    arm: ArmFile = None,
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Save results.json, map.png and report.html here."),
@@ -96,6 +98,7 @@ def evaluate(
         day_later=day_later,
         align=not no_align and controller.lower() != "open-loop",
         mjcf=mjcf,
+        arm=arm,
     )
     setup.check()
     seeds = range(seed, seed + episodes)

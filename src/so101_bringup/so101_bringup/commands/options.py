@@ -35,6 +35,10 @@ CalibrationFile = Annotated[
         help="LeRobot's file, ours, or an identity. The servos must hold the same.",
     ),
 ]
+ArmFile = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Give the twin the dynamics that 'so101 characterize' measured."),
+]
 Control = Annotated[str, Option(metavar="NAME", help="Who runs the arm: so101 or ros2_control.")]
 Detector = Annotated[str, Option(metavar="NAME", help="Who finds tags: so101 or apriltag_ros.")]
 Planner = Annotated[str, Option(metavar="NAME", help="Who plans free moves: so101 or moveit.")]

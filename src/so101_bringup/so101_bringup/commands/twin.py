@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from so101_bringup.commands.options import ConfigFile, Json, Profile, Seed
+from so101_bringup.commands.options import ArmFile, ConfigFile, Json, Profile, Seed
 from so101_bringup.commands.output import Output, note
 from so101_sim.fault_names import FAULT_KINDS
 
@@ -22,6 +22,7 @@ def twin(
     ] = None,
     profile: Profile = "measured",
     seed: Seed = 0,
+    arm: ArmFile = None,
     config: ConfigFile = None,
     as_json: Json = False,
 ) -> None:
@@ -36,7 +37,7 @@ def twin(
     from so101_sim.twin import Twin
 
     settings = load_config(config)
-    world = Twin(settings, draw_scenario(settings, profile_named(profile), seed))
+    world = Twin(settings, draw_scenario(settings, profile_named(profile, arm), seed))
     if calibration is not None:
         world.plant.adopt(load_record(calibration).calibration, load_model(settings.arm.model))
         world.advance(0.1)

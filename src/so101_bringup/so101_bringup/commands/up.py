@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from so101_bringup.commands.options import (
+    ArmFile,
     CalibrationFile,
     ConfigFile,
     Control,
@@ -24,6 +25,7 @@ from so101_bringup.commands.options import (
     require_one_arm,
 )
 from so101_bringup.commands.output import Output, node_log, note
+from so101_core.errors import BadInputError
 
 
 def up(
@@ -31,6 +33,7 @@ def up(
     sim: Sim = False,
     profile: Profile = "measured",
     seed: Seed = 0,
+    arm: ArmFile = None,
     realtime: Annotated[
         bool, typer.Option("--realtime", help="Tie the twin to the wall clock.")
     ] = False,
@@ -46,6 +49,8 @@ def up(
 ) -> None:
     """Start the ROS 2 graph, and keep it running. Ctrl-C parks the arm and ends it."""
     require_one_arm(port, sim, fault)
+    if arm is not None and not sim:
+        raise BadInputError("Only the twin can be given an --arm. Add --sim, or leave it out.")
     from so101_bringup.client_node import connected
     from so101_bringup.graph import START_TIME
     from so101_bringup.graph_options import GraphOptions, Parts, TwinOptions
@@ -53,7 +58,11 @@ def up(
     from so101_bringup.supervisor import running
 
     parts = Parts(control, detector, planner, rviz)
-    twin = TwinOptions(profile, seed, None, realtime, ",".join(fault or [])) if sim else None
+    twin = (
+        TwinOptions(profile, seed, None, realtime, ",".join(fault or []), arm=str(arm or ""))
+        if sim
+        else None
+    )
     with tempfile.TemporaryDirectory(prefix="so101-") as folder:
         options = GraphOptions(
             port or Path(folder, "bus"), twin, config, namespace, calibration, parts

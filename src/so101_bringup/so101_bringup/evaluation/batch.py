@@ -73,7 +73,8 @@ def _locked(file: IO[str]) -> bool:
 def _fingerprint(setup: Setup, seeds: range) -> str:
     config = load_config(setup.config_path)
     request = replace(setup, config_path=None, mjcf=None), config, setup.plant_digest(config), seeds
-    return hashlib.sha256(repr((request, code_digest(config.arm.model))).encode()).hexdigest()[:12]
+    contents = code_digest(config.arm.model), setup.arm and setup.arm.read_bytes()
+    return hashlib.sha256(repr((request, contents)).encode()).hexdigest()[:12]
 
 
 def run(setup: Setup, seeds: Sequence[int], jobs: int) -> Iterator[Episode]:

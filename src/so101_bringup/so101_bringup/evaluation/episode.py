@@ -42,6 +42,7 @@ class Setup:
     mjcf: Path | None = None
     align: bool = False
     """Whether each rig is aligned before its first episode."""
+    arm: Path | None = None
     tracks: Path | None = None
     """A folder in which to keep the true states of each episode that is not precise."""
 
@@ -64,7 +65,7 @@ class Setup:
 
     def scenario(self, config: Config, seed: int) -> Scenario:
         return draw_scenario(
-            config, profile_named(self.profile), seed, self.rig_seed, self.day_later
+            config, profile_named(self.profile, self.arm), seed, self.rig_seed, self.day_later
         )
 
     def twin(self, config: Config, seed: int) -> Twin:
@@ -79,7 +80,9 @@ class Setup:
 
         It is the same for all of the rig's episodes. Frozen, its zeros have not drifted.
         """
-        scenario = calibration_scenario(config, profile_named(self.profile), rig_seed, frozen)
+        scenario = calibration_scenario(
+            config, profile_named(self.profile, self.arm), rig_seed, frozen
+        )
         return Twin(config, scenario, self.mjcf)
 
 

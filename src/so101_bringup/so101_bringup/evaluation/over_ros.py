@@ -29,6 +29,7 @@ def twin_options(setup: Setup, seed: int) -> TwinOptions:
         disturb=setup.disturb or "",
         day_later=setup.day_later,
         mjcf=str(setup.mjcf.resolve()) if setup.mjcf else "",
+        arm=str(setup.arm.resolve()) if setup.arm else "",
     )
 
 

@@ -88,6 +88,7 @@ def results(setup: Setup, episodes: list[Episode]) -> dict[str, Any]:
     request = {key: getattr(setup, key) for key in ("controller", "profile", "via", "rig_seed")}
     request |= {"disturb": setup.disturb, "day_later": setup.day_later, "align": setup.align}
     request["mjcf"] = setup.mjcf and str(setup.mjcf)
+    request["arm"] = setup.arm and str(setup.arm)
     request |= {key: getattr(setup.parts, key) for key in CHOICES}
     return {"version": FORMAT_VERSION, **request, "summary": summary, "episodes": episodes}
 

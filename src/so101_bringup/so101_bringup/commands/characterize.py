@@ -1,0 +1,130 @@
+"""`so101 characterize`."""
+
+import json
+import math
+from dataclasses import asdict, replace
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from so101_bringup.commands.choice import chosen_bench
+from so101_bringup.commands.options import (
+    CalibrationFile,
+    ConfigFile,
+    Json,
+    Port,
+    Profile,
+    Seed,
+    Sim,
+    require_one_arm,
+)
+from so101_bringup.commands.output import Output, note
+
+
+def characterize(
+    port: Port = None,
+    sim: Sim = False,
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="For report.html, results.json and dynamics.json.")
+    ] = Path("runs/characterize"),
+    weight: Annotated[
+        list[float] | None,
+        typer.Option(
+            metavar="GRAMS", help="A weight that you have; repeat it. [default: 100, 250]"
+        ),
+    ] = None,
+    heating_time: Annotated[float, typer.Option(metavar="SECONDS")] = 90.0,
+    skip: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="weights, grip, response, backlash, heating or check."),
+    ] = None,
+    calibration: CalibrationFile = None,
+    profile: Profile = "measured",
+    seed: Seed = 0,
+    config: ConfigFile = None,
+    as_json: Json = False,
+) -> None:
+    """Measure this arm's sag, backlash, lag, friction, grip and heating, in about five minutes.
+
+    Clear the space above the table, and 0.3 m behind the base. You will be asked to hang weights on
+    the arm. The driver then uses what was found. If it is interrupted, the same command resumes.
+    """
+    require_one_arm(port, sim)
+    from so101_bringup.characterization import plots, report
+    from so101_core.files import write_whole
+    from so101_diagnostics.characterize.journal import Journal
+    from so101_diagnostics.characterize.procedure import Plan, Procedure
+    from so101_diagnostics.characterize.stand import Stand
+    from so101_hardware.direct import stiff_afterwards
+    from so101_hardware.dynamics_file import dynamics_path, save_dynamics
+
+    output = Output(as_json)
+    weights = tuple(sorted({grams / 1e3 for grams in weight or ()})) or Plan.weights
+    plan = Plan(weights, heating_time, tuple(name.strip().lower() for name in skip or ()))
+    plan.check()
+    with chosen_bench(port, sim, config, calibration, None, profile, seed) as bench:
+        out.mkdir(parents=True, exist_ok=True)
+        bench.expectation = replace(bench.expectation, with_dynamics=False)
+        with bench.driving() as (driver, job), stiff_afterwards(driver, bench.time):
+            identity, zeros = driver.calibration.identity, driver.alignment.zeros
+            journal = Journal(
+                out,
+                (identity, zeros, bench.config.arm, weights, heating_time, sim and (profile, seed)),
+            )
+            if journal.records:
+                note(f"Resuming after: {', '.join(journal.records)}.")
+            procedure = Procedure(Stand(driver, job, bench.config), bench.owner, plan, journal)
+            for name, reason in procedure.skipped.items():
+                note(f"Skipping {name}. {reason}")
+            steps = list(procedure.steps)
+            findings = procedure.run(
+                lambda name: note(f"Experiment {steps.index(name) + 1} of {len(steps)}: {name}")
+            )
+        created, errors = (
+            datetime.now().astimezone().isoformat("T", "seconds"),
+            findings.steady_error,
+        )
+        files = {"report": out / "report.html", "results": out / "results.json"}
+        dynamics = findings.dynamics and findings.dynamics.model_copy(
+            update={"calibration": identity, "created": created}
+        )
+        if dynamics is not None:
+            files["dynamics"] = out / "dynamics.json"
+            save_dynamics(dynamics, files["dynamics"])
+            if bench.expectation.fits is not None:
+                files["stored"] = dynamics_path(bench.expectation.fits, identity)
+                bench.expectation.fits.mkdir(parents=True, exist_ok=True)
+                save_dynamics(dynamics, files["stored"])
+    result: dict[str, Any] = {
+        "arm": bench.name,
+        "simulated": sim,
+        "calibration": identity,
+        "created": created,
+        "objection": findings.objection,
+        "skipped": procedure.skipped,
+        "steady_error_deg": errors
+        and {
+            "before": round(math.degrees(errors[0]), 3),
+            "after": round(math.degrees(errors[1]), 3),
+        },
+        "estimates": [asdict(estimate) for estimate in findings.estimates],
+        "dynamics": dynamics and dynamics.model_dump(),
+        "files": {name: str(path) for name, path in files.items()},
+    }
+    write_whole(files["results"], json.dumps(result | {"records": journal.records}))
+    write_whole(files["report"], report.page(result, plots.plots(journal.records, findings)))
+    journal.discard()
+    if findings.estimates:
+        output.table(report.COLUMNS[:3], (row[:3] for row in report.rows(result["estimates"])))
+    for line in (*report.remarks(result), f"The report is {files['report']}. The arm is home."):
+        output.say(line)
+    if "stored" in files:
+        output.say(f"From its next start the driver uses {files['stored']}.")
+    output.finish(result, ok=dynamics is not None)
+
+
+def register(app: typer.Typer) -> None:
+    example = "Example: so101 characterize --port /dev/ttyACM0 --weight 120 --weight 260"
+    app.command(epilog=example)(characterize)

@@ -1,0 +1,195 @@
+"""`so101 characterize` on the twin, against the values that its rig was drawn with."""
+
+import contextlib
+import copy
+import io
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from test_driver import Rig
+
+from so101_bringup import bench
+from so101_bringup.characterization import report
+from so101_bringup.cli import run
+from so101_core.errors import BadInputError
+from so101_core.kinematics import load_model
+from so101_diagnostics.characterize import grip, heating
+from so101_diagnostics.characterize.findings import conclude
+from so101_hardware import sts3215 as sts
+from so101_hardware.calibration import read_calibration
+from so101_hardware.dynamics_file import dynamics_path, load_dynamics
+from so101_hardware.identify import Expectation
+from so101_hardware.softness import Softness
+from so101_hardware.torques import HINGES, TorqueModel
+from so101_sim.profiles import PROFILES, profile_named
+from so101_sim.rig import draw_rig
+from so101_sim.scenario import draw_scenario
+from so101_sim.twin import Twin
+
+SEED = 5
+TRUTH = draw_rig(PROFILES["harsh"], SEED)
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    """Of a run that is interrupted once, in its fourth experiment, and then resumed."""
+    folder, words = tmp_path_factory.mktemp("characterize"), io.StringIO()
+    arguments = f"characterize --sim --profile harsh --seed {10 * SEED} --weight 250 --out {folder}"
+    arguments = f"{arguments} --skip check --heating-time 20".split()
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with pytest.MonkeyPatch.context() as patch, contextlib.redirect_stderr(words):
+        for variable in ("XDG_DATA_HOME", "XDG_RUNTIME_DIR"):
+            patch.setenv(variable, str(tmp_path_factory.mktemp("x")))
+        with patch.context() as once:
+            once.setattr("so101_diagnostics.characterize.response.measure", interrupt)
+            assert run(arguments) == 1
+        assert run(arguments) == 0, words.getvalue()
+    assert "Resuming after: sag, weights 250 g, grip 250 g." in words.getvalue()
+    assert words.getvalue().count("Experiment 1 of") == 1
+    return folder
+
+
+@pytest.fixture
+def result(out):
+    return json.loads((out / "results.json").read_text())
+
+
+def test_the_values_are_the_rigs(out):
+    found = load_dynamics(out / "dynamics.json")
+
+    def hinges(quantity):
+        return found.of_drives(quantity, np.nan)[HINGES]
+
+    assert hinges("strength") == pytest.approx(TRUTH.stiffness_scale[HINGES], rel=0.06)
+    assert hinges("inertia") == pytest.approx([sts.ROTOR_INERTIA] * 3, rel=0.3)
+    assert hinges("friction") == pytest.approx([sts.DRY_FRICTION] * 3, abs=0.02)
+    misses = np.abs(np.degrees(hinges("backlash")) - TRUTH.backlash_deg[HINGES] / 2)
+    assert misses[-1] < 0.2
+    assert np.nanmax(misses) < 0.4  # The heavier links may be flagged, with this much play.
+    assert found.zeros == pytest.approx(-np.radians(TRUTH.zero_error_deg[HINGES]), abs=0.08)
+    assert found.shoulder_pan.strength is None
+
+
+def test_the_grip_gives_the_pads_friction(result, config):
+    truth = draw_scenario(config, PROFILES["harsh"], 10 * SEED).conditions.jaw_friction
+    friction = grip.fit(result["records"]["grip 250 g"], load_model())[-1]
+    assert friction.value == pytest.approx(truth * TRUTH.stiffness_scale[5], rel=0.35)
+
+
+def test_a_short_heating_is_flagged_and_a_long_one_fitted(result):
+    values = {e["quantity"]: e["value"] for e in result["estimates"]}
+    assert values["thermal resistance"] is None
+    times = np.arange(0, 600, 0.5)
+    heat = np.round(25.2 + 2 * 8 * (1 - np.exp(-times / (8 * 20))))
+    rows = np.column_stack([times, np.full(len(times), np.sqrt(2 * sts.RESISTANCE)), heat])
+    estimates, _ = heating.fit({"rows": rows, "room": 25}, TorqueModel(load_model()))
+    assert [e.value for e in estimates] == pytest.approx([20, 8], rel=0.15)
+
+
+def test_the_driver_uses_a_stored_file(out, config, tmp_path):
+    def steady_error(expectation):
+        rig = Rig(config, "harsh", SEED).start(expectation).go([0, 0.3, -0.5, 0.2, -1.5])
+        rig.driver.soften(Softness(16, bare=True))
+        rig.clock.sleep(0.6)
+        return np.abs(rig.driver.tracking_errors()).max()
+
+    identity = read_calibration(Rig(config, "harsh", SEED).bus).identity
+    dynamics_path(tmp_path, identity).write_bytes((out / "dynamics.json").read_bytes())
+    assert steady_error(Expectation(fits=tmp_path)) < 0.02 < 0.04 < steady_error(Expectation())
+
+
+@pytest.mark.parametrize("profile", ["ideal", "measured"])
+def test_a_twin_becomes_the_measured_arm(out, config, profile):
+    path = out / "dynamics.json"
+    twin, found = (
+        Twin(config, draw_scenario(config, profile_named(profile, path), 0)),
+        load_dynamics(path),
+    )
+    rig, lift = twin.scenario.rig, twin.plant.model.joint("shoulder_lift")
+    assert rig.stiffness_scale[HINGES] == pytest.approx(TRUTH.stiffness_scale[HINGES], rel=0.06)
+    assert (twin.plant.servos[1].volts, lift.armature[0]) == (5.0, found.shoulder_lift.inertia)
+    assert rig.backlash_deg[3] == pytest.approx(2 * np.degrees(found.wrist_flex.backlash))
+    json.dumps(twin.scenario.flaws())
+
+
+@pytest.mark.parametrize("flaw", ["touched", "weight", "check"])
+def test_a_fit_that_the_data_do_not_support_is_refused(result, flaw):
+    records = copy.deepcopy(result["records"])
+    if flaw == "touched":
+        for trial in records["sag"]["trials"][::3]:
+            trial["error"][0] += 0.06
+    elif flaw == "weight":
+        for trial in records["weights 250 g"]["trials"]:
+            trial["payload"] = 0.05
+    else:
+        records["check"] = {"before": [[0.01] * 3], "after": [[0.03] * 3]}
+    findings = conclude(load_model(), records, (0,) * 5)
+    assert findings.dynamics is None
+    assert "Check that nothing touched the arm" in findings.objection
+
+
+def test_the_report_has_its_plots_and_escapes_text(out, result):
+    page = (out / "report.html").read_text()
+    assert (page.count("<img"), "http:" in page, "All of it is simulated" in page) == (
+        6,
+        False,
+        True,
+    )
+    assert "<b>" not in report.page(result | {"arm": "<b>", "skipped": {"<b>": "<b>"}}, [])
+    assert not list(out.glob("unfinished*"))
+
+
+def test_without_a_terminal_the_guided_parts_are_skipped(cli, tmp_path, monkeypatch):
+    plain = bench.twin_bench
+
+    @contextlib.contextmanager
+    def unattended(*arguments):
+        with plain(*arguments) as twin:
+            yield replace(twin, owner=None)
+
+    monkeypatch.setattr(bench, "twin_bench", unattended)
+    skips = [word for name in ("response", "backlash", "heating") for word in ("--skip", name)]
+    found = cli("characterize", "--sim", "--out", tmp_path, *skips, "--json").json
+    assert "no terminal" in found["skipped"]["weights"]
+    assert found["dynamics"]["weighed"] is False
+    assert found["steady_error_deg"]["after"] < min(0.3, found["steady_error_deg"]["before"])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ('"version": 1', '"version": 2', "reads version 1"),
+        ('"supply": 5.0', '"supply": NaN', "supply"),
+        ('"supply": 5.0', '"supply": 50', "supply: Input should be less"),
+        ("so101-dynamics", "so101-alignment", "is not a dynamics file"),
+    ],
+)
+def test_a_bad_file_is_refused(out, tmp_path, old, new, words):
+    path, text = tmp_path / "arm.json", (out / "dynamics.json").read_text()
+    path.write_bytes(text.replace("supply", "SUPPLY").replace("\n", "\r\n").encode("utf-8-sig"))
+    assert load_dynamics(path).supply == 5
+    path.write_text(text.replace(old, new))
+    with pytest.raises(BadInputError, match=words):
+        load_dynamics(path)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("characterize", "either --port PATH or --sim"),
+        ("characterize --sim --weight 0.1", "Give grams, from 50 to 300"),
+        ("characterize --sim --skip sag", "Choose from: weights"),
+        ("characterize --sim --heating-time nan", "Give 20 to 900 s"),
+        ("characterize --sim --out /dev/null/x", "Not a directory"),
+        ("eval --arm nowhere.json", "nowhere.json is not a file"),
+        ("twin --link arm --arm nowhere.json", "nowhere.json is not a file"),
+    ],
+)
+def test_bad_input_is_refused(cli, arguments, words):
+    refused = cli(*arguments.split())
+    assert (refused.status, words in refused.err) == (2, True), refused.err

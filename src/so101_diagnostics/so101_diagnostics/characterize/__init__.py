@@ -1,0 +1,1 @@
+"""Measures one arm's servos, gears and masses from their replies."""

@@ -1,0 +1,123 @@
+"""Steady error under gravity, against e = (gravity - feed-forward) / kp.
+
+Each pose is met from both sides, so that friction cancels. Gravity's dependence on the pose gives
+the links' masses and the joints' zeros; a known weight tells a heavy link from a weak servo.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from so101_core.frames import Array
+from so101_core.joints import ARM_JOINTS
+from so101_core.kinematics import GRAVITY, ArmModel
+from so101_diagnostics.characterize.estimate import Estimate, Raw, gauss_newton, judged
+from so101_diagnostics.characterize.stand import Stand
+from so101_hardware import sts3215 as sts
+from so101_hardware.torques import HINGES, with_masses
+
+LINKS = ("upper arm", "forearm", "hand")
+# shoulder_lift, elbow_flex and wrist_flex. In the first five, a weight hangs clear of the arm.
+POSES = (
+    (-0.6, -0.2, 0.8),
+    (-0.9, 0.3, 0.1),
+    (0.0, -0.8, 0.9),
+    (-0.7, -0.7, 1.3),
+    (0.2, -1.1, 0.3),
+    (0.1, -0.2, -0.9),
+    (0.6, -1.2, -0.9),
+    (-0.4, -1.3, -0.8),
+    (-1.0, 0.1, -0.6),
+)
+EASY_POSE = POSES[3]
+"""Where a weight loads the arm least."""
+HELD_OUT = ((-0.3, -0.4, 0.5), (0.4, -0.9, -0.2), (-0.8, 0.1, -0.2))
+_LOADED_POSES = 5
+_TUNINGS = ((12, 1.0), (20, 0.7), (32, 0.3), (16, 0.8))
+"""A gain, and the share of gravity that is fed forward with it."""
+_SWING = np.array([0, 0.09, 0.09, 0.09, 0])
+_NOISE, _MOST_NOISE = 0.008, 0.04  # N*m
+_PRIOR = np.array([1.0] * 6 + [0.0] * 3), np.array([0.3] * 3 + [0.25] * 3 + [0.15] * 3)
+"""Strengths, masses and zeros: what they are taken for without data, and how surely."""
+
+
+def measure(stand: Stand) -> Raw:
+    trials = []
+    for index, hinges in enumerate(POSES[: _LOADED_POSES if stand.payload else None]):
+        if stand.bears(pose := stand.pose(hinges), stand.payload):
+            trials.append(trial(stand, pose, *_TUNINGS[index % len(_TUNINGS)]))
+    return {"trials": trials}
+
+
+def trial(stand: Stand, pose: Array, gain: int | None, share: float) -> Raw:
+    stand.tune(gain, share)
+    readings = []
+    stand.go(pose + _SWING)
+    for side in (1, -1):
+        if side < 0:
+            stand.glide(pose - _SWING, 0.25)
+        stand.glide(pose, 0.5)
+        readings.append(stand.wait(0.3))
+    joints = np.mean([reading.joints for reading in readings], axis=0)
+    return {
+        "gain": gain or stand.config.arm.p_gain,
+        "payload": stand.payload,
+        "volts": stand.volts,
+        "joints": joints.tolist(),
+        "error": (pose - joints)[HINGES].tolist(),
+        "shift": (readings[-1].goal - pose)[HINGES].tolist(),
+    }
+
+
+@dataclass(frozen=True)
+class SagFit:
+    strengths: Array
+    masses: Array
+    zeros: Array
+    weighed: bool
+    predicted: Array
+    """The steady errors, by trial and joint."""
+    estimates: list[Estimate]
+    objection: str | None
+
+
+def fit(model: ArmModel, trials: list[Raw]) -> SagFit:
+    joints, errors, shifts = (
+        np.array([t[k] for t in trials]) for k in ("joints", "error", "shift")
+    )
+    nominal = np.array([[sts.stiffness(t["gain"], t["volts"])] for t in trials])
+    payloads = np.array([t["payload"] for t in trials])
+    dead_zone = np.clip(errors + shifts, -sts.TICK, sts.TICK)
+
+    def predict(values: Array) -> Array:
+        arm, poses = with_masses(model, list(values[3:6])), joints + np.pad(values[6:], 1)
+        torques = np.array([arm.gravity_torque(q)[:5] for q in poses])
+        for row in np.flatnonzero(payloads):
+            lever = arm.point_and_jacobian(poses[row], (0, 0, 0))[1][2]
+            torques[row] += payloads[row] * GRAVITY * lever
+        return np.asarray(torques[:, HINGES] / (values[:3] * nominal) + dead_zone - shifts)
+
+    def residuals(values: Array) -> Array:
+        misses = (predict(values) - errors) * nominal / _NOISE
+        return np.append(misses, (values - _PRIOR[0]) / _PRIOR[1])
+
+    values, sigmas = gauss_newton(residuals, _PRIOR[0])
+    predicted, weighed = predict(values), bool(payloads.any())
+    noise = float(np.sqrt(np.mean(((predicted - errors) * nominal) ** 2)))
+    note = "" if weighed else "No weight was hung, so only mass over strength is measured."
+    kinds = (
+        ("strength", ARM_JOINTS[HINGES], "of the datasheet's", (0.35, 2.5), 0.3, note),
+        ("mass", LINKS, "of the drawing's", (0.35, 2.5), 0.3, note),
+        ("zero", ARM_JOINTS[HINGES], "rad", (-0.25, 0.25), np.inf, "As gravity shows it."),
+    )
+    rows = [(kind, part) for kind in kinds for part in kind[1]]
+    estimates = [
+        judged(kind[0], part, value, sigma, *kind[2:])
+        for (kind, part), value, sigma in zip(rows, values, sigmas, strict=True)
+    ]
+    objection = next(
+        (f"The {e.quantity} of {e.part}: {e.note}" for e in estimates if e.value is None), None
+    )
+    if not noise <= _MOST_NOISE:
+        objection = f"The steady errors miss the law by {noise:.3f} N*m; {_MOST_NOISE} are allowed."
+    return SagFit(values[:3], values[3:6], values[6:], weighed, predicted, estimates, objection)

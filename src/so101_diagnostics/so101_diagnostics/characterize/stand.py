@@ -1,0 +1,112 @@
+"""The arm under test: moves it through the driver, under all of its rules, and reads it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from so101_core.config import Config
+from so101_core.errors import OutOfReachError
+from so101_core.frames import Array
+from so101_core.ports import Clock
+from so101_core.trajectory import Trajectory
+from so101_hardware.direct import DirectArm
+from so101_hardware.driver import PERIOD, Driver
+from so101_hardware.softness import Softness
+
+_MOST_DUTY = 0.58
+"""No pose is taken that should need more. A servo trips at 0.8."""
+
+# Zeros that are 8 deg off, and the sag of a weak servo, lower the fingertips by up to 0.14 m.
+_HEADROOM = 0.19
+_PACE = 0.6
+_UNWEIGHED_MARGIN = 1.5
+
+
+class Reading(NamedTuple):
+    time: float
+    joints: Array
+    reference: Array
+    goal: Array
+    duty: Array
+    fresh: Array
+    """Whether each servo answered in this cycle."""
+
+
+class Stand:
+    def __init__(self, driver: Driver, clock: Clock, config: Config) -> None:
+        self.driver, self.clock, self.config = driver, clock, config
+        self.arm, self.model = DirectArm(driver, clock), driver.paths.model
+        self.payload = 0.0
+
+    @property
+    def volts(self) -> float:
+        return self.driver.monitor.volts()
+
+    def pose(self, hinges: Sequence[float] | Array) -> Array:
+        return np.array([0.0, *hinges, self.model.level_roll])
+
+    def bears(self, pose: Array, payload: float) -> bool:
+        """Whether the servos can hold this pose with a payload, by what is known of them."""
+        torques = self.driver.arm.torques
+        most = torques.stall_torque(np.full(5, _MOST_DUTY), self.volts)
+        payload *= 1 if torques.weighed else _UNWEIGHED_MARGIN
+        return bool(np.all(np.abs(torques.gravity(pose, payload)) < most))
+
+    def tune(
+        self,
+        gain: int | None = None,
+        share: Array | float = 1.0,
+        ceiling: Array | float = np.inf,
+        wary: bool = True,
+    ) -> None:
+        """No trim, and nothing fed forward but this share of gravity."""
+        gain = gain or self.config.arm.p_gain
+        self.driver.soften(
+            Softness(gain, ceiling, bare=True, share=share, payload=self.payload, wary=wary)
+        )
+        while self.driver.retuning:
+            self.wait(PERIOD)
+
+    def carry(self, payload: float) -> None:
+        """The owner has changed the load. It must not be new to the driver when the arm moves."""
+        self.payload = payload
+        self.tune()
+        self.wait(0.6)
+
+    def go(self, pose: Array) -> None:
+        """The gains and the feed-forward stay as they are."""
+        height = self.model.tool_pose(pose)[2, 3] - self.config.table.height
+        if height < _HEADROOM:
+            raise OutOfReachError(
+                f"A test pose has the fingertips {height:.2f} m above the table, and needs "
+                f"{_HEADROOM}. Check table.height and arm.model in the configuration."
+            )
+        start = np.append(self.driver.arm.reference, self.arm.joints()[5])
+        self.arm.follow(self.driver.paths.free_move(start, pose, _PACE))
+
+    def glide(self, pose: Array, seconds: float) -> list[Reading]:
+        """At a constant speed."""
+        return self.play(Trajectory(np.array([seconds]), pose[None]))
+
+    def play(self, trajectory: Trajectory) -> list[Reading]:
+        motion, readings = self.driver.follow(trajectory), []
+        motion.awaited = True
+        while not motion.done:
+            readings.append(self.wait(PERIOD))
+        if motion.error is not None:
+            raise motion.error
+        return readings
+
+    def wait(self, seconds: float) -> Reading:
+        servos = self.driver.monitor.servos[:5]
+        goal, heard = self.driver.arm.goal, [servo.heard for servo in servos]
+        self.clock.sleep(seconds)
+        return Reading(
+            max(servo.heard for servo in servos),
+            self.arm.joints()[:5],
+            self.driver.arm.reference,
+            goal,
+            (self.driver.map.sign * self.driver.monitor.duties())[:5],
+            np.array([servo.heard > then for servo, then in zip(servos, heard, strict=True)]),
+        )
