@@ -34,7 +34,9 @@ def one_rig(profile: str, rig_seed: int) -> list[float]:
             outcome = align_twin(twin, config, Path(name))
             force, truth = twin.judge.verdict().peak_force_n, twin.scenario.rig.wrist_camera
         with closing(setup.calibration_twin(config, rig_seed, frozen=True)) as twin:
-            errors = tool_errors(twin, config, Path(name), POINTS) if outcome.alignment else [math.nan]
+            errors = (
+                tool_errors(twin, config, Path(name), POINTS) if outcome.alignment else [math.nan]
+            )
     delay = outcome.alignment and outcome.alignment.stamp_delay
     return [
         1e3 * math.sqrt(np.mean(np.square(errors))),

@@ -20,6 +20,7 @@ from so101_core.frames import (
     Array,
     apply,
     cross,
+    transform,
     turn_z,
     wrap,
 )
@@ -50,6 +51,14 @@ class ArmModel:
         for link in description.links.values():
             body, body_from_link = self.mounts[link.name]
             self._mass_moments[body] += link.mass * body_from_link @ [*link.centre_of_mass, 1]
+
+        links = list(description.links.values())
+        self._link_bodies = np.array([self.mounts[link.name][0] for link in links])
+        self._link_centres = np.array(
+            [self.mounts[k.name][1] @ transform(k.centre_of_mass) for k in links]
+        )
+        self._link_masses = np.array([link.mass for link in links])
+        self._link_spins = np.array([link.inertia for link in links])
 
         zero = np.zeros(5)
         bodies = self.bodies(zero)
@@ -123,6 +132,17 @@ class ArmModel:
         carried = np.cumsum(moments[::-1], axis=0)[::-1]
         lever = carried[:, :3] - carried[:, 3:] * bodies[1:, :3, 3]
         return np.asarray(GRAVITY * np.sum(bodies[1:, :3, 2] * cross(lever, UP), axis=1))
+
+    def link_inertias(self, q: Array) -> Array:
+        """kg*m^2 of all that each arm joint carries, about its axis, with the motors left out."""
+        bodies = self.bodies(q)
+        poses, axes = bodies[self._link_bodies] @ self._link_centres, bodies[1:6, None, :3, 2]
+        levers = cross(axes, poses[:, :3, 3] - bodies[1:6, None, :3, 3])
+        own = np.einsum("jlk,lki->jli", np.broadcast_to(axes, levers.shape), poses[:, :3, :3]) ** 2
+        each = self._link_masses * np.sum(levers**2, axis=2) + np.sum(
+            own * self._link_spins, axis=2
+        )
+        return np.asarray(np.sum(each * (self._link_bodies > np.arange(5)[:, None]), axis=1))
 
     def pitch(self, q: Array) -> float:
         return self._pitch_at_zero + float(self.pitch_gradient @ q[:5])

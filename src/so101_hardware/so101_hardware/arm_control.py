@@ -202,8 +202,10 @@ class ArmControl:
             self._end_backing(*self._backing, measured)
         acceleration = self._advance(now, dt)
         self.heading += (self._velocity - self.heading) * (dt / (_HEADING_TIME + dt))
+        # Stretched out, the links double the motor's inertia. Left out, they overshoot by degrees.
+        links = self.torques.model.link_inertias(self.reference) if acceleration.any() else 0.0
         motion = (
-            self.torques.inertia * acceleration
+            (self.torques.inertia + links) * acceleration
             + self.torques.damping * self._velocity
             + self.torques.friction * np.tanh(self._velocity / 0.05)
         )

@@ -47,7 +47,8 @@ def place(
         found, centre = sight.look(held, plate)
         jaws.require_cube()
         held, spot = held if found is None else found, spot if centre is None else centre
-        release = plan_release(run.paths, config, release.joints, held, spot)
+    if sight is not None or run.height_doubt().any():
+        release = plan_release(run.paths, config, release.joints, held, spot + run.height_doubt())
     q, end = arm.joints(), release.target
     # Whatever is still to be corrected is done before the cube comes near the plate.
     way = run.paths.line(q, replace(end, position=end.position + _LAST_STRETCH * UP))

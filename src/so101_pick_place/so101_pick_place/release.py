@@ -24,8 +24,10 @@ _PITCH_COST, _ROLL_COST = 0.05, 0.04  # in radians of lean, for a radian of chan
 _NEIGHBOURS = math.radians(2.5), math.radians(20)
 """Pitches and rolls this near to a pose that fails are not tried."""
 _MOST_TRIES = 60
-_HIGHEST_DROP = 0.02
-_SELF_CLEARANCE, _JAW_CLEARANCE = 0.005, 0.002
+_HARMLESS_DROP, _HIGHEST_DROP = 0.003, 0.02
+_DROP_COST = 20.0  # radians of lean for a metre
+_JAW_ANGLES = (0.2, OPENING)
+_SELF_CLEARANCE, _JAW_CLEARANCE = 0.005, 0.003
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,6 @@ def plan_release(
 ) -> Release:
     """`held` is the arm's pose now; `spot` lies on the surface that takes the cube."""
     model, size = paths.model, config.cube.size
-    limits = ik.Limits.of(model, _LIMIT_MARGIN)
     pitches, rolls = np.meshgrid(_PITCHES, np.append(model.level_roll + _ROLLS, held[ROLL]))
     costs = _leans(model, tool_from_cube, pitches, rolls)
     costs += _PITCH_COST * np.abs(pitches - model.pitch(held)) + _ROLL_COST * np.abs(
@@ -69,36 +70,58 @@ def plan_release(
     )
 
     reason, bounded = "", False
+    found: tuple[float, Release | None] = math.inf, None
     for _ in range(_MOST_TRIES):
         best = np.unravel_index(np.argmin(costs), costs.shape)
-        if math.isinf(costs[best]):
+        if costs[best] >= found[0]:
             break
         pitch, roll = float(pitches[best]), float(rolls[best])
-        cube = model.tool_pose(_posed(model, model.pan_toward(spot), pitch, roll)) @ tool_from_cube
-        rest = half_extent(cube, size, UP) + config.pick.release_height
-        aim, height, joints = spot - settling_shift(cube, size), rest, None
         try:
-            for _ in range(2):
-                target = ik.ToolTarget(aim + height * UP, pitch, roll, tool_from_cube[:3, 3])
-                joints = ik.solve(model, target, limits, joints)
-                opened = np.append(joints, OPENING)
-                height += max(0.0, spot[2] + _JAW_CLEARANCE - paths.collisions.lowest(opened)[0])
-            objection = paths.collisions.objection(opened, spot[2], _SELF_CLEARANCE)
-            if objection is None and height - rest <= _HIGHEST_DROP:
-                return Release(target, opened[:5])
+            release, drop = _release(paths, config, tool_from_cube, spot, pitch, roll)
+            objection = paths.collisions.objection(
+                np.append(release.joints, OPENING), spot[2], _SELF_CLEARANCE
+            )
+            if objection is None and drop <= _HIGHEST_DROP:
+                cost = costs[best] + _DROP_COST * max(0.0, drop - _HARMLESS_DROP)
+                found = (cost, release) if cost < found[0] else found
             reason = reason or objection or "the cube would fall too far"
         except OutOfReachError as error:
             reason = reason or str(error)
             if not bounded:
-                (low, high), bounded = pitches_at(model, target.position, _LIMIT_MARGIN), True
+                (low, high), bounded = pitches_at(model, spot + size / 2 * UP, _LIMIT_MARGIN), True
                 costs[(pitches < low - 0.1) | (pitches > high + 0.1)] = math.inf
             costs[np.abs(pitches - pitch) < _NEIGHBOURS[0]] = math.inf
         near = (np.abs(pitches - pitch) < _NEIGHBOURS[0]) & (np.abs(rolls - roll) < _NEIGHBOURS[1])
         costs[near] = math.inf
-    raise OutOfReachError(
-        f"The arm cannot set the cube down {model.reach(spot):.2f} m from the pan axis. Move the "
-        f"target to between 0.14 and 0.36 m, in front of the arm. With the cube flat, {reason}."
-    )
+    if found[1] is None:
+        raise OutOfReachError(
+            f"The arm cannot set the cube down {model.reach(spot):.2f} m from the pan axis. Move "
+            f"the target to between 0.14 and 0.36 m, in front of the arm. With the cube flat, "
+            f"{reason}."
+        )
+    return found[1]
+
+
+def _release(
+    paths: PathPlanner,
+    config: Config,
+    tool_from_cube: Array,
+    spot: Array,
+    pitch: float,
+    roll: float,
+) -> tuple[Release, float]:
+    """Also how far the cube must fall for the jaws to keep off the surface."""
+    model, size = paths.model, config.cube.size
+    cube = model.tool_pose(_posed(model, model.pan_toward(spot), pitch, roll)) @ tool_from_cube
+    rest = half_extent(cube, size, UP) + config.pick.release_height
+    aim, drop, joints = spot - settling_shift(cube, size) + rest * UP, 0.0, None
+    for _ in range(2):
+        target = ik.ToolTarget(aim + drop * UP, pitch, roll, tool_from_cube[:3, 3])
+        joints = ik.solve(model, target, ik.Limits.of(model, _LIMIT_MARGIN), joints)
+        lowest = min(paths.collisions.lowest(np.append(joints, jaw))[0] for jaw in _JAW_ANGLES)
+        drop += max(0.0, spot[2] + _JAW_CLEARANCE - lowest)
+    assert joints is not None
+    return Release(target, joints), drop
 
 
 def _posed(model: ArmModel, pan: float, pitch: float, roll: float) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from so101_core import ik
 from so101_core.alignment import Alignment
 from so101_core.config import Config
-from so101_core.frames import Array
+from so101_core.frames import UP, Array
 from so101_core.joints import ELBOW, JOINTS, LIFT, ROLL
 from so101_core.kinematics import ArmModel
 from so101_core.paths import PathPlanner
@@ -25,6 +25,7 @@ _CAREFUL, _SLOWEST = 0.6, 0.3
 _SAG_FACTOR, _SAG_TORQUE = 1.5, 0.1
 HEAVIEST_CUBE = 0.6  # N
 _SPEED_WINDOW = 0.06
+_HEIGHT_DOUBT = 0.004
 _LAG = 0.04
 _SETTLING, _SETTLED, _LONGEST_SETTLING = 0.1, 0.012, 1.0
 
@@ -69,6 +70,11 @@ class Run:
     def has_met(self, kind: FailureClass) -> bool:
         return any(setback.failure_class == kind for setback in self.setbacks)
 
+    def height_doubt(self) -> Array:
+        """How much higher to aim while the table's height is known only roughly."""
+        sure = self.ports.alignment.fitted and not self.has_met("perception_offset")
+        return (0.0 if sure else _HEIGHT_DOUBT) * UP
+
     def slow_down(self) -> None:
         self.pace = max(_SLOWEST, self.pace * _CAREFUL)
 
@@ -112,6 +118,7 @@ class Run:
         if (evidence := self.sagging(payload)) is not None:
             self.note("sag", evidence)
             self.slow_down()
+            self.clock.sleep(_LONGEST_SETTLING / 2)  # for the driver to take up the load
 
     def sagging(self, payload: float) -> str | None:
         """The evidence, if a joint works much harder to hold the arm up than it should."""

@@ -120,6 +120,8 @@ class PickPlace:
                 return "sag", f"{evidence} {sag}"
             if isinstance(error, CollisionError) or run.phase == "descend":
                 return "collision", evidence
+            if run.has_met("sag"):
+                return "sag", evidence
         if isinstance(error, DroppedError):
             return "slip", evidence
         moved = isinstance(error, OutOfReachError) and run.phase == "descend"

@@ -70,7 +70,10 @@ def _descend(run: Run, grasp: Grasp) -> Array:
     zero = np.zeros(5)
     mount = inverse(run.model.tool_pose(zero)) @ run.model.camera_pose(zero)
     true_from_believed = run.tool_from_camera() @ inverse(mount)
-    arrival = run.ports.servoer.servo_to_grasp(grasp.cube, grasp.tool @ true_from_believed)
+    tool = grasp.tool @ true_from_believed
+    if not np.allclose(true_from_believed, np.eye(4)):
+        tool = transform(run.height_doubt() / 2) @ tool
+    arrival = run.ports.servoer.servo_to_grasp(grasp.cube, tool)
     if not run.has_met("perception_offset") or not run.ports.alignment.fitted:
         run.adopt(replace(run.offsets, joints=arrival.joint_offsets))
     believed = inverse(run.model.tool_pose(run.arm.joints())) @ arrival.cube

@@ -9,7 +9,6 @@ import numpy as np
 
 from so101_core.frames import Array
 from so101_core.joints import ARM_JOINTS
-from so101_core.kinematics import ArmModel
 from so101_core.trajectory import Trajectory
 from so101_diagnostics.characterize.estimate import Estimate, Raw, judged, regression
 from so101_diagnostics.characterize.stand import Stand
@@ -48,7 +47,7 @@ def measure(stand: Stand) -> Raw:
 
 
 def fit(raw: Raw, torques: TorqueModel, weighed: bool) -> list[Estimate]:
-    estimates, links = [], link_inertias(torques.model, np.array(raw["pose"]))
+    estimates, links = [], torques.model.link_inertias(np.array(raw["pose"]))
     for joint, (name, run) in enumerate(zip(ARM_JOINTS, raw["runs"], strict=True)):
         stamps, *columns = np.transpose(run)
         times = np.arange(0, stamps[-1], PERIOD)
@@ -73,20 +72,6 @@ def fit(raw: Raw, torques: TorqueModel, weighed: bool) -> list[Estimate]:
         lag = _lag(times, reference, angle)
         estimates.append(judged("lag", name, lag, PERIOD / 2, "s", (0.005, 0.35), 0.5))
     return estimates
-
-
-def link_inertias(model: ArmModel, pose: Array) -> Array:
-    """Of all that each arm joint carries, about its axis."""
-    bodies, inertias = model.bodies(pose), np.zeros(5)
-    for link in model.description.links.values():
-        body, mount = model.mounts[link.name]
-        placed = bodies[body] @ mount
-        centre = placed[:3, :3] @ link.centre_of_mass + placed[:3, 3]
-        for joint in range(min(body, 5)):
-            axis, origin = bodies[joint + 1, :3, 2], bodies[joint + 1, :3, 3]
-            inertias[joint] += link.mass * np.sum(np.cross(axis, centre - origin) ** 2)
-            inertias[joint] += np.sum(link.inertia * (axis @ placed[:3, :3]) ** 2)
-    return inertias
 
 
 def _smooth(values: Array, mode: Literal["valid", "same"] = "valid") -> Array:
