@@ -22,10 +22,10 @@ from so101_ros.calls import Action, call_service
 class Bench:
     def __init__(self, client):
         self.client = client
-        self.states, self.servos = [], None
+        self.states, self.servos, self.health = [], None, {}
         client.create_subscription(JointState, "joint_states", self._on_joints, 100)
         client.create_subscription(ServoStates, "servo_states", self._on_servos, 1)
-        client.create_subscription(DiagnosticArray, "/diagnostics", self._on_health, 1)
+        client.create_subscription(DiagnosticArray, "/diagnostics", self._on_health, 10)
         self.driver_states = []
         beneath = client.count_publishers(client.resolve_topic_name(DRIVER_STATES))
         own = DRIVER_STATES if beneath else "joint_states"
@@ -47,7 +47,7 @@ class Bench:
         self.servos = message
 
     def _on_health(self, message):
-        self.health = message
+        self.health |= {status.name: status for status in message.status}
 
     def inject(self, faults):
         parameter = Parameter("faults", value=faults).to_parameter_msg()

@@ -96,8 +96,9 @@ class Trial:
 def trial(config):
     trials = []
 
-    def build(cube=CUBE):
-        trials.append(Trial(config, cube))
+    def build(cube=CUBE, **pick):
+        changed = config.model_copy(update={"pick": config.pick.model_copy(update=pick)})
+        trials.append(Trial(changed, cube))
         return trials[-1]
 
     yield build
@@ -153,14 +154,21 @@ def test_a_bad_target_is_refused_before_the_arm_moves(trial, target, code, messa
     ],
 )
 def test_with_empty_jaws_a_failed_pick_opens_them_and_goes_home(trial, phase, fault, code, message):
-    pick = trial()
+    pick = trial(attempts=1)
     pick.run(**{phase: pick.fault(fault)})
     pick.assert_ended(code, phase, message, "home")
     assert pick.joints()[GRIPPER] > 0.5
 
 
-def test_a_cube_that_ends_far_from_the_target_is_misplaced(trial):
+def test_a_cube_that_is_gone_for_good_keeps_the_first_cause(trial):
     pick = trial()
+    pick.run(carry=pick.fault("cube_removed"))
+    pick.assert_ended(Code.DROPPED, "locate", "on the pads. The overhead camera sees no", "home")
+    assert (pick.report.failure_class, pick.report.attempts) == ("slip", 2)
+
+
+def test_a_cube_that_ends_far_from_the_target_is_misplaced(trial):
+    pick = trial(patience=5)
 
     def knock_it_away():
         pick.twin.plant.data.joint("cube").qpos[0] += 0.1

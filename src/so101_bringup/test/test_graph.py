@@ -20,7 +20,8 @@ from so101_core.errors import CancelledError, Code, CollisionError
 from so101_core.job import JobClock
 from so101_core.joints import ARM_JOINTS, JOINTS
 from so101_core.trajectory import Trajectory
-from so101_interfaces.msg import Outcome
+from so101_interfaces.msg import Outcome, Setback
+from so101_pick_place.setbacks import RECOVERIES
 from so101_ros.arm import ArmClient
 from so101_ros.convert import seconds
 
@@ -53,6 +54,7 @@ def trajectory(positions, names=ARM_JOINTS, nanoseconds=800_000_000):
 def test_outcome_constants_are_the_error_codes():
     constants = {name: getattr(Outcome, name) for name in dir(Outcome) if name in Code.__members__}
     assert constants == {code.name: code.value for code in Code}
+    assert [getattr(Setback, name.upper()) for name in RECOVERIES] == list(RECOVERIES)
 
 
 def test_every_name_follows_the_namespace(bench):
@@ -146,10 +148,15 @@ def test_a_far_target_is_refused_before_any_motion(bench):
     assert "0.66 m from the pan axis" in report.message
 
 
-def test_a_cube_taken_away_gives_an_empty_grasp(bench, config):
+def test_a_cube_taken_away_gives_an_empty_grasp_and_a_class_in_the_diagnostics(bench, config):
     report = bench.pick("hover", lambda: bench.inject("cube_removed"), open_loop=True)
     assert report.code == Code.EMPTY_GRASP, report
-    bench.client.time.sleep(0.4)
+    assert (report.attempts, report.failure_class) == (2, "perception_offset")
+    assert report.setbacks[0].phase == "close"
+    bench.client.time.sleep(1.2)
+    status = bench.health["left/pick_place: last pick"]
+    assert (status.level, status.values[0].value) == (status.ERROR, "perception_offset")
+    assert "Run 'so101 align'" in bench.health["left/pick_place: alignment"].message
     assert bench.joints()[:5] == pytest.approx(config.arm.home, abs=0.05)
 
 

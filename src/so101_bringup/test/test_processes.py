@@ -141,6 +141,7 @@ def test_demo_places_the_cube_and_films_it(tmp_path, ros_domain):
     episode = json.loads(out)
     assert status == 0
     assert episode["placed"]
+    assert episode["error_mm"] < 5
     assert f"{episode['error_mm']:.1f} mm from the plate's centre" in log
     assert "  carry\n" in log
     with av.open(episode["video"]) as video:
@@ -165,7 +166,7 @@ def test_an_interrupted_evaluation_ends_its_workers_and_resumes(tmp_path, how, e
     """Each episode fails early, and the one that ended before the interruption is filmed too."""
     (blind := tmp_path / "blind.yaml").write_text("cameras: {overhead: {width: 160, height: 120}}")
     arguments = ("eval", "--episodes", 3, "--jobs", 2, "--out", tmp_path, "--json")
-    arguments += ("--config", blind)
+    arguments += ("--config", blind, "--no-align")
     with started(tmp_path, *arguments) as first:
         first.await_line("1 of 3")
         first.head.send_signal(how)

@@ -60,6 +60,15 @@ def test_gravity_torque_matches_mujoco(model, in_mujoco):
         assert model.gravity_torque(q) == pytest.approx(data.qfrc_bias, abs=1e-8)
 
 
+def test_link_inertias_match_mujocos_mass_matrix(model, in_mujoco):
+    for q in poses(model, 20):
+        physics, data = in_mujoco(q)
+        columns = np.zeros((5, 6))
+        for joint, column in enumerate(columns):
+            mujoco.mj_mulM(physics, data, column, np.eye(6)[joint])
+        assert model.link_inertias(q) == pytest.approx(np.diag(columns), rel=1e-3)
+
+
 def test_the_lowest_point_matches_mujocos_boxes(model, in_mujoco):
     collisions = CollisionModel(model)
     signs = np.array([[x, y, z] for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)])

@@ -137,6 +137,19 @@ def test_a_cube_that_was_moved_is_searched_for_and_teaches_nothing_about_the_zer
     assert not arrival.joint_offsets.any()
 
 
+def test_a_cube_that_slides_during_the_descent_is_followed_and_teaches_nothing(config):
+    bench = Bench(config)
+
+    def slide(_tag):
+        bench.cube = transform((0, 0.03 * np.clip((bench.time - 1.3) / 0.1, 0, 1), 0)) @ CUBE
+        return True
+
+    bench.sees = slide
+    offsets = bench.servo().joint_offsets
+    assert bench.miss_mm() < 2
+    assert np.degrees(np.abs(offsets).max()) < 0.3
+
+
 def test_tags_that_hide_behind_the_jaws_at_the_end_do_not_stop_the_descent(config):
     bench = Bench(config, WRONG_ZEROS)
     bench.sees = lambda _tag: bench.miss_mm() > 25

@@ -8,10 +8,12 @@ import numpy as np
 import pytest
 
 from so101_core import ik
-from so101_core.frames import UP, from_rpy, inverse, rotation_vector, transform
+from so101_core.frames import TOOL_FRAME, UP, apply, from_rpy, inverse, rotation_vector, transform
 from so101_core.kinematics import load_model
 from so101_core.layout import CUBE_TURNS
 from so101_perception.cube import CubeLocator
+from so101_perception.held_cube import HeldCubeFinder
+from so101_perception.plate_edges import find_plate
 from so101_perception.scene import SceneEstimator
 from so101_perception.tags import DECIMATION, TagDetector
 from so101_sim.cameras import Exposure
@@ -156,3 +158,49 @@ def test_the_wrist_camera_finds_the_cube_on_each_face_without_a_flip(stage, conf
         table.put_cube(from_rpy(spot, (0, 0, 0.3 * index)) @ transform(rotation=turn))
         found = CubeLocator(config.cube).in_camera(table.look("wrist")[1], UP @ camera[:3, :3])
         assert np.all(miss(camera @ found, table.cube()) < (2.5, 4))
+
+
+def wrist_stage(config, profile, seed, pitch_deg):
+    """The jaws 50 mm above the plate."""
+    plate = Footprint(0.27, 0.03, 0.3 + seed, 0.1, 0.1)
+    scenario = replace(draw_scenario(config, PROFILES[profile], seed), plate=plate)
+    stage = Stage(
+        config, replace(scenario, conditions=replace(scenario.conditions, dark_objects=()))
+    )
+    stage.point_jaws_at(np.array([0.27, 0.03, 0.05]), pitch_deg)
+    stage.look("wrist")
+    return stage
+
+
+@pytest.mark.parametrize(("profile", "seed"), [("measured", 1), ("measured", 12), ("harsh", 23)])
+def test_the_held_cube_is_found_by_its_edges_where_no_tag_can_be_read(config, profile, seed):
+    stage, rng = wrist_stage(config, profile, seed, 50), np.random.default_rng(seed)
+    tool = stage.data.body(TOOL_FRAME)
+    held = from_rpy((-0.015, 0, -0.004), (-0.8, 0, 0)) @ transform(rotation=CUBE_TURNS[seed])
+    stage.put_cube(transform(tool.xpos, tool.xmat.reshape(3, 3)) @ held)
+    frame, tags = stage.look("wrist")
+    truth, finder = inverse(stage.camera("wrist")) @ stage.cube(), HeldCubeFinder(config)
+    guess = truth @ from_rpy(rng.uniform(-0.004, 0.004, 3), rng.uniform(-0.08, 0.08, 3))
+    found = finder.find(frame, [guess])
+    assert not tags.tags
+    assert math.dist(found[:3, 3], truth[:3, 3]) < 0.0015
+    assert np.degrees(np.linalg.norm(rotation_vector(inverse(found) @ truth))) < 4
+
+    stage.put_cube(transform((0.1, -0.2, 0.02)))
+    assert finder.find(stage.look("wrist")[0], [guess]) is None
+    stage.twin.close()
+
+
+@pytest.mark.parametrize(("profile", "seed"), [("measured", 1), ("measured", 12), ("harsh", 23)])
+def test_the_plate_is_found_from_the_wrist_and_not_where_there_is_none(config, profile, seed):
+    stage = wrist_stage(config, profile, seed, 60)
+    frame, camera = stage.look("wrist")[0], stage.camera("wrist")
+    truth = from_rpy((0.27, 0.03, config.table.height + 0.002), (0, 0, 0.3 + seed))
+    guess = inverse(camera) @ truth @ from_rpy((0.015, -0.012, 0.002), (0, 0, 0.03))
+    free = np.ones((480, 640), np.uint8)
+    free[310:] = 0  # the jaws
+    assert math.dist(apply(camera, find_plate(frame, guess, 0.1, free))[:2], truth[:2, 3]) < 0.002
+
+    stage.twin.plant.model.geom("plate").pos[0] += 1
+    assert find_plate(stage.look("wrist")[0], guess, 0.1, free) is None
+    stage.twin.close()

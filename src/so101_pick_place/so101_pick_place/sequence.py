@@ -50,6 +50,8 @@ PHASES = (
 
 # After these the arm is sound, so with empty jaws it clears the table. Otherwise it holds.
 _GO_HOME_AFTER = (TagsLostError, EmptyGraspError, DroppedError, StaleCameraError, OutOfReachError)
+# What stops the arm or blinds it twice in a row is there to stay.
+_ONCE = (BlockedError, TagsLostError)
 _AT_HOME = 0.15
 _RECENT = 0.3
 _AT_REST = 0.4
@@ -96,7 +98,8 @@ class PickPlace:
             try:
                 return f"{self._attempt(target, failure)} {self.advice}".strip()
             except So101Error as error:
-                cause, retry = self._classify(error), self._may_retry()
+                again = type(error) is type(failure) and isinstance(error, _ONCE)
+                cause, retry = self._classify(error), self._may_retry() and not again
                 if cause is not None:
                     self._run.note(*cause, "" if retry else "Gave up.")
                     if retry:

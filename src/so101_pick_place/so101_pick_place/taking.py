@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from so101_core.errors import EmptyGraspError
 from so101_core.frames import UP, Array, inverse, length, shorten, transform
 from so101_core.layout import half_extent
 from so101_core.ports import FreeMove
@@ -62,6 +63,12 @@ def take(
         # The jaw takes a moment to close on a cube that has just gone.
         run.clock.sleep(0.15)
         jaws.require_cube()
+        if (away := sight.distance_to_loose_cube(held)) > run.config.cube.size:
+            jaws.carrying = False
+            raise EmptyGraspError(
+                f"The jaws hold something else, and the wrist camera sees the cube "
+                f"{away * 1e3:.0f} mm from them. Clear the table around the cube."
+            )
     return held if seen is None else seen, shorten(shift, _LARGEST_SHIFT)
 
 

@@ -1,16 +1,17 @@
 import math
 
+import mujoco
 import numpy as np
 import pytest
 
 from so101_core.errors import OutOfReachError
-from so101_core.frames import apply, from_rpy, inverse, transform
+from so101_core.frames import apply, from_rpy, inverse, quaternion, transform
 from so101_core.joints import ROLL
 from so101_core.kinematics import load_model
 from so101_core.layout import CUBE_TURNS, lean
 from so101_core.paths import PathPlanner
 from so101_pick_place.grasp import GraspPlanner
-from so101_pick_place.release import OPENING, plan_release
+from so101_pick_place.release import OPENING, pitches_at, plan_release, settling_shift
 
 CORNERS = np.array([[x, y, z] for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)]) * 0.015
 
@@ -119,19 +120,48 @@ def test_a_cube_out_of_reach_gets_the_reason_and_the_remedy(paths, config, reach
     )
 
 
+@pytest.mark.parametrize("rpy", [(0.3, 0, 0), (0, -0.5, 1.0), (0.25, 0.2, -2.0)])
+def test_a_tilted_cube_settles_where_mujoco_lets_it_fall(rpy):
+    pose = from_rpy((0, 0, 0), rpy)
+    model = mujoco.MjModel.from_xml_string(
+        '<mujoco><option timestep="0.0005" cone="elliptic" impratio="10"/><worldbody>'
+        '<geom type="plane" size="1 1 1"/><body><freejoint/>'
+        '<geom type="box" size="0.015 0.015 0.015"/></body></worldbody></mujoco>'
+    )
+    data = mujoco.MjData(model)
+    data.qpos[2:] = -apply(pose, CORNERS)[:, 2].min(), *np.roll(quaternion(pose), 1)
+    mujoco.mj_step(model, data, 2000)
+    assert np.linalg.norm(data.qpos[:2]) > 0.004
+    assert settling_shift(pose, 0.03)[:2] == pytest.approx(data.qpos[:2], abs=0.0015)
+
+
+def test_a_grasp_is_tilted_beforehand_for_a_plate_that_only_tilted_jaws_reach(paths, config):
+    planner, cube = GraspPlanner(paths, config), cube_at(paths, config, 0.26)
+    far, leans = spot(paths, 0.35, 0.5, 0.0), []
+    for grasp in (planner.plan(cube), planner.plan(cube, pitches_at(paths.model, far))):
+        held = inverse(grasp.tool) @ cube
+        joints = plan_release(paths, config, grasp.joints, held, far).joints
+        leans.append(math.degrees(lean(paths.model.tool_pose(joints) @ held)))
+    assert leans[0] > 10
+    assert leans[1] < 4
+
+
 def test_every_grasp_can_be_set_down_anywhere_that_a_plate_may_lie(paths, config, grasps):
-    rng, leans = np.random.default_rng(1), []
+    rng, leans, drops = np.random.default_rng(1), [], []
     for _, cube, grasp in grasps[::3]:
         target = spot(paths, rng.uniform(0.14, 0.36), rng.uniform(-1, 1), 0.0)
         tool_from_cube = transform((0.01, 0, 0)) @ inverse(grasp.tool) @ cube
         joints = plan_release(paths, config, grasp.joints, tool_from_cube, target).joints
         released = paths.model.tool_pose(joints) @ tool_from_cube
-        assert released[:2, 3] == pytest.approx(target[:2], abs=3e-4)
-        assert 0.005 < apply(released, CORNERS)[:, 2].min() < 0.027
-        assert paths.collisions.objection(np.append(joints, OPENING), 0.009) is None
+        rest = released[:3, 3] + settling_shift(released, 0.03)
+        assert rest[:2] == pytest.approx(target[:2], abs=0.001)
+        drops.append(apply(released, CORNERS)[:, 2].min())
+        assert paths.collisions.objection(np.append(joints, OPENING), 0.002) is None
         leans.append(math.degrees(lean(released)))
     assert np.median(leans) < 5
     assert max(leans) < 45
+    assert np.median(drops) == pytest.approx(config.pick.release_height, abs=3e-4)
+    assert max(drops) < 0.012
 
 
 def test_a_target_out_of_reach_gets_the_reason_and_the_remedy(paths, config, grasps):

@@ -1,0 +1,88 @@
+"""An aligned arm in the direct wiring: precision, what has moved, and each class of failure."""
+
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from so101_bringup.evaluation.episode import Setup
+from so101_bringup.evaluation.lockstep import Lockstep, run_episode
+from so101_bringup.graph_options import twin_fits
+from so101_core.errors import Code
+from so101_core.frames import BASE_FRAME
+from so101_pick_place import sequence
+from so101_sim.disturbance_names import DISTURBANCE_KINDS
+
+
+@pytest.fixture(scope="module")
+def fits(tmp_path_factory):
+    """From the command, as an owner of the twin with seeds 20 to 29 would have it."""
+    from so101_bringup.cli import run
+
+    with pytest.MonkeyPatch.context() as patch:
+        for variable in ("XDG_DATA_HOME", "XDG_RUNTIME_DIR"):
+            patch.setenv(variable, str(tmp_path_factory.mktemp("x")))
+        assert run(["align", "--sim", "--seed", "25"]) == 0
+        return twin_fits("measured", 20)
+
+
+@pytest.fixture
+def twin(config):
+    with closing(Setup().twin(config, 20)) as made:
+        yield made
+
+
+def finish(twin, fits, **mishaps):
+    wiring = Lockstep(twin, twin.config, fits)
+    report = wiring.pick_place(on_phase=lambda phase: mishaps.pop(phase, lambda: None)())
+    wiring.clock.sleep(0.5)
+    assert report.code == Code.SUCCESS, report
+    assert twin.verdict().placed
+    assert twin.verdict().error_mm < 5
+    return report
+
+
+def test_the_cube_is_set_down_flat_and_precisely_with_nothing_to_report(twin, fits):
+    at_release, cube = [], twin.plant.data.body("cube")
+    report = finish(twin, fits, open=lambda: at_release.append(cube.xpos.copy()))
+    assert np.linalg.norm(cube.xpos - at_release[0]) < 0.0015
+    assert (report.attempts, report.failure_class, report.setbacks) == (1, "", ())
+    assert report.phases == sequence.PHASES
+    assert "moved" not in report.message
+
+
+def test_a_nudged_overhead_camera_is_noticed_and_made_up_for(twin, fits):
+    twin.plant.model.camera("overhead").pos[1] += 0.02
+    report = finish(twin, fits)
+    assert "The overhead camera has moved by" in report.message
+    assert (report.failure_class, "so101 align" in report.message) == ("", False)
+
+
+def test_a_nudged_base_is_noticed_and_the_owner_is_asked_to_align(twin, fits):
+    twin.plant.model.body(BASE_FRAME).pos[1] += 0.02
+    report = finish(twin, fits)
+    assert report.failure_class == "perception_offset"
+    assert "The base or a joint seems to have moved since" in report.message
+    assert report.message.endswith("Run 'so101 align'.")
+
+
+def test_a_cube_that_is_off_the_centre_is_picked_up_again(twin, fits):
+    def push():
+        twin.plant.data.joint("cube").qpos[0] += 0.015
+        twin.advance(0.3)
+
+    report = finish(twin, fits, check=push)
+    assert (report.attempts, report.phases.count("close")) == (2, 2)
+
+
+@pytest.mark.parametrize("name", sorted(set(DISTURBANCE_KINDS) - {"slippery"}))
+def test_each_disturbance_is_named_and_recovered_from(fits, name):
+    episode = run_episode(Setup(disturb=name), 21, Path(fits))
+    assert episode["disturbed"]
+    assert (episode["reported_success"], episode["error_mm"] < 10) == (True, True), episode
+    assert episode["placed"] or name == "collision"  # the judge does not forgive the blow
+    if expected := DISTURBANCE_KINDS[name].failure_class:
+        assert episode["failure_class"] == expected, episode["setbacks"]
+    if name == "perception_offset":
+        assert "The wrist camera seems to have moved" in episode["message"]
