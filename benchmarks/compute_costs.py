@@ -6,6 +6,7 @@
 import os
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import closing
 
 from so101_bringup.threads import one_thread_each
@@ -16,13 +17,16 @@ import numpy as np
 
 from so101_bringup.evaluation.episode import Setup
 from so101_bringup.evaluation.lockstep import Lockstep
+from so101_bringup.wiring import align
 from so101_core.config import load_config
 from so101_core.ports import Work
-from so101_sim.direct import COMPUTE_COSTS
+from so101_sim.direct import COMPUTE_COSTS, TwinCamera
 from so101_sim.twin import Twin
 
 
-def measure(seed: int, taken: dict[Work, list[float]]) -> None:
+def measure(
+    seed: int, job: Callable[[Twin, Lockstep], object], taken: dict[Work, list[float]]
+) -> None:
     """CPU time from the controller's last wait, or last picture, to its word that it has worked."""
     config = load_config()
     with closing(Twin(config, Setup().scenario(config, seed))) as twin:
@@ -42,13 +46,19 @@ def measure(seed: int, taken: dict[Work, list[float]]) -> None:
 
         twin.renderer.render = restarting(twin.renderer.render)
         wiring.clock.sleep, wiring.clock.spent = restarting(wiring.clock.sleep), spent
-        wiring.pick_place()
+        job(twin, wiring)
+
+
+def align_once(twin: Twin, wiring: Lockstep) -> None:
+    cameras = (TwinCamera(twin, name, wiring.job) for name in ("wrist", "overhead"))
+    align(wiring.driver, wiring.job, twin.config, *cameras)
 
 
 def main() -> None:
     taken: dict[Work, list[float]] = defaultdict(list)
     for seed in range(0, 100, 10):
-        measure(seed, taken)
+        measure(seed, lambda _twin, wiring: wiring.pick_place(), taken)
+    measure(0, align_once, taken)
     print("| Work | Median (ms) | 90th percentile (ms) | Charged (ms) |\n|---|---|---|---|")
     for work, cost in COMPUTE_COSTS.items():
         median, high = 1e3 * np.percentile(taken[work], [50, 90])

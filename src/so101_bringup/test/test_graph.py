@@ -247,7 +247,8 @@ def test_stop_overrides_a_goal_and_holds(bench):
 def test_diagnostics_cover_every_servo_and_camera_and_say_what_to_do(bench):
     def statuses():
         bench.client.time.sleep(2.5)
-        return {s.name.removeprefix("left/diagnostics: "): s for s in bench.health.status}
+        named = ((name.partition("left/diagnostics: ")[2], s) for name, s in bench.health.items())
+        return {name: status for name, status in named if name}
 
     healthy = statuses()
     assert set(healthy) == {*JOINTS, "arm", "wrist_camera", "overhead_camera"}

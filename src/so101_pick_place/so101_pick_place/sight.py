@@ -64,6 +64,7 @@ class Sight:
         camera = run.camera_pose(run.arm.joints_at(frame.stamp - delay))
         free = self._blinds(held if found is None else found).mask(frame.lens)
         centre = find_plate(frame, inverse(camera) @ plate, run.config.plate.size, free)
+        run.clock.spent("sighting")
         return found, None if centre is None else apply(camera, centre)
 
     def _find(self, poses: list[Array]) -> Array | None:
