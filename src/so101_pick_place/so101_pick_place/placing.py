@@ -49,7 +49,7 @@ def place(
         held, spot = held if found is None else found, spot if centre is None else centre
     if sight is not None or run.height_doubt().any():
         release = plan_release(run.paths, config, release.joints, held, spot + run.height_doubt())
-        run.clock.spent("sighting")
+        run.clock.spent("planning")
     q, end = arm.joints(), release.target
     # Whatever is still to be corrected is done before the cube comes near the plate.
     way = run.paths.line(q, replace(end, position=end.position + _LAST_STRETCH * UP))
