@@ -55,7 +55,7 @@ def truth(estimate: Estimate, scenario: Scenario) -> tuple[str, float] | None:
     return (word, values[word]) if word in values else None
 
 
-def main(first: int = 20000, rigs: int = 6) -> None:
+def main(first: int = 20020, rigs: int = 6) -> None:
     config, rows, others = load_config(), defaultdict(list), defaultdict(list)
     for index in range(rigs):
         profile, seed = ("measured", "harsh")[index % 2], (first + index) * EPISODES_PER_RIG

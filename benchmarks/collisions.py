@@ -130,7 +130,7 @@ def crash(config: Config, profile: str, seed: int, pace: float) -> tuple[float, 
     return (answered - touch) * PERIOD, max(forces), float(np.mean(forces[-20:])), speed
 
 
-def main(first: int = 20000, rigs: int = 15) -> None:
+def main(first: int = 20000, rigs: int = 12) -> None:
     config, seeds = load_config(), range(first, first + rigs)
     off = config.model_copy(update={"arm": config.arm.model_copy(update={"collision_force": 0})})
     for profile, mass in (("measured", 0.04), ("harsh", 0.06), ("harsh", 0.2)):

@@ -108,6 +108,7 @@ ROTOR_INERTIA = 0.0284  # kg*m^2
 DRY_FRICTION = 0.0524  # N*m
 VISCOUS_FRICTION = 0.0591  # N*m*s/rad
 DUTY_PER_RADIAN = 0.166  # for each unit of P_GAIN
+STALL_TORQUE_PER_VOLT = 0.27  # by the datasheet; less than the constants above would give
 DAMPING = TORQUE_CONSTANT**2 / RESISTANCE + VISCOUS_FRICTION
 
 

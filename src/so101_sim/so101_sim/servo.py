@@ -35,7 +35,6 @@ _EEPROM_SIZE = sts.TORQUE_ENABLE.address
 _MAX_DUTY = 0.97
 _BROWN_OUT = 3.0  # volts; assumed
 _MAX_SLEW = 3400.0  # ticks/s
-_STALL_TORQUE_PER_VOLT = 0.27
 # A stalled gripper has reached 50 C in a minute, and 2 W have added 15 C in ten.
 _HEAT_CAPACITY, _THERMAL_RESISTANCE, _AMBIENT = 12.0, 10.0, 25.0
 _VOLTAGE, _HOT = int(sts.Alarm.VOLTAGE), int(sts.Alarm.TEMPERATURE)
@@ -156,7 +155,7 @@ class VirtualServo:
             amps = 0.0 if self.motor_dead else amps
             torque = sts.TORQUE_CONSTANT * amps
             if torque * self._duty > 0:
-                stall = _STALL_TORQUE_PER_VOLT * self.volts
+                stall = sts.STALL_TORQUE_PER_VOLT * self.volts
                 torque = max(-stall, min(stall, torque))
             torque *= drive
             self._current = abs(amps * self._duty)

@@ -21,8 +21,8 @@ _NOISE = 0.003  # N*m
 
 def measure(stand: Stand) -> Raw:
     pose, sweeps = stand.pose(EASY_POSE), []
-    stand.tune()
     stand.go(pose - _SWING)
+    stand.tune()
     for speed in _SPEEDS:
         down, up = (stand.glide(pose + side * _SWING, 2 * _SWING / speed) for side in (1, -1))
         middle = np.median([reading.joints for reading in down + up], axis=0)

@@ -34,7 +34,6 @@ def measure(stand: Stand) -> Raw:
     upright = stand.pose(gauss_newton(imbalance, np.array([0, stand.model.straight_elbow, 0]))[0])
     legs = {}
     for joint, rocker in _ROCKERS.items():
-        stand.tune()
         stand.go(upright - np.eye(5)[rocker] * _FIRST_LEAN)
         stand.tune(32)
         stand.wait(0.3)

@@ -29,7 +29,6 @@ def measure(stand: Stand, owner: Owner, mass: float) -> Raw | None:
     def ask(topic: str, text: str) -> bool:
         return owner.do(Request(topic, text, mass=mass), lambda: stand.clock.sleep(PERIOD))
 
-    stand.tune()
     stand.go(pose)
     stand.arm.grip(stand.config.pick.jaw_opening)
     if not ask(

@@ -27,7 +27,6 @@ def measure(stand: Stand, seconds: float) -> Raw:
     resting = stand.pose((-0.1, stand.model.straight_elbow + 0.2, 0))
     servos, rows = stand.driver.monitor.servos, []
     hottest = stand.config.arm.rest_temperature - _SPARE_DEGREES
-    stand.tune()
     for pose, share in ((working, 1 - _RESTING_SHARE), (resting, _RESTING_SHARE)):
         stand.go(pose)
         for _ in range(round(share * seconds / _SAMPLE_PERIOD)):

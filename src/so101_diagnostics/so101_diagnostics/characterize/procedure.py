@@ -71,7 +71,7 @@ class Procedure:
         if records:
             self._ask("remove_weight", "Take off any weight or cube that the arm still holds.")
         stand.arm.start_grip(stand.model.lower[GRIPPER] + 0.1)
-        stand.go(stand.pose(sag.POSES[0]))
+        stand.arm.follow(stand.driver.paths.free_move(stand.arm.joints(), stand.pose(sag.POSES[0])))
         findings = None
         for name, step in self.steps.items():
             if name not in records:
@@ -108,7 +108,6 @@ class Procedure:
 
     def _weigh(self, mass: float) -> Raw | None:
         stand = self._stand
-        stand.tune()
         stand.go(stand.pose(sag.EASY_POSE))
         text = f"Tape {mass * 1e3:g} g to the fixed jaw's pad, on a string. Keep it all under 5 cm."
         if not (self._bears(mass) and self._ask("hang_weight", text, mass)):

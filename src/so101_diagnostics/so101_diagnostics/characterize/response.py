@@ -25,7 +25,6 @@ _WINDOW = np.hanning(13) / np.hanning(13).sum()
 
 def measure(stand: Stand) -> Raw:
     pose = stand.pose(_POSE)
-    stand.tune()
     stand.go(pose)
     stand.tune(wary=False)  # The links knock about in their play, which would pass for collisions.
     times = np.linspace(PERIOD, _SECONDS, round(_SECONDS / PERIOD))

@@ -50,9 +50,10 @@ def measure(stand: Stand) -> Raw:
 
 
 def trial(stand: Stand, pose: Array, gain: int | None, share: float) -> Raw:
-    stand.tune(gain, share)
-    readings = []
     stand.go(pose + _SWING)
+    stand.tune(gain, share)
+    stand.wait(0.2)
+    readings = []
     for side in (1, -1):
         if side < 0:
             stand.glide(pose - _SWING, 0.25)

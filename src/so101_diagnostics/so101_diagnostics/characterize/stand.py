@@ -10,16 +10,18 @@ from so101_core.errors import OutOfReachError
 from so101_core.frames import Array
 from so101_core.ports import Clock
 from so101_core.trajectory import Trajectory
+from so101_hardware import sts3215 as sts
 from so101_hardware.direct import DirectArm
 from so101_hardware.driver import PERIOD, Driver
 from so101_hardware.softness import Softness
 
 _MOST_DUTY = 0.58
 """No pose is taken that should need more. A servo trips at 0.8."""
+_MOST_OF_STALL = 0.75
 
 # Zeros that are 8 deg off, and the sag of a weak servo, lower the fingertips by up to 0.14 m.
 _HEADROOM = 0.19
-_PACE = 0.6
+_PACE, _TRAVEL_GAIN = 0.55, 24
 _UNWEIGHED_MARGIN = 1.5
 
 
@@ -50,6 +52,7 @@ class Stand:
         """Whether the servos can hold this pose with a payload, by what is known of them."""
         torques = self.driver.arm.torques
         most = torques.stall_torque(np.full(5, _MOST_DUTY), self.volts)
+        most = np.minimum(most, _MOST_OF_STALL * sts.STALL_TORQUE_PER_VOLT * self.volts)
         payload *= 1 if torques.weighed else _UNWEIGHED_MARGIN
         return bool(np.all(np.abs(torques.gravity(pose, payload)) < most))
 
@@ -75,13 +78,14 @@ class Stand:
         self.wait(0.6)
 
     def go(self, pose: Array) -> None:
-        """The gains and the feed-forward stay as they are."""
+        """At a high gain, since a weak servo lags far without the usual feed-forward."""
         height = self.model.tool_pose(pose)[2, 3] - self.config.table.height
         if height < _HEADROOM:
             raise OutOfReachError(
                 f"A test pose has the fingertips {height:.2f} m above the table, and needs "
                 f"{_HEADROOM}. Check table.height and arm.model in the configuration."
             )
+        self.tune(_TRAVEL_GAIN)
         start = np.append(self.driver.arm.reference, self.arm.joints()[5])
         self.arm.follow(self.driver.paths.free_move(start, pose, _PACE))
 
