@@ -6,7 +6,6 @@
 import os
 import sys
 from collections import Counter
-from contextlib import suppress
 
 from so101_bringup.threads import one_thread_each
 
@@ -16,7 +15,7 @@ import numpy as np
 
 from so101_core import ik
 from so101_core.config import Config, load_config
-from so101_core.errors import BlockedError, CollisionError
+from so101_core.errors import BlockedError, CollisionError, ServoFaultError
 from so101_core.frames import UP, Array, apply
 from so101_core.kinematics import load_model
 from so101_core.paths import PathPlanner
@@ -32,6 +31,7 @@ from so101_sim.twin import Twin
 from so101_sim.wire import MemoryLink
 
 AWAY = (3.0, 0.0, 1.0)
+LOADS = (("measured", 0.04, 0), ("harsh", 0.06, 0), ("harsh", 0.2, 0), ("harsh", 0, 0.2))
 
 
 class Trial:
@@ -74,19 +74,24 @@ class Trial:
         return sum(loads.contact_force(self.plant, geom) for geom in ("table", "plate"))
 
 
-def false_alarm(config: Config, profile: str, seed: int, mass: float) -> str | None:
-    """The step of a pick's motions at which the driver backed off, if it did."""
+def false_alarm(config: Config, profile: str, seed: int, mass: float, fixed: float = 0) -> str | None:
+    """The step of a pick's motions at which the driver backed off, if it did.
+
+    `mass` is picked up; `fixed` is on the fingertips throughout.
+    """
     trial = Trial(config, profile, seed)
-    far, near = trial.rng.permutation([0.4, trial.rng.uniform(0.14, 0.36)])
+    loads.hang(trial.plant, fixed)
+    trial.clock.sleep(1.0 if fixed else 0.0)
+    far, near = trial.rng.permutation([0.3 if fixed else 0.4, trial.rng.uniform(0.14, 0.36)])
     pick, place = zip((far, near), trial.rng.uniform(-0.9, 0.9, 2), strict=True)
     steps = {
         "hover": lambda: trial.go(trial.pose(*pick, 0.085)),
         "descend": lambda: trial.lower(0.12, 0.1, 0.03),
         "brush": lambda: trial.lower(0.02, 2.0, -0.03),
-        "grasp": lambda: (trial.clock.sleep(0.4), loads.hang(trial.plant, mass)),
+        "grasp": lambda: (trial.clock.sleep(0.4), loads.hang(trial.plant, fixed + mass)),
         "carry": lambda: trial.go(trial.pose(*place, 0.06)),
         "set down": lambda: trial.lower(0.03, 2.0, -0.03),
-        "release": lambda: (trial.clock.sleep(0.3), loads.hang(trial.plant, 0)),
+        "release": lambda: (trial.clock.sleep(0.3), loads.hang(trial.plant, fixed)),
         "home": lambda: trial.go(trial.paths.home),
         "park": trial.arm.park,
     }
@@ -95,6 +100,8 @@ def false_alarm(config: Config, profile: str, seed: int, mass: float) -> str | N
             step()
         except CollisionError:
             return name
+        except (BlockedError, ServoFaultError) as error:
+            return f"{name} ({error.code.label}, no alarm)"
     return None
 
 
@@ -130,15 +137,12 @@ def crash(config: Config, profile: str, seed: int, pace: float) -> tuple[float, 
     return (answered - touch) * PERIOD, max(forces), float(np.mean(forces[-20:])), speed
 
 
-def main(first: int = 20000, rigs: int = 12) -> None:
+def main(first: int = 20100, rigs: int = 12) -> None:
     config, seeds = load_config(), range(first, first + rigs)
     off = config.model_copy(update={"arm": config.arm.model_copy(update={"collision_force": 0})})
-    for profile, mass in (("measured", 0.04), ("harsh", 0.06), ("harsh", 0.2)):
-        alarms: Counter[str | None] = Counter()
-        for seed in seeds:
-            with suppress(BlockedError):
-                alarms[false_alarm(config, profile, seed, mass)] += 1
-        print(f"{profile}, {mass * 1e3:.0f} g: false alarms by step {dict(alarms)}", flush=True)
+    for profile, mass, fixed in LOADS:
+        alarms = Counter(false_alarm(config, profile, seed, mass, fixed) for seed in seeds)
+        print(f"{profile}, {mass} kg picked up, {fixed} kg fixed: {dict(alarms)}", flush=True)
     for profile, pace in (("measured", 1.0), ("measured", 0.3), ("harsh", 1.0)):
         for name, settings in (("on", config), ("off", off)):
             runs = np.array([run for s in seeds if (run := crash(settings, profile, s, pace))])

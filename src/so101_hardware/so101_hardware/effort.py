@@ -21,6 +21,8 @@ _NOISE = 0.22  # N*m, from stiction, free play and the coarse speed reading
 _DOUBT, _DOUBT_WHEN_FITTED = 0.6, 0.35
 """The share of an expected torque by which the model may be wrong."""
 _SPEED_DOUBT = 0.1 * sts.DAMPING
+_LOAD = 3.0
+"""Newtons of weight on the fingertips that may come to bear at any time."""
 _SLOW_FACTOR = 2.0
 _LEAST_GRAVITY = 0.02
 _HIGH_VOLTS = 9.0
@@ -37,7 +39,7 @@ class EffortObserver:
         # Rows: the gap, gravity, and the torque of motion; smoothed, and as they were lately.
         self._now: Array | None = None
         self._lately = np.zeros((3, 5))
-        self._speed, self._floor = np.zeros((2, 5))
+        self._speed, self._floor, self._load = np.zeros((3, 5))
         self._over = np.zeros(5, dtype=int)
         self._cycle = 0
 
@@ -59,12 +61,14 @@ class EffortObserver:
         if not self._force or self._now is None:
             return None
         if self._cycle % _LEVER_CYCLES == 0:
-            levers = np.linalg.norm(self._model.point_and_jacobian(pose, (0, 0, 0))[1][:3], axis=0)
-            self._floor = _NOISE + self._force * levers
+            levers = self._model.point_and_jacobian(pose, (0, 0, 0))[1][:3]
+            self._floor = _NOISE + self._force * np.linalg.norm(levers, axis=0)
+            self._load = _LOAD * levers[2]
         self._cycle += 1
         change = self._now - self._lately
         gap, gravity, _ = self._now
         loaded = (gap * gravity > 0) & (np.abs(gravity) > _LEAST_GRAVITY)
+        loaded |= (gap * self._load > 0) & (np.abs(gap) < np.abs(self._load))
         gaps = watched * np.array([change[0], gap * ~loaded])
         # An obstacle takes work out of the arm, though it may push one of the joints along.
         torques = np.abs(gaps) * (gaps @ heading > 0)[:, None]
@@ -74,6 +78,7 @@ class EffortObserver:
                 _SLOW_FACTOR * self._floor + self._doubt * np.abs(self._now[1:]).sum(axis=0),
             ]
         ) + _SPEED_DOUBT * np.abs(heading)
+        limits[0] += np.maximum(0, np.sign(change[0]) * self._load)
         self._over = (self._over + 1) * (torques > limits).any(axis=0)
         if self._over.max() < _CYCLES:
             return None
