@@ -74,7 +74,9 @@ class Trial:
         return sum(loads.contact_force(self.plant, geom) for geom in ("table", "plate"))
 
 
-def false_alarm(config: Config, profile: str, seed: int, mass: float, fixed: float = 0) -> str | None:
+def false_alarm(
+    config: Config, profile: str, seed: int, mass: float, fixed: float = 0
+) -> str | None:
     """The step of a pick's motions at which the driver backed off, if it did.
 
     `mass` is picked up; `fixed` is on the fingertips throughout.
