@@ -36,17 +36,18 @@ class PoseChooser:
         self._errors[:, [LIFT, ELBOW, FLEX]] = list(itertools.product((-doubt, doubt), repeat=3))
 
     def looking_at(
-        self, point: Array, roll: float, spread: float, rng: np.random.Generator
+        self, point: Array, roll: float, spread: float, rng: np.random.Generator, below: float = 0.0
     ) -> Array | None:
         """A safe pose that has the point within `spread` of the picture's centre, if there is one.
 
-        `roll` counts from level. Of the poses tried, later ones keep farther away.
+        `below` moves that centre down; both are tangents. `roll` counts from level. Of the poses
+        tried, later ones keep farther away.
         """
         model, zero = self._model, np.zeros(5)
         tool_from_camera = inverse(model.tool_pose(zero)) @ model.camera_pose(zero)
         for attempt in range(_TRIES):
             distance = rng.uniform(0.12, 0.2) + 0.2 * attempt / _TRIES
-            ray = np.append(rng.uniform(-spread, spread, 2), 1.0)
+            ray = np.append(rng.uniform(-spread, spread, 2) + np.array([0, below]), 1.0)
             pitch = math.radians(rng.uniform(-10, 90))
             aim = apply(tool_from_camera, distance * ray)
             turn = model.level_roll + roll * (1 - 0.6 * attempt / _TRIES)

@@ -25,7 +25,9 @@ from so101_perception.survey import require_table, survey
 STEPS = ("survey", "from afar", "from near", "delay", "fit")
 
 _UNKNOWN, _ROUGHLY_KNOWN = math.radians(9), math.radians(2)
-_FAR_ROLLS = np.radians([[-25, 25], [35, -35]])
+_FAR_ROLLS = np.radians([-25, 25])
+_RE_AIM = 0.35
+"""Three zeros that err the same way tip the camera by more than half its view."""
 _NEAR_ROLLS = np.radians([-80, -35, 0, 35, 80])
 _NEAR_SPREAD = 0.16
 _FEWEST_FAR_VIEWS, _WORST_ROUGH_FIT = 5, 0.015
@@ -66,9 +68,9 @@ class Aligner:
         self._enter("from afar")
         wary = chooser = self._chooser(Alignment(), _UNKNOWN)
         self._look(fitter)
-        for rolls in _FAR_ROLLS:
+        for below in (0.0, _RE_AIM, -_RE_AIM):
             if len(self._views) < _FEWEST_FAR_VIEWS:
-                self._tour(wary, fitter, targets, rolls, 0.0)
+                self._tour(wary, fitter, targets, _FAR_ROLLS, 0.0, below)
         if len(self._views) < _FEWEST_FAR_VIEWS:
             self._go_home(wary)
             raise TagsLostError(
@@ -105,8 +107,11 @@ class Aligner:
         targets: list[Array],
         rolls: Array,
         spread: float,
+        below: float = 0.0,
     ) -> None:
-        found = (chooser.looking_at(t, roll, spread, self._rng) for t in targets for roll in rolls)
+        found = (
+            chooser.looking_at(t, roll, spread, self._rng, below) for t in targets for roll in rolls
+        )
         poses = [pose for pose in found if pose is not None]
         if poses:  # from the nearer end of the pan's travel, always to the nearest pose left
             here = self._ports.arm.joints()[:5]

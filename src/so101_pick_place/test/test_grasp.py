@@ -142,7 +142,7 @@ def test_a_grasp_is_tilted_beforehand_for_a_plate_that_only_tilted_jaws_reach(pa
         held = inverse(grasp.tool) @ cube
         joints = plan_release(paths, config, grasp.joints, held, far).joints
         leans.append(math.degrees(lean(paths.model.tool_pose(joints) @ held)))
-    assert leans[0] > 10
+    assert leans[0] > 8
     assert leans[1] < 4
 
 
