@@ -18,7 +18,7 @@ DECIMATION = {"wrist": 3.0, "overhead": 1.0}
 
 _SEARCHED_PIXELS = 4_000_000
 _SHARPENING = 0.25
-"""The AprilTag library's default, which pyapriltags rounds down to none."""
+"""The AprilTag library's default, which pyapriltags rounds down to none. Small tags need it."""
 
 
 def check_camera(camera: str) -> None:
@@ -32,7 +32,7 @@ def grey_of(rgb: Image) -> Image:
 
 class TagDetector:
     def __init__(self, family: str, decimation: float) -> None:
-        self._detector = Detector(families=family, quad_decimate=decimation)
+        self._detector = _detector(family, decimation)
         self._rectify = Rectifier()
 
     def detect(self, frame: Frame) -> TagFrame:
@@ -45,10 +45,14 @@ def tags_in_photograph(rgb: Image, family: str) -> tuple[Tag, ...]:
     grey = grey_of(rgb)
     decimation = math.ceil(math.sqrt(grey.size / _SEARCHED_PIXELS))
     # Refining edges wins back what decimation loses; without that, it only loses small tags.
-    detector = Detector(families=family, quad_decimate=decimation, refine_edges=decimation > 1)
-    detector.tag_detector_ptr.contents.decode_sharpening = _SHARPENING
-    tags = _find(detector, grey)
+    tags = _find(_detector(family, decimation, refine_edges=decimation > 1), grey)
     return tuple(sorted(tags, key=lambda tag: (tag.id, tag.corners[:, 0].mean())))
+
+
+def _detector(family: str, decimation: float, refine_edges: bool = True) -> Detector:
+    detector = Detector(families=family, quad_decimate=decimation, refine_edges=refine_edges)
+    detector.tag_detector_ptr.contents.decode_sharpening = _SHARPENING
+    return detector
 
 
 def _find(detector: Detector, grey: Image) -> tuple[Tag, ...]:

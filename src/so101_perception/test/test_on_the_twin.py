@@ -204,3 +204,9 @@ def test_the_plate_is_found_from_the_wrist_and_not_where_there_is_none(config, p
     stage.twin.plant.model.geom("plate").pos[0] += 1
     assert find_plate(stage.look("wrist")[0], guess, 0.1, free) is None
     stage.twin.close()
+
+
+def test_a_small_dim_blurred_tag_is_read_from_overhead(config):
+    stage = Stage(config, draw_scenario(config, PROFILES["harsh"], 108))
+    assert math.dist(stage.scene().cube[:2, 3], stage.cube()[:2, 3]) < 0.005
+    stage.twin.close()
