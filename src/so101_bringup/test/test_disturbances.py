@@ -10,6 +10,7 @@ from blind_pick import CUBE, BlindPick, easy_scenario
 
 from so101_core.frames import apply
 from so101_core.joints import GRIPPER, LIFT
+from so101_hardware import sts3215 as sts
 from so101_sim.disturbance_names import DISTURBANCE_KINDS
 from so101_sim.disturbances import Disturbance
 from so101_sim.profiles import PROFILES
@@ -109,14 +110,17 @@ def test_the_arm_runs_into_the_obstacle_which_then_goes(disturbed, config, seed,
 
 
 @pytest.mark.parametrize("volts", [5.0, 7.4])
-def test_a_sagging_arm_droops_beyond_the_trim_but_neither_trips_nor_falls(disturbed, config, volts):
+def test_a_sagging_arm_needs_degrees_of_trim_but_neither_trips_nor_falls(disturbed, config, volts):
     scenario = easy_scenario(config)
     pick = disturbed("sag", replace(scenario, rig=replace(scenario.rig, supply_v=volts)))
     for pose in (np.array([0, 0.1, -0.1, 1.1, -1.5]), pick.paths.home):
         pick.arm.follow(pick.paths.free_move(pick.arm.joints(), pose, 0.4))
         pick.wait(2.2)
-        droop = math.degrees(pick.twin.plant.true_joints()[LIFT] - pose[LIFT])
-        assert abs(droop) < 1.5 if pose is pick.paths.home else 2 < droop < 7
+        control, true = pick.wiring.driver.arm, pick.twin.plant.true_joints()[LIFT]
+        usual = control.gravity[LIFT] / sts.stiffness(config.arm.p_gain, volts)
+        trim = math.degrees(abs(control.goal[LIFT] - true - usual))
+        assert math.degrees(abs(true - pose[LIFT])) < 1.5
+        assert trim < 3.4 if pose is pick.paths.home else 5 < trim < 10
     assert pick.twin.verdict().violation is None
 
 

@@ -24,6 +24,8 @@ _PITCH_COST, _ROLL_COST = 0.05, 0.04  # in radians of lean, for a radian of chan
 _NEIGHBOURS = math.radians(2.5), math.radians(20)
 """Pitches and rolls this near to a pose that fails are not tried."""
 _MOST_TRIES = 60
+_HELD = np.array([-0.015, 0, -0.005])
+"""About where a cube's centre lies in the jaws."""
 _HARMLESS_DROP, _HIGHEST_DROP = 0.003, 0.02
 _DROP_COST = 20.0  # radians of lean for a metre
 _JAW_ANGLES = (0.2, OPENING)
@@ -43,8 +45,11 @@ def pitches_at(
     """About the least and the greatest pitch with which the jaws reach a point."""
     limits, ends = ik.Limits.of(model, margin), []
     for wanted in (_PITCHES[0], _PITCHES[-1]):
-        target = ik.ToolTarget(point, wanted, model.level_roll, np.zeros(3))
-        ends.append(model.pitch(ik.nearest(model, target, limits)))
+        pitch, q = float(wanted), None
+        for _ in range(3):  # a pitch far out of reach pulls the jaws off the point
+            q = ik.nearest(model, ik.ToolTarget(point, pitch, model.level_roll, _HELD), limits, q)
+            pitch = model.pitch(q)
+        ends.append(pitch)
     return ends[0], ends[1]
 
 

@@ -3,13 +3,11 @@
 import hashlib
 import importlib.util
 import pkgutil
-from functools import cache
 from pathlib import Path
 
 from so101_core.resources import resource
 
 
-@cache
 def code_digest(model: str, without: tuple[str, ...] = ()) -> str:
     """Of that arm's URDF and our installed packages, but for those named. None is imported."""
     digest = hashlib.sha256(resource(f"urdf/{model}.urdf").read_bytes())
