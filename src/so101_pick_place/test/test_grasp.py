@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from so101_core.errors import OutOfReachError
-from so101_core.frames import apply, from_rpy, inverse, quaternion, transform
+from so101_core.frames import UP, apply, from_rpy, inverse, quaternion, transform
 from so101_core.joints import ROLL
 from so101_core.kinematics import load_model
 from so101_core.layout import CUBE_TURNS, lean
@@ -138,7 +138,10 @@ def test_a_tilted_cube_settles_where_mujoco_lets_it_fall(rpy):
 def test_a_grasp_is_tilted_beforehand_for_a_plate_that_only_tilted_jaws_reach(paths, config):
     planner, cube = GraspPlanner(paths, config), cube_at(paths, config, 0.26)
     far, leans = spot(paths, 0.35, 0.5, 0.0), []
-    for grasp in (planner.plan(cube), planner.plan(cube, pitches_at(paths.model, far))):
+    for grasp in (
+        planner.plan(cube),
+        planner.plan(cube, pitches_at(paths.model, far + 0.015 * UP)),
+    ):
         held = inverse(grasp.tool) @ cube
         joints = plan_release(paths, config, grasp.joints, held, far).joints
         leans.append(math.degrees(lean(paths.model.tool_pose(joints) @ held)))
