@@ -68,7 +68,7 @@ class Fitter:
     def corners_seen(self, views: Sequence[View]) -> set[int]:
         return {tag.id for view in views for tag in self._table.own(view.frame)}
 
-    def fit(self, views: Sequence[View], poses: Sequence[Array] = ()) -> Fit:
+    def fit(self, views: Sequence[View], poses: Sequence[Array]) -> Fit:
         """`poses` are those at which the doubt is wanted."""
         scaled = np.zeros(len(_SPREAD))
         # The weights depend on the pose of the camera, so they are worked out again near the end.
@@ -158,8 +158,6 @@ class Fitter:
             true = (q + alignment.joint_correction(model, q) for q in poses)
             return np.ravel([model.tool_pose(q)[:3, 3] + alignment.base_shift for q in true])
 
-        if not poses:
-            return math.nan
         spreads = np.linalg.cholesky(covariance).T
         shifts = np.array([tools(scaled + spread) for spread in spreads]) - tools(scaled)
         return float(np.sqrt(np.sum(shifts**2) / len(poses)))

@@ -7,7 +7,7 @@ import numpy as np
 
 from so101_core import ik
 from so101_core.config import Config
-from so101_core.frames import Array, apply, inverse, length
+from so101_core.frames import Array, apply, length
 from so101_core.joints import ELBOW, FLEX, LIFT, PAN
 from so101_core.kinematics import ArmModel
 from so101_core.paths import PathPlanner
@@ -43,13 +43,12 @@ class PoseChooser:
         `below` moves that centre down; both are tangents. `roll` counts from level. Of the poses
         tried, later ones keep farther away.
         """
-        model, zero = self._model, np.zeros(5)
-        tool_from_camera = inverse(model.tool_pose(zero)) @ model.camera_pose(zero)
+        model = self._model
         for attempt in range(_TRIES):
             distance = rng.uniform(0.12, 0.2) + 0.2 * attempt / _TRIES
             ray = np.append(rng.uniform(-spread, spread, 2) + np.array([0, below]), 1.0)
             pitch = math.radians(rng.uniform(-10, 90))
-            aim = apply(tool_from_camera, distance * ray)
+            aim = apply(model.tool_from_camera(), distance * ray)
             turn = model.level_roll + roll * (1 - 0.6 * attempt / _TRIES)
             q = ik.nearest(model, ik.ToolTarget(point, pitch, turn, aim), self._limits)
             way = model.camera_pose(q)[:3, 3] - point

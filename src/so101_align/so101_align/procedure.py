@@ -8,7 +8,7 @@ import numpy as np
 
 from so101_align.fit import Fitter
 from so101_align.poses import PoseChooser
-from so101_align.verdict import Outcome, conclude
+from so101_align.verdict import Outcome, conclude, implausible, working_poses
 from so101_align.views import LONGEST_DELAY, View, view_of
 from so101_core.alignment import Alignment
 from so101_core.config import Config
@@ -21,8 +21,6 @@ from so101_core.paths import PathPlanner
 from so101_core.ports import Arm, Clock, Overview, TagCamera
 from so101_core.trajectory import through
 from so101_perception.survey import require_table, survey
-
-STEPS = ("survey", "from afar", "from near", "delay", "fit")
 
 _UNKNOWN, _ROUGHLY_KNOWN = math.radians(9), math.radians(2)
 _FAR_ROLLS = np.radians([-25, 25])
@@ -77,11 +75,12 @@ class Aligner:
                 f"The wrist camera found a tag from only {len(self._views)} poses. Check its focus "
                 "and the light, and that the base stands where 'so101 tags print' shows it."
             )
-        rough = fitter.fit(self._views)
+        rough = fitter.fit(self._views, working_poses(self._config))
         clock.spent("fitting")
 
-        # A first fit that does not explain its own pictures is no ground for going near the table.
-        if fitter.error(self._views, rough.alignment, rough.cube) <= _WORST_ROUGH_FIT:
+        # Only a first fit that is sound is ground for going near the table.
+        error = fitter.error(self._views, rough.alignment, rough.cube)
+        if max(error, rough.doubt) <= _WORST_ROUGH_FIT and not implausible(rough):
             self._enter("from near")
             chooser = self._chooser(rough.alignment, _ROUGHLY_KNOWN)
             targets = [target - rough.alignment.base_shift for target in targets]

@@ -71,7 +71,7 @@ def conclude(
     still = [view for view in views if not view.sweeping]
     left_out = still[_LEFT_OUT - 1 :: _LEFT_OUT]
     used = [view for view in views if not any(view is other for other in left_out)]
-    fit = fitter.fit(used, _working_poses(config))
+    fit = fitter.fit(used, working_poses(config))
     before = fitter.error(left_out, Alignment(), cube)
     after = fitter.error(left_out, fit.alignment, fit.cube)
     refusal = _refusal(fit, after, len(still), len(fitter.corners_seen(still)))
@@ -92,7 +92,7 @@ def conclude(
     return Outcome(alignment, refusal, before, after, *counts, arm_time)
 
 
-def _working_poses(config: Config) -> list[Array]:
+def working_poses(config: Config) -> list[Array]:
     """The jaws just above the table, across the arm's reach."""
     model, poses = load_model(config.arm.model), []
     for reach, pitch in ((0.14, 1.5), (0.26, 1.3), (0.38, 0.7)):
@@ -117,6 +117,11 @@ def _refusal(fit: Fit, error: float, poses: int, corners: int) -> str:
             f"{FEWEST_POSES} poses and {MOST_DOUBT * 1e3:.0f} mm. Uncover the corner tags, put the "
             "cube in the middle of the table, and add light."
         )
+    return implausible(fit)
+
+
+def implausible(fit: Fit) -> str:
+    """Why its values cannot be believed; empty if they can."""
     for name, (limit, remedy) in _PLAUSIBLE.items():
         values = np.abs(getattr(fit.alignment, name))
         if values.max() > limit:

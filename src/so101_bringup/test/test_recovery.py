@@ -1,6 +1,7 @@
 """An aligned arm in the direct wiring: precision, what has moved, and each class of failure."""
 
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +10,10 @@ import pytest
 from so101_bringup.evaluation.episode import Setup
 from so101_bringup.evaluation.lockstep import Lockstep, run_episode
 from so101_bringup.graph_options import twin_fits
-from so101_core.errors import Code
+from so101_core.alignment import Alignment, alignment_path, save_alignment
+from so101_core.errors import Code, CollisionError
 from so101_core.frames import BASE_FRAME
+from so101_hardware import sts3215 as sts
 from so101_pick_place import sequence
 from so101_sim.disturbance_names import DISTURBANCE_KINDS
 
@@ -74,6 +77,39 @@ def test_a_cube_that_is_off_the_centre_is_picked_up_again(twin, fits):
 
     report = finish(twin, fits, check=push)
     assert (report.attempts, report.phases.count("close")) == (2, 2)
+
+
+def test_a_plate_that_is_moved_meanwhile_still_gets_the_cube(twin, fits):
+    def slide():
+        plate = twin.scenario.plate
+        twin.plant.model.geom("plate").pos[0] -= 0.045
+        twin.judge._scenario = replace(twin.scenario, plate=replace(plate, x=plate.x - 0.045))
+
+    assert finish(twin, fits, descend=slide).attempts == 2
+
+
+def test_a_cube_that_is_moved_during_the_hover_is_not_taken_for_a_nudged_arm(twin, fits):
+    def push():
+        twin.plant.data.joint("cube").qpos[1] += 0.02
+
+    report = finish(twin, fits, hover=push)
+    assert (report.failure_class, "align" in report.message) == ("", False)
+
+
+def test_a_collision_in_the_lift_does_not_make_the_jaws_let_go(twin, fits):
+    def collide():
+        raise CollisionError("Something was in the way.")
+
+    report = finish(twin, fits, lift=collide)
+    assert (report.failure_class, report.phases.count("close")) == ("collision", 1)
+
+
+def test_an_arm_whose_zeros_cost_much_travel_can_still_park(twin, tmp_path):
+    identity = Lockstep(twin, twin.config).driver.calibration.identity
+    far_off = Alignment(calibration=identity, zeros=(0, 0.22, 0, 0, 0))
+    save_alignment(far_off, alignment_path(tmp_path, identity))
+    Lockstep(twin, twin.config, tmp_path).arm.park()
+    assert not any(servo.get(sts.TORQUE_ENABLE) for servo in twin.plant.servos)
 
 
 @pytest.mark.parametrize("name", sorted(set(DISTURBANCE_KINDS) - {"slippery"}))

@@ -20,6 +20,7 @@ from so101_core.frames import (
     Array,
     apply,
     cross,
+    inverse,
     transform,
     turn_z,
     wrap,
@@ -116,6 +117,9 @@ class ArmModel:
 
     def camera_pose(self, q: Array) -> Array:
         return self.link_pose(q, WRIST_CAMERA_FRAME)
+
+    def tool_from_camera(self) -> Array:
+        return np.asarray(inverse(self.mounts[TOOL_FRAME][1]) @ self.mounts[WRIST_CAMERA_FRAME][1])
 
     def point_and_jacobian(self, q: Array, point_in_tool: ArrayLike) -> tuple[Array, Array]:
         """Where a point on the tool is, and its 6 x 5 Jacobian: linear rows, then angular."""

@@ -25,7 +25,10 @@ class PathPlanner:
         self.model = model
         self.collisions = CollisionModel(model)
         self._config = config
-        self.home = np.array(config.arm.home)
+        # An alignment may have taken some travel away.
+        poses = np.clip([config.arm.home, config.arm.park], model.lower[:5], model.upper[:5])
+        self.home: Array = poses[0]
+        self.park: Array = poses[1]
 
     def timed(self, waypoints: Sequence[Array], pace: float = 1.0) -> Trajectory:
         """Through the waypoints, at a share of the configured speed."""

@@ -142,8 +142,7 @@ class Driver:
             if not self._engaged:
                 raise self.fault or BusyError("Another program has the servos' port.")
             self.stiffen()
-            pose = np.array(self._config.arm.park)
-            path = self.paths.free_move(self.joints(), pose, parking.PACE)
+            path = self.paths.free_move(self.joints(), self.paths.park, parking.PACE)
             self._parking = parking.Parking(self.arm.follow(path, self._now))
         return self._parking.motion
 

@@ -13,6 +13,7 @@ from so101_core.ports import FreeMove
 from so101_interfaces.srv import PlanFreeMove
 from so101_moveit.route import Router
 from so101_ros import convert
+from so101_ros.alignment import AlignmentFeed
 from so101_ros.runtime import So101Node, run_node
 
 # MoveIt's nodes do not see this process's arguments, so they are told where these names lead.
@@ -45,6 +46,7 @@ class MoveItNode(So101Node):
         for number in _SIGNALS:
             signal.signal(number, signal.getsignal(number))
         signal.pthread_sigmask(signal.SIG_UNBLOCK, _SIGNALS)
+        self._alignment = AlignmentFeed(self)
         self.create_service(PlanFreeMove, "plan_free_move", self._plan)
 
     def _plan(self, request: Any, response: Any) -> Any:
@@ -56,7 +58,7 @@ class MoveItNode(So101Node):
                 next(map(convert.pose_from, request.held_cube), None),
                 next(map(convert.pose_from, request.loose_cube), None),
             )
-            router = Router(self._moveit.model, self.config, move)
+            router = Router(self._alignment.latest.model(self.config), self.config, move)
             trajectory = router.plan(self._space(self._moveit, move))
         except So101Error as error:
             response.outcome = convert.outcome_msg(error)

@@ -115,7 +115,7 @@ class GraspPlanner:
     def _hover(self, cube: Array, grasp: Array) -> Array:
         """High enough that wrong zeros cannot put the jaws on the table, with the cube in view."""
         model, config = self._model, self._config
-        camera_in_tool = inverse(model.tool_pose(grasp)) @ model.camera_pose(grasp)
+        camera_in_tool = model.tool_from_camera()
         cube_in_tool = apply(inverse(model.tool_pose(grasp)), cube[:3, 3])
         height = config.table.height + config.pick.hover_height
         options: list[tuple[float, int, Array]] = []

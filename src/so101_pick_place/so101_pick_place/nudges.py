@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from so101_core import ik
-from so101_core.frames import Array, apply, from_rotation_vector, inverse, length, rotation_vector
+from so101_core.frames import Array, apply, from_rotation_vector, length, rotation_vector
 from so101_core.joints import ROLL
 from so101_core.ports import Eye
 from so101_perception.offsets import NUDGED, Sighting, fit_offsets
@@ -41,45 +41,55 @@ def check_overhead(run: Run, camera: Array) -> None:
 
 
 def check_wrist(run: Run, wrist: Eye, cube: Array) -> bool:
-    """From above the cube. Whether the offsets had to be solved again, which moves the arm."""
+    """From above the cube. Whether the arm had to move to find out what is wrong."""
     tracker = CubeTracker(run.model, run.config, run.arm, cube)
     tracker.update(wrist.next_tags(run.clock.now() - _FRESH))
     if not tracker.sightings and not tracker.update(wrist.next_tags(run.clock.now())):
         return False
-    gap = _gap(run, tracker.sightings[0], cube)
+    run.wrist_checked, gap = True, _gap(run, tracker.sightings[0], cube)
     if gap <= _DISAGREEMENT:
         return False
-    again = survey(run.ports.overview, run.clock, need_plate=False, looks=1).cube
-    if again is not None and math.dist(again[:3, 3], cube[:3, 3]) > _CUBE_MOVED:
+    if (moved := _has_moved(run, cube)) is True:
         return False
+    _look_around(run, wrist, tracker)
+    offsets = fit_offsets(run.model, tracker.sightings, cube, NUDGED)
+    run.clock.spent("planning")
+    turn = 0.0 if offsets is None else length(rotation_vector(offsets.camera))
+    by_camera = offsets is not None and turn > 2 * np.abs(offsets.joints).max()
+    if moved is None and not by_camera:  # from the wrist, a moved cube looks like a moved base
+        run.go_home()
+        if _has_moved(run, cube):
+            return True
+    evidence = f"The two cameras disagree about the cube by {gap * 1e3:.0f} mm."
+    run.nudged = True
+    if offsets is None:
+        run.note("perception_offset", evidence, "Found no cause, and trusted the wrist camera.")
+        run.advice.append(f"{evidence} {_ALIGN}")
+    else:
+        run.adopt(offsets)
+        run.note("perception_offset", evidence, "Fitted the joints and the wrist camera again.")
+        culprit = "The wrist camera" if by_camera else "The base or a joint"
+        run.advice.append(f"{culprit} seems to have moved since the alignment. {_ALIGN}")
+    return True
 
-    # A camera's error turns with the wrist, and the other joints' errors do not.
-    model, start, aim = run.model, run.arm.joints(), tracker.cube[:3, 3]
-    on_axis = apply(inverse(model.tool_pose(start)) @ model.camera_pose(start), (0, 0, _DISTANCE))
-    target = ik.ToolTarget(aim, model.pitch(start), start[ROLL], on_axis)
-    for turn in _ROLLS:
-        pose = ik.nearest(
-            model, replace(target, roll=start[ROLL] + turn), ik.Limits.of(model), start
-        )
+
+def _has_moved(run: Run, cube: Array) -> bool | None:
+    """None if the overhead camera does not see it."""
+    again = survey(run.ports.overview, run.clock, need_plate=False, looks=1).cube
+    return None if again is None else math.dist(again[:3, 3], cube[:3, 3]) > _CUBE_MOVED
+
+
+def _look_around(run: Run, wrist: Eye, tracker: CubeTracker) -> None:
+    """A camera's error turns with the wrist, and the other joints' errors do not."""
+    model, start = run.model, run.arm.joints()
+    on_axis = apply(model.tool_from_camera(), (0, 0, _DISTANCE))
+    target = ik.ToolTarget(tracker.cube[:3, 3], model.pitch(start), start[ROLL], on_axis)
+    for roll in start[ROLL] + np.array(_ROLLS):
+        pose = ik.nearest(model, replace(target, roll=roll), ik.Limits.of(model), start)
         trajectory = run.paths.timed([run.arm.joints(), pose])
         if not run.paths.objection(trajectory, start[-1], run.config.table.height + 0.04):
             run.follow(trajectory)
             tracker.update(wrist.next_tags(run.clock.now() + 0.1))
-    offsets = fit_offsets(model, tracker.sightings, cube, NUDGED)
-    run.clock.spent("planning")
-    evidence = f"The two cameras disagree about the cube by {gap * 1e3:.0f} mm."
-    if offsets is None:
-        run.note("perception_offset", evidence, "Found no cause, and trusted the wrist camera.")
-        run.advice.append(f"{evidence} {_ALIGN}")
-        return False
-    run.adopt(offsets)
-    run.note("perception_offset", evidence, "Fitted the joints and the wrist camera again.")
-    turn = length(rotation_vector(offsets.camera))
-    culprit = (
-        "The wrist camera" if turn > 2 * np.abs(offsets.joints).max() else "The base or a joint"
-    )
-    run.advice.append(f"{culprit} seems to have moved since the alignment. {_ALIGN}")
-    return True
 
 
 def _gap(run: Run, sighting: Sighting, cube: Array) -> float:

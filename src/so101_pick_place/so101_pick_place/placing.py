@@ -17,24 +17,24 @@ from so101_pick_place.sight import Sight
 # From where to look at the plate: metres above the release, and radians less of pitch.
 _LOOKS = ((0.03, 0.0), (0.035, 0.25), (0.045, 0.45), (0.07, 0.45))
 _ENOUGH_EDGE = 0.03
-_RUN_UP = 0.015
+_HEIGHT_BY_SIGHT = 0.002
+_RUN_UP = 0.012
 """Radians short of its end at which the pan waits, so that its backlash is taken up one way."""
 _LAST_STRETCH = 0.008
 _NEAR_TABLE_PACE = 0.75
 _SIDESTEP = 0.006
 
 
-def place(
-    run: Run, jaws: Jaws, sight: Sight | None, held: Array, spot: Array, plate: Array | None
-) -> bool:
+def place(run: Run, jaws: Jaws, sight: Sight | None, spot: Array, plate: Array | None) -> bool:
     """Set the cube down on `spot`, and open. Returns whether the wrist camera saw the plate."""
-    arm, config = run.arm, run.config
+    arm, config, held = run.arm, run.config, run.held_cube
     run.enter("carry")
     q = arm.joints()
     release = plan_release(run.paths, config, q, held, spot)
     plate = None if plate is None else transform(spot, plate[:3, :3])
     above = _look_pose(run, sight, release, held, plate)
-    above[PAN] -= math.copysign(_RUN_UP, above[PAN] - q[PAN])
+    run_up = math.copysign(_RUN_UP, above[PAN] - q[PAN])
+    above[PAN] -= run_up
     trajectory = run.plan(FreeMove(q, above, held_cube=held))
     run.clock.spent("planning")
     run.follow(trajectory)
@@ -46,13 +46,17 @@ def place(
     if sight is not None:
         found, centre = sight.look(held, plate)
         jaws.require_cube()
-        held, spot = held if found is None else found, spot if centre is None else centre
+        held = run.held_cube = held if found is None else found
+        if centre is not None:  # Its height is only as right as the plate's configured size.
+            most = _HEIGHT_BY_SIGHT + run.height_doubt()[2]
+            spot = np.append(centre[:2], np.clip(centre[2], spot[2] - most, spot[2] + most))
     if sight is not None or run.height_doubt().any():
         release = plan_release(run.paths, config, release.joints, held, spot + run.height_doubt())
         run.clock.spent("planning")
     q, end = arm.joints(), release.target
-    # Whatever is still to be corrected is done before the cube comes near the plate.
+    # Whatever is to be corrected is done before the cube comes near the plate, but for the run-up.
     way = run.paths.line(q, replace(end, position=end.position + _LAST_STRETCH * UP))
+    way[-1][PAN] -= run_up
     run.follow(run.paths.timed([q, *way, release.joints], _NEAR_TABLE_PACE))
     jaws.require_cube()
 

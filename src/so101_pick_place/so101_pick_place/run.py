@@ -55,7 +55,12 @@ class Run:
         self.paths = PathPlanner(model, config)
         """For the model as the offsets correct it."""
         self.offsets = Offsets()
+        self.nudged = False
+        """Whether the offsets were fitted because the alignment no longer holds."""
+        self.wrist_checked = False
         self.loose_cube: Array | None = None
+        self.held_cube, self.shift = np.eye(4), np.zeros(3)
+        """Since the last grasp: tool_from_cube, and the model's distance from the overhead view."""
         self.phase, self.pace = "", 1.0
         self.setbacks: list[Setback] = []
         self.advice: list[str] = []
@@ -72,7 +77,7 @@ class Run:
 
     def height_doubt(self) -> Array:
         """How much higher to aim while the table's height is known only roughly."""
-        sure = self.ports.alignment.fitted and not self.has_met("perception_offset")
+        sure = self.ports.alignment.fitted and not self.nudged
         return (0.0 if sure else _HEIGHT_DOUBT) * UP
 
     def slow_down(self) -> None:
@@ -86,8 +91,7 @@ class Run:
         return np.asarray(self.paths.model.camera_pose(q) @ self.offsets.camera)
 
     def tool_from_camera(self) -> Array:
-        q = np.zeros(5)
-        return np.asarray(np.linalg.solve(self.paths.model.tool_pose(q), self.camera_pose(q)))
+        return np.asarray(self.model.tool_from_camera() @ self.offsets.camera)
 
     def follow(self, trajectory: Trajectory) -> None:
         self.arm.follow(trajectory.slowed(self.pace))

@@ -54,6 +54,7 @@ _GO_HOME_AFTER = (TagsLostError, EmptyGraspError, DroppedError, StaleCameraError
 _ONCE = (BlockedError, TagsLostError)
 _AT_HOME = 0.15
 _RECENT = 0.3
+_PLATE_MOVED, _LARGEST_BIAS = 0.004, 0.03
 _AT_REST = 0.4
 _PAUSE = 0.8
 """Seconds after a collision, for a hand to be taken away."""
@@ -72,7 +73,6 @@ class PickPlace:
         self._sight = Sight(run, ports.wrist) if ports.wrist and config.pick.by_sight else None
         self._plate: Array | None = None
         self._spot, self._bias = np.zeros(3), np.zeros(3)
-        self._held: tuple[Array, Array] | None = None
         self._released = self._sighted = False
         self._deadline = math.inf
         self.attempts = 0
@@ -88,6 +88,11 @@ class PickPlace:
         """What has moved since the alignment, if anything has."""
         return " ".join(dict.fromkeys(self._run.advice))
 
+    @property
+    def alignment_holds(self) -> bool | None:
+        """None if the pick did not get as far as checking that."""
+        return not self._run.nudged if self._run.wrist_checked else None
+
     def run(self, target: tuple[float, float] | None = None) -> str:
         """Put the cube on the plate, or at this x and y. Returns a sentence; raises on failure."""
         if target is not None and not all(map(math.isfinite, target)):
@@ -98,7 +103,7 @@ class PickPlace:
             try:
                 return f"{self._attempt(target, failure)} {self.advice}".strip()
             except So101Error as error:
-                again = type(error) is type(failure) and isinstance(error, _ONCE)
+                again = any(isinstance(error, k) and isinstance(failure, k) for k in _ONCE)
                 cause, retry = self._classify(error), self._may_retry() and not again
                 if cause is not None:
                     self._run.note(*cause, "" if retry else "Gave up.")
@@ -107,8 +112,8 @@ class PickPlace:
                         continue
                 self._give_up(error)
                 if failure is not None and isinstance(error, NoCubeError):
-                    raise type(failure)(f"{failure} {error}") from None
-                raise
+                    raise type(failure)(f"{failure} {error} {self.advice}".strip()) from None
+                raise type(error)(f"{error} {self.advice}".strip()) from None
 
     def _may_retry(self) -> bool:
         return self.attempts < self._pick.attempts and self._run.clock.now() < self._deadline
@@ -140,12 +145,10 @@ class PickPlace:
         if failure is not None:
             self._recover(failure)
         if not self._released:
-            if self._held is None or not jaws.carrying:
-                self._held = None
-                self._held = take(run, jaws, self._sight, *self._locate(target))
-            held, shift = self._held
-            spot = self._spot + shift + self._bias
-            self._sighted = place(run, jaws, self._sight, held, spot, self._plate)
+            if not jaws.carrying:
+                take(run, jaws, self._sight, *self._locate(target))
+            spot = self._spot + run.shift + self._bias
+            self._sighted = place(run, jaws, self._sight, spot, self._plate)
             self._released = True
             retreat(run, jaws)
         self._released = False
@@ -161,7 +164,7 @@ class PickPlace:
             jaws.grip_harder()
         if kind == "collision":
             run.clock.sleep(_PAUSE)
-        if jaws.carrying and self._held is not None:
+        if jaws.carrying:
             jaws.require_cube()
             run.move_by(0.02 * UP)
         elif not isinstance(failure, MisplacedError):
@@ -213,17 +216,22 @@ class PickPlace:
     def _check(self) -> str:
         run = self._run
         run.enter("check")
-        cube = survey(run.ports.overview, run.clock, need_plate=False, age=_RECENT).cube
-        if cube is None:
+        scene = survey(run.ports.overview, run.clock, need_plate=False, age=_RECENT)
+        if (cube := scene.cube) is None:
             raise MisplacedError(
                 "The cube was released, but the overhead camera does not see it on the table. "
                 "Look where it went."
             )
+        plate = None if self._plate is None else scene.plate
+        plate_moved = plate is not None and math.dist(plate[:3, 3], self._spot) > _PLATE_MOVED
+        if plate is not None and plate_moved:
+            self._plate, self._spot = plate, plate[:3, 3]
         miss = (cube[:3, 3] - self._spot) * (1, 1, 0)
         self.distance = math.hypot(*miss)
         sentence = f"The cube lies {self.distance * 1e3:.0f} mm from the target"
         if self.distance > self._pick.precision and self._may_retry():
-            if not self._sighted and self.distance < 0.03:  # then the arm's own error will recur
+            # Unless it was placed by sight, the arm's own error will recur.
+            if not (self._sighted or plate_moved) and self.distance < _LARGEST_BIAS:
                 self._bias -= miss
             raise MisplacedError(f"{sentence}. It is to be picked up again.")
         if self.distance > self._pick.tolerance:

@@ -49,7 +49,7 @@ class Sight:
 
     def plate_in_view(self, q: Array, held: Array, plate: Array) -> float:
         """Metres of the plate's edges that would show from this pose, in the poorer direction."""
-        assert self._frame is not None
+        self._frame = self._frame or self._wrist.next_frame(self._run.clock.now() - _RECENT)
         lens, camera = self._frame.lens, self._run.camera_pose(q)
         free = self._blinds(held).mask(lens)
         return edges_in_view(inverse(camera) @ plate, self._run.config.plate.size, lens, free)

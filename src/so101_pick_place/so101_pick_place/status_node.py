@@ -29,7 +29,9 @@ class PickStatus:
         if failure is not None:
             level, message = DiagnosticStatus.ERROR, str(failure)
         values = {"failure_class": first_class(task.setbacks), "attempts": str(task.attempts)}
-        self._last, self._advice = self._status("last pick", level, message, **values), task.advice
+        self._last = self._status("last pick", level, message, **values)
+        if task.alignment_holds is not None:
+            self._advice = task.advice
 
     def _publish(self) -> None:
         alignment = self._alignment.latest

@@ -24,22 +24,26 @@ def pushed_to_jaw(tool_from_cube: Array, size: float) -> Array:
     return transform((-width, *tool_from_cube[1:3, 3]), tool_from_cube[:3, :3])
 
 
-def take(
-    run: Run, jaws: Jaws, sight: Sight | None, grasp: Grasp, cube: Array
-) -> tuple[Array, Array]:
-    """Returns tool_from_cube, and how far the corrected model is from the overhead view.
-
-    `cube` is the pose that the grasp was planned for, with its axes named by its tags.
-    """
+def take(run: Run, jaws: Jaws, sight: Sight | None, grasp: Grasp, cube: Array) -> None:
+    """`cube` is the pose that the grasp was planned for, with its axes named by its tags."""
     arm, opening = run.arm, run.config.pick.jaw_opening
     run.enter("hover")
     arm.start_grip(opening)
     run.follow(run.plan(FreeMove(arm.joints(), grasp.hover, jaw=opening)))
     jaws.open(opening)
     run.watch_for_sag()
-    wrist = run.ports.wrist
+    wrist, true_hover = run.ports.wrist, grasp.hover + run.offsets.joints
     if wrist is not None and run.ports.alignment.fitted and check_wrist(run, wrist, grasp.cube):
-        run.follow(run.paths.timed([arm.joints(), grasp.hover - run.offsets.joints]))
+        run.follow(
+            run.plan(
+                FreeMove(
+                    arm.joints(),
+                    np.clip(
+                        true_hover - run.offsets.joints, run.model.lower[:5], run.model.upper[:5]
+                    ),
+                )
+            )
+        )
 
     run.enter("descend")
     tool_from_cube = _descend(run, grasp)
@@ -47,6 +51,8 @@ def take(
     shift = (run.loose_cube[:3, 3] - cube[:3, 3]) * (1, 1, 0)
     if run.ports.alignment.fitted or length(shift) > 2 * _LARGEST_SHIFT:  # or the cube was moved
         shift = np.zeros(3)
+    held = pushed_to_jaw(tool_from_cube @ inverse(grasp.cube) @ cube, run.config.cube.size)
+    run.held_cube, run.shift = held, shorten(shift, _LARGEST_SHIFT)
 
     run.enter("close")
     jaws.close()
@@ -57,7 +63,6 @@ def take(
     run.move_by(_LIFT * UP)
     jaws.require_cube()
     run.watch_for_sag(HEAVIEST_CUBE)
-    held = pushed_to_jaw(tool_from_cube @ inverse(grasp.cube) @ cube, run.config.cube.size)
     seen = None if sight is None else sight.held_cube(held)
     if sight is not None and seen is None:
         # The jaw takes a moment to close on a cube that has just gone.
@@ -69,19 +74,15 @@ def take(
                 f"The jaws hold something else, and the wrist camera sees the cube "
                 f"{away * 1e3:.0f} mm from them. Clear the table around the cube."
             )
-    return held if seen is None else seen, shorten(shift, _LARGEST_SHIFT)
+    run.held_cube = held if seen is None else seen
 
 
 def _descend(run: Run, grasp: Grasp) -> Array:
     """Returns tool_from_cube. The servoer has the wrist camera where the alignment has it."""
-    zero = np.zeros(5)
-    mount = inverse(run.model.tool_pose(zero)) @ run.model.camera_pose(zero)
-    true_from_believed = run.tool_from_camera() @ inverse(mount)
-    tool = grasp.tool @ true_from_believed
-    if not np.allclose(true_from_believed, np.eye(4)):
-        tool = transform(run.height_doubt() / 2) @ tool
+    true_from_believed = run.tool_from_camera() @ inverse(run.model.tool_from_camera())
+    tool = transform(run.nudged * run.height_doubt() / 2) @ grasp.tool @ true_from_believed
     arrival = run.ports.servoer.servo_to_grasp(grasp.cube, tool)
-    if not run.has_met("perception_offset") or not run.ports.alignment.fitted:
+    if not run.nudged:
         run.adopt(replace(run.offsets, joints=arrival.joint_offsets))
     believed = inverse(run.model.tool_pose(run.arm.joints())) @ arrival.cube
     return np.asarray(true_from_believed @ believed)
