@@ -10,14 +10,14 @@ from pathlib import Path
 from so101_bringup.terminal import terminal_owner
 from so101_core.config import Config
 from so101_core.errors import CancelledError, StoppedError
-from so101_core.job import JobClock
+from so101_core.job import JobClock, WallClock
 from so101_core.kinematics import ArmModel, load_model
 from so101_core.owner import Owner
 from so101_core.ports import Camera, Clock, Work
 from so101_hardware import stop_line
 from so101_hardware.bus import ServoBus
 from so101_hardware.calibration_store import CalibrationStore
-from so101_hardware.direct import DrivingClock, WallClock
+from so101_hardware.direct import DrivingClock
 from so101_hardware.driver import PERIOD, Driver
 from so101_hardware.identify import Expectation, expectation_from
 from so101_hardware.link import Link, SerialLink

@@ -12,8 +12,7 @@ from so101_bringup.graph_options import OWN_TOPICS, check_namespace
 from so101_bringup.report import Report
 from so101_core.errors import Code, NodeLostError
 from so101_core.frames import BASE_FRAME
-from so101_core.job import wait_for
-from so101_hardware.direct import WallClock
+from so101_core.job import WallClock, wait_for
 from so101_interfaces.action import Diagnose, PickPlace
 from so101_pick_place.setbacks import Setback
 from so101_ros import convert

@@ -16,12 +16,13 @@ import scservo_sdk as sdk
 import serial
 
 from so101_core.errors import BadInputError, BusLostError
+from so101_core.job import WallClock
 from so101_core.kinematics import load_model
 from so101_hardware import serial_ports
 from so101_hardware import sts3215 as sts
 from so101_hardware.bus import ServoBus
 from so101_hardware.calibration import SERVO_IDS
-from so101_hardware.direct import DirectArm, DrivingClock, WallClock
+from so101_hardware.direct import DirectArm, DrivingClock
 from so101_hardware.driver import Driver
 from so101_hardware.link import SerialLink
 

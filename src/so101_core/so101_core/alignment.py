@@ -7,7 +7,6 @@ So base_link stays level, with its x along the table's. A turn of the base canno
 shoulder_pan's zero, and is counted there.
 """
 
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -15,9 +14,8 @@ import numpy as np
 from pydantic import Field
 
 from so101_core.config import Config, Real, Section
-from so101_core.files import write_whole
 from so101_core.frames import Array, from_rpy
-from so101_core.json_file import load_versioned
+from so101_core.json_file import load_versioned, save_versioned
 from so101_core.kinematics import ArmModel, load_model
 
 FORMAT, VERSION = "so101-alignment", 1
@@ -110,5 +108,4 @@ def stored_alignment(folder: Path | None, calibration: str) -> Alignment:
 
 
 def save_alignment(alignment: Alignment, path: Path) -> None:
-    content = {"format": FORMAT, "version": VERSION, **alignment.model_dump()}
-    write_whole(path, json.dumps(content, indent=1) + "\n")
+    save_versioned(path, alignment, FORMAT, VERSION)

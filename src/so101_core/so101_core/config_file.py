@@ -171,6 +171,8 @@ def _allowed(field: FieldInfo, cause: str, custom: bool) -> str:
         ends = [rule for part in item for rule in getattr(part, "metadata", ())]
         limits = f" from {ends[0].ge} to {ends[1].le}" if ends else ""
         return f"a list of {bounds['min_length']} {kind}{limits}{f'; {cause}' if custom else ''}"
+    if field.annotation is bool:
+        return "true or false"
     if keys := getattr(field.annotation, "model_fields", None):
         return f"a section with the keys {', '.join(keys)}"
     return cause.removeprefix("Input should be ")

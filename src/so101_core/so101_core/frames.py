@@ -18,6 +18,7 @@ BASE_FRAME = "base_link"
 TOOL_FRAME = "gripper_frame_link"
 WRIST_CAMERA_FRAME = "wrist_camera_optical_frame"
 OVERHEAD_CAMERA_FRAME = "overhead_camera_optical_frame"
+CAMERA_FRAMES = {"wrist": WRIST_CAMERA_FRAME, "overhead": OVERHEAD_CAMERA_FRAME}
 
 UP: Array = np.array([0.0, 0.0, 1.0])
 

@@ -1,6 +1,7 @@
 """Waiting that can be interrupted."""
 
 import threading
+import time
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -11,6 +12,17 @@ POLL_PERIOD = 0.01
 CAMERA_TIMEOUT = 2.0
 
 Value = TypeVar("Value")
+
+
+class WallClock:
+    def now(self) -> float:
+        return time.monotonic()
+
+    def sleep(self, seconds: float) -> None:
+        time.sleep(seconds)
+
+    def spent(self, work: Work) -> None:
+        """The work took its own time."""
 
 
 class JobClock:

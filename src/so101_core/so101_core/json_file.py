@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from so101_core.errors import BadInputError
+from so101_core.files import write_whole
 
 MAX_BYTES, MAX_DEPTH = 64 * 1024, 8
 
@@ -61,6 +62,11 @@ def load_versioned(
         problem = error.errors()[0]
         key = ".".join(map(str, problem["loc"]))[:60]
         raise BadInputError(f"{path}: {key}: {problem['msg']}. {remedy}") from None
+
+
+def save_versioned(path: Path, content: BaseModel, name: str, version: int) -> None:
+    whole = {"format": name, "version": version, **content.model_dump()}
+    write_whole(path, json.dumps(whole, indent=1) + "\n")
 
 
 def _depth(value: Any) -> int:

@@ -18,6 +18,9 @@ Work = Literal[
     "wrist_tags", "overhead_tags", "scene", "planning", "servoing", "sighting", "fitting"
 ]
 
+PIXEL_CENTRE = 0.5
+"""The AprilTag library puts a pixel's centre at 0.5, where OpenCV and camera_info put it at 0."""
+
 
 class Clock(Protocol):
     def now(self) -> float: ...

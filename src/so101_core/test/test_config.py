@@ -70,6 +70,7 @@ def test_names_and_whole_numbers_are_read_as_people_write_them(load):
         ("cube:\n  size:", "cube.size is empty. Allowed: a number from"),
         ("arm: {p_gain: 16.5}", "arm.p_gain is '16.5'. Allowed: a whole number from 8 to 48."),
         ("arm: {p_gain: {a: 1}}", "Allowed: a whole number from 8 to 48."),
+        ("pick: {by_sight: maybe}", "pick.by_sight is 'maybe'. Allowed: true or false."),
         ("arm: {model: so102}", "arm.model is 'so102'. Allowed: 'so101' or 'so100'."),
         ("tags: {family: aruco}", "Allowed: 'tag36h11' or 'tagStandard41h12'."),
         ("plate: 0.1", "plate is '0.1'. Allowed: a section with the keys size, thickness."),

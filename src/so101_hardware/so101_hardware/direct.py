@@ -1,6 +1,5 @@
 """The Clock and Arm ports for a process that holds the driver itself."""
 
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,17 +14,6 @@ from so101_hardware.driver import PERIOD, Driver
 from so101_hardware.motion import Motion
 
 _LONGEST_RETUNING = 2.0
-
-
-class WallClock:
-    def now(self) -> float:
-        return time.monotonic()
-
-    def sleep(self, seconds: float) -> None:
-        time.sleep(seconds)
-
-    def spent(self, work: Work) -> None:
-        """The work took its own time."""
 
 
 class DrivingClock:

@@ -1,6 +1,5 @@
 """What `so101 characterize` has measured of one arm, as a file. Units are SI; None is unknown."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -9,10 +8,9 @@ from numpy.typing import ArrayLike
 from pydantic import Field
 
 from so101_core.config import Real, Section
-from so101_core.files import write_whole
 from so101_core.frames import Array
 from so101_core.joints import ARM_JOINTS
-from so101_core.json_file import load_versioned
+from so101_core.json_file import load_versioned, save_versioned
 
 FORMAT, VERSION = "so101-dynamics", 1
 
@@ -74,5 +72,4 @@ def stored_dynamics(folder: Path | None, calibration: str) -> Dynamics:
 
 
 def save_dynamics(dynamics: Dynamics, path: Path) -> None:
-    content = {"format": FORMAT, "version": VERSION, **dynamics.model_dump()}
-    write_whole(path, json.dumps(content, indent=1) + "\n")
+    save_versioned(path, dynamics, FORMAT, VERSION)

@@ -7,7 +7,7 @@ from typing import Any
 from sensor_msgs.msg import CameraInfo, Image
 
 from so101_core.errors import StaleCameraError
-from so101_core.frames import OVERHEAD_CAMERA_FRAME, WRIST_CAMERA_FRAME
+from so101_core.frames import CAMERA_FRAMES
 from so101_perception.connection import Connection
 from so101_perception.lenses import configured_lens
 from so101_perception.stream import Shot
@@ -15,7 +15,6 @@ from so101_ros.convert import header
 from so101_ros.convert_vision import camera_info_msg, image_msg
 from so101_ros.runtime import So101Node, run_node
 
-_FRAMES = {"wrist": WRIST_CAMERA_FRAME, "overhead": OVERHEAD_CAMERA_FRAME}
 _REPORT_PERIOD = 0.5
 
 
@@ -59,7 +58,9 @@ class CameraNode(So101Node):
     def _publish(self, shot: Shot, with_picture: bool) -> None:
         # Reading both clocks anew for each frame follows any step of the node's clock.
         before, now, after = time.monotonic(), self.time.now(), time.monotonic()
-        stamp = header(max(0.0, now - (before + after) / 2 + shot.stamp), _FRAMES[self._camera])
+        stamp = header(
+            max(0.0, now - (before + after) / 2 + shot.stamp), CAMERA_FRAMES[self._camera]
+        )
         self._infos.publish(camera_info_msg(self._lens, stamp))
         if with_picture and self._images.get_subscription_count():
             if (rgb := shot.decode()) is not None:

@@ -7,24 +7,13 @@ from contextlib import closing, contextmanager
 
 from so101_core.config import Config
 from so101_core.errors import StaleCameraError
-from so101_core.job import CAMERA_TIMEOUT, wait_for
-from so101_core.ports import Clock, Frame, Lens, Work
+from so101_core.job import CAMERA_TIMEOUT, WallClock, wait_for
+from so101_core.ports import Clock, Frame, Lens
 from so101_perception.connection import Connection
 from so101_perception.lenses import configured_lens, nominal_lens
 from so101_perception.stream import Shot
 
 _START_TIME = 5.0
-
-
-class _MonotonicClock:
-    def now(self) -> float:
-        return time.monotonic()
-
-    def sleep(self, seconds: float) -> None:
-        time.sleep(seconds)
-
-    def spent(self, work: Work) -> None:
-        """The work took its own time."""
 
 
 class RealCamera:
@@ -76,7 +65,7 @@ def open_camera(
         lens = configured_lens(config, name) if calibrated else nominal_lens(camera)
         connection.open()
         real, done = (
-            RealCamera(name, connection, lens, clock or _MonotonicClock()),
+            RealCamera(name, connection, lens, clock or WallClock()),
             threading.Event(),
         )
         thread = threading.Thread(target=real.receive, args=(done,), daemon=True)

@@ -7,11 +7,8 @@ import numpy as np
 from pyapriltags import Detector
 
 from so101_core.errors import BadInputError
-from so101_core.ports import Frame, Image, Tag, TagFrame
+from so101_core.ports import PIXEL_CENTRE, Frame, Image, Tag, TagFrame
 from so101_perception.rectify import Rectifier
-
-PIXEL_CENTRE = 0.5
-"""The AprilTag library puts a pixel's centre at 0.5, where OpenCV and camera_info put it at 0."""
 
 DECIMATION = {"wrist": 3.0, "overhead": 1.0}
 """The cube's tag is over 70 pixels wide at the wrist, and as few as 20 overhead."""

@@ -10,12 +10,10 @@ from std_msgs.msg import Header
 from so101_core import ports
 from so101_core.errors import BadInputError
 from so101_core.frames import Array
-from so101_core.ports import Frame, Lens, Tag, TagFrame
+from so101_core.ports import PIXEL_CENTRE, Frame, Lens, Tag, TagFrame
 from so101_ros.convert import doubles, seconds
 from so101_ros.pixels import installed_bridge, rgb_from
 
-# apriltag_ros passes the library's corners on, which put a pixel's centre at 0.5.
-_WIRE_OFFSET = 0.5
 _UNIT_TAG = np.array([[-1, 1], [1, 1], [1, -1], [-1, -1]], dtype=float)
 
 
@@ -60,7 +58,7 @@ def lens_from(message: CameraInfo) -> Lens:
 def detections_msg(frame: TagFrame, family: str, header: Header) -> AprilTagDetectionArray:
     detections = []
     for tag in frame.tags:
-        corners = tag.corners + _WIRE_OFFSET
+        corners = tag.corners + PIXEL_CENTRE  # as apriltag_ros passes them on
         homography = _homography(corners)
         detections.append(
             AprilTagDetection(
@@ -80,7 +78,7 @@ def tags_from(message: AprilTagDetectionArray, lens: Lens) -> TagFrame:
     tags = tuple(
         Tag(
             d.id,
-            np.array([[p.x, p.y] for p in d.corners]) - _WIRE_OFFSET,
+            np.array([[p.x, p.y] for p in d.corners]) - PIXEL_CENTRE,
             d.hamming,
             d.decision_margin,
         )

@@ -16,7 +16,7 @@ from std_msgs.msg import Header
 from std_srvs.srv import Trigger
 
 from so101_core.errors import BadInputError, So101Error
-from so101_core.frames import OVERHEAD_CAMERA_FRAME, WRIST_CAMERA_FRAME
+from so101_core.frames import CAMERA_FRAMES
 from so101_core.ports import Frame, Lens
 from so101_ros import convert
 from so101_ros.clock import ACK_TOPIC
@@ -31,7 +31,6 @@ from so101_sim.scenario import draw_scenario
 from so101_sim.serial_port import RealTime, VirtualPort
 from so101_sim.twin import Twin
 
-_FRAMES = {"wrist": WRIST_CAMERA_FRAME, "overhead": OVERHEAD_CAMERA_FRAME}
 # Told to end, the twin stays until the driver has parked and the bus has been quiet this long.
 _QUIET, _LONGEST_STAY = 0.7, 25.0
 
@@ -39,7 +38,7 @@ _QUIET, _LONGEST_STAY = 0.7, 25.0
 class CameraNode(Node):
     def __init__(self, camera: str, context: Any) -> None:
         super().__init__(f"{camera}_camera", context=context, start_parameter_services=False)
-        self._frame_id = _FRAMES[camera]
+        self._frame_id = CAMERA_FRAMES[camera]
         self.images = self.create_publisher(Image, "~/image_raw", 2)
         self._infos = self.create_publisher(CameraInfo, "~/camera_info", 2)
         self.last_stamp = 0.0

@@ -59,10 +59,10 @@ def detect(
     import numpy as np
 
     from so101_core.config import FAMILIES, load_config
-    from so101_core.ports import TagFrame
+    from so101_core.ports import PIXEL_CENTRE, TagFrame
     from so101_perception.overlay import draw_tags
     from so101_perception.pictures import read_picture, write_picture
-    from so101_perception.tags import PIXEL_CENTRE, tags_in_photograph
+    from so101_perception.tags import tags_in_photograph
 
     output, settings = Output(as_json), load_config(config)
     family = _one_of("tag family", family or settings.tags.family, FAMILIES)
