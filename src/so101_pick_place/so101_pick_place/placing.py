@@ -18,7 +18,7 @@ from so101_pick_place.sight import Sight
 _LOOKS = ((0.03, 0.0), (0.035, 0.25), (0.045, 0.45), (0.07, 0.45))
 _ENOUGH_EDGE = 0.03
 _HEIGHT_BY_SIGHT = 0.002
-_RUN_UP = 0.012
+_RUN_UP = 0.015
 """Radians short of its end at which the pan waits, so that its backlash is taken up one way."""
 _LAST_STRETCH = 0.008
 _NEAR_TABLE_PACE = 0.75
@@ -33,8 +33,7 @@ def place(run: Run, jaws: Jaws, sight: Sight | None, spot: Array, plate: Array |
     release = plan_release(run.paths, config, q, held, spot)
     plate = None if plate is None else transform(spot, plate[:3, :3])
     above = _look_pose(run, sight, release, held, plate)
-    run_up = math.copysign(_RUN_UP, above[PAN] - q[PAN])
-    above[PAN] -= run_up
+    above[PAN] -= math.copysign(_RUN_UP, above[PAN] - q[PAN])
     trajectory = run.plan(FreeMove(q, above, held_cube=held))
     run.clock.spent("planning")
     run.follow(trajectory)
@@ -54,9 +53,8 @@ def place(run: Run, jaws: Jaws, sight: Sight | None, spot: Array, plate: Array |
         release = plan_release(run.paths, config, release.joints, held, spot + run.height_doubt())
         run.clock.spent("planning")
     q, end = arm.joints(), release.target
-    # Whatever is to be corrected is done before the cube comes near the plate, but for the run-up.
+    # Whatever is still to be corrected is done before the cube comes near the plate.
     way = run.paths.line(q, replace(end, position=end.position + _LAST_STRETCH * UP))
-    way[-1][PAN] -= run_up
     run.follow(run.paths.timed([q, *way, release.joints], _NEAR_TABLE_PACE))
     jaws.require_cube()
 
