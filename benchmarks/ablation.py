@@ -25,7 +25,7 @@ STAGES = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--episodes", default="60")
-    parser.add_argument("--seed", default="30000")
+    parser.add_argument("--seed", default="40000")
     given = parser.parse_args()
     print("| Controller | Within 40 mm | Within 10 mm | Median error | Median arm time |")
     print("|---|---|---|---|---|")

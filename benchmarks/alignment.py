@@ -52,7 +52,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--profile", default="measured")
     parser.add_argument("--rigs", type=int, default=12)
-    parser.add_argument("--first-rig", type=int, default=3000)
+    parser.add_argument("--first-rig", type=int, default=4000)
     given = parser.parse_args()
     rigs = range(given.first_rig, given.first_rig + given.rigs)
     with ProcessPoolExecutor(2) as pool:
