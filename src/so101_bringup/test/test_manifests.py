@@ -32,6 +32,7 @@ FROM_PYPI = {
     "click": "typer",
     "mujoco": "mujoco",
     "pyapriltags": "pyapriltags",
+    "pyarrow": "pyarrow",
     "pydantic": "pydantic",
     "pydantic_core": "pydantic",
     "rich": "rich",

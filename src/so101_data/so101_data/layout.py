@@ -1,0 +1,27 @@
+"""Where a dataset keeps what, and what its columns are called."""
+
+from so101_core.joints import JOINTS
+
+INFO, STATS, TASKS = "meta/info.json", "meta/stats.json", "meta/tasks.parquet"
+SPEC = "so101/dataset.json"
+
+STATE, ACTION, IMAGES = "observation.state", "action", "observation.images."
+COUNTERS = ("frame_index", "episode_index", "index", "task_index")
+JOINT_NAMES = tuple(f"{joint}.pos" for joint in JOINTS)
+
+FILES_IN_A_CHUNK = 1000
+_NUMBERED = "chunk-{chunk_index:03d}/file-{file_index:03d}"
+DATA_PATH = f"data/{_NUMBERED}.parquet"
+VIDEO_PATH = f"videos/{{video_key}}/{_NUMBERED}.mp4"
+ROW_PATH = f"meta/episodes/{_NUMBERED}.parquet"
+NOTE_PATH = f"so101/episodes/{_NUMBERED}.json"
+CAPTURE_PATH = f"so101/capture/{_NUMBERED}.parquet"
+
+TIME_TOLERANCE = 1e-4
+"""Seconds by which LeRobot lets a video frame miss its row."""
+
+
+def own_file(template: str, episode: int, video_key: str = "") -> str:
+    """We give each episode files of its own, so that no commit rewrites an earlier one's."""
+    chunk, file = divmod(episode, FILES_IN_A_CHUNK)
+    return template.format(chunk_index=chunk, file_index=file, video_key=video_key)

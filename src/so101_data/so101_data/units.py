@@ -1,0 +1,31 @@
+"""Joint values as LeRobot's SO-101 follower reports them."""
+
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from so101_core.frames import Array
+from so101_core.joints import GRIPPER
+from so101_hardware.calibration import Calibration
+
+Units = Literal["degrees", "percent"]
+"""Of the five arm joints: degrees from the middle of the calibrated range, or -100 to 100 over it.
+The gripper is 0 to 100 in both."""
+
+_DEGREES_A_TICK = 360 / 4095  # LeRobot's divisor; a turn has 4096
+
+
+def from_ticks(ticks: ArrayLike, calibration: Calibration, units: Units = "degrees") -> Array:
+    """The last axis is the six joints. As in LeRobot, degrees ignore `drive_mode`."""
+    low, high, mirrored = np.transpose(
+        [(joint.range_min, joint.range_max, joint.drive_mode) for joint in calibration.joints]
+    )
+    read = np.asarray(ticks, dtype=float)
+    share = np.clip((read - low) / (high - low), 0, 1)
+    share = np.where(mirrored, 1 - share, share)
+    values = (
+        (read - (low + high) / 2) * _DEGREES_A_TICK if units == "degrees" else 200 * share - 100
+    )
+    values[..., GRIPPER] = 100 * share[..., GRIPPER]
+    return np.asarray(values)

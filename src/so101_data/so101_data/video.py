@@ -1,0 +1,79 @@
+"""MP4 files, with frame n at n / fps."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import av
+import numpy as np
+from av.video.reformatter import VideoReformatter
+
+from so101_core.ports import Image
+from so101_data.folder import DamagedError, Folder
+from so101_data.metadata import Clip
+
+CODEC, PIXELS, PRESET, QUALITY = "h264", "yuv420p", "superfast", 23
+KEYFRAME_INTERVAL = 2  # as LeRobot's, because training reads frames at random
+MOST_PIXELS = 8192 * 8192
+_SAMPLED_COLUMNS = 80
+
+
+class Encoder:
+    def __init__(self, path: Path, size: tuple[int, int], fps: int) -> None:
+        self.levels = np.zeros((3, 256), dtype=np.int64)
+        """How many pixels had each level of each colour, on a grid over every frame."""
+        self._size, self._count, self._period = size, 0, Fraction(1, fps)
+        self._scaler, self._converter = VideoReformatter(), VideoReformatter()
+        self._file = av.open(str(path), "w", format="mp4")
+        options = {"preset": PRESET, "crf": str(QUALITY), "g": str(KEYFRAME_INTERVAL), "bf": "0"}
+        self._stream: Any = self._file.add_stream("libx264", fps, options=options)
+        self._stream.width, self._stream.height = size
+        self._stream.pix_fmt = PIXELS
+        self._stream.codec_context.thread_count = 1
+
+    def add(self, rgb: Image) -> None:
+        frame = av.VideoFrame.from_ndarray(rgb, format="rgb24")
+        frame = self._scaler.reformat(frame, *self._size, interpolation="AREA")
+        stride = max(1, frame.width // _SAMPLED_COLUMNS)
+        grid = frame.to_ndarray()[::stride, ::stride]
+        for colour in range(3):
+            self.levels[colour] += np.bincount(grid[..., colour].ravel(), minlength=256)
+        frame = self._converter.reformat(frame, format=PIXELS)
+        frame.pts, frame.time_base = self._count, self._period
+        self._file.mux(self._stream.encode(frame))
+        self._count += 1
+
+    def finish(self) -> None:
+        self._file.mux(self._stream.encode(None))
+        self._file.close()
+
+    def abandon(self) -> None:
+        with suppress(OSError, av.FFmpegError):
+            self._file.close()
+
+
+def decode(folder: Folder, clip: Clip, fps: float) -> Iterator[tuple[float, av.VideoFrame]]:
+    """Each frame of the clip, with its seconds from the clip's start."""
+    path, margin = folder.file(clip.file), 0.5 / fps
+    # Naming the format keeps a playlist that is called .mp4 from opening other files.
+    with (
+        folder.reading(clip.file, av.FFmpegError),
+        av.open(str(path), format="mp4", metadata_errors="ignore") as file,
+    ):
+        stream = next(iter(file.streams.video), None)
+        if stream is None or stream.codec_context is None or not stream.time_base:
+            raise DamagedError(clip.file, "holds no video that can be decoded")
+        stream.codec_context.options = {"max_pixels": str(MOST_PIXELS)}
+        stream.codec_context.thread_count = 1
+        if clip.start:
+            file.seek(max(0, int((clip.start - margin) / stream.time_base)), stream=stream)
+        for frame in file.decode(stream):
+            if frame.pts is None:
+                raise DamagedError(clip.file, "has frames without times")
+            time = float(frame.pts * stream.time_base)
+            if clip.end is not None and time >= clip.end - margin:
+                return
+            if time >= clip.start - margin:
+                yield time - clip.start, frame
