@@ -14,6 +14,7 @@ from so101_bringup.commands import (
     cameras,
     characterize,
     checks,
+    dataset,
     demo,
     doctor,
     evaluate,
@@ -50,6 +51,7 @@ def build() -> typer.Typer:
         motors,
         calibration,
         cameras,
+        dataset,
         checks,
     ):
         module.register(app)

@@ -1,0 +1,116 @@
+"""Places in a dataset where the joint values change their meaning."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from so101_core.frames import Array
+from so101_core.joints import ARM_JOINTS
+from so101_data.check.findings import Findings, ranges
+from so101_data.check.motion import DEGREES, Motion
+from so101_data.units import Units
+
+_LEAST_STEP = 3.0  # degrees
+_SPREADS, _LEAST_T = 5.0, 10.0
+_WINDOWS, _FEWEST = (4, 10), 3  # episodes on each side
+_FULL = 100.5
+
+
+@dataclass(frozen=True)
+class _Step:
+    at: int
+    before: slice
+    after: slice
+    size: float
+    t: float
+
+
+def check_units(motions: list[Motion], stated: Units | None, found: Findings) -> list[Motion]:
+    """Gives the episodes in the usual unit."""
+    counts = Counter(motion.units[0] for motion in motions)
+    usual = DEGREES if stated or not counts else counts.most_common(1)[0][0]
+    for motion in motions:
+        if motion.units != (usual, usual):
+            evidence = (
+                f"the state looks like {motion.units[0]} and the action like {motion.units[1]}, "
+                f"in a dataset of {stated or usual}."
+            )
+            found.of(motion.episode, "mixed_units", evidence, str(motion.units))
+        elif stated == "percent" and _extent(motion) > _FULL:
+            evidence = f"a joint reaches {_extent(motion):.0f}, in a dataset of -100 to 100."
+            found.of(motion.episode, "mixed_units", evidence, stated)
+    odd = found.episodes("mixed_units")
+    return [motion for motion in motions if motion.episode not in odd]
+
+
+def check_boundaries(motions: list[Motion], found: Findings) -> None:
+    """A new calibration shifts all of a joint's values. A new habit shifts only some."""
+    faulty = found.episodes("joint_stuck")
+    motions = [motion for motion in motions if motion.episode not in faulty]
+    if len(motions) < 2 * _FEWEST:
+        return
+    shifts: dict[int, list[str]] = {}
+    marks = np.array([(m.start, m.low, m.high, m.mean, m.offset) for m in motions]).T
+    for name, (*poses, offset) in zip(ARM_JOINTS, marks, strict=True):
+        for step in _steps(poses[0]):
+            if all(_bears_out(step, series) for series in poses[1:]):
+                shifts.setdefault(step.at, []).append(f"{name} shifts by {step.size:+.1f}")
+        for step in _steps(offset):
+            # A joint's lag and sag change with its work, by a few degrees.
+            if abs(step.size) >= 2 * _LEAST_STEP:
+                text = f"{name}'s action shifts by {step.size:+.1f} against its state"
+                shifts.setdefault(step.at, []).append(text)
+    edges = [0, *sorted(shifts), len(motions)]
+    for first, at, end in zip(edges, edges[1:], edges[2:], strict=False):
+        sides = motions[first:at], motions[at:end]
+        before, after = ([motion.episode for motion in side] for side in sides)
+        evidence = f"Between episodes {before[-1]} and {after[0]}, {', '.join(shifts[at])}."
+        low, high = sorted(([_extent(motion) for motion in side] for side in sides), key=max)
+        # An arm that folds against its stops reads just under 100 in percent, and more in degrees.
+        if np.median(low) > 97 and max(low) <= _FULL < np.median(high) and len(shifts[at]) > 1:
+            evidence += " One side stops at 100 as percent does, and the other goes beyond."
+            found.add("mixed_units", after, evidence, str(after[0]))
+        else:
+            evidence += f" So {ranges(after)} do not go with {ranges(before)}."
+            found.add("calibration_boundary", after, evidence, str(after[0]))
+
+
+def _extent(motion: Motion) -> float:
+    return float(max(motion.high.max(), -motion.low.min()))
+
+
+def _steps(series: Array) -> list[_Step]:
+    """Sudden and lasting changes, far beyond the usual one from episode to episode."""
+    usual = 1.05 * float(np.median(np.abs(np.diff(series))))  # a standard deviation, if normal
+    steps: list[_Step] = []
+    for window in _WINDOWS:
+        padded = np.pad(series, window, constant_values=np.nan)
+        views = sliding_window_view(padded, window)
+        places = np.arange(_FEWEST, len(series) - _FEWEST + 1)
+        size, spread, error = _compare(views[places], views[places + window])
+        least = np.maximum(_LEAST_STEP, _SPREADS * np.maximum(spread, usual))
+        for row in np.flatnonzero((np.abs(size) >= least) & (np.abs(size) >= _LEAST_T * error)):
+            at = int(places[row])
+            sides = slice(max(0, at - window), at), slice(at, at + window)
+            steps.append(_Step(at, *sides, float(size[row]), float(abs(size[row]) / error[row])))
+    best: dict[int, _Step] = {}
+    for step in sorted(steps, key=lambda step: -step.t):
+        if not any(at in best for at in range(step.at - _FEWEST + 1, step.at + _FEWEST)):
+            best[step.at] = step
+    return list(best.values())
+
+
+def _compare(before: Array, after: Array) -> tuple[Array, Array, Array]:
+    """Along the last axis: the change of the mean, the pooled spread, and the change's error."""
+    counts = [np.isfinite(side).sum(axis=-1) for side in (before, after)]
+    squares = counts[0] * np.nanvar(before, axis=-1) + counts[1] * np.nanvar(after, axis=-1)
+    spread = np.sqrt(squares / (counts[0] + counts[1] - 2)) + 1e-6
+    size = np.nanmean(after, axis=-1) - np.nanmean(before, axis=-1)
+    return size, spread, spread * np.sqrt(1 / counts[0] + 1 / counts[1])
+
+
+def _bears_out(step: _Step, series: Array) -> bool:
+    size, _, error = _compare(series[step.before], series[step.after])
+    return bool(abs(size - step.size) <= 4 * error + abs(step.size) / 2)

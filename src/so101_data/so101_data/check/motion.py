@@ -1,0 +1,167 @@
+"""The few numbers that are kept of each episode's motion, and the faults that one episode shows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from so101_core.frames import Array
+from so101_core.joints import ARM_JOINTS, GRIPPER, JOINTS
+from so101_data import layout, notes
+from so101_data.check.findings import Findings
+from so101_data.metadata import Episode, Info
+from so101_data.reader import Columns
+
+RADIANS, DEGREES, TICKS = "radians", "degrees or percent", "ticks"
+TRACE_POINTS = 120
+
+# All in degrees, or in percent for the gripper.
+_FLAT, _MOVED, _AWAY, _COMMANDED, _ASTRAY = 5.0, 2.0, 10.0, 15.0, 15.0
+_FASTEST, _LEAST_JUMP, _WRAP = 900.0, 30.0, 150.0  # a servo turns 300 degrees a second
+_LONGEST_LAG = 0.5
+
+
+@dataclass(frozen=True)
+class Joints:
+    """One episode's values, scaled to about degrees whatever they were recorded in."""
+
+    state: Array
+    action: Array
+    units: tuple[str, str]
+    """What the state and the action look like."""
+
+
+@dataclass(frozen=True)
+class Grasp:
+    time: float
+    pose: Array
+
+
+@dataclass(frozen=True)
+class Motion:
+    episode: int
+    task: tuple[str, ...]
+    seconds: float
+    units: tuple[str, str]
+    digest: str
+    start: Array
+    low: Array
+    high: Array
+    mean: Array
+    """Of the five arm joints' state."""
+    offset: Array
+    """The usual action minus state."""
+    idle: float
+    grasp: Grasp | None
+    echoes: bool
+    """The action is a copy of the state."""
+    gripper: Array
+    """The state and the action, each at TRACE_POINTS even times."""
+
+
+def joint_order(info: Info) -> list[list[int]] | None:
+    """Where our six joints are in the state and in the action; None for another robot."""
+    orders = []
+    for key in (layout.STATE, layout.ACTION):
+        feature = info.features.get(key)
+        if feature is None or not feature.is_numeric or feature.shape != (6,):
+            return None
+        names = [name.lower().removeprefix("main_").removesuffix(".pos") for name in feature.labels]
+        if sorted(names) == sorted(JOINTS):
+            orders.append([names.index(joint) for joint in JOINTS])
+        elif not names or "gripper" in names[-1]:
+            orders.append(list(range(6)))
+        else:
+            return None
+    return orders
+
+
+def joints_of(table: Columns, order: list[list[int]]) -> Joints:
+    state, state_units = _scaled(table[layout.STATE][:, order[0]].astype(float))
+    action, action_units = _scaled(table[layout.ACTION][:, order[1]].astype(float))
+    return Joints(state, action, (state_units, action_units))
+
+
+def _scaled(values: Array) -> tuple[Array, str]:
+    arm = np.abs(values[:, :GRIPPER])
+    if np.median(arm) > 500:
+        return (values - 2048) * 360 / 4096, TICKS
+    if 0 < arm.max() <= 6.5:
+        return np.where(np.abs(values).max(axis=0) <= 6.5, np.degrees(values), values), RADIANS
+    return values, DEGREES
+
+
+def summarise(episode: Episode, joints: Joints, fps: float) -> Motion:
+    state, action, length = joints.state, joints.action, len(joints.state)
+    arm = state[:, :GRIPPER]
+    moved = np.flatnonzero(np.abs(action - np.median(action[:3], axis=0)).max(axis=1) > _MOVED)
+    rows = np.linspace(0, length - 1, TRACE_POINTS).round().astype(int)
+    closing = _closing(joints)
+    return Motion(
+        episode=episode.index,
+        task=episode.tasks,
+        seconds=length / fps,
+        units=joints.units,
+        digest=notes.digest(state, action),
+        start=np.median(arm[:3], axis=0),
+        low=arm.min(axis=0),
+        high=arm.max(axis=0),
+        mean=arm.mean(axis=0),
+        offset=np.median(action[:, :GRIPPER] - arm, axis=0),
+        idle=float(moved[0] if len(moved) else length) / fps,
+        grasp=None if closing is None else Grasp(closing / fps, arm[closing].copy()),
+        echoes=np.array_equal(state, action),
+        gripper=np.array([state[rows, GRIPPER], action[rows, GRIPPER]]),
+    )
+
+
+def _closing(joints: Joints) -> int | None:
+    """The frame at which the gripper first closes, away from the starting pose if it ever does."""
+    jaw = joints.action[:, GRIPPER]
+    if (travel := _travel(jaw)) < _FLAT:
+        return None
+    step, closings, is_open, extreme = max(travel / 4, _FLAT / 2), [], True, jaw[0]
+    for frame, value in enumerate(jaw.tolist()):
+        extreme = max(extreme, value) if is_open else min(extreme, value)
+        if abs(value - extreme) > step:
+            closings += [frame] * is_open
+            is_open, extreme = not is_open, value
+    arm = joints.state[:, :GRIPPER]
+    away = [frame for frame in closings if np.abs(arm[frame] - arm[0]).max() > _AWAY]
+    return next(iter(away or closings), None)
+
+
+def _travel(values: Array) -> float:
+    """The range, less stray readings."""
+    return float(np.ptp(np.quantile(values, [0.01, 0.99])))
+
+
+def check_motion(episode: int, joints: Joints, fps: float, found: Findings) -> None:
+    state, action = joints.state, joints.action
+    moved, told = ([_travel(joint) for joint in values.T] for values in (state, action))
+    if min(moved[GRIPPER], told[GRIPPER]) < _FLAT:
+        evidence = (
+            f"the gripper's state varies by {moved[GRIPPER]:.1f} and its action by "
+            f"{told[GRIPPER]:.1f}. A grasp takes {_FLAT:.0f} or more."
+        )
+        was_told = told[GRIPPER] >= _COMMANDED and joints.units[0] == joints.units[1]
+        found.of(episode, "gripper_flat/arm" if was_told else "gripper_flat", evidence)
+    if joints.units[0] != joints.units[1] or len(state) < 2:
+        return
+    lags = np.unique(np.linspace(0, min(_LONGEST_LAG * fps, len(state) - 1), 8).astype(int))
+    errors = [np.median(np.abs(state[lag:] - action[: len(state) - lag]), axis=0) for lag in lags]
+    for joint, (name, error) in enumerate(zip(JOINTS, np.min(errors, axis=0), strict=True)):
+        if told[joint] >= _COMMANDED and moved[joint] < told[joint] / 10:
+            evidence = (
+                f"{name} was told to move by {told[joint]:.0f}, and moved {moved[joint]:.1f}."
+            )
+            found.of(episode, "joint_stuck", evidence, name)
+        elif joint != GRIPPER and error > _ASTRAY:  # a gripper stops at what it holds
+            evidence = f"{name} is over {error:.0f} from its goal half of the time."
+            found.of(episode, "poor_tracking", evidence, name)
+    limit = max(_LEAST_JUMP, _FASTEST / fps)
+    for what, values, most in (("state", state, limit), ("action", action, max(limit, _WRAP))):
+        steps = np.abs(np.diff(values[:, :GRIPPER], axis=0))
+        for joint in np.flatnonzero(steps.max(axis=0) > most).tolist():
+            name, frame = ARM_JOINTS[joint], int(steps[:, joint].argmax())
+            evidence = f"{name}'s {what} jumps by {steps[frame, joint]:.0f} after frame {frame}."
+            found.of(episode, "joint_jump", evidence, name)

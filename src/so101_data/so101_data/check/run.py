@@ -1,0 +1,94 @@
+"""One pass over a dataset, holding one episode's values at a time."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from so101_core.errors import BadInputError
+from so101_core.frames import Array
+from so101_data.check import boundaries, motion, structure, variety
+from so101_data.check.findings import Finding, Findings
+from so101_data.check.pictures import PictureCheck
+from so101_data.check.recorded import NoteCheck
+from so101_data.folder import DamagedError
+from so101_data.reader import Dataset
+
+_ENOUGH_EPISODES = 50
+
+
+@dataclass(frozen=True)
+class Verdict:
+    facts: dict[str, Any]
+    findings: list[Finding]
+    advice: list[Finding]
+    motions: list[motion.Motion]
+    spots: dict[int, Array]
+
+    def as_json(self) -> dict[str, Any]:
+        return self.facts | {
+            "findings": [asdict(finding) for finding in self.findings],
+            "advice": [asdict(finding) for finding in self.advice],
+        }
+
+
+def check(dataset: Dataset, advance: Callable[[], None] = lambda: None) -> Verdict:
+    """`advance` is called after each episode."""
+    found, advice, fps = Findings(), Findings(), dataset.info.fps
+    structure.check_listing(dataset, found)
+    stats, order = structure.StatsCheck(), motion.joint_order(dataset.info)
+    pictures, noted = PictureCheck(dataset, found), NoteCheck(dataset, found)
+    motions, frames = [], 0
+    for episode in dataset.episodes:
+        joints = None
+        try:
+            table = dataset.table(episode)
+        except DamagedError as error:
+            structure.blame_file(found, [episode.index], error, "tables")
+        else:
+            if structure.check_table(dataset, episode, table, frames, found):
+                stats.add(table)
+                joints = motion.joints_of(table, order) if order else None
+                try:
+                    noted.add(episode, table)
+                except BadInputError as error:
+                    found.add("damaged_file", [episode.index], str(error), "notes")
+        if joints is not None:
+            motions.append(motion.summarise(episode, joints, fps))
+            motion.check_motion(episode.index, joints, fps, found)
+        pictures.add(episode, joints)
+        frames += episode.length
+        advance()
+    stats.finish(dataset, found)
+    pictures.finish()
+    noted.finish(advice)
+    units = dataset.spec.units if dataset.spec else None
+    boundaries.check_boundaries(boundaries.check_units(motions, units, found), found)
+    spots = variety.grasp_spots(motions)
+    variety.check_variety(motions, spots, found, advice)
+    _advise(dataset, order is not None, noted.without, advice)
+    facts = {
+        "format": dataset.info.codebase_version,
+        "episodes": len(dataset.episodes),
+        "frames": frames,
+        "fps": fps,
+        "cameras": dataset.cameras,
+        "units": units,
+        "calibration": dataset.spec.calibration if dataset.spec else None,
+    }
+    return Verdict(facts, found.listed(), advice.listed(), motions, spots)
+
+
+def _advise(dataset: Dataset, is_our_arm: bool, unnoted: list[int], advice: Findings) -> None:
+    if 0 < len(dataset.episodes) < _ENOUGH_EPISODES:
+        advice.add("few_episodes", [], f"The number of episodes is {len(dataset.episodes)}.")
+    if not dataset.cameras:
+        advice.add("no_camera", [], "The dataset has no pictures.")
+    if dataset.info.codebase_version == "v2.1":
+        advice.add("old_format", [], "LeRobot 0.6.1 does not open v2.1.")
+    if not is_our_arm:
+        evidence = "The state and the action are not an SO arm's six joints, and were not judged."
+        advice.add("other_robot", [], evidence)
+    elif unnoted:
+        advice.add(
+            "units_unknown", unnoted, "Nothing says whether the joints are degrees or percent."
+        )

@@ -1,0 +1,104 @@
+"""What the episodes, taken together, would teach."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from so101_core.frames import Array
+from so101_core.joints import PAN
+from so101_core.kinematics import load_model
+from so101_data.check.findings import Findings
+from so101_data.check.motion import Motion
+
+LONG_IDLE, _ENDLESS_IDLE = 2.0, 3.0  # seconds; ACT plans 3.3 at a time
+_SAME_POSE, _SAME_TIME, _MOST = 4.0, 0.5, 0.8  # degrees, seconds, and a share of the episodes
+_FEWEST_FOR_HABIT, _FEWEST_FOR_GAP = 5, 20
+_GAP_SHARE, _SIDE_SHARE = 0.4, 0.2
+
+
+def grasp_spots(motions: list[Motion]) -> dict[int, Array]:
+    """The tool's x, y and reach in metres, and the pan in degrees; rough for data in percent."""
+    model, spots = load_model(), {}
+    for motion in motions:
+        if motion.grasp is not None:
+            point = model.tool_pose(np.radians(motion.grasp.pose))[:3, 3]
+            spots[motion.episode] = np.array(
+                [*point[:2], model.reach(point), motion.grasp.pose[PAN]]
+            )
+    return spots
+
+
+def check_variety(
+    motions: list[Motion], spots: dict[int, Array], found: Findings, advice: Findings
+) -> None:
+    _idle_starts(motions, found, advice)
+    _habit(motions, found, advice)
+    first: dict[str, int] = {}
+    tasks = defaultdict(list)
+    for motion in motions:
+        tasks[motion.task].append(motion)
+        if (original := first.setdefault(motion.digest, motion.episode)) != motion.episode:
+            found.of(motion.episode, "duplicate_episode", f"its joint values are {original}'s.")
+        if motion.echoes:
+            evidence = "the action equals the state, so it shows neither intent nor grip force."
+            advice.of(motion.episode, "action_is_state", evidence)
+    for group in tasks.values():
+        usual = float(np.median([motion.seconds for motion in group]))
+        for motion in group:
+            if motion.seconds < usual / 4:
+                evidence = (
+                    f"it lasts {motion.seconds:.1f} s, and its task usually takes {usual:.1f}."
+                )
+                found.of(motion.episode, "short_episode", evidence)
+        _gaps({m.episode: spots[m.episode] for m in group if m.episode in spots}, found)
+
+
+def _idle_starts(motions: list[Motion], found: Findings, advice: Findings) -> None:
+    if late := [motion for motion in motions if motion.idle >= LONG_IDLE]:
+        longest = max(motion.idle for motion in late)
+        matters = len(late) >= len(motions) / 10 or longest >= _ENDLESS_IDLE
+        evidence = (
+            f"Nothing moves for the first {LONG_IDLE:.0f} s in {len(late)} of {len(motions)} "
+            f"episodes. The longest wait is {longest:.1f} s."
+        )
+        (found if matters else advice).add("idle_start", (m.episode for m in late), evidence)
+
+
+def _habit(motions: list[Motion], found: Findings, advice: Findings) -> None:
+    grasps = {motion.episode: motion.grasp for motion in motions if motion.grasp is not None}
+    if len(grasps) < _FEWEST_FOR_HABIT:
+        return
+    episodes = np.array(list(grasps))
+    poses = np.array([grasp.pose for grasp in grasps.values()])
+    times = np.array([grasp.time for grasp in grasps.values()])
+    same_pose = np.abs(poses - np.median(poses, axis=0)).max(axis=1) <= _SAME_POSE
+    same = same_pose & (np.abs(times - np.median(times)) <= _SAME_TIME)
+    pose = f"the gripper closes within {_SAME_POSE:.0f} deg of one pose"
+    if same.mean() >= _MOST:
+        time = f"within {_SAME_TIME} s of {np.median(times):.1f} s from the start"
+        evidence = f"In {same.sum()} of {len(same)} episodes {pose}, and {time}."
+        found.add("gripper_stereotyped", episodes[same], evidence)
+    elif same_pose.mean() >= _MOST:
+        evidence = f"In {same_pose.sum()} of {len(same)} episodes {pose}."
+        advice.add("narrow_coverage", episodes[same_pose], evidence)
+
+
+def _gaps(spots: dict[int, Array], found: Findings) -> None:
+    """A band across the table that is empty, with many grasps on each side of it."""
+    if len(spots) < _FEWEST_FOR_GAP:
+        return
+    episodes, places = np.array(list(spots)), np.array(list(spots.values()))
+    side = int(np.ceil(_SIDE_SHARE * len(spots)))
+    for what, values, unit, least in (
+        ("a reach", places[:, 2] * 1e3, "mm", 80),
+        ("a pan", places[:, 3], "deg", 25),
+    ):
+        order = np.argsort(values)
+        at = side + int(np.diff(values[order])[side - 1 : len(spots) - side].argmax())
+        low, high = values[order[at - 1 : at + 1]]
+        if high - low >= max(least, _GAP_SHARE * np.ptp(values)):
+            evidence = (
+                f"No grasp has {what} between {low:.0f} and {high:.0f} {unit}, though {at} lie on "
+                f"one side and {len(spots) - at} on the other. These two border the gap."
+            )
+            found.add("coverage_gap", episodes[order[at - 1 : at + 1]], evidence, evidence)
