@@ -14,7 +14,7 @@ MAX_BYTES, MAX_DEPTH = 64 * 1024, 8
 Model = TypeVar("Model", bound=BaseModel)
 
 
-def read_json(path: Path, what: str, remedy: str) -> Any:
+def read_json(path: Path, what: str, remedy: str, max_bytes: int = MAX_BYTES) -> Any:
     """The content, with keys in lower case. `what` names the kind of file: "a calibration"."""
 
     def mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -29,9 +29,9 @@ def read_json(path: Path, what: str, remedy: str) -> Any:
         raise BadInputError(f"{path} is not a file. Name {what}'s JSON file.")
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise BadInputError(f"{path}: {what} may have at most {MAX_BYTES // 1024} KiB.")
+            data = file.read(max_bytes + 1)
+        if len(data) > max_bytes:
+            raise BadInputError(f"{path}: {what} may have at most {max_bytes // 1024} KiB.")
         content = json.loads(data, object_pairs_hook=mapping)
         if _depth(content) > MAX_DEPTH:
             raise RecursionError
@@ -45,10 +45,16 @@ def read_json(path: Path, what: str, remedy: str) -> Any:
 
 
 def load_versioned(
-    path: Path, schema: type[Model], name: str, version: int, what: str, remedy: str
+    path: Path,
+    schema: type[Model],
+    name: str,
+    version: int,
+    what: str,
+    remedy: str,
+    max_bytes: int = MAX_BYTES,
 ) -> Model:
     """A file whose keys `format` and `version` must be these, and whose others fit the schema."""
-    content = read_json(path, what, remedy)
+    content = read_json(path, what, remedy, max_bytes)
     if not isinstance(content, dict) or str(content.pop("format", "")).lower() != name:
         raise BadInputError(f'{path} is not {what}, whose "format" is "{name}". {remedy}')
     if (found := content.pop("version", None)) not in (version, str(version)):

@@ -16,6 +16,7 @@ from so101_data.units import Units
 VERSION = 1
 SPEC_FORMAT, NOTE_FORMAT, CAPTURE_FORMAT = "so101-dataset", "so101-episode", "so101-capture"
 _REMEDY = "Restore the file from a copy."
+_NOTE_BYTES = 16 * 2**20  # each camera adds a few KiB
 
 Outcome = Literal["success", "failure", "reset", "unjudged"]
 
@@ -71,7 +72,9 @@ def load_spec(path: Path) -> Spec:
 
 
 def load_note(path: Path) -> Note:
-    return load_versioned(path, Note, NOTE_FORMAT, VERSION, "an episode's note", _REMEDY)
+    return load_versioned(
+        path, Note, NOTE_FORMAT, VERSION, "an episode's note", _REMEDY, _NOTE_BYTES
+    )
 
 
 def _text(name: str, content: dict[str, Any]) -> str:

@@ -70,11 +70,6 @@ class DatasetWriter:
         """How many are on disk, those of earlier runs included."""
         return self._store.episodes
 
-    @property
-    def backlog(self) -> float:
-        """The share of the buffer that is in use."""
-        return self._waiting / self._capacity
-
     def begin(self, task: str, gains: Gains) -> None:
         self._check(is_open=False)
         if not task.strip() or len(task) > _LONGEST_TASK or not task.isprintable():

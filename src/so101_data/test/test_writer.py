@@ -75,6 +75,13 @@ def test_a_resumed_dataset_has_the_statistics_of_all_its_frames(tmp_path):
             assert np.array(stats[key][name]) == pytest.approx(getattr(values, name)(0), abs=1e-4)
 
 
+def test_a_dataset_of_many_cameras_resumes(tmp_path):
+    spec = replace(SPEC, cameras={f"camera_{n}": (16, 16) for n in range(30)})
+    for index in range(2):
+        with DatasetWriter(tmp_path, spec) as writer:
+            assert record(writer, spec, demonstration(index, spec.fps, 0.2)) == index
+
+
 def test_quantiles_are_those_of_the_whole_and_not_a_mean_of_the_parts():
     parts = [np.random.default_rng(n).normal(30 * n, 1 + n, (997, 2)) for n in range(9)]
     stats, whole = FeatureStats(), np.vstack(parts)
