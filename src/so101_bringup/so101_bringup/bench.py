@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, closing, contextmanager, nullcont
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from so101_bringup.terminal import terminal_owner
 from so101_core.config import Config
@@ -21,6 +22,9 @@ from so101_hardware.direct import DrivingClock
 from so101_hardware.driver import PERIOD, Driver
 from so101_hardware.identify import Expectation, expectation_from
 from so101_hardware.link import Link, SerialLink
+
+if TYPE_CHECKING:
+    from so101_sim.attendant import Attendant
 
 _SETTLING = 0.3
 
@@ -52,6 +56,8 @@ class Bench:
     open_camera: Callable[[str, Clock, bool], AbstractContextManager[Camera]]
     """Takes the camera's name, the clock to wait on, and whether its lens must be known."""
     costs: dict[Work, float] = field(default_factory=dict)
+    attendant: "Attendant | None" = None
+    """On a twin, who plays the owner of a recording."""
 
     def __post_init__(self) -> None:
         self._current = _CurrentClock(self.time)
@@ -113,10 +119,15 @@ def real_bench(port: Path, config: Config, calibration: Path | None) -> Bench:
 
 @contextmanager
 def twin_bench(
-    config: Config, profile: str, seed: int, faults: Sequence[str], calibration: Path | None = None
+    config: Config,
+    profile: str,
+    seed: int,
+    faults: Sequence[str],
+    calibration: Path | None = None,
 ) -> Iterator[Bench]:
     """A stand-in plays the owner, and calibrations stay out of the user's history."""
     from so101_bringup.graph_options import twin_fits
+    from so101_sim.attendant import Attendant
     from so101_sim.direct import COMPUTE_COSTS, TwinCamera, TwinClock
     from so101_sim.faults import Faults
     from so101_sim.profiles import profile_named
@@ -140,4 +151,5 @@ def twin_bench(
             StandIn(twin, injected, load_model(config.arm.model)),
             lambda name, clock, _calibrated: nullcontext(TwinCamera(twin, name, clock)),
             COMPUTE_COSTS,
+            Attendant(twin, profile_named(profile)),
         )

@@ -19,6 +19,7 @@ from so101_bringup.commands import (
     doctor,
     evaluate,
     motors,
+    record,
     soft,
     twin,
     up,
@@ -51,6 +52,7 @@ def build() -> typer.Typer:
         motors,
         calibration,
         cameras,
+        record,
         dataset,
         checks,
     ):

@@ -21,6 +21,22 @@ from so101_pick_place.sequence import PickPlace
 from so101_pick_place.setbacks import first_class
 
 
+def pick_ports(
+    driver: Driver, clock: Clock, config: Config, wrist: Camera | None, overhead: Camera
+) -> Ports:
+    """`clock` must keep the driver ticking. Without a wrist camera, the descent is open loop."""
+    arm, model = DirectArm(driver, clock), driver.paths.model
+    alignment, config = driver.alignment, driver.alignment.config(config)
+    overview = DirectOverview(overhead, clock, config)
+    ports = Ports(clock, arm, overview, OpenLoop(driver.paths, arm), alignment=alignment)
+    if wrist is None:
+        return ports
+    tags = DirectTagCamera(wrist, clock, config)
+    servoer = VisualServo(model, config, clock, arm, tags, aligned=alignment.fitted)
+    verify = partial(verify_cameras, tags, overview, clock, config)
+    return replace(ports, servoer=servoer, verify_cameras=verify, wrist=tags)
+
+
 def pick_place(
     driver: Driver,
     clock: Clock,
@@ -30,16 +46,9 @@ def pick_place(
     target: tuple[float, float] | None,
     on_phase: Callable[[str], None],
 ) -> Report:
-    """`clock` must keep the driver ticking. Without a wrist camera, the descent is open loop."""
-    started, arm, model = clock.now(), DirectArm(driver, clock), driver.paths.model
-    alignment, config = driver.alignment, driver.alignment.config(config)
-    overview = DirectOverview(overhead, clock, config)
-    ports = Ports(clock, arm, overview, OpenLoop(driver.paths, arm), alignment=alignment)
-    if wrist is not None:
-        tags = DirectTagCamera(wrist, clock, config)
-        servoer = VisualServo(model, config, clock, arm, tags, aligned=alignment.fitted)
-        verify = partial(verify_cameras, tags, overview, clock, config)
-        ports = replace(ports, servoer=servoer, verify_cameras=verify, wrist=tags)
+    started, model = clock.now(), driver.paths.model
+    ports = pick_ports(driver, clock, config, wrist, overhead)
+    config = driver.alignment.config(config)
     phases: list[str] = []
 
     def enter(phase: str) -> None:

@@ -1,10 +1,11 @@
-"""Recent joint readings, for pairing a picture with the pose at its exposure."""
+"""Recent joint readings and pictures, for pairing those of one moment."""
 
 from collections import deque
 
 import numpy as np
 
 from so101_core.frames import Array
+from so101_core.ports import Shot
 
 
 class JointHistory:
@@ -31,3 +32,19 @@ class JointHistory:
                 return np.asarray(earlier + share * (later - earlier))
             later_time, later = earlier_time, earlier
         return later
+
+
+class ShotHistory:
+    """The Viewfinder port. One thread may add while others read."""
+
+    def __init__(self, capacity: int = 16) -> None:
+        self._shots: deque[tuple[float, Shot]] = deque(maxlen=capacity)
+
+    def add(self, arrival: float, shot: Shot) -> None:
+        self._shots.append((arrival, shot))
+
+    def shot_by(self, time: float) -> Shot | None:
+        """Before the span that is held, its first."""
+        shots = self._shots.copy()
+        arrived = (shot for arrival, shot in reversed(shots) if arrival <= time)
+        return next(arrived, shots[0][1] if shots else None)

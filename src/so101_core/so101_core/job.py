@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
-from so101_core.errors import CollisionError, So101Error, StaleCameraError
+from so101_core.errors import CollisionError, ServoFaultError, So101Error, StaleCameraError
 from so101_core.ports import Clock, Work
 
 POLL_PERIOD = 0.01
@@ -35,8 +35,16 @@ class JobClock:
 
     def interrupt(self, reason: So101Error) -> None:
         with self._lock:
-            if self._reason is None or isinstance(self._reason, CollisionError):
+            outlives_a_fault = not isinstance(reason, CollisionError | ServoFaultError)
+            passing = (CollisionError, ServoFaultError) if outlives_a_fault else CollisionError
+            if self._reason is None or isinstance(self._reason, passing):
                 self._reason = reason
+
+    def forgive_fault(self) -> None:
+        """For a job that has dealt with a servo's fault, as by resting. Any other reason stays."""
+        with self._lock:
+            if isinstance(self._reason, ServoFaultError):
+                self._reason = None
 
     def now(self) -> float:
         return self._clock.now()

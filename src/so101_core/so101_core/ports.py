@@ -4,8 +4,9 @@ ROS adapters fill them in the graph, and direct adapters in a single process. A 
 time blocks by sleeping on the job's Clock, and so ends with an exception when the job is cancelled.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -94,6 +95,23 @@ class Frame:
 class Camera(Protocol):
     def next_frame(self, after: float) -> Frame:
         """The newest frame stamped later than `after`, or StaleCameraError if none comes."""
+
+
+@dataclass(frozen=True)
+class Shot:
+    """A frame that costs nothing more until someone wants its pixels."""
+
+    stamp: float
+    decode: Callable[[], Image | None]
+    """RGB, or None if the frame came damaged."""
+    size: int = 0
+    """The bytes that it holds until then."""
+
+
+@runtime_checkable
+class Viewfinder(Protocol):
+    def shot_by(self, time: float) -> Shot | None:
+        """The newest frame that had arrived by this recent moment. It never waits."""
 
 
 @dataclass(frozen=True)

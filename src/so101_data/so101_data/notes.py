@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -43,6 +44,8 @@ class Note(BaseModel, frozen=True):
     outcome: Outcome
     failure_class: str | None
     started: str
+    places: dict[str, tuple[float, float]] = {}
+    """Where things lay at the start, by name: x and y in base_link."""
     levels: dict[str, Annotated[list[_Levels], Field(min_length=3, max_length=3)]]
     """For each camera, how many sampled pixels had each level of red, green and blue."""
 
@@ -52,6 +55,14 @@ class _SpecFile(BaseModel):
     cameras: dict[str, tuple[int, int]]
     fps: int
     units: Units
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What a recorder that resumes needs to know of an episode."""
+
+    outcome: Outcome
+    places: dict[str, tuple[float, float]]
 
 
 def digest(state: NDArray[Any], action: NDArray[Any]) -> str:

@@ -7,10 +7,16 @@ from typing import NamedTuple, get_args
 
 from so101_core.errors import BadInputError
 from so101_core.frames import Array
-from so101_core.ports import Image
+from so101_core.ports import Image, Shot
 from so101_data.units import Units
 
 _FASTEST, _SMALLEST, _LARGEST = 240, 16, 4096
+_LONGEST_TASK = 1000
+
+
+def check_task(task: str) -> None:
+    if not task.strip() or len(task) > _LONGEST_TASK or not task.isprintable():
+        raise BadInputError(f"Give the task as one line of 1 to {_LONGEST_TASK} characters.")
 
 
 @dataclass(frozen=True)
@@ -18,7 +24,7 @@ class Spec:
     calibration: str
     """The identity of the arm's calibration."""
     cameras: Mapping[str, tuple[int, int]] = field(default_factory=dict)
-    """Each one's width and height as stored. Pictures of another size are scaled to it."""
+    """Each one's width and height as stored. See `framing.fit` for pictures of another."""
     fps: int = 30
     units: Units = "degrees"
 
@@ -72,5 +78,6 @@ class Sample:
     state: Array
     action: Array
     """The goals as written to the servos."""
-    pictures: Mapping[str, Picture] = field(default_factory=dict)
+    pictures: Mapping[str, Picture | Shot] = field(default_factory=dict)
+    """A Shot is decoded in the writer's thread. One whose stamp repeats is decoded once."""
     telemetry: Telemetry | None = None

@@ -24,6 +24,7 @@ class Store:
     def __init__(self, root: Path, spec: Spec) -> None:
         self._root, self._spec, self._journal = root, spec, Journal(root)
         self.episodes = self.frames = 0
+        self.earlier: list[notes.Summary] = []
         self._tasks: list[str] = []
         self._stats: _Stats = defaultdict(FeatureStats)
         self._take: Take | None = None
@@ -54,11 +55,12 @@ class Store:
             encoder.abandon()
         self._journal.abandon()
 
-    def commit(self, outcome: notes.Outcome, failure_class: str | None) -> int:
+    def commit(
+        self, outcome: notes.Outcome, failure_class: str | None, places: dict[str, tuple[float, float]]
+    ) -> int:
         take, index = self._take, self.episodes
         assert take is not None
-        for encoder in take.encoders.values():
-            encoder.finish()
+        take.finish()
         if take.task not in self._tasks:
             self._tasks.append(take.task)
         frames = range(self.frames, self.frames + take.length)
@@ -72,6 +74,7 @@ class Store:
             outcome=outcome,
             failure_class=failure_class,
             started=take.started,
+            places=places,
             levels={name: encoder.levels.tolist() for name, encoder in take.encoders.items()},
         )
         own: _Stats = defaultdict(FeatureStats)
@@ -119,6 +122,7 @@ class Store:
             for clip in episode.clips.values():
                 dataset.folder.file(clip.file)
             _count(self._stats, columns, note)
+            self.earlier.append(notes.Summary(note.outcome, note.places))
             self.episodes, self.frames = self.episodes + 1, self.frames + episode.length
 
 

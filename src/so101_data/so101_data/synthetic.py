@@ -8,10 +8,10 @@ import numpy as np
 from so101_core.frames import Array
 from so101_core.ports import Image
 from so101_data.notes import Gains
+from so101_data.plan import TASK
 from so101_data.spec import Picture, Sample, Spec, Telemetry
 from so101_data.writer import DatasetWriter
 
-TASK = "Put the cube on the plate"
 GAINS = Gains(p=(16,) * 6, i=(0,) * 6, d=(32,) * 6)
 _HOME = np.array([0.0, -77.0, 54.0, 26.0, -87.0])
 _TELEMETRY = Telemetry(*(np.full(6, value) for value in (0.1, 0.2, 12.0, 35.0, 0.0)))

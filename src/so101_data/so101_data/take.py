@@ -9,8 +9,9 @@ import numpy as np
 
 from so101_core.errors import BadInputError, StaleCameraError
 from so101_core.frames import Array
-from so101_core.ports import Image
+from so101_core.ports import Image, Shot
 from so101_data import layout
+from so101_data.framing import fit
 from so101_data.journal import Journal
 from so101_data.notes import Gains
 from so101_data.reader import Columns
@@ -19,7 +20,7 @@ from so101_data.video import Encoder
 
 STALE_AFTER = 0.5
 """Seconds between a picture and its sample, at which the camera counts as stopped."""
-_LARGEST_VALUE, _STRETCH = 1e6, 0.02
+_LARGEST_VALUE = 1e6
 
 
 @dataclass(frozen=True)
@@ -27,11 +28,11 @@ class Packed:
     """A checked copy of a sample, which the caller can no longer change."""
 
     numbers: Array
-    pictures: Mapping[str, Image]
+    pictures: Mapping[str, Shot]
 
     @property
     def bytes(self) -> int:
-        return 4096 + sum(rgb.nbytes for rgb in self.pictures.values())
+        return 4096 + sum(shot.size for shot in self.pictures.values())
 
 
 def pack(sample: Sample, spec: Spec) -> Packed:
@@ -43,27 +44,59 @@ def pack(sample: Sample, spec: Spec) -> Packed:
         raise BadInputError("Give six values of each kind of telemetry.")
     if unknown := sorted(sample.pictures.keys() - spec.cameras.keys()):
         raise BadInputError(f"There is no camera {unknown[0]!r}. Give: {', '.join(spec.cameras)}.")
-    pictures = {name: _picture(sample, name, size) for name, size in spec.cameras.items()}
-    times = [sample.time, *(sample.pictures[name].stamp for name in spec.cameras)]
-    return Packed(np.concatenate([sample.action, sample.state, *telemetry, times]), pictures)
+    pictures = {name: _shot(sample, name) for name in spec.cameras}
+    return Packed(np.hstack([sample.action, sample.state, *telemetry, sample.time]), pictures)
 
 
-def _picture(sample: Sample, name: str, size: tuple[int, int]) -> Image:
+def _shot(sample: Sample, name: str) -> Shot:
     picture = sample.pictures.get(name)
     if picture is None or not abs(sample.time - picture.stamp) <= STALE_AFTER:
         raise StaleCameraError(
             f"The {name} camera has given no picture within {STALE_AFTER} s, so this episode is "
             "discarded. Check its cable."
         )
+    if isinstance(picture, Shot):
+        return picture
     rgb = picture.rgb
     if rgb.dtype != np.uint8 or rgb.ndim != 3 or rgb.shape[2] != 3 or not rgb.size:
         raise BadInputError(f"The {name} picture is {rgb.dtype} {rgb.shape}. Give 8-bit RGB.")
-    if abs(rgb.shape[1] * size[1] / (rgb.shape[0] * size[0]) - 1) > _STRETCH:
-        raise BadInputError(
-            f"The {name} picture is {rgb.shape[1]}x{rgb.shape[0]}, and {size[0]}x{size[1]} would "
-            "stretch it. Choose a size of the same proportions."
+    copy = rgb.copy()
+    return Shot(picture.stamp, lambda: copy, copy.nbytes)
+
+
+class _Reel:
+    """One camera's frames. For a damaged one, the last whole one stands in; at first, the next."""
+
+    def __init__(self, camera: str, size: tuple[int, int], encoder: Encoder) -> None:
+        self._camera, self._size, self._encoder = camera, size, encoder
+        self._rgb: Image | None = None
+        self._stamp: float | None = None
+        self._owed = 0
+
+    def add(self, shot: Shot) -> float:
+        """Returns the stamp of the picture that it took."""
+        fresh = self._rgb is None or shot.stamp != self._stamp
+        if fresh and (rgb := shot.decode()) is not None:
+            self._rgb, self._stamp = fit(rgb, self._size), shot.stamp
+        self._stamp = shot.stamp if self._stamp is None else self._stamp
+        if shot.stamp - self._stamp > STALE_AFTER:
+            raise self._damaged()
+        self._owed += 1
+        while self._owed and self._rgb is not None:
+            self._encoder.add(self._rgb)
+            self._owed -= 1
+        return self._stamp
+
+    def finish(self) -> None:
+        if self._owed:
+            raise self._damaged()
+        self._encoder.finish()
+
+    def _damaged(self) -> StaleCameraError:
+        return StaleCameraError(
+            f"The {self._camera} camera's frames come damaged. The finished episodes are safe. "
+            "Check its cable, use no hub, and record again to resume."
         )
-    return rgb.copy()
 
 
 class Take:
@@ -79,12 +112,18 @@ class Take:
             name: Encoder(journal.draft(self.files[name]), size, spec.fps)
             for name, size in spec.cameras.items()
         }
+        self._reels = {
+            name: _Reel(name, size, self.encoders[name]) for name, size in spec.cameras.items()
+        }
 
     def add(self, packed: Packed) -> None:
-        for name, encoder in self.encoders.items():
-            encoder.add(packed.pictures[name])
-        self._numbers.extend(packed.numbers)
+        stamps = [reel.add(packed.pictures[name]) for name, reel in self._reels.items()]
+        self._numbers.extend([*packed.numbers, *stamps])
         self.length += 1
+
+    def finish(self) -> None:
+        for reel in self._reels.values():
+            reel.finish()
 
     def columns(self) -> tuple[Columns, Columns]:
         """The joint values for LeRobot, and the times and telemetry for our own table."""

@@ -18,9 +18,7 @@ _DEGREES_A_TICK = 360 / 4095  # LeRobot's divisor; a turn has 4096
 
 def from_ticks(ticks: ArrayLike, calibration: Calibration, units: Units = "degrees") -> Array:
     """The last axis is the six joints. As in LeRobot, degrees ignore `drive_mode`."""
-    low, high, mirrored = np.transpose(
-        [(joint.range_min, joint.range_max, joint.drive_mode) for joint in calibration.joints]
-    )
+    low, high, mirrored = _ranges(calibration)
     read = np.asarray(ticks, dtype=float)
     share = np.clip((read - low) / (high - low), 0, 1)
     share = np.where(mirrored, 1 - share, share)
@@ -29,3 +27,19 @@ def from_ticks(ticks: ArrayLike, calibration: Calibration, units: Units = "degre
     )
     values[..., GRIPPER] = 100 * share[..., GRIPPER]
     return np.asarray(values)
+
+
+def to_ticks(values: ArrayLike, calibration: Calibration, units: Units = "degrees") -> Array:
+    """The inverse of `from_ticks`, rounded, and not kept within the calibrated range."""
+    low, high, mirrored = _ranges(calibration)
+    given = np.asarray(values, dtype=float)
+    share = (given + 100) / 200
+    share[..., GRIPPER] = given[..., GRIPPER] / 100
+    ticks = low + np.where(mirrored, 1 - share, share) * (high - low)
+    if units == "degrees":
+        ticks[..., :GRIPPER] = (given / _DEGREES_A_TICK + (low + high) / 2)[..., :GRIPPER]
+    return np.asarray(np.round(ticks))
+
+
+def _ranges(calibration: Calibration) -> Array:
+    return np.transpose([(j.range_min, j.range_max, j.drive_mode) for j in calibration.joints])

@@ -24,8 +24,7 @@ class Encoder:
     def __init__(self, path: Path, size: tuple[int, int], fps: int) -> None:
         self.levels = np.zeros((3, 256), dtype=np.int64)
         """How many pixels had each level of each colour, on a grid over every frame."""
-        self._size, self._count, self._period = size, 0, Fraction(1, fps)
-        self._scaler, self._converter = VideoReformatter(), VideoReformatter()
+        self._count, self._period, self._converter = 0, Fraction(1, fps), VideoReformatter()
         self._file = av.open(str(path), "w", format="mp4")
         options = {"preset": PRESET, "crf": str(QUALITY), "g": str(KEYFRAME_INTERVAL), "bf": "0"}
         self._stream: Any = self._file.add_stream("libx264", fps, options=options)
@@ -35,9 +34,8 @@ class Encoder:
 
     def add(self, rgb: Image) -> None:
         frame = av.VideoFrame.from_ndarray(rgb, format="rgb24")
-        frame = self._scaler.reformat(frame, *self._size, interpolation="AREA")
         stride = max(1, frame.width // _SAMPLED_COLUMNS)
-        grid = frame.to_ndarray()[::stride, ::stride]
+        grid = rgb[::stride, ::stride]
         for colour in range(3):
             self.levels[colour] += np.bincount(grid[..., colour].ravel(), minlength=256)
         frame = self._converter.reformat(frame, format=PIXELS)

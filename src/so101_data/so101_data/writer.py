@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -12,14 +12,14 @@ import av
 
 from so101_core.errors import BadInputError, BusyError, So101Error
 from so101_data import claim
-from so101_data.notes import Gains, Outcome
-from so101_data.spec import Sample, Spec
+from so101_data.notes import Gains, Outcome, Summary
+from so101_data.spec import Sample, Spec, check_task
 from so101_data.store import Store
 from so101_data.take import Packed, pack
 
 LONGEST_EPISODE = 1800
 """Seconds. An episode's numbers are in memory until its commit."""
-_LONGEST_TASK, _LONGEST_CLASS = 1000, 64
+_LONGEST_CLASS = 64
 
 _Result = TypeVar("_Result")
 
@@ -70,10 +70,14 @@ class DatasetWriter:
         """How many are on disk, those of earlier runs included."""
         return self._store.episodes
 
+    @property
+    def earlier(self) -> list[Summary]:
+        """The episodes that were there on opening."""
+        return self._store.earlier
+
     def begin(self, task: str, gains: Gains) -> None:
         self._check(is_open=False)
-        if not task.strip() or len(task) > _LONGEST_TASK or not task.isprintable():
-            raise BadInputError(f"Give the task as one line of 1 to {_LONGEST_TASK} characters.")
+        check_task(task)
         self._length, self._latest = 0, -math.inf
         self._queue(self._store.begin, task, gains)
 
@@ -84,7 +88,7 @@ class DatasetWriter:
         """
         length = self._check(is_open=True)
         try:
-            if not self._latest < sample.time < math.inf:
+            if not self._latest <= sample.time < math.inf:
                 raise BadInputError(
                     f"A sample at {sample.time} s follows one at {self._latest} s. Use a steady "
                     "clock."
@@ -99,7 +103,12 @@ class DatasetWriter:
             raise
         self._length, self._latest = length + 1, sample.time
 
-    def commit(self, outcome: Outcome, failure_class: str | None = None) -> Future[int]:
+    def commit(
+        self,
+        outcome: Outcome,
+        failure_class: str | None = None,
+        places: Mapping[str, tuple[float, float]] | None = None,
+    ) -> Future[int]:
         """The future gives the episode's number once it is safe on disk. The next may begin now."""
         if not self._check(is_open=True):
             raise BadInputError("The episode has no frames. Add some, or discard it.")
@@ -109,7 +118,7 @@ class DatasetWriter:
                 f"at most {_LONGEST_CLASS} characters."
             )
         self._length = None
-        return self._queue(self._store.commit, outcome, failure_class)
+        return self._queue(self._store.commit, outcome, failure_class, dict(places or {}))
 
     def discard(self) -> None:
         """Forgets the open episode, if there is one."""

@@ -201,15 +201,10 @@ def test_a_slow_encoder_neither_holds_up_the_caller_nor_drops_a_frame(tmp_path, 
     [
         ({"pictures": {}}, StaleCameraError, "wrist camera has given no picture"),
         ({"time": 101.0}, StaleCameraError, "Check its cable"),
-        ({"time": 100.0}, BadInputError, "steady clock"),
+        ({"time": 99.9}, BadInputError, "steady clock"),
         ({"state": np.full(6, np.nan)}, BadInputError, "six finite"),
         ({"action": np.zeros(5)}, BadInputError, "six finite"),
         ({"pictures": {"wrist": Picture(100, np.zeros((24, 32)))}}, BadInputError, "8-bit RGB"),
-        (
-            {"pictures": {"wrist": Picture(100, np.zeros((9, 9, 3), "u1"))}},
-            BadInputError,
-            "stretch",
-        ),
     ],
 )
 def test_a_bad_sample_ends_its_episode_and_no_other(tmp_path, change, kind, words):

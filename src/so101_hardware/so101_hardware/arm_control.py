@@ -5,6 +5,7 @@ A servo is a soft spring between its goal and its shaft, so moving the goal asks
     goal = reference + (gravity + inertia * a + damping * v + friction) / stiffness + trim
 
 The trim is a slow, bounded integral of the tracking error, for what the model gets wrong.
+A plain motion has neither: its goal is the reference.
 """
 
 import math
@@ -77,6 +78,7 @@ class ArmControl:
         """As last given to the servos."""
         self._backing: tuple[CollisionError, Mark] | None = None
         self._untold: CollisionError | None = None
+        self.plain = self._was_plain = False
 
     @property
     def moving(self) -> bool:
@@ -97,6 +99,7 @@ class ArmControl:
             self.stiffen(measured)
             self.reference = measured[:5].copy()
         self._soft = SoftLaw(softness, self.torques, measured, held)
+        self.plain = self._was_plain = False
         self._trim, self._handover, self._surplus = np.zeros((3, 5))
         self.halts += 1
 
@@ -132,9 +135,11 @@ class ArmControl:
         self._handover = goal[:5] - self.reference - self.gravity / stiffness
         self._trail.clear()
 
-    def follow(self, trajectory: Trajectory, now: float) -> Motion:
+    def follow(self, trajectory: Trajectory, now: float, plain: bool = False) -> Motion:
         """Nothing replaces backing off: a command meanwhile shares the fate of the one before."""
         self.refuse_if_guided()
+        if plain and self._soft is not None:
+            raise BusyError("The arm is soft. Make it stiff first, with 'so101 soft --off'.")
         if self.backing_off:
             return self.motion
         if collision := self.untold_collision():
@@ -154,7 +159,10 @@ class ArmControl:
                     )
         self._refuse_jumps(trajectory)
         self.motion.finish(CancelledError("A newer trajectory replaced this one."))
+        if plain and not self.plain:
+            self.reference, self._trim = self.goal.copy(), np.zeros(5)
         self._trajectory = trajectory.starting_from(self.reference, self._velocity)
+        self.plain = plain
         self._started, self.motion = now, Motion()
         return self.motion
 
@@ -193,6 +201,7 @@ class ArmControl:
     def give_way(self, measured: Array) -> None:
         """Hold where the arm is instead of pushing on."""
         self.reference, self._trim = measured[:5].copy(), np.zeros(5)
+        self.plain = self._was_plain = False
 
     def update(self, now: float, dt: float, measured: Array, stiffness: Array) -> Array:
         if self._backing is None:
@@ -209,7 +218,12 @@ class ArmControl:
             + self.torques.damping * self._velocity
             + self.torques.friction * np.tanh(self._velocity / 0.05)
         )
-        if self._soft is None:
+        if self.plain:
+            self.goal, self._was_plain = self.reference, True
+        elif self._soft is None:
+            if self._was_plain:
+                self._was_plain, self._surplus = False, np.zeros(5)
+                self.engage(self.reference, self.goal, stiffness)
             self.goal = self._stiff_goal(dt, measured[:5], motion, stiffness)
         else:
             self.goal = self._soft_goal(self._soft, measured[:5], motion, stiffness)

@@ -14,6 +14,7 @@ from so101_hardware.driver import PERIOD, Driver
 from so101_hardware.motion import Motion
 
 _LONGEST_RETUNING = 2.0
+_WAKING = 0.6
 
 
 class DrivingClock:
@@ -88,6 +89,11 @@ class DirectArm:
 
     def park(self) -> None:
         self._wait(self._driver.park())
+
+    def wake(self) -> None:
+        self._driver.wake()
+        self._clock.sleep(_WAKING)
+        self._driver.check()
 
     def _wait(self, motion: Motion) -> None:
         motion.awaited = True

@@ -1,5 +1,6 @@
 """The servo driver: one sync read and one sync write a cycle. Call `tick` at RATE."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -18,7 +19,8 @@ from so101_hardware import parking
 from so101_hardware import sts3215 as sts
 from so101_hardware.arm_control import ArmControl
 from so101_hardware.bus import ServoBus
-from so101_hardware.calibration import Calibration, JointMap, read_calibration
+from so101_hardware.calibration import SERVO_IDS, Calibration, JointMap, read_calibration
+from so101_hardware.cycle import Cycle
 from so101_hardware.dynamics_file import Dynamics, stored_dynamics
 from so101_hardware.effort import EffortObserver
 from so101_hardware.gripper_control import GripperControl
@@ -59,6 +61,10 @@ class Driver:
         self._parking: parking.Parking | None = None
         self._engaged = self._parked = self._resting = self._lent = False
         self._retry_at = now
+        self._goals = self.monitor.ticks()
+        self._gains: Array | None = None
+        self.on_cycle: Callable[[], None] = lambda: None
+        """Called after each tick in which the arm is driven or lies parked."""
         present = [servo.id for servo in self.monitor.servos if not servo.silent(now)]
         self._adopt(expectation.in_use(read_calibration(bus, present)))
         if not isinstance(self.fault, BusLostError):
@@ -76,13 +82,31 @@ class Driver:
         return self._parking is not None
 
     @property
+    def parked(self) -> bool:
+        return self._parked
+
+    @property
     def retuning(self) -> bool:
         """The gains are on their way into or out of a soft mode."""
         return self._engaged and self._power.retuning
 
     def joints(self) -> Array:
         """As measured, with the alignment's correction."""
-        return np.asarray(self.map.angles(self.monitor.ticks()) + self._correction)
+        return self.aligned(self.monitor.ticks())
+
+    def cycle(self) -> Cycle:
+        if self._gains is None:
+            registers = sts.P_GAIN, sts.I_GAIN, sts.D_GAIN
+            self._gains = np.array([[*self._bus.read(r, SERVO_IDS).values()] for r in registers])
+        gains = self._gains.copy()
+        gains[0, :5] = self._power.gains
+        readings = [servo.telemetry for servo in self.monitor.servos]
+        goals = self._goals if self._engaged else self.monitor.ticks()
+        return Cycle(self._now, readings, goals, gains, self.calibration)
+
+    def aligned(self, ticks: Array) -> Array:
+        """The six angles that these ticks stand for, in the arm's present pose."""
+        return np.asarray(self.map.angles(ticks) + self._correction)
 
     def tracking_errors(self) -> Array:
         """Where each joint should be, less where it is. A jaw that holds something has none."""
@@ -98,6 +122,18 @@ class Driver:
     def follow(self, trajectory: Trajectory, delay: float = 0.0) -> Motion:
         self.check()
         return self.arm.follow(trajectory, self._now + delay)
+
+    def steer(self, ticks: Array, seconds: float) -> Motion:
+        """Take the servos' goals to these within so long, with nothing fed forward.
+
+        For teleoperation, replay and policies. The limits of range, speed and grip still hold.
+        """
+        self.check()
+        angles = np.clip(self.aligned(ticks), *self._range)
+        way = Trajectory(np.array([seconds]), angles[None, :5])
+        motion = self.arm.follow(way, self._now, plain=True)
+        self.gripper.move(float(angles[GRIPPER]))
+        return motion
 
     def grip(self, position: float, effort: float | None = None) -> Motion:
         self.check()
@@ -146,6 +182,10 @@ class Driver:
             self._parking = parking.Parking(self.arm.follow(path, self._now))
         return self._parking.motion
 
+    def wake(self) -> None:
+        """Have a parked arm's torque switched on where it lies. A hot one first cools."""
+        self._parked = self._parked and self._resting
+
     def lend_port(self) -> None:
         """Close the port for another program, until `take_port_back`. The servos hold."""
         self.close()
@@ -193,6 +233,7 @@ class Driver:
         with suppress(BusLostError, ServoFaultError):
             if self._engaged and not self._fade():
                 self._command(dt)
+            self.on_cycle()
 
     def _adopt(self, calibration: Calibration) -> None:
         model, arm = self._model, self._config.arm
@@ -204,6 +245,7 @@ class Driver:
         zeros = np.append(aligned.zeros, 0.0)
         lower = np.maximum(model.lower, self.map.lower + zeros)
         upper = np.minimum(model.upper, self.map.upper + zeros)
+        self._range = lower, upper
         self.arm = ArmControl(TorqueModel(model), lower[:5], upper[:5], arm.max_speed)
         fits = self._expectation.fits if self._expectation.with_dynamics else None
         self.use(stored_dynamics(fits, calibration.identity))
@@ -218,7 +260,8 @@ class Driver:
         # From now on no other arm will do, should one appear on this port.
         self._expectation = replace(self._expectation, calibration=self.calibration)
         ticks = self._power.switch_on(self.map)
-        positions, goals = (self.map.angles(each) + self._correction for each in ticks)
+        positions, goals = map(self.aligned, ticks)
+        self._goals, self._gains = ticks[1], None
         self.arm.engage(positions, goals, self._stiffness())
         self.gripper.engage(goals[GRIPPER])
         self._engaged = True
@@ -267,9 +310,8 @@ class Driver:
         arm, monitor, sign = self.arm, self.monitor, self.map.sign[:5]
         duties, speeds = sign * monitor.duties()[:5], sign * monitor.speeds()[:5]
         self.effort.update(dt, duties, monitor.volts(), speeds, arm.gravity)
-        watching = (
-            arm.moving and not arm.backing_off and (arm.softness is None or arm.softness.wary)
-        )
+        wary = not arm.plain and (arm.softness is None or arm.softness.wary)
+        watching = arm.moving and not arm.backing_off and wary
         if watching and (
             collision := self.effort.collision(joints, arm.heading, arm.clear_of_stops())
         ):
@@ -287,5 +329,6 @@ class Driver:
             self.arm.update(self._now, dt, joints, stiffness),
             self.gripper.update(self._now, joints[GRIPPER], jaw_stiffness),
         )
-        self._bus.send(sts.GOAL_POSITION, by_id(self.map.ticks(goals - self._correction)))
+        self._goals = self.map.ticks(goals - self._correction)
+        self._bus.send(sts.GOAL_POSITION, by_id(self._goals))
         self._power.ease_in(dt)

@@ -4,14 +4,15 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 
 from so101_core.config import Config
 from so101_core.errors import StaleCameraError
+from so101_core.history import ShotHistory
 from so101_core.job import CAMERA_TIMEOUT, WallClock, wait_for
-from so101_core.ports import Clock, Frame, Lens
+from so101_core.ports import Clock, Frame, Lens, Shot
 from so101_perception.connection import Connection
 from so101_perception.lenses import configured_lens, nominal_lens
-from so101_perception.stream import Shot
 
 _START_TIME = 5.0
 
@@ -21,6 +22,7 @@ class RealCamera:
         self._name, self._clock = name, clock
         self._offset = clock.now() - time.monotonic()
         self._newest: Shot | None = None
+        self._recent = ShotHistory()
         self.connection, self.lens = connection, lens
 
     def next_frame(self, after: float) -> Frame:
@@ -40,10 +42,15 @@ class RealCamera:
             )
         return frame
 
+    def shot_by(self, time: float) -> Shot | None:
+        return self._recent.shot_by(time)
+
     def receive(self, done: threading.Event) -> None:
         while not done.is_set():
             if shots := self.connection.poll():
                 self._newest = shots[-1]
+                arrival = time.monotonic() + self._offset
+                self._recent.add(arrival, replace(shots[-1], stamp=shots[-1].stamp + self._offset))
 
 
 @contextmanager

@@ -11,22 +11,16 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from so101_core.config import Config
-from so101_core.frames import Array, from_rpy, inverse
-from so101_core.ports import Frame, Image
-from so101_perception.rectify import check_size, map_of_plane
+from so101_core.frames import Array, from_rpy
+from so101_core.ports import Frame
+from so101_perception.table_map import Mask, TableMap, classify
 
 _CELL = 0.001
-_BORDER = 0.04
-_DARK = 0.42
-"""Of the table's brightness at that spot."""
 _EDGE_BAND = 2.5
 _FEWEST_DARK, _LEAST_OUTLINE = 0.35, 0.3
 _MOST_BARE, _MOST_SPILL = 0.04, 0.2
-
-Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -49,13 +43,11 @@ class _Square:
 class PlateFinder:
     def __init__(self, config: Config) -> None:
         self._side = config.plate.size / _CELL
-        self._height = config.table.height + config.plate.thickness
-        self._cells = round((config.table.size + 2 * _BORDER) / _CELL)
-        self._origin = np.array(config.table.centre) - (self._cells - 1) * _CELL / 2
+        self._map = TableMap(config, _CELL)
 
     def find(self, frame: Frame, base_from_camera: Array) -> Array | None:
         """The pose of the centre of the plate's top in base_link."""
-        dark, bare = _classify(*self._map(frame, base_from_camera))
+        dark, bare = classify(*self._map.draw(frame, base_from_camera))
         contours, _ = cv2.findContours(
             dark.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE
         )
@@ -70,16 +62,7 @@ class PlateFinder:
                     best, best_score = square, score
         if best is None:
             return None
-        return from_rpy((*(self._origin + best.centre * _CELL), self._height), (0, 0, best.angle))
-
-    def _map(self, frame: Frame, base_from_camera: Array) -> tuple[Image, Mask]:
-        """The table from straight above, x along the columns, and which of it the camera sees."""
-        check_size(frame.rgb, frame.lens)
-        corner = np.append(self._origin, self._height)
-        maps = map_of_plane(frame.lens, inverse(base_from_camera), corner, _CELL, self._cells)
-        view = cv2.GaussianBlur(cv2.remap(frame.rgb, *maps, cv2.INTER_LINEAR), (0, 0), 0.8)
-        inside = cv2.remap(np.ones(frame.rgb.shape[:2], np.uint8), *maps, cv2.INTER_NEAREST)
-        return np.asarray(view, np.uint8), cv2.erode(inside, np.ones((7, 7), np.uint8)) > 0
+        return from_rpy(self._map.corner + np.append(best.centre, 0) * _CELL, (0, 0, best.angle))
 
     def _proposals(self, outline: Array) -> list[_Square]:
         chords = np.roll(outline, -7, axis=0) - np.roll(outline, 7, axis=0)
@@ -136,31 +119,3 @@ class PlateFinder:
         if not (pinned and plausible and edges.mean() >= _LEAST_OUTLINE):
             return 0.0
         return float(edges.mean() + covered - spills - 5 * showing)
-
-
-def _classify(view: Image, seen: Mask) -> tuple[Mask, Mask]:
-    """Which cells are dark and which are bare table, against a smooth fit of the table's colour."""
-    x, y = np.meshgrid(*[np.linspace(-1, 1, 40)] * 2)
-    terms = np.dstack([x**i * y**j for i in range(3) for j in range(3 - i)]).reshape(-1, 6)
-    colours = cv2.resize(view, (40, 40), interpolation=cv2.INTER_AREA).reshape(-1, 3).astype(float)
-    usable = (
-        cv2.resize(seen.astype(np.uint8), (40, 40), interpolation=cv2.INTER_NEAREST).ravel() > 0
-    )
-    if usable.sum() < 100:
-        return np.zeros_like(seen), np.zeros_like(seen)
-    fit = np.broadcast_to(np.median(colours[usable], axis=0), colours.shape)
-    for tolerance in (0.4, 0.25, 0.2):
-        table = usable & (np.abs(colours - fit).max(axis=1) <= tolerance * fit.max(axis=1))
-        fit = terms @ np.linalg.lstsq(terms[table], colours[table], rcond=None)[0]
-    background = cv2.resize(
-        np.maximum(fit, 4).reshape(40, 40, 3).astype(np.float32), view.shape[:2]
-    )
-    red, green, blue = cv2.split(view / background)
-    brightest, dimmest = (
-        np.maximum(np.maximum(red, green), blue),
-        np.minimum(np.minimum(red, green), blue),
-    )
-    bare = (dimmest > 0.72) & (brightest < 1.28) & (brightest - dimmest < 0.15) & seen
-    # The edge of anything on the plate passes through the table's shade, but only in a thin line.
-    bare = cv2.morphologyEx(bare.astype(np.uint8), cv2.MORPH_OPEN, np.ones((6, 6), np.uint8)) > 0
-    return (brightest < _DARK) & seen, bare

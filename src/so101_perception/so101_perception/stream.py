@@ -1,10 +1,9 @@
 """What a camera and the video file that stands in for it have in common."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from so101_core.ports import Image
+from so101_core.ports import Shot
 
 
 @dataclass(frozen=True)
@@ -19,21 +18,14 @@ class Mode:
         return f"{self.width}x{self.height} {self.encoding} at {self.rate:.4g} Hz"
 
 
-@dataclass(frozen=True)
-class Shot:
-    """A frame that costs nothing more until someone wants its pixels."""
-
-    stamp: float
-    """On the clock of time.monotonic."""
-    decode: Callable[[], Image | None]
-    """RGB, or None if the frame came damaged."""
-
-
 class Stream(Protocol):
     mode: Mode
     warnings: list[str]
 
     def read(self, timeout: float) -> list[Shot]:
-        """The frames since the last call, oldest first; none if the wait for one ran out."""
+        """The frames since the last call, oldest first, stamped by time.monotonic.
+
+        None if the wait for one ran out.
+        """
 
     def close(self) -> None: ...

@@ -21,9 +21,9 @@ import cv2
 import numpy as np
 
 from so101_core.errors import BadInputError, So101Error, StaleCameraError
-from so101_core.ports import Image
+from so101_core.ports import Image, Shot
 from so101_perception import v4l2_abi as abi
-from so101_perception.stream import Mode, Shot
+from so101_perception.stream import Mode
 
 _VIDEO_MAJOR = 81
 _BUFFERS = 4
@@ -124,7 +124,8 @@ class V4l2Stream:
                     buffer = self._device.ask(abi.DQBUF, abi.Buffer(**_QUEUE))
                     if buffer.bytesused and not buffer.flags & abi.BUF_FLAG_ERROR:
                         data = self._maps[buffer.index][: buffer.bytesused]
-                        shots.append(Shot(self._stamp(buffer), partial(self._decode, data)))
+                        decode = partial(self._decode, data)
+                        shots.append(Shot(self._stamp(buffer), decode, len(data)))
                     self._device.ask(abi.QBUF, buffer)
         except OSError as error:
             raise _explain(self._path, error) from None

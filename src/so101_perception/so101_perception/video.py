@@ -10,8 +10,8 @@ import av
 import numpy as np
 
 from so101_core.errors import BadInputError
-from so101_core.ports import Image
-from so101_perception.stream import Mode, Shot
+from so101_core.ports import Image, Shot
+from so101_perception.stream import Mode
 
 MAX_SIDE = 4096
 _MOST_BEHIND = 0.25
@@ -93,7 +93,7 @@ class VideoStream:
             if (frame := next(self._frames, None)) is None:
                 self._frames = self._video.frames()
                 continue
-            shots.append(Shot(self._due, partial(pixels, frame)))
+            shots.append(Shot(self._due, partial(pixels, frame), 3 * frame.width * frame.height))
             self._due += 1 / self.mode.rate
         return shots
 

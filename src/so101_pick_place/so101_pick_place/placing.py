@@ -30,7 +30,7 @@ def place(run: Run, jaws: Jaws, sight: Sight | None, spot: Array, plate: Array |
     arm, config, held = run.arm, run.config, run.held_cube
     run.enter("carry")
     q = arm.joints()
-    release = plan_release(run.paths, config, q, held, spot)
+    release = plan_release(run.paths, config, q, held, spot, run.twist)
     plate = None if plate is None else transform(spot, plate[:3, :3])
     above = _look_pose(run, sight, release, held, plate)
     above[PAN] -= math.copysign(_RUN_UP, above[PAN] - q[PAN])
@@ -50,7 +50,8 @@ def place(run: Run, jaws: Jaws, sight: Sight | None, spot: Array, plate: Array |
             most = _HEIGHT_BY_SIGHT + run.height_doubt()[2]
             spot = np.append(centre[:2], np.clip(centre[2], spot[2] - most, spot[2] + most))
     if sight is not None or run.height_doubt().any():
-        release = plan_release(run.paths, config, release.joints, held, spot + run.height_doubt())
+        spot = spot + run.height_doubt()
+        release = plan_release(run.paths, config, release.joints, held, spot, run.twist)
         run.clock.spent("planning")
     q, end = arm.joints(), release.target
     # Whatever is still to be corrected is done before the cube comes near the plate.

@@ -20,7 +20,7 @@ OPENING = 0.45
 _LIMIT_MARGIN = 0.04
 _PITCHES = np.radians(np.arange(10, 108, 1.0))
 _ROLLS = np.radians(np.arange(-90, 91, 3.0))
-_PITCH_COST, _ROLL_COST = 0.05, 0.04  # in radians of lean, for a radian of change
+_PITCH_COST, _ROLL_COST, _TWIST_COST = 0.05, 0.04, 1.5  # in radians of lean, for a radian of change
 _NEIGHBOURS = math.radians(2.5), math.radians(20)
 """Pitches and rolls this near to a pose that fails are not tried."""
 _MOST_TRIES = 60
@@ -64,15 +64,24 @@ def settling_shift(rotation: Array, size: float) -> Array:
 
 
 def plan_release(
-    paths: PathPlanner, config: Config, held: Array, tool_from_cube: Array, spot: Array
+    paths: PathPlanner,
+    config: Config,
+    held: Array,
+    tool_from_cube: Array,
+    spot: Array,
+    twist: float | None = None,
 ) -> Release:
-    """`held` is the arm's pose now; `spot` lies on the surface that takes the cube."""
+    """`held` is the arm's pose now; `spot` lies on the surface that takes the cube.
+
+    With `twist`, the wrist is to be rolled that far from level, even if the cube then leans.
+    """
     model, size = paths.model, config.cube.size
     pitches, rolls = np.meshgrid(_PITCHES, np.append(model.level_roll + _ROLLS, held[ROLL]))
     costs = _leans(model, tool_from_cube, pitches, rolls)
-    costs += _PITCH_COST * np.abs(pitches - model.pitch(held)) + _ROLL_COST * np.abs(
-        rolls - held[ROLL]
+    aim, weight = (
+        (held[ROLL], _ROLL_COST) if twist is None else (model.level_roll + twist, _TWIST_COST)
     )
+    costs += _PITCH_COST * np.abs(pitches - model.pitch(held)) + weight * np.abs(rolls - aim)
 
     reason, bounded = "", False
     found: tuple[float, Release | None] = math.inf, None

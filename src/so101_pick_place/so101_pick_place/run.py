@@ -61,6 +61,8 @@ class Run:
         self.loose_cube: Array | None = None
         self.held_cube, self.shift = np.eye(4), np.zeros(3)
         """Since the last grasp: tool_from_cube, and the model's distance from the overhead view."""
+        self.twist: float | None = None
+        """The wrist's roll from level at the release, if one is asked for."""
         self.phase, self.pace = "", 1.0
         self.setbacks: list[Setback] = []
         self.advice: list[str] = []

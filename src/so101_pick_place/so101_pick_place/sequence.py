@@ -93,11 +93,14 @@ class PickPlace:
         """None if the pick did not get as far as checking that."""
         return not self._run.nudged if self._run.wrist_checked else None
 
-    def run(self, target: tuple[float, float] | None = None) -> str:
-        """Put the cube on the plate, or at this x and y. Returns a sentence; raises on failure."""
+    def run(self, target: tuple[float, float] | None = None, twist: float | None = None) -> str:
+        """Put the cube on the plate, or at this x and y. Returns a sentence; raises on failure.
+
+        `twist` turns the cube as it is set down: it is the wrist's roll from level.
+        """
         if target is not None and not all(map(math.isfinite, target)):
             raise BadInputError(f"The target is {target}. Give x and y in metres.")
-        self._deadline = self._run.clock.now() + self._pick.patience
+        self._deadline, self._run.twist = self._run.clock.now() + self._pick.patience, twist
         failure: So101Error | None = None
         while True:
             try:
@@ -201,7 +204,7 @@ class PickPlace:
         grasp = GraspPlanner(run.paths, config).plan(cube, pitches)
         # Find out now if the cube could not be put down.
         held = pushed_to_jaw(inverse(grasp.tool) @ grasp.cube, config.cube.size)
-        plan_release(run.paths, config, grasp.joints, held, self._spot)
+        plan_release(run.paths, config, grasp.joints, held, self._spot, run.twist)
         run.clock.spent("planning")
         return grasp, cube
 

@@ -1,15 +1,16 @@
 """The twin's cameras: when they expose, when their frames arrive, and what is in them."""
 
+import copy
 import importlib
 import math
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import ModuleType
 
 import mujoco
 import numpy as np
 
-from so101_core.config import Config
+from so101_core.config import CameraConfig, Config
 from so101_core.errors import So101Error
 from so101_core.frames import UP, Array, inverse, transform
 from so101_core.ports import Frame, Image
@@ -18,6 +19,14 @@ from so101_sim.optics import Optics
 from so101_sim.scenario import Scenario
 
 CAMERAS = ("wrist", "overhead")
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """What stands still in the pictures."""
+
+    model: mujoco.MjModel
+    scenario: Scenario
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,8 @@ class Exposure:
     covered: bool
     obstacle: Array | None = None
     """Its position and quaternion."""
+    stage: Stage | None = None
+    """None for the renderer's own."""
 
 
 class Shutter:
@@ -51,19 +62,30 @@ class Shutter:
 
 
 class Renderer:
-    """Use and close it in the thread that first renders."""
+    """Use it in one thread at a time."""
 
-    def __init__(self, model: mujoco.MjModel, config: Config, scenario: Scenario) -> None:
+    def __init__(
+        self,
+        model: mujoco.MjModel,
+        config: Config,
+        scenario: Scenario,
+        size: tuple[int, int] | None = None,
+    ) -> None:
+        """Pictures that are to be scaled down to `size` are drawn at no more than twice that."""
+        self._config, self._size = config, size
+        self._gl: mujoco.GLContext | None = None
+        self._context: mujoco.MjrContext | None = None
+        self._load(Stage(model, scenario))
+
+    def _load(self, stage: Stage) -> None:
+        self.close()
+        self.stage, config, scenario = stage, self._config, stage.scenario
+        model = stage.model if self._size is None else copy.copy(stage.model)
         self._model, self._data = model, mujoco.MjData(model)
         self._seed = scenario.seed
         self._surface = config.table.height + config.cube.size
         self.optics = {
-            name: Optics(
-                getattr(config.cameras, name),
-                getattr(scenario.rig, f"{name}_camera"),
-                scenario.conditions,
-            )
-            for name in CAMERAS
+            name: _optics(config.cameras.named(name), name, scenario, self._size) for name in CAMERAS
         }
         for name, optics in self.optics.items():
             model.camera(name).fovy = optics.pinhole_view_deg
@@ -72,10 +94,10 @@ class Renderer:
         self._scene = mujoco.MjvScene(model, maxgeom=model.ngeom + 100)
         for effect in ("SHADOW", "REFLECTION", "SKYBOX", "HAZE"):
             self._scene.flags[getattr(mujoco.mjtRndFlag, f"mjRND_{effect}")] = False
-        self._gl: mujoco.GLContext | None = None
-        self._context: mujoco.MjrContext | None = None
 
     def render(self, exposure: Exposure) -> Frame:
+        if exposure.stage not in (None, self.stage):
+            self._load(exposure.stage or self.stage)
         optics = self.optics[exposure.camera]
         if exposure.obstacle is not None:
             self._data.mocap_pos[0], self._data.mocap_quat[0] = np.split(exposure.obstacle, [3])
@@ -137,6 +159,20 @@ class Renderer:
         mujoco.mjr_render(viewport, self._scene, self._context)
         mujoco.mjr_readPixels(picture, None, viewport, self._context)
         return picture
+
+
+def _optics(
+    camera: CameraConfig, name: str, scenario: Scenario, size: tuple[int, int] | None
+) -> Optics:
+    """With fewer pixels, each has the noise and blur that averaging the full ones would leave."""
+    conditions = scenario.conditions
+    share = 1.0 if size is None else 2 * max(size[0] / camera.width, size[1] / camera.height)
+    if share < 1:
+        width, height = (2 * round(share * side / 2) for side in (camera.width, camera.height))
+        camera = camera.model_copy(update={"width": width, "height": height})
+        noise, blur = conditions.noise_sigma * share, conditions.blur_sigma_px * share
+        conditions = replace(conditions, noise_sigma=noise, blur_sigma_px=blur)
+    return Optics(camera, getattr(scenario.rig, f"{name}_camera"), conditions)
 
 
 def _backend() -> ModuleType:

@@ -1,7 +1,10 @@
-"""The Clock and Camera ports on a twin in the same process, which moves only while they wait."""
+"""The Clock, Camera and Viewfinder ports on a twin, which moves only while they wait."""
+
+import math
 
 from so101_core.job import wait_for_camera
-from so101_core.ports import Clock, Frame, Work
+from so101_core.ports import Clock, Frame, Shot, Work
+from so101_sim.cameras import Renderer
 from so101_sim.twin import Twin
 
 COMPUTE_COSTS: dict[Work, float] = {
@@ -14,6 +17,8 @@ COMPUTE_COSTS: dict[Work, float] = {
     "fitting": 1.0,
 }
 """Simulated seconds that each computation takes in lockstep; see benchmarks/compute_costs.py."""
+_SHOT_BYTES = 2**17
+"""Far more than an exposure holds, so that few wait, with few stages behind them."""
 
 
 class TwinClock:
@@ -33,9 +38,24 @@ class TwinClock:
 class TwinCamera:
     def __init__(self, twin: Twin, name: str, clock: Clock) -> None:
         self._twin, self._name, self._clock = twin, name, clock
+        self._last: Frame | None = None
 
     def next_frame(self, after: float) -> Frame:
         exposure = wait_for_camera(
             self._clock, lambda: self._twin.exposure(self._name, after), f"the {self._name} camera"
         )
-        return self._twin.renderer.render(exposure)
+        if self._last is None or self._last.stamp != exposure.stamp:
+            self._last = self._twin.renderer.render(exposure)
+        return self._last
+
+
+class TwinViewfinder:
+    def __init__(self, twin: Twin, name: str, renderer: Renderer) -> None:
+        """The renderer must be one of its own, since a shot is drawn in whoever's thread."""
+        self._twin, self._name, self._renderer = twin, name, renderer
+
+    def shot_by(self, time: float) -> Shot | None:
+        """The twin stands still while anyone thinks, so the moment is always the present."""
+        if (exposure := self._twin.exposure(self._name, -math.inf)) is None:
+            return None
+        return Shot(exposure.stamp, lambda: self._renderer.render(exposure).rgb, _SHOT_BYTES)

@@ -108,7 +108,7 @@ class Faults:
             self._change(self._servos[joint], name, heat)
 
     def _overload(self, joint: int) -> None:
-        self._change(self._dof(joint), "frictionloss", _SEIZED)
+        self._change_joint(joint, "frictionloss", _SEIZED)
         servo = self._servos[joint]
         middle = (servo.get(sts.MIN_POSITION) + servo.get(sts.MAX_POSITION)) // 2
         goal = servo.position() + (400 if servo.position() < middle else -400)
@@ -131,15 +131,19 @@ class Faults:
     def _dof(self, joint: int) -> Any:
         return self._twin.plant.model.joint(JOINTS[joint])
 
+    def _change_joint(self, joint: int, name: str, value: Any) -> None:
+        """The model may have been built anew by the time this is undone."""
+        before = copy.copy(getattr(self._dof(joint), name))
+        self._undo.callback(lambda: setattr(self._dof(joint), name, before))
+        setattr(self._dof(joint), name, value)
+
     def _jam(self, joint: int) -> None:
         """Either the gears have seized, or something pins the link."""
         if self._rng.random() < 0.5:
-            self._change(self._dof(joint), "frictionloss", _SEIZED)
+            self._change_joint(joint, "frictionloss", _SEIZED)
         else:
             angle = self._twin.plant.data.joint(JOINTS[joint]).qpos[0]
-            self._change(
-                self._dof(joint), "range", angle + self._rng.uniform(0, 0.015, 2) * (-1, 1)
-            )
+            self._change_joint(joint, "range", angle + self._rng.uniform(0, 0.015, 2) * (-1, 1))
 
     def _obstruction(self, joint: int) -> None:
         angle, (low, high) = self._twin.plant.true_joints()[joint], self._dof(joint).range
@@ -147,7 +151,7 @@ class Faults:
             high = angle + (high - angle) * self._rng.uniform(0.2, 0.7)
         else:
             low = angle + (low - angle) * self._rng.uniform(0.2, 0.7)
-        self._change(self._dof(joint), "range", (low, high))
+        self._change_joint(joint, "range", (low, high))
 
     def _let_go(self) -> None:
         """A calibration is written with the torque off."""

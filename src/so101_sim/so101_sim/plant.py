@@ -30,6 +30,7 @@ class Plant:
         self._has_play = float(rig.backlash_deg.any())
         self._play = self._motor + int(self._has_play)
         zero_error = np.radians(rig.zero_error_deg + scenario.conditions.zero_drift_deg)
+        self._drift = scenario.conditions.zero_drift_deg
         self._encoder_at_zero = (MIDDLE + rig.homing_offsets) * sts.TICK + zero_error
         self._compliance = np.radians(rig.flex_deg_per_nm)
         self._flex = np.zeros(6)
@@ -43,6 +44,17 @@ class Plant:
     def refit(self, joint: int, strength: float) -> None:
         """Put in a servo of this share of the datasheet's stiffness, just switched on."""
         self.servos[joint] = self._servo(joint, strength)
+
+    def move_to(self, model: mujoco.MjModel, scenario: Scenario) -> None:
+        """Go on, arm and cube as they are, in another scene of the same rig."""
+        data = mujoco.MjData(model)
+        for name in ("dof_armature", "dof_frictionloss", "jnt_range"):
+            getattr(model, name)[:] = getattr(self.model, name)
+        data.qpos[:], data.qvel[:], data.time = self.data.qpos, self.data.qvel, self.data.time
+        mujoco.mj_forward(model, data)
+        drift = scenario.conditions.zero_drift_deg
+        self._encoder_at_zero += np.radians(drift - self._drift)
+        self.model, self.data, self._drift = model, data, drift
 
     def true_joints(self) -> Array:
         return np.asarray(self.data.qpos[self._motor] + self._has_play * self.data.qpos[self._play])

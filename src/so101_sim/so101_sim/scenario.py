@@ -5,7 +5,7 @@ Positions are in the world frame, which is where base_link would be if the base 
 
 import colorsys
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -24,7 +24,7 @@ CUBE_REACH = (0.11, 0.40)
 PLATE_REACH = (0.14, 0.36)
 CUBE_INSET = 0.04
 _GAP = 0.005
-_BEYOND_EPISODES = 2**32
+BEYOND_EPISODES = 2**32
 """No episode has a seed this large."""
 
 
@@ -80,6 +80,8 @@ class Scenario:
     cube_turn: int
     """Which of the cube's 24 ways of lying."""
     plate: Footprint
+    hand: Footprint | None = None
+    """Where a hand hovers, with its forearm reaching in along its x axis."""
 
     def flaws(self) -> dict[str, Any]:
         """Everything drawn, as JSON types."""
@@ -94,13 +96,14 @@ def draw_scenario(
     seed: int,
     rig_seed: int | None = None,
     day_later: bool = False,
+    occupied: Sequence[Footprint] = (),
 ) -> Scenario:
-    """Unless a rig is named, ten seeds in a row share one."""
+    """Unless a rig is named, ten seeds in a row share one. Nothing is laid on what is occupied."""
     rig = draw_rig(profile, seed // EPISODES_PER_RIG if rig_seed is None else rig_seed)
     rng = np.random.default_rng([2, seed])
     table = config.table
     pan_axis = apply(rig.base.matrix(), load_model(config.arm.model).pan_axis)[:2]
-    taken = fixtures(config)
+    taken = [*fixtures(config), *occupied]
 
     def lay(
         what: str, width: float, length: float, allowed: Callable[[Footprint], bool]
@@ -161,7 +164,7 @@ def calibration_scenario(
     config: Config, profile: Profile, rig_seed: int, frozen: bool = False
 ) -> Scenario:
     """A rig on the day it is calibrated, in a scene of its own. Frozen, no zero drifts."""
-    scenario = draw_scenario(config, profile, _BEYOND_EPISODES + rig_seed, rig_seed)
+    scenario = draw_scenario(config, profile, BEYOND_EPISODES + rig_seed, rig_seed)
     return without_drift(scenario) if frozen else scenario
 
 

@@ -9,7 +9,7 @@ import mujoco
 import numpy as np
 
 from so101_core.config import FAMILIES, Config
-from so101_core.frames import BASE_FRAME, Array, from_rpy, transform
+from so101_core.frames import BASE_FRAME, Array, apply, from_rpy, transform
 from so101_core.joints import JOINTS
 from so101_core.kinematics import ArmModel
 from so101_core.layout import CUBE_TURNS, cube_tags, table_tags
@@ -26,7 +26,7 @@ OBSTACLE = "obstacle"
 
 _PAPER = 2e-5
 _INK, _WHITE = 20, 240
-_PALE = (0.95, 0.82, 0.72, 1)
+_PALE, _SKIN = (0.95, 0.82, 0.72, 1), (0.76, 0.56, 0.44, 1)
 _LEAN = math.radians(25)
 
 
@@ -80,6 +80,8 @@ def build_model(
     for tag, pose in table_tags(table).items():
         stick(world, tag, pose, table.tag_size)
     _add_flat_things(world, config, scenario)
+    if scenario.hand is not None:
+        _add_hand(world, scenario.hand, table.height)
     _add_lights(world, scenario)
     error = scenario.rig.overhead_camera.mount.matrix()
     camera = nominal_overhead_pose(config) @ error @ OPTICAL_FROM_MUJOCO
@@ -127,6 +129,14 @@ def _add_flat_things(world: ET.Element, config: Config, scenario: Scenario) -> N
             size=(spot.width / 2, depth) if is_round else (spot.width / 2, spot.length / 2, depth),
             rgba=(grey, grey, grey, 1),
         )
+
+
+def _add_hand(world: ET.Element, hand: Footprint, table: float) -> None:
+    """It is only seen, and touches nothing."""
+    palm, look = _lying(hand, table + 0.05), {"rgba": _SKIN, "contype": 0, "conaffinity": 0}
+    add(world, "geom", palm, type="ellipsoid", size=(hand.length / 2, hand.width / 2, 0.015), **look)
+    ends = apply(palm, np.array([[-hand.length / 2, 0, 0], [-0.7, 0, 0.12]]))
+    add(world, "geom", None, type="capsule", fromto=ends.ravel(), size=0.028, **look)
 
 
 def _add_lights(world: ET.Element, scenario: Scenario) -> None:

@@ -1,6 +1,7 @@
 """The twin, whole. Controllers may touch only its `bus` and the frames that it renders."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
@@ -10,7 +11,7 @@ import numpy as np
 from so101_core.config import Config
 from so101_core.frames import Array
 from so101_core.kinematics import load_model
-from so101_sim.cameras import CAMERAS, Exposure, Renderer, Shutter
+from so101_sim.cameras import CAMERAS, Exposure, Renderer, Shutter, Stage
 from so101_sim.judge import TIME_LIMIT, Judge, Verdict
 from so101_sim.plant import Plant
 from so101_sim.scenario import Scenario
@@ -38,7 +39,7 @@ class Mishap(Protocol):
 class Twin:
     def __init__(self, config: Config, scenario: Scenario, mjcf: Path | None = None) -> None:
         """With `mjcf`, that file's bodies are the arm."""
-        self.config, self.scenario = config, scenario
+        self.config, self.scenario, self._mjcf = config, scenario, mjcf
         self.arm = arm = load_model(config.arm.model)
         self.disturbance: Mishap | None = None
         model = build_model(config, arm, scenario, mjcf)
@@ -47,7 +48,9 @@ class Twin:
         self.bus = VirtualBus(self.plant.servos, scenario.rig.reply_loss, rng)
         self.shutters = {name: Shutter(name, config, scenario) for name in CAMERAS}
         self.renderer = Renderer(model, config, scenario)
+        self._stage = self.renderer.stage
         self.judge = Judge(self.plant, config, scenario)
+        self._agenda: list[tuple[float, Callable[[], None]]] = []
         self._steps = 0
         self._wanted = 0.0
         self._past: deque[Array] = deque(maxlen=round(_MEMORY / TIMESTEP))
@@ -71,6 +74,22 @@ class Twin:
             self._steps += 1
             if not self._steps % _TRACK_STEPS:
                 self._track.append((self.plant.data.time, self._past[-1]))
+        while self._agenda and self._agenda[0][0] <= self._wanted:
+            self._agenda.pop(0)[1]()
+
+    def later(self, seconds: float, action: Callable[[], None]) -> None:
+        self._agenda.append((self.time + seconds, action))
+        self._agenda.sort(key=lambda entry: entry[0])
+
+    def restage(self, scenario: Scenario) -> None:
+        """Go on with the arm and the cube as they are, and all else as in this scenario.
+
+        It must be of the same rig. A new episode begins, without any disturbance.
+        """
+        model = build_model(self.config, self.arm, scenario, self._mjcf)
+        self.scenario, self._stage, self.disturbance = scenario, Stage(model, scenario), None
+        self.plant.move_to(model, scenario)
+        self.judge = Judge(self.plant, self.config, scenario)
 
     def exposure(self, camera: str, after: float) -> Exposure | None:
         """The newest frame to have arrived, if it is stamped later than `after`."""
@@ -82,7 +101,8 @@ class Twin:
         start, during, end = (self._state_at(middle + dt) for dt in (-half, 0, half))
         count = self.plant.model.nq
         poses = start[:count], during[:count], end[:count]
-        return Exposure(camera, index, shutter.stamp(index), poses, shutter.covered, during[count:])
+        stamp, obstacle = shutter.stamp(index), during[count:]
+        return Exposure(camera, index, stamp, poses, shutter.covered, obstacle, self._stage)
 
     def verdict(self) -> Verdict:
         """The judge's, with what befell the episode."""

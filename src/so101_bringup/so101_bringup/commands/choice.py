@@ -37,7 +37,9 @@ def chosen_bench(
 
 
 @contextmanager
-def running_graph(namespace: str, *own_arm_options: object) -> Iterator["ClientNode"]:
+def running_graph(
+    namespace: str, *own_arm_options: object, patience: float = DISCOVERY_TIME
+) -> Iterator["ClientNode"]:
     """For a verb that names no arm. It reaches only a graph that was started on one."""
     hint = "Give --port PATH or --sim, or start a graph with 'so101 up'"
     if any(own_arm_options):
@@ -47,6 +49,6 @@ def running_graph(namespace: str, *own_arm_options: object) -> Iterator["ClientN
     except ImportError:
         raise BadInputError("Say which arm to use: give --port PATH or --sim.") from None
     with connected(namespace) as client:
-        if not client.finds_driver(DISCOVERY_TIME):
+        if not client.finds_driver(patience):
             raise BadInputError(f"No so101 graph answers. {hint}, in this namespace and domain.")
         yield client

@@ -43,6 +43,11 @@ Control = Annotated[str, Option(metavar="NAME", help="Who runs the arm: so101 or
 Detector = Annotated[str, Option(metavar="NAME", help="Who finds tags: so101 or apriltag_ros.")]
 Planner = Annotated[str, Option(metavar="NAME", help="Who plans free moves: so101 or moveit.")]
 
+Task = Annotated[str, Option(metavar="TEXT", help="What the episodes show, in one line.")]
+Cameras = Annotated[str, Option(metavar="NAMES", help="Whose pictures to store, or none.")]
+Size = Annotated[str, Option(metavar="WxH", help="Pictures are cropped and scaled to this.")]
+Fps = Annotated[int, Option(metavar="N", help="Frames a second.")]
+
 
 def require_one_arm(port: Path | None, sim: bool, faults: list[str] | None = None) -> None:
     if faults and not sim:

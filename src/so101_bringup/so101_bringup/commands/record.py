@@ -1,0 +1,137 @@
+"""`so101 record`."""
+
+import statistics
+import sys
+import time
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from so101_bringup.commands.choice import DISCOVERY_TIME, chosen_bench, running_graph
+from so101_bringup.commands.options import (
+    CalibrationFile,
+    Cameras,
+    ConfigFile,
+    Fault,
+    Fps,
+    Json,
+    Namespace,
+    Port,
+    Profile,
+    Seed,
+    Sim,
+    Size,
+    Task,
+)
+from so101_bringup.commands.output import Output, note
+from so101_core.errors import BadInputError, CancelledError, Code, So101Error
+
+if TYPE_CHECKING:
+    from so101_sim.judge import Verdict
+
+
+def record(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The dataset; new, or to resume.")],
+    episodes: Annotated[
+        int, typer.Option(metavar="N", help="Successes to hold in the end, earlier ones included.")
+    ],
+    port: Port = None,
+    sim: Sim = False,
+    task: Task = "Put the cube on the plate",
+    cameras: Cameras = "wrist,overhead",
+    size: Size = "320x240",
+    fps: Fps = 30,
+    rest_every: Annotated[
+        int, typer.Option(metavar="N", help="Picks between requests to move the plate; 0: none.")
+    ] = 5,
+    patience: Annotated[
+        float, typer.Option(metavar="SECONDS", help="How long to wait for the plate to move.")
+    ] = 60.0,
+    keep_failures: Annotated[
+        bool, typer.Option("--keep-failures", help="Store failed picks too, marked as such.")
+    ] = False,
+    keep_resets: Annotated[
+        bool, typer.Option("--keep-resets", help="Store resets too, under a task of their own.")
+    ] = False,
+    calibration: CalibrationFile = None,
+    profile: Profile = "measured",
+    seed: Seed = 0,
+    fault: Fault = None,
+    namespace: Namespace = "",
+    wait: Annotated[
+        float, typer.Option(min=0, max=600, metavar="SECONDS", help="For the graph to be ready.")
+    ] = DISCOVERY_TIME,
+    config: ConfigFile = None,
+    as_json: Json = False,
+) -> None:
+    """Record picks in a LeRobot dataset, unattended. The same command resumes.
+
+    After each pick the arm carries the cube to a new start. Every few it parks, and asks you to
+    move the plate. Without --port or --sim, the running graph does it.
+    """
+    from so101_data.plan import Format, Plan, Tally, parse_cameras, parse_size
+
+    wanted = Format(out, task, parse_cameras(cameras), parse_size(size), fps)
+    plan = Plan(wanted, episodes, rest_every, patience, keep_failures, keep_resets)
+    output, tally, began = Output(as_json), Tally(), time.monotonic()
+    result: dict[str, Any] = {"folder": str(out)}
+    error: So101Error | None = None
+
+    def say(text: str) -> None:
+        left = tally.kept and (time.monotonic() - began) / tally.kept * (episodes - tally.episodes)
+        timed = left >= 60 and text.startswith("Recorded")
+        note(f"{text} About {left / 60:.0f} min to go." if timed else text)
+
+    try:
+        if port is None and not sim:
+            with running_graph(namespace, calibration, fault, config, patience=wait) as client:
+                client.wait_until_ready(max(wait, DISCOVERY_TIME))
+                client.record(plan, tally, say)
+        else:
+            from so101_bringup import recording
+
+            with chosen_bench(port, sim, config, calibration, fault, profile, seed) as bench:
+                result |= _judged(recording.record(bench, plan, tally, say, _call))
+    except KeyboardInterrupt:
+        error = CancelledError("Interrupted. The arm holds its pose.")
+    except So101Error as ending:
+        if isinstance(ending, BadInputError) and not tally.attempts:
+            raise
+        error = ending
+    result |= {field.name: getattr(tally, field.name) for field in fields(tally)}
+    result |= {"wall_s": round(time.monotonic() - began, 1), "code": Code.SUCCESS.label}
+    if error is None:
+        output.say(
+            f"{out} holds {tally.episodes} good episodes. This run kept {tally.kept} of "
+            f"{tally.attempts} attempts. Next: so101 dataset check"
+        )
+    else:
+        note(f"so101: {error}\nThe finished episodes are safe, and the same command resumes.")
+        result |= {"code": error.code.label, "error": {"code": error.code.label}}
+        result["error"]["message"] = str(error)
+    output.finish(result, ok=error is None)
+
+
+def _call(text: str) -> None:
+    note("\a" * sys.stderr.isatty() + text)
+
+
+def _judged(verdicts: list["Verdict"]) -> dict[str, Any]:
+    """What the twin's judge makes of the episodes that were kept."""
+    from so101_bringup.evaluation.episode import PRECISE_MM, SUCCESS_MM
+
+    if not verdicts:
+        return {}
+    errors = [verdict.error_mm for verdict in verdicts if verdict.placed]
+    judge = {
+        "false_successes": len(verdicts) - sum(error <= SUCCESS_MM for error in errors),
+        "within_10mm": sum(error <= PRECISE_MM for error in errors),
+        "median_error_mm": statistics.median(verdict.error_mm for verdict in verdicts),
+    }
+    return {"judge": judge}
+
+
+def register(app: typer.Typer) -> None:
+    app.command(epilog="Example: so101 record --sim --out datasets/cube --episodes 50")(record)

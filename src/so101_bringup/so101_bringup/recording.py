@@ -1,0 +1,112 @@
+"""The direct wiring of a dataset to a bench, and of the recorder to both."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from so101_bringup.bench import Bench
+from so101_bringup.wiring import pick_ports
+from so101_core.job import JobClock
+from so101_core.owner import Request
+from so101_core.ports import Camera, Viewfinder
+from so101_data.plan import CAMERAS, Format, Plan, Tally
+from so101_data.recorder import Recorder, Station
+from so101_data.sampler import Sampler
+from so101_data.spec import Spec
+from so101_data.writer import DatasetWriter
+from so101_hardware.direct import DirectArm
+from so101_hardware.driver import Driver
+from so101_hardware.identify import identify
+
+if TYPE_CHECKING:
+    from so101_sim.attendant import Attendant
+    from so101_sim.judge import Verdict
+
+
+@dataclass(frozen=True)
+class Studio:
+    writer: DatasetWriter
+    spec: Spec
+    viewfinders: Mapping[str, Viewfinder]
+
+    def sampler(self, driver: Driver) -> Sampler:
+        sampler = Sampler(self.writer, self.spec, self.viewfinders, driver.cycle())
+        driver.on_cycle = lambda: sampler.feed(driver.cycle())
+        return sampler
+
+
+@contextmanager
+def studio(bench: Bench, wanted: Format, cameras: Mapping[str, Camera]) -> Iterator[Studio]:
+    """Opens the dataset without touching the arm. `cameras` holds at least the wanted ones."""
+    with bench.bus() as bus:
+        spec = wanted.spec(identify(bus, bench.model, bench.expectation).identity)
+    with ExitStack() as stack:
+        viewfinders: dict[str, Viewfinder]
+        if bench.attendant is None:
+            viewfinders = {n: c for n in spec.cameras if isinstance(c := cameras[n], Viewfinder)}
+        else:
+            from so101_sim.cameras import Renderer
+            from so101_sim.direct import TwinViewfinder
+
+            twin = bench.attendant.twin
+            renderer = Renderer(twin.plant.model, bench.config, twin.scenario, wanted.size)
+            stack.enter_context(closing(renderer))
+            viewfinders = {name: TwinViewfinder(twin, name, renderer) for name in spec.cameras}
+        writer = DatasetWriter(wanted.folder, spec, wait=bench.attendant is not None)
+        yield Studio(stack.enter_context(writer), spec, viewfinders)
+
+
+def record(
+    bench: Bench, plan: Plan, tally: Tally, say: Callable[[str], None], ask: Callable[[str], None]
+) -> list["Verdict"]:
+    """On a twin, returns the judge's word on each episode that was kept. Nothing acts on that."""
+    verdicts: list[Verdict] = []
+    with ExitStack() as stack:
+        # Cameras and folder open first, so that a fault in either leaves the arm untouched.
+        cameras = {name: stack.enter_context(bench.camera(name)) for name in CAMERAS}
+        opened = stack.enter_context(studio(bench, plan.format, cameras))
+        earlier = opened.writer.earlier
+        tally.episodes = sum(episode.outcome == "success" for episode in earlier)
+        if tally.episodes >= plan.episodes:
+            return verdicts
+        if bench.attendant is not None and earlier:
+            bench.attendant.begin_again(len(earlier))
+        driver, job = stack.enter_context(bench.driving())
+        station = _station(bench, driver, job, cameras, say, ask)
+        if bench.attendant is not None:
+            station = _attended(station, bench.attendant, tally, verdicts)
+        Recorder(bench.config, station, opened.sampler(driver), plan, earlier, tally).run()
+    return verdicts
+
+
+def _station(
+    bench: Bench,
+    driver: Driver,
+    job: JobClock,
+    cameras: Mapping[str, Camera],
+    say: Callable[[str], None],
+    ask: Callable[[str], None],
+) -> Station:
+    ports = pick_ports(driver, job, bench.config, cameras["wrist"], cameras["overhead"])
+    power = DirectArm(driver, job)
+    return Station(ports, power, cameras["overhead"], lambda request: ask(request.text), say)
+
+
+def _attended(
+    station: Station, attendant: "Attendant", tally: Tally, verdicts: list["Verdict"]
+) -> Station:
+    def ask(request: Request) -> None:
+        station.ask(request)
+        attendant.ask(request)
+
+    def before() -> None:
+        if tally.attempts:
+            attendant.next_episode()
+        attendant.twin.judge.begin()
+
+    def after(kept: bool) -> None:
+        if kept:
+            verdicts.append(attendant.twin.verdict())
+
+    return replace(station, ask=ask, before_attempt=before, after_attempt=after)

@@ -1,0 +1,271 @@
+"""The loop that records picks and resets the table, for as long as it takes.
+
+Each step is chosen by what the overhead camera sees, so the loop can begin in any state.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from so101_core import errors
+from so101_core.config import Config
+from so101_core.frames import apply, inverse
+from so101_core.owner import Request
+from so101_core.paths import PathPlanner
+from so101_core.ports import Camera, Overview, Scene
+from so101_data.notes import Outcome, Summary
+from so101_data.plan import Plan, Tally
+from so101_data.resting import Power, Rests
+from so101_data.sampler import Sampler
+from so101_data.starts import Starts
+from so101_data.writer import EncoderBehindError
+from so101_perception.survey import require_cube, require_plate, require_table, survey
+from so101_pick_place.run import Ports
+from so101_pick_place.sequence import PickPlace
+from so101_pick_place.setbacks import first_class
+
+RESET_TASK = "Take the cube off the plate"
+
+_NEED_A_HAND = (errors.NoCubeError, errors.NoPlateError, errors.NoTableError, errors.OutOfReachError)
+_MISHAPS = (
+    *_NEED_A_HAND,
+    errors.TagsLostError,
+    errors.EmptyGraspError,
+    errors.DroppedError,
+    errors.MisplacedError,
+    errors.BlockedError,
+)
+_HOLD_AFTER = (
+    errors.CancelledError,
+    errors.StoppedError,
+    errors.BlockedError,
+    errors.BusLostError,
+    errors.ServoFaultError,
+    errors.NodeLostError,
+)
+_MOST_IN_A_ROW, _MOST_STARTS = 3, 12
+_RECENT = 0.8
+_ANYWHERE = 0.2
+
+
+@dataclass(frozen=True)
+class Station:
+    """All that the recorder works with, beyond a pick's own ports."""
+
+    ports: Ports
+    power: Power
+    overhead: Camera
+    ask: Callable[[Request], None]
+    say: Callable[[str], None]
+    on_phase: Callable[[str], None] = lambda _phase: None
+    before_attempt: Callable[[], None] = lambda: None
+    after_attempt: Callable[[bool], None] = lambda _kept: None
+
+
+class _LastScene:
+    """An Overview that does not look again when its last picture will do."""
+
+    def __init__(self, overview: Overview) -> None:
+        self._overview, self._scene = overview, Scene(-np.inf)
+
+    def next_scene(self, after: float) -> Scene:
+        if self._scene.stamp <= after:
+            self._scene = self._overview.next_scene(after)
+        return self._scene
+
+
+@dataclass(frozen=True)
+class _Pick:
+    moved: bool
+    error: errors.So101Error | None
+    flaw: str
+    """Why it is no example to learn from; empty if it is one."""
+
+
+class Recorder:
+    def __init__(
+        self,
+        config: Config,
+        station: Station,
+        sampler: Sampler,
+        plan: Plan,
+        earlier: list[Summary],
+        tally: Tally,
+    ) -> None:
+        """`tally` is kept up to date, and so tells what was done however the run ends."""
+        self._station, self._sampler, self._plan, self._tally = station, sampler, plan, tally
+        self._ports = ports = replace(station.ports, overview=_LastScene(station.ports.overview))
+        self._clock, self._model = ports.clock, ports.alignment.model(config)
+        self._config = config = ports.alignment.config(config)
+        successes = [episode for episode in earlier if episode.outcome == "success"]
+        tally.episodes = len(successes)
+        starts = (episode.places["cube"] for episode in successes if "cube" in episode.places)
+        self._starts = Starts(config, starts, len(earlier))
+        eyes = station.overhead, ports.overview
+        voice = station.ask, station.say
+        self._rests = Rests(config, self._clock, station.power, *eyes, self._hottest, *voice)
+        self._since_rest = self._failed = self._spoiled = 0
+        self._advised = False
+
+    def run(self) -> None:
+        """Afterwards the arm is parked, unless it was stopped or cannot be trusted to move."""
+        if self._tally.episodes >= self._plan.episodes:
+            return
+        if self._rests.hot():
+            self._rest(ask_to_move=False)
+        self._ports.verify_cameras()
+        try:
+            self._clear()
+            while self._tally.episodes < self._plan.episodes:
+                self._step()
+        except errors.So101Error as error:
+            if not isinstance(error, _HOLD_AFTER):
+                with suppress(errors.So101Error):
+                    self._station.power.park()
+            raise
+        finally:
+            self._sampler.abandon()
+        self._station.power.park()
+
+    def _hottest(self) -> float:
+        return max(reading.temperature for reading in self._sampler.latest.readings)
+
+    def _step(self) -> None:
+        try:
+            scene = survey(self._ports.overview, self._clock, need_plate=True, age=_RECENT)
+            cube = require_cube(scene)[:3, 3]
+            offset = apply(inverse(require_plate(scene)), cube)[:2]
+            on_plate = np.abs(offset).max() < (self._config.plate.size + self._config.cube.size) / 2
+            due = not on_plate and 0 < self._plan.rest_every <= self._since_rest
+            if due or self._rests.hot():
+                self._rest(due)
+                self._clear()
+            else:
+                self._go_on_after(self._reset(scene) if on_plate else self._demonstrate(scene))
+        except errors.ServoFaultError:
+            if not self._rests.hot():
+                raise
+            self._sampler.abandon()
+            self._rest(ask_to_move=False)
+            self._clear()
+        except _NEED_A_HAND as trouble:
+            self._call_for_help(trouble)
+
+    def _go_on_after(self, pick: _Pick) -> None:
+        self._failed = 0 if pick.error is None else self._failed + 1
+        if pick.error is None:
+            return
+        if not pick.moved:
+            raise pick.error
+        self._clear()
+        if self._failed >= _MOST_IN_A_ROW:
+            text = f"{self._failed} picks in a row have failed, so move the cube. {pick.error}"
+            self._call_for_help(type(pick.error)(text))
+
+    def _demonstrate(self, scene: Scene) -> _Pick:
+        plan, tally = self._plan, self._tally
+        self._station.before_attempt()
+        # A cube that is picked up again for a few millimetres would teach a policy never to stop.
+        pick = self._pick(plan.format.task, {"precision": self._config.pick.tolerance})
+        if not pick.moved:
+            return pick
+        tally.attempts, self._since_rest = tally.attempts + 1, self._since_rest + 1
+        outcome: Outcome = "failure" if pick.flaw else "success"
+        wanted = plan.keep_failures or not pick.flaw
+        kept = self._save(wanted, outcome, pick, scene) and not pick.flaw
+        self._station.after_attempt(kept)
+        if kept:
+            tally.kept, tally.episodes = tally.kept + 1, tally.episodes + 1
+            self._station.say(f"Recorded {tally.episodes} of {plan.episodes}.")
+        else:
+            tally.failures[pick.flaw or "not_captured"] += 1
+            if pick.flaw:
+                self._station.say(f"Not counted ({pick.flaw}). {pick.error or ''}".strip())
+        return pick
+
+    def _reset(self, scene: Scene) -> _Pick:
+        frame = self._station.overhead.next_frame(scene.stamp - 1e-3)
+        if not len(free := self._starts.free(frame, require_table(scene))):
+            raise errors.OutOfReachError("There is no room for the cube. Clear the table.")
+        task = RESET_TASK if self._plan.keep_resets else None
+        for _ in range(_MOST_STARTS):
+            anywhere = {"precision": _ANYWHERE, "tolerance": _ANYWHERE}
+            pick = self._pick(task, anywhere, *self._starts.choose(free))
+            if pick.moved or not isinstance(pick.error, errors.OutOfReachError):
+                break
+        if pick.moved:
+            self._tally.resets += 1
+            self._save(self._plan.keep_resets, "reset", pick, scene)
+        return pick
+
+    def _pick(
+        self,
+        task: str | None,
+        settings: dict[str, float],
+        target: tuple[float, float] | None = None,
+        twist: float | None = None,
+    ) -> _Pick:
+        """With a task it is recorded, from the arm's first move, so that none begins idle."""
+        moved = False
+
+        def enter(phase: str) -> None:
+            nonlocal moved
+            self._station.on_phase(phase)
+            if phase == "hover" and not moved:
+                moved = True
+                if task is not None:
+                    self._sampler.start(task)
+
+        config = self._config
+        config = config.model_copy(update={"pick": config.pick.model_copy(update=settings)})
+        picker, error = PickPlace(self._model, config, self._ports, enter), None
+        try:
+            picker.run(target, twist)
+        except _MISHAPS as mishap:
+            error = mishap
+        if picker.alignment_holds is False and not self._advised:
+            self._advised = True
+            self._station.say(picker.advice)
+        flawed = error is not None or picker.attempts > 1
+        flaw = first_class(picker.setbacks) or (error.code.label if error else "retried")
+        return _Pick(moved, error, flaw if flawed else "")
+
+    def _save(self, wanted: bool, outcome: Outcome, pick: _Pick, scene: Scene) -> bool:
+        if not wanted:
+            self._sampler.abandon()
+            return False
+        poses = {"cube": require_cube(scene), "plate": require_plate(scene)}
+        places = {n: (round(p[0, 3], 4), round(p[1, 3], 4)) for n, p in poses.items()}
+        try:
+            self._sampler.finish(outcome, pick.flaw or None, places)
+        except (EncoderBehindError, errors.StaleCameraError) as error:
+            self._spoiled += 1
+            if self._spoiled >= _MOST_IN_A_ROW:
+                raise
+            self._station.say(str(error))
+            return False
+        self._spoiled = 0
+        return True
+
+    def _clear(self) -> None:
+        """Empty the jaws, and go home."""
+        arm, paths = self._ports.arm, PathPlanner(self._model, self._config)
+        arm.grip(self._config.pick.jaw_opening)
+        arm.follow(paths.free_move(arm.joints(), paths.home))
+        self._clock.sleep(_RECENT)
+
+    def _rest(self, ask_to_move: bool) -> None:
+        self._tally.rests += 1
+        self._since_rest = 0 if ask_to_move else self._since_rest
+        moved = self._rests.rest(ask_to_move, self._plan.patience)
+        self._tally.plate_moves += moved
+        if ask_to_move and not moved:
+            self._station.say("Nobody has moved the plate. Going on with it where it is.")
+
+    def _call_for_help(self, trouble: errors.So101Error) -> None:
+        self._tally.calls_for_help += 1
+        self._rests.call_for_help(trouble)
+        self._failed = 0
+        self._clear()

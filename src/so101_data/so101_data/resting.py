@@ -1,0 +1,108 @@
+"""The recorder's pauses: the arm lies limp until it is cool, and the table is ready and clear."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from so101_core.config import Config
+from so101_core.errors import So101Error, StoppedError
+from so101_core.owner import Request
+from so101_core.ports import Camera, Clock, Overview, Scene
+from so101_data.plan import LONGEST_WAIT
+from so101_hardware.monitor import COOLING
+from so101_perception.survey import survey
+from so101_perception.visitors import VisitorWatch
+
+_WARM = 4.0
+"""Degrees under the driver's own limit, so that it does not cut a pick short."""
+_SETTLING, _LOOK_PERIOD, _QUIET = 0.3, 0.4, 1.0
+_MOVED = 0.015
+_LINGERING = 30.0
+
+
+class Power(Protocol):
+    def park(self) -> None:
+        """Fold the arm, switch its torque off, and wait for that."""
+
+    def wake(self) -> None:
+        """Switch it on again where it lies."""
+
+
+@dataclass(frozen=True)
+class Rests:
+    config: Config
+    clock: Clock
+    power: Power
+    overhead: Camera
+    overview: Overview
+    hottest: Callable[[], float]
+    ask: Callable[[Request], None]
+    say: Callable[[str], None]
+
+    def hot(self) -> bool:
+        return self.hottest() >= self.config.arm.rest_temperature - _WARM
+
+    def rest(self, ask_to_move: bool, patience: float) -> bool:
+        """Whether the plate was moved. If not, the rest has lasted at least `patience`."""
+        text = "Move the plate to another place within reach, and take your hand away."
+        request = Request("move_plate", text) if ask_to_move else None
+        return self._pause(request, ("plate",), patience if ask_to_move else 0.0)
+
+    def call_for_help(self, trouble: So101Error) -> None:
+        """Raises the trouble if nobody comes."""
+        request = Request("help", f"Help is needed. {trouble}")
+        if not self._pause(request, ("cube", "plate"), LONGEST_WAIT):
+            raise type(trouble)(f"{trouble} Nobody came. The same command resumes.")
+
+    def _pause(self, request: Request | None, things: tuple[str, ...], patience: float) -> bool:
+        clock, too_hot = self.clock, self.config.arm.rest_temperature - COOLING
+        cool = too_hot if self.hot() else math.inf
+        if self.hot():
+            self.say(f"A servo is at {self.hottest():.0f} C. The arm rests until {cool:.0f} C.")
+        self.power.park()
+        clock.sleep(_SETTLING)
+        first = survey(self.overview, clock, need_plate=True, looks=2)
+        watch = self._watch(first)
+        if request is not None:
+            self.ask(request)
+        began = stirred = calm = clock.now()
+        while True:
+            clock.sleep(_LOOK_PERIOD)
+            frame = self.overhead.next_frame(clock.now() - _LOOK_PERIOD)
+            scene = self.overview.next_scene(frame.stamp - 1e-3)
+            seen = [pose for pose in (scene.cube, scene.plate) if pose is not None]
+            watch = watch or self._watch(scene)
+            if watch is None or watch.busy(frame, seen):
+                self._bear_with(clock.now() - calm, stirred - calm)
+                stirred = clock.now()
+                continue
+            calm = clock.now()
+            moved = len(seen) == 2 and any(_moved(first, scene, name) for name in things)
+            if clock.now() - stirred >= _QUIET and self.hottest() <= cool:
+                if moved or clock.now() - began >= patience:
+                    break
+            elif clock.now() - began > 2 * LONGEST_WAIT:
+                raise StoppedError("The servos do not cool. Record in a cooler room.")
+        if moved or request is None or request.topic != "help":
+            self.power.wake()
+        return moved
+
+    def _watch(self, scene: Scene) -> VisitorWatch | None:
+        """None while the corner tags are hidden."""
+        if scene.camera is None:
+            return None
+        frame = self.overhead.next_frame(scene.stamp - 1e-3)
+        return VisitorWatch(self.config, frame, scene.camera)
+
+    def _bear_with(self, seconds: float, before: float) -> None:
+        text = "Something reaches in over the table's edge, or hides the corner tags."
+        if seconds > LONGEST_WAIT:
+            raise StoppedError(f"{text} Take it away. The same command resumes.")
+        if before < _LINGERING <= seconds:
+            self.say(f"{text} The arm waits until it has gone.")
+
+
+def _moved(first: Scene, scene: Scene, name: str) -> bool:
+    before, now = getattr(first, name), getattr(scene, name)
+    return before is None or math.dist(before[:3, 3], now[:3, 3]) > _MOVED
