@@ -20,7 +20,9 @@ from so101_bringup.commands import (
     evaluate,
     motors,
     record,
+    replay,
     soft,
+    teleop,
     twin,
     up,
 )
@@ -53,6 +55,8 @@ def build() -> typer.Typer:
         calibration,
         cameras,
         record,
+        teleop,
+        replay,
         dataset,
         checks,
     ):

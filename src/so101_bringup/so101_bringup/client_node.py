@@ -1,9 +1,10 @@
 """The command line's node in a running graph."""
 
+import math
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rclpy.parameter import Parameter
 from std_srvs.srv import SetBool, Trigger
@@ -13,7 +14,7 @@ from so101_bringup.report import Report
 from so101_core.errors import Code, NodeLostError
 from so101_core.frames import BASE_FRAME
 from so101_core.job import WallClock, wait_for
-from so101_interfaces.action import Diagnose, PickPlace
+from so101_interfaces.action import Diagnose, PickPlace, RecordEpisodes
 from so101_pick_place.setbacks import Setback
 from so101_ros import convert
 from so101_ros.arm import FOLLOW_ACTION
@@ -21,7 +22,10 @@ from so101_ros.calls import Action, call_service
 from so101_ros.feeds import SCENE_TOPIC
 from so101_ros.runtime import So101Node, ros, spinning
 
-_LONGEST_GOAL = 3600.0
+if TYPE_CHECKING:
+    from so101_data.plan import Plan, Tally
+
+_LONGEST_GOAL, _LATECOMER = 3600.0, 20.0
 _MATCHING_TIME = 0.3
 _PARTS = (
     *(SCENE_TOPIC, "joint_states", "wrist_camera/detections", "overhead_camera/detections"),
@@ -96,6 +100,21 @@ class ClientNode(So101Node):
         )
         history = tuple(phases), result.attempts, result.failure_class, tuple(setbacks)
         return Report(Code(result.outcome.code), result.outcome.message, duration, *history)
+
+    def record(
+        self, plan: "Plan", tally: "Tally", say: Callable[[str], None], ask: Callable[[str], None]
+    ) -> None:
+        from so101_data.messages import goal_msg, update_tally
+
+        def on_feedback(message: Any) -> None:
+            update_tally(tally, message.feedback.tally)
+            (ask if message.feedback.request else say)(message.feedback.message)
+
+        action = Action(self, RecordEpisodes, "record_episodes", "recorder")
+        wait_for(self.wall, lambda: action.ready() or None, _LATECOMER)
+        result = action.call(self.wall, goal_msg(plan), math.inf, on_feedback=on_feedback)
+        update_tally(tally, result.tally)
+        convert.raise_unless_success(result.outcome)
 
     def diagnose(self, on_step: Callable[[str], None]) -> Any:
         action = Action(self, Diagnose, "diagnose", "diagnostics")

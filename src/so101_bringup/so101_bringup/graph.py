@@ -48,6 +48,7 @@ def nodes(options: GraphOptions) -> list[NodeSpec]:
         node("scene", "so101_perception", "scene_node"),
         node("pbvs", "so101_pbvs", "pbvs_node"),
         node("pick_place", "so101_pick_place", "pick_place_node", planner=parts.planner),
+        node("recorder", "so101_data", "recorder_node", planner=parts.planner),
         node("diagnostics", "so101_diagnostics", "diagnostics_node", **arm),
     ]
     if parts.control == "ros2_control":

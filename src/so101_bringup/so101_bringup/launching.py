@@ -1,22 +1,25 @@
 """Turns the node list into a description for `ros2 launch`."""
 
 import os
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
 from launch import LaunchContext, LaunchDescription
-from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutdown
+from launch.actions import DeclareLaunchArgument, ExecuteProcess, LogInfo, OpaqueFunction, Shutdown
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
-from so101_bringup.graph import SHUTDOWN_TIME, node_environment, nodes
+from so101_bringup.graph import SHUTDOWN_TIME, START_TIME, node_environment, nodes
 from so101_bringup.graph_options import CHOICES, GraphOptions, NodeSpec, Parts, TwinOptions
 from so101_bringup.parts import description
 from so101_core.errors import BadInputError
 from so101_sim.profiles import PROFILES
 
 _FLAG = ("true", "false", "True", "False")
+_RECORD_VALUES = ("task", "cameras", "size", "fps", "rest_every", "patience")
+_KEEPING = ("keep_failures", "keep_resets")
 _PARTS = {
     "control": "Who runs arm_controller and publishes joint_states.",
     "detector": "Who finds the tags.",
@@ -25,30 +28,68 @@ _PARTS = {
 
 
 def describe(twin: bool) -> LaunchDescription:
-    def argument(name: str, default: str | None, text: str, choices: Any = None) -> Any:
-        allowed = None if choices is None else list(choices)
-        return DeclareLaunchArgument(name, default_value=default, description=text, choices=allowed)
-
-    arguments = [
-        argument("port", "", "Where the twin makes its serial port; empty for a temporary name.")
+    port = (
+        _argument("port", "", "Where the twin makes its serial port; empty for a temporary name.")
         if twin
-        else argument("port", None, "The arm's serial port, such as /dev/ttyACM0."),
-        argument("calibration", "", "A calibration file that the servos must agree with."),
-        argument("config", "", "A YAML file with the keys that differ from config/so101.yaml."),
-        argument("namespace", "", "The namespace of every node and name, TF and clock included."),
-        argument("rviz", "false", "Show the arm, the scene and both cameras in RViz.", _FLAG),
-        *(argument(name, "so101", text, CHOICES[name]) for name, text in _PARTS.items()),
+        else _argument("port", None, "The arm's serial port, such as /dev/ttyACM0.")
+    )
+    arguments = [port, *_graph_arguments(twin)]
+    return LaunchDescription([*arguments, OpaqueFunction(function=_actions, args=[twin])])
+
+
+def describe_recording() -> LaunchDescription:
+    """A graph, and `so101 record` as its client. When that ends, all does."""
+    arguments = [
+        _argument("out", None, "The dataset's folder; new, or to resume."),
+        _argument("episodes", None, "Successes to hold in the end, earlier ones included."),
+        _argument("sim", "false", "Use the twin instead of an arm.", _FLAG),
+        _argument("port", "", "The arm's serial port, such as /dev/ttyACM0."),
+        *(_argument(n, "", f"As {_option(n)} of 'so101 record'.") for n in _RECORD_VALUES),
+        *(_argument(n, "false", f"As {_option(n)} of 'so101 record'.", _FLAG) for n in _KEEPING),
+        *_graph_arguments(twin=True),
+    ]
+    return LaunchDescription([*arguments, OpaqueFunction(function=_recording_actions)])
+
+
+def _argument(name: str, default: str | None, text: str, choices: Any = None) -> Any:
+    allowed = None if choices is None else list(choices)
+    return DeclareLaunchArgument(name, default_value=default, description=text, choices=allowed)
+
+
+def _option(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _graph_arguments(twin: bool) -> list[Any]:
+    arguments = [
+        _argument("calibration", "", "A calibration file that the servos must agree with."),
+        _argument("config", "", "A YAML file with the keys that differ from config/so101.yaml."),
+        _argument("namespace", "", "The namespace of every node and name, TF and clock included."),
+        _argument("rviz", "false", "Show the arm, the scene and both cameras in RViz.", _FLAG),
+        *(_argument(name, "so101", text, CHOICES[name]) for name, text in _PARTS.items()),
     ]
     if twin:
         arguments += [
-            argument("profile", "measured", "How flawed the twin is.", PROFILES),
-            argument("seed", "0", "Draws the rig, and where the cube and the plate lie."),
-            argument("faults", "", "Faults of 'so101 twin --help', parted by commas."),
-            argument("disturb", "", "A disturbance of 'so101 eval --help'."),
-            argument("mjcf", "", "An MJCF file whose bodies stand in for our arm."),
-            argument("realtime", "false", "Follow the wall clock.", _FLAG),
+            _argument("profile", "measured", "How flawed the twin is.", PROFILES),
+            _argument("seed", "0", "Draws the rig, and where the cube and the plate lie."),
+            _argument("faults", "", "Faults of 'so101 twin --help', parted by commas."),
+            _argument("disturb", "", "A disturbance of 'so101 eval --help'."),
+            _argument("mjcf", "", "An MJCF file whose bodies stand in for our arm."),
+            _argument("realtime", "false", "Follow the wall clock.", _FLAG),
         ]
-    return LaunchDescription([*arguments, OpaqueFunction(function=_actions, args=[twin])])
+    return arguments
+
+
+def _recording_actions(context: LaunchContext) -> list[Any]:
+    given = dict(context.launch_configurations)
+    given["out"] = os.path.expanduser(given["out"])
+    command = [sys.executable, "-m", "so101_bringup.cli", "record", f"--wait={START_TIME}"]
+    names = ("out", "episodes", "namespace", *_RECORD_VALUES)
+    command += [f"{_option(name)}={given[name]}" for name in names if given[name]]
+    command += [_option(name) for name in _KEEPING if given[name].lower() == "true"]
+    ending = Shutdown(reason="the recording has ended")
+    client = ExecuteProcess(cmd=command, name="record", output="screen", on_exit=ending)
+    return [*_actions(context, given["sim"].lower() == "true"), client]
 
 
 def _actions(context: LaunchContext, twin: bool) -> list[Any]:

@@ -67,7 +67,7 @@ def record(
         cameras = {name: stack.enter_context(bench.camera(name)) for name in CAMERAS}
         opened = stack.enter_context(studio(bench, plan.format, cameras))
         earlier = opened.writer.earlier
-        tally.episodes = sum(episode.outcome == "success" for episode in earlier)
+        tally.count_earlier(earlier)
         if tally.episodes >= plan.episodes:
             return verdicts
         if bench.attendant is not None and earlier:

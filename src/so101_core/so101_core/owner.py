@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
+REQUEST_TOPIC = "owner_requests"
+
 
 @dataclass(frozen=True)
 class Request:

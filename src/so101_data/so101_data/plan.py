@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from so101_core.errors import BadInputError
+from so101_data.notes import Summary
 from so101_data.spec import Spec, check_task
 
 CAMERAS = ("wrist", "overhead")
@@ -83,3 +85,6 @@ class Tally:
     calls_for_help: int = 0
     failures: Counter[str] = field(default_factory=Counter)
     """The attempts that were not kept, by failure class or result."""
+
+    def count_earlier(self, earlier: Iterable[Summary]) -> None:
+        self.episodes = sum(episode.outcome == "success" for episode in earlier)

@@ -4,7 +4,7 @@ Each step is chosen by what the overhead camera sees, so the loop can begin in a
 """
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -60,6 +60,8 @@ class Station:
     ask: Callable[[Request], None]
     say: Callable[[str], None]
     on_phase: Callable[[str], None] = lambda _phase: None
+    filming: Callable[[], AbstractContextManager[None]] = nullcontext
+    """Within it the sampler's viewfinders have pictures."""
     before_attempt: Callable[[], None] = lambda: None
     after_attempt: Callable[[bool], None] = lambda _kept: None
 
@@ -99,8 +101,8 @@ class Recorder:
         self._ports = ports = replace(station.ports, overview=_LastScene(station.ports.overview))
         self._clock, self._model = ports.clock, ports.alignment.model(config)
         self._config = config = ports.alignment.config(config)
-        successes = [episode for episode in earlier if episode.outcome == "success"]
-        tally.episodes = len(successes)
+        tally.count_earlier(earlier)
+        successes = (episode for episode in earlier if episode.outcome == "success")
         starts = (episode.places["cube"] for episode in successes if "cube" in episode.places)
         self._starts = Starts(config, starts, len(earlier))
         eyes = station.overhead, ports.overview
@@ -222,7 +224,8 @@ class Recorder:
         config = config.model_copy(update={"pick": config.pick.model_copy(update=settings)})
         picker, error = PickPlace(self._model, config, self._ports, enter), None
         try:
-            picker.run(target, twist)
+            with nullcontext() if task is None else self._station.filming():
+                picker.run(target, twist)
         except _MISHAPS as mishap:
             error = mishap
         if picker.alignment_holds is False and not self._advised:

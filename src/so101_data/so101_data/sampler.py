@@ -57,6 +57,11 @@ class Sampler:
                 self._writer.discard()
                 self._began, self._failure = None, error
 
+    def pause(self) -> None:
+        """Take no more frames. The episode waits for `finish` or `abandon`."""
+        with self._lock:
+            self._began = None
+
     def finish(
         self,
         outcome: Outcome,

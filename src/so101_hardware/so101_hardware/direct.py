@@ -12,9 +12,9 @@ from so101_core.ports import Clock, Efforts, GripResult, Work
 from so101_core.trajectory import Trajectory
 from so101_hardware.driver import PERIOD, Driver
 from so101_hardware.motion import Motion
+from so101_hardware.parking import WAKING_TIME
 
 _LONGEST_RETUNING = 2.0
-_WAKING = 0.6
 
 
 class DrivingClock:
@@ -92,7 +92,7 @@ class DirectArm:
 
     def wake(self) -> None:
         self._driver.wake()
-        self._clock.sleep(_WAKING)
+        self._clock.sleep(WAKING_TIME)
         self._driver.check()
 
     def _wait(self, motion: Motion) -> None:

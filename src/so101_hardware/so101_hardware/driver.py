@@ -35,6 +35,9 @@ RATE = 100
 PERIOD = 1 / RATE
 
 _RETRY_PERIOD = 0.5
+_STALL_DUTY = 0.75
+"""The most that a steered joint pushes with, under the 0.8 at which its overload trips."""
+_LEAD_TIME, _MOST_LEAD = 0.1, 0.36
 _ANY_ARM = Expectation()
 
 
@@ -108,6 +111,9 @@ class Driver:
         """The six angles that these ticks stand for, in the arm's present pose."""
         return np.asarray(self.map.angles(ticks) + self._correction)
 
+    def within_range(self, angles: Array) -> Array:
+        return np.asarray(np.clip(angles, *self._range))
+
     def tracking_errors(self) -> Array:
         """Where each joint should be, less where it is. A jaw that holds something has none."""
         errors = np.append(self.arm.reference - self.joints()[:5], 0.0)
@@ -116,7 +122,9 @@ class Driver:
     def check(self) -> None:
         if self.fault is not None:
             raise self.fault
-        if self._lent or self._parked or self._parking is not None or not self._engaged:
+        if self._parked:
+            raise BusyError("The arm is parked. Raise it with 'so101 home'.")
+        if self._lent or self._parking is not None or not self._engaged:
             raise BusyError("The arm is being parked or examined. Wait for that to end.")
 
     def follow(self, trajectory: Trajectory, delay: float = 0.0) -> Motion:
@@ -126,12 +134,16 @@ class Driver:
     def steer(self, ticks: Array, seconds: float) -> Motion:
         """Take the servos' goals to these within so long, with nothing fed forward.
 
-        For teleoperation, replay and policies. The limits of range, speed and grip still hold.
+        For teleoperation, replay and policies. The limits of range, speed and grip still hold,
+        and the goal of a joint that is held up waits for it.
         """
         self.check()
-        angles = np.clip(self.aligned(ticks), *self._range)
-        way = Trajectory(np.array([seconds]), angles[None, :5])
-        motion = self.arm.follow(way, self._now, plain=True)
+        angles, here = self.within_range(self.aligned(ticks)), self.joints()[:5]
+        lead = _STALL_DUTY / (sts.DUTY_PER_RADIAN * self._config.arm.p_gain)
+        lead = np.minimum(lead + _LEAD_TIME * np.abs(self.monitor.speeds()[:5]), _MOST_LEAD)
+        step, last = self._config.arm.max_speed * seconds, self.arm.goal
+        goal = np.clip(np.clip(angles[:5], here - lead, here + lead), last - step, last + step)
+        motion = self.arm.follow(Trajectory(np.array([seconds]), goal[None]), self._now, plain=True)
         self.gripper.move(float(angles[GRIPPER]))
         return motion
 
@@ -183,8 +195,10 @@ class Driver:
         return self._parking.motion
 
     def wake(self) -> None:
-        """Have a parked arm's torque switched on where it lies. A hot one first cools."""
-        self._parked = self._parked and self._resting
+        """Switch a parked arm's torque on where it lies, unless it is cooling."""
+        if self._parked and not (self._resting or self._lent):
+            self._parked = False
+            self._engage_again()
 
     def lend_port(self) -> None:
         """Close the port for another program, until `take_port_back`. The servos hold."""

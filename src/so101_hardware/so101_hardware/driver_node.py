@@ -45,6 +45,8 @@ class DriverNode(So101Node):
             raise BadInputError("servo_driver needs the parameter 'port', such as /dev/ttyACM0.")
         self._driver = self._connect(port, self.setting("wait_for_port", 0.0))
         self._ownership = Ownership()
+        self._rest: tuple[str, Motion] | None = None
+        """The claim under which the arm was parked, and that parking."""
         self._reported: type[So101Error] | None = None
         self._states = States(self, self._driver)
         own_controller = self.setting("control", "so101") != "ros2_control"
@@ -143,6 +145,7 @@ class DriverNode(So101Node):
         if self.ending.is_set():
             raise _shutting_down()
         if not borrow_port and not self._ownership.owner:
+            self._driver.wake()
             self._driver.check()
             self._driver.arm.refuse_if_guided()
         token = self._ownership.take(
@@ -159,21 +162,43 @@ class DriverNode(So101Node):
                     self._upstream.check()
                 response.token = self._take(request.holder, request.operation != request.TAKE)
             elif request.operation == request.RENEW:
+                self._renew(request.holder)
+            elif request.operation == request.PARK:
+                response.parked = self._park(request.holder)
+            elif request.operation == request.WAKE:
                 self._ownership.renew(request.holder, self.time.now())
-                if not self._driver.lent:
-                    self._driver.check()
-                    if self._upstream is not None:
-                        self._upstream.check()
-                    ready = self._upstream is None or self._upstream.in_step
-                    if ready and (collision := self._driver.arm.untold_collision()):
-                        raise collision
+                self._driver.wake()
+                self._driver.check()
+                self._rest = None
             elif request.operation != request.RELEASE:
-                raise BadInputError("The operation must be one of ClaimArm's four constants.")
+                raise BadInputError("The operation must be one of ClaimArm's constants.")
             elif self._ownership.release(request.holder):
                 self._driver.halt(CancelledError("The mover gave the arm back."))
 
         response.outcome = convert.outcome_msg(_attempt(serve))
         return response
+
+    def _renew(self, token: str) -> None:
+        self._ownership.renew(token, self.time.now())
+        resting = self._rest is not None and self._rest[0] == token
+        if self._driver.lent or (resting and not isinstance(self._driver.fault, BusLostError)):
+            return
+        self._driver.check()
+        if self._upstream is not None:
+            self._upstream.check()
+        ready = self._upstream is None or self._upstream.in_step
+        if ready and (collision := self._driver.arm.untold_collision()):
+            raise collision
+
+    def _park(self, token: str) -> bool:
+        """The first request begins it, and the others ask whether it is done."""
+        self._ownership.renew(token, self.time.now())
+        if self._rest is None or self._rest[0] != token:
+            self._rest = token, self._driver.park()
+        if (parking := self._rest[1]).error is not None:
+            self._rest = None
+            raise parking.error
+        return parking.done
 
     def _stop_all(self) -> None:
         self._ownership.stop(self.time.now())

@@ -3,6 +3,8 @@
 from so101_hardware.motion import Motion
 
 PACE = 0.7
+WAKING_TIME = 0.6
+"""Seconds in which a parked arm has its whole torque again."""
 
 # A fifth of the torque carries the folded arm; below that it sinks onto its stops.
 _FOLDED_STRENGTH = 0.2

@@ -1,4 +1,4 @@
-"""The part of the servo_driver node that publishes joint_states, servo_states and alignment."""
+"""The part of the servo_driver node that publishes the joints, the servos and the alignment."""
 
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
@@ -6,8 +6,9 @@ from std_msgs.msg import String
 from so101_core.alignment import Alignment
 from so101_core.joints import JOINTS
 from so101_hardware import sts3215 as sts
+from so101_hardware.cycle_message import CYCLE_TOPIC, cycle_msg
 from so101_hardware.driver import Driver
-from so101_interfaces.msg import ServoState, ServoStates
+from so101_interfaces.msg import ServoCycle, ServoState, ServoStates
 from so101_ros import convert
 from so101_ros.alignment import ALIGNMENT_TOPIC, LATCHED
 from so101_ros.runtime import So101Node
@@ -22,6 +23,12 @@ class States:
         self._servo_states = node.create_publisher(ServoStates, "servo_states", 10)
         self._alignments = node.create_publisher(String, ALIGNMENT_TOPIC, LATCHED)
         self._announced: Alignment | None = None
+        self._cycles = node.create_publisher(ServoCycle, CYCLE_TOPIC, 100)
+        driver.on_cycle = self._publish_cycle
+
+    def _publish_cycle(self) -> None:
+        if self._cycles.get_subscription_count():
+            self._cycles.publish(cycle_msg(self._driver.cycle()))
 
     def publish(self, now: float, owner: str) -> None:
         """A silent servo is left out of joint_states, rather than reported where it last was."""

@@ -53,12 +53,12 @@ class ArmClient:
         self.grip = Action(node, ParallelGripperCommand, GRIPPER_ACTION, DRIVER)
         self.arm_stream = node.create_publisher(JointTrajectory, ARM_STREAM, 1)
         self.gripper_stream = node.create_publisher(JointState, GRIPPER_STREAM, 1)
-        self._claims, self.path = Claims(node), PlannedPath(node)
+        self.claims, self.path = Claims(node), PlannedPath(node)
 
     @contextmanager
     def claimed(self, job: JobClock, token: str = "") -> Iterator["RosArm"]:
         """The arm, for this job alone. With a token, under a claim that its giver keeps alive."""
-        with nullcontext(token) if token else self._claims.held(job) as granted:
+        with nullcontext(token) if token else self.claims.held(job) as granted:
             yield RosArm(self, job, granted)
 
     def _on_servos(self, message: ServoStates) -> None:

@@ -39,6 +39,12 @@ class Claims:
                 with suppress(So101Error):
                     self._call(ClaimArm.Request.RELEASE, reply.token)
 
+    def ask(self, operation: int, token: str) -> bool:
+        """PARK or WAKE. Returns whether the arm is parked."""
+        reply = self._call(operation, token)
+        convert.raise_unless_success(reply.outcome)
+        return bool(reply.parked)
+
     def _call(self, operation: int, holder: str) -> Any:
         request = ClaimArm.Request(operation=operation, holder=holder)
         return call_service(self._node.time, DRIVER, self._client, request)

@@ -100,7 +100,7 @@ def scene_feed(node: So101Node) -> Feed:
 
 
 class RosOverview:
-    """The Overview port. It listens from the first question until `rest`."""
+    """The Overview port. It listens from the first question until the feed is switched off."""
 
     def __init__(self, feed: Feed, clock: Clock) -> None:
         self._feed, self._clock = feed, clock
@@ -110,9 +110,6 @@ class RosOverview:
         return scene_from(
             _await(self._clock, feed, "overhead_camera", lambda: feed.newer_than(after))
         )
-
-    def rest(self) -> None:
-        self._feed.request(False)
 
 
 class TaggedFrames:

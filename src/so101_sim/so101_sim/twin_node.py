@@ -17,11 +17,14 @@ from std_srvs.srv import Trigger
 
 from so101_core.errors import BadInputError, So101Error
 from so101_core.frames import CAMERA_FRAMES
+from so101_core.owner import REQUEST_TOPIC, Request
 from so101_core.ports import Frame, Lens
+from so101_interfaces.msg import OwnerRequest
 from so101_ros import convert
 from so101_ros.clock import ACK_TOPIC
 from so101_ros.convert_vision import camera_info_msg, image_msg
 from so101_ros.runtime import So101Node, run_node
+from so101_sim.attendant import Attendant
 from so101_sim.cameras import CAMERAS, Exposure
 from so101_sim.disturbances import Disturbance
 from so101_sim.faults import Faults
@@ -84,6 +87,8 @@ class TwinNode(So101Node):
         if not self._realtime:
             self._clock_out = self.create_publisher(Clock, "/clock", 1)
             self.create_subscription(Header, ACK_TOPIC, self._on_ack, 20)
+        self._attendant = Attendant(self._twin, profile)
+        self.create_subscription(OwnerRequest, REQUEST_TOPIC, self._on_request, 1)
         self.create_service(Trigger, "~/begin", self._begin)
         self.create_service(Trigger, "~/verdict", self._verdict)
         self.create_service(Trigger, "~/track", self._track)
@@ -160,6 +165,10 @@ class TwinNode(So101Node):
 
     def _on_ack(self, message: Header) -> None:
         self._pacer.acknowledge(message.frame_id, convert.seconds(message.stamp))
+
+    def _on_request(self, message: OwnerRequest) -> None:
+        with self._world:
+            self._attendant.ask(Request(message.topic, message.text))
 
     def _begin(self, _request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         with self._world:

@@ -88,7 +88,7 @@ def record(
         if port is None and not sim:
             with running_graph(namespace, calibration, fault, config, patience=wait) as client:
                 client.wait_until_ready(max(wait, DISCOVERY_TIME))
-                client.record(plan, tally, say)
+                client.record(plan, tally, say, _call)
         else:
             from so101_bringup import recording
 

@@ -20,6 +20,9 @@ def twin(
     calibration: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Be the arm that this calibration is of.")
     ] = None,
+    leader: Annotated[
+        bool, typer.Option("--leader", help="Be a leader arm, which a hand moves to and fro.")
+    ] = False,
     profile: Profile = "measured",
     seed: Seed = 0,
     arm: ArmFile = None,
@@ -31,6 +34,7 @@ def twin(
     from so101_core.kinematics import load_model
     from so101_hardware.calibration_file import load_record
     from so101_sim.faults import Faults
+    from so101_sim.leader import Hand
     from so101_sim.profiles import profile_named
     from so101_sim.scenario import draw_scenario
     from so101_sim.serial_port import RealTime, VirtualPort
@@ -42,6 +46,8 @@ def twin(
         world.plant.adopt(load_record(calibration).calibration, load_model(settings.arm.model))
         world.advance(0.1)
     Faults(world).set(fault or [])
+    if leader:
+        Hand(world).move_with(world)
     with suppress(KeyboardInterrupt), closing(VirtualPort(world.bus, link)) as port:
         note(f"Serving the bus at {link}. Ctrl-C ends it.")
         pace = RealTime(world, port)

@@ -1,0 +1,78 @@
+"""`so101 replay`."""
+
+from pathlib import Path
+from typing import Annotated, Any, cast
+
+import typer
+
+from so101_bringup.commands.choice import chosen_bench
+from so101_bringup.commands.options import (
+    CalibrationFile,
+    ConfigFile,
+    Json,
+    Port,
+    Profile,
+    Seed,
+    Sim,
+)
+from so101_bringup.commands.output import Output
+from so101_core.errors import BadInputError
+from so101_core.joints import GRIPPER, JOINTS
+
+
+def replay(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A LeRobot dataset.")],
+    episode: Annotated[int, typer.Option(min=0, metavar="N", help="Which one to play.")] = 0,
+    port: Port = None,
+    sim: Sim = False,
+    units: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="degrees or percent, if we did not record it."),
+    ] = None,
+    other_arm: Annotated[
+        bool, typer.Option("--other-arm", help="Play it though its calibration is another.")
+    ] = False,
+    calibration: CalibrationFile = None,
+    profile: Profile = "measured",
+    seed: Seed = 0,
+    config: ConfigFile = None,
+    as_json: Json = False,
+) -> None:
+    """Play an episode's actions on the arm, and compare its joints with the recording.
+
+    The arm goes slowly to the first pose, plays without looking, and holds at the end.
+    """
+    import numpy as np
+
+    from so101_data.reader import Dataset
+    from so101_data.replay import load_script, play
+    from so101_data.units import Units
+    from so101_hardware.identify import identify
+
+    if (units := units and units.lower()) not in (None, "degrees", "percent"):
+        raise BadInputError(f"There are no units {units!r}. Choose degrees or percent.")
+    dataset, output = Dataset(folder), Output(as_json)
+    with chosen_bench(port, sim, config, calibration, None, profile, seed) as bench:
+        with bench.bus() as bus:
+            held = identify(bus, bench.model, bench.expectation)
+        speed = bench.config.arm.max_speed
+        script = load_script(dataset, episode, held, speed, cast(Units | None, units), other_arm)
+        with bench.driving() as (driver, job):
+            deviations = np.degrees(np.abs(play(script, driver, job)))
+        typical = np.sqrt(np.mean(deviations**2, axis=0))
+        result: dict[str, Any] = {"episode": episode, "frames": len(deviations)}
+        for key, values in (("rms_deg", typical), ("worst_deg", deviations.max(axis=0))):
+            result[key] = dict(zip(JOINTS, values.round(2).tolist(), strict=True))
+        if bench.attendant is not None:
+            verdict = bench.attendant.twin.verdict()
+            result["judge"] = {"placed": verdict.placed, "error_mm": verdict.error_mm}
+    worst = typical[:GRIPPER].argmax()
+    output.say(
+        f"Played {len(deviations)} frames. The arm kept within {typical[worst]:.1f} deg RMS of the "
+        f"recording ({JOINTS[worst]}), and holds. 'so101 park' folds it."
+    )
+    output.finish(result)
+
+
+def register(app: typer.Typer) -> None:
+    app.command(epilog="Example: so101 replay datasets/cube --episode 0 --sim")(replay)

@@ -1,0 +1,83 @@
+"""`so101 teleop`."""
+
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from so101_bringup.commands.choice import chosen_bench
+from so101_bringup.commands.options import (
+    CalibrationFile,
+    Cameras,
+    ConfigFile,
+    Fps,
+    Json,
+    Port,
+    Profile,
+    Seed,
+    Sim,
+    Size,
+    Task,
+)
+from so101_bringup.commands.output import Output, note
+from so101_core.errors import BadInputError
+
+_LONGEST = 1800.0
+
+
+def teleop(
+    port: Port = None,
+    leader: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="The leader arm's serial port.")
+    ] = None,
+    sim: Sim = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Record takes in this dataset; new, or not.")
+    ] = None,
+    task: Task = "Put the cube on the plate",
+    cameras: Cameras = "wrist,overhead",
+    size: Size = "320x240",
+    fps: Fps = 30,
+    seconds: Annotated[
+        float | None, typer.Option(metavar="N", help="Follow this long as one take, without keys.")
+    ] = None,
+    calibration: CalibrationFile = None,
+    leader_calibration: CalibrationFile = None,
+    profile: Profile = "measured",
+    seed: Seed = 0,
+    config: ConfigFile = None,
+    as_json: Json = False,
+) -> None:
+    """Make the arm follow a leader arm, and record demonstrations.
+
+    The arm first goes slowly to the leader's pose, and parks at the end. Space begins and ends a
+    take, K keeps it, R discards it, and Q quits. With --sim, a second twin is the leader.
+    """
+    from so101_bringup import teleoperating, terminal
+    from so101_data.plan import Format, parse_cameras, parse_size
+
+    if (leader is None) != (port is None):
+        raise BadInputError("Give both arms, as --port PATH --leader PATH; or --sim.")
+    if port is not None and leader is not None and port.resolve() == leader.resolve():
+        raise BadInputError("--port and --leader are the same. 'so101 devices' lists the ports.")
+    if seconds is not None and not 0 < seconds < _LONGEST:
+        raise BadInputError(f"--seconds is {seconds}. Give more than 0, and under {_LONGEST:.0f}.")
+    if seconds is None and terminal.terminal_owner() is None:
+        raise BadInputError("There is no terminal to press keys at. Give --seconds N.")
+    wanted = out and Format(out, task, parse_cameras(cameras), parse_size(size), fps)
+    with (
+        chosen_bench(port, sim, config, calibration, None, profile, seed) as bench,
+        teleoperating.leader_of(bench, leader, leader_calibration) as arm,
+        terminal.keys() if seconds is None else nullcontext() as pressed,
+    ):
+        result = teleoperating.demonstrate(bench, arm, wanted, pressed, seconds, note)
+    output = Output(as_json)
+    held = f" {out} holds {result['episodes']} episodes, {result['kept']} of them new." if out else ""
+    output.say(f"The arm is parked.{held}")
+    output.finish(result)
+
+
+def register(app: typer.Typer) -> None:
+    example = "so101 teleop --port /dev/ttyACM0 --leader /dev/ttyACM1 --out datasets/by-hand"
+    app.command(epilog=f"Example: {example}")(teleop)

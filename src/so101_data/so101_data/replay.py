@@ -1,0 +1,131 @@
+"""Plays an episode's actions to the servos as they were recorded, with nothing fed forward."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from so101_core.errors import BadInputError, BlockedError
+from so101_core.frames import Array
+from so101_core.joints import GRIPPER, JOINTS
+from so101_core.ports import Clock
+from so101_data import layout
+from so101_data.reader import Dataset
+from so101_data.teleop import APPROACH_PACE
+from so101_data.units import Units, to_ticks
+from so101_hardware import sts3215 as sts
+from so101_hardware.arm_control import LARGEST_STEP
+from so101_hardware.calibration import Calibration
+from so101_hardware.direct import DirectArm
+from so101_hardware.driver import Driver
+
+_BEYOND_RANGE = 170
+"""Ticks. A leader goes up to about 15 degrees farther than its follower."""
+_ASTRAY, _ASTRAY_FOR = math.radians(20), 0.5
+_SETTLING = 0.3
+
+
+@dataclass(frozen=True)
+class Script:
+    """An episode in one arm's ticks, a row for each frame."""
+
+    goals: Array
+    positions: Array
+    fps: float
+
+
+def load_script(
+    dataset: Dataset,
+    index: int,
+    calibration: Calibration,
+    max_speed: float,
+    units: Units | None = None,
+    other_arm: bool = False,
+) -> Script:
+    """Raises BadInputError for whatever this arm should not play."""
+    episode = next((episode for episode in dataset.episodes if episode.index == index), None)
+    if episode is None:
+        raise BadInputError(
+            f"There is no episode {index}. The dataset has {len(dataset.episodes)}, from 0."
+        )
+    units = _units(dataset, units)
+    if dataset.spec and dataset.spec.calibration != calibration.identity and not other_arm:
+        raise BadInputError(
+            f"It was recorded with calibration {dataset.spec.calibration}, and this arm has "
+            f"{calibration.identity}, so the same values are another pose. If the table is clear, "
+            "add --other-arm."
+        )
+    table = dataset.table(episode)
+    goals, positions = (
+        _ticks(dataset, table.get(key), key, calibration, units)
+        for key in (layout.ACTION, layout.STATE)
+    )
+    steps = np.abs(np.diff(goals[:, :GRIPPER], axis=0, prepend=goals[:1, :GRIPPER])) * sts.TICK
+    if steps.max() > LARGEST_STEP + max_speed / dataset.info.fps:
+        frame, joint = np.unravel_index(steps.argmax(), steps.shape)
+        raise BadInputError(
+            f"{JOINTS[joint]} jumps {math.degrees(steps.max()):.0f} deg at frame {frame}. Play "
+            "another episode, and run 'so101 dataset check'."
+        )
+    return Script(goals, positions, dataset.info.fps)
+
+
+def _units(dataset: Dataset, given: Units | None) -> Units:
+    if dataset.spec is not None:
+        if given not in (None, dataset.spec.units):
+            raise BadInputError(f"The dataset is in {dataset.spec.units}. Leave out --units.")
+        return dataset.spec.units
+    if given is None:
+        raise BadInputError(
+            "LeRobot's format does not store its units. Give --units degrees if it was recorded "
+            "with use_degrees, and otherwise --units percent."
+        )
+    return given
+
+
+def _ticks(
+    dataset: Dataset, values: Array | None, key: str, calibration: Calibration, units: Units
+) -> Array:
+    if values is None or values.shape[1:] != (6,) or not len(values):
+        raise BadInputError(f"The episode has no {key} of six joints. Give an SO-101's dataset.")
+    labels = dataset.info.features[key].labels
+    if any(n in label and i != j for i, n in enumerate(JOINTS) for j, label in enumerate(labels)):
+        raise BadInputError(f"{key} has its joints in another order. Give: {', '.join(JOINTS)}.")
+    ticks = to_ticks(values, calibration, units)
+    low, high = np.transpose([(joint.range_min, joint.range_max) for joint in calibration.joints])
+    if len(beyond := np.argwhere(~(np.maximum(low - ticks, ticks - high) <= _BEYOND_RANGE))):
+        frame, joint = beyond[0]
+        raise BadInputError(
+            f"{JOINTS[joint]}'s {key} is {values[frame, joint]:g} at frame {frame}, outside this "
+            f"arm's range in {units}. Check the units, and run 'so101 dataset check'."
+        )
+    return np.asarray(np.clip(ticks, low, high))
+
+
+def play(script: Script, driver: Driver, clock: Clock) -> Array:
+    """Returns how far each joint was from its recorded position in each frame, in radians."""
+    arm, start = DirectArm(driver, clock), driver.within_range(driver.aligned(script.positions[0]))
+    path = driver.paths.free_move(arm.joints(), start[:5], APPROACH_PACE)
+    arm.follow(path)
+    arm.grip(float(start[GRIPPER]))
+    driver.steer(script.goals[0], _SETTLING)
+    clock.sleep(_SETTLING)
+    began, deviations = clock.now(), np.zeros_like(script.goals)
+    on_track = began
+    for frame, goals in enumerate(script.goals):
+        if frame:
+            driver.steer(goals, 1 / script.fps)
+            clock.sleep(max(0.0, began + frame / script.fps - clock.now()))
+        deviations[frame] = (driver.monitor.ticks() - script.positions[frame]) * sts.TICK
+        off = np.abs(deviations[frame, :GRIPPER])
+        on_track = clock.now() if off.max() < _ASTRAY else on_track
+        if clock.now() - on_track > _ASTRAY_FOR:
+            error = BlockedError(
+                f"{JOINTS[off.argmax()]} is {math.degrees(off.max()):.0f} deg from the recording "
+                f"at frame {frame}. Clear whatever is in the arm's way."
+            )
+            driver.stop(error)
+            driver.arm.give_way(driver.joints())
+            clock.sleep(_SETTLING)
+            raise error
+    return deviations

@@ -1,0 +1,77 @@
+"""What the keys do while a person demonstrates."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from so101_core.errors import StaleCameraError
+from so101_core.frames import Array
+from so101_data.notes import Outcome
+from so101_data.sampler import Sampler
+from so101_data.writer import EncoderBehindError
+
+KEYS = "Space: begin or end a take. K, Enter or Right: keep it. R or Left: redo it. Q: park, quit."
+QUIT = ("q", "escape")
+_KEEP, _REDO = ("k", "enter", "right"), ("r", "left")
+_FIRST_MOTION = 12
+"""Ticks: about a degree, which is more than a resting hand trembles."""
+
+
+@dataclass
+class Takes:
+    """A take is armed, runs from the leader's first move, ends, and is kept or redone."""
+
+    sampler: Sampler
+    task: str
+    say: Callable[[str], None]
+    kept: int = 0
+    discarded: int = 0
+    state: str = "idle"
+    _rest: Array | None = None
+
+    def watch(self, leader: Array) -> None:
+        if self.state == "armed":
+            self._rest = leader if self._rest is None else self._rest
+            if np.abs(leader - self._rest).max() > _FIRST_MOTION:
+                self.sampler.start(self.task)
+                self.state = "running"
+        elif self.state == "running" and self.sampler.spoiled:
+            self.keep()
+
+    def press(self, key: str) -> bool:
+        """Whether to quit. With a take open, that has to be asked twice."""
+        if self.state in ("idle", "armed"):
+            if key == "space" and self.state == "idle":
+                self.state, self._rest = "armed", None
+                self.say("Recording from your first move.")
+            return key in QUIT
+        if key in _KEEP:
+            self.keep()
+        elif key in _REDO or (key in QUIT and self.state == "asked"):
+            self.sampler.abandon()
+            self.state, self.discarded = "idle", self.discarded + 1
+            self.say("Discarded.")
+            return key in QUIT
+        elif key == "space" or key in QUIT:
+            self.sampler.pause()
+            self.state = "ended" if key == "space" else "asked"
+            again = " Q again discards it, and quits." if key in QUIT else ""
+            self.say(f"The take has ended. K keeps it, and R discards it.{again}")
+        return False
+
+    def keep(self, outcome: Outcome = "success") -> None:
+        was_open, self.state = self.state not in ("idle", "armed"), "idle"
+        if not was_open:
+            return
+        if not (self.sampler.frames or self.sampler.spoiled):
+            self.sampler.abandon()
+            return
+        try:
+            self.sampler.finish(outcome)
+        except (EncoderBehindError, StaleCameraError) as error:
+            self.discarded += 1
+            self.say(str(error))
+        else:
+            self.kept += 1
+            self.say(f"Kept take {self.kept}, of {self.sampler.frames} frames.")
