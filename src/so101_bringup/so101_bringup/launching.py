@@ -82,7 +82,7 @@ def _graph_arguments(twin: bool) -> list[Any]:
 
 def _recording_actions(context: LaunchContext) -> list[Any]:
     given = dict(context.launch_configurations)
-    given["out"] = os.path.expanduser(given["out"])
+    given["out"] = given["out"] and str(Path(given["out"]).expanduser())
     command = [sys.executable, "-m", "so101_bringup.cli", "record", f"--wait={START_TIME}"]
     names = ("out", "episodes", "namespace", *_RECORD_VALUES)
     command += [f"{_option(name)}={given[name]}" for name in names if given[name]]

@@ -28,7 +28,12 @@ from so101_pick_place.setbacks import first_class
 
 RESET_TASK = "Take the cube off the plate"
 
-_NEED_A_HAND = (errors.NoCubeError, errors.NoPlateError, errors.NoTableError, errors.OutOfReachError)
+_NEED_A_HAND = (
+    errors.NoCubeError,
+    errors.NoPlateError,
+    errors.NoTableError,
+    errors.OutOfReachError,
+)
 _MISHAPS = (
     *_NEED_A_HAND,
     errors.TagsLostError,

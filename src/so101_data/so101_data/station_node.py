@@ -61,7 +61,9 @@ class _Viewfinder(ShotHistory):
 
     def _receive(self, image: Any) -> None:
         stamp, decode = convert.seconds(image.header.stamp), partial(rgb_from, image)
-        self.add(self._clock.now(), Shot(stamp, lambda: decode(installed_bridge()), len(image.data)))
+        self.add(
+            self._clock.now(), Shot(stamp, lambda: decode(installed_bridge()), len(image.data))
+        )
 
 
 class GraphStation:

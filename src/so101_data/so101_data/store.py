@@ -56,7 +56,10 @@ class Store:
         self._journal.abandon()
 
     def commit(
-        self, outcome: notes.Outcome, failure_class: str | None, places: dict[str, tuple[float, float]]
+        self,
+        outcome: notes.Outcome,
+        failure_class: str | None,
+        places: dict[str, tuple[float, float]],
     ) -> int:
         take, index = self._take, self.episodes
         assert take is not None

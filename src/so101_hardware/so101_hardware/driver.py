@@ -139,8 +139,8 @@ class Driver:
         """
         self.check()
         angles, here = self.within_range(self.aligned(ticks)), self.joints()[:5]
-        lead = _STALL_DUTY / (sts.DUTY_PER_RADIAN * self._config.arm.p_gain)
-        lead = np.minimum(lead + _LEAD_TIME * np.abs(self.monitor.speeds()[:5]), _MOST_LEAD)
+        stalled = _STALL_DUTY / (sts.DUTY_PER_RADIAN * self._config.arm.p_gain)
+        lead = np.minimum(stalled + _LEAD_TIME * np.abs(self.monitor.speeds()[:5]), _MOST_LEAD)
         step, last = self._config.arm.max_speed * seconds, self.arm.goal
         goal = np.clip(np.clip(angles[:5], here - lead, here + lead), last - step, last + step)
         motion = self.arm.follow(Trajectory(np.array([seconds]), goal[None]), self._now, plain=True)

@@ -8,9 +8,9 @@ from sensor_msgs.msg import CameraInfo, Image
 
 from so101_core.errors import StaleCameraError
 from so101_core.frames import CAMERA_FRAMES
+from so101_core.ports import Shot
 from so101_perception.connection import Connection
 from so101_perception.lenses import configured_lens
-from so101_core.ports import Shot
 from so101_ros.convert import header
 from so101_ros.convert_vision import camera_info_msg, image_msg
 from so101_ros.runtime import So101Node, run_node

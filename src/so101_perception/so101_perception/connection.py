@@ -6,8 +6,8 @@ from pathlib import Path
 
 from so101_core.config import CameraConfig
 from so101_core.errors import BadInputError, So101Error, StaleCameraError
-from so101_perception.devices import is_device, lasting_path
 from so101_core.ports import Shot
+from so101_perception.devices import is_device, lasting_path
 from so101_perception.stream import Mode, Stream
 from so101_perception.v4l2 import V4l2Stream
 from so101_perception.video import VideoStream

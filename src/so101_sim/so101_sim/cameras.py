@@ -85,7 +85,8 @@ class Renderer:
         self._seed = scenario.seed
         self._surface = config.table.height + config.cube.size
         self.optics = {
-            name: _optics(config.cameras.named(name), name, scenario, self._size) for name in CAMERAS
+            name: _optics(config.cameras.named(name), name, scenario, self._size)
+            for name in CAMERAS
         }
         for name, optics in self.optics.items():
             model.camera(name).fovy = optics.pinhole_view_deg

@@ -134,7 +134,9 @@ def _add_flat_things(world: ET.Element, config: Config, scenario: Scenario) -> N
 def _add_hand(world: ET.Element, hand: Footprint, table: float) -> None:
     """It is only seen, and touches nothing."""
     palm, look = _lying(hand, table + 0.05), {"rgba": _SKIN, "contype": 0, "conaffinity": 0}
-    add(world, "geom", palm, type="ellipsoid", size=(hand.length / 2, hand.width / 2, 0.015), **look)
+    add(
+        world, "geom", palm, type="ellipsoid", size=(hand.length / 2, hand.width / 2, 0.015), **look
+    )
     ends = apply(palm, np.array([[-hand.length / 2, 0, 0], [-0.7, 0, 0.12]]))
     add(world, "geom", None, type="capsule", fromto=ends.ravel(), size=0.028, **look)
 

@@ -65,7 +65,8 @@ def teleop(
         raise BadInputError(f"--seconds is {seconds}. Give more than 0, and under {_LONGEST:.0f}.")
     if seconds is None and terminal.terminal_owner() is None:
         raise BadInputError("There is no terminal to press keys at. Give --seconds N.")
-    wanted = out and Format(out, task, parse_cameras(cameras), parse_size(size), fps)
+    shape = task, parse_cameras(cameras), parse_size(size), fps
+    wanted = None if out is None else Format(out, *shape)
     with (
         chosen_bench(port, sim, config, calibration, None, profile, seed) as bench,
         teleoperating.leader_of(bench, leader, leader_calibration) as arm,
@@ -73,7 +74,9 @@ def teleop(
     ):
         result = teleoperating.demonstrate(bench, arm, wanted, pressed, seconds, note)
     output = Output(as_json)
-    held = f" {out} holds {result['episodes']} episodes, {result['kept']} of them new." if out else ""
+    held = (
+        f" {out} holds {result['episodes']} episodes, {result['kept']} of them new." if out else ""
+    )
     output.say(f"The arm is parked.{held}")
     output.finish(result)
 
