@@ -164,7 +164,7 @@ def test_a_picture_drawn_small_is_the_full_one_scaled_down(config, camera):
         exposure = twin.exposure(camera, -math.inf)
         full = fit(twin.renderer.render(exposure).rgb, (160, 120)).astype(float)
         with closing(Renderer(twin.plant.model, config, twin.scenario, (160, 120))) as small:
-            difference = small.render(exposure).rgb - full
+            difference = fit(small.render(exposure).rgb, (160, 120)) - full
     assert np.abs(difference).mean() < 3 < full.std() / 3
 
 

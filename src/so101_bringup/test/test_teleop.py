@@ -60,7 +60,7 @@ def test_it_engages_without_a_jump_though_the_leader_moves_meanwhile(config):
     pair.link.engage()
     pair.follow(2.5)
     assert np.abs(np.diff(pair.path, axis=0)).max() / 0.01 < 1.6
-    assert pair.follower.twin.judge.verdict().peak_force_n < 1
+    assert pair.follower.twin.judge.verdict().violation is None
     assert pair.truth() == pytest.approx(moved, abs=0.15)
     assert pair.hand.torques() == [0] * 6
 

@@ -16,6 +16,7 @@ from so101_sim.twin import Twin
 
 _COMING, _WORKING, _LINGERING = (0.3, 1.0), (0.4, 0.8), (0.5, 2.0)  # seconds
 _HAND = 0.09, 0.16
+_ELSEWHERE, _MOST_DRAWS = 0.03, 50
 
 
 class Attendant:
@@ -53,7 +54,10 @@ class Attendant:
         twin, now = self.twin, self.twin.scenario
         x, y = twin.plant.data.joint("cube").qpos[:2].tolist()
         across = math.sqrt(2) * twin.config.cube.size
-        drawn = self._draw(*([] if with_cube else [Footprint(x, y, 0, across, across)]))
+        for _ in range(_MOST_DRAWS):
+            drawn = self._draw(*([] if with_cube else [Footprint(x, y, 0, across, across)]))
+            if math.dist((drawn.plate.x, drawn.plate.y), (now.plate.x, now.plate.y)) > _ELSEWHERE:
+                break
         conditions = replace(now.conditions, dark_objects=drawn.conditions.dark_objects)
         # The hand stays beside the plate, so that the plate's move shows before the hand has gone.
         beside = replace(drawn.plate, x=drawn.plate.x + 0.14)
