@@ -21,7 +21,7 @@ from so101_ros.runtime import So101Node, run_node
 class PickPlaceNode(So101Node):
     def __init__(self, **options: Any) -> None:
         super().__init__("pick_place", **options)
-        self._clients = PickClients(self, uses_moveit(self))
+        self._graph = PickClients(self, uses_moveit(self))
         self._alignment = AlignmentFeed(self)
         self._status = PickStatus(self, self._alignment)
         self._server = JobServer(
@@ -32,7 +32,7 @@ class PickPlaceNode(So101Node):
         self._server.finish()
 
     def _pick_place(self, handle: Any, job: JobClock, result: Any) -> str:
-        alignment, clients = self._alignment.latest, self._clients
+        alignment, clients = self._alignment.latest, self._graph
         model, config = alignment.model(self.config), alignment.config(self.config)
         target = _target(handle.request.target)
 
