@@ -33,7 +33,9 @@ def test_it_asks_for_the_cube_records_parks_and_leaves_the_arm_to_others(tmp_pat
         assert client.trigger("servo_driver", "home", 60) == "The arm is home."
     assert tally == Tally(episodes=1, attempts=1, kept=1, calls_for_help=1)
     assert len(asked) == 1
-    assert verdict["placed"]
+    # The wait for help counts against the judge's 40 s, so `placed` says nothing here.
+    assert (verdict["lifted"], verdict["violation"]) == (True, None)
+    assert verdict["error_mm"] < 10
     dataset = Dataset(tmp_path)
     capture = dataset.capture(dataset.episodes[0])
     assert np.diff(capture["time"]).max() < 0.06
