@@ -12,13 +12,14 @@ from so101_core.ports import Camera, Clock, Overview, Scene
 from so101_data.plan import LONGEST_WAIT
 from so101_hardware.monitor import COOLING
 from so101_perception.survey import survey
-from so101_perception.visitors import VisitorWatch
+from so101_perception.visitors import Signs, VisitorWatch
 
 _WARM = 4.0
 """Degrees under the driver's own limit, so that it does not cut a pick short."""
 _SETTLING, _LOOK_PERIOD, _QUIET = 0.3, 0.4, 1.0
 _MOVED = 0.015
-_LINGERING = 30.0
+_LINGERING, _LEFT_LYING = 30.0, 60.0
+"""Seconds. What has not stirred for the second is taken for a thing, and not for an arm."""
 
 
 class Power(Protocol):
@@ -66,14 +67,16 @@ class Rests:
         watch = self._watch(first)
         if request is not None:
             self.ask(request)
-        began = stirred = calm = clock.now()
+        began = stirred = calm = still = clock.now()
         while True:
             clock.sleep(_LOOK_PERIOD)
             frame = self.overhead.next_frame(clock.now() - _LOOK_PERIOD)
             scene = self.overview.next_scene(frame.stamp - 1e-3)
             seen = [pose for pose in (scene.cube, scene.plate) if pose is not None]
             watch = watch or self._watch(scene)
-            if watch is None or watch.busy(frame, seen):
+            signs = Signs(True, True) if watch is None else watch.look(frame, seen)
+            still = clock.now() if signs.moving else still
+            if signs.moving or (signs.reaching and clock.now() - still < _LEFT_LYING):
                 self._bear_with(clock.now() - calm, stirred - calm)
                 stirred = clock.now()
                 continue
@@ -100,7 +103,7 @@ class Rests:
         if seconds > LONGEST_WAIT:
             raise StoppedError(f"{text} Take it away. The same command resumes.")
         if before < _LINGERING <= seconds:
-            self.say(f"{text} The arm waits until it has gone.")
+            self.say(f"{text} The arm waits until it has gone, or has lain still for a minute.")
 
 
 def _moved(first: Scene, scene: Scene, name: str) -> bool:

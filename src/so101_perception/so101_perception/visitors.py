@@ -5,6 +5,7 @@ been left lying within the edge is a thing, and not a visitor.
 """
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -20,6 +21,13 @@ _CHANGE = 0.09
 _THINNEST, _EDGE = 4, 5  # cells
 
 
+class Signs(NamedTuple):
+    moving: bool
+    """Anything has moved since the last look."""
+    reaching: bool
+    """Something new lies across the edge: an arm, or a thing that was put down there."""
+
+
 class VisitorWatch:
     def __init__(self, config: Config, frame: Frame, base_from_camera: Array) -> None:
         """The frame shows the table as it is to be compared, with the arm where it will stay."""
@@ -31,11 +39,8 @@ class VisitorWatch:
         inner = cv2.erode(seen.astype(np.uint8), size, borderValue=(0,))
         self._edge: Mask = seen & (inner == 0)
 
-    def busy(self, frame: Frame, things: Iterable[Array] = ()) -> bool:
-        """Whether anything has moved since the last call, or reaches in from outside.
-
-        `things` are the poses of the cube and the plate, which may lie at the edge.
-        """
+    def look(self, frame: Frame, things: Iterable[Array] = ()) -> Signs:
+        """`things` are the poses of the cube and the plate, which may lie at the edge."""
         shades, seen = self._shades(frame)
         moving = _solid(seen & _differ(shades, self._last))
         self._last = shades
@@ -44,7 +49,7 @@ class VisitorWatch:
         new = seen & _differ(shades, self._first) & come
         for pose in things:
             new &= ~self._map.around(pose[:3, 3], self._thing)
-        return bool(moving.any() or (_solid(new) & self._edge).any())
+        return Signs(bool(moving.any()), bool((_solid(new) & self._edge).any()))
 
     def _shades(self, frame: Frame) -> tuple[Array, Mask]:
         """Colours as shares of the table's own, which a change of light leaves as they are."""
