@@ -87,12 +87,12 @@ def compare(python: Path, root: Path, given: dict[str, np.ndarray]) -> None:
     require(not codes, f"dataset check finds {codes or 'nothing'}")
 
 
-def train(python: Path, root: Path) -> None:
+def train(python: Path, root: Path, save: bool = False) -> None:
     options = {f"policy.{name}": value for name, value in TINY_ACT.items()}
     options |= {"dataset.repo_id": "local/so101", "dataset.root": root}
     options |= {"dataset.video_backend": "pyav", "output_dir": root.with_name("run")}
     options |= {"steps": STEPS, "batch_size": 2, "num_workers": 0, "log_freq": 1}
-    options |= {"save_checkpoint": "false", "wandb.enable": "false"}
+    options |= {"save_checkpoint": str(save).lower(), "wandb.enable": "false"}
     arguments = (f"--{name}={value}" for name, value in options.items())
     done = lerobot_python.run(python, "-m", "lerobot.scripts.lerobot_train", *arguments)
     losses = [float(loss) for loss in re.findall(r" loss:(\S+)", done.stdout + done.stderr)]

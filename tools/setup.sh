@@ -213,6 +213,17 @@ take_lock() {
     fi
 }
 
+install_torch() {
+    cd "$root" || exit
+    take_lock
+    needs_torch train || return 0
+    say "installing torch, which takes 1 GB without CUDA and 5 GB with it; see docs/installing.md"
+    "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-compile \
+        --requirement requirements/train.txt ||
+        fail 1 "could not install torch. Check the network and the free disk space, then try again."
+    stamp torch "$(digest <requirements/train.txt)"
+}
+
 set_up() {
     local everything environment
     cd "$root" || exit

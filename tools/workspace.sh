@@ -88,6 +88,12 @@ is_set_up() {
     [[ -x $venv/bin/python ]] && is_stamped all "$(all_inputs)"
 }
 
+# needs_torch VERB ARGUMENT...: whether this command needs torch, and it is not there yet.
+needs_torch() {
+    [[ ${1-} == train || ${1-} == test ]] && [[ " $* " != *" -h "* && " $* " != *" --help "* ]] &&
+        ! is_stamped torch "$(digest <"$root/requirements/train.txt")"
+}
+
 has_ros_wheels() {
     [[ -e $venv/share/ament_index/resource_index/packages/rclpy ]]
 }

@@ -124,6 +124,7 @@ def twin_bench(
     seed: int,
     faults: Sequence[str],
     calibration: Path | None = None,
+    rig_seed: int | None = None,
 ) -> Iterator[Bench]:
     """A stand-in plays the owner, and calibrations stay out of the user's history."""
     from so101_bringup.graph_options import twin_fits
@@ -137,7 +138,7 @@ def twin_bench(
     from so101_sim.wire import MemoryLink
 
     named = expectation_from(calibration).calibration if calibration else None
-    twin = Twin(config, draw_scenario(config, profile_named(profile), seed))
+    twin = Twin(config, draw_scenario(config, profile_named(profile), seed, rig_seed))
     with closing(twin), tempfile.TemporaryDirectory(prefix="so101-") as folder:
         injected, store = Faults(twin), CalibrationStore(Path(folder))
         injected.set(faults)
@@ -146,7 +147,7 @@ def twin_bench(
             config,
             partial(MemoryLink, twin.bus, twin.advance),
             TwinClock(twin),
-            Expectation(named, store, twin_fits(profile, seed)),
+            Expectation(named, store, twin_fits(profile, seed, rig_seed)),
             store,
             StandIn(twin, injected, load_model(config.arm.model)),
             lambda name, clock, _calibrated: nullcontext(TwinCamera(twin, name, clock)),

@@ -23,9 +23,11 @@ from so101_bringup.commands import (
     replay,
     soft,
     teleop,
+    train,
     twin,
     up,
 )
+from so101_bringup.commands import run as run_verb
 from so101_bringup.commands.output import note
 from so101_bringup.threads import one_thread_each
 from so101_core.errors import BadInputError, CancelledError, So101Error
@@ -58,6 +60,8 @@ def build() -> typer.Typer:
         teleop,
         replay,
         dataset,
+        train,
+        run_verb,
         checks,
     ):
         module.register(app)
@@ -95,6 +99,11 @@ def _explain(error: BaseException) -> So101Error | None:
         return BadInputError(
             f"This needs ROS 2, and {error.name} is not installed. Run it through ./so101 in a "
             "checkout, which sets ROS 2 up."
+        )
+    if isinstance(error, ImportError) and error.name in ("torch", "huggingface_hub"):
+        return BadInputError(
+            f"Training needs {error.name}. Run it as ./so101 train in a checkout, or install the "
+            "extra there: pip install '.[train]'."
         )
     if isinstance(error, OSError) and error.filename is not None:
         return BadInputError(f"{error.filename}: {error.strerror}. Name another path.")

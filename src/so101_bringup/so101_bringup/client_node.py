@@ -14,7 +14,7 @@ from so101_bringup.report import Report
 from so101_core.errors import Code, NodeLostError
 from so101_core.frames import BASE_FRAME
 from so101_core.job import WallClock, wait_for
-from so101_interfaces.action import Diagnose, PickPlace, RecordEpisodes
+from so101_interfaces.action import Diagnose, PickPlace, RecordEpisodes, RunPolicy
 from so101_pick_place.setbacks import Setback
 from so101_ros import convert
 from so101_ros.arm import FOLLOW_ACTION
@@ -23,6 +23,7 @@ from so101_ros.feeds import SCENE_TOPIC
 from so101_ros.runtime import So101Node, ros, spinning
 
 if TYPE_CHECKING:
+    from so101_act.request import Request
     from so101_data.plan import Plan, Tally
 
 _LONGEST_GOAL, _LATECOMER = 3600.0, 20.0
@@ -115,6 +116,25 @@ class ClientNode(So101Node):
         result = action.call(self.wall, goal_msg(plan), math.inf, on_feedback=on_feedback)
         update_tally(tally, result.tally)
         convert.raise_unless_success(result.outcome)
+
+    def run_policy(
+        self,
+        request: "Request",
+        figures: dict[str, Any],
+        say: Callable[[str], None],
+        watch: Callable[[], object] = lambda: None,
+    ) -> str:
+        """`figures` is given the result's, however the run ends."""
+        from so101_act.messages import goal_msg
+
+        action = Action(self, RunPolicy, "run_policy", "act")
+        wait_for(self.wall, lambda: action.ready() or None, _LATECOMER)
+        goal = goal_msg(request)
+        result = action.call(self.wall, goal, math.inf, watch, lambda m: say(m.feedback.message))
+        names = [name for name in result.get_fields_and_field_types() if name != "outcome"]
+        figures |= {name: round(getattr(result, name), 2) for name in names}
+        convert.raise_unless_success(result.outcome)
+        return str(result.outcome.message)
 
     def diagnose(self, on_step: Callable[[str], None]) -> Any:
         action = Action(self, Diagnose, "diagnose", "diagnostics")

@@ -50,6 +50,7 @@ def nodes(options: GraphOptions) -> list[NodeSpec]:
         node("pick_place", "so101_pick_place", "pick_place_node", planner=parts.planner),
         node("recorder", "so101_data", "recorder_node", planner=parts.planner),
         node("diagnostics", "so101_diagnostics", "diagnostics_node", **arm),
+        *([node("act", "so101_act", "act_node")] if parts.act else ()),
     ]
     if parts.control == "ros2_control":
         ours = [*map(ros2_control.beneath, ours), *ros2_control.nodes(options)]

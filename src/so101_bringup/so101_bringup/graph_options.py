@@ -42,6 +42,8 @@ class Parts:
     detector: str = "so101"
     planner: str = "so101"
     rviz: bool = False
+    act: bool = True
+    """False if the policy's node is to run on another computer."""
 
     def __post_init__(self) -> None:
         for name, allowed in CHOICES.items():

@@ -12,7 +12,15 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from so101_bringup.graph import SHUTDOWN_TIME, START_TIME, node_environment, nodes
-from so101_bringup.graph_options import CHOICES, GraphOptions, NodeSpec, Parts, TwinOptions
+from so101_bringup.graph_options import (
+    CHOICES,
+    OWN_TOPICS,
+    GraphOptions,
+    NodeSpec,
+    Parts,
+    TwinOptions,
+    check_namespace,
+)
 from so101_bringup.parts import description
 from so101_core.errors import BadInputError
 from so101_sim.profiles import PROFILES
@@ -51,6 +59,31 @@ def describe_recording() -> LaunchDescription:
     return LaunchDescription([*arguments, OpaqueFunction(function=_recording_actions)])
 
 
+def describe_policy() -> LaunchDescription:
+    arguments = [
+        _argument("checkpoint", "", "For goals that name none."),
+        _argument("compressed", "true", "Take the pictures as JPEG, as a network needs.", _FLAG),
+        _argument("config", "", "The same YAML file as the graph's."),
+        _argument("namespace", "", "The graph's namespace."),
+        _argument("use_sim_time", "false", "For a twin that is not in real time.", _FLAG),
+    ]
+    return LaunchDescription([*arguments, OpaqueFunction(function=_policy_actions)])
+
+
+def _policy_actions(context: LaunchContext) -> list[Any]:
+    given = context.launch_configurations
+    check_namespace(given["namespace"])
+    parameters = {
+        **{
+            n: given[n] and str(Path(given[n]).expanduser().resolve())
+            for n in ("checkpoint", "config")
+        },
+        **{name: given[name].lower() == "true" for name in ("compressed", "use_sim_time")},
+    }
+    spec = NodeSpec("act", "so101_act", "act", parameters=parameters, remappings=OWN_TOPICS)
+    return [_node(spec, given["namespace"])]
+
+
 def _argument(name: str, default: str | None, text: str, choices: Any = None) -> Any:
     allowed = None if choices is None else list(choices)
     return DeclareLaunchArgument(name, default_value=default, description=text, choices=allowed)
@@ -66,12 +99,14 @@ def _graph_arguments(twin: bool) -> list[Any]:
         _argument("config", "", "A YAML file with the keys that differ from config/so101.yaml."),
         _argument("namespace", "", "The namespace of every node and name, TF and clock included."),
         _argument("rviz", "false", "Show the arm, the scene and both cameras in RViz.", _FLAG),
+        _argument("act", "true", "False if the act node is to run on another computer.", _FLAG),
         *(_argument(name, "so101", text, CHOICES[name]) for name, text in _PARTS.items()),
     ]
     if twin:
         arguments += [
             _argument("profile", "measured", "How flawed the twin is.", PROFILES),
             _argument("seed", "0", "Draws the rig, and where the cube and the plate lie."),
+            _argument("rig_seed", "", "Keeps one rig, not a new one every ten seeds."),
             _argument("faults", "", "Faults of 'so101 twin --help', parted by commas."),
             _argument("disturb", "", "A disturbance of 'so101 eval --help'."),
             _argument("mjcf", "", "An MJCF file whose bodies stand in for our arm."),
@@ -104,13 +139,16 @@ def _options(given: dict[str, str], twin: bool) -> GraphOptions:
 
     world, namespace = None, given["namespace"]
     if twin:
-        if not given["seed"].isdecimal() or len(given["seed"]) > 9:
-            raise BadInputError(f"seed is {given['seed']!r}. Give a whole number of 1 to 9 digits.")
+        for name in ("seed", "rig_seed") if given["rig_seed"] else ("seed",):
+            if not given[name].isdecimal() or len(given[name]) > 9:
+                raise BadInputError(
+                    f"{name} is {given[name]!r}. Give a whole number of 1 to 9 digits."
+                )
         realtime = given["realtime"].lower() == "true"
         world = TwinOptions(
             given["profile"],
             int(given["seed"]),
-            None,
+            int(given["rig_seed"]) if given["rig_seed"] else None,
             realtime,
             given["faults"],
             given["disturb"],
@@ -120,9 +158,8 @@ def _options(given: dict[str, str], twin: bool) -> GraphOptions:
     port = path("port") or Path(tempfile.gettempdir(), name)
     if not twin and not given["port"]:
         raise BadInputError("port is empty. Name the arm's serial port, such as /dev/ttyACM0.")
-    parts = Parts(
-        given["control"], given["detector"], given["planner"], given["rviz"].lower() == "true"
-    )
+    rviz, act = (given[name].lower() == "true" for name in ("rviz", "act"))
+    parts = Parts(given["control"], given["detector"], given["planner"], rviz, act)
     return GraphOptions(port, world, path("config"), namespace, path("calibration"), parts)
 
 

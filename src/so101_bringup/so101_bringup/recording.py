@@ -1,7 +1,7 @@
 """The direct wiring of a dataset to a bench, and of the recorder to both."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -46,13 +46,10 @@ def studio(bench: Bench, wanted: Format, cameras: Mapping[str, Camera]) -> Itera
         if bench.attendant is None:
             viewfinders = {n: c for n in spec.cameras if isinstance(c := cameras[n], Viewfinder)}
         else:
-            from so101_sim.cameras import Renderer
-            from so101_sim.direct import TwinViewfinder
+            from so101_sim.direct import twin_viewfinders
 
-            twin = bench.attendant.twin
-            renderer = Renderer(twin.plant.model, bench.config, twin.scenario, wanted.size)
-            stack.enter_context(closing(renderer))
-            viewfinders = {name: TwinViewfinder(twin, name, renderer) for name in spec.cameras}
+            drawn = twin_viewfinders(bench.attendant.twin, wanted.size, spec.cameras)
+            viewfinders = stack.enter_context(drawn)
         writer = DatasetWriter(wanted.folder, spec, wait=bench.attendant is not None)
         yield Studio(stack.enter_context(writer), spec, viewfinders)
 

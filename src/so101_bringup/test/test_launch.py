@@ -50,4 +50,4 @@ def test_ros2_launch_can_find_the_launch_files():
     if (prefix := prefix_of("so101_bringup")) is None:
         pytest.skip("needs the built workspace")
     found = [name for _, _, names in os.walk(prefix / "share" / "so101_bringup") for name in names]
-    assert [found.count(f"{name}.launch.py") for name in ("sim", "arm", "record")] == [1, 1, 1]
+    assert [found.count(f"{name}.launch.py") for name in ("sim", "arm", "record", "act")] == [1] * 4

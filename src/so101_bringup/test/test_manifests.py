@@ -30,6 +30,7 @@ ROSDEP_KEYS = {
 FROM_PYPI = {
     "av": "av",
     "click": "typer",
+    "huggingface_hub": "huggingface-hub",
     "mujoco": "mujoco",
     "pyapriltags": "pyapriltags",
     "pyarrow": "pyarrow",
@@ -60,6 +61,11 @@ def from_pypi(package):
     }
 
 
+def for_training(package):
+    lines = setup_argument(package, "extras_require", {}).get("train", [])
+    return {re.match(r"[\w-]+", line)[0] for line in lines}
+
+
 def imported(*folders):
     modules = set()
     paths = [path for folder in folders for path in folder.rglob("*.py")]
@@ -70,8 +76,8 @@ def imported(*folders):
             modules.add(node.module)
         elif isinstance(node, ast.Call) and ast.unparse(node.func).endswith("import_module"):
             modules |= {arg.value for arg in node.args[:1] if isinstance(arg, ast.Constant)}
-    siblings = {path.stem for path in paths if path.parent.name == "test"}
-    return {name.partition(".")[0] for name in modules} - sys.stdlib_module_names - siblings
+    helpers = {path.stem for path in ROOT.glob("src/*/test/*.py")}
+    return {name.partition(".")[0] for name in modules} - sys.stdlib_module_names - helpers
 
 
 def undeclared(modules, in_manifest, in_setup):
@@ -86,7 +92,7 @@ def undeclared(modules, in_manifest, in_setup):
 def test_what_a_package_imports_is_declared(package):
     folder = PACKAGES[package]
     modules = imported(folder / package, folder / "share/launch") - {package}
-    in_setup = from_pypi(package) | from_pypi("so101_core")
+    in_setup = from_pypi(package) | from_pypi("so101_core") | for_training(package)
     assert undeclared(modules, declared(package), in_setup) == set()
 
 
@@ -95,7 +101,8 @@ def test_what_its_tests_import_is_declared(package):
     """They run in the whole workspace: the twin depends on the packages that are tested on it."""
     modules = imported(PACKAGES[package] / "test") - set(PACKAGES)
     in_manifest = declared(package, ("depend", "exec_depend", "test_depend"))
-    assert undeclared(modules, in_manifest, set().union(*map(from_pypi, PACKAGES))) == set()
+    in_setup = set().union(*map(from_pypi, PACKAGES), *map(for_training, PACKAGES))
+    assert undeclared(modules, in_manifest, in_setup) == set()
 
 
 def test_the_packages_can_be_built_in_order():

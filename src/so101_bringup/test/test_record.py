@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -23,6 +24,7 @@ from so101_hardware import sts3215 as sts
 from so101_sim.cameras import Renderer
 from so101_sim.disturbances import Disturbance
 from so101_sim.faults import Faults
+from so101_sim.scenario import DarkObject, Footprint
 
 SEED = 3
 QUICK = ("--sim", "--profile", "ideal", "--seed", SEED, "--fps", 10, "--size", "64x48", "--json")
@@ -124,6 +126,28 @@ def test_if_nobody_comes_it_ends_parked(session, tmp_path, monkeypatch):
     with pytest.raises(NoCubeError, match="Nobody came"):
         session.record(tmp_path, 1)
     assert not session.log[-1][0]
+
+
+def test_a_thing_left_at_the_edge_is_waited_for_and_then_taken_for_a_thing(
+    session, tmp_path, monkeypatch
+):
+    def ask(request):
+        answer(request)
+        twin.later(1.9, put_down)
+
+    def put_down():
+        edge = DarkObject(Footprint(0.25, 0.28, 0.0, 0.06, 0.06), False, 0.005, 0.08)
+        conditions = replace(twin.scenario.conditions, dark_objects=(edge,))
+        twin.restage(replace(twin.scenario, conditions=conditions))
+
+    twin, answer = session.twin, session.bench.attendant.ask
+    monkeypatch.setattr(session.bench.attendant, "ask", ask)
+    for name, seconds in (("_LINGERING", 4.5), ("_LEFT_LYING", 5.0), ("LONGEST_WAIT", 12.0)):
+        monkeypatch.setattr(resting, name, seconds)
+    Faults(twin).set(["cube_removed"])
+    session.record(tmp_path, 1)
+    assert any("Something reaches in" in text for text in session.said)
+    assert session.tally.kept == 1
 
 
 def test_an_unplugged_camera_costs_only_the_open_episode(session, tmp_path):

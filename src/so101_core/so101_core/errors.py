@@ -27,6 +27,7 @@ class Code(IntEnum):
     NODE_LOST = 17
     INTERNAL_ERROR = 18
     COLLISION = 19
+    IDLE_POLICY = 20
 
     @property
     def label(self) -> str:
@@ -109,6 +110,10 @@ class BadInputError(So101Error):
 
 class NodeLostError(So101Error):
     code = Code.NODE_LOST
+
+
+class IdlePolicyError(So101Error):
+    code = Code.IDLE_POLICY
 
 
 def error_for(code: int, message: str) -> So101Error:

@@ -1,41 +1,14 @@
 """Whether we may write in a folder. Nothing here changes what is in it."""
 
-import fcntl
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from so101_core.errors import BadInputError, BusyError
+from so101_core.errors import BadInputError
 from so101_data import layout, notes, tables
 from so101_data.folder import Folder
 from so101_data.journal import DRAFT, Journal
 from so101_data.metadata import Info
 from so101_data.reader import Dataset
 from so101_data.spec import Spec
-
-
-@contextmanager
-def locked(root: Path) -> Iterator[None]:
-    """The lock is on the folder itself, and ends with the process, however that ends."""
-    try:
-        root.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(root, os.O_RDONLY | os.O_DIRECTORY)
-    except OSError as error:
-        raise BadInputError(f"{root}: {error.strerror}. Name a folder to record in.") from None
-    try:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise BusyError(
-                f"Another recorder is writing in {root}. End it, or name another folder."
-            ) from None
-        try:
-            yield
-        finally:
-            fcntl.flock(descriptor, fcntl.LOCK_UN)  # or a forked child would keep it
-    finally:
-        os.close(descriptor)
 
 
 def is_unused(root: Path) -> bool:

@@ -2,10 +2,9 @@
 
 from collections import Counter
 from dataclasses import fields
-from pathlib import Path
 from typing import Any
 
-from so101_core.errors import BadInputError
+from so101_core.files import path_from_afar
 from so101_data.plan import Format, Plan, Tally, parse_cameras
 from so101_interfaces.action import RecordEpisodes
 from so101_interfaces.msg import RecordingTally
@@ -28,9 +27,7 @@ def goal_msg(plan: Plan) -> Any:
 
 
 def plan_from(goal: Any) -> Plan:
-    folder = Path(goal.folder.replace("~", str(Path.home()), goal.folder.startswith("~/")))
-    if not folder.is_absolute():
-        raise BadInputError(f"The folder is {goal.folder!r}. Begin it with / or ~/.")
+    folder = path_from_afar(goal.folder)
     size = goal.width, goal.height
     wanted = Format(folder, goal.task, parse_cameras(goal.cameras), size, goal.fps)
     return Plan(wanted, **{name: getattr(goal, name) for name in _SETTINGS})

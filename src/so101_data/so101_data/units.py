@@ -1,10 +1,11 @@
 """Joint values as LeRobot's SO-101 follower reports them."""
 
-from typing import Literal
+from typing import Literal, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from so101_core.errors import BadInputError
 from so101_core.frames import Array
 from so101_core.joints import GRIPPER
 from so101_hardware.calibration import Calibration
@@ -14,6 +15,12 @@ Units = Literal["degrees", "percent"]
 The gripper is 0 to 100 in both."""
 
 _DEGREES_A_TICK = 360 / 4095  # LeRobot's divisor; a turn has 4096
+
+
+def parse_units(text: str | None) -> Units | None:
+    if (name := (text or "").strip().lower()) not in ("", "degrees", "percent"):
+        raise BadInputError(f"There are no units {name!r}. Choose degrees or percent.")
+    return cast(Units | None, name or None)
 
 
 def from_ticks(ticks: ArrayLike, calibration: Calibration, units: Units = "degrees") -> Array:

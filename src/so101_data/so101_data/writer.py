@@ -11,7 +11,7 @@ from typing import Any, TypeVar, get_args
 import av
 
 from so101_core.errors import BadInputError, BusyError, So101Error
-from so101_data import claim
+from so101_core.files import locked
 from so101_data.notes import Gains, Outcome, Summary
 from so101_data.spec import Sample, Spec, check_task
 from so101_data.store import Store
@@ -56,7 +56,7 @@ class DatasetWriter:
         self._failure: Exception | None = None
         self._closed = False
         with ExitStack() as stack:
-            stack.enter_context(claim.locked(root))
+            stack.enter_context(locked(root, "recorder"))
             try:
                 self._store = Store(root, spec)
             except OSError as error:

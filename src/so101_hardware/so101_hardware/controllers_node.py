@@ -6,14 +6,17 @@ from typing import Any
 from control_msgs.action import FollowJointTrajectory, ParallelGripperCommand
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.task import Future
 from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from so101_core.errors import BadInputError, BlockedError, CancelledError, So101Error
 from so101_core.joints import ARM_JOINTS, GRIPPER, JOINTS
-from so101_hardware.driver import Driver
+from so101_hardware.driver import PERIOD, Driver
 from so101_hardware.motion import Motion
+from so101_hardware.topics import GOALS
+from so101_interfaces.msg import ServoGoals
 from so101_ros import arm, convert
 from so101_ros.runtime import So101Node
 
@@ -44,6 +47,8 @@ class Controllers:
                 result_timeout=10,
             )
         node.create_subscription(JointState, arm.GRIPPER_STREAM, self._stream_gripper, 1)
+        newest = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+        node.create_subscription(ServoGoals, GOALS, lambda m: self._stream(self._steer, m), newest)
 
     def ended(self, motion: Motion, each_cycle: Callable[[], object]) -> Future:
         future, motion.awaited = Future(executor=self._node.executor), True
@@ -78,6 +83,12 @@ class Controllers:
             raise BadInputError("A gripper command takes one position, for the joint 'gripper'.")
         effort = message.effort[0] if message.effort else None
         return self._driver.grip(message.position[0], effort or None)
+
+    def _steer(self, message: ServoGoals) -> Motion:
+        self._admit(message.header.frame_id)
+        if not 0 < message.seconds <= 1:
+            raise BadInputError(f"{GOALS} gives {message.seconds} s. Give more than 0, up to 1.")
+        return self._driver.steer(message.goal.astype(float), max(message.seconds, PERIOD))
 
     def _stream_arm(self, message: JointTrajectory) -> None:
         """A stream that collided goes on until its sender is told, so it must pause first."""

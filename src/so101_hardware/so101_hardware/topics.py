@@ -1,4 +1,6 @@
-"""Where the driver and ros2_control's hardware plugin meet."""
+"""Where the driver meets policies, and ros2_control's hardware plugin."""
+
+GOALS = "servo_goals"
 
 PLUGIN_NAME = "servo_bus"
 DRIVER_STATES = "servo_driver/joint_states"

@@ -4,7 +4,7 @@ import threading
 import time
 from typing import Any
 
-from sensor_msgs.msg import CameraInfo, Image
+from sensor_msgs.msg import CameraInfo
 
 from so101_core.errors import StaleCameraError
 from so101_core.frames import CAMERA_FRAMES
@@ -12,7 +12,8 @@ from so101_core.ports import Shot
 from so101_perception.connection import Connection
 from so101_perception.lenses import configured_lens
 from so101_ros.convert import header
-from so101_ros.convert_vision import camera_info_msg, image_msg
+from so101_ros.convert_vision import camera_info_msg
+from so101_ros.pictures import PicturePublisher
 from so101_ros.runtime import So101Node, run_node
 
 _REPORT_PERIOD = 0.5
@@ -26,7 +27,7 @@ class CameraNode(So101Node):
         self._camera = name = self.setting("camera", "wrist")
         self._connection = Connection(name, self.config.cameras.named(name))
         self._lens = configured_lens(self.config, name)
-        self._images = self.create_publisher(Image, f"{name}_camera/image_raw", 2)
+        self._images = PicturePublisher(self, f"{name}_camera/image_raw")
         self._infos = self.create_publisher(CameraInfo, f"{name}_camera/camera_info", 5)
         self._said: list[str] = []
         try:
@@ -62,9 +63,9 @@ class CameraNode(So101Node):
             max(0.0, now - (before + after) / 2 + shot.stamp), CAMERA_FRAMES[self._camera]
         )
         self._infos.publish(camera_info_msg(self._lens, stamp))
-        if with_picture and self._images.get_subscription_count():
+        if with_picture and self._images.wanted:
             if (rgb := shot.decode()) is not None:
-                self._images.publish(image_msg(rgb, stamp))
+                self._images.publish(rgb, stamp)
             else:
                 self.warn(
                     StaleCameraError(f"The {self._camera} camera damages frames. Check its cable.")

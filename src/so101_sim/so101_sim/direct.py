@@ -1,9 +1,11 @@
 """The Clock, Camera and Viewfinder ports on a twin, which moves only while they wait."""
 
 import math
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 
 from so101_core.job import wait_for_camera
-from so101_core.ports import Clock, Frame, Shot, Work
+from so101_core.ports import Clock, Frame, Shot, Viewfinder, Work
 from so101_sim.cameras import Renderer
 from so101_sim.twin import Twin
 
@@ -59,3 +61,12 @@ class TwinViewfinder:
         if (exposure := self._twin.exposure(self._name, -math.inf)) is None:
             return None
         return Shot(exposure.stamp, lambda: self._renderer.render(exposure).rgb, _SHOT_BYTES)
+
+
+@contextmanager
+def twin_viewfinders(
+    twin: Twin, size: tuple[int, int], names: Iterable[str]
+) -> Iterator[dict[str, Viewfinder]]:
+    """For pictures that are to be scaled down to `size`."""
+    with closing(Renderer(twin.plant.model, twin.config, twin.scenario, size)) as renderer:
+        yield {name: TwinViewfinder(twin, name, renderer) for name in names}

@@ -11,7 +11,7 @@ from typing import Any
 from rcl_interfaces.msg import SetParametersResult
 from rclpy.node import Node
 from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import CameraInfo, Image
+from sensor_msgs.msg import CameraInfo
 from std_msgs.msg import Header
 from std_srvs.srv import Trigger
 
@@ -22,7 +22,8 @@ from so101_core.ports import Frame, Lens
 from so101_interfaces.msg import OwnerRequest
 from so101_ros import convert
 from so101_ros.clock import ACK_TOPIC
-from so101_ros.convert_vision import camera_info_msg, image_msg
+from so101_ros.convert_vision import camera_info_msg
+from so101_ros.pictures import PicturePublisher
 from so101_ros.runtime import So101Node, run_node
 from so101_sim.attendant import Attendant
 from so101_sim.cameras import CAMERAS, Exposure
@@ -42,7 +43,7 @@ class CameraNode(Node):
     def __init__(self, camera: str, context: Any) -> None:
         super().__init__(f"{camera}_camera", context=context, start_parameter_services=False)
         self._frame_id = CAMERA_FRAMES[camera]
-        self.images = self.create_publisher(Image, "~/image_raw", 2)
+        self.images = PicturePublisher(self, "~/image_raw")
         self._infos = self.create_publisher(CameraInfo, "~/camera_info", 2)
         self.last_stamp = 0.0
         self.rendering = False
@@ -51,9 +52,7 @@ class CameraNode(Node):
         self._infos.publish(camera_info_msg(lens, convert.header(stamp, self._frame_id)))
 
     def publish(self, frame: Frame, epoch: float) -> None:
-        self.images.publish(
-            image_msg(frame.rgb, convert.header(epoch + frame.stamp, self._frame_id))
-        )
+        self.images.publish(frame.rgb, convert.header(epoch + frame.stamp, self._frame_id))
 
 
 class TwinNode(So101Node):
@@ -147,7 +146,7 @@ class TwinNode(So101Node):
                 continue
             camera.last_stamp = exposure.stamp
             camera.announce(self._twin.renderer.optics[name].lens, self._epoch + exposure.stamp)
-            wanted = camera.images.get_subscription_count() and not self.ending.is_set()
+            wanted = camera.images.wanted and not self.ending.is_set()
             if wanted and not camera.rendering:
                 camera.rendering = True
                 self._exposures.put(exposure)

@@ -24,6 +24,7 @@ def chosen_bench(
     faults: list[str] | None = None,
     profile: str = "measured",
     seed: int = 0,
+    rig_seed: int | None = None,
 ) -> Iterator["Bench"]:
     require_one_arm(port, sim, faults)
     from so101_bringup.bench import real_bench, twin_bench
@@ -32,7 +33,8 @@ def chosen_bench(
     if port is not None:
         yield real_bench(port, load_config(config), calibration)
     else:
-        with twin_bench(load_config(config), profile, seed, faults or [], calibration) as bench:
+        twin = profile, seed, faults or [], calibration, rig_seed
+        with twin_bench(load_config(config), *twin) as bench:
             yield bench
 
 

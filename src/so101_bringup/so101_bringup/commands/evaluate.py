@@ -9,12 +9,15 @@ import typer
 from so101_bringup.commands.options import (
     LARGEST_SEED,
     ArmFile,
+    CheckpointDir,
     ConfigFile,
     Control,
     Detector,
     Json,
     Planner,
     Profile,
+    RigSeed,
+    Step,
 )
 from so101_bringup.commands.output import Output, note, progress
 from so101_sim.disturbance_names import DISTURBANCE_KINDS, parse_disturbance
@@ -24,7 +27,7 @@ _MOST_EPISODES, _MOST_VIDEOS = 100_000, 500
 
 def evaluate(
     controller: Annotated[
-        str, typer.Option(metavar="NAME", help="scripted, or open-loop: without the wrist camera.")
+        str, typer.Option(metavar="NAME", help="scripted, act, or open-loop: no wrist camera.")
     ] = "scripted",
     profile: Profile = "measured",
     episodes: Annotated[int, typer.Option(min=1, max=_MOST_EPISODES, metavar="N")] = 20,
@@ -37,12 +40,9 @@ def evaluate(
             help="The first episode's seed; the others follow it.",
         ),
     ] = 0,
-    rig_seed: Annotated[
-        int | None,
-        typer.Option(
-            min=0, max=LARGEST_SEED, metavar="N", help="Keep one rig, not a new one every ten."
-        ),
-    ] = None,
+    rig_seed: RigSeed = None,
+    checkpoint: CheckpointDir = None,
+    step: Step = None,
     via: Annotated[
         str, typer.Option(metavar="WIRING", help="direct, or ros: a new graph for each episode.")
     ] = "direct",
@@ -81,6 +81,7 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Score a controller on the twin. If it is interrupted, the same command resumes."""
+    from so101_act.checkpoint import chosen_folder
     from so101_bringup.evaluation import batch, summary
     from so101_bringup.evaluation.episode import Setup
     from so101_bringup.graph_options import Parts
@@ -99,6 +100,7 @@ def evaluate(
         align=not no_align and controller.lower() != "open-loop",
         mjcf=mjcf,
         arm=arm,
+        checkpoint=chosen_folder(checkpoint, step),
     )
     setup.check()
     seeds = range(seed, seed + episodes)

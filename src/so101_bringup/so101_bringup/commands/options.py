@@ -20,6 +20,12 @@ Seed = Annotated[
     int,
     Option(min=0, max=LARGEST_SEED, metavar="N", help="Draws the twin's rig, cube and plate."),
 ]
+RigSeed = Annotated[
+    int | None,
+    Option(
+        min=0, max=LARGEST_SEED, metavar="N", help="Keep one rig, not a new one every ten seeds."
+    ),
+]
 Port = Annotated[Path | None, Option(metavar="PATH", help="The arm's serial port.")]
 Sim = Annotated[bool, Option("--sim", help="Use a twin instead of an arm.")]
 
@@ -47,6 +53,13 @@ Task = Annotated[str, Option(metavar="TEXT", help="What the episodes show, in on
 Cameras = Annotated[str, Option(metavar="NAMES", help="Whose pictures to store, or none.")]
 Size = Annotated[str, Option(metavar="WxH", help="Pictures are cropped and scaled to this.")]
 Fps = Annotated[int, Option(metavar="N", help="Frames a second.")]
+UnitsName = Annotated[
+    str | None, Option(metavar="NAME", help="degrees or percent, if that is not stored.")
+]
+CheckpointDir = Annotated[
+    Path | None, Option(metavar="DIR", help="A training run or a checkpoint, ours or LeRobot's.")
+]
+Step = Annotated[int | None, Option(metavar="N", help="Which of the run's; by default its last.")]
 
 
 def require_one_arm(port: Path | None, sim: bool, faults: list[str] | None = None) -> None:

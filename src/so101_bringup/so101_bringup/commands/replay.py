@@ -1,7 +1,7 @@
 """`so101 replay`."""
 
 from pathlib import Path
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 import typer
 
@@ -14,9 +14,9 @@ from so101_bringup.commands.options import (
     Profile,
     Seed,
     Sim,
+    UnitsName,
 )
 from so101_bringup.commands.output import Output
-from so101_core.errors import BadInputError
 from so101_core.joints import GRIPPER, JOINTS
 
 
@@ -25,10 +25,7 @@ def replay(
     episode: Annotated[int, typer.Option(min=0, metavar="N", help="Which one to play.")] = 0,
     port: Port = None,
     sim: Sim = False,
-    units: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="degrees or percent, if we did not record it."),
-    ] = None,
+    units: UnitsName = None,
     other_arm: Annotated[
         bool, typer.Option("--other-arm", help="Play it though its calibration is another.")
     ] = False,
@@ -46,17 +43,16 @@ def replay(
 
     from so101_data.reader import Dataset
     from so101_data.replay import load_script, play
-    from so101_data.units import Units
+    from so101_data.units import parse_units
     from so101_hardware.identify import identify
 
-    if (units := units and units.lower()) not in (None, "degrees", "percent"):
-        raise BadInputError(f"There are no units {units!r}. Choose degrees or percent.")
+    named = parse_units(units)
     dataset, output = Dataset(folder), Output(as_json)
     with chosen_bench(port, sim, config, calibration, None, profile, seed) as bench:
         with bench.bus() as bus:
             held = identify(bus, bench.model, bench.expectation)
         speed = bench.config.arm.max_speed
-        script = load_script(dataset, episode, held, speed, cast(Units | None, units), other_arm)
+        script = load_script(dataset, episode, held, speed, named, other_arm)
         with bench.driving() as (driver, job):
             deviations = np.degrees(np.abs(play(script, driver, job)))
         typical = np.sqrt(np.mean(deviations**2, axis=0))

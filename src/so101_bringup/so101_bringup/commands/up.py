@@ -20,6 +20,7 @@ from so101_bringup.commands.options import (
     Planner,
     Port,
     Profile,
+    RigSeed,
     Seed,
     Sim,
     require_one_arm,
@@ -33,6 +34,7 @@ def up(
     sim: Sim = False,
     profile: Profile = "measured",
     seed: Seed = 0,
+    rig_seed: RigSeed = None,
     arm: ArmFile = None,
     realtime: Annotated[
         bool, typer.Option("--realtime", help="Tie the twin to the wall clock.")
@@ -43,6 +45,9 @@ def up(
     detector: Detector = "so101",
     planner: Planner = "so101",
     rviz: Annotated[bool, typer.Option("--rviz", help="Show it all in RViz.")] = False,
+    no_act: Annotated[
+        bool, typer.Option("--no-act", help="Leave the act node to another computer.")
+    ] = False,
     namespace: Namespace = "",
     config: ConfigFile = None,
     as_json: Json = False,
@@ -57,9 +62,9 @@ def up(
     from so101_bringup.parts import description
     from so101_bringup.supervisor import running
 
-    parts = Parts(control, detector, planner, rviz)
+    parts = Parts(control, detector, planner, rviz, not no_act)
     twin = (
-        TwinOptions(profile, seed, None, realtime, ",".join(fault or []), arm=str(arm or ""))
+        TwinOptions(profile, seed, rig_seed, realtime, ",".join(fault or []), arm=str(arm or ""))
         if sim
         else None
     )

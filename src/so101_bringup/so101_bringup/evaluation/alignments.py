@@ -23,7 +23,8 @@ from so101_sim.twin import Twin
 
 _OUTCOME = "outcome.json"
 _UNINVOLVED = tuple(
-    f"so101_{name}" for name in ("diagnostics", "interfaces", "moveit", "pbvs", "pick_place", "ros")
+    f"so101_{name}"
+    for name in ("act", "data", "diagnostics", "interfaces", "moveit", "pbvs", "pick_place", "ros")
 )
 
 

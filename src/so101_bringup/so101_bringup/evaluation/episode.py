@@ -1,5 +1,6 @@
 """What defines an episode, and what is recorded of it."""
 
+import hashlib
 import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from so101_act.checkpoint import WEIGHTS, load_checkpoint
 from so101_bringup.graph_options import Parts
 from so101_bringup.report import Report
 from so101_core.config import Config, load_config
@@ -25,7 +27,7 @@ from so101_sim.twin import Twin
 
 Episode = dict[str, Any]
 SUCCESS_MM, PRECISE_MM = 40.0, 10.0
-_CHOICES = {"controller": ("scripted", "open-loop"), "via": ("direct", "ros")}
+_CHOICES = {"controller": ("scripted", "open-loop", "act"), "via": ("direct", "ros")}
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,8 @@ class Setup:
     arm: Path | None = None
     tracks: Path | None = None
     """A folder in which to keep the true states of each episode that is not precise."""
+    checkpoint: Path | None = None
+    """For the controller act: a folder with its weights."""
 
     def check(self) -> None:
         """Refuse bad input before any episode begins."""
@@ -53,6 +57,10 @@ class Setup:
                 raise BadInputError(f"--{option} is {value!r}. Choose from: {', '.join(allowed)}.")
         if self.via != "ros" and self.parts != Parts():
             raise BadInputError("Other controllers, detectors and planners need --via ros.")
+        if self.controller == "act":
+            load_checkpoint(self.checkpoint)
+        elif self.checkpoint is not None:
+            raise BadInputError("Only a policy has a --checkpoint. Add --controller act.")
         if self.disturb is not None:
             parse_disturbance(self.disturb)
         config = load_config(self.config_path)
@@ -62,6 +70,11 @@ class Setup:
     def plant_digest(self, config: Config) -> str | None:
         """Stands for the content of the MJCF file and all that it names."""
         return load_foreign(self.mjcf, load_model(config.arm.model)).digest if self.mjcf else None
+
+    def policy_digest(self) -> str | None:
+        if self.checkpoint is None:
+            return None
+        return hashlib.sha256((self.checkpoint / WEIGHTS).read_bytes()).hexdigest()
 
     def scenario(self, config: Config, seed: int) -> Scenario:
         return draw_scenario(

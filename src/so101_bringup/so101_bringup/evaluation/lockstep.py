@@ -5,7 +5,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from so101_act.checkpoint import load_checkpoint
+from so101_act.request import Request
 from so101_bringup.evaluation.episode import Setup, keep_track, record
+from so101_bringup.evaluation.policy_episode import policy_request, report_of
 from so101_bringup.report import Report
 from so101_bringup.wiring import pick_place
 from so101_core.config import Config, load_config
@@ -16,6 +19,7 @@ from so101_hardware.bus import ServoBus
 from so101_hardware.direct import DirectArm, DrivingClock
 from so101_hardware.driver import Driver
 from so101_hardware.identify import Expectation
+from so101_perception.direct import DirectOverview
 from so101_sim.direct import COMPUTE_COSTS, TwinCamera, TwinClock
 from so101_sim.judge import REST_TIME, TIME_LIMIT
 from so101_sim.twin import Twin
@@ -57,6 +61,18 @@ class Lockstep:
         overhead = TwinCamera(self._twin, "overhead", self.job)
         return pick_place(self.driver, self.job, self._config, wrist, overhead, target, on_phase)
 
+    def run_policy(self, request: Request) -> Report:
+        from so101_act.runner import Runner
+        from so101_bringup.policy_wiring import twin_ports
+
+        job, checkpoint = self.job, load_checkpoint(request.checkpoint)
+        self.clock.job, self.clock.deadline = job, self.clock.now() + TIME_LIMIT
+        ports = twin_ports(self._twin, self.driver, job, checkpoint.architecture)
+        runner = Runner(checkpoint, request, self._config, ports, lambda _text: None)
+        config = self.driver.alignment.config(self._config)
+        overview = DirectOverview(TwinCamera(self._twin, "overhead", job), job, config)
+        return report_of(runner.run, overview, job, config)
+
 
 def run_episode(setup: Setup, seed: int, fits: Path | None = None) -> dict[str, Any]:
     """`fits` is the folder with the rig's alignment, if it is to have one."""
@@ -65,7 +81,10 @@ def run_episode(setup: Setup, seed: int, fits: Path | None = None) -> dict[str, 
     twin = setup.twin(config, seed)
     try:
         wiring = Lockstep(twin, config, fits)
-        report = wiring.pick_place(open_loop=setup.controller == "open-loop")
+        if setup.controller == "act":
+            report = wiring.run_policy(policy_request(setup))
+        else:
+            report = wiring.pick_place(open_loop=setup.controller == "open-loop")
         wiring.clock.sleep(REST_TIME)
         episode = record(twin.scenario, report, twin.verdict(), time.perf_counter() - began)
         return keep_track(setup, episode, twin.track)

@@ -3,16 +3,20 @@
 import json
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from so101_bringup.client_node import ClientNode
 from so101_bringup.evaluation.episode import Setup, keep_track, record
+from so101_bringup.evaluation.policy_episode import policy_request, report_of
 from so101_bringup.graph_options import TwinOptions
 from so101_bringup.private_graph import private_graph
 from so101_bringup.report import Report
 from so101_core.config import load_config
 from so101_core.errors import CancelledError
+from so101_core.job import JobClock
+from so101_ros.feeds import RosOverview, scene_feed
 from so101_sim.judge import REST_TIME, TIME_LIMIT, Verdict
 
 
@@ -40,6 +44,16 @@ def run_episode(setup: Setup, seed: int, fits: Path | None = None) -> dict[str, 
         return play(client, setup, seed)
 
 
+def _run_policy(client: ClientNode, setup: Setup, watch: Callable[[], None]) -> Report:
+    run = partial(client.run_policy, policy_request(setup), {}, lambda _text: None, watch)
+    feed = scene_feed(client)
+    job = JobClock(client.time)
+    try:
+        return report_of(run, RosOverview(feed, job), job, load_config(setup.config_path))
+    finally:
+        feed.request(False)
+
+
 def play(
     client: ClientNode,
     setup: Setup,
@@ -59,7 +73,11 @@ def play(
             raise CancelledError(f"The episode's {TIME_LIMIT:.0f} s are over.")
 
     try:
-        report = client.pick_place(setup.controller == "open-loop", on_phase=enter, watch=in_time)
+        if setup.controller == "act":
+            report = _run_policy(client, setup, in_time)
+        else:
+            open_loop = setup.controller == "open-loop"
+            report = client.pick_place(open_loop, on_phase=enter, watch=in_time)
     except CancelledError as error:
         report = Report(error.code, str(error), TIME_LIMIT, tuple(phases))
     client.time.sleep(REST_TIME)

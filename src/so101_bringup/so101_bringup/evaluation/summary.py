@@ -89,6 +89,7 @@ def results(setup: Setup, episodes: list[Episode]) -> dict[str, Any]:
     request |= {"disturb": setup.disturb, "day_later": setup.day_later, "align": setup.align}
     request["mjcf"] = setup.mjcf and str(setup.mjcf)
     request["arm"] = setup.arm and str(setup.arm)
+    request["checkpoint"] = setup.checkpoint and str(setup.checkpoint)
     request |= {key: getattr(setup.parts, key) for key in CHOICES}
     return {"version": FORMAT_VERSION, **request, "summary": summary, "episodes": episodes}
 

@@ -1,0 +1,1 @@
+"""Trains and runs ACT policies. Only `training` needs torch."""

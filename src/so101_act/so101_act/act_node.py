@@ -1,0 +1,65 @@
+"""The act node: the action run_policy. Until its first goal it loads and hears next to nothing."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from so101_core.errors import BadInputError
+from so101_core.job import JobClock
+from so101_interfaces.action import RunPolicy
+from so101_ros.alignment import AlignmentFeed
+from so101_ros.jobs import JobServer
+from so101_ros.runtime import So101Node, run_node
+
+if TYPE_CHECKING:
+    from so101_act.ports_node import PolicyClients
+
+
+class ActNode(So101Node):
+    def __init__(self, **options: Any) -> None:
+        super().__init__("act", **options)
+        self._checkpoint = self.setting("checkpoint", "")
+        self._compressed = self.setting("compressed", False)
+        self._alignment = AlignmentFeed(self)
+        self._driver: PolicyClients | None = None
+        self._server = JobServer(self, RunPolicy, "run_policy", self._run)
+
+    def finish(self) -> None:
+        self._server.finish()
+
+    def _run(self, handle: Any, job: JobClock, result: Any) -> str:
+        from so101_act.checkpoint import load_checkpoint
+        from so101_act.messages import request_from
+        from so101_act.ports_node import PolicyClients
+        from so101_act.runner import Runner
+
+        def say(text: str) -> None:
+            self.get_logger().info(text)
+            handle.publish_feedback(RunPolicy.Feedback(message=text))
+
+        request = request_from(handle.request)
+        if request.checkpoint is None and self._checkpoint:
+            request = replace(request, checkpoint=Path(self._checkpoint).expanduser())
+        checkpoint, runner = load_checkpoint(request.checkpoint), None
+        clients = self._driver = self._driver or self.run(
+            lambda: PolicyClients(self, self._alignment, self._compressed)
+        )
+        try:
+            with clients.ports(job) as ports:
+                runner = Runner(checkpoint, request, self.config, ports, say)
+                return runner.run()
+        except OSError as error:
+            raise BadInputError(f"{error.filename}: {error.strerror}. Name another path.") from None
+        finally:
+            if runner is not None:
+                for name, value in runner.trace.summary().items():
+                    setattr(result, name, value)
+                runner.save()
+
+
+def main() -> None:
+    run_node(ActNode)
+
+
+if __name__ == "__main__":
+    main()

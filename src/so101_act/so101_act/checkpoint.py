@@ -1,0 +1,179 @@
+"""Reads and writes checkpoints: LeRobot's layout, old and new, with our card beside it."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError
+from safetensors.numpy import save_file
+
+from so101_act import card as cards
+from so101_act import scaling
+from so101_act.architecture import Architecture
+from so101_act.card import Card
+from so101_act.scaling import Scale
+from so101_act.tensors import Tensors, read_tensors
+from so101_core.errors import BadInputError
+from so101_core.json_file import read_json
+from so101_data.layout import ACTION, STATE
+
+CONFIG, WEIGHTS = "config.json", "model.safetensors"
+STEPS, MODEL = "checkpoints", "pretrained_model"
+_COMPACT_TYPE = "so101_compact_act"
+"""LeRobot refuses it by this name, where it would load `act` with half of the weights missing."""
+_PREFIX = "model."
+_REMEDY = "Copy the whole checkpoint again."
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    architecture: Architecture
+    weights: Tensors
+    scales: dict[str, Scale]
+    """By feature. A picture's is for values from 0 to 1; the action's may differ by frame."""
+    card: Card
+
+
+class _Feature(BaseModel):
+    type: Annotated[
+        Literal["VISUAL", "STATE", "ACTION", "ENV"],
+        BeforeValidator(lambda name: str(name).strip().upper()),
+    ]
+    shape: Annotated[list[int], Field(min_length=1, max_length=3)]
+
+
+class _Features(BaseModel):
+    input_features: dict[str, _Feature]
+    output_features: dict[str, _Feature]
+    normalization_mapping: dict[str, str] = dict.fromkeys(("visual", "state", "action"), "MEAN_STD")
+
+
+def saved_steps(run: Path) -> dict[int, Path]:
+    """The checkpoints of a training run, ours or LeRobot's, in order."""
+    found = (path for path in (run / STEPS).glob("*") if path.name.isdecimal())
+    return dict(sorted((int(path.name), path) for path in found if (path / MODEL).is_dir()))
+
+
+def find_checkpoint(path: Path, step: int | None = None) -> Path:
+    """From a run's folder, a step's or a model's. A run's last step, unless one is named."""
+    if steps := saved_steps(path):
+        if step is not None and step not in steps:
+            known = ", ".join(map(str, steps))
+            raise BadInputError(f"{path} has no step {step}. Choose from: {known}.")
+        return steps[max(steps) if step is None else step] / MODEL
+    for folder in (path, path / MODEL):
+        if (folder / CONFIG).is_file():
+            if step is not None:
+                raise BadInputError(f"{path} is one checkpoint. Name its run, or leave out --step.")
+            return folder
+    raise BadInputError(
+        f"{path} holds no checkpoint. Name the folder of a training run, or one with {CONFIG} and "
+        f"{WEIGHTS}. Nothing is downloaded."
+    )
+
+
+def chosen_folder(path: Path | None, step: int | None) -> Path | None:
+    if path is None and step is not None:
+        raise BadInputError("--step chooses among a run's checkpoints. Add --checkpoint DIR.")
+    return path and find_checkpoint(path, step)
+
+
+def load_checkpoint(path: Path | None) -> Checkpoint:
+    if path is None:
+        raise BadInputError(
+            "No policy comes with so101. Make one with 'so101 train', and give --checkpoint DIR."
+        )
+    folder = find_checkpoint(path)
+    architecture, modes = _read_config(folder / CONFIG)
+    tensors = read_tensors(folder / WEIGHTS)
+    statistics = scaling.read_statistics(folder, tensors, list(modes))
+    scales = {key: scaling.scale_from(statistics, key, mode) for key, mode in modes.items()}
+    shapes: dict[str, tuple[int, ...]] = dict.fromkeys(architecture.cameras, (3, 1, 1))
+    shapes[STATE] = (architecture.state_dim,)
+    shapes[ACTION] = architecture.chunk_size, architecture.action_dim
+    for key, shape in shapes.items():
+        if scales[key].offset.shape not in (shape, shape[-1:], (1,)):
+            raise BadInputError(f"{folder}: the statistics of {key} do not fit it. {_REMEDY}")
+    has_card = (folder / cards.FILE).exists()
+    card = cards.load_card(folder) if has_card else _guessed_card(statistics)
+    if any(row and len(row) != architecture.state_dim for row in (card.low, card.high, card.start)):
+        raise BadInputError(f"{folder}: its ranges have another number of joints. {_REMEDY}")
+    weights = {k.removeprefix(_PREFIX): v for k, v in tensors.items() if k.startswith(_PREFIX)}
+    return Checkpoint(architecture, weights, scales, card)
+
+
+def save_checkpoint(checkpoint: Checkpoint, folder: Path) -> None:
+    shape = checkpoint.architecture
+    inputs = {STATE: {"type": "STATE", "shape": [shape.state_dim]}}
+    for key, (width, height) in shape.cameras.items():
+        inputs[key] = {"type": "VISUAL", "shape": [3, height, width]}
+    outputs = {ACTION: {"type": "ACTION", "shape": [shape.action_dim]}}
+    config = {
+        "type": _COMPACT_TYPE if shape.compact else "act",
+        "input_features": inputs,
+        "output_features": outputs,
+        **shape.model_dump(exclude={"cameras", "state_dim", "action_dim"}),
+        "pretrained_backbone_weights": None,
+        "push_to_hub": False,
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / CONFIG).write_text(json.dumps(config, indent=1) + "\n")
+    weights = {_PREFIX + k: np.ascontiguousarray(v) for k, v in checkpoint.weights.items()}
+    save_file(weights, folder / WEIGHTS, metadata={"format": "pt"})
+    scaling.write_processors(folder, inputs | outputs, checkpoint.scales)
+    cards.save_card(checkpoint.card, folder)
+
+
+def _read_config(path: Path) -> tuple[Architecture, dict[str, str]]:
+    """With each feature's way of being normalised."""
+    config: Any = read_json(path, "a policy's configuration", _REMEDY)
+    kind = str(config.get("type", "") if isinstance(config, dict) else "").lower()
+    if kind not in ("act", _COMPACT_TYPE):
+        raise BadInputError(
+            f"{path}: the policy's type is {kind[:40] or 'not given'!r}, and so101 runs only "
+            "'act'. Run it in LeRobot, or train one with 'so101 train'."
+        )
+    try:
+        given = _Features.model_validate(config)
+        features = given.input_features | given.output_features
+        cameras = {
+            key: (feature.shape[2], feature.shape[1])
+            for key, feature in features.items()
+            if feature.type == "VISUAL" and feature.shape[:-2] == [3]
+        }
+        if features.keys() - cameras.keys() != {STATE, ACTION}:
+            raise BadInputError(
+                f"{path}: its features are {', '.join(features)[:300]}. so101 gives a policy "
+                f"{STATE} and colour pictures, and takes {ACTION}. Train one on those."
+            )
+        sizes = {"state_dim": features[STATE].shape[0], "action_dim": features[ACTION].shape[0]}
+        architecture = Architecture.model_validate(config | sizes | {"cameras": cameras})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        key = ".".join(map(str, problem["loc"]))[:60]
+        raise BadInputError(
+            f"{path}: {key}: {problem['msg']}. Mend that, or run the policy in LeRobot."
+        ) from None
+    modes = given.normalization_mapping
+    return architecture, {
+        key: modes.get(feature.type.lower(), "IDENTITY").strip().upper()
+        for key, feature in features.items()
+    }
+
+
+def _guessed_card(statistics: Tensors) -> Card:
+    """Without extremes, the range is taken as three deviations either way."""
+    low, high, mean, std = (statistics.get(f"{STATE}.{n}") for n in ("min", "max", "mean", "std"))
+    exact = low is not None and high is not None
+    if not exact and mean is not None and std is not None:
+        low, high = mean - 3 * std, mean + 3 * std
+    if low is None or high is None or not np.isfinite(np.append(low, high)).all():
+        return Card()
+    beyond_percent = exact and np.abs(np.append(low, high)).max() > 100.5
+    return Card(
+        units="degrees" if beyond_percent else None,
+        low=low.ravel().tolist(),
+        high=high.ravel().tolist(),
+    )

@@ -1,0 +1,43 @@
+"""Keeps a policy that knows nothing of this arm to small, slow motions, and sees them through."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from so101_act.trace import Trace
+from so101_core.errors import BlockedError, IdlePolicyError
+from so101_core.frames import Array
+from so101_core.joints import JOINTS
+
+REACH, SPEED, SECONDS = 5.0, 10.0, 6.0
+"""Degrees, or hundredths of the jaw's range; and those a second."""
+_CLEAR_ORDER, _FOLLOWED = 4.0, 0.7
+
+
+class Gentle:
+    def __init__(self, goals: Array, period: float, is_clear: Callable[[Array], bool]) -> None:
+        """`is_clear` tells whether a pose touches nothing."""
+        self._centre = self._last = goals
+        self._step, self._is_clear = SPEED * period, is_clear
+
+    def limit(self, action: Array) -> Array:
+        near = np.clip(action, self._centre - REACH, self._centre + REACH)
+        slow = np.clip(near, self._last - self._step, self._last + self._step)
+        self._last = slow if self._is_clear(slow) else self._last
+        return self._last
+
+    def verdict(self, trace: Trace) -> str:
+        goals = np.array([self._centre, *(tick.action for tick in trace.ticks)])
+        if not (told := np.ptp(goals, axis=0) >= _CLEAR_ORDER).any():
+            raise IdlePolicyError(
+                "Cameras and policy work, but it asked for no motion that is clear of the table, "
+                "so the servos are untested. Raise the arm with 'so101 home', and try again."
+            )
+        moved = np.ptp([tick.state for tick in trace.ticks], axis=0) >= _FOLLOWED
+        names = np.array(JOINTS)
+        if (told & ~moved).any():
+            raise BlockedError(
+                f"Cameras and policy work, but {', '.join(names[told & ~moved])} did not follow. "
+                "Run 'so101 doctor'."
+            )
+        return f"The path from policy to servo works: {', '.join(names[told])} followed."

@@ -1,0 +1,22 @@
+"""The port that a policy fills. Control knows no more of one than this."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Protocol
+
+from so101_core.frames import Array
+from so101_core.ports import Image
+
+
+@dataclass(frozen=True)
+class Observation:
+    state: Array
+    """The joints, in the units of the data that it was trained on."""
+    pictures: Mapping[str, Image]
+    """RGB, by the policy's own keys and at its own sizes. An unchanged one is the same array."""
+    task: str = ""
+
+
+class Policy(Protocol):
+    def predict(self, observation: Observation) -> Array:
+        """Goals in the state's units: a row for each frame, the first for the observation's own."""

@@ -1,0 +1,149 @@
+"""One run of a policy: the checks, the way to its first pose, and its verdict."""
+
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, closing, suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
+
+from so101_act import gentle
+from so101_act.checkpoint import Checkpoint
+from so101_act.conduct import Conduct
+from so101_act.control import Control, Senses, Servos
+from so101_act.forecast import USUAL_COEFFICIENT
+from so101_act.inference import Inference, Reader, ThreadedInference
+from so101_act.policy import Observation, Policy
+from so101_act.preflight import Terms, agree, state_of
+from so101_act.request import Request
+from so101_act.runtime.tuning import tuned
+from so101_act.trace import Trace
+from so101_core.alignment import Alignment
+from so101_core.config import Config
+from so101_core.errors import StaleCameraError
+from so101_core.frames import Array
+from so101_core.job import CAMERA_TIMEOUT, POLL_PERIOD, wait_for
+from so101_core.joints import GRIPPER
+from so101_core.kinematics import load_model
+from so101_core.paths import PathPlanner
+from so101_core.ports import Arm, Clock, Viewfinder
+from so101_data.teleop import APPROACH_PACE
+from so101_data.units import from_ticks, to_ticks
+from so101_hardware.calibration import JointMap
+
+_SETTLING, _CLEARANCE = 0.3, 0.02
+_Value = TypeVar("_Value")
+
+
+@dataclass(frozen=True)
+class Ports:
+    clock: Clock
+    arm: Arm
+    servos: Servos
+    alignment: Alignment
+    watching: Callable[[list[str]], AbstractContextManager[Mapping[str, Viewfinder]]]
+    """Opens the cameras with these names."""
+    in_lockstep: Callable[[Policy, Reader], Inference] | None = None
+    """For a clock that stands still while anyone thinks."""
+
+
+class Runner:
+    def __init__(
+        self,
+        checkpoint: Checkpoint,
+        request: Request,
+        config: Config,
+        ports: Ports,
+        say: Callable[[str], None],
+    ) -> None:
+        self._checkpoint, self._request, self._ports, self._say = checkpoint, request, ports, say
+        self._config, self.trace = config, Trace(request.task)
+        self._paths = PathPlanner(ports.alignment.model(config), ports.alignment.config(config))
+
+    def run(self) -> str:
+        """Returns a sentence, or raises. The arm is left holding its pose."""
+        request, ports = self._request, self._ports
+        terms = agree(self._checkpoint, ports.servos.cycle(), request)
+        if request.out is not None:
+            request.out.mkdir(parents=True, exist_ok=True)
+        self._say(f"The checkpoint fits this arm: {terms.units}, {terms.fps:g} Hz.")
+        for warning in terms.warnings:
+            self._say(warning)
+        if request.task:
+            self._say(f"The task {request.task!r} is logged. ACT does not read it.")
+        with ports.watching(list(terms.cameras.values())) as viewfinders:
+            senses = Senses(ports.clock, ports.servos, viewfinders, terms)
+            with closing(self._inference(senses)) as inference:
+                return self._steer(senses, inference)
+
+    def save(self) -> None:
+        """Call once the arm has been given back, since plotting takes a while."""
+        if self._request.out is not None and self.trace.ticks:
+            self.trace.save(self._request.out)
+
+    def _inference(self, senses: Senses) -> Inference:
+        ports, shape = self._ports, self._checkpoint.architecture
+        reader = Reader(shape.cameras, self._request.task)
+
+        def look() -> Observation | None:
+            with suppress(StaleCameraError):
+                return reader.observation(senses.glance())
+            return None
+
+        if (sample := wait_for(ports.clock, look, 2 * CAMERA_TIMEOUT)) is None:
+            senses.glance()
+            raise StaleCameraError("A camera's frames come damaged. Check its cable.")
+        self._say(f"Pictures come from: {', '.join(senses.terms.cameras.values())}.")
+        choice = self._aside(partial(tuned, self._checkpoint, sample, self._request.precision))
+        self._say(str(choice))
+        return (ports.in_lockstep or ThreadedInference)(choice.policy, reader)
+
+    def _aside(self, work: Callable[[], _Value]) -> _Value:
+        """Long work, during which the driver must go on ticking."""
+        if self._ports.in_lockstep is not None:
+            return work()
+        with ThreadPoolExecutor(1) as thread:
+            future = thread.submit(work)
+            while not future.done():
+                self._ports.clock.sleep(POLL_PERIOD)
+        return future.result()
+
+    def _steer(self, senses: Senses, inference: Inference) -> str:
+        request, ports, terms = self._request, self._ports, senses.terms
+        card, shape = self._checkpoint.card, self._checkpoint.architecture
+        if card.start is not None and not request.gentle:
+            self._say("The arm goes slowly to where the demonstrations began.")
+            start = self._angles(terms, card.start)
+            ports.arm.follow(self._paths.free_move(ports.arm.joints(), start[:5], APPROACH_PACE))
+            ports.arm.grip(float(start[GRIPPER]))
+            ports.clock.sleep(_SETTLING)
+        self._say("The policy has the arm.")
+        stored, cycle = shape.temporal_ensemble_coeff, ports.servos.cycle()
+        coefficient = USUAL_COEFFICIENT if stored is None else stored
+        play = min(shape.n_action_steps, shape.chunk_size - 1)
+        control = Control(
+            senses, inference, coefficient if request.ensemble else None, play, self.trace
+        )
+        if request.gentle:
+            goals = from_ticks(cycle.goals, cycle.calibration, terms.units)
+            leash = gentle.Gentle(goals, 1 / terms.fps, partial(self._is_clear, terms))
+            control.run(min(request.seconds, gentle.SECONDS), lambda *_: False, leash.limit)
+            return leash.verdict(self.trace)
+        conduct = Conduct(card, 0.0, state_of(cycle, terms.units))
+        finished = control.run(request.seconds, conduct.finished)
+        conduct.require_grasp()
+        ending = "is back where it began" if finished else f"has had its {request.seconds:g} s"
+        return f"The policy {ending}, and the arm holds."
+
+    def _angles(self, terms: Terms, values: Array | list[float]) -> Array:
+        calibration, model = (
+            self._ports.servos.cycle().calibration,
+            load_model(self._config.arm.model),
+        )
+        angles = JointMap(calibration, model).angles(to_ticks(values, calibration, terms.units))
+        corrected = angles + self._ports.alignment.joint_correction(model, angles)
+        return corrected.clip(self._paths.model.lower, self._paths.model.upper)
+
+    def _is_clear(self, terms: Terms, values: Array) -> bool:
+        floor = self._ports.alignment.config(self._config).table.height + _CLEARANCE
+        return self._paths.collisions.objection(self._angles(terms, values), floor) is None

@@ -1,0 +1,82 @@
+"""Chooses the fastest way of running a checkpoint that keeps its actions."""
+
+import time
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from so101_act.checkpoint import Checkpoint
+from so101_act.policy import Observation, Policy
+from so101_act.runtime.eye import measure_ranges
+from so101_act.runtime.onnx_policy import OnnxPolicy
+from so101_core.frames import Array
+from so101_core.ports import Image
+from so101_core.processor import usable_cores
+from so101_data.layout import ACTION
+
+MOST_ERROR = 0.02
+"""Of int8 against fp32: the mean difference, in deviations of the action."""
+_LEAST_GAIN, _MOST_THREADS = 1.15, 8
+
+
+@dataclass(frozen=True)
+class Tuned:
+    policy: Policy
+    precision: str
+    seconds: float
+    int8_error: float | None = None
+    """None if int8 was not tried."""
+
+    def __str__(self) -> str:
+        text = f"An inference takes {1e3 * self.seconds:.0f} ms in {self.precision}."
+        if self.int8_error is None:
+            return text
+        return f"{text} int8 changes the actions by {self.int8_error:.1%} of their deviation."
+
+
+def tuned(
+    checkpoint: Checkpoint, sample: Observation, precision: str, threads: int | None = None
+) -> Tuned:
+    """int8 is fitted to variants of the sample, and judged on others.
+
+    `auto` leaves a compact policy in fp32, since it is in time for every tick as it is.
+    """
+    shape = checkpoint.architecture
+    threads = threads or (1 if shape.compact else min(usable_cores(), _MOST_THREADS))
+    trials = [_varied(sample, turn) for turn in (3, 4, 5)]
+    exact = OnnxPolicy(checkpoint, threads)
+    wanted, seconds = _timed(exact, trials)
+    if precision == "fp32" or (precision == "auto" and shape.compact):
+        return Tuned(exact, "fp32", seconds)
+    seen = [_varied(sample, turn).pictures for turn in (0, 1, 2)]
+    ranges = {
+        camera: measure_ranges(checkpoint, camera, threads, [each[camera] for each in seen])
+        for camera in shape.cameras
+    }
+    rounded = OnnxPolicy(checkpoint, threads, ranges)
+    given, sooner = _timed(rounded, trials)
+    error = float(np.mean(np.abs(given - wanted) / checkpoint.scales[ACTION].span))
+    if precision == "int8" or (error <= MOST_ERROR and seconds >= _LEAST_GAIN * sooner):
+        return Tuned(rounded, "int8", sooner, error)
+    return Tuned(exact, "fp32", seconds, error)
+
+
+def _timed(policy: Policy, observations: list[Observation]) -> tuple[Array, float]:
+    chunks, times = [], []
+    for observation in observations:
+        began = time.perf_counter()
+        chunks.append(policy.predict(observation))
+        times.append(time.perf_counter() - began)
+    return np.array(chunks), min(times)
+
+
+def _varied(sample: Observation, turn: int) -> Observation:
+    """As it is at turn 0; later moved, turned over, and lit otherwise."""
+
+    def vary(rgb: Image) -> Image:
+        moved = np.roll(rgb, (turn * len(rgb) // 7, turn * len(rgb) // 5), (0, 1))
+        turned = moved[::-1] if turn % 2 else moved
+        gain = (1.0, 1.4, 0.7, 1.2, 0.85, 1.0)[turn]
+        return np.ascontiguousarray(np.clip(turned * gain, 0, 255), np.uint8)
+
+    return replace(sample, pictures={key: vary(rgb) for key, rgb in sample.pictures.items()})

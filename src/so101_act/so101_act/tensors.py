@@ -1,0 +1,27 @@
+"""Safetensors files, which hold numbers and nothing that runs."""
+
+from pathlib import Path
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load_file
+
+from so101_act.positions import Floats
+from so101_core.errors import BadInputError
+
+Tensors = dict[str, Floats]
+MOST_BYTES = 4 * 2**30
+
+
+def read_tensors(path: Path) -> Tensors:
+    if not path.is_file():
+        raise BadInputError(
+            f"{path} is missing. Copy the whole checkpoint. Pickles, such as .pt, .bin and .ckpt "
+            "files, are never opened."
+        )
+    if path.stat().st_size > MOST_BYTES:
+        raise BadInputError(f"{path} has over 4 GiB, which no ACT has. Name an ACT's checkpoint.")
+    try:
+        return {key: np.asarray(value, np.float32) for key, value in load_file(path).items()}
+    except (SafetensorError, TypeError, ValueError, AttributeError) as error:
+        raise BadInputError(f"{path} cannot be read ({error}). Copy it again.") from None

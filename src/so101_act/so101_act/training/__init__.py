@@ -1,0 +1,1 @@
+"""The network in torch, and what fits it to a dataset."""

@@ -1,0 +1,117 @@
+"""ACT: a CVAE whose decoder is a transformer from pictures and joints to a chunk of actions.
+
+With a ResNet it is LeRobot's, weight for weight. `compact` differs in what helps a small network
+to learn in minutes:
+
+- each camera has a backbone of its own, whose tokens carry their place in their values too;
+- the decoder starts from each frame's code and the state's token, where LeRobot's has zeros;
+- in training, a second head names the poses at the next grasp and release.
+"""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from so101_act.architecture import RESNET_DEPTHS, RESNET_WIDTHS, Architecture
+from so101_act.positions import grid_code, sequence_code
+from so101_act.training.backbones import CompactEye, ResNet
+from so101_act.training.transformer import Stack
+
+MILESTONES = 2
+
+
+class Output(NamedTuple):
+    actions: Tensor
+    divergence: Tensor
+    """KL, of the latent from a standard normal; 0 unless actions were given."""
+    milestones: Tensor | None
+
+
+class Act(nn.Module):
+    def __init__(self, shape: Architecture) -> None:
+        super().__init__()
+        self.shape, size = shape, shape.dim_model
+        if shape.use_vae:
+            self.vae_encoder = Stack(shape, shape.n_vae_encoder_layers)
+            self.vae_encoder_cls_embed = nn.Embedding(1, size)
+            self.vae_encoder_robot_state_input_proj = nn.Linear(shape.state_dim, size)
+            self.vae_encoder_action_input_proj = nn.Linear(shape.action_dim, size)
+            self.vae_encoder_latent_output_proj = nn.Linear(size, 2 * shape.latent_dim)
+            code = torch.from_numpy(sequence_code(shape.chunk_size + 2, size))
+            self.register_buffer("vae_encoder_pos_enc", code[None])
+        if shape.compact:
+            self.eyes = nn.ModuleList(CompactEye(shape, camera) for camera in shape.cameras)
+            self.milestone_head = nn.Linear(size, MILESTONES * shape.state_dim)
+            codes = [torch.zeros(len(eye.places), size) for eye in self.eyes]
+        else:
+            self.backbone = ResNet(RESNET_DEPTHS[shape.vision_backbone])
+            self.encoder_img_feat_input_proj = nn.Conv2d(RESNET_WIDTHS[-1], size, 1)
+            codes = [torch.from_numpy(grid_code(*shape.grid(c), size)) for c in shape.cameras]
+        self.register_buffer("picture_places", torch.cat(codes), persistent=False)
+        self.encoder_latent_input_proj = nn.Linear(shape.latent_dim, size)
+        self.encoder_robot_state_input_proj = nn.Linear(shape.state_dim, size)
+        self.encoder_1d_feature_pos_embed = nn.Embedding(2, size)
+        self.encoder = Stack(shape, shape.n_encoder_layers)
+        self.decoder = Stack(shape, shape.n_decoder_layers, decoding=True)
+        self.decoder_pos_embed = nn.Embedding(shape.chunk_size, size)
+        self.action_head = nn.Linear(size, shape.action_dim)
+        for weight in (*self.encoder.parameters(), *self.decoder.parameters()):
+            if weight.dim() > 1:
+                nn.init.xavier_uniform_(weight)
+        if shape.compact:
+            with torch.no_grad():  # so that neighbouring frames start alike
+                code = torch.from_numpy(sequence_code(shape.chunk_size, size))
+                self.decoder_pos_embed.weight.copy_(code)
+                self.encoder_latent_input_proj.weight.mul_(0.1)
+
+    def forward(
+        self,
+        pictures: list[Tensor],
+        state: Tensor,
+        actions: Tensor | None = None,
+        valid: Tensor | None = None,
+    ) -> Output:
+        """All are scaled already. `valid` tells which of the actions lie within their episode."""
+        shape, exact = self.shape, torch.autocast(state.device.type, enabled=False)
+        latent, divergence = state.new_zeros(len(state), shape.latent_dim), state.new_zeros(())
+        if shape.use_vae and actions is not None:
+            mean, log_variance = self._posterior(state, actions, valid).float().chunk(2, -1)
+            latent = mean + (log_variance / 2).exp() * torch.randn_like(mean)
+            divergence = (mean**2 + log_variance.exp() - 1 - log_variance).sum(-1).mean() / 2
+        with exact:
+            own = self.encoder_latent_input_proj(latent), self.encoder_robot_state_input_proj(state)
+        tokens = torch.cat([torch.stack(own, 1), *self._picture_tokens(pictures)], 1)
+        places = torch.cat([self.encoder_1d_feature_pos_embed.weight, self.picture_places])
+        memory = self.encoder(tokens, places)
+        frames = self.decoder_pos_embed.weight
+        start = (
+            frames + memory[:, 1:2]
+            if shape.compact
+            else memory.new_zeros(len(state), *frames.shape)
+        )
+        decoded = self.decoder(start, frames, memory=(memory + places, memory))
+        with exact:
+            milestones = None
+            if shape.compact:
+                milestones = self.milestone_head(memory[:, 1].float()).unflatten(
+                    1, (MILESTONES, -1)
+                )
+            return Output(self.action_head(decoded.float()), divergence, milestones)
+
+    def _picture_tokens(self, pictures: list[Tensor]) -> list[Tensor]:
+        if self.shape.compact:
+            return [eye(picture) for eye, picture in zip(self.eyes, pictures, strict=True)]
+        maps = (self.encoder_img_feat_input_proj(self.backbone(picture)) for picture in pictures)
+        return [features.flatten(2).transpose(1, 2) for features in maps]
+
+    def _posterior(self, state: Tensor, actions: Tensor, valid: Tensor | None) -> Tensor:
+        tokens = [
+            self.vae_encoder_cls_embed.weight.expand(len(state), 1, -1),
+            self.vae_encoder_robot_state_input_proj(state)[:, None],
+            self.vae_encoder_action_input_proj(actions),
+        ]
+        if valid is not None:
+            valid = torch.cat([valid.new_ones(len(state), 2), valid], 1)
+        encoded = self.vae_encoder(torch.cat(tokens, 1), self.vae_encoder_pos_enc, valid)
+        return self.vae_encoder_latent_output_proj(encoded[:, 0])

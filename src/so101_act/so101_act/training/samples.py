@@ -1,0 +1,131 @@
+"""Batches. Each follows from the seed and its step alone, so a resumed run sees the same ones."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from so101_act.architecture import Architecture
+from so101_act.positions import Floats
+from so101_act.scaling import Scale
+from so101_act.training.augment import augmented
+from so101_act.training.corpus import Demonstration
+from so101_act.training.network import MILESTONES
+from so101_act.training.pictures import Reel
+from so101_data.layout import ACTION, STATE
+
+_IMAGENET = Scale(
+    *np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)[..., None, None]
+)
+_GREY = Scale(*np.array([[0.45], [0.25]], np.float32))
+_LEAST_SPAN = 1e-3
+_VALIDATION_SHARE, _BLOCK = 0.05, 5
+
+
+class Batch(NamedTuple):
+    pictures: list[Tensor]
+    """For each camera, bytes: sample, row, column, colour."""
+    state: Tensor
+    actions: Tensor
+    valid: Tensor
+    milestones: Tensor
+    """NaN where none is to come."""
+
+
+def split(count: int, seed: int) -> tuple[list[int], list[int]]:
+    """The episodes to train on, and those to validate on.
+
+    With enough of them, neighbours are held out together, since they share the plate's place.
+    """
+    held = min(count - 1, max(1, round(count * _VALIDATION_SHARE)))
+    block = _BLOCK if held >= 2 * _BLOCK else 1
+    starts = np.random.default_rng([0, seed]).permutation(count // block)[: held // block] * block
+    validation = sorted(int(start) + offset for start in starts for offset in range(block))
+    return sorted(set(range(count)) - set(validation)), validation
+
+
+def milestones(shown: Demonstration, middle: float) -> Floats:
+    """For each frame, the states as the last joint, the jaw, next shuts and next opens."""
+    found = np.full((len(shown.state), MILESTONES, shown.state.shape[1]), np.nan, np.float32)
+    turns = np.diff((shown.state[:, -1] > middle).astype(int))
+    for frame in np.flatnonzero(turns)[::-1]:
+        found[: frame + 1, int(turns[frame] > 0)] = shown.state[frame]
+    return found
+
+
+def chunk_targets(shown: Demonstration, frames: Sequence[int], shape: Architecture) -> Floats:
+    """Past the episode's end, its last action is repeated."""
+    ahead = np.minimum(np.add.outer(frames, np.arange(shape.chunk_size)), len(shown.action) - 1)
+    chunks, relative = shown.action[ahead], shape.relative_joints
+    chunks[..., :relative] -= shown.state[frames, None, :relative]
+    return np.asarray(chunks)
+
+
+def fit_scales(shown: Sequence[Demonstration], shape: Architecture) -> dict[str, Scale]:
+    def scale(values: Floats) -> Scale:
+        mean, std = values.mean(axis=0, dtype=float), values.std(axis=0, dtype=float)
+        return Scale(mean.astype(np.float32), np.maximum(std, _LEAST_SPAN).astype(np.float32))
+
+    actions = (
+        chunk_targets(one, range(0, len(one.state), 5), shape) if shape.compact else one.action
+        for one in shown
+    )
+    return dict.fromkeys(shape.cameras, _GREY if shape.compact else _IMAGENET) | {
+        STATE: scale(np.concatenate([one.state for one in shown])),
+        ACTION: scale(np.concatenate(list(actions))),
+    }
+
+
+class Samples:
+    """Indexed by step, as a DataLoader wants. Each of several processes gets its share."""
+
+    def __init__(
+        self,
+        episodes: Sequence[tuple[Demonstration, list[Reel]]],
+        frame_step: int,
+        shape: Architecture,
+        scales: dict[str, Scale],
+        seed: int,
+        size: int,
+        augment: bool,
+        share: slice = slice(None),
+    ) -> None:
+        self._episodes, self._frame_step, self._shape = episodes, frame_step, shape
+        self._scales, self._seed, self._size = scales, seed, size
+        self._augment, self._share = augment, share
+        counts = [len(shown.state[::frame_step]) for shown, _ in episodes]
+        self._places = [(e, index) for e, count in enumerate(counts) for index in range(count)]
+        jaw = np.concatenate([shown.state[:, -1] for shown, _ in episodes])
+        middle = float(np.mean(np.quantile(jaw, [0.1, 0.9])))
+        self._milestones = [milestones(shown, middle) for shown, _ in episodes]
+        self._order = -1, np.empty(0, int)
+
+    def __getitem__(self, step: int) -> Batch:
+        numbers = range(step * self._size, (step + 1) * self._size)[self._share]
+        pictures, *others = zip(*map(self._sample, numbers), strict=True)
+        by_camera = [torch.from_numpy(np.stack(each)) for each in zip(*pictures, strict=True)]
+        return Batch(by_camera, *(torch.from_numpy(np.stack(each)) for each in others))
+
+    def _sample(self, number: int) -> tuple[object, ...]:
+        epoch, position = divmod(number, len(self._places))
+        if self._order[0] != epoch:
+            rng = np.random.default_rng([1, self._seed, epoch])
+            self._order = epoch, rng.permutation(len(self._places))
+        episode, index = self._places[self._order[1][position]]
+        (shown, reels), frame = self._episodes[episode], index * self._frame_step
+        pictures = [reel.picture(index) for reel in reels]
+        if self._augment:
+            rng = np.random.default_rng([2, self._seed, number])
+            pictures = [augmented(picture, rng) for picture in pictures]
+        state, action = self._scales[STATE], self._scales[ACTION]
+        # The compact policy is to learn to stay where an episode ends.
+        valid = (frame + np.arange(self._shape.chunk_size) < len(shown.state)) | self._shape.compact
+        return (
+            pictures,
+            (shown.state[frame] - state.offset) / state.span,
+            (chunk_targets(shown, [frame], self._shape)[0] - action.offset) / action.span,
+            valid,
+            (self._milestones[episode][frame] - state.offset) / state.span,
+        )

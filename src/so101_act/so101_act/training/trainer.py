@@ -1,0 +1,173 @@
+"""A training run, from its datasets to its last checkpoint."""
+
+import signal
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch.utils.data import DataLoader
+
+from so101_act.checkpoint import Checkpoint, load_checkpoint
+from so101_act.training.corpus import Corpus
+from so101_act.training.imagenet import load_imagenet
+from so101_act.training.learner import Learner, Losses
+from so101_act.training.presets import Preset
+from so101_act.training.run_folder import Point, Progress, RunFolder
+from so101_act.training.samples import Samples, fit_scales, split
+from so101_act.training.team import Team
+from so101_core.errors import BadInputError, CancelledError
+from so101_core.files import locked
+from so101_core.processor import keep_freed_memory, usable_cores
+from so101_data.units import Units
+
+Meter = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
+"""Takes what is counted and its total, and yields the function that counts one more."""
+
+_VALIDATION_SAMPLES = 512
+_POINTS, _CHECKPOINTS = 40, 10
+_LONGEST_SILENCE = 60.0
+_MOST_WORKERS = 8
+
+
+@dataclass(frozen=True)
+class Request:
+    datasets: list[Path]
+    out: Path
+    preset: Preset
+    steps: int | None = None
+    seconds: float | None = None
+    """The run ends at whichever it reaches first; with neither, at the preset's steps."""
+    batch: int | None = None
+    seed: int = 0
+    augment: bool = True
+    units: Units | None = None
+    excluded: tuple[int, ...] = ()
+    backbone: str = ""
+    save_every: int | None = None
+    """Steps. By default, a tenth of the run."""
+
+
+class Trainer:
+    def __init__(self, request: Request, team: Team, meter: Meter) -> None:
+        self._request, self._team, self.folder = request, team, RunFolder(request.out)
+        preset = request.preset
+        self._steps = request.steps or (None if request.seconds else preset.steps)
+        self._batch = request.batch or preset.batch
+        if self._batch % team.size:
+            raise BadInputError(f"Give a --batch that {team.size} processes can share evenly.")
+        self.corpus = corpus = Corpus(request.datasets, preset, request.units, request.excluded)
+        shown = corpus.demonstrations
+        sizes = shown[0].state.shape[1], shown[0].action.shape[1]
+        self._shape = shape = preset.architecture(corpus.cameras, *sizes, corpus.fps)
+        recipe = {"network": shape.vision_backbone, "data": corpus.digest(), "batch": self._batch}
+        recipe |= {"seed": request.seed, "augmentation": request.augment}
+        self.progress = self.folder.progress(recipe)
+        if len(set(np.abs(team.largest(self.progress.step, -self.progress.step)))) > 1:
+            raise BadInputError("The machines have different checkpoints. Copy the first one's.")
+        self.parts = split(len(shown), request.seed)
+        self._scales = fit_scales([shown[index] for index in self.parts[0]], shape)
+        request.out.mkdir(parents=True, exist_ok=True)
+        self.learner = self._learner()
+        with meter("reading episodes", len(shown)) as advance:
+            self._reels = corpus.reels(len(shown) * team.rank // team.size, advance)
+
+    def run(self, report: Callable[[Progress, float], None]) -> None:
+        """`report` is told of each new point, with the seconds left. Ctrl-C saves, and raises."""
+        request, progress, team = self._request, self.progress, self._team
+        keep_freed_memory()
+        if team.size > 1:
+            self.learner.join_the_others()
+        losses: list[Losses] = []
+        began, batches = time.monotonic() - progress.seconds, self._batches()
+        alone = nullcontext() if team.rank else locked(request.out, "training run")
+        with alone, _deferred_interrupt() as interrupted:
+            while (before := self._share_done()) < 1:
+                batch = next(batches)
+                seed = np.random.default_rng([3, request.seed, progress.step, team.rank])
+                torch.manual_seed(seed.integers(2**62))
+                losses.append(self.learner.learn(batch, progress.step, before))
+                progress.seconds, stop = team.largest(time.monotonic() - began, interrupted())
+                progress.step += 1
+                done = min(self._share_done(), 1.0)
+                due = int(done * _CHECKPOINTS) > int(before * _CHECKPOINTS)
+                if request.save_every is not None:
+                    due = not progress.step % request.save_every
+                due = due or bool(stop) or done == 1
+                quiet = progress.seconds - (progress.points[-1].seconds if progress.points else 0)
+                if due or quiet > _LONGEST_SILENCE or int(done * _POINTS) > int(before * _POINTS):
+                    if team.rank == 0:
+                        self._record(losses, save=due)
+                        report(progress, progress.seconds * (1 - done) / done)
+                    losses.clear()
+                if stop:
+                    raise CancelledError(
+                        f"Interrupted, and saved at step {progress.step}. The same command resumes."
+                    )
+
+    def _share_done(self) -> float:
+        budget, progress = self._request.seconds, self.progress
+        return max(progress.step / (self._steps or np.inf), progress.seconds / (budget or np.inf))
+
+    def _learner(self) -> Learner:
+        torch.manual_seed(self._request.seed)
+        learner = Learner(self._shape, self._scales, self._request.preset, self._team.device)
+        if (last := self.folder.last()) is not None:
+            try:
+                learner.restore(load_checkpoint(last).weights, self.folder.moments(last))
+            except (RuntimeError, ValueError, IndexError):
+                raise BadInputError(
+                    f"{last} is another network's. Give --out another folder."
+                ) from None
+        elif not self._shape.compact and self._request.backbone:
+            load_imagenet(learner.network.backbone, self._request.backbone)
+        return learner
+
+    def _samples(self, part: int, augment: bool, share: slice) -> Samples:
+        episodes = [(self.corpus.demonstrations[i], self._reels[i]) for i in self.parts[part]]
+        data = episodes, self.corpus.frame_step, self._shape, self._scales
+        return Samples(*data, self._request.seed, self._batch, augment, share)
+
+    def _batches(self) -> Iterator:
+        team = self._team
+        samples = self._samples(0, self._request.augment, slice(team.rank, None, team.size))
+        # On a CPU the cores are better spent on the network.
+        workers = min(_MOST_WORKERS, usable_cores()) if team.device.type == "cuda" else 0
+        steps = count(self.progress.step)
+        return iter(DataLoader(samples, batch_size=None, sampler=steps, num_workers=workers))
+
+    def _record(self, losses: list[Losses], save: bool) -> None:
+        progress, error = self.progress, None
+        if self.parts[1]:
+            held_out = self._samples(1, False, slice(None))
+            # A standard network on a CPU must not spend longer on this than on learning.
+            batches = range(max(1, min(_VALIDATION_SAMPLES // self._batch, len(losses) // 4)))
+            error = round(float(np.mean([self.learner.error(held_out[i]) for i in batches])), 5)
+        l1, kl = np.mean(losses, axis=0).round(6).tolist()
+        seconds = round(progress.seconds, 1)
+        progress.points.append(
+            Point(step=progress.step, seconds=seconds, l1=l1, kl=kl, validation_l1=error)
+        )
+        if save:
+            card = self.corpus.card.model_copy(update={"step": progress.step})
+            checkpoint = Checkpoint(self._shape, self.learner.weights(), self._scales, card)
+            self.folder.save(checkpoint, self.learner.moments(), progress)
+
+
+@contextmanager
+def _deferred_interrupt() -> Iterator[Callable[[], bool]]:
+    """Yields whether the process has been told to end, so that it can finish its step first."""
+    heard: list[int] = []
+    numbers = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
+    before = {n: signal.getsignal(n) for n in numbers if signal.getsignal(n) != signal.SIG_IGN}
+    for number in before:
+        signal.signal(number, lambda number, _frame: heard.append(number))
+    try:
+        yield lambda: bool(heard)
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

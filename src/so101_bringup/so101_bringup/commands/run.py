@@ -1,0 +1,130 @@
+"""`so101 run`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from so101_bringup.commands.choice import DISCOVERY_TIME, chosen_bench, running_graph
+from so101_bringup.commands.options import (
+    CalibrationFile,
+    CheckpointDir,
+    ConfigFile,
+    Fault,
+    Json,
+    Namespace,
+    Port,
+    Profile,
+    RigSeed,
+    Seed,
+    Sim,
+    Step,
+    UnitsName,
+)
+from so101_bringup.commands.output import Output, note
+from so101_core.errors import BadInputError, Code, So101Error
+
+if TYPE_CHECKING:
+    from so101_act.checkpoint import Checkpoint
+    from so101_act.request import Request
+    from so101_bringup.bench import Bench
+
+
+def run(
+    model: Annotated[str, typer.Option(metavar="NAME", help="The kind of policy: act.")] = "act",
+    checkpoint: CheckpointDir = None,
+    step: Step = None,
+    task: Annotated[str, typer.Option(metavar="TEXT", help="Logged. ACT does not read it.")] = "",
+    port: Port = None,
+    sim: Sim = False,
+    seconds: Annotated[float, typer.Option(metavar="N", help="End after this long.")] = 40.0,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Save run.json and run.png here.")
+    ] = None,
+    gentle: Annotated[
+        bool, typer.Option("--gentle", help="Only small, slow motions, to test the path.")
+    ] = False,
+    no_ensemble: Annotated[
+        bool, typer.Option("--no-ensemble", help="Play one chunk after another.")
+    ] = False,
+    precision: Annotated[str, typer.Option(metavar="NAME", help="auto, fp32 or int8.")] = "auto",
+    units: UnitsName = None,
+    fps: Annotated[
+        int | None, typer.Option(metavar="N", help="Its rate, if it is not stored.")
+    ] = None,
+    cameras: Annotated[
+        str, typer.Option(metavar="PAIRS", help="Its names for ours, as in front=overhead.")
+    ] = "",
+    other_arm: Annotated[
+        bool, typer.Option("--other-arm", help="Run it though its calibration is another.")
+    ] = False,
+    calibration: CalibrationFile = None,
+    profile: Profile = "measured",
+    seed: Seed = 0,
+    rig_seed: RigSeed = None,
+    fault: Fault = None,
+    namespace: Namespace = "",
+    config: ConfigFile = None,
+    as_json: Json = False,
+) -> None:
+    """Let a policy move the arm, until it is back at rest where it began.
+
+    Try --gentle first on a real arm. Without --port or --sim, the running graph's act node does it.
+    """
+    if model.lower() != "act":
+        raise BadInputError(f"There is no model {model!r}. Choose act.")
+    from so101_act.checkpoint import chosen_folder, load_checkpoint
+    from so101_act.request import Request, parse_camera_pairs
+    from so101_data.units import parse_units
+
+    folder = chosen_folder(checkpoint, step)
+    terms = parse_units(units), fps, parse_camera_pairs(cameras), other_arm, gentle
+    request = Request(folder, task, seconds, not no_ensemble, precision.lower(), *terms, out)
+    output = Output(as_json)
+    result: dict[str, Any] = {"model": "act", "task": task}
+    try:
+        if port is None and not sim:
+            with running_graph(namespace, calibration, fault, config) as client:
+                client.wait_until_ready(DISCOVERY_TIME)
+                code, message = Code.SUCCESS, client.run_policy(request, result, note)
+        else:
+            loaded = load_checkpoint(folder)
+            twin = fault, profile, seed, rig_seed
+            with chosen_bench(port, sim, config, calibration, *twin) as bench:
+                code, message = Code.SUCCESS, _direct(bench, loaded, request, result)
+    except So101Error as error:
+        if not result.get("ticks"):
+            raise
+        code, message = error.code, str(error)
+    output.say(message)
+    output.say(
+        "{ticks} ticks, {missed_ticks} missed. Medians: inference {median_inference_ms:.0f} ms, "
+        "observation {median_observation_age_ms:.0f} ms old.".format(**result)
+    )
+    if judge := result.get("judge"):
+        where = f"{judge['error_mm']:.0f} mm from the plate's centre"
+        output.say(f"The twin's judge: {'placed' if judge['placed'] else 'not placed'}, {where}.")
+    output.finish(result | {"code": code.label, "message": message}, ok=code == Code.SUCCESS)
+
+
+def _direct(
+    bench: "Bench", checkpoint: "Checkpoint", request: "Request", result: dict[str, Any]
+) -> str:
+    from so101_act.runner import Runner
+    from so101_bringup.policy_wiring import bench_ports
+
+    with bench.driving() as (driver, job):
+        ports = bench_ports(bench, driver, job, checkpoint.architecture)
+        runner = Runner(checkpoint, request, bench.config, ports, note)
+        try:
+            return runner.run()
+        finally:
+            result |= runner.trace.summary()
+            if bench.attendant is not None:
+                verdict = bench.attendant.twin.verdict()
+                result["judge"] = {"placed": verdict.placed, "error_mm": verdict.error_mm}
+            runner.save()
+
+
+def register(app: typer.Typer) -> None:
+    app.command(epilog="Example: so101 run --model act --checkpoint runs/cube --sim")(run)

@@ -1,0 +1,9 @@
+# Plain goals for the servos, as a policy gives them: nothing is fed forward. The driver's limits
+# of range, speed and grip hold.
+
+# frame_id holds the claim's token.
+std_msgs/Header header
+# Ticks, from shoulder_pan to gripper.
+int16[6] goal
+# Seconds within which to get there: the time until the next message, and at most 1.
+float32 seconds
