@@ -1,5 +1,6 @@
 """The act node: the action run_policy. Until its first goal it loads and hears next to nothing."""
 
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -40,21 +41,21 @@ class ActNode(So101Node):
         request = request_from(handle.request)
         if request.checkpoint is None and self._checkpoint:
             request = replace(request, checkpoint=Path(self._checkpoint).expanduser())
-        checkpoint, runner = load_checkpoint(request.checkpoint), None
+        checkpoint = load_checkpoint(request.checkpoint)
         clients = self._driver = self._driver or self.run(
             lambda: PolicyClients(self, self._alignment, self._compressed)
         )
         try:
-            with clients.ports(job) as ports:
+            with ExitStack() as afterwards, clients.ports(job) as ports:
                 runner = Runner(checkpoint, request, self.config, ports, say)
-                return runner.run()
+                afterwards.callback(runner.save)
+                try:
+                    return runner.run()
+                finally:
+                    for name, value in runner.trace.summary().items():
+                        setattr(result, name, value)
         except OSError as error:
-            raise BadInputError(f"{error.filename}: {error.strerror}. Name another path.") from None
-        finally:
-            if runner is not None:
-                for name, value in runner.trace.summary().items():
-                    setattr(result, name, value)
-                runner.save()
+            raise BadInputError(f"{request.out}: {error.strerror}. Name another folder.") from None
 
 
 def main() -> None:

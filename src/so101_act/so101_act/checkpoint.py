@@ -7,14 +7,13 @@ from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
-from safetensors.numpy import save_file
 
 from so101_act import card as cards
 from so101_act import scaling
 from so101_act.architecture import Architecture
 from so101_act.card import Card
 from so101_act.scaling import Scale
-from so101_act.tensors import Tensors, read_tensors
+from so101_act.tensors import Tensors, read_tensors, write_tensors
 from so101_core.errors import BadInputError
 from so101_core.json_file import read_json
 from so101_data.layout import ACTION, STATE
@@ -120,8 +119,8 @@ def save_checkpoint(checkpoint: Checkpoint, folder: Path) -> None:
     }
     folder.mkdir(parents=True, exist_ok=True)
     (folder / CONFIG).write_text(json.dumps(config, indent=1) + "\n")
-    weights = {_PREFIX + k: np.ascontiguousarray(v) for k, v in checkpoint.weights.items()}
-    save_file(weights, folder / WEIGHTS, metadata={"format": "pt"})
+    weights = {_PREFIX + k: v for k, v in checkpoint.weights.items()}
+    write_tensors(weights, folder / WEIGHTS)
     scaling.write_processors(folder, inputs | outputs, checkpoint.scales)
     cards.save_card(checkpoint.card, folder)
 

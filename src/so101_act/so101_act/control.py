@@ -7,7 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
-from so101_act.forecast import Forecast
+from so101_act.forecast import Forecast, Prediction
 from so101_act.inference import Glance, Inference
 from so101_act.preflight import Terms, state_of
 from so101_act.trace import Arrival, Tick, Trace
@@ -19,6 +19,9 @@ from so101_core.ports import Clock, Viewfinder
 from so101_data.take import STALE_AFTER
 from so101_data.units import to_ticks
 from so101_hardware.cycle import Cycle
+from so101_hardware.driver import steering_period
+
+DAMAGED = "A camera's frames come damaged, and the arm holds. Check its cable."
 
 _STALE_JOINTS = 0.2
 _LATE_CHUNKS = 3
@@ -72,14 +75,14 @@ class Control:
     ) -> None:
         """Without a coefficient for ensembling, a new chunk is asked for every `play` frames."""
         self._senses, self._inference, self._trace = senses, inference, trace
-        self._clock, self._period = senses.clock, 1 / senses.terms.fps
+        self._clock, self._period = senses.clock, steering_period(senses.terms.fps)
         self._forecast = Forecast(senses.terms.fps, coefficient)
-        self._interval = 0.0 if coefficient is not None else play * self._period
+        self._interval = 0.0 if coefficient is not None else play / senses.terms.fps
         self._began = self._fresh = self._clock.now()
         self._ask_at = self._void_before = self._seen = -math.inf
         self._stamps: dict[float, float] = {}
         """Each pending observation's oldest picture."""
-        self._too_late = 0
+        self._too_late, self._damaged_since = 0, math.inf
 
     def run(
         self,
@@ -125,29 +128,37 @@ class Control:
         target = glance.time + self._period
         while (prediction := self._inference.result()) is not None:
             stamp = self._stamps.pop(prediction.time, prediction.time)
-            if prediction.time <= self._void_before:
-                continue
-            before = self._forecast.at(target)
-            self._forecast.add(prediction)
-            after, self._seen = self._forecast.at(target), stamp
-            jump = (
-                0.0 if before is None or after is None else np.abs(after - before)[:GRIPPER].max()
-            )
-            figures = self._clock.now() - self._began, prediction.seconds, jump
-            self._trace.arrivals.append(Arrival(*np.round(figures, 4).tolist()))
-            self._ask_at = prediction.time + self._interval - (target - prediction.time)
-            self._too_late = self._too_late + 1 if after is None else 0
-            if self._too_late >= _LATE_CHUNKS:
-                raise IdlePolicyError(
-                    f"Each chunk is over when it arrives, {target - prediction.time:.1f} s after "
-                    "its observation. Use a compact policy, or a faster computer."
-                )
-        if (
-            not self._inference.busy
-            and glance.time >= self._ask_at
-            and glance.time not in self._stamps
-        ):
+            if not len(prediction.chunk):
+                self._ask_again()
+            elif prediction.time > self._void_before:
+                self._seen, self._damaged_since = stamp, math.inf
+                self._adopt(prediction, target)
+        due = glance.time >= self._ask_at and glance.time not in self._stamps
+        if due and not self._inference.busy:
             self._ask_at = glance.time + self._interval
             self._stamps[glance.time] = min(shot.stamp for shot in glance.shots.values())
             self._inference.start(glance)
         return self._forecast.at(target)
+
+    def _ask_again(self) -> None:
+        now, self._ask_at = self._clock.now(), -math.inf
+        self._damaged_since = min(self._damaged_since, now)
+        if now - self._damaged_since > STALE_AFTER:
+            self._forecast.clear()
+        if now - self._damaged_since > CAMERA_TIMEOUT:
+            raise StaleCameraError(DAMAGED)
+
+    def _adopt(self, prediction: Prediction, target: float) -> None:
+        before = self._forecast.at(target)
+        self._forecast.add(prediction)
+        after, way = self._forecast.at(target), target - prediction.time
+        jump = 0.0 if before is None or after is None else np.abs(after - before)[:GRIPPER].max()
+        figures = self._clock.now() - self._began, prediction.seconds, jump
+        self._trace.arrivals.append(Arrival(*np.round(figures, 4).tolist()))
+        self._ask_at = prediction.time + self._interval - way
+        self._too_late = self._too_late + 1 if after is None else 0
+        if self._too_late >= _LATE_CHUNKS:
+            raise IdlePolicyError(
+                f"Each chunk is over when it arrives, {way:.1f} s after its observation. Use a "
+                "compact policy, or a faster computer."
+            )

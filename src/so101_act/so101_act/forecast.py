@@ -14,6 +14,7 @@ class Prediction:
     time: float
     """When its observation's joints were read."""
     chunk: Array
+    """Empty if a picture came damaged."""
     seconds: float = 0.0
     """That the inference took."""
 

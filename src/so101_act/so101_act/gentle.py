@@ -4,10 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
+from so101_act.preflight import Terms
 from so101_act.trace import Trace
 from so101_core.errors import BlockedError, IdlePolicyError
 from so101_core.frames import Array
 from so101_core.joints import JOINTS
+from so101_data.units import from_ticks
+from so101_hardware.cycle import Cycle
+from so101_hardware.driver import steering_period
 
 REACH, SPEED, SECONDS = 5.0, 10.0, 6.0
 """Degrees, or hundredths of the jaw's range; and those a second."""
@@ -15,25 +19,31 @@ _CLEAR_ORDER, _FOLLOWED = 4.0, 0.7
 
 
 class Gentle:
-    def __init__(self, goals: Array, period: float, is_clear: Callable[[Array], bool]) -> None:
+    def __init__(self, cycle: Cycle, terms: Terms, is_clear: Callable[[Array], bool]) -> None:
         """`is_clear` tells whether a pose touches nothing."""
-        self._centre = self._last = goals
-        self._step, self._is_clear = SPEED * period, is_clear
+        calibration = cycle.calibration
+        ends = np.transpose([(joint.range_min, joint.range_max) for joint in calibration.joints])
+        spans = (np.ptp(from_ticks(ends, calibration, u), axis=0) for u in (terms.units, "degrees"))
+        self._degree = np.divide(*spans)
+        """In the policy's units."""
+        self._centre = self._last = from_ticks(cycle.goals, calibration, terms.units)
+        self._reach, self._is_clear = REACH * self._degree, is_clear
+        self._step = SPEED * self._degree * steering_period(terms.fps)
 
     def limit(self, action: Array) -> Array:
-        near = np.clip(action, self._centre - REACH, self._centre + REACH)
+        near = np.clip(action, self._centre - self._reach, self._centre + self._reach)
         slow = np.clip(near, self._last - self._step, self._last + self._step)
         self._last = slow if self._is_clear(slow) else self._last
         return self._last
 
     def verdict(self, trace: Trace) -> str:
         goals = np.array([self._centre, *(tick.action for tick in trace.ticks)])
-        if not (told := np.ptp(goals, axis=0) >= _CLEAR_ORDER).any():
+        if not (told := np.ptp(goals, axis=0) >= _CLEAR_ORDER * self._degree).any():
             raise IdlePolicyError(
                 "Cameras and policy work, but it asked for no motion that is clear of the table, "
                 "so the servos are untested. Raise the arm with 'so101 home', and try again."
             )
-        moved = np.ptp([tick.state for tick in trace.ticks], axis=0) >= _FOLLOWED
+        moved = np.ptp([tick.state for tick in trace.ticks], axis=0) >= _FOLLOWED * self._degree
         names = np.array(JOINTS)
         if (told & ~moved).any():
             raise BlockedError(

@@ -4,7 +4,7 @@ import time
 from collections import deque
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -57,10 +57,10 @@ class Inference(Protocol):
     def close(self) -> None: ...
 
 
-def _think(policy: Policy, reader: Reader, glance: Glance) -> Prediction | None:
+def _think(policy: Policy, reader: Reader, glance: Glance) -> Prediction:
     began = time.perf_counter()
     if (observation := reader.observation(glance)) is None:
-        return None
+        return Prediction(glance.time, np.empty((0, len(glance.state))))
     if not np.isfinite(chunk := policy.predict(observation)).all():
         raise BadInputError("The policy gives NaN or infinity. Name another checkpoint.")
     return Prediction(glance.time, chunk, time.perf_counter() - began)
@@ -70,7 +70,7 @@ class ThreadedInference:
     def __init__(self, policy: Policy, reader: Reader) -> None:
         self._policy, self._reader = policy, reader
         self._thread = ThreadPoolExecutor(1, "inference")
-        self._pending: deque[Future[Prediction | None]] = deque()
+        self._pending: deque[Future[Prediction]] = deque()
 
     @property
     def busy(self) -> bool:
@@ -106,9 +106,8 @@ class ChargedInference:
 
     def start(self, glance: Glance) -> None:
         self._free_at = self._clock.now() + self._cost
-        if (found := _think(self._policy, self._reader, glance)) is not None:
-            charged = Prediction(found.time, found.chunk, self._cost)
-            self._pending.append((self._free_at + self._delay, charged))
+        charged = replace(_think(self._policy, self._reader, glance), seconds=self._cost)
+        self._pending.append((self._free_at + self._delay, charged))
 
     def result(self) -> Prediction | None:
         done = self._pending and self._pending[0][0] <= self._clock.now()

@@ -1,5 +1,6 @@
 """One run of a policy: the checks, the way to its first pose, and its verdict."""
 
+import tempfile
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing, suppress
@@ -10,7 +11,7 @@ from typing import TypeVar
 from so101_act import gentle
 from so101_act.checkpoint import Checkpoint
 from so101_act.conduct import Conduct
-from so101_act.control import Control, Senses, Servos
+from so101_act.control import DAMAGED, Control, Senses, Servos
 from so101_act.forecast import USUAL_COEFFICIENT
 from so101_act.inference import Inference, Reader, ThreadedInference
 from so101_act.policy import Observation, Policy
@@ -28,7 +29,7 @@ from so101_core.kinematics import load_model
 from so101_core.paths import PathPlanner
 from so101_core.ports import Arm, Clock, Viewfinder
 from so101_data.teleop import APPROACH_PACE
-from so101_data.units import from_ticks, to_ticks
+from so101_data.units import to_ticks
 from so101_hardware.calibration import JointMap
 
 _SETTLING, _CLEARANCE = 0.3, 0.02
@@ -66,6 +67,7 @@ class Runner:
         terms = agree(self._checkpoint, ports.servos.cycle(), request)
         if request.out is not None:
             request.out.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=request.out).close()
         self._say(f"The checkpoint fits this arm: {terms.units}, {terms.fps:g} Hz.")
         for warning in terms.warnings:
             self._say(warning)
@@ -92,7 +94,7 @@ class Runner:
 
         if (sample := wait_for(ports.clock, look, 2 * CAMERA_TIMEOUT)) is None:
             senses.glance()
-            raise StaleCameraError("A camera's frames come damaged. Check its cable.")
+            raise StaleCameraError(DAMAGED)
         self._say(f"Pictures come from: {', '.join(senses.terms.cameras.values())}.")
         choice = self._aside(partial(tuned, self._checkpoint, sample, self._request.precision))
         self._say(str(choice))
@@ -125,8 +127,7 @@ class Runner:
             senses, inference, coefficient if request.ensemble else None, play, self.trace
         )
         if request.gentle:
-            goals = from_ticks(cycle.goals, cycle.calibration, terms.units)
-            leash = gentle.Gentle(goals, 1 / terms.fps, partial(self._is_clear, terms))
+            leash = gentle.Gentle(cycle, terms, partial(self._is_clear, terms))
             control.run(min(request.seconds, gentle.SECONDS), lambda *_: False, leash.limit)
             return leash.verdict(self.trace)
         conduct = Conduct(card, 0.0, state_of(cycle, terms.units))

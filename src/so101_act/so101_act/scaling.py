@@ -7,10 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from pydantic import BaseModel, ValidationError
-from safetensors.numpy import save_file
 
 from so101_act.positions import Floats
-from so101_act.tensors import Tensors, read_tensors
+from so101_act.tensors import Tensors, read_tensors, write_tensors
 from so101_core.errors import BadInputError
 from so101_core.json_file import read_json
 from so101_data.layout import ACTION
@@ -64,7 +63,7 @@ def scale_from(statistics: Tensors, key: str, mode: str) -> Scale:
 
 def write_processors(folder: Path, features: dict[str, Any], scales: Mapping[str, Scale]) -> None:
     statistics = {
-        f"{key}.{name}": np.ascontiguousarray(values, np.float32)
+        f"{key}.{name}": values
         for key, scale in scales.items()
         for name, values in zip(("mean", "std"), scale, strict=True)
     }
@@ -88,7 +87,7 @@ def write_processors(folder: Path, features: dict[str, Any], scales: Mapping[str
         for index, step in enumerate(steps):
             if (kind := step["registry_name"]) in _SCALING_STEPS:
                 step["state_file"] = f"{name}_step_{index}_{kind}.safetensors"
-                save_file(statistics, folder / step["state_file"])
+                write_tensors(statistics, folder / step["state_file"])
         (folder / f"{name}.json").write_text(json.dumps({"name": name, "steps": steps}, indent=1))
 
 

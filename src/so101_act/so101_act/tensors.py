@@ -4,13 +4,19 @@ from pathlib import Path
 
 import numpy as np
 from safetensors import SafetensorError
-from safetensors.numpy import load_file
+from safetensors.numpy import load_file, save
 
 from so101_act.positions import Floats
 from so101_core.errors import BadInputError
 
 Tensors = dict[str, Floats]
 MOST_BYTES = 4 * 2**30
+
+
+def write_tensors(tensors: Tensors, path: Path) -> None:
+    """By Python's own means, so that a full disk raises OSError."""
+    whole = {key: np.asarray(value, np.float32, order="C") for key, value in tensors.items()}
+    path.write_bytes(save(whole, metadata={"format": "pt"}))
 
 
 def read_tensors(path: Path) -> Tensors:

@@ -81,6 +81,8 @@ def demonstrate(
         link = Teleoperation(leader, driver, job)
         if pressed is not None:
             _compare_wrists(link, pressed, say)
+        elif gap := link.wrist_gap():
+            say(f"The wrist will roll {abs(math.degrees(gap)):.0f} deg, to the leader's reading.")
         say("The arm goes to the leader's pose. Hold the leader still.")
         link.engage()
         if pressed is None:

@@ -13,8 +13,8 @@ import pytest
 
 from so101_bringup.bench import twin_bench
 from so101_bringup.recording import record
-from so101_core.errors import NoCubeError, StaleCameraError
-from so101_data import resting
+from so101_core.errors import MisplacedError, NoCubeError, StaleCameraError
+from so101_data import recorder, resting
 from so101_data.check.run import check
 from so101_data.framing import fit
 from so101_data.plan import Format, Plan, Tally
@@ -148,6 +148,30 @@ def test_a_thing_left_at_the_edge_is_waited_for_and_then_taken_for_a_thing(
     session.record(tmp_path, 1)
     assert any("Something reaches in" in text for text in session.said)
     assert session.tally.kept == 1
+
+
+def test_picks_that_always_need_a_retry_end_in_a_call_for_help(session, tmp_path, monkeypatch):
+    def retried(*_arguments):
+        assert session.tally.attempts < 5
+        return recorder._Pick(moved=True, error=None, flaw="slip")
+
+    monkeypatch.setattr(recorder.Recorder, "_pick", retried)
+    monkeypatch.setattr(resting, "LONGEST_WAIT", 2.0)
+    monkeypatch.setattr(session.bench.attendant, "ask", lambda _request: None)
+    with pytest.raises(MisplacedError, match=r"3 picks in a row.*slip"):
+        session.record(tmp_path, 1)
+
+
+def test_a_cube_that_was_missed_for_a_moment_needs_nobody(session, tmp_path, monkeypatch):
+    def blink(*_arguments, **_options):
+        monkeypatch.setattr(recorder, "survey", resting.survey)
+        raise NoCubeError("A shadow.")
+
+    monkeypatch.setattr(recorder, "survey", blink)
+    monkeypatch.setattr(resting, "LONGEST_WAIT", 5.0)
+    monkeypatch.setattr(session.bench.attendant, "ask", lambda _request: None)
+    session.record(tmp_path, 1)
+    assert (session.tally.calls_for_help, session.tally.kept) == (1, 1)
 
 
 def test_an_unplugged_camera_costs_only_the_open_episode(session, tmp_path):

@@ -11,9 +11,10 @@ import pytest
 
 from so101_act.card import Card
 from so101_act.checkpoint import save_checkpoint
+from so101_act.gentle import Gentle
 from so101_act.inference import ChargedInference, Glance, Reader, ThreadedInference
 from so101_act.policy import Observation
-from so101_act.preflight import agree, state_of
+from so101_act.preflight import Terms, agree, state_of
 from so101_act.request import Request
 from so101_act.runner import Runner
 from so101_bringup.bench import twin_bench
@@ -21,6 +22,7 @@ from so101_bringup.policy_wiring import bench_ports
 from so101_core.errors import BadInputError, BlockedError, IdlePolicyError, StaleCameraError
 from so101_core.ports import Shot
 from so101_data import synthetic
+from so101_data.units import to_ticks
 from so101_hardware.direct import DirectArm
 from so101_sim.faults import Faults
 
@@ -111,6 +113,21 @@ def test_the_arm_holds_when_the_pictures_stop(stage):
         stage.run(lambda seconds: 10 * seconds * PAN, cost=0.1)
     assert 0.8 < stage.trace.ticks[-1].time < 1.6
     assert np.ptp(stage.goals[-150:], axis=0)[0] <= 1
+
+
+def test_frames_that_stay_damaged_end_the_run(stage, monkeypatch):
+    stage.twin.later(0.5, lambda: monkeypatch.setattr(Reader, "observation", lambda *_: None))
+    with pytest.raises(StaleCameraError, match="damaged"):
+        stage.run(lambda seconds: 10 * seconds * PAN, cost=0.1)
+    assert stage.trace.ticks[-1].time < 1.3
+
+
+def test_gentle_limits_are_degrees_whatever_the_units(stage):
+    cycle = stage.driver.cycle()
+    leash = Gentle(cycle, Terms("percent", 30, {}, []), lambda _pose: True)
+    farthest = [leash.limit(np.full(6, 100.0)) for _ in range(30)][-1]
+    turned = (to_ticks(farthest, cycle.calibration, "percent") - cycle.goals) * 360 / 4096
+    assert turned[:5] == pytest.approx([5] * 5, abs=0.15)
 
 
 def test_gently_it_moves_little_and_slowly_and_names_the_joints_that_follow(stage):

@@ -51,7 +51,7 @@ _HOLD_AFTER = (
     errors.NodeLostError,
 )
 _MOST_IN_A_ROW, _MOST_STARTS = 3, 12
-_RECENT = 0.8
+_RECENT, _AFTER_A_BUMP = 0.8, 2.0
 _ANYWHERE = 0.2
 
 
@@ -113,7 +113,9 @@ class Recorder:
         eyes = station.overhead, ports.overview
         voice = station.ask, station.say
         self._rests = Rests(config, self._clock, station.power, *eyes, self._hottest, *voice)
-        self._since_rest = self._failed = self._spoiled = 0
+        self._since_rest = self._spoiled = 0
+        self._failed = self._unseen = 0
+        """Since the last episode that was kept: picks gone wrong, and looks that were in vain."""
         self._advised = False
 
     def run(self) -> None:
@@ -122,8 +124,8 @@ class Recorder:
             return
         if self._rests.hot():
             self._rest(ask_to_move=False)
-        self._ports.verify_cameras()
         try:
+            self._ports.verify_cameras()
             self._clear()
             while self._tally.episodes < self._plan.episodes:
                 self._step()
@@ -149,8 +151,10 @@ class Recorder:
             if due or self._rests.hot():
                 self._rest(due)
                 self._clear()
+            elif on_plate:
+                self._go_on_after(pick := self._reset(scene), flawed=pick.error is not None)
             else:
-                self._go_on_after(self._reset(scene) if on_plate else self._demonstrate(scene))
+                self._go_on_after(pick := self._demonstrate(scene), flawed=bool(pick.flaw))
         except errors.ServoFaultError:
             if not self._rests.hot():
                 raise
@@ -158,18 +162,20 @@ class Recorder:
             self._rest(ask_to_move=False)
             self._clear()
         except _NEED_A_HAND as trouble:
-            self._call_for_help(trouble)
+            self._unseen += 1
+            unseen = not isinstance(trouble, errors.OutOfReachError)
+            self._call_for_help(trouble, may_pass=unseen and self._unseen < _MOST_IN_A_ROW)
 
-    def _go_on_after(self, pick: _Pick) -> None:
-        self._failed = 0 if pick.error is None else self._failed + 1
-        if pick.error is None:
-            return
-        if not pick.moved:
-            raise pick.error
-        self._clear()
+    def _go_on_after(self, pick: _Pick, flawed: bool) -> None:
+        if pick.error is not None:
+            if not pick.moved:
+                raise pick.error
+            self._clear()
+        self._failed += flawed
         if self._failed >= _MOST_IN_A_ROW:
-            text = f"{self._failed} picks in a row have failed, so move the cube. {pick.error}"
-            self._call_for_help(type(pick.error)(text))
+            cause = pick.error or errors.MisplacedError(f"The last was retried for {pick.flaw}.")
+            text = f"{self._failed} picks in a row have failed, so move the cube. {cause}"
+            self._call_for_help(type(cause)(text), may_pass=False)
 
     def _demonstrate(self, scene: Scene) -> _Pick:
         plan, tally = self._plan, self._tally
@@ -184,6 +190,7 @@ class Recorder:
         kept = self._save(wanted, outcome, pick, scene) and not pick.flaw
         self._station.after_attempt(kept)
         if kept:
+            self._failed = self._unseen = 0
             tally.kept, tally.episodes = tally.kept + 1, tally.episodes + 1
             self._station.say(f"Recorded {tally.episodes} of {plan.episodes}.")
         else:
@@ -195,7 +202,9 @@ class Recorder:
     def _reset(self, scene: Scene) -> _Pick:
         frame = self._station.overhead.next_frame(scene.stamp - 1e-3)
         if not len(free := self._starts.free(frame, require_table(scene))):
-            raise errors.OutOfReachError("There is no room for the cube. Clear the table.")
+            raise errors.OutOfReachError(
+                "There is no room for the cube. Clear the table, and then move the cube."
+            )
         task = RESET_TASK if self._plan.keep_resets else None
         for _ in range(_MOST_STARTS):
             anywhere = {"precision": _ANYWHERE, "tolerance": _ANYWHERE}
@@ -261,7 +270,11 @@ class Recorder:
         """Empty the jaws, and go home."""
         arm, paths = self._ports.arm, PathPlanner(self._model, self._config)
         arm.grip(self._config.pick.jaw_opening)
-        arm.follow(paths.free_move(arm.joints(), paths.home))
+        try:
+            arm.follow(paths.free_move(arm.joints(), paths.home))
+        except errors.CollisionError:
+            self._clock.sleep(_AFTER_A_BUMP)
+            arm.follow(paths.free_move(arm.joints(), paths.home, pace=0.5))
         self._clock.sleep(_RECENT)
 
     def _rest(self, ask_to_move: bool) -> None:
@@ -272,8 +285,8 @@ class Recorder:
         if ask_to_move and not moved:
             self._station.say("Nobody has moved the plate. Going on with it where it is.")
 
-    def _call_for_help(self, trouble: errors.So101Error) -> None:
+    def _call_for_help(self, trouble: errors.So101Error, may_pass: bool) -> None:
         self._tally.calls_for_help += 1
-        self._rests.call_for_help(trouble)
+        self._rests.call_for_help(trouble, may_pass)
         self._failed = 0
         self._clear()

@@ -17,7 +17,7 @@ from so101_hardware import sts3215 as sts
 from so101_hardware.arm_control import LARGEST_STEP
 from so101_hardware.calibration import Calibration
 from so101_hardware.direct import DirectArm
-from so101_hardware.driver import Driver
+from so101_hardware.driver import Driver, steering_period
 
 _BEYOND_RANGE = 170
 """Ticks. A leader goes up to about 15 degrees farther than its follower."""
@@ -60,7 +60,7 @@ def load_script(
         _ticks(dataset, table.get(key), key, calibration, units)
         for key in (layout.ACTION, layout.STATE)
     )
-    steps = np.abs(np.diff(goals[:, :GRIPPER], axis=0, prepend=goals[:1, :GRIPPER])) * sts.TICK
+    steps = np.abs(np.diff(goals[:, :GRIPPER], axis=0, prepend=positions[:1, :GRIPPER])) * sts.TICK
     if steps.max() > LARGEST_STEP + max_speed / dataset.info.fps:
         frame, joint = np.unravel_index(steps.argmax(), steps.shape)
         raise BadInputError(
@@ -78,7 +78,8 @@ def _units(dataset: Dataset, given: Units | None) -> Units:
     if given is None:
         raise BadInputError(
             "LeRobot's format does not store its units. Give --units degrees if it was recorded "
-            "with use_degrees, and otherwise --units percent."
+            "with use_degrees, and otherwise --units percent. Nor does it store the calibration: "
+            "play only what this arm recorded, as it is calibrated now."
         )
     return given
 
@@ -111,11 +112,12 @@ def play(script: Script, driver: Driver, clock: Clock) -> Array:
     driver.steer(script.goals[0], _SETTLING)
     clock.sleep(_SETTLING)
     began, deviations = clock.now(), np.zeros_like(script.goals)
-    on_track = began
+    on_track, period = began, steering_period(script.fps)
+    parts = round(1 / (period * script.fps))
     for frame, goals in enumerate(script.goals):
-        if frame:
-            driver.steer(goals, 1 / script.fps)
-            clock.sleep(max(0.0, began + frame / script.fps - clock.now()))
+        for share in np.arange(1, parts + 1) / parts if frame else ():
+            driver.steer(goals + (1 - share) * (script.goals[frame - 1] - goals), period)
+            clock.sleep(max(0.0, began + (frame - 1 + share) / script.fps - clock.now()))
         deviations[frame] = (driver.monitor.ticks() - script.positions[frame]) * sts.TICK
         off = np.abs(deviations[frame, :GRIPPER])
         on_track = clock.now() if off.max() < _ASTRAY else on_track

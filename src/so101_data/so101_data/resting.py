@@ -50,10 +50,10 @@ class Rests:
         request = Request("move_plate", text) if ask_to_move else None
         return self._pause(request, ("plate",), patience if ask_to_move else 0.0)
 
-    def call_for_help(self, trouble: So101Error) -> None:
-        """Raises the trouble if nobody comes."""
+    def call_for_help(self, trouble: So101Error, may_pass: bool) -> None:
+        """Raises the trouble if nobody comes. One that may pass is over once all is seen."""
         request = Request("help", f"Help is needed. {trouble}")
-        if not self._pause(request, ("cube", "plate"), LONGEST_WAIT):
+        if not self._pause(request, () if may_pass else ("cube", "plate"), LONGEST_WAIT):
             raise type(trouble)(f"{trouble} Nobody came. The same command resumes.")
 
     def _pause(self, request: Request | None, things: tuple[str, ...], patience: float) -> bool:
@@ -81,7 +81,7 @@ class Rests:
                 stirred = clock.now()
                 continue
             calm = clock.now()
-            moved = len(seen) == 2 and any(_moved(first, scene, name) for name in things)
+            moved = len(seen) == 2 and (not things or any(_moved(first, scene, n) for n in things))
             if clock.now() - stirred >= _QUIET and self.hottest() <= cool:
                 if moved or clock.now() - began >= patience:
                     break

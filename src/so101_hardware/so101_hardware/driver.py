@@ -1,5 +1,6 @@
 """The servo driver: one sync read and one sync write a cycle. Call `tick` at RATE."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -38,7 +39,13 @@ _RETRY_PERIOD = 0.5
 _STALL_DUTY = 0.75
 """The most that a steered joint pushes with, under the 0.8 at which its overload trips."""
 _LEAD_TIME, _MOST_LEAD = 0.1, 0.36
+_SLOWEST_STEERING = 20
 _ANY_ARM = Expectation()
+
+
+def steering_period(fps: float) -> float:
+    """For `Driver.steer`, whose goal is never far ahead: a frame, or a whole part of a long one."""
+    return 1 / (fps * math.ceil(_SLOWEST_STEERING / fps))
 
 
 class Driver:

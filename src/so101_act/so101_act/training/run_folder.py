@@ -7,10 +7,9 @@ from typing import Any
 
 from matplotlib.figure import Figure
 from pydantic import BaseModel
-from safetensors.numpy import save_file
 
 from so101_act.checkpoint import MODEL, STEPS, Checkpoint, save_checkpoint, saved_steps
-from so101_act.tensors import Tensors, read_tensors
+from so101_act.tensors import Tensors, read_tensors, write_tensors
 from so101_core.errors import BadInputError
 from so101_core.files import replacing, write_whole
 from so101_core.json_file import load_versioned, save_versioned
@@ -70,7 +69,7 @@ class RunFolder:
         shutil.rmtree(draft, ignore_errors=True)
         save_checkpoint(checkpoint, draft / MODEL)
         (draft / _STATE).mkdir()
-        save_file(moments, draft / _STATE / _MOMENTS)
+        write_tensors(moments, draft / _STATE / _MOMENTS)
         save_versioned(draft / _STATE / _PROGRESS, progress, FORMAT, VERSION)
         for path in filter(Path.is_file, draft.rglob("*")):
             with path.open("rb") as file:

@@ -138,7 +138,8 @@ class Trainer:
         # On a CPU the cores are better spent on the network.
         workers = min(_MOST_WORKERS, usable_cores()) if team.device.type == "cuda" else 0
         steps = count(self.progress.step)
-        return iter(DataLoader(samples, batch_size=None, sampler=steps, num_workers=workers))
+        options = {"num_workers": workers, "worker_init_fn": _leave_interrupts_to_the_parent}
+        return iter(DataLoader(samples, batch_size=None, sampler=steps, **options))
 
     def _record(self, losses: list[Losses], save: bool) -> None:
         progress, error = self.progress, None
@@ -156,6 +157,11 @@ class Trainer:
             card = self.corpus.card.model_copy(update={"step": progress.step})
             checkpoint = Checkpoint(self._shape, self.learner.weights(), self._scales, card)
             self.folder.save(checkpoint, self.learner.moments(), progress)
+
+
+def _leave_interrupts_to_the_parent(_worker: int) -> None:
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_IGN)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """`so101 run`."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -77,13 +78,15 @@ def run(
     from so101_act.request import Request, parse_camera_pairs
     from so101_data.units import parse_units
 
-    folder = chosen_folder(checkpoint, step)
+    in_graph = port is None and not sim
+    # The act node may be on another computer, and have the checkpoint there.
+    folder = checkpoint if in_graph and step is None else chosen_folder(checkpoint, step)
     terms = parse_units(units), fps, parse_camera_pairs(cameras), other_arm, gentle
     request = Request(folder, task, seconds, not no_ensemble, precision.lower(), *terms, out)
     output = Output(as_json)
     result: dict[str, Any] = {"model": "act", "task": task}
     try:
-        if port is None and not sim:
+        if in_graph:
             with running_graph(namespace, calibration, fault, config) as client:
                 client.wait_until_ready(DISCOVERY_TIME)
                 code, message = Code.SUCCESS, client.run_policy(request, result, note)
@@ -113,9 +116,10 @@ def _direct(
     from so101_act.runner import Runner
     from so101_bringup.policy_wiring import bench_ports
 
-    with bench.driving() as (driver, job):
+    with ExitStack() as afterwards, bench.driving() as (driver, job):
         ports = bench_ports(bench, driver, job, checkpoint.architecture)
         runner = Runner(checkpoint, request, bench.config, ports, note)
+        afterwards.callback(runner.save)
         try:
             return runner.run()
         finally:
@@ -123,7 +127,6 @@ def _direct(
             if bench.attendant is not None:
                 verdict = bench.attendant.twin.verdict()
                 result["judge"] = {"placed": verdict.placed, "error_mm": verdict.error_mm}
-            runner.save()
 
 
 def register(app: typer.Typer) -> None:
