@@ -48,10 +48,12 @@ def nodes(options: GraphOptions) -> list[NodeSpec]:
         node("scene", "so101_perception", "scene_node"),
         node("pbvs", "so101_pbvs", "pbvs_node"),
         node("pick_place", "so101_pick_place", "pick_place_node", planner=parts.planner),
-        node("recorder", "so101_data", "recorder_node", planner=parts.planner),
         node("diagnostics", "so101_diagnostics", "diagnostics_node", **arm),
-        *([node("act", "so101_act", "act_node")] if parts.act else ()),
     ]
+    if parts.recorder:
+        ours.append(node("recorder", "so101_data", "recorder_node", planner=parts.planner))
+    if parts.act:
+        ours.append(node("act", "so101_act", "act_node"))
     if parts.control == "ros2_control":
         ours = [*map(ros2_control.beneath, ours), *ros2_control.nodes(options)]
     specs = [

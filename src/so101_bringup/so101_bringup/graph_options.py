@@ -44,6 +44,7 @@ class Parts:
     rviz: bool = False
     act: bool = True
     """False if the policy's node is to run on another computer."""
+    recorder: bool = True
 
     def __post_init__(self) -> None:
         for name, allowed in CHOICES.items():

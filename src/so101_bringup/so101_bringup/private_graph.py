@@ -3,8 +3,9 @@
 import fcntl
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from so101_bringup.client_node import ClientNode, connected
@@ -54,7 +55,10 @@ def private_graph(
     namespace: str = "",
     parts: Parts | None = None,
     fits: Path | None = None,
+    extras: Collection[str] = (),
 ) -> Iterator[tuple[Graph, ClientNode]]:
+    """The recorder and act nodes run only if `extras` names them: idle, they still slow a twin."""
+    parts = replace(parts or Parts(), recorder="recorder" in extras, act="act" in extras)
     with private_domain() as domain, tempfile.TemporaryDirectory(prefix="so101-") as folder:
         options = GraphOptions(
             Path(folder, "bus"),
@@ -62,7 +66,7 @@ def private_graph(
             config,
             namespace,
             None,
-            parts or Parts(),
+            parts,
             fits or Path(folder),
         )
         with (

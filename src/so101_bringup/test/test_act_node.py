@@ -14,7 +14,7 @@ pytest.importorskip("so101_interfaces", reason="needs ROS 2 and the built interf
 from sensor_msgs.msg import JointState
 
 from so101_act.request import Request
-from so101_bringup.graph_options import Parts, TwinOptions
+from so101_bringup.graph_options import TwinOptions
 from so101_bringup.private_graph import private_graph
 from so101_core.errors import BadInputError
 
@@ -40,7 +40,7 @@ def test_it_trains_resumes_and_moves_the_arm_on_compressed_pictures(cli, tmp_pat
         options = "--steps", steps, "--batch", 4, "--save-every", 2, "--json"
         assert cli("train", data, "--out", run, *options).json["step"] == steps
     figures, poses, listeners = {}, [], set()
-    graph = private_graph(TwinOptions("ideal", 3), None, print, parts=Parts(act=False))
+    graph = private_graph(TwinOptions("ideal", 3), None, print)
     with graph as (_, client), act_node(client.context.get_domain_id(), run):
 
         def say(text):

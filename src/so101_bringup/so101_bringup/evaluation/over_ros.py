@@ -39,7 +39,8 @@ def twin_options(setup: Setup, seed: int) -> TwinOptions:
 
 def run_episode(setup: Setup, seed: int, fits: Path | None = None) -> dict[str, Any]:
     twin = twin_options(setup, seed)
-    graph = private_graph(twin, setup.config_path, lambda *_: None, parts=setup.parts, fits=fits)
+    nodes = setup.parts, fits, ["act"] * (setup.controller == "act")
+    graph = private_graph(twin, setup.config_path, lambda *_: None, "", *nodes)
     with graph as (_, client):
         return play(client, setup, seed)
 
