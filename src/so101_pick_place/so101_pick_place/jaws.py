@@ -7,6 +7,8 @@ from so101_core.joints import GRIPPER
 from so101_hardware import sts3215 as sts
 from so101_pick_place.run import Run
 
+FIRMER = "Raise arm.grip_effort, or put tape on the pads."
+
 _GAP_PER_RADIAN = 0.08
 """Metres by which the jaws' tips part. They meet just below the gripper's range."""
 _NARROWEST, _WIDEST = 0.5, 1.5  # of a cube's size; held by its edges it is 1.41 wide
@@ -75,9 +77,7 @@ class Jaws:
     def require_cube(self) -> None:
         if self._gap(self._angle()) < _NARROWEST:
             self.carrying = False
-            raise DroppedError(
-                "The cube slipped from the jaws. Raise arm.grip_effort, or put tape on the pads."
-            )
+            raise DroppedError(f"The cube slipped from the jaws. {FIRMER}")
 
     def _angle(self) -> float:
         return float(self._arm.joints()[GRIPPER])

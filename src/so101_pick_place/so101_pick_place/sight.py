@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from so101_core.frames import Array, apply, blend, from_rpy, inverse, length, transform
+from so101_core.frames import Array, apply, blend, from_rpy, inverse, transform
 from so101_core.joints import ROLL
 from so101_core.ports import Eye, Frame
 from so101_perception.cube import CubeLocator
@@ -39,13 +39,14 @@ class Sight:
         poses = [blend(flush, expected, share) for share in np.linspace(0, 1, count)]
         return self._find(poses)
 
-    def distance_to_loose_cube(self, held: Array) -> float:
-        """From where the jaws should hold the cube to where its tags show; 0 if none does."""
+    def way_to_loose_cube(self, held: Array) -> Array:
+        """In the base's axes, from where the cube should be held to where its tags show, if any."""
         run = self._run
-        tags = self._wrist.next_tags(run.clock.now() - _RECENT)
-        up = run.camera_pose(run.arm.joints())[2, :3]
-        seen = CubeLocator(run.config.cube).in_camera(tags, up)
-        return 0.0 if seen is None else length((run.tool_from_camera() @ seen - held)[:3, 3])
+        tags, q = self._wrist.next_tags(run.clock.now() - _RECENT), run.arm.joints()
+        camera = run.camera_pose(q)
+        if (seen := CubeLocator(run.config.cube).in_camera(tags, camera[2, :3])) is None:
+            return np.zeros(3)
+        return np.asarray((camera @ seen - run.paths.model.tool_pose(q) @ held)[:3, 3])
 
     def plate_in_view(self, q: Array, held: Array, plate: Array) -> float:
         """Metres of the plate's edges that would show from this pose, in the poorer direction."""

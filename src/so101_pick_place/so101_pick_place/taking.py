@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from so101_core.errors import EmptyGraspError
+from so101_core.errors import DroppedError, EmptyGraspError, So101Error
 from so101_core.frames import UP, Array, inverse, length, shorten, transform
 from so101_core.layout import half_extent
 from so101_core.ports import FreeMove
 from so101_pick_place.grasp import Grasp
-from so101_pick_place.jaws import Jaws
+from so101_pick_place.jaws import FIRMER, Jaws
 from so101_pick_place.nudges import check_wrist
 from so101_pick_place.run import HEAVIEST_CUBE, Run
 from so101_pick_place.sight import Sight
@@ -68,13 +68,21 @@ def take(run: Run, jaws: Jaws, sight: Sight | None, grasp: Grasp, cube: Array) -
         # The jaw takes a moment to close on a cube that has just gone.
         run.clock.sleep(0.15)
         jaws.require_cube()
-        if (away := sight.distance_to_loose_cube(held)) > run.config.cube.size:
+        way = sight.way_to_loose_cube(held)
+        if length(way) > run.config.cube.size:
             jaws.carrying = False
-            raise EmptyGraspError(
-                f"The jaws hold something else, and the wrist camera sees the cube "
-                f"{away * 1e3:.0f} mm from them. Clear the table around the cube."
-            )
+            raise _left_behind(way, run.config.cube.size)
     run.held_cube = held if seen is None else seen
+
+
+def _left_behind(way: Array, size: float) -> So101Error:
+    """A cube straight below the jaws has slid to their tips, which then stay apart."""
+    if length(way[:2]) < size / 2:
+        return DroppedError(f"The cube slid {-way[2] * 1e3:.0f} mm down the jaws. {FIRMER}")
+    return EmptyGraspError(
+        f"The jaws hold something else, and the wrist camera sees the cube "
+        f"{length(way) * 1e3:.0f} mm from them. Clear the table around the cube."
+    )
 
 
 def _descend(run: Run, grasp: Grasp) -> Array:
