@@ -21,6 +21,7 @@ OVERHEAD_CAMERA_FRAME = "overhead_camera_optical_frame"
 CAMERA_FRAMES = {"wrist": WRIST_CAMERA_FRAME, "overhead": OVERHEAD_CAMERA_FRAME}
 
 UP: Array = np.array([0.0, 0.0, 1.0])
+_NEXT, _LAST = np.array([[1, 2, 0], [2, 0, 1]])
 
 
 @cache
@@ -88,7 +89,8 @@ def blend(start: Array, end: Array, share: float) -> Array:
 
 def cross(a: Array, b: Array) -> Array:
     """np.cross over the last axis, at a fifth of its cost on small arrays."""
-    return a[..., [1, 2, 0]] * b[..., [2, 0, 1]] - a[..., [2, 0, 1]] * b[..., [1, 2, 0]]
+    ahead, behind = a.take(_NEXT, -1) * b.take(_LAST, -1), a.take(_LAST, -1) * b.take(_NEXT, -1)
+    return np.asarray(ahead - behind)
 
 
 def length(vector: Array) -> float:

@@ -15,7 +15,6 @@ from numpy.typing import ArrayLike
 from so101_core.frames import (
     BASE_FRAME,
     TOOL_FRAME,
-    UP,
     WRIST_CAMERA_FRAME,
     Array,
     apply,
@@ -36,7 +35,7 @@ class ArmModel:
         self.description = description
         self._pan_offset = 0.0
         joints = [description.joints[name] for name in JOINTS]
-        self._origins = [joint.parent_from_child for joint in joints]
+        self._origins = np.array([joint.parent_from_child for joint in joints])
         self.lower, self.upper = np.array([joint.limits for joint in joints], dtype=float).T
 
         self.mounts: dict[str, tuple[int, Array]] = {BASE_FRAME: (0, np.eye(4))}
@@ -81,7 +80,7 @@ class ArmModel:
     def with_offsets(self, offsets: Array) -> "ArmModel":
         """The model of an arm whose five true angles are its measured ones plus `offsets`."""
         model, shift = copy.copy(self), np.append(offsets, 0.0)
-        model._origins = [o @ turn_z(angle) for o, angle in zip(self._origins, shift, strict=True)]
+        model._origins = self._origins @ np.array([turn_z(angle) for angle in shift])
         model._pan_offset += shift[PAN]
         model._pitch_at_zero = self.pitch(offsets)
         model.straight_elbow -= shift[ELBOW]
@@ -93,7 +92,7 @@ class ArmModel:
     def as_built(self, level_from_base: Array, camera_error: Array, zeros: Array) -> "ArmModel":
         """With a tilted base, a wrist camera off its drawing, and the travel that `zeros` leave."""
         model, (body, mount) = copy.copy(self), self.mounts[WRIST_CAMERA_FRAME]
-        model._origins = [level_from_base @ self._origins[PAN], *self._origins[LIFT:]]
+        model._origins = np.array([level_from_base @ self._origins[PAN], *self._origins[LIFT:]])
         model.mounts = self.mounts | {WRIST_CAMERA_FRAME: (body, mount @ camera_error)}
         model.lower = np.maximum(self.lower, self.lower + zeros)
         model.upper = np.minimum(self.upper, self.upper + zeros)
@@ -101,11 +100,15 @@ class ArmModel:
 
     def bodies(self, q: Array) -> Array:
         """The poses in base_link of the base and of the link after each joint: 7 x 4 x 4."""
-        poses = np.empty((7, 4, 4))
-        poses[0] = pose = np.eye(4)
-        for index, origin in enumerate(self._origins):
-            pose = pose @ origin @ turn_z(q[index] if index < len(q) else 0.0)
-            poses[index + 1] = pose
+        angles, poses = np.zeros(7), np.zeros((7, 4, 4))
+        angles[1 : len(q) + 1] = q
+        cos, sin = np.cos(angles), np.sin(angles)
+        poses[:, 0, 0] = poses[:, 1, 1] = cos
+        poses[:, 0, 1], poses[:, 1, 0] = -sin, sin
+        poses[:, 2, 2] = poses[:, 3, 3] = 1
+        poses[1:] = self._origins @ poses[1:]
+        for index in range(2, 7):
+            poses[index] = poses[index - 1].dot(poses[index])
         return poses
 
     def link_pose(self, q: Array, link: str) -> Array:
@@ -135,7 +138,8 @@ class ArmModel:
         moments = (bodies[1:] @ self._mass_moments[1:, :, None])[:, :, 0]
         carried = np.cumsum(moments[::-1], axis=0)[::-1]
         lever = carried[:, :3] - carried[:, 3:] * bodies[1:, :3, 3]
-        return np.asarray(GRAVITY * np.sum(bodies[1:, :3, 2] * cross(lever, UP), axis=1))
+        axes = bodies[1:, :3, 2]
+        return np.asarray(GRAVITY * (axes[:, 0] * lever[:, 1] - axes[:, 1] * lever[:, 0]))
 
     def link_inertias(self, q: Array) -> Array:
         """kg*m^2 of all that each arm joint carries, about its axis, with the motors left out."""

@@ -1,20 +1,17 @@
 """The twin's cameras: when they expose, when their frames arrive, and what is in them."""
 
 import copy
-import importlib
 import math
-import os
 from dataclasses import dataclass, replace
-from types import ModuleType
 
 import mujoco
 import numpy as np
 
 from so101_core.config import CameraConfig, Config
-from so101_core.errors import So101Error
 from so101_core.frames import UP, Array, inverse, transform
-from so101_core.ports import Frame, Image
+from so101_core.ports import Frame
 from so101_sim.arm_mjcf import OPTICAL_FROM_MUJOCO
+from so101_sim.easel import Easel
 from so101_sim.optics import Optics
 from so101_sim.scenario import Scenario
 
@@ -73,12 +70,9 @@ class Renderer:
     ) -> None:
         """Pictures that are to be scaled down to `size` are drawn at no more than twice that."""
         self._config, self._size = config, size
-        self._gl: mujoco.GLContext | None = None
-        self._context: mujoco.MjrContext | None = None
         self._load(Stage(model, scenario))
 
     def _load(self, stage: Stage) -> None:
-        self.close()
         self.stage, config, scenario = stage, self._config, stage.scenario
         model = stage.model if self._size is None else copy.copy(stage.model)
         self._model, self._data = model, mujoco.MjData(model)
@@ -90,14 +84,11 @@ class Renderer:
         }
         for name, optics in self.optics.items():
             model.camera(name).fovy = optics.pinhole_view_deg
-        sizes = np.array([optics.pinhole_size for optics in self.optics.values()])
-        model.vis.global_.offwidth, model.vis.global_.offheight = sizes.max(axis=0).tolist()
-        self._scene = mujoco.MjvScene(model, maxgeom=model.ngeom + 100)
-        for effect in ("SHADOW", "REFLECTION", "SKYBOX", "HAZE"):
-            self._scene.flags[getattr(mujoco.mjtRndFlag, f"mjRND_{effect}")] = False
+        self.easel = Easel(model, self._data)
 
     def render(self, exposure: Exposure) -> Frame:
         if exposure.stage not in (None, self.stage):
+            self.close()
             self._load(exposure.stage or self.stage)
         optics = self.optics[exposure.camera]
         if exposure.obstacle is not None:
@@ -109,31 +100,18 @@ class Renderer:
         plane = moved[:3, :3] - np.outer(moved[:3, 3], normal) / height
         motion = optics.pinhole @ plane @ np.linalg.inv(optics.pinhole)
         rng = np.random.default_rng([4, self._seed, CAMERAS.index(exposure.camera), exposure.index])
-        picture = self._draw(exposure.camera, *optics.pinhole_size)
+        picture = self.easel.draw(exposure.camera, optics.pinhole_size)
         if exposure.covered:
             picture //= 64
         return Frame(exposure.stamp, optics.develop(picture, motion, rng), optics.lens)
 
     def open(self) -> None:
-        if self._gl is None:
-            try:
-                self._gl = _backend().GLContext(16, 16)
-            except (AttributeError, ImportError, RuntimeError) as error:
-                raise So101Error(
-                    "The twin's cameras need headless OpenGL. On Debian and Ubuntu: "
-                    "sudo apt-get install libosmesa6"
-                ) from error
-            self._gl.make_current()
-            self._context = mujoco.MjrContext(self._model, mujoco.mjtFontScale.mjFONTSCALE_50)
-            mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self._context)
-        self._gl.make_current()
+        """Does now what would slow the first pictures, and raises if OpenGL is missing."""
+        for optics in self.optics.values():
+            self.easel.open(optics.pinhole_size)
 
     def close(self) -> None:
-        if self._gl is not None and self._context is not None:
-            self._gl.make_current()
-            self._context.free()
-            self._gl.free()
-        self._gl = self._context = None
+        self.easel.close()
 
     def _pose(self, camera: str, qpos: Array) -> Array:
         self._data.qpos[:] = qpos
@@ -141,25 +119,6 @@ class Renderer:
         mujoco.mj_camlight(self._model, self._data)
         view = self._data.camera(camera)
         return transform(view.xpos, view.xmat.reshape(3, 3)) @ OPTICAL_FROM_MUJOCO
-
-    def _draw(self, name: str, width: int, height: int) -> Image:
-        self.open()
-        camera = mujoco.MjvCamera()
-        camera.type, camera.fixedcamid = (
-            mujoco.mjtCamera.mjCAMERA_FIXED,
-            self._model.camera(name).id,
-        )
-        everything = mujoco.mjtCatBit.mjCAT_ALL
-        mujoco.mjv_updateScene(
-            self._model, self._data, mujoco.MjvOption(), None, camera, everything, self._scene
-        )
-        viewport, picture = (
-            mujoco.MjrRect(0, 0, width, height),
-            np.empty((height, width, 3), np.uint8),
-        )
-        mujoco.mjr_render(viewport, self._scene, self._context)
-        mujoco.mjr_readPixels(picture, None, viewport, self._context)
-        return picture
 
 
 def _optics(
@@ -174,11 +133,3 @@ def _optics(
         noise, blur = conditions.noise_sigma * share, conditions.blur_sigma_px * share
         conditions = replace(conditions, noise_sigma=noise, blur_sigma_px=blur)
     return Optics(camera, getattr(scenario.rig, f"{name}_camera"), conditions)
-
-
-def _backend() -> ModuleType:
-    """Imported before this package, MuJoCo has chosen GLFW, which aborts without a display."""
-    chosen = os.environ.get("MUJOCO_GL", "").strip().lower()
-    if chosen == "disable":
-        raise ImportError("MUJOCO_GL is 'disable'")
-    return importlib.import_module("mujoco.osmesa" if chosen == "osmesa" else "mujoco")

@@ -48,7 +48,7 @@ def build_model(
     add(root, "statistic", extent=1)
     visual = add(root, "visual")
     add(visual, "map", znear=0.008, zfar=4)
-    add(visual, "quality", offsamples=0, shadowsize=0)
+    add(visual, "quality", offsamples=0, shadowsize=0, numquads=1)
     add(visual, "headlight", active=0)
     add(add(root, "default"), "geom", solref="0.01 1", solimp="0.95 0.99 0.001", friction=0.5)
     assets, world = add(root, "asset"), add(root, "worldbody")

@@ -1,0 +1,125 @@
+"""Draws a MuJoCo scene through one of its cameras, with OpenGL and no display."""
+
+import importlib
+import os
+from itertools import product
+from types import ModuleType
+
+import mujoco
+import numpy as np
+
+from so101_core.errors import So101Error
+from so101_core.ports import Image
+
+_CORNERS = np.array([*product((-1, 1), repeat=3)])
+_MARGIN = 2
+_ALL, _STATIC = mujoco.mjtCatBit.mjCAT_ALL, mujoco.mjtCatBit.mjCAT_STATIC
+
+
+class Easel:
+    """Use it in one thread at a time. Pictures are upside down, as OpenGL has them.
+
+    In software, filling in the table costs more than all else. So a camera that stands still keeps
+    a picture of what stands still, and draws anew only the window that holds the rest.
+    """
+
+    def __init__(self, model: mujoco.MjModel, data: mujoco.MjData) -> None:
+        self._model, self._data = model, data
+        self._scene = mujoco.MjvScene(model, maxgeom=model.ngeom + 100)
+        for effect in ("SHADOW", "REFLECTION", "SKYBOX", "HAZE"):
+            self._scene.flags[getattr(mujoco.mjtRndFlag, f"mjRND_{effect}")] = False
+        self._gl: mujoco.GLContext | None = None
+        self._buffers: dict[tuple[int, int], mujoco.MjrContext] = {}
+        self._backdrops: dict[object, Image] = {}
+
+    def draw(self, camera: str, size: tuple[int, int]) -> Image:
+        if self._model.camera(camera).bodyid != 0:
+            return self.draw_whole(camera, size)
+        view, model = self._data.camera(camera), self._model
+        still = view.xpos, view.xmat, model.geom_pos, model.geom_quat, model.geom_rgba
+        key = camera, size, np.concatenate(still, axis=None).tobytes()
+        if key not in self._backdrops:
+            self._backdrops = {key: self.draw_whole(camera, size, _STATIC)}
+        picture = self._backdrops[key].copy()
+        (left, bottom), (right, top) = window = self._window(camera, size)
+        if left < right and bottom < top:
+            self._prepare(camera, size, _ALL)
+            self._narrow(window, size)
+            picture[bottom:top, left:right] = self._paint(size, right - left, top - bottom)
+        return picture
+
+    def draw_whole(self, camera: str, size: tuple[int, int], what: int = _ALL) -> Image:
+        self._prepare(camera, size, what)
+        return self._paint(size, *size)
+
+    def open(self, size: tuple[int, int]) -> None:
+        """Each size has a buffer of its own, since clearing a part of one is slow."""
+        if self._gl is None:
+            try:
+                self._gl = _backend().GLContext(16, 16)
+            except (AttributeError, ImportError, RuntimeError) as error:
+                raise So101Error(
+                    "The twin's cameras need headless OpenGL. On Debian and Ubuntu: "
+                    "sudo apt-get install libosmesa6"
+                ) from error
+        self._gl.make_current()
+        if size not in self._buffers:
+            self._model.vis.global_.offwidth, self._model.vis.global_.offheight = size
+            self._buffers[size] = mujoco.MjrContext(self._model, mujoco.mjtFontScale.mjFONTSCALE_50)
+        mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self._buffers[size])
+
+    def close(self) -> None:
+        if self._gl is not None:
+            self._gl.make_current()
+            for buffer in self._buffers.values():
+                buffer.free()
+            self._gl.free()
+        self._gl, self._buffers = None, {}
+
+    def _prepare(self, name: str, size: tuple[int, int], what: int) -> None:
+        self.open(size)
+        camera = mujoco.MjvCamera()
+        camera.type, camera.fixedcamid = mujoco.mjtCamera.mjCAMERA_FIXED, self._data.camera(name).id
+        options = mujoco.MjvOption()
+        mujoco.mjv_updateScene(self._model, self._data, options, None, camera, what, self._scene)
+
+    def _paint(self, size: tuple[int, int], width: int, height: int) -> Image:
+        viewport = mujoco.MjrRect(0, 0, width, height)
+        picture = np.empty((height, width, 3), np.uint8)
+        mujoco.mjr_render(viewport, self._scene, self._buffers[size])
+        mujoco.mjr_readPixels(picture, None, viewport, self._buffers[size])
+        return picture
+
+    def _window(self, camera: str, size: tuple[int, int]) -> list[list[int]]:
+        """The first and the last corner of the pixels in which anything that can move may show."""
+        model, data, view = self._model, self._data, self._data.camera(camera)
+        bodies = model.geom_bodyid
+        moves = (model.body_weldid[bodies] != 0) | (
+            model.body_mocapid[model.body_rootid[bodies]] >= 0
+        )
+        boxes, turns = model.geom_aabb[moves], data.geom_xmat[moves].reshape(-1, 3, 3)
+        own = boxes[:, None, :3] + _CORNERS * boxes[:, None, 3:]
+        corners = own @ turns.transpose(0, 2, 1) + data.geom_xpos[moves, None]
+        above = corners[..., 2].max(axis=1) > data.geom("table").xpos[2]
+        seen = (corners[above].reshape(-1, 3) - view.xpos) @ view.xmat.reshape(3, 3)
+        if not len(seen) or seen[:, 2].max() >= 0:
+            return [[0, 0], list(size)]
+        focal = size[1] / 2 / np.tan(np.radians(model.camera(camera).fovy) / 2)
+        pixels = np.divide(size, 2) - focal * seen[:, :2] / seen[:, 2:]
+        ends = pixels.min(axis=0) - _MARGIN, pixels.max(axis=0) + _MARGIN
+        return list(np.clip(ends, 0, size).astype(int).tolist())
+
+    def _narrow(self, window: list[list[int]], size: tuple[int, int]) -> None:
+        for eye in self._scene.camera:
+            pitch = (eye.frustum_top - eye.frustum_bottom) / size[1]
+            (left, bottom), (right, top) = pitch * (np.array(window) - np.divide(size, 2))
+            eye.frustum_center, eye.frustum_width = (left + right) / 2, (right - left) / 2
+            eye.frustum_bottom, eye.frustum_top = bottom, top
+
+
+def _backend() -> ModuleType:
+    """Imported before this package, MuJoCo has chosen GLFW, which aborts without a display."""
+    chosen = os.environ.get("MUJOCO_GL", "").strip().lower()
+    if chosen == "disable":
+        raise ImportError("MUJOCO_GL is 'disable'")
+    return importlib.import_module("mujoco.osmesa" if chosen == "osmesa" else "mujoco")
