@@ -4,15 +4,14 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-# A change to the inputs alone does not touch the environment, so its uv is there to use.
-uv=(uv)
-command -v uv >/dev/null || uv=(./so101 exec uv)
+# Found once, since the first new lock would have ./so101 set everything up again.
+uv=$(command -v uv || ./so101 exec sh -c 'command -v uv')
 
 compile() {
     local name=$1
     shift
     echo "Locking requirements/$name.txt" >&2
-    "${uv[@]}" pip compile --quiet --universal --python-version 3.10 --no-python-downloads \
+    "$uv" pip compile --quiet --universal --python-version 3.10 --no-python-downloads \
         --generate-hashes --custom-compile-command tools/lock.sh \
         --output-file "requirements/$name.txt" "requirements/$name.in" "$@"
 }

@@ -1,8 +1,9 @@
-"""Usage: ./so101 test [--json] [--lanes N] [PYTEST_ARGUMENT ...]
+"""Usage: ./so101 test [--all] [--json] [--lanes N] [PYTEST_ARGUMENT ...]
 
 Runs ruff check, ruff format --check, mypy, lint-imports and pytest on the whole workspace, each
 even if an earlier one fails. With arguments it runs only pytest, in the current folder.
 
+  --all       include the tests marked slow, which a run without arguments leaves out
   --json      print one JSON object with each step's result; all else goes to standard error
   --lanes N   share the tests among N processes (default: 2 without arguments, given two cores)
   -h, --help  show this text (for pytest's: ./so101 exec pytest --help)
@@ -33,7 +34,7 @@ STEPS = {
     "ruff format": ["--check"],
     "mypy": [],
     "lint-imports": ["--no-logo"],
-    "pytest": [],
+    "pytest": ["-m", "not slow"],
 }
 PYTEST_USAGE_ERROR = 4
 INTERRUPTED = 130
@@ -98,7 +99,7 @@ def main(arguments: list[str]) -> int:
         print(__doc__, end="")
         return 0
     as_json = "--json" in arguments
-    for_pytest = [argument for argument in arguments if argument != "--json"]
+    for_pytest = [argument for argument in arguments if argument not in ("--json", "--all")]
     out = sys.stderr if as_json else sys.stdout
     if (lanes := take_lanes(for_pytest)) is None:
         print(f"so101 test: --lanes takes a number from 1 to {MOST_LANES}.", file=sys.stderr)
@@ -107,7 +108,8 @@ def main(arguments: list[str]) -> int:
     if for_pytest:
         results = [run("pytest", for_pytest, Path.cwd(), out, lanes)]
     else:
-        results = [run(step, options, ROOT, out, lanes) for step, options in STEPS.items()]
+        steps = STEPS | ({"pytest": []} if "--all" in arguments else {})
+        results = [run(step, options, ROOT, out, lanes) for step, options in steps.items()]
 
     print(file=out)
     for result in results:

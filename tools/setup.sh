@@ -216,12 +216,25 @@ take_lock() {
 install_torch() {
     cd "$root" || exit
     take_lock
-    needs_torch train || return 0
+    needs_extra torch train || return 0
     say "installing torch, which takes 1 GB without CUDA and 5 GB with it; see docs/installing.md"
     "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-compile \
-        --requirement requirements/train.txt ||
+        --requirement requirements/torch.txt ||
         fail 1 "could not install torch. Check the network and the free disk space, then try again."
-    stamp torch "$(digest <requirements/train.txt)"
+    stamp torch "$(digest <requirements/torch.txt)"
+}
+
+# The tests of the live page skip without these, so a failure here stops nothing.
+install_browser() {
+    cd "$root" || exit
+    take_lock
+    needs_extra browser test || return 0
+    say "installing Playwright, with which the tests drive Chromium"
+    "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-compile \
+        --requirement requirements/browser.txt || return 0
+    type -P chromium chromium-browser google-chrome >/dev/null ||
+        (install_system_packages chromium) || say "without Chromium, the live page's tests skip"
+    stamp browser "$(digest <requirements/browser.txt)"
 }
 
 set_up() {

@@ -88,10 +88,12 @@ is_set_up() {
     [[ -x $venv/bin/python ]] && is_stamped all "$(all_inputs)"
 }
 
-# needs_torch VERB ARGUMENT...: whether this command needs torch, and it is not there yet.
-needs_torch() {
-    [[ ${1-} == train || ${1-} == test ]] && [[ " $* " != *" -h "* && " $* " != *" --help "* ]] &&
-        ! is_stamped torch "$(digest <"$root/requirements/train.txt")"
+# needs_extra NAME VERB ARGUMENT...: whether this command needs what requirements/NAME.txt lists,
+# and that is not there yet.
+needs_extra() {
+    [[ ${2-} == test || $1-${2-} == torch-train ]] &&
+        [[ " $* " != *" -h "* && " $* " != *" --help "* ]] &&
+        ! is_stamped "$1" "$(digest <"$root/requirements/$1.txt")"
 }
 
 has_ros_wheels() {

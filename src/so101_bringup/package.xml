@@ -19,12 +19,16 @@
   <exec_depend>so101_pick_place</exec_depend>
   <exec_depend>so101_ros</exec_depend>
   <exec_depend>so101_sim</exec_depend>
+  <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
+  <exec_depend>nav_msgs</exec_depend>
+  <exec_depend>rcl_interfaces</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>robot_state_publisher</exec_depend>
   <exec_depend>ros2launch</exec_depend>
   <exec_depend>std_srvs</exec_depend>
+  <exec_depend>visualization_msgs</exec_depend>
 
   <!-- For control:=ros2_control, detector:=apriltag_ros and rviz:=true. -->
   <exec_depend>controller_manager</exec_depend>
@@ -45,17 +49,13 @@
   <test_depend>apriltag_msgs</test_depend>
   <test_depend>builtin_interfaces</test_depend>
   <test_depend>control_msgs</test_depend>
-  <test_depend>diagnostic_msgs</test_depend>
   <test_depend>launch_testing</test_depend>
   <test_depend>moveit_msgs</test_depend>
-  <test_depend>nav_msgs</test_depend>
-  <test_depend>rcl_interfaces</test_depend>
   <test_depend>sensor_msgs</test_depend>
   <test_depend>shape_msgs</test_depend>
   <test_depend>std_msgs</test_depend>
   <test_depend>tf2_msgs</test_depend>
   <test_depend>trajectory_msgs</test_depend>
-  <test_depend>visualization_msgs</test_depend>
   <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-pytest</test_depend>
   <test_depend>python3-serial</test_depend>

@@ -18,6 +18,7 @@ from so101_bringup.commands import (
     demo,
     doctor,
     evaluate,
+    live,
     motors,
     record,
     replay,
@@ -45,6 +46,7 @@ def build() -> typer.Typer:
     )
     for module in (
         demo,
+        live,
         evaluate,
         twin,
         up,

@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rclpy.parameter import Parameter
@@ -55,6 +56,7 @@ class ClientNode(So101Node):
         self._watch_graph = watch
         self.wall = _WatchingClock(self._watch)
         self._pick = Action(self, PickPlace, "pick_place", "pick_place")
+        self._actions: dict[str, Action] = {}
         self._triggers: dict[str, Any] = {}
 
     def finds_driver(self, timeout: float) -> bool:
@@ -111,8 +113,7 @@ class ClientNode(So101Node):
             update_tally(tally, message.feedback.tally)
             (ask if message.feedback.request else say)(message.feedback.message)
 
-        action = Action(self, RecordEpisodes, "record_episodes", "recorder")
-        wait_for(self.wall, lambda: action.ready() or None, _LATECOMER)
+        action = self._action(RecordEpisodes, "record_episodes", "recorder")
         result = action.call(self.wall, goal_msg(plan), math.inf, on_feedback=on_feedback)
         update_tally(tally, result.tally)
         convert.raise_unless_success(result.outcome)
@@ -127,22 +128,19 @@ class ClientNode(So101Node):
         """`figures` is given the result's, however the run ends."""
         from so101_act.messages import goal_msg
 
-        action = Action(self, RunPolicy, "run_policy", "act")
-        wait_for(self.wall, lambda: action.ready() or None, _LATECOMER)
-        goal = goal_msg(request)
+        action, goal = self._action(RunPolicy, "run_policy", "act", watch), goal_msg(request)
         result = action.call(self.wall, goal, math.inf, watch, lambda m: say(m.feedback.message))
         names = [name for name in result.get_fields_and_field_types() if name != "outcome"]
         figures |= {name: round(getattr(result, name), 2) for name in names}
         convert.raise_unless_success(result.outcome)
         return str(result.outcome.message)
 
-    def diagnose(self, on_step: Callable[[str], None]) -> Any:
-        action = Action(self, Diagnose, "diagnose", "diagnostics")
+    def diagnose(
+        self, on_step: Callable[[str], None], watch: Callable[[], object] = lambda: None
+    ) -> Any:
+        action, goal = self._action(Diagnose, "diagnose", "diagnostics", watch), Diagnose.Goal()
         result = action.call(
-            self.wall,
-            Diagnose.Goal(),
-            _LONGEST_GOAL,
-            on_feedback=lambda m: on_step(m.feedback.step),
+            self.wall, goal, _LONGEST_GOAL, watch, lambda m: on_step(m.feedback.step)
         )
         convert.raise_unless_success(result.outcome)
         return result
@@ -159,6 +157,20 @@ class ClientNode(So101Node):
             raise convert.error_from_string(reply.message)
         return str(reply.message)
 
+    def _action(
+        self, kind: Any, name: str, server: str, watch: Callable[[], object] = lambda: None
+    ) -> Action:
+        """Waits for a server that starts later than the graph."""
+        if name not in self._actions:
+            self._actions[name] = Action(self, kind, name, server)
+
+        def ready() -> bool | None:
+            watch()
+            return self._actions[name].ready() or None
+
+        wait_for(self.wall, ready, _LATECOMER)
+        return self._actions[name]
+
     def _watch(self) -> None:
         self._watch_graph()
         if self.failure is not None:
@@ -171,11 +183,13 @@ def connected(
     domain: int | None = None,
     sim_time: bool = False,
     watch: Callable[[], None] = lambda: None,
+    config: Path | None = None,
 ) -> Iterator[ClientNode]:
     check_namespace(namespace)
     remaps = [word for old, new in OWN_TOPICS.items() for word in ("-r", f"{old}:={new}")]
     with ros(["--ros-args", "--disable-external-lib-logs", *remaps], domain) as context:
-        overrides = [Parameter("use_sim_time", value=sim_time)]
+        settings = {"use_sim_time": sim_time, "config": str(config or "")}
+        overrides = [Parameter(name, value=value) for name, value in settings.items()]
         node = ClientNode(
             watch, context=context, namespace=namespace, parameter_overrides=overrides
         )

@@ -5,27 +5,51 @@ import os
 import subprocess
 import sys
 import xml.etree.ElementTree as ET
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from so101_act.card import Card
+from so101_act.checkpoint import save_checkpoint
 from so101_bringup.installed import prefix_of
 
 pytestmark = pytest.mark.ros
 RUNNER = "import sys; from launch_testing.launch_test import main; sys.exit(main())"
 
 
-@pytest.mark.skipif(not importlib.util.find_spec("launch_testing"), reason="needs launch_testing")
+needs_launch = pytest.mark.skipif(
+    not importlib.util.find_spec("launch_testing"), reason="needs launch_testing"
+)
+
+
+def passes(name, argument, folder):
+    """How many of the suite's tests there are."""
+    suite, report = Path(__file__).with_name(name), folder / "report.xml"
+    command = [sys.executable, "-c", RUNNER, suite, argument, "--junit-xml", report]
+    environment = os.environ | {"ROS_LOG_DIR": str(folder)}
+    assert subprocess.run(command, cwd=folder, env=environment, check=False).returncode == 0
+    totals = ET.parse(report).getroot().attrib
+    assert (totals["failures"], totals["errors"]) == ("0", "0")
+    return int(totals["tests"])
+
+
+@needs_launch
+def test_the_act_launch_suite_passes(tmp_path):
+    import policies
+
+    shape = policies.small(vision_backbone="compact", cameras={policies.WRIST: (32, 24)})
+    checkpoint = replace(policies.untrained(shape)[1], card=Card(units="degrees", fps=10))
+    save_checkpoint(checkpoint, tmp_path / "policy")
+    assert passes("act_launch_suite.py", f"checkpoint:={tmp_path / 'policy'}", tmp_path) == 2
+
+
+@needs_launch
 @pytest.mark.parametrize("control", ["so101", "ros2_control"])
-def test_the_launch_suite_passes(tmp_path, monkeypatch, control):
+def test_the_launch_suite_passes(tmp_path, control):
     if control != "so101" and not prefix_of("joint_state_topic_hardware_interface"):
         pytest.skip("needs ros2_control and joint_state_topic_hardware_interface")
-    monkeypatch.setenv("ROS_LOG_DIR", str(tmp_path))
-    suite, report = Path(__file__).with_name("launch_suite.py"), tmp_path / "report.xml"
-    command = [sys.executable, "-c", RUNNER, suite, f"control:={control}", "--junit-xml", report]
-    assert subprocess.run(command, cwd=tmp_path, check=False).returncode == 0
-    totals = ET.parse(report).getroot().attrib
-    assert (totals["tests"], totals["failures"], totals["errors"]) == ("4", "0", "0")
+    assert passes("launch_suite.py", f"control:={control}", tmp_path) == 4
 
 
 @pytest.mark.parametrize(

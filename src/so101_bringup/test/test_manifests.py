@@ -61,8 +61,8 @@ def from_pypi(package):
     }
 
 
-def for_training(package):
-    lines = setup_argument(package, "extras_require", {}).get("train", [])
+def extra(package, name="train"):
+    lines = setup_argument(package, "extras_require", {}).get(name, [])
     return {re.match(r"[\w-]+", line)[0] for line in lines}
 
 
@@ -92,7 +92,7 @@ def undeclared(modules, in_manifest, in_setup):
 def test_what_a_package_imports_is_declared(package):
     folder = PACKAGES[package]
     modules = imported(folder / package, folder / "share/launch") - {package}
-    in_setup = from_pypi(package) | from_pypi("so101_core") | for_training(package)
+    in_setup = from_pypi(package) | from_pypi("so101_core") | extra(package)
     assert undeclared(modules, declared(package), in_setup) == set()
 
 
@@ -101,7 +101,7 @@ def test_what_its_tests_import_is_declared(package):
     """They run in the whole workspace: the twin depends on the packages that are tested on it."""
     modules = imported(PACKAGES[package] / "test") - set(PACKAGES)
     in_manifest = declared(package, ("depend", "exec_depend", "test_depend"))
-    in_setup = set().union(*map(from_pypi, PACKAGES), *map(for_training, PACKAGES))
+    in_setup = set().union(*map(from_pypi, PACKAGES), *map(extra, PACKAGES), extra(package, "test"))
     assert undeclared(modules, in_manifest, in_setup) == set()
 
 

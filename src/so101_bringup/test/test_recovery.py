@@ -15,6 +15,7 @@ from so101_core.errors import Code, CollisionError
 from so101_core.frames import BASE_FRAME
 from so101_hardware import sts3215 as sts
 from so101_pick_place import sequence
+from so101_pick_place.sight import Sight
 from so101_sim.disturbance_names import DISTURBANCE_KINDS
 
 
@@ -104,6 +105,21 @@ def test_a_collision_in_the_lift_does_not_make_the_jaws_let_go(twin, fits):
     assert (report.failure_class, report.phases.count("close")) == ("collision", 1)
 
 
+def test_jaws_that_hold_something_else_let_go_and_try_again(twin, fits, monkeypatch):
+    """The first look after the lift is told that the cube lies aside."""
+    looks, held_cube = [], Sight.held_cube
+
+    def look(sight, expected):
+        looks.append(expected)
+        return held_cube(sight, expected) if len(looks) > 1 else None
+
+    monkeypatch.setattr(Sight, "held_cube", look)
+    monkeypatch.setattr(Sight, "way_to_loose_cube", lambda *_: np.array([0.04, 0, -0.04]))
+    report = finish(twin, fits)
+    assert (report.failure_class, report.attempts) == ("perception_offset", 2)
+    assert "The jaws hold something else" in report.setbacks[0].evidence
+
+
 def test_an_arm_whose_zeros_cost_much_travel_can_still_park(twin, tmp_path):
     identity = Lockstep(twin, twin.config).driver.calibration.identity
     far_off = Alignment(calibration=identity, zeros=(0, 0.22, 0, 0, 0))
@@ -112,7 +128,7 @@ def test_an_arm_whose_zeros_cost_much_travel_can_still_park(twin, tmp_path):
     assert not any(servo.get(sts.TORQUE_ENABLE) for servo in twin.plant.servos)
 
 
-@pytest.mark.parametrize("name", sorted(set(DISTURBANCE_KINDS) - {"slippery"}))
+@pytest.mark.parametrize("name", DISTURBANCE_KINDS)
 def test_each_disturbance_is_named_and_recovered_from(fits, name):
     episode = run_episode(Setup(disturb=name), 21, Path(fits))
     assert episode["disturbed"]

@@ -22,6 +22,9 @@ class Setback:
     evidence: str
     recovery: str
 
+    def __str__(self) -> str:
+        return f"{self.failure_class}, in {self.phase}: {self.evidence} {self.recovery}"
+
 
 def first_class(setbacks: Sequence[Setback]) -> str:
     """Later setbacks often follow from the first, so that one names the failure."""

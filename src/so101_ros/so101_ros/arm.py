@@ -44,6 +44,8 @@ class ArmClient:
 
     def __init__(self, node: So101Node) -> None:
         self.history = JointHistory()
+        self.angles: dict[str, float] = {}
+        """The latest, of the joints whose servos answer."""
         node.create_subscription(
             JointState, "joint_states", self._on_joints, qos_profile_sensor_data
         )
@@ -65,7 +67,7 @@ class ArmClient:
         self.servos = message
 
     def _on_joints(self, message: JointState) -> None:
-        angles = dict(zip(message.name, message.position, strict=False))
+        angles = self.angles = dict(zip(message.name, message.position, strict=False))
         if all(name in angles for name in JOINTS):
             time = convert.seconds(message.header.stamp)
             self.history.add(time, np.array([angles[name] for name in JOINTS]))

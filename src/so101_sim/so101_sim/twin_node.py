@@ -20,6 +20,7 @@ from so101_core.frames import CAMERA_FRAMES
 from so101_core.owner import REQUEST_TOPIC, Request
 from so101_core.ports import Frame, Lens
 from so101_interfaces.msg import OwnerRequest
+from so101_interfaces.srv import LayThing
 from so101_ros import convert
 from so101_ros.clock import ACK_TOPIC
 from so101_ros.convert_vision import camera_info_msg
@@ -29,6 +30,7 @@ from so101_sim.attendant import Attendant
 from so101_sim.cameras import CAMERAS, Exposure
 from so101_sim.disturbances import Disturbance
 from so101_sim.faults import Faults
+from so101_sim.laying import lay
 from so101_sim.pacing import TICK, Pacer
 from so101_sim.profiles import profile_named
 from so101_sim.scenario import draw_scenario
@@ -91,6 +93,7 @@ class TwinNode(So101Node):
         self.create_service(Trigger, "~/begin", self._begin)
         self.create_service(Trigger, "~/verdict", self._verdict)
         self.create_service(Trigger, "~/track", self._track)
+        self.create_service(LayThing, "~/lay", self._lay)
         self.add_on_set_parameters_callback(self._on_parameters)
         self._port = VirtualPort(self._twin.bus, Path(link))
         self._done, self._drawing = threading.Event(), threading.Event()
@@ -187,6 +190,15 @@ class TwinNode(So101Node):
         with self._world:
             track = self._twin.track()
         response.success, response.message = True, json.dumps(track.round(5).tolist())
+        return response
+
+    def _lay(self, request: LayThing.Request, response: LayThing.Response) -> LayThing.Response:
+        try:
+            with self._world:
+                sentence = lay(self._twin, request.thing, request.x, request.y)
+            response.outcome = convert.outcome_msg(None, sentence)
+        except So101Error as error:
+            response.outcome = convert.outcome_msg(error)
         return response
 
     def _on_parameters(self, parameters: list[Any]) -> SetParametersResult:

@@ -72,9 +72,7 @@ def pick(
                 report = pick_place(driver, job, bench.config, wrist, overhead, target, enter)
     ok = report.code == Code.SUCCESS
     for setback in report.setbacks:
-        output.say(
-            f"{setback.failure_class}, in {setback.phase}: {setback.evidence} {setback.recovery}"
-        )
+        output.say(str(setback))
     output.say(report.message if ok else f"Failed ({report.code.label}): {report.message}")
     output.finish({**asdict(report), "code": report.code.label}, ok)
 

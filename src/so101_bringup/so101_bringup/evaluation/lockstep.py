@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from so101_act.checkpoint import load_checkpoint
 from so101_act.request import Request
@@ -24,6 +24,9 @@ from so101_sim.direct import COMPUTE_COSTS, TwinCamera, TwinClock
 from so101_sim.judge import REST_TIME, TIME_LIMIT
 from so101_sim.twin import Twin
 from so101_sim.wire import MemoryLink
+
+if TYPE_CHECKING:
+    from so101_act.runner import Ports
 
 
 class _LimitedClock(DrivingClock):
@@ -61,13 +64,15 @@ class Lockstep:
         overhead = TwinCamera(self._twin, "overhead", self.job)
         return pick_place(self.driver, self.job, self._config, wrist, overhead, target, on_phase)
 
-    def run_policy(self, request: Request) -> Report:
+    def run_policy(
+        self, request: Request, hamper: "Callable[[Ports], Ports]" = lambda ports: ports
+    ) -> Report:
         from so101_act.runner import Runner
         from so101_bringup.policy_wiring import twin_ports
 
         job, checkpoint = self.job, load_checkpoint(request.checkpoint)
         self.clock.job, self.clock.deadline = job, self.clock.now() + TIME_LIMIT
-        ports = twin_ports(self._twin, self.driver, job, checkpoint.architecture)
+        ports = hamper(twin_ports(self._twin, self.driver, job, checkpoint.architecture))
         runner = Runner(checkpoint, request, self._config, ports, lambda _text: None)
         config = self.driver.alignment.config(self._config)
         overview = DirectOverview(TwinCamera(self._twin, "overhead", job), job, config)

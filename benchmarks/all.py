@@ -1,0 +1,114 @@
+"""Runs every benchmark, one after another, and keeps what each prints.
+
+./so101 exec python benchmarks/all.py [--lerobot PYTHON] [--only NAME ...] [--out DIR] [--list]
+
+It takes most of a day on two cores, which should be idle. The same command goes on with those that
+have not finished. One that needs what is not there is left out, and named.
+"""
+
+import argparse
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import lerobot_python
+
+from so101_bringup.installed import prefix_of
+
+
+class Job(NamedTuple):
+    command: str
+    """A script in this folder or a verb of so101. {out}, {lerobot} and {mjcf} are filled in."""
+    package: str = ""
+    """Of ROS, which it needs."""
+
+
+EVAL = "eval --jobs 2 --seed 40000 --episodes"
+OVER_ROS = "eval --via ros --seed 40000 --episodes"
+CLASSES = ("perception_offset", "collision", "sag", "gripper_timing")
+JOBS = {
+    "measured": Job(f"{EVAL} 300"),
+    "harsh": Job(f"{EVAL} 100 --profile harsh"),
+    "day_later": Job(f"{EVAL} 60 --day-later"),
+    "mjcf": Job(f"{EVAL} 50 --mjcf {{mjcf}}"),
+    **{name: Job(f"{EVAL} 30 --disturb {name}") for name in ("cube_moved", "cube_knocked")},
+    **{name: Job(f"{EVAL} 20 --disturb {name}") for name in CLASSES},
+    "slippery": Job("eval --jobs 2 --seed 41000 --episodes 20 --disturb slippery"),
+    "via_ros": Job(f"{OVER_ROS} 10"),
+    "ros2_control": Job(f"{OVER_ROS} 10 --control ros2_control", "controller_manager"),
+    "apriltag_ros": Job(f"{OVER_ROS} 10 --detector apriltag_ros", "apriltag_ros"),
+    "moveit": Job(f"{OVER_ROS} 3 --planner moveit", "moveit_py"),
+    **{name: Job(f"{name}.py") for name in ("ablation", "alignment", "characterize", "collisions")},
+    **{
+        name: Job(f"{name}.py")
+        for name in ("bus", "compute_costs", "doctor", "thermal", "realtime")
+    },
+    "live": Job("realtime.py --page"),
+    "soft": Job("soft.py 20000 4"),
+    "intrinsics": Job("intrinsics.py --seeds 20"),
+    "intrinsics_harsh": Job("intrinsics.py --seeds 20 --profile harsh"),
+    "dataset_scaling": Job("dataset_scaling.py"),
+    "dataset_kills": Job("dataset_kills.py --lerobot {lerobot}"),
+    "dataset_writing": Job("dataset_writing.py --lerobot {lerobot}"),
+    "lerobot_interop": Job("lerobot_interop.py {lerobot}"),
+    "lerobot_policy": Job("lerobot_policy.py {lerobot}"),
+    "policy_realtime": Job("policy_realtime.py"),
+    "recording": Job("recording.py {out}/dataset"),
+    "training": Job("train {out}/dataset --out {out}/policy --minutes 90"),
+    "policy": Job(
+        "eval --jobs 2 --seed 60000 --episodes 100 --controller act --checkpoint {out}/policy "
+        "--rig-seed 5"
+    ),
+    "policy_ablation": Job("policy_ablation.py {out}/policy --rig-seed 5"),
+}
+
+
+def lack(job: Job, given: argparse.Namespace) -> str | None:
+    if job.package and prefix_of(job.package) is None:
+        return f"the ROS package {job.package}"
+    wanted = (name for name in ("lerobot", "mjcf") if f"{{{name}}}" in job.command)
+    return next((f"--{name}" for name in wanted if getattr(given, name) is None), None)
+
+
+def command_of(job: Job, given: argparse.Namespace) -> list[str]:
+    first, *rest = (word.format_map(vars(given)) for word in job.command.split())
+    if first.endswith(".py"):
+        return [sys.executable, str(Path(__file__).with_name(first)), *rest]
+    return [sys.executable, "-m", "so101_bringup.cli", first, *rest]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--lerobot", type=Path, metavar="PYTHON", help=lerobot_python.HELP)
+    parser.add_argument("--mjcf", type=Path, metavar="FILE", help="MuJoCo Menagerie's so101.xml")
+    parser.add_argument("--only", nargs="+", choices=JOBS, default=JOBS, metavar="NAME")
+    parser.add_argument("--out", type=Path, default=Path("runs/benchmarks"), metavar="DIR")
+    parser.add_argument("--list", action="store_true", help="print the commands, and run none")
+    given, failed = parser.parse_args(), []
+    for name in given.only:
+        job, result = JOBS[name], given.out / f"{name}.txt"
+        if given.list:
+            print(f"{name:<19}{job.command}")
+        elif missing := lack(job, given):
+            print(f"{name}: left out, since it needs {missing}.")
+        elif not result.exists():
+            given.out.mkdir(parents=True, exist_ok=True)
+            if name == "recording":  # It measures one unbroken run.
+                shutil.rmtree(given.out / "dataset", ignore_errors=True)
+            print(f"{name}: {shlex.join(command := command_of(job, given))}", flush=True)
+            with (draft := result.with_suffix(".unfinished")).open("w") as file:
+                status = subprocess.run(command, stdout=file, check=False).returncode
+            if status:
+                failed.append(name)
+            else:
+                draft.rename(result)
+    if not given.list:
+        print(f"The results are in {given.out}. Failed: {', '.join(failed) or 'none'}.")
+    return bool(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

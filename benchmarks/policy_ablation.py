@@ -1,0 +1,102 @@
+"""A policy on unseen scenes: without ensembling, with its chunks late, and shown another scene.
+
+./so101 exec python benchmarks/policy_ablation.py CHECKPOINT --rig-seed N [--episodes N]
+
+In the last, the cameras show the arm as it is, with the cube and the plate of the next seed.
+"""
+
+import argparse
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from so101_bringup.threads import one_thread_each
+
+os.environ.update(one_thread_each())
+
+import numpy as np
+
+from so101_act.checkpoint import load_checkpoint
+from so101_act.runner import Ports
+from so101_bringup.evaluation import summary
+from so101_bringup.evaluation.alignments import fits_for
+from so101_bringup.evaluation.episode import Setup, record
+from so101_bringup.evaluation.lockstep import Lockstep
+from so101_bringup.evaluation.policy_episode import policy_request
+from so101_core.config import load_config
+from so101_core.ports import Viewfinder
+from so101_sim.cameras import Exposure
+from so101_sim.direct import twin_viewfinders
+from so101_sim.judge import REST_TIME
+from so101_sim.twin import Twin
+
+CHANGES = ("Nothing", "No ensembling", "150 ms of delay", "Another scene's pictures")
+
+
+class Mirage:
+    """For the viewfinders: one twin's arm, in another's scene."""
+
+    def __init__(self, real: Twin, shown: Twin) -> None:
+        self._real = real
+        self.plant, self.config, self.scenario = shown.plant, shown.config, shown.scenario
+
+    def exposure(self, camera: str, after: float) -> Exposure | None:
+        if (true := self._real.exposure(camera, after)) is None:
+            return None
+        cube = self.plant.data.joint("cube").qpos
+        poses = tuple(np.append(pose[: -len(cube)], cube) for pose in true.poses)
+        return replace(true, poses=poses, stage=None)
+
+
+def episode(setup: Setup, seed: int, change: str) -> dict[str, Any]:
+    config, size = (
+        load_config(),
+        max(load_checkpoint(setup.checkpoint).architecture.cameras.values()),
+    )
+
+    @contextmanager
+    def deceiving(names: list[str]) -> Iterator[dict[str, Viewfinder]]:
+        with (
+            closing(setup.twin(config, seed + 1)) as other,
+            twin_viewfinders(Mirage(twin, other), size, names) as viewfinders,
+        ):
+            yield viewfinders
+
+    def hamper(ports: Ports) -> Ports:
+        if change == CHANGES[2]:
+            return replace(ports, in_lockstep=partial(ports.in_lockstep, delay=0.15))
+        return replace(ports, watching=deceiving) if change == CHANGES[3] else ports
+
+    with closing(setup.twin(config, seed)) as twin:
+        wiring = Lockstep(twin, config, fits_for(setup, seed))
+        report = wiring.run_policy(
+            replace(policy_request(setup), ensemble=change != CHANGES[1]), hamper
+        )
+        wiring.clock.sleep(REST_TIME)
+        return record(twin.scenario, report, twin.verdict(), 0.0)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("checkpoint", type=Path)
+    parser.add_argument("--rig-seed", type=int, required=True)
+    parser.add_argument("--episodes", type=int, default=30)
+    parser.add_argument("--seed", type=int, default=60000)
+    given = parser.parse_args()
+    setup = Setup(
+        controller="act", rig_seed=given.rig_seed, align=True, checkpoint=given.checkpoint
+    )
+    print("| Change | Lifted | Within 40 mm | Within 10 mm |\n|---|---|---|---|")
+    for change in CHANGES:
+        episodes = [episode(setup, given.seed + n, change) for n in range(given.episodes)]
+        rates = summary.results(setup, episodes)["summary"]
+        counts = (str(rates[name]["count"]) for name in ("lifted", "success_40mm", "success_10mm"))
+        print(f"| {change} | {' | '.join(counts)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

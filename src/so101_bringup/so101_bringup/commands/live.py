@@ -1,0 +1,110 @@
+"""`so101 live`."""
+
+import os
+import tempfile
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from so101_bringup.commands.choice import DISCOVERY_TIME, running_graph
+from so101_bringup.commands.options import (
+    CalibrationFile,
+    CheckpointDir,
+    ConfigFile,
+    Fault,
+    Json,
+    Namespace,
+    Port,
+    Profile,
+    RigSeed,
+    Seed,
+    Sim,
+    require_one_arm,
+)
+from so101_bringup.commands.output import Output, node_log, note
+
+_NICENESS = 5
+
+
+def live(
+    port: Port = None,
+    sim: Sim = False,
+    listen: Annotated[
+        str, typer.Option(metavar="[HOST:]PORT", help="Beyond loopback, the address has a token.")
+    ] = "127.0.0.1:8101",
+    checkpoint: CheckpointDir = None,
+    profile: Profile = "measured",
+    seed: Seed = 0,
+    rig_seed: RigSeed = None,
+    fault: Fault = None,
+    calibration: CalibrationFile = None,
+    namespace: Namespace = "",
+    config: ConfigFile = None,
+    as_json: Json = False,
+) -> None:
+    """See the arm and drive it in a browser, until Ctrl-C.
+
+    --port and --sim start a graph, as 'so101 up' does. Without them it joins the running one.
+    """
+    own_graph = port is not None or sim
+    if own_graph:
+        require_one_arm(port, sim, fault)
+    from so101_act.checkpoint import load_checkpoint
+    from so101_bringup.client_node import connected
+    from so101_bringup.graph import START_TIME
+    from so101_bringup.graph_options import GraphOptions, TwinOptions
+    from so101_bringup.live.access import Access
+    from so101_bringup.live.server import address_of, bind
+    from so101_bringup.live.session import page_on
+    from so101_bringup.supervisor import running
+
+    access = Access.at(listen)
+    if checkpoint is not None and own_graph:
+        load_checkpoint(checkpoint)
+    with ExitStack() as stack:
+        listener = stack.enter_context(bind(access))
+        watch: Callable[[], None] = lambda: None  # noqa: E731
+        if own_graph:
+            twin = (
+                TwinOptions(profile, seed, rig_seed, faults=",".join(fault or [])) if sim else None
+            )
+            fits = _aligned(profile, seed, rig_seed, config) if sim else None
+            bus = port or Path(
+                stack.enter_context(tempfile.TemporaryDirectory("", "so101-")), "bus"
+            )
+            options = GraphOptions(bus, twin, config, namespace, calibration, fits=fits)
+            watch, sim_time = stack.enter_context(running(options, node_log)).check, sim
+        else:
+            with running_graph(namespace, calibration, fault) as client:
+                client.wait_until_ready(DISCOVERY_TIME)
+                sim_time = bool(client.count_publishers(client.resolve_topic_name("clock")))
+        os.nice(_NICENESS)  # The graph's nodes come first.
+        client = stack.enter_context(connected(namespace, None, sim_time, watch, config))
+        client.wait_until_ready(START_TIME)
+        stack.enter_context(page_on(client, listener, access, checkpoint))
+        address = address_of(access, listener)
+        note(f"Open {address}")
+        if access.token:
+            note("Whoever has that address can move the arm, and it is not encrypted.")
+        note("Ctrl-C parks the arm and ends." if own_graph else "Ctrl-C ends the page.")
+        with suppress(KeyboardInterrupt):
+            while True:
+                client.wall.sleep(0.1)
+    Output(as_json).finish({"address": address})
+
+
+def _aligned(profile: str, seed: int, rig_seed: int | None, config: Path | None) -> Path | None:
+    from so101_bringup.evaluation.alignments import fits_for
+    from so101_bringup.evaluation.episode import Setup
+
+    setup = Setup(profile, rig_seed=rig_seed, config_path=config, align=True)
+    setup.check()
+    note("Aligning the twin, unless that was done before.")
+    return fits_for(setup, seed)
+
+
+def register(app: typer.Typer) -> None:
+    app.command(epilog="Example: so101 live --sim")(live)

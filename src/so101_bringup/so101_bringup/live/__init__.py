@@ -1,0 +1,1 @@
+"""`so101 live`: a page that shows and drives a running graph."""

@@ -1,0 +1,137 @@
+"""The commands, links and names in the docs are the product's."""
+
+import importlib
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+import typer
+
+from so101_bringup.cli import build
+from so101_core.config import load_config
+from so101_core.errors import Code
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+CLI = typer.main.get_command(build())
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def snippets(page):
+    """The lines of its shell examples, and what it has in backticks."""
+    text = page.read_text()
+    blocks = "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL)).replace("\\\n", " ")
+    prose = re.sub(r"```.*?```", "", text, flags=re.DOTALL)
+    return re.split(r"\n|; ", blocks) + [
+        s.replace("\n", " ") for s in re.findall(r"`([^`]+)`", prose)
+    ]
+
+
+def flags(command):
+    own = {flag for parameter in command.params for flag in parameter.opts} | {"--help"}
+    return own.union(*map(flags, getattr(command, "commands", {}).values()))
+
+
+def objection(line):
+    if not (found := re.match(r"(?:\./)?so101 (?!exec|test|[A-Z…-])(.+)", line)):
+        return None
+    words, command = shlex.split(found[1], comments=True), CLI
+    while words and hasattr(command, "commands") and not words[0].startswith("-"):
+        if (command := command.commands.get(words.pop(0))) is None:
+            return f"no such verb: {line}"
+    used = {flag for word in words for flag in re.findall(r"^\[?(--[a-z-]+)", word)}
+    return f"no {used - flags(command)}: {line}" if used - flags(command) else None
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", re.sub(r"```.*?```", "", page.read_text(), flags=re.S), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def sources(*patterns):
+    return "\n".join(path.read_text() for pattern in patterns for path in ROOT.glob(pattern))
+
+
+def test_a_wrong_command_is_noticed():
+    assert objection("./so101 dataset check DIR --out X  # --not this") is None
+    assert objection("so101 dataset mend DIR").startswith("no such verb")
+    assert objection("./so101 demo --port X").startswith("no {'--port'}")
+
+
+@each_page
+def test_commands_and_options_exist(page):
+    assert list(filter(None, map(objection, snippets(page)))) == []
+    lone = {found[0] for line in snippets(page) if (found := re.match(r"--[a-z-]+", line))}
+    scripts = sources("benchmarks/*.py", "tools/*.py", "docker/*")
+    assert {flag for flag in lone - flags(CLI) if flag not in scripts} == set()
+
+
+def test_every_verb_is_in_the_list_of_public_names():
+    listed = set(snippets(ROOT / "docs/api.md"))
+    for name, command in CLI.commands.items():
+        assert {f"{name} {sub}".strip() for sub in getattr(command, "commands", [""])} <= listed
+
+
+@each_page
+def test_links_and_files_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+    ours = r"(?<![\w/])(?:benchmarks|tools|src|launch|config|urdf|docker)/[\w/.-]+\.\w+"
+    assert [f for f in re.findall(ours, " ".join(snippets(page))) if not (ROOT / f).exists()] == []
+
+
+def test_the_readme_leads_to_every_page():
+    assert [
+        page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text()
+    ] == []
+
+
+@each_page
+def test_configuration_keys_exist(page):
+    settings = load_config().model_dump()
+    for line in snippets(page):
+        found = re.match(r"([a-z_]+)((?:\.[a-z_]+)+)(?:$|:)", line)
+        if found and found[1] in settings and found[2] not in (".py", ".json", ".launch.py"):
+            section = settings[found[1]]
+            for key in found[2].split(".")[1:]:
+                section = section[key]
+
+
+def test_launch_arguments_exist():
+    declared = sources("src/so101_bringup/so101_bringup/launching.py")
+    used = {n for page in PAGES for s in snippets(page) if "ros2 launch" in s for n in s.split()}
+    assert len(names := {word.partition(":=")[0] for word in used if ":=" in word}) > 5
+    assert [name for name in names if f'"{name}"' not in declared] == []
+
+
+def test_ros_names_types_and_results_are_the_nodes():
+    text, code = (ROOT / "docs/ros.md").read_text(), sources("src/*/so101_*/**/*.py")
+    table = text.partition("## Names")[2].partition("## Results")[0]
+    rows = [line.split("|") for line in table.splitlines() if line.startswith("| ")]
+    names = [name for row in rows for name in re.findall(r"`(?:<camera>/)?([a-z_/]+)`", row[2])]
+    assert len(names) > 30
+    assert [name for name in names if not re.search(rf'["/]{name.rpartition("/")[2]}"', code)] == []
+    ours = {path.stem for path in ROOT.glob("src/so101_interfaces/[sa]*/*.*")}
+    assert ours <= set(re.findall(r"`([A-Z]\w+)`", table))
+    assert {code.label for code in Code} - set(snippets(ROOT / "docs/ros.md")) <= {"success"}
+
+
+def test_public_python_names_exist():
+    rows = re.findall(
+        r"^\| `(so101_[\w.]+)` \| ([^|]+)\|", (ROOT / "docs/api.md").read_text(), re.M
+    )
+    assert len(rows) > 10
+    for module, names in rows:
+        for name in re.findall(r"`(\w+)`", names):
+            assert hasattr(importlib.import_module(module), name), f"{module}.{name}"
+
+
+def test_one_command_reruns_every_benchmark(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    commands = [job.command for job in importlib.import_module("all").JOBS.values()]
+    scripts = {p.name for p in ROOT.glob("benchmarks/*.py") if "./so101 exec" in p.read_text()}
+    assert scripts - {"all.py"} == {c.split()[0] for c in commands if ".py" in c}
+    assert [c for c in commands if ".py" not in c and objection(f"so101 {c}")] == []
