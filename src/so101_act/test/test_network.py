@@ -63,6 +63,7 @@ def test_a_new_picture_from_one_camera_is_not_taken_for_the_last():
     assert np.array_equal(after, OnnxPolicy(checkpoint).predict(second))
 
 
+@pytest.mark.slow
 def test_int8_is_near_and_is_not_chosen_when_it_is_not(monkeypatch):
     _, checkpoint = untrained(shape := small())
     rounded = tuning.tuned(checkpoint, observation(shape), "int8", threads=1)

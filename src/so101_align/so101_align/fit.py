@@ -89,14 +89,16 @@ class Fitter:
             bundle, table_from_thing = self._table, np.eye(4)
             if cube is not None and self._faces.own(view.frame):
                 bundle, table_from_thing = self._faces, cube
-            tag, matrix = bundle.own(view.frame)[0], view.frame.matrix
+            # One of the cube's small faces alone can put it a centimetre too near or far.
+            tags, matrix = bundle.own(view.frame), view.frame.matrix
+            tag, tags = tags[0], tags if bundle is self._faces else tags[:1]
             bundle = TagBundle(bundle.thing_from_tag, bundle.tag_size * alignment.tag_scale)
             guess = min(
-                bundle.guesses(tag, matrix), key=lambda p: bundle.rms_error(p, [tag], matrix)
+                bundle.guesses(tag, matrix), key=lambda p: bundle.rms_error(p, tags, matrix)
             )
             centre = bundle.thing_from_tag[tag.id][:3, 3]
             camera = model.camera_pose(self._true(view, alignment, model))
-            seen = apply(camera @ bundle.refine(guess, [tag], matrix), centre)
+            seen = apply(camera @ bundle.refine(guess, tags, matrix), centre)
             misses.append(length(seen + alignment.base_shift - apply(table_from_thing, centre)))
         return float(np.sqrt(np.mean(np.square(misses))))
 

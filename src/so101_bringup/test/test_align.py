@@ -64,6 +64,7 @@ def test_the_fit_finds_the_twins_flaws(worst):
     assert worst["outcome"].error_before > 0.03 > 0.003 > worst["outcome"].error_after
 
 
+@pytest.mark.slow
 def test_afterwards_the_tool_goes_where_it_is_sent(config, worst):
     with closing(Twin(config, worst["scenario"])) as twin:
         assert np.sqrt(np.mean(np.square(tool_errors(twin, config, worst["fits"], 5)))) < 0.003
@@ -74,6 +75,7 @@ def again(worst, change):
     return verdict.conclude(config, fitter, change([v for v in views if not v.sweeping]), *rest)
 
 
+@pytest.mark.slow
 def test_a_camera_that_slips_half_way_is_refused(worst):
     def slipped(view):
         tags = tuple(replace(tag, corners=tag.corners + 60) for tag in view.frame.tags)

@@ -59,6 +59,7 @@ def result(out):
     return json.loads((out / "results.json").read_text())
 
 
+@pytest.mark.slow
 def test_the_values_are_the_rigs(out):
     found = load_dynamics(out / "dynamics.json")
 
@@ -75,12 +76,14 @@ def test_the_values_are_the_rigs(out):
     assert found.shoulder_pan.strength is None
 
 
+@pytest.mark.slow
 def test_the_grip_gives_the_pads_friction(result, config):
     truth = draw_scenario(config, PROFILES["harsh"], 10 * SEED).conditions.jaw_friction
     friction = grip.fit(result["records"]["grip 250 g"], load_model())[-1]
     assert friction.value == pytest.approx(truth * TRUTH.stiffness_scale[5], rel=0.35)
 
 
+@pytest.mark.slow
 def test_a_short_heating_is_flagged_and_a_long_one_fitted(result):
     values = {e["quantity"]: e["value"] for e in result["estimates"]}
     assert values["thermal resistance"] is None
@@ -91,6 +94,7 @@ def test_a_short_heating_is_flagged_and_a_long_one_fitted(result):
     assert [e.value for e in estimates] == pytest.approx([20, 8], rel=0.15)
 
 
+@pytest.mark.slow
 def test_the_driver_uses_a_stored_file(out, config, tmp_path):
     def steady_error(expectation):
         rig = Rig(config, "harsh", SEED).start(expectation).go([0, 0.3, -0.5, 0.2, -1.5])
@@ -104,6 +108,7 @@ def test_the_driver_uses_a_stored_file(out, config, tmp_path):
 
 
 @pytest.mark.parametrize("profile", ["ideal", "measured"])
+@pytest.mark.slow
 def test_a_twin_becomes_the_measured_arm(out, config, profile):
     path = out / "dynamics.json"
     twin, found = (
@@ -118,6 +123,7 @@ def test_a_twin_becomes_the_measured_arm(out, config, profile):
 
 
 @pytest.mark.parametrize("flaw", ["touched", "weight", "check"])
+@pytest.mark.slow
 def test_a_fit_that_the_data_do_not_support_is_refused(result, flaw):
     records = copy.deepcopy(result["records"])
     if flaw == "touched":
@@ -133,6 +139,7 @@ def test_a_fit_that_the_data_do_not_support_is_refused(result, flaw):
     assert "Check that nothing touched the arm" in findings.objection
 
 
+@pytest.mark.slow
 def test_the_report_has_its_plots_and_escapes_text(out, result):
     page = (out / "report.html").read_text()
     assert (page.count("<img"), "http:" in page, "All of it is simulated" in page) == (
@@ -144,6 +151,7 @@ def test_the_report_has_its_plots_and_escapes_text(out, result):
     assert not list(out.glob("unfinished*"))
 
 
+@pytest.mark.slow
 def test_without_a_terminal_the_guided_parts_are_skipped(cli, tmp_path, monkeypatch):
     plain = bench.twin_bench
 
@@ -169,6 +177,7 @@ def test_without_a_terminal_the_guided_parts_are_skipped(cli, tmp_path, monkeypa
         ("so101-dynamics", "so101-alignment", "is not a dynamics file"),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_file_is_refused(out, tmp_path, old, new, words):
     path, text = tmp_path / "arm.json", (out / "dynamics.json").read_text()
     path.write_bytes(text.replace("supply", "SUPPLY").replace("\n", "\r\n").encode("utf-8-sig"))

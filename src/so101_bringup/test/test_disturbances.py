@@ -110,6 +110,7 @@ def test_the_arm_runs_into_the_obstacle_which_then_goes(disturbed, config, seed,
 
 
 @pytest.mark.parametrize("volts", [5.0, 7.4])
+@pytest.mark.slow
 def test_a_sagging_arm_needs_degrees_of_trim_but_neither_trips_nor_falls(disturbed, config, volts):
     scenario = easy_scenario(config)
     pick = disturbed("sag", replace(scenario, rig=replace(scenario.rig, supply_v=volts)))

@@ -41,19 +41,23 @@ def test_a_pick_passes_through_its_phases_and_reports_what_the_judge_finds(measu
     assert measured["duration_s"] < 12
 
 
+@pytest.mark.slow
 def test_the_same_seed_gives_the_same_result(measured):
     assert run_episode(Setup("measured"), 3) | {"wall_s": 0} == measured | {"wall_s": 0}
 
 
+@pytest.mark.slow
 def test_without_the_wrist_camera_the_same_flaws_make_the_pick_fail():
     assert run_episode(Setup("measured", "open-loop"), 3)["failure"] is not None
 
 
+@pytest.mark.slow
 def test_a_pick_works_with_the_other_tag_family(tmp_path):
     text = "tags: {family: tagStandard41h12}\ncube: {tag_size: 0.0166}"
     assert_succeeded(episode(tmp_path, text, 3))
 
 
+@pytest.mark.slow
 def test_the_so100_picks_with_only_its_name_configured(tmp_path):
     assert_succeeded(episode(tmp_path, "arm: {model: so100}", 3))
 
@@ -160,6 +164,7 @@ def test_with_empty_jaws_a_failed_pick_opens_them_and_goes_home(trial, phase, fa
     assert pick.joints()[GRIPPER] > 0.5
 
 
+@pytest.mark.slow
 def test_a_cube_that_is_gone_for_good_keeps_the_first_cause(trial):
     pick = trial()
     pick.run(carry=pick.fault("cube_removed"))
@@ -167,6 +172,7 @@ def test_a_cube_that_is_gone_for_good_keeps_the_first_cause(trial):
     assert (pick.report.failure_class, pick.report.attempts) == ("slip", 2)
 
 
+@pytest.mark.slow
 def test_a_cube_that_ends_far_from_the_target_is_misplaced(trial):
     pick = trial(patience=5)
 
@@ -186,6 +192,7 @@ def test_when_the_bus_is_lost_in_mid_carry_the_servos_hold_the_arm_and_the_cube(
     pick.assert_cube_in_jaws()
 
 
+@pytest.mark.slow
 def test_a_cancelled_carry_holds_the_arm_and_the_cube(trial):
     pick = trial()
 

@@ -134,6 +134,7 @@ def test_the_gripper_action_reaches_its_goal(bench):
         ("wrist_camera_covered", Code.TAGS_LOST, "cannot find the cube's tags"),
     ],
 )
+@pytest.mark.slow
 def test_what_the_cameras_miss_has_a_named_result(bench, fault, code, words):
     bench.inject(fault)
     bench.client.time.sleep(0.3)
@@ -148,6 +149,7 @@ def test_a_far_target_is_refused_before_any_motion(bench):
     assert "0.66 m from the pan axis" in report.message
 
 
+@pytest.mark.slow
 def test_a_cube_taken_away_gives_an_empty_grasp_and_a_class_in_the_diagnostics(bench, config):
     report = bench.pick("hover", lambda: bench.inject("cube_removed"), open_loop=True)
     assert report.code == Code.EMPTY_GRASP, report
@@ -169,6 +171,7 @@ def test_a_second_mover_is_refused_by_name_and_cancel_holds(bench):
 
 
 @pytest.mark.parametrize("way", ["goal", "stream"])
+@pytest.mark.slow
 def test_a_client_of_arm_controller_cannot_take_the_arm_from_a_mover(bench, config, way):
     elsewhere = trajectory([1.3, *config.arm.home[1:]])
 
@@ -204,6 +207,7 @@ def test_stop_ends_a_plain_trajectory_and_a_stream_that_goes_on(bench, config):
     )
 
 
+@pytest.mark.slow
 def test_a_blocked_joint_has_a_named_result(bench):
     bench.inject("jam:shoulder_lift")
     report = bench.pick()
@@ -265,7 +269,9 @@ def test_diagnostics_cover_every_servo_and_camera_and_say_what_to_do(bench):
     assert bench.states[-1].name == list(JOINTS if bench.upstream else ARM_JOINTS)
 
 
-@pytest.mark.parametrize(("fault", "code"), [("jam", "jam"), ("", None)])
+@pytest.mark.parametrize(
+    ("fault", "code"), [("jam", "jam"), pytest.param("", None, marks=pytest.mark.slow)]
+)
 def test_the_diagnose_action_borrows_the_port_and_gives_it_back(bench, fault, code):
     bench.inject(fault)
     result = bench.client.diagnose(print)

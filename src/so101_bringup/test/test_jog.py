@@ -69,7 +69,7 @@ def test_the_cube_can_be_laid_on_the_plate_wherever_that_was_laid(twin):
         ("cup", 0.3, "cube or plate"),
         ("cube", np.nan, "metres"),
         ("cube", 1, "edge"),
-        ("plate", 0.07, "base"),
+        ("cube", 0.05, "base"),
     ],
 )
 def test_a_bad_place_changes_nothing(twin, thing, x, words):

@@ -31,6 +31,10 @@ CHROMIUM = next(
 )
 pytestmark = [pytest.mark.ros, pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")]
 PATIENCE = 90
+SHOWS_A_PATH = """() => {
+  const { width, height } = stage, { data } = stage.getContext("2d").getImageData(0, 0, width, height);
+  return new Uint32Array(data.buffer).includes(0xffd88aff);
+}"""
 expect.set_options(timeout=PATIENCE * 1000)
 
 
@@ -120,6 +124,7 @@ def test_a_slider_the_ring_and_the_buttons_move_the_arm(bench, page, config):
     bench.assert_holds()
 
 
+@pytest.mark.slow
 def test_the_cube_is_dragged_elsewhere_and_picked_from_there(bench, page):
     before, way = handle(page, "cube"), np.array([-14, -8])
     drag(page, before, way)
@@ -127,9 +132,10 @@ def test_the_cube_is_dragged_elsewhere_and_picked_from_there(bench, page):
     until(bench, lambda: np.linalg.norm(handle(page, "cube") - before - way) < 3)
     bench.client.trigger("twin", "twin/begin")
     press(page, "Pick and place")
-    expect(page.locator("#phases [aria-current=true]")).to_have_text(re.compile("lift|carry|lower"))
-    expect(page.get_by_role("button", name="Home")).to_be_disabled()
+    page.wait_for_function(SHOWS_A_PATH, timeout=PATIENCE * 1000, polling=200)
+    expect(page.locator("#phases [aria-current=true]")).to_have_text(re.compile("carry|lower"))
     photograph(page, "pick")
+    expect(page.get_by_role("button", name="Home")).to_be_disabled()
     says(page, "The cube lies")
     assert verdict(bench.client).placed
     assert verdict(bench.client).error_mm < 10

@@ -113,6 +113,7 @@ def test_ctrl_c_in_mid_carry_parks_the_arm(tmp_path, ros_domain, config):
     assert_parked(log, joints, config)
 
 
+@pytest.mark.slow
 def test_a_killed_node_is_named_and_the_arm_parks(tmp_path, ros_domain, config):
     status, log, joints = disturb_the_carry(
         tmp_path, ros_domain, lambda up: os.kill(up.node("pick_place_node"), signal.SIGKILL)
@@ -122,6 +123,7 @@ def test_a_killed_node_is_named_and_the_arm_parks(tmp_path, ros_domain, config):
     assert_parked(log, joints, config)
 
 
+@pytest.mark.slow
 def test_a_killed_driver_is_named_and_the_owner_told_that_the_arm_holds(tmp_path, ros_domain):
     status, log, _ = disturb_the_carry(
         tmp_path, ros_domain, lambda up: os.kill(up.node("driver_node"), signal.SIGKILL)
@@ -130,11 +132,13 @@ def test_a_killed_driver_is_named_and_the_owner_told_that_the_arm_holds(tmp_path
     assert "servo_driver node was killed by SIGKILL. The servos hold their last pose" in log
 
 
+@pytest.mark.slow
 def test_the_nodes_park_and_end_when_their_supervisor_is_killed(tmp_path, ros_domain, config):
     _, _, joints = disturb_the_carry(tmp_path, ros_domain, lambda up: up.head.kill())
     assert joints[:5] == pytest.approx(config.arm.park, abs=0.3)
 
 
+@pytest.mark.slow
 def test_demo_places_the_cube_and_films_it(tmp_path, ros_domain):
     with started(tmp_path, "demo", "--seed", 1, "--out", tmp_path / "a b", "--json") as demo:
         status, out, log = demo.end()
@@ -162,6 +166,7 @@ def test_pick_without_a_graph_says_how_to_start_one(tmp_path, ros_domain):
 
 
 @pytest.mark.parametrize(("how", "ending"), [(signal.SIGINT, 1), (signal.SIGKILL, -9)])
+@pytest.mark.slow
 def test_an_interrupted_evaluation_ends_its_workers_and_resumes(tmp_path, how, ending):
     """Each episode fails early, and the one that ended before the interruption is filmed too."""
     (blind := tmp_path / "blind.yaml").write_text("cameras: {overhead: {width: 160, height: 120}}")
@@ -182,6 +187,7 @@ def test_an_interrupted_evaluation_ends_its_workers_and_resumes(tmp_path, how, e
     assert left == ["blind.yaml", *videos, "log", "map.png", "report.html", "results.json"]
 
 
+@pytest.mark.slow
 def test_two_arms_in_two_namespaces_pick_at_once(tmp_path, ros_domain):
     from so101_bringup.client_node import connected
     from so101_bringup.evaluation.over_ros import verdict
@@ -214,10 +220,14 @@ def test_two_arms_in_two_namespaces_pick_at_once(tmp_path, ros_domain):
     assert max(span[0] for span in spans.values()) < min(span[1] for span in spans.values())
 
 
-def test_a_graph_on_a_serial_port_with_video_files_for_cameras(tmp_path, ros_domain, cli, config):
+@pytest.mark.slow
+def test_a_graph_on_a_serial_port_with_video_files_for_cameras(
+    tmp_path, ros_domain, cli, config, monkeypatch
+):
     """The real arm's node list, and the verbs that are its clients."""
     from so101_perception.lenses import nominal_lens
 
+    monkeypatch.setattr("so101_bringup.commands.arm._SECOND_LOOK", 60)  # however busy the cores are
     settings = {}
     for name in ("wrist", "overhead"):
         lens = nominal_lens(config.cameras.named(name))

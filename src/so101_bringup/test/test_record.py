@@ -105,6 +105,7 @@ def test_a_killed_recording_resumes_to_a_sound_dataset(cli, tmp_path):
     assert (other.status, len(notes(tmp_path))) == (2, 2)
 
 
+@pytest.mark.slow
 def test_it_calls_for_help_and_cools_a_hot_servo_before_it_picks(session, tmp_path, config):
     Faults(session.twin).set(["cube_removed"])
     servo = session.twin.plant.servos[1]
@@ -128,6 +129,7 @@ def test_if_nobody_comes_it_ends_parked(session, tmp_path, monkeypatch):
     assert not session.log[-1][0]
 
 
+@pytest.mark.slow
 def test_a_thing_left_at_the_edge_is_waited_for_and_then_taken_for_a_thing(
     session, tmp_path, monkeypatch
 ):
@@ -162,6 +164,7 @@ def test_picks_that_always_need_a_retry_end_in_a_call_for_help(session, tmp_path
         session.record(tmp_path, 1)
 
 
+@pytest.mark.slow
 def test_a_cube_that_was_missed_for_a_moment_needs_nobody(session, tmp_path, monkeypatch):
     def blink(*_arguments, **_options):
         monkeypatch.setattr(recorder, "survey", resting.survey)
@@ -174,6 +177,7 @@ def test_a_cube_that_was_missed_for_a_moment_needs_nobody(session, tmp_path, mon
     assert (session.tally.calls_for_help, session.tally.kept) == (1, 1)
 
 
+@pytest.mark.slow
 def test_an_unplugged_camera_costs_only_the_open_episode(session, tmp_path):
     def unplug():
         if session.tally.resets:
@@ -189,6 +193,7 @@ def test_an_unplugged_camera_costs_only_the_open_episode(session, tmp_path):
 
 
 @pytest.mark.parametrize("keep", [False, True])
+@pytest.mark.slow
 def test_a_pick_that_needed_a_second_try_is_kept_only_if_asked_for(session, tmp_path, keep):
     class FirstWord:
         append = staticmethod(sys.exit)

@@ -19,6 +19,7 @@ from so101_ros.calls import Action
 pytestmark = pytest.mark.ros
 
 
+@pytest.mark.slow
 def test_it_asks_for_the_cube_records_parks_and_leaves_the_arm_to_others(tmp_path):
     plan = Plan(Format(tmp_path, cameras=("wrist",), size=(64, 48)), episodes=1)
     tally, asked = Tally(), []

@@ -56,6 +56,7 @@ def test_the_cube_is_set_down_flat_and_precisely_with_nothing_to_report(twin, fi
     assert "moved" not in report.message
 
 
+@pytest.mark.slow
 def test_a_nudged_overhead_camera_is_noticed_and_made_up_for(twin, fits):
     twin.plant.model.camera("overhead").pos[1] += 0.02
     report = finish(twin, fits)
@@ -63,6 +64,7 @@ def test_a_nudged_overhead_camera_is_noticed_and_made_up_for(twin, fits):
     assert (report.failure_class, "so101 align" in report.message) == ("", False)
 
 
+@pytest.mark.slow
 def test_a_nudged_base_is_noticed_and_the_owner_is_asked_to_align(twin, fits):
     twin.plant.model.body(BASE_FRAME).pos[1] += 0.02
     report = finish(twin, fits)
@@ -71,6 +73,7 @@ def test_a_nudged_base_is_noticed_and_the_owner_is_asked_to_align(twin, fits):
     assert report.message.endswith("Run 'so101 align'.")
 
 
+@pytest.mark.slow
 def test_a_cube_that_is_off_the_centre_is_picked_up_again(twin, fits):
     def push():
         twin.plant.data.joint("cube").qpos[0] += 0.015
@@ -80,6 +83,7 @@ def test_a_cube_that_is_off_the_centre_is_picked_up_again(twin, fits):
     assert (report.attempts, report.phases.count("close")) == (2, 2)
 
 
+@pytest.mark.slow
 def test_a_plate_that_is_moved_meanwhile_still_gets_the_cube(twin, fits):
     def slide():
         plate = twin.scenario.plate
@@ -89,6 +93,7 @@ def test_a_plate_that_is_moved_meanwhile_still_gets_the_cube(twin, fits):
     assert finish(twin, fits, descend=slide).attempts == 2
 
 
+@pytest.mark.slow
 def test_a_cube_that_is_moved_during_the_hover_is_not_taken_for_a_nudged_arm(twin, fits):
     def push():
         twin.plant.data.joint("cube").qpos[1] += 0.02
@@ -97,6 +102,7 @@ def test_a_cube_that_is_moved_during_the_hover_is_not_taken_for_a_nudged_arm(twi
     assert (report.failure_class, "align" in report.message) == ("", False)
 
 
+@pytest.mark.slow
 def test_a_collision_in_the_lift_does_not_make_the_jaws_let_go(twin, fits):
     def collide():
         raise CollisionError("Something was in the way.")
@@ -105,6 +111,7 @@ def test_a_collision_in_the_lift_does_not_make_the_jaws_let_go(twin, fits):
     assert (report.failure_class, report.phases.count("close")) == ("collision", 1)
 
 
+@pytest.mark.slow
 def test_jaws_that_hold_something_else_let_go_and_try_again(twin, fits, monkeypatch):
     """The first look after the lift is told that the cube lies aside."""
     looks, held_cube = [], Sight.held_cube
@@ -128,7 +135,15 @@ def test_an_arm_whose_zeros_cost_much_travel_can_still_park(twin, tmp_path):
     assert not any(servo.get(sts.TORQUE_ENABLE) for servo in twin.plant.servos)
 
 
-@pytest.mark.parametrize("name", DISTURBANCE_KINDS)
+@pytest.mark.parametrize(
+    "name",
+    [
+        name
+        if name in ("cube_knocked", "collision")
+        else pytest.param(name, marks=pytest.mark.slow)
+        for name in DISTURBANCE_KINDS
+    ],
+)
 def test_each_disturbance_is_named_and_recovered_from(fits, name):
     episode = run_episode(Setup(disturb=name), 21, Path(fits))
     assert episode["disturbed"]

@@ -97,11 +97,13 @@ def test_a_policy_that_leaps_is_held_to_the_drivers_speed(stage, config):
     assert 0.8 < steps.max() / (config.arm.max_speed / 100) < 1.1
 
 
+@pytest.mark.slow
 def test_a_policy_that_stands_still_is_reported(stage):
     with pytest.raises(IdlePolicyError, match="stood still"):
         stage.run(lambda _: 0, cost=0.5)
 
 
+@pytest.mark.slow
 def test_chunks_that_end_before_they_arrive_are_reported(stage):
     with pytest.raises(IdlePolicyError, match="over when it arrives"):
         stage.run(there_and_back, cost=0.5, delay=3.0)

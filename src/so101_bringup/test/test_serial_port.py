@@ -123,6 +123,7 @@ def test_home_restores_a_limp_joint_and_park_lets_go(tmp_path, cli):
         assert registers(link, sts.TORQUE_ENABLE) == [0] * 6
 
 
+@pytest.mark.slow
 def test_a_lerobot_file_works_on_its_own_arm_and_on_no_other(tmp_path, cli, shared_data):
     own, other = (shared_data / f"calibration/current/{name}_follower.json" for name in "ab")
     with twin(tmp_path / "arm", "--calibration", own) as link:
@@ -192,6 +193,7 @@ def test_a_move_is_stopped_from_a_second_terminal_or_by_ctrl_c(tmp_path, cli, ho
         assert registers(link, sts.GOAL_POSITION)[3] < 2000  # home is near 2340
 
 
+@pytest.mark.slow
 def test_in_a_terminal_the_doctor_asks_and_waits(tmp_path):
     keyboard, terminal = pty.openpty()
     with twin(tmp_path / "arm", "--fault", "chain_break") as link:

@@ -158,6 +158,7 @@ def test_a_timed_take_is_stored_unjudged_and_plays_back(cli, tmp_path):
 
 
 @pytest.mark.wall_clock
+@pytest.mark.slow
 def test_the_keys_keep_redo_and_end_takes_between_two_serial_ports(tmp_path):
     near, far = pty.openpty()
     heard = ""

@@ -39,6 +39,7 @@ def _one_thread():
     torch.set_num_threads(1)
 
 
+@pytest.mark.slow
 def test_it_learns_and_what_it_saves_predicts_an_episode_held_out(cli, data, tmp_path, monkeypatch):
     monkeypatch.setattr(learner, "_WARM_UP", 5)
     options = "--steps", 120, "--save-every", 60, "--batch", 8, "--json"
@@ -76,7 +77,9 @@ def test_an_interrupted_run_resumes_to_the_very_same_weights(cli, data, tmp_path
     assert train("whole").status == 0
     learn = learner.Learner.learn
     monkeypatch.setattr(learner.Learner, "learn", interrupted)
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)  # ignored in a background job
     cut = train("cut")
+    signal.signal(signal.SIGINT, usual)
     assert (cut.status, "saved at step 3" in cut.err) == (1, True)
     assert train("cut").json["step"] == 6
     whole, resumed = (load_checkpoint(tmp_path / name).weights for name in ("whole", "cut"))
@@ -91,6 +94,7 @@ def test_a_time_budget_ends_it(cli, data, tmp_path):
     assert (run.status, run.json["step"], list(saved_steps(tmp_path))) == (0, 1, [1])
 
 
+@pytest.mark.slow
 def test_two_processes_train_under_torchrun(data, tmp_path):
     torchrun = ["-m", "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"]
     train = ["train", data, "--out", tmp_path, "--steps", 3, "--save-every", 3, *QUICK]

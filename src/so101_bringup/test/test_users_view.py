@@ -140,6 +140,7 @@ def test_the_example_reports_a_refusal(client, monkeypatch):
     assert process.returncode == 1
 
 
+@pytest.mark.slow
 def test_the_example_cancels_its_goal_on_ctrl_c(client, monkeypatch):
     with example(client, monkeypatch) as process:
         assert "hover\n" in process.stdout
@@ -149,6 +150,7 @@ def test_the_example_cancels_its_goal_on_ctrl_c(client, monkeypatch):
     client.trigger("servo_driver", "home", 60)
 
 
+@pytest.mark.slow
 def test_the_example_places_the_cube_and_rviz_gets_the_planned_paths(client, config, monkeypatch):
     client.trigger("twin", "twin/begin")
     with shown(client, "Planned path") as paths, example(client, monkeypatch) as process:

@@ -104,7 +104,7 @@ def test_what_should_not_be_played_is_refused(tmp_path, pan, options, words):
 def test_anothers_dataset_is_played_only_in_units_that_are_named(tmp_path):
     with DatasetWriter(tmp_path, Spec("another", units="percent")) as writer:
         writer.begin(TASK, GAINS)
-        writer.add(Sample(0.0, np.zeros(6), np.full(6, 100.0)))
+        writer.add(Sample(0.0, np.full(6, 100.0), np.full(6, 100.0)))
         writer.commit("success")
     (tmp_path / "so101/dataset.json").unlink()
     with pytest.raises(BadInputError, match="Give --units"):

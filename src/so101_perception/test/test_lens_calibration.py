@@ -52,6 +52,7 @@ def test_the_wrist_camera_is_calibrated_with_guidance_and_resumes(session):
     assert numbers == list(range(1, len(list(folder.iterdir())) + 1))
 
 
+@pytest.mark.slow
 def test_the_overhead_camera_is_calibrated_though_its_rim_follows_no_polynomial(config):
     with board_camera(config, "overhead") as camera:
         assert_true_to_the_twin(calibrate_live(camera, 300, lambda _: None).lens, 1.5 * FOCAL)

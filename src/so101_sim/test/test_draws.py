@@ -143,6 +143,7 @@ def test_ten_seeds_share_a_rig_unless_one_is_pinned(config):
     assert json.dumps(draw(20).flaws()) == json.dumps(draw(20).flaws())
 
 
+@pytest.mark.slow
 def test_a_day_later_the_zeros_and_the_overhead_camera_have_moved_and_nothing_else(config, drawn):
     measured, shifts = profile_named("measured"), []
     for before in drawn["measured"]:

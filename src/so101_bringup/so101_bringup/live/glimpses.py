@@ -9,7 +9,6 @@ from functools import partial
 import cv2
 
 from so101_core.errors import So101Error
-from so101_core.job import WallClock, wait_for
 from so101_core.ports import Frame, Scene, TagFrame
 from so101_perception import overlay
 from so101_perception.rectify import Rectifier
@@ -62,7 +61,7 @@ class Glimpses:
             with ExitStack() as stack:
                 for feed in feeds:
                     stack.enter_context(feed.listening())
-                whole = wait_for(WallClock(), partial(self._arrived, camera), _PATIENCE)
+                whole = self._await(camera)
             looked = self._node.time.now()
             if camera == "overhead" and not whole:
                 self.scene = None
@@ -75,12 +74,16 @@ class Glimpses:
     def _keep(self, camera: str, frame: Frame, tags: TagFrame) -> None:
         self._frames[camera] = frame, tags
 
-    def _arrived(self, camera: str) -> bool | None:
-        if camera == "overhead":
-            if (message := self._scenes.latest) is None:
-                return self._ending.is_set() or None
-            self.scene = scene_from(message)
-        return camera in self._frames or self._ending.is_set() or None
+    def _await(self, camera: str) -> bool:
+        """Whether its picture came in time, and from the overhead camera a scene too."""
+        deadline = self._node.time.now() + _PATIENCE
+        while self._node.time.now() < deadline and not self._ending.wait(_POLL / 5):
+            message = self._scenes.latest if camera == "overhead" else None
+            if message is not None:
+                self.scene = scene_from(message)
+            if camera in self._frames and (message is not None or camera != "overhead"):
+                return True
+        return False
 
     def _draw(self, camera: str, rectifier: Rectifier, frame: Frame, tags: TagFrame) -> None:
         picture = rectifier(frame.rgb, frame.lens).copy()

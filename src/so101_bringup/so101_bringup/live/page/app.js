@@ -62,7 +62,7 @@ function accountOf({ job, step, owner, account }) {
 
 function tell({ code = "success", message, details = [] }) {
   byId("account").classList.toggle("trouble", code !== "success");
-  write(byId("code"), code === "success" ? "" : code);
+  write(byId("code"), code === "success" || message.startsWith(code) ? "" : code);
   write(byId("message"), message);
   if (byId("details").textContent !== details.join("")) {
     byId("details").replaceChildren(...details.map((text) => make("li", {}, text)));

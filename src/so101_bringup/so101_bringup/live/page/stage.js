@@ -95,7 +95,7 @@ export class Stage {
     painter.square(upright([...table.centre, table.height]), table.size, "#59626f", "#333a45");
     for (const pose of setting.corner_tags) painter.square(pose, table.tag_size, "#ddd", "#111");
     painter.line(state.reach, REACH, 1.5);
-    if (state.plate) painter.square(state.plate, setting.plate, "#fff", "#d9dde3");
+    if (state.plate) painter.square(state.plate, setting.plate, "#fff", "#0c0d10");
 
     const boxes = setting.boxes.map(({ body, pose, half, colour }) => {
       return { place: (point) => apply(state.bodies[body], apply(pose, point)), half, colour };
