@@ -32,7 +32,7 @@ CHROMIUM = next(
 pytestmark = [pytest.mark.ros, pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")]
 PATIENCE = 90
 SHOWS_A_PATH = """() => {
-  const { width, height } = stage, { data } = stage.getContext("2d").getImageData(0, 0, width, height);
+  const { data } = stage.getContext("2d").getImageData(0, 0, stage.width, stage.height);
   return new Uint32Array(data.buffer).includes(0xffd88aff);
 }"""
 expect.set_options(timeout=PATIENCE * 1000)
