@@ -108,7 +108,7 @@ def main(arguments: list[str]) -> int:
     if for_pytest:
         results = [run("pytest", for_pytest, Path.cwd(), out, lanes)]
     else:
-        steps = STEPS | ({"pytest": []} if "--all" in arguments else {})
+        steps = {**STEPS, "pytest": []} if "--all" in arguments else STEPS
         results = [run(step, options, ROOT, out, lanes) for step, options in steps.items()]
 
     print(file=out)

@@ -13,7 +13,7 @@ Task = Literal["pick", "home", "policy", "doctor"]
 _Metres = Annotated[float, Field(ge=-2, le=2)]
 
 
-class _Order(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False, strict=True):
+class _Order(BaseModel, extra="forbid", allow_inf_nan=False, strict=True):
     pass
 
 

@@ -20,10 +20,11 @@ def page_on(
     node: ClientNode, listener: socket.socket, access: Access, checkpoint: Path | None = None
 ) -> Iterator[None]:
     twin = bool(node.count_services(node.resolve_service_name("twin/lay")))
-    parts = *node.run(lambda: (ArmClient(node), AlignmentFeed(node))), twin
+    arm, alignment = node.run(lambda: (ArmClient(node), AlignmentFeed(node)))
+    controls = node.run(lambda: GraphControls(node, arm, alignment, twin, checkpoint))
     with (
-        closing(node.run(lambda: GraphView(node, *parts))) as view,
-        closing(Desk(node.run(lambda: GraphControls(node, *parts, checkpoint)), node.time)) as desk,
+        closing(node.run(lambda: GraphView(node, arm, alignment, twin))) as view,
+        closing(Desk(controls, node.time)) as desk,
         serving(listener, access, view, desk),
     ):
         yield
