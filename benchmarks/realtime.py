@@ -86,8 +86,9 @@ def main() -> None:
     for seed in range(options.seed, options.seed + 10 * options.picks, 10):
         e = pick(seed, samples, options.page)
         print(f"seed {seed}: {e['failure'] or 'success'}, {e['error_mm']} mm, {e['duration_s']} s")
+        print(f"  {e['message']} {e['setbacks'] or ''}", flush=True)
     print("| Measure | Mean (ms) | Median (ms) | 99th percentile (ms) |\n|---|---|---|---|")
-    for name, values in sorted(samples.items()):
+    for name, values in sorted(item for item in samples.items() if item[1]):
         figures = 1e3 * np.array([np.mean(values), *np.percentile(values, [50, 99])])
         print(f"| {name} | {' | '.join(f'{figure:.1f}' for figure in figures)} |")
 

@@ -107,8 +107,9 @@ class Renderer:
 
     def open(self) -> None:
         """Does now what would slow the first pictures, and raises if OpenGL is missing."""
-        for optics in self.optics.values():
-            self.easel.open(optics.pinhole_size)
+        for name, optics in self.optics.items():
+            self._pose(name, self._model.qpos0)
+            self.easel.draw(name, optics.pinhole_size)
 
     def close(self) -> None:
         self.easel.close()

@@ -52,7 +52,7 @@ class Easel:
         self._prepare(camera, size, what)
         return self._paint(size, *size)
 
-    def open(self, size: tuple[int, int]) -> None:
+    def _open(self, size: tuple[int, int]) -> None:
         """Each size has a buffer of its own, since clearing a part of one is slow."""
         if self._gl is None:
             try:
@@ -77,7 +77,7 @@ class Easel:
         self._gl, self._buffers = None, {}
 
     def _prepare(self, name: str, size: tuple[int, int], what: int) -> None:
-        self.open(size)
+        self._open(size)
         camera = mujoco.MjvCamera()
         camera.type, camera.fixedcamid = mujoco.mjtCamera.mjCAMERA_FIXED, self._data.camera(name).id
         options = mujoco.MjvOption()
