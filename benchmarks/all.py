@@ -27,7 +27,7 @@ class Job(NamedTuple):
 
 
 EVAL = "eval --jobs 2 --seed 40000 --episodes"
-OVER_ROS = "eval --via ros --seed 40000 --episodes"
+OVER_ROS = "eval --via ros --seed 10000 --episodes"
 CLASSES = ("perception_offset", "collision", "sag", "gripper_timing")
 JOBS = {
     "measured": Job(f"{EVAL} 300"),
@@ -37,7 +37,7 @@ JOBS = {
     **{name: Job(f"{EVAL} 30 --disturb {name}") for name in ("cube_moved", "cube_knocked")},
     **{name: Job(f"{EVAL} 20 --disturb {name}") for name in CLASSES},
     "slippery": Job("eval --jobs 2 --seed 41000 --episodes 20 --disturb slippery"),
-    "via_ros": Job(f"{OVER_ROS} 10"),
+    "via_ros": Job(f"{OVER_ROS} 20"),
     "ros2_control": Job(f"{OVER_ROS} 10 --control ros2_control", "controller_manager"),
     "apriltag_ros": Job(f"{OVER_ROS} 10 --detector apriltag_ros", "apriltag_ros"),
     "moveit": Job(f"{OVER_ROS} 3 --planner moveit", "moveit_py"),
