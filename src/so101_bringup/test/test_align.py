@@ -47,6 +47,7 @@ def worst(config, tmp_path_factory):
         }
 
 
+@pytest.mark.slow
 def test_an_arm_that_is_8_deg_off_tours_the_table_without_touching_it(worst):
     assert worst["lowest"] > 0.035
     assert worst["verdict"].violation is None
@@ -54,6 +55,7 @@ def test_an_arm_that_is_8_deg_off_tours_the_table_without_touching_it(worst):
     assert worst["outcome"].arm_time < 120
 
 
+@pytest.mark.slow
 def test_the_fit_finds_the_twins_flaws(worst):
     found, rig = worst["outcome"].alignment, worst["scenario"].rig
     turned_base = np.array([rig.base.rpy_deg[2], 0, 0, 0])
@@ -86,6 +88,7 @@ def test_a_camera_that_slips_half_way_is_refused(worst):
     assert "on poses left out of it, and 6 are allowed. Check that the wrist" in outcome.refusal
 
 
+@pytest.mark.slow
 def test_a_fit_from_too_few_poses_is_refused_however_well_it_fits(worst):
     outcome = again(worst, lambda views: views[-12:])
     assert outcome.alignment is None

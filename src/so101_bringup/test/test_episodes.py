@@ -157,6 +157,7 @@ def test_a_bad_target_is_refused_before_the_arm_moves(trial, target, code, messa
         ("carry", "cube_removed", Code.DROPPED, "The cube slipped from the jaws"),
     ],
 )
+@pytest.mark.slow
 def test_with_empty_jaws_a_failed_pick_opens_them_and_goes_home(trial, phase, fault, code, message):
     pick = trial(attempts=1)
     pick.run(**{phase: pick.fault(fault)})

@@ -133,6 +133,7 @@ def test_rviz_gets_the_arm(client):
     assert f'<link name="{FIXED_FRAME}">' in first(client, "Arm").data
 
 
+@pytest.mark.slow
 def test_the_example_reports_a_refusal(client, monkeypatch):
     with example(client, monkeypatch, "0.7", "-0.05") as process:
         output = process.communicate(timeout=120)[0]
