@@ -84,7 +84,7 @@ class Renderer:
         }
         for name, optics in self.optics.items():
             model.camera(name).fovy = optics.pinhole_view_deg
-        self.easel = Easel(model, self._data)
+        self._easel = Easel(model, self._data)
 
     def render(self, exposure: Exposure) -> Frame:
         if exposure.stage not in (None, self.stage):
@@ -100,7 +100,7 @@ class Renderer:
         plane = moved[:3, :3] - np.outer(moved[:3, 3], normal) / height
         motion = optics.pinhole @ plane @ np.linalg.inv(optics.pinhole)
         rng = np.random.default_rng([4, self._seed, CAMERAS.index(exposure.camera), exposure.index])
-        picture = self.easel.draw(exposure.camera, optics.pinhole_size)
+        picture = self._easel.draw(exposure.camera, optics.pinhole_size)
         if exposure.covered:
             picture //= 64
         return Frame(exposure.stamp, optics.develop(picture, motion, rng), optics.lens)
@@ -109,10 +109,10 @@ class Renderer:
         """Does now what would slow the first pictures, and raises if OpenGL is missing."""
         for name, optics in self.optics.items():
             self._pose(name, self._model.qpos0)
-            self.easel.draw(name, optics.pinhole_size)
+            self._easel.draw(name, optics.pinhole_size)
 
     def close(self) -> None:
-        self.easel.close()
+        self._easel.close()
 
     def _pose(self, camera: str, qpos: Array) -> Array:
         self._data.qpos[:] = qpos

@@ -28,6 +28,9 @@ class Easel:
         self._scene = mujoco.MjvScene(model, maxgeom=model.ngeom + 100)
         for effect in ("SHADOW", "REFLECTION", "SKYBOX", "HAZE"):
             self._scene.flags[getattr(mujoco.mjtRndFlag, f"mjRND_{effect}")] = False
+        bodies = model.geom_bodyid
+        steered = model.body_mocapid[model.body_rootid[bodies]] >= 0
+        self._moves = (model.body_weldid[bodies] != 0) | steered
         self._gl: mujoco.GLContext | None = None
         self._buffers: dict[tuple[int, int], mujoco.MjrContext] = {}
         self._backdrops: dict[object, Image] = {}
@@ -93,10 +96,7 @@ class Easel:
     def _window(self, camera: str, size: tuple[int, int]) -> list[list[int]]:
         """The first and the last corner of the pixels in which anything that can move may show."""
         model, data, view = self._model, self._data, self._data.camera(camera)
-        bodies = model.geom_bodyid
-        moves = (model.body_weldid[bodies] != 0) | (
-            model.body_mocapid[model.body_rootid[bodies]] >= 0
-        )
+        moves = self._moves
         boxes, turns = model.geom_aabb[moves], data.geom_xmat[moves].reshape(-1, 3, 3)
         own = boxes[:, None, :3] + _CORNERS * boxes[:, None, 3:]
         corners = own @ turns.transpose(0, 2, 1) + data.geom_xpos[moves, None]

@@ -93,7 +93,7 @@ class GraphView:
                 for pair in zip(JOINTS, (*self._node.config.arm.park, 0), strict=True)
             ]
         )
-        owner = servos.owner if servos else ""
+        tool, owner = model.tool_pose(q), servos.owner if servos else ""
         self._phase = self._phase if owner == "pick_place" else ""
         poses = self._path.poses if self._path and owner else []
         ahead = poses and seconds(poses[-1].header.stamp) + _PATH_LINGERS > now
@@ -101,7 +101,7 @@ class GraphView:
             "time": round(now, 3),
             "angles": [known.get(name) for name in JOINTS],
             "bodies": [_rows(pose) for pose in model.bodies(q)],
-            "tool": model.tool_pose(q)[:3, 3].round(4).tolist(),
+            "tool": tool[:3, 3].round(4).tolist(),
             "servos": {
                 servo.name: [servo.load, servo.temperature, servo.voltage]
                 for servo in (servos.servos if servos else ())
@@ -114,7 +114,7 @@ class GraphView:
             "phase": self._phase,
             "path": [_xyz(pose.pose.position) for pose in poses] if ahead else [],
             "reach": self._reach,
-            **self._things(bool(owner), model.tool_pose(q)),
+            **self._things(bool(owner), tool),
             "tags": self._glimpses.tags,
         }
 
