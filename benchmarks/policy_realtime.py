@@ -101,6 +101,7 @@ def measure(client: Any) -> None:
     times, goals = np.array([seconds(c.header.stamp) for c in cycles]), [c.goal for c in cycles]
     count = min(len(times), len(goals))
     steps = np.abs(np.diff(goals[:count], axis=0))[:, :5].max(axis=1)
+    # Goals are whole ticks, so rounding alone can add one to a step.
     fastest = np.max((steps - 1) * TICK / np.diff(times[:count]))
     print(f"Under a {INFERENCE:g} s inference: {figures}")
     print(f"The fastest goal: {fastest:.2f} rad/s, of {load_config().arm.max_speed} allowed.")
