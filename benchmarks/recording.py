@@ -1,6 +1,7 @@
 """One unattended `so101 record` on a `measured` twin: what it keeps, its pace and its memory.
 
 ./so101 exec python benchmarks/recording.py DIR [--episodes N] [--size WxH] [--seed N]
+    [--rest-every N]
 
 The rig is aligned first. DIR must be new, and keeps the dataset.
 """
@@ -29,12 +30,14 @@ def main() -> None:
     parser.add_argument("--episodes", type=int, default=500)
     parser.add_argument("--size", default="160x120")
     parser.add_argument("--seed", default="50")
+    parser.add_argument("--rest-every", default="3")
     given = parser.parse_args()
     if given.folder.exists():
         raise SystemExit(f"{given.folder} exists, and a resumed run is not one run. Name another.")
     twin = ["--sim", "--seed", given.seed, "--json"]
     subprocess.run([*COMMAND, "align", *twin], capture_output=True, check=True)
     options = ["--out", str(given.folder), "--episodes", str(given.episodes), "--size", given.size]
+    options += ["--rest-every", given.rest_every]
     began, every = time.monotonic(), max(1, given.episodes // 10)
     print("| Episodes | Minutes | CPU minutes | Memory (MiB) |\n|---|---|---|---|")
     with subprocess.Popen(

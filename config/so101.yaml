@@ -66,6 +66,7 @@ pick:
   by_sight: true          # measure the held cube and the plate with the wrist camera
   attempts: 4             # 1 gives up at the first failure
   patience: 28.0          # no attempt begins later than this
+  stray: 0.025            # how far off a recorded pick arrives, to show the correction; 0 = dead on
 
 pbvs:
   speed: 0.12             # m/s

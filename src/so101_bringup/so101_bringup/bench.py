@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -129,7 +129,7 @@ def twin_bench(
     """A stand-in plays the owner, and calibrations stay out of the user's history."""
     from so101_bringup.graph_options import twin_fits
     from so101_sim.attendant import Attendant
-    from so101_sim.direct import COMPUTE_COSTS, TwinCamera, TwinClock
+    from so101_sim.direct import COMPUTE_COSTS, EagerCamera, TwinClock
     from so101_sim.faults import Faults
     from so101_sim.profiles import profile_named
     from so101_sim.scenario import draw_scenario
@@ -150,7 +150,7 @@ def twin_bench(
             Expectation(named, store, twin_fits(profile, seed, rig_seed)),
             store,
             StandIn(twin, injected, load_model(config.arm.model)),
-            lambda name, clock, _calibrated: nullcontext(TwinCamera(twin, name, clock)),
+            lambda name, clock, _calibrated: closing(EagerCamera(twin, name, clock)),
             COMPUTE_COSTS,
             Attendant(twin, profile_named(profile)),
         )

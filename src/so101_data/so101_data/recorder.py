@@ -25,6 +25,7 @@ from so101_perception.survey import require_cube, require_plate, require_table, 
 from so101_pick_place.run import Ports
 from so101_pick_place.sequence import PickPlace
 from so101_pick_place.setbacks import first_class
+from so101_pick_place.stray import Stray
 
 RESET_TASK = "Take the cube off the plate"
 
@@ -103,13 +104,17 @@ class Recorder:
     ) -> None:
         """`tally` is kept up to date, and so tells what was done however the run ends."""
         self._station, self._sampler, self._plan, self._tally = station, sampler, plan, tally
-        self._ports = ports = replace(station.ports, overview=_LastScene(station.ports.overview))
+        overview = _LastScene(station.ports.overview)
+        # The cameras are told apart once for the run, and not for each pick.
+        self._ports = ports = replace(station.ports, overview=overview, verify_cameras=lambda: None)
         self._clock, self._model = ports.clock, ports.alignment.model(config)
         self._config = config = ports.alignment.config(config)
         tally.count_earlier(earlier)
         successes = (episode for episode in earlier if episode.outcome == "success")
         starts = (episode.places["cube"] for episode in successes if "cube" in episode.places)
         self._starts = Starts(config, starts, len(earlier))
+        stray = Stray(np.random.default_rng([1, len(earlier)]), config.pick.stray)
+        self._stray = stray if config.pick.stray else None
         eyes = station.overhead, ports.overview
         voice = station.ask, station.say
         self._rests = Rests(config, self._clock, station.power, *eyes, self._hottest, *voice)
@@ -125,7 +130,7 @@ class Recorder:
         if self._rests.hot():
             self._rest(ask_to_move=False)
         try:
-            self._ports.verify_cameras()
+            self._station.ports.verify_cameras()
             self._clear()
             while self._tally.episodes < self._plan.episodes:
                 self._step()
@@ -239,7 +244,7 @@ class Recorder:
         picker, error = PickPlace(self._model, config, self._ports, enter), None
         try:
             with nullcontext() if task is None else self._station.filming():
-                picker.run(target, twist)
+                picker.run(target, twist, self._stray if target is None else None)
         except _MISHAPS as mishap:
             error = mishap
         if picker.alignment_holds is False and not self._advised:

@@ -33,6 +33,7 @@ def place(run: Run, jaws: Jaws, sight: Sight | None, spot: Array, plate: Array |
     release = plan_release(run.paths, config, q, held, spot, run.twist)
     plate = None if plate is None else transform(spot, plate[:3, :3])
     above = _look_pose(run, sight, release, held, plate)
+    above = run.stray.over_target(run.paths, above, q[GRIPPER]) if run.stray else above
     above[PAN] -= math.copysign(_RUN_UP, above[PAN] - q[PAN])
     trajectory = run.plan(FreeMove(q, above, held_cube=held))
     run.clock.spent("planning")

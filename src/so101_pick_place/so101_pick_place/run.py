@@ -18,6 +18,7 @@ from so101_hardware import sts3215 as sts
 from so101_perception.offsets import Offsets
 from so101_pick_place.own_planner import OwnPlanner
 from so101_pick_place.setbacks import RECOVERIES, FailureClass, Setback
+from so101_pick_place.stray import Stray
 
 _CAREFUL, _SLOWEST = 0.6, 0.3
 
@@ -63,6 +64,7 @@ class Run:
         """Since the last grasp: tool_from_cube, and the model's distance from the overhead view."""
         self.twist: float | None = None
         """The wrist's roll from level at the release, if one is asked for."""
+        self.stray: Stray | None = None
         self.phase, self.pace = "", 1.0
         self.setbacks: list[Setback] = []
         self.advice: list[str] = []

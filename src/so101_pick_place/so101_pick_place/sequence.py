@@ -32,6 +32,7 @@ from so101_pick_place.release import pitches_at, plan_release
 from so101_pick_place.run import HEAVIEST_CUBE, Ports, Run
 from so101_pick_place.setbacks import FailureClass, Setback
 from so101_pick_place.sight import Sight
+from so101_pick_place.stray import Stray
 from so101_pick_place.taking import pushed_to_jaw, take
 
 PHASES = (
@@ -93,7 +94,12 @@ class PickPlace:
         """None if the pick did not get as far as checking that."""
         return not self._run.nudged if self._run.wrist_checked else None
 
-    def run(self, target: tuple[float, float] | None = None, twist: float | None = None) -> str:
+    def run(
+        self,
+        target: tuple[float, float] | None = None,
+        twist: float | None = None,
+        stray: Stray | None = None,
+    ) -> str:
         """Put the cube on the plate, or at this x and y. Returns a sentence; raises on failure.
 
         `twist` turns the cube as it is set down: it is the wrist's roll from level.
@@ -101,6 +107,7 @@ class PickPlace:
         if target is not None and not all(map(math.isfinite, target)):
             raise BadInputError(f"The target is {target}. Give x and y in metres.")
         self._deadline, self._run.twist = self._run.clock.now() + self._pick.patience, twist
+        self._run.stray = stray
         failure: So101Error | None = None
         while True:
             try:

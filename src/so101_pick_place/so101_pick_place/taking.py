@@ -29,21 +29,14 @@ def take(run: Run, jaws: Jaws, sight: Sight | None, grasp: Grasp, cube: Array) -
     arm, opening = run.arm, run.config.pick.jaw_opening
     run.enter("hover")
     arm.start_grip(opening)
-    run.follow(run.plan(FreeMove(arm.joints(), grasp.hover, jaw=opening)))
+    hover = run.stray.over_cube(run.paths, grasp.hover, opening) if run.stray else grasp.hover
+    run.follow(run.plan(FreeMove(arm.joints(), hover, jaw=opening)))
     jaws.open(opening)
     run.watch_for_sag()
     wrist, true_hover = run.ports.wrist, grasp.hover + run.offsets.joints
     if wrist is not None and run.ports.alignment.fitted and check_wrist(run, wrist, grasp.cube):
-        run.follow(
-            run.plan(
-                FreeMove(
-                    arm.joints(),
-                    np.clip(
-                        true_hover - run.offsets.joints, run.model.lower[:5], run.model.upper[:5]
-                    ),
-                )
-            )
-        )
+        hover = np.clip(true_hover - run.offsets.joints, run.model.lower[:5], run.model.upper[:5])
+        run.follow(run.plan(FreeMove(arm.joints(), hover)))
 
     run.enter("descend")
     tool_from_cube = _descend(run, grasp)

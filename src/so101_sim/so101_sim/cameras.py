@@ -41,6 +41,13 @@ class Exposure:
     stage: Stage | None = None
     """None for the renderer's own."""
 
+    def looks_like(self, other: "Exposure") -> bool:
+        mine, theirs = ((e.camera, e.index, e.stamp, e.covered, e.stage) for e in (self, other))
+        places = (
+            np.hstack([*e.poses, () if e.obstacle is None else e.obstacle]) for e in (self, other)
+        )
+        return mine == theirs and np.array_equal(*places)
+
 
 class Shutter:
     def __init__(self, name: str, config: Config, scenario: Scenario) -> None:
@@ -71,6 +78,7 @@ class Renderer:
         """Pictures that are to be scaled down to `size` are drawn at no more than twice that."""
         self._config, self._size = config, size
         self._load(Stage(model, scenario))
+        self._easel = Easel(self._model, self._data)
 
     def _load(self, stage: Stage) -> None:
         self.stage, config, scenario = stage, self._config, stage.scenario
@@ -84,12 +92,11 @@ class Renderer:
         }
         for name, optics in self.optics.items():
             model.camera(name).fovy = optics.pinhole_view_deg
-        self._easel = Easel(model, self._data)
 
     def render(self, exposure: Exposure) -> Frame:
         if exposure.stage not in (None, self.stage):
-            self.close()
             self._load(exposure.stage or self.stage)
+            self._easel.show(self._model, self._data)
         optics = self.optics[exposure.camera]
         if exposure.obstacle is not None:
             self._data.mocap_pos[0], self._data.mocap_quat[0] = np.split(exposure.obstacle, [3])
@@ -131,6 +138,6 @@ def _optics(
     if share < 1:
         width, height = (2 * round(share * side / 2) for side in (camera.width, camera.height))
         camera = camera.model_copy(update={"width": width, "height": height})
-        noise, blur = conditions.noise_sigma * share, conditions.blur_sigma_px * share
+        noise, blur = conditions.noise_sigma * share / 2, conditions.blur_sigma_px * share / 2
         conditions = replace(conditions, noise_sigma=noise, blur_sigma_px=blur)
-    return Optics(camera, getattr(scenario.rig, f"{name}_camera"), conditions)
+    return Optics(camera, getattr(scenario.rig, f"{name}_camera"), conditions, share < 1)

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
 from so101_core.job import wait_for_camera
 from so101_core.ports import Clock, Frame, Shot, Viewfinder, Work
-from so101_sim.cameras import Renderer
+from so101_sim.cameras import Exposure, Renderer
 from so101_sim.twin import Twin
 
 COMPUTE_COSTS: dict[Work, float] = {
@@ -19,6 +20,7 @@ COMPUTE_COSTS: dict[Work, float] = {
     "fitting": 1.0,
 }
 """Simulated seconds that each computation takes in lockstep; see benchmarks/compute_costs.py."""
+_STREAK = 2
 _SHOT_BYTES = 2**17
 """Far more than an exposure holds, so that few wait, with few stages behind them."""
 
@@ -47,8 +49,40 @@ class TwinCamera:
             self._clock, lambda: self._twin.exposure(self._name, after), f"the {self._name} camera"
         )
         if self._last is None or self._last.stamp != exposure.stamp:
-            self._last = self._twin.renderer.render(exposure)
+            self._last = self._render(exposure)
         return self._last
+
+    def _render(self, exposure: Exposure) -> Frame:
+        return self._twin.renderer.render(exposure)
+
+
+class EagerCamera(TwinCamera):
+    """The same frames, sooner where a core is free.
+
+    While every frame is asked for, a thread draws the one that is exposed but has not arrived yet.
+    """
+
+    def __init__(self, twin: Twin, name: str, clock: Clock) -> None:
+        super().__init__(twin, name, clock)
+        self._renderer = Renderer(twin.plant.model, twin.config, twin.scenario)
+        self._thread = ThreadPoolExecutor(1, f"{name}-renderer")
+        self._next: tuple[Exposure, Future[Frame]] | None = None
+        self._index, self._streak = -1, 0
+
+    def close(self) -> None:
+        self._thread.submit(self._renderer.close)
+        self._thread.shutdown()
+
+    def _render(self, exposure: Exposure) -> Frame:
+        guess, self._next = self._next, None
+        self._streak = self._streak + 1 if 0 < exposure.index - self._index <= 2 else 0
+        self._index = exposure.index
+        if self._streak >= _STREAK:
+            coming = self._twin.exposure_number(self._name, exposure.index + 1)
+            self._next = coming, self._thread.submit(self._renderer.render, coming)
+        if guess is not None and guess[0].looks_like(exposure):
+            return guess[1].result()
+        return super()._render(exposure)
 
 
 class TwinViewfinder:

@@ -13,7 +13,9 @@ from so101_core.ports import Image
 
 _CORNERS = np.array([*product((-1, 1), repeat=3)])
 _MARGIN = 2
-_ALL, _STATIC = mujoco.mjtCatBit.mjCAT_ALL, mujoco.mjtCatBit.mjCAT_STATIC
+_STATIC, _DYNAMIC = mujoco.mjtCatBit.mjCAT_STATIC, mujoco.mjtCatBit.mjCAT_DYNAMIC
+_ALL = _DYNAMIC, _STATIC
+"""What moves is drawn first, since the table is then not filled in behind it."""
 
 
 class Easel:
@@ -24,6 +26,13 @@ class Easel:
     """
 
     def __init__(self, model: mujoco.MjModel, data: mujoco.MjData) -> None:
+        self._gl: mujoco.GLContext | None = None
+        self._buffers: dict[tuple[int, int], mujoco.MjrContext] = {}
+        self._shown: dict[tuple[int, int], mujoco.MjModel] = {}
+        self.show(model, data)
+
+    def show(self, model: mujoco.MjModel, data: mujoco.MjData) -> None:
+        """Another scene of the same rig. Setting OpenGL up anew would cost twenty pictures."""
         self._model, self._data = model, data
         self._scene = mujoco.MjvScene(model, maxgeom=model.ngeom + 100)
         for effect in ("SHADOW", "REFLECTION", "SKYBOX", "HAZE"):
@@ -31,8 +40,6 @@ class Easel:
         bodies = model.geom_bodyid
         steered = model.body_mocapid[model.body_rootid[bodies]] >= 0
         self._moves = (model.body_weldid[bodies] != 0) | steered
-        self._gl: mujoco.GLContext | None = None
-        self._buffers: dict[tuple[int, int], mujoco.MjrContext] = {}
         self._backdrops: dict[object, Image] = {}
 
     def draw(self, camera: str, size: tuple[int, int]) -> Image:
@@ -42,7 +49,7 @@ class Easel:
         still = view.xpos, view.xmat, model.geom_pos, model.geom_quat, model.geom_rgba
         key = camera, size, np.concatenate(still, axis=None).tobytes()
         if key not in self._backdrops:
-            self._backdrops = {key: self.draw_whole(camera, size, _STATIC)}
+            self._backdrops = {key: self.draw_whole(camera, size, (_STATIC,))}
         picture = self._backdrops[key].copy()
         (left, bottom), (right, top) = window = self._window(camera, size)
         if left < right and bottom < top:
@@ -51,7 +58,7 @@ class Easel:
             picture[bottom:top, left:right] = self._paint(size, right - left, top - bottom)
         return picture
 
-    def draw_whole(self, camera: str, size: tuple[int, int], what: int = _ALL) -> Image:
+    def draw_whole(self, camera: str, size: tuple[int, int], what: tuple[int, ...] = _ALL) -> Image:
         self._prepare(camera, size, what)
         return self._paint(size, *size)
 
@@ -66,10 +73,27 @@ class Easel:
                     "sudo apt-get install libosmesa6"
                 ) from error
         self._gl.make_current()
+        if self._shown.get(size) is not self._model:
+            self._load_textures(size)
+        mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self._buffers[size])
+
+    def _load_textures(self, size: tuple[int, int]) -> None:
+        from OpenGL import GL  # only now, when MuJoCo has told it which OpenGL to load
+
         if size not in self._buffers:
             self._model.vis.global_.offwidth, self._model.vis.global_.offheight = size
             self._buffers[size] = mujoco.MjrContext(self._model, mujoco.mjtFontScale.mjFONTSCALE_50)
-        mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self._buffers[size])
+        model, buffer = self._model, self._buffers[size]
+        for texture in range(model.ntex):
+            if not np.array_equal(
+                *(_texels(m, texture) for m in (model, self._shown.get(size, model)))
+            ):
+                mujoco.mjr_uploadTexture(model, buffer, texture)
+            if model.texture(texture).name == "table":
+                # Its texels are larger than pixels, so choosing a mipmap would only cost time.
+                GL.glBindTexture(GL.GL_TEXTURE_2D, int(buffer.texture[texture]))
+                GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR)
+        self._shown[size] = model
 
     def close(self) -> None:
         if self._gl is not None:
@@ -77,14 +101,16 @@ class Easel:
             for buffer in self._buffers.values():
                 buffer.free()
             self._gl.free()
-        self._gl, self._buffers = None, {}
+        self._gl, self._buffers, self._shown = None, {}, {}
 
-    def _prepare(self, name: str, size: tuple[int, int], what: int) -> None:
+    def _prepare(self, name: str, size: tuple[int, int], what: tuple[int, ...]) -> None:
         self._open(size)
         camera = mujoco.MjvCamera()
         camera.type, camera.fixedcamid = mujoco.mjtCamera.mjCAMERA_FIXED, self._data.camera(name).id
-        options = mujoco.MjvOption()
-        mujoco.mjv_updateScene(self._model, self._data, options, None, camera, what, self._scene)
+        world = self._model, self._data, mujoco.MjvOption(), mujoco.MjvPerturb()
+        mujoco.mjv_updateScene(*world, camera, what[0], self._scene)
+        for kind in what[1:]:
+            mujoco.mjv_addGeoms(*world, kind, self._scene)
 
     def _paint(self, size: tuple[int, int], width: int, height: int) -> Image:
         viewport = mujoco.MjrRect(0, 0, width, height)
@@ -115,6 +141,11 @@ class Easel:
             (left, bottom), (right, top) = pitch * (np.array(window) - np.divide(size, 2))
             eye.frustum_center, eye.frustum_width = (left + right) / 2, (right - left) / 2
             eye.frustum_bottom, eye.frustum_top = bottom, top
+
+
+def _texels(model: mujoco.MjModel, texture: int) -> Image:
+    count = model.tex_width[texture] * model.tex_height[texture] * model.tex_nchannel[texture]
+    return np.asarray(model.tex_data[model.tex_adr[texture] :][:count])
 
 
 def _backend() -> ModuleType:

@@ -16,8 +16,11 @@ _MOST_SUBFRAMES = 6
 
 
 class Optics:
-    def __init__(self, config: CameraConfig, flaws: CameraFlaws, conditions: Conditions) -> None:
-        self._conditions = conditions
+    def __init__(
+        self, config: CameraConfig, flaws: CameraFlaws, conditions: Conditions, halved: bool = False
+    ) -> None:
+        """Halved pictures are scaled down before the noise and blurs. `lens` is not for them."""
+        self._conditions, self._halved = conditions, halved
         focal = config.height / 2 / math.tan(config.vertical_view / 2)
         self._maps, self.pinhole_size = _lens_maps(
             config.width, config.height, focal, flaws.distortion
@@ -35,7 +38,12 @@ class Optics:
     def develop(self, upside_down: Image, motion: Array, rng: np.random.Generator) -> Image:
         """`motion` is the homography by which the pinhole picture shifts during the exposure."""
         image = cv2.remap(upside_down, *self._maps, cv2.INTER_LINEAR)
-        image = self._smear(image, motion)
+        step = 1 + self._halved
+        from_image = np.diag([step, step, 1.0])
+        from_image[:2, 2] = (np.array(self.pinhole_size) - image.shape[1::-1] + step - 1) / 2
+        if self._halved:
+            image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        image = self._smear(image, np.linalg.inv(from_image) @ motion @ from_image)
         conditions = self._conditions
         if conditions.blur_sigma_px:
             image = cv2.GaussianBlur(image, (0, 0), conditions.blur_sigma_px)
@@ -50,9 +58,6 @@ class Optics:
 
     def _smear(self, image: cv2.typing.MatLike, motion: Array) -> cv2.typing.MatLike:
         height, width = image.shape[:2]
-        shift = np.eye(3)
-        shift[:2, 2] = (np.array(self.pinhole_size) - (width, height)) / 2
-        motion = np.linalg.inv(shift) @ motion @ shift
         corners = np.array([[[0, 0], [width, 0], [0, height], [width, height]]], float)
         travel = np.abs(cv2.perspectiveTransform(corners, motion) - corners).max()
         if travel < 0.5:

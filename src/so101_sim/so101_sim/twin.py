@@ -97,6 +97,11 @@ class Twin:
         index = shutter.newest(self.time)
         if not shutter.plugged_in or shutter.stamp(index) <= after:
             return None
+        return self.exposure_number(camera, index)
+
+    def exposure_number(self, camera: str, index: int) -> Exposure:
+        """It need not have arrived. Unless its exposure is over, it shows the present instead."""
+        shutter = self.shutters[camera]
         middle, half = index * shutter.period, shutter.flaws.exposure_s / 2
         start, during, end = (self._state_at(middle + dt) for dt in (-half, 0, half))
         count = self.plant.model.nq
