@@ -33,3 +33,19 @@ def test_redrawing_only_what_moves_gives_the_whole_picture(config, seed):
             # Rounding may give a pixel on an edge to the other side.
             assert np.sum(np.abs(part.astype(int) - whole).max(axis=2) > 3) <= 20
             assert whole.std() > 20
+
+
+def test_an_easel_shown_another_scene_draws_what_a_new_one_does(config):
+    def scene(seed):
+        scenario = draw_scenario(config, profile_named("harsh"), seed, rig_seed=1)
+        model = build_model(config, load_model(config.arm.model), scenario)
+        mujoco.mj_forward(model, data := mujoco.MjData(model))
+        return model, data
+
+    views = ("wrist", (160, 120)), ("overhead", (200, 112))
+    with closing(Easel(*scene(1))) as used, closing(Easel(*scene(2))) as new:
+        before = [used.draw(*view) for view in views]
+        used.show(*scene(2))
+        for view, old in zip(views, before, strict=True):
+            assert np.array_equal(used.draw(*view), new.draw(*view))
+            assert not np.array_equal(old, new.draw(*view))
