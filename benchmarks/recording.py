@@ -30,7 +30,7 @@ def main() -> None:
     parser.add_argument("--episodes", type=int, default=500)
     parser.add_argument("--size", default="160x120")
     parser.add_argument("--seed", default="50")
-    parser.add_argument("--rest-every", default="3")
+    parser.add_argument("--rest-every", default="4")
     given = parser.parse_args()
     if given.folder.exists():
         raise SystemExit(f"{given.folder} exists, and a resumed run is not one run. Name another.")

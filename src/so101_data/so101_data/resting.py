@@ -16,7 +16,7 @@ from so101_perception.visitors import Signs, VisitorWatch
 
 _WARM = 4.0
 """Degrees under the driver's own limit, so that it does not cut a pick short."""
-_SETTLING, _LOOK_PERIOD, _QUIET = 0.3, 0.4, 1.0
+_SETTLING, _LOOK_PERIOD, _LONGEST_GAP, _QUIET = 0.3, 0.4, 4.0, 1.0
 _MOVED = 0.015
 _LINGERING, _LEFT_LYING = 30.0, 60.0
 """Seconds. What has not stirred for the second is taken for a thing, and not for an arm."""
@@ -69,7 +69,8 @@ class Rests:
             self.ask(request)
         began = stirred = calm = still = clock.now()
         while True:
-            clock.sleep(_LOOK_PERIOD)
+            # What reaches in and keeps still is looked at less and less often.
+            clock.sleep(min(max(_LOOK_PERIOD, (stirred - max(still, calm)) / 2), _LONGEST_GAP))
             frame = self.overhead.next_frame(clock.now() - _LOOK_PERIOD)
             scene = self.overview.next_scene(frame.stamp - 1e-3)
             seen = [pose for pose in (scene.cube, scene.plate) if pose is not None]
