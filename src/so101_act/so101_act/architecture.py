@@ -62,6 +62,15 @@ class Architecture(BaseModel, frozen=True, allow_inf_nan=False):
         """How many of the first joints are predicted as changes from the state: all but the jaw."""
         return self.action_dim - 1 if self.compact and self.state_dim == self.action_dim else 0
 
+    @property
+    def frames_a_token(self) -> int:
+        """How many of a chunk's frames share a token."""
+        return 3 if self.compact else 1
+
+    @property
+    def chunk_tokens(self) -> int:
+        return -(-self.chunk_size // self.frames_a_token)
+
     def grid(self, camera: str, stride: int = 32) -> tuple[int, int]:
         """Rows and columns of a backbone's features at this stride."""
         width, height = self.cameras[camera]

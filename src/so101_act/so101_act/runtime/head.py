@@ -34,16 +34,17 @@ def head_session(checkpoint: Checkpoint, threads: int, int8: bool) -> Any:
     for index in range(shape.n_encoder_layers):
         x = layers.layer(x, f"encoder.layers.{index}", places, None)
     memory = layers.norm(x, "encoder.norm") if shape.pre_norm else x
-    frames = graph.weight("decoder_pos_embed.weight", shape.chunk_size, size)
+    frames = graph.weight("decoder_pos_embed.weight", shape.chunk_tokens, size)
     x = np.zeros_like(frames)[None]
     if shape.compact:
         x = graph.op("Add", graph.op("Gather", memory, np.array([1]), axis=1), frames)
     keys = graph.op("Add", memory, places)
     for index in range(shape.n_decoder_layers):
         x = layers.layer(x, f"decoder.layers.{index}", frames, (keys, memory))
-    actions = layers.linear(
-        layers.norm(x, "decoder.norm"), "action_head", shape.action_dim, size, True
-    )
+    values = shape.frames_a_token * shape.action_dim
+    x = layers.linear(layers.norm(x, "decoder.norm"), "action_head", values, size, True)
+    frames_in_order = graph.reshape(x, 1, -1, shape.action_dim)
+    actions = graph.op("Gather", frames_in_order, np.arange(shape.chunk_size), axis=1)
     inputs = {camera: (FLOAT, (1, *code.shape)) for camera, code in codes.items()}
     return graph.session({"state": (FLOAT, (1, 1, shape.state_dim))} | inputs, [actions], threads)
 

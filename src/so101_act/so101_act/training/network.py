@@ -5,6 +5,7 @@ to learn in minutes:
 
 - each camera has a backbone of its own, whose tokens carry their place in their values too;
 - the decoder starts from each frame's code and the state's token, where LeRobot's has zeros;
+- three frames of a chunk share a token;
 - in training, a second head names the poses at the next grasp and release.
 """
 
@@ -32,13 +33,14 @@ class Act(nn.Module):
     def __init__(self, shape: Architecture) -> None:
         super().__init__()
         self.shape, size = shape, shape.dim_model
+        values = shape.frames_a_token * shape.action_dim
         if shape.use_vae:
             self.vae_encoder = Stack(shape, shape.n_vae_encoder_layers)
             self.vae_encoder_cls_embed = nn.Embedding(1, size)
             self.vae_encoder_robot_state_input_proj = nn.Linear(shape.state_dim, size)
-            self.vae_encoder_action_input_proj = nn.Linear(shape.action_dim, size)
+            self.vae_encoder_action_input_proj = nn.Linear(values, size)
             self.vae_encoder_latent_output_proj = nn.Linear(size, 2 * shape.latent_dim)
-            code = torch.from_numpy(sequence_code(shape.chunk_size + 2, size))
+            code = torch.from_numpy(sequence_code(shape.chunk_tokens + 2, size))
             self.register_buffer("vae_encoder_pos_enc", code[None])
         if shape.compact:
             self.eyes = nn.ModuleList(CompactEye(shape, camera) for camera in shape.cameras)
@@ -54,14 +56,14 @@ class Act(nn.Module):
         self.encoder_1d_feature_pos_embed = nn.Embedding(2, size)
         self.encoder = Stack(shape, shape.n_encoder_layers)
         self.decoder = Stack(shape, shape.n_decoder_layers, decoding=True)
-        self.decoder_pos_embed = nn.Embedding(shape.chunk_size, size)
-        self.action_head = nn.Linear(size, shape.action_dim)
+        self.decoder_pos_embed = nn.Embedding(shape.chunk_tokens, size)
+        self.action_head = nn.Linear(size, values)
         for weight in (*self.encoder.parameters(), *self.decoder.parameters()):
             if weight.dim() > 1:
                 nn.init.xavier_uniform_(weight)
         if shape.compact:
             with torch.no_grad():  # so that neighbouring frames start alike
-                code = torch.from_numpy(sequence_code(shape.chunk_size, size))
+                code = torch.from_numpy(sequence_code(shape.chunk_tokens, size))
                 self.decoder_pos_embed.weight.copy_(code)
                 self.encoder_latent_input_proj.weight.mul_(0.1)
 
@@ -97,7 +99,8 @@ class Act(nn.Module):
                 milestones = self.milestone_head(memory[:, 1].float()).unflatten(
                     1, (MILESTONES, -1)
                 )
-            return Output(self.action_head(decoded.float()), divergence, milestones)
+            chunk = self.action_head(decoded.float()).reshape(len(state), -1, shape.action_dim)
+            return Output(chunk[:, : shape.chunk_size], divergence, milestones)
 
     def _picture_tokens(self, pictures: list[Tensor]) -> list[Tensor]:
         if self.shape.compact:
@@ -106,12 +109,15 @@ class Act(nn.Module):
         return [features.flatten(2).transpose(1, 2) for features in maps]
 
     def _posterior(self, state: Tensor, actions: Tensor, valid: Tensor | None) -> Tensor:
+        count, frames = self.shape.chunk_tokens, self.shape.frames_a_token
+        actions = actions if valid is None else actions * valid[..., None]
+        actions = nn.functional.pad(actions, (0, 0, 0, count * frames - actions.shape[1]))
         tokens = [
             self.vae_encoder_cls_embed.weight.expand(len(state), 1, -1),
             self.vae_encoder_robot_state_input_proj(state)[:, None],
-            self.vae_encoder_action_input_proj(actions),
+            self.vae_encoder_action_input_proj(actions.reshape(len(state), count, -1)),
         ]
         if valid is not None:
-            valid = torch.cat([valid.new_ones(len(state), 2), valid], 1)
+            valid = torch.cat([valid.new_ones(len(state), 2), valid[:, ::frames]], 1)
         encoded = self.vae_encoder(torch.cat(tokens, 1), self.vae_encoder_pos_enc, valid)
         return self.vae_encoder_latent_output_proj(encoded[:, 0])

@@ -10,7 +10,7 @@ from torch import Tensor
 from so101_act.architecture import Architecture
 from so101_act.positions import Floats
 from so101_act.scaling import Scale
-from so101_act.training.augment import augmented
+from so101_act.training.augment import augmented, doubted
 from so101_act.training.corpus import Demonstration
 from so101_act.training.network import MILESTONES
 from so101_act.training.pictures import Reel
@@ -116,15 +116,18 @@ class Samples:
         episode, index = self._places[self._order[1][position]]
         (shown, reels), frame = self._episodes[episode], index * self._frame_step
         pictures = [reel.picture(index) for reel in reels]
+        joints = shown.state[frame]
         if self._augment:
             rng = np.random.default_rng([2, self._seed, number])
             pictures = [augmented(picture, rng) for picture in pictures]
+            if self._shape.relative_joints:
+                joints = doubted(shown.state[frame : frame + self._shape.chunk_size // 3 + 1], rng)
         state, action = self._scales[STATE], self._scales[ACTION]
         # The compact policy is to learn to stay where an episode ends.
         valid = (frame + np.arange(self._shape.chunk_size) < len(shown.state)) | self._shape.compact
         return (
             pictures,
-            (shown.state[frame] - state.offset) / state.span,
+            (joints - state.offset) / state.span,
             (chunk_targets(shown, [frame], self._shape)[0] - action.offset) / action.span,
             valid,
             (self._milestones[episode][frame] - state.offset) / state.span,
