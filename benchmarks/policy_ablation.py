@@ -6,13 +6,14 @@ In the last, the cameras show the arm as it is, with the cube and the plate of t
 """
 
 import argparse
+import multiprocessing
 import os
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from so101_bringup.threads import one_thread_each
 
@@ -24,17 +25,21 @@ from so101_act.checkpoint import load_checkpoint
 from so101_act.runner import Ports
 from so101_bringup.evaluation import summary
 from so101_bringup.evaluation.alignments import fits_for
-from so101_bringup.evaluation.episode import Setup, record
-from so101_bringup.evaluation.lockstep import Lockstep
+from so101_bringup.evaluation.episode import Episode, Setup
+from so101_bringup.evaluation.lockstep import Lockstep, run_episode
 from so101_bringup.evaluation.policy_episode import policy_request
-from so101_core.config import load_config
+from so101_bringup.report import Report
 from so101_core.ports import Viewfinder
 from so101_sim.cameras import Exposure
 from so101_sim.direct import twin_viewfinders
-from so101_sim.judge import REST_TIME
 from so101_sim.twin import Twin
 
-CHANGES = ("Nothing", "No ensembling", "150 ms of delay", "Another scene's pictures")
+CHANGES = {
+    "nothing": "Nothing",
+    "ensembling": "No ensembling",
+    "delay": "150 ms of delay",
+    "pictures": "Another scene's pictures",
+}
 
 
 class Mirage:
@@ -52,32 +57,27 @@ class Mirage:
         return replace(true, poses=poses, stage=None)
 
 
-def episode(setup: Setup, seed: int, change: str) -> dict[str, Any]:
-    config, size = (
-        load_config(),
-        max(load_checkpoint(setup.checkpoint).architecture.cameras.values()),
-    )
+def episode(setup: Setup, change: str, seed: int) -> Episode:
+    size = max(load_checkpoint(setup.checkpoint).architecture.cameras.values())
 
     @contextmanager
-    def deceiving(names: list[str]) -> Iterator[dict[str, Viewfinder]]:
+    def deceiving(twin: Twin, names: list[str]) -> Iterator[dict[str, Viewfinder]]:
         with (
-            closing(setup.twin(config, seed + 1)) as other,
+            closing(setup.twin(twin.config, seed + 1)) as other,
             twin_viewfinders(Mirage(twin, other), size, names) as viewfinders,
         ):
             yield viewfinders
 
-    def hamper(ports: Ports) -> Ports:
-        if change == CHANGES[2]:
+    def hamper(twin: Twin, ports: Ports) -> Ports:
+        if change == "delay":
             return replace(ports, in_lockstep=partial(ports.in_lockstep, delay=0.15))
-        return replace(ports, watching=deceiving) if change == CHANGES[3] else ports
+        return replace(ports, watching=partial(deceiving, twin)) if change == "pictures" else ports
 
-    with closing(setup.twin(config, seed)) as twin:
-        wiring = Lockstep(twin, config, fits_for(setup, seed))
-        report = wiring.run_policy(
-            replace(policy_request(setup), ensemble=change != CHANGES[1]), hamper
-        )
-        wiring.clock.sleep(REST_TIME)
-        return record(twin.scenario, report, twin.verdict(), 0.0)
+    def control(wiring: Lockstep) -> Report:
+        request = replace(policy_request(setup), ensemble=change != "ensembling")
+        return wiring.run_policy(request, partial(hamper, wiring.twin))
+
+    return run_episode(setup, seed, fits_for(setup, seed), control)
 
 
 def main() -> None:
@@ -86,16 +86,22 @@ def main() -> None:
     parser.add_argument("--rig-seed", type=int, required=True)
     parser.add_argument("--episodes", type=int, default=30)
     parser.add_argument("--seed", type=int, default=60000)
+    parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--only", nargs="+", choices=CHANGES, default=CHANGES)
     given = parser.parse_args()
     setup = Setup(
         controller="act", rig_seed=given.rig_seed, align=True, checkpoint=given.checkpoint
     )
     print("| Change | Lifted | Within 40 mm | Within 10 mm |\n|---|---|---|---|")
-    for change in CHANGES:
-        episodes = [episode(setup, given.seed + n, change) for n in range(given.episodes)]
-        rates = summary.results(setup, episodes)["summary"]
-        counts = (str(rates[name]["count"]) for name in ("lifted", "success_40mm", "success_10mm"))
-        print(f"| {change} | {' | '.join(counts)} |", flush=True)
+    seeds = range(given.seed, given.seed + given.episodes)
+    with ProcessPoolExecutor(given.jobs, multiprocessing.get_context("spawn")) as pool:
+        for change in given.only:
+            episodes = list(pool.map(partial(episode, setup, change), seeds))
+            rates = summary.results(setup, episodes)["summary"]
+            counts = (
+                str(rates[key]["count"]) for key in ("lifted", "success_40mm", "success_10mm")
+            )
+            print(f"| {CHANGES[change]} | {' | '.join(counts)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -50,10 +50,9 @@ class Film:
             self._container.close()
 
     def _show(self, camera: str, frame: Frame, tags: TagFrame) -> None:
-        picture = self._rectifiers[camera](frame.rgb, frame.lens).copy()
-        if camera == "overhead" and (scene := self._scenes.latest) is not None:
-            overlay.draw_scene(picture, scene_from(scene), tags.matrix, self._config)
-        overlay.draw_tags(picture, tags)
+        message = self._scenes.latest if camera == "overhead" else None
+        scene = None if message is None else scene_from(message)
+        picture = overlay.annotated(self._rectifiers[camera], frame, tags, scene, self._config)
         width = 2 * round(_HEIGHT * picture.shape[1] / picture.shape[0] / 2)
         self._panels[camera] = np.asarray(cv2.resize(picture, (width, _HEIGHT)), np.uint8)
         with self._lock:

@@ -6,10 +6,21 @@ import numpy as np
 from so101_core.config import Config
 from so101_core.frames import Array, apply, inverse, transform
 from so101_core.layout import square_corners
-from so101_core.ports import Image, Scene, TagFrame
+from so101_core.ports import Frame, Image, Scene, TagFrame
 from so101_perception.pnp import project
+from so101_perception.rectify import Rectifier
 
 _TAG, _CUBE, _PLATE = (40, 255, 90), (255, 70, 200), (0, 200, 255)
+
+
+def annotated(
+    rectify: Rectifier, frame: Frame, tags: TagFrame, scene: Scene | None, config: Config
+) -> Image:
+    picture = rectify(frame.rgb, frame.lens).copy()
+    if scene is not None:
+        draw_scene(picture, scene, tags.matrix, config)
+    draw_tags(picture, tags)
+    return picture
 
 
 def draw_tags(picture: Image, frame: TagFrame) -> None:

@@ -1,7 +1,6 @@
 """`so101 live`."""
 
 import os
-import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -55,7 +54,7 @@ def live(
     from so101_act.checkpoint import load_checkpoint
     from so101_bringup.client_node import connected
     from so101_bringup.graph import START_TIME
-    from so101_bringup.graph_options import GraphOptions, TwinOptions
+    from so101_bringup.graph_options import GraphOptions, TwinOptions, graph_port
     from so101_bringup.live.access import Access
     from so101_bringup.live.server import address_of, bind
     from so101_bringup.live.session import page_on
@@ -72,9 +71,7 @@ def live(
                 TwinOptions(profile, seed, rig_seed, faults=",".join(fault or [])) if sim else None
             )
             fits = _aligned(profile, seed, rig_seed, config) if sim else None
-            bus = port or Path(
-                stack.enter_context(tempfile.TemporaryDirectory("", "so101-")), "bus"
-            )
+            bus = stack.enter_context(graph_port(port))
             options = GraphOptions(bus, twin, config, namespace, calibration, fits=fits)
             watch, sim_time = stack.enter_context(running(options, node_log)).check, sim
         else:

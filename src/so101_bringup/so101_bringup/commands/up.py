@@ -1,9 +1,7 @@
 """`so101 up`."""
 
-import tempfile
 import time
 from contextlib import suppress
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -58,7 +56,7 @@ def up(
         raise BadInputError("Only the twin can be given an --arm. Add --sim, or leave it out.")
     from so101_bringup.client_node import connected
     from so101_bringup.graph import START_TIME
-    from so101_bringup.graph_options import GraphOptions, Parts, TwinOptions
+    from so101_bringup.graph_options import GraphOptions, Parts, TwinOptions, graph_port
     from so101_bringup.parts import description
     from so101_bringup.supervisor import running
 
@@ -68,10 +66,8 @@ def up(
         if sim
         else None
     )
-    with tempfile.TemporaryDirectory(prefix="so101-") as folder:
-        options = GraphOptions(
-            port or Path(folder, "bus"), twin, config, namespace, calibration, parts
-        )
+    with graph_port(port) as bus:
+        options = GraphOptions(bus, twin, config, namespace, calibration, parts)
         with running(options, node_log) as graph, suppress(KeyboardInterrupt):
             if text := description.notice():
                 note(text)

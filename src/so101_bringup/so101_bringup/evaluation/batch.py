@@ -74,9 +74,8 @@ def _fingerprint(setup: Setup, seeds: range) -> str:
     config = load_config(setup.config_path)
     request = replace(setup, config_path=None, mjcf=None), config, setup.plant_digest(config), seeds
     contents = code_digest(config.arm.model), setup.arm and setup.arm.read_bytes()
-    return hashlib.sha256(repr((request, contents, setup.policy_digest())).encode()).hexdigest()[
-        :12
-    ]
+    text = repr((request, contents, setup.policy_digest()))
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
 def run(setup: Setup, seeds: Sequence[int], jobs: int) -> Iterator[Episode]:

@@ -46,7 +46,7 @@ class Lockstep:
 
     def __init__(self, twin: Twin, config: Config, fits: Path | None = None) -> None:
         self._config, self.model = config, load_model(config.arm.model)
-        self._twin = twin
+        self.twin = twin
         bus = ServoBus(MemoryLink(twin.bus))
         self.driver = Driver(bus, self.model, config, twin.time, Expectation(fits=fits))
         self.clock = _LimitedClock(TwinClock(twin), self.driver, COMPUTE_COSTS)
@@ -60,8 +60,8 @@ class Lockstep:
         on_phase: Callable[[str], None] = lambda _phase: None,
     ) -> Report:
         self.clock.job, self.clock.deadline = self.job, self.clock.now() + TIME_LIMIT
-        wrist = None if open_loop else TwinCamera(self._twin, "wrist", self.job)
-        overhead = TwinCamera(self._twin, "overhead", self.job)
+        wrist = None if open_loop else TwinCamera(self.twin, "wrist", self.job)
+        overhead = TwinCamera(self.twin, "overhead", self.job)
         return pick_place(self.driver, self.job, self._config, wrist, overhead, target, on_phase)
 
     def run_policy(
@@ -72,21 +72,28 @@ class Lockstep:
 
         job, checkpoint = self.job, load_checkpoint(request.checkpoint)
         self.clock.job, self.clock.deadline = job, self.clock.now() + TIME_LIMIT
-        ports = hamper(twin_ports(self._twin, self.driver, job, checkpoint.architecture))
+        ports = hamper(twin_ports(self.twin, self.driver, job, checkpoint.architecture))
         runner = Runner(checkpoint, request, self._config, ports, lambda _text: None)
         config = self.driver.alignment.config(self._config)
-        overview = DirectOverview(TwinCamera(self._twin, "overhead", job), job, config)
+        overview = DirectOverview(TwinCamera(self.twin, "overhead", job), job, config)
         return report_of(runner.run, overview, job, config)
 
 
-def run_episode(setup: Setup, seed: int, fits: Path | None = None) -> dict[str, Any]:
-    """`fits` is the folder with the rig's alignment, if it is to have one."""
+def run_episode(
+    setup: Setup,
+    seed: int,
+    fits: Path | None = None,
+    control: Callable[[Lockstep], Report] | None = None,
+) -> dict[str, Any]:
+    """`fits` is the folder with the rig's alignment. `control` stands in for the setup's own."""
     began = time.perf_counter()
     config = load_config(setup.config_path)
     twin = setup.twin(config, seed)
     try:
         wiring = Lockstep(twin, config, fits)
-        if setup.controller == "act":
+        if control is not None:
+            report = control(wiring)
+        elif setup.controller == "act":
             report = wiring.run_policy(policy_request(setup))
         else:
             report = wiring.pick_place(open_loop=setup.controller == "open-loop")

@@ -86,11 +86,9 @@ class Glimpses:
         return False
 
     def _draw(self, camera: str, rectifier: Rectifier, frame: Frame, tags: TagFrame) -> None:
-        picture = rectifier(frame.rgb, frame.lens).copy()
-        if camera == "overhead" and self.scene is not None:
-            config = self._alignment.latest.config(self._node.config)
-            overlay.draw_scene(picture, self.scene, tags.matrix, config)
-        overlay.draw_tags(picture, tags)
+        scene = self.scene if camera == "overhead" else None
+        config = self._alignment.latest.config(self._node.config)
+        picture = overlay.annotated(rectifier, frame, tags, scene, config)
         scale = min(1.0, _WIDTH / picture.shape[1])
         small = cv2.resize(picture[..., ::-1], None, None, scale, scale, cv2.INTER_AREA)
         jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, _QUALITY])[1]
