@@ -8,11 +8,15 @@ RESNET_DEPTHS = {"resnet18": (2, 2, 2, 2), "resnet34": (3, 4, 6, 3)}
 RESNET_WIDTHS = (64, 64, 128, 256, 512)
 COMPACT_WIDTHS = (16, 32, 64, 96)
 """Of the stem and of each stage."""
-KEYPOINTS = 16
+KEYPOINTS, HEAT_STRIDE = 16, 8
 
 _Side = Annotated[int, Field(ge=16, le=4096)]
 _Few = Annotated[int, Field(ge=1, le=64)]
 _Frames = Annotated[int, Field(ge=1, le=1000)]
+
+
+def on_wrist(camera: str) -> bool:
+    return "wrist" in camera.lower()
 
 
 class Architecture(BaseModel, frozen=True, allow_inf_nan=False):
@@ -70,6 +74,14 @@ class Architecture(BaseModel, frozen=True, allow_inf_nan=False):
     @property
     def chunk_tokens(self) -> int:
         return -(-self.chunk_size // self.frames_a_token)
+
+    def picture_tokens(self, camera: str) -> int:
+        """In `compact`, keypoints make one. Only a wrist camera has a token for each cell too.
+
+        Given the cells of a view of the whole table, it learns the scenes by heart.
+        """
+        rows, columns = self.grid(camera)
+        return rows * columns * (not self.compact or on_wrist(camera)) + self.compact
 
     def grid(self, camera: str, stride: int = 32) -> tuple[int, int]:
         """Rows and columns of a backbone's features at this stride."""

@@ -19,9 +19,15 @@ def grid_code(rows: int, columns: int, channels: int) -> Floats:
 
 
 def cell_centres(rows: int, columns: int) -> Floats:
-    """Each cell's x and y, from -1 to 1."""
-    x, y = np.meshgrid(np.linspace(-1, 1, columns), np.linspace(-1, 1, rows))
+    """Each cell's x and y, from -3 to 3, so that a keypoint varies about as a scaled joint does."""
+    x, y = np.meshgrid(np.linspace(-3, 3, columns), np.linspace(-3, 3, rows))
     return np.column_stack([x.ravel(), y.ravel()]).astype(np.float32)
+
+
+def quarters(rows: int, columns: int) -> NDArray[np.int64]:
+    """Which quarter each cell is, of a grid half as fine whose cells each list their four."""
+    y, x = np.mgrid[:rows, :columns].reshape(2, -1)
+    return np.asarray(4 * (y // 2 * -(-columns // 2) + x // 2) + 2 * (y % 2) + x % 2, np.int64)
 
 
 def _waves(places: NDArray[np.generic], channels: int) -> Floats:

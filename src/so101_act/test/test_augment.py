@@ -8,16 +8,15 @@ pytest.importorskip("torch", reason="needs the extra `train`")
 from so101_act.training.augment import augmented, doubted
 
 
-def test_a_mark_stays_within_two_pixels_and_the_given_picture_is_left_alone():
+def test_a_mark_moves_as_told_and_the_given_picture_is_left_alone():
     rgb = np.full((120, 160, 3), 20, np.uint8)
     rgb[50, 70] = 255
     rgb.flags.writeable = False
-    pictures = [augmented(rgb, np.random.default_rng(seed)) for seed in range(60)]
-    places = np.array([np.unravel_index(p.min(axis=2).argmax(), (120, 160)) for p in pictures])
-    near = places[np.abs(places - (50, 70)).max(axis=1) <= 2]
-    assert len(near) >= 45  # A blot may cover or outshine it.
-    assert len(np.unique(near, axis=0)) > 12
-    assert {p.shape for p in pictures} == {rgb.shape}
+    draws = [augmented(rgb, np.random.default_rng(seed)) for seed in range(60)]
+    found = sum(picture[50 + y, 70 + x].min() > 120 for picture, (x, y) in draws)
+    assert found >= 55  # A blot may cover it.
+    assert {shift for _, shift in draws} == {(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)}
+    assert {picture.shape for picture, _ in draws} == {rgb.shape}
 
 
 def test_joints_are_doubted_only_while_the_arm_moves():

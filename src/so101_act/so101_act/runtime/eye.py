@@ -5,9 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from so101_act.architecture import COMPACT_WIDTHS, KEYPOINTS, RESNET_DEPTHS, RESNET_WIDTHS
+from so101_act.architecture import (
+    COMPACT_WIDTHS,
+    HEAT_STRIDE,
+    KEYPOINTS,
+    RESNET_DEPTHS,
+    RESNET_WIDTHS,
+)
 from so101_act.checkpoint import Checkpoint
-from so101_act.positions import cell_centres
+from so101_act.positions import cell_centres, quarters
 from so101_act.runtime.convolutions import ByteConvolutions, Convolutions, Ranges
 from so101_act.runtime.graph import BYTE, Graph
 from so101_core.ports import Image
@@ -64,18 +70,24 @@ def _resnet(checkpoint: Checkpoint, _camera: str, steps: Convolutions, x: str) -
 def _compact(checkpoint: Checkpoint, camera: str, steps: Convolutions, x: str) -> str:
     graph, shape, widths = steps.graph, checkpoint.architecture, COMPACT_WIDTHS
     eye, size = f"eyes.{list(shape.cameras).index(camera)}", shape.dim_model
+    tokens, grid = shape.picture_tokens(camera), shape.grid(camera, HEAT_STRIDE)
     stages = [steps.conv(x, f"{eye}.conv1", f"{eye}.bn1", (widths[0], 3, 4), 4, True)]
-    for stage, (before, after) in enumerate(pairwise(widths), start=1):
+    for stage, (before, after) in enumerate(pairwise(widths if tokens > 1 else widths[:-1]), 1):
         stages.append(_block(steps, stages[-1], f"{eye}.layer{stage}.0", before, after, 2))
-    cells = _project(graph, _cells(steps, stages[-1], widths[-1]), f"{eye}.cells", size, widths[-1])
-    fine = _cells(steps, stages[1], widths[1])
-    heat = _project(graph, fine, f"{eye}.heat", KEYPOINTS, widths[1], 1, 1)
+
+    def project(stage: int, name: str, channels: int) -> str:
+        cells = _cells(steps, stages[stage], widths[stage])
+        return _project(graph, cells, f"{eye}.{name}", channels, widths[stage])
+
+    context = graph.reshape(project(2, "wide_heat", 4 * KEYPOINTS), 1, -1, KEYPOINTS)
+    context = graph.op("Gather", context, quarters(*grid), axis=1)
+    heat = graph.op("Add", project(1, "heat", KEYPOINTS), context)
     shares = graph.op("Softmax", graph.op("Transpose", heat, perm=[0, 2, 1]))
-    centres = graph.op("MatMul", shares, cell_centres(*shape.grid(camera, 8)))
-    points = _project(graph, graph.reshape(centres, 1, 1, -1), f"{eye}.points", size, 2 * KEYPOINTS)
-    rows, columns = shape.grid(camera)
-    places = graph.weight(f"{eye}.places", rows * columns + 1, size)
-    return graph.op("Add", graph.op("Concat", cells, points, axis=1), places)
+    centres = graph.op("MatMul", shares, cell_centres(*grid))
+    x = _project(graph, graph.reshape(centres, 1, 1, -1), f"{eye}.points", size, 2 * KEYPOINTS)
+    if tokens > 1:
+        x = graph.op("Concat", project(3, "cells", size), x, axis=1)
+    return graph.op("Add", x, graph.weight(f"{eye}.places", tokens, size))
 
 
 def _block(steps: Convolutions, x: str, name: str, before: int, after: int, stride: int) -> str:

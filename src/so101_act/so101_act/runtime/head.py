@@ -18,18 +18,19 @@ def head_session(checkpoint: Checkpoint, threads: int, int8: bool) -> Any:
     """It takes `state`, and each camera's tokens under its key."""
     shape, graph = checkpoint.architecture, Graph(checkpoint.weights)
     size, layers = shape.dim_model, _Layers(checkpoint, graph, int8)
-    grids = {camera: shape.grid(camera) for camera in shape.cameras}
     codes = {
-        camera: np.zeros((rows * columns + 1, size))
+        camera: np.zeros((shape.picture_tokens(camera), size))
         if shape.compact
-        else grid_code(rows, columns, size)
-        for camera, (rows, columns) in grids.items()
+        else grid_code(*shape.grid(camera), size)
+        for camera in shape.cameras
     }
     places = np.vstack(
         [graph.weight("encoder_1d_feature_pos_embed.weight", 2, size), *codes.values()]
     )
     latent = graph.weight("encoder_latent_input_proj.bias", size)[None, None]
     state = layers.linear("state", "encoder_robot_state_input_proj", size, shape.state_dim, True)
+    for camera in shape.cameras if shape.compact else ():
+        state = graph.op("Add", state, graph.op("Gather", camera, np.array([-1]), axis=1))
     x: Value = graph.op("Concat", latent, state, *shape.cameras, axis=1)
     for index in range(shape.n_encoder_layers):
         x = layers.layer(x, f"encoder.layers.{index}", places, None)

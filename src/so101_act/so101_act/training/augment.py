@@ -6,15 +6,15 @@ import numpy as np
 from so101_act.positions import Floats
 from so101_core.ports import Image
 
-_SHIFT = 0.012
+_SHIFT = 0.008
 """Of the width. Much more would blur where things lie."""
 _LEVELS = np.linspace(0, 1, 256, dtype=np.float32)[:, None]
 _MOST_BLOTS, _BLOT = 3, (0.03, 0.14)
 _DOUBT = 0.15
 
 
-def augmented(rgb: Image, rng: np.random.Generator) -> Image:
-    """Another light, a nudged camera, and small things in the way."""
+def augmented(rgb: Image, rng: np.random.Generator) -> tuple[Image, tuple[int, int]]:
+    """Another light, a nudged camera, and small things in the way. Also how far it has moved."""
     height, width = rgb.shape[:2]
     gamma, gain, *tint = np.exp(rng.uniform(-0.25, 0.25, 5)).tolist()
     curves = np.minimum(_LEVELS**gamma * (255 * gain * np.array(tint, np.float32)), 255)
@@ -31,7 +31,7 @@ def augmented(rgb: Image, rng: np.random.Generator) -> Image:
             cv2.ellipse(picture, outline, colour, -1)
         else:
             cv2.fillConvexPoly(picture, cv2.boxPoints(outline).round().astype(np.int32), colour)
-    return np.asarray(picture)
+    return np.asarray(picture), (most - x, most - y)
 
 
 def doubted(states: Floats, rng: np.random.Generator) -> Floats:

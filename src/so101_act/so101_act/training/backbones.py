@@ -7,8 +7,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from so101_act.architecture import COMPACT_WIDTHS, KEYPOINTS, RESNET_WIDTHS, Architecture
-from so101_act.positions import cell_centres
+from so101_act.architecture import (
+    COMPACT_WIDTHS,
+    HEAT_STRIDE,
+    KEYPOINTS,
+    RESNET_WIDTHS,
+    Architecture,
+)
+from so101_act.positions import cell_centres, quarters
 
 Norm = Callable[[int], nn.Module]
 
@@ -53,7 +59,7 @@ class ResNet(nn.Module):
 
 
 class CompactEye(nn.Module):
-    """One camera's small ResNet. It gives finished tokens: its grid's, and one of keypoints.
+    """One camera's small ResNet. It gives finished tokens, of which the last holds the keypoints.
 
     A keypoint is the centre of a heat map. It moves with the thing that it has found, so a few
     hundred scenes teach where something lies better than they teach a grid's cells.
@@ -61,24 +67,35 @@ class CompactEye(nn.Module):
 
     def __init__(self, architecture: Architecture, camera: str) -> None:
         super().__init__()
-        widths, size = COMPACT_WIDTHS, architecture.dim_model
+        size, tokens = architecture.dim_model, architecture.picture_tokens(camera)
+        widths = COMPACT_WIDTHS if tokens > 1 else COMPACT_WIDTHS[:-1]
         self.conv1, self.bn1 = _conv(3, widths[0], 4, 4, 0), nn.BatchNorm2d(widths[0])
         for stage, (before, after) in enumerate(pairwise(widths), start=1):
             self.add_module(f"layer{stage}", nn.Sequential(Block(before, after, 2, nn.BatchNorm2d)))
-        self.heat = nn.Conv2d(widths[1], KEYPOINTS, 1)
-        self.points, self.cells = nn.Linear(2 * KEYPOINTS, size), nn.Linear(widths[-1], size)
-        rows, columns = architecture.grid(camera)
-        self.places = nn.Parameter(0.3 * torch.randn(rows * columns + 1, size))
-        centres = torch.from_numpy(cell_centres(*architecture.grid(camera, 8)))
-        self.register_buffer("centres", centres, persistent=False)
+        self.heat = nn.Linear(widths[1], KEYPOINTS)
+        self.wide_heat = nn.Linear(widths[2], 4 * KEYPOINTS)
+        self.points = nn.Linear(2 * KEYPOINTS, size)
+        self.cells = nn.Linear(widths[-1], size) if tokens > 1 else None
+        self.places = nn.Parameter(0.3 * torch.randn(tokens, size))
+        for name, make in (("centres", cell_centres), ("quarters", quarters)):
+            values = torch.from_numpy(make(*architecture.grid(camera, HEAT_STRIDE)))
+            self.register_buffer(name, values, persistent=False)
 
-    def forward(self, x: Tensor) -> Tensor:
+    def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
+        """Also the logarithms of the heat maps: sample, keypoint, cell."""
         fine = self.layer1(self.bn1(self.conv1(x)).relu_())
-        cells = self.cells(self.layer3(self.layer2(fine)).flatten(2).transpose(1, 2))
-        heat = self.heat(fine).flatten(2)
+        wide = self.layer2(fine)
+        context = self.wide_heat(_rows(wide)).reshape(len(x), -1, KEYPOINTS)
+        heat = self.heat(_rows(fine)) + context.index_select(1, self.quarters)
+        cells = [] if self.cells is None else [self.cells(_rows(self.layer3(wide)))]
         with torch.autocast(x.device.type, enabled=False):
-            points = self.points((heat.float().softmax(-1) @ self.centres).flatten(1))
-        return torch.cat([cells, points[:, None]], 1) + self.places
+            heat = heat.float().mT.log_softmax(-1)
+            points = self.points((heat.exp() @ self.centres).flatten(1))
+        return torch.cat([*cells, points[:, None]], 1) + self.places, heat
+
+
+def _rows(features: Tensor) -> Tensor:
+    return features.flatten(2).mT
 
 
 def _conv(before: int, after: int, size: int, stride: int, padding: int) -> nn.Module:

@@ -9,6 +9,7 @@ from torch import Tensor, distributed, nn
 from so101_act.architecture import Architecture
 from so101_act.scaling import Scale
 from so101_act.tensors import Tensors
+from so101_act.training.landmarks import LANDMARKS
 from so101_act.training.muon import Muon
 from so101_act.training.network import Act
 from so101_act.training.presets import Preset
@@ -17,7 +18,7 @@ from so101_core.errors import So101Error
 from so101_core.processor import cpu_has
 
 _LARGEST_GRADIENT = 10.0
-_MILESTONE_WEIGHT = 1.0
+_MILESTONE_WEIGHT, _LANDMARK_WEIGHT = 1.0, 0.1
 _WARM_UP, _DECAY = 100, 0.6
 """Steps; and the share of the run over which the rate falls to nothing."""
 
@@ -77,6 +78,9 @@ class Learner:
         if output.milestones is not None:
             known = milestones.isfinite()
             loss = loss + _MILESTONE_WEIGHT * _l1(output.milestones, milestones.nan_to_num(), known)
+        for heat, wanted in zip(output.heat, batch.heat, strict=True):
+            surprise = -(heat[:, :LANDMARKS] * wanted.to(self._device)).sum() / len(heat)
+            loss = loss + _LANDMARK_WEIGHT * surprise
         self.network.zero_grad()
         loss.backward()
         if not nn.utils.clip_grad_norm_(self.network.parameters(), _LARGEST_GRADIENT).isfinite():
@@ -130,7 +134,7 @@ class Learner:
             picture.to(self._device).permute(0, 3, 1, 2).to(dtype).sub_(offset).div_(span)
             for picture, (offset, span) in zip(batch.pictures, self._picture_scales, strict=True)
         ]
-        return pictures, [tensor.to(self._device) for tensor in batch[1:]]
+        return pictures, [tensor.to(self._device) for tensor in batch[2:]]
 
 
 def _is_inner(name: str) -> bool:

@@ -4,9 +4,11 @@ With a ResNet it is LeRobot's, weight for weight. `compact` differs in what help
 to learn in minutes:
 
 - each camera has a backbone of its own, whose tokens carry their place in their values too;
+- the keypoints are added to the state's token;
 - the decoder starts from each frame's code and the state's token, where LeRobot's has zeros;
 - three frames of a chunk share a token;
-- in training, a second head names the poses at the next grasp and release.
+- in training, a second head names the poses at the next grasp and release, and two keypoints are
+  told where to look: see `landmarks`.
 """
 
 from typing import NamedTuple
@@ -27,6 +29,7 @@ class Output(NamedTuple):
     divergence: Tensor
     """KL, of the latent from a standard normal; 0 unless actions were given."""
     milestones: Tensor | None
+    heat: list[Tensor]
 
 
 class Act(nn.Module):
@@ -81,9 +84,13 @@ class Act(nn.Module):
             mean, log_variance = self._posterior(state, actions, valid).float().chunk(2, -1)
             latent = mean + (log_variance / 2).exp() * torch.randn_like(mean)
             divergence = (mean**2 + log_variance.exp() - 1 - log_variance).sum(-1).mean() / 2
+        seen, heat = self._see(pictures)
         with exact:
-            own = self.encoder_latent_input_proj(latent), self.encoder_robot_state_input_proj(state)
-        tokens = torch.cat([torch.stack(own, 1), *self._picture_tokens(pictures)], 1)
+            own = self.encoder_robot_state_input_proj(state)
+            own = own + sum(each[:, -1] for each in seen if shape.compact)
+            tokens = torch.cat(
+                [torch.stack([self.encoder_latent_input_proj(latent), own], 1), *seen], 1
+            )
         places = torch.cat([self.encoder_1d_feature_pos_embed.weight, self.picture_places])
         memory = self.encoder(tokens, places)
         frames = self.decoder_pos_embed.weight
@@ -100,13 +107,15 @@ class Act(nn.Module):
                     1, (MILESTONES, -1)
                 )
             chunk = self.action_head(decoded.float()).reshape(len(state), -1, shape.action_dim)
-            return Output(chunk[:, : shape.chunk_size], divergence, milestones)
+            return Output(chunk[:, : shape.chunk_size], divergence, milestones, heat)
 
-    def _picture_tokens(self, pictures: list[Tensor]) -> list[Tensor]:
+    def _see(self, pictures: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
+        """Each camera's tokens; and its heat maps, if it has any."""
         if self.shape.compact:
-            return [eye(picture) for eye, picture in zip(self.eyes, pictures, strict=True)]
+            pairs = [eye(picture) for eye, picture in zip(self.eyes, pictures, strict=True)]
+            return [tokens for tokens, _ in pairs], [heat for _, heat in pairs]
         maps = (self.encoder_img_feat_input_proj(self.backbone(picture)) for picture in pictures)
-        return [features.flatten(2).transpose(1, 2) for features in maps]
+        return [features.flatten(2).transpose(1, 2) for features in maps], []
 
     def _posterior(self, state: Tensor, actions: Tensor, valid: Tensor | None) -> Tensor:
         count, frames = self.shape.chunk_tokens, self.shape.frames_a_token

@@ -26,6 +26,10 @@ _QUALITY, _LAYOUT = 92, 1
 class Reel:
     path: Path
 
+    def __len__(self) -> int:
+        with self.path.open("rb") as file:
+            return int.from_bytes(file.read(8), "little") // 8 - 1
+
     def picture(self, index: int) -> Image:
         with self.path.open("rb", buffering=0) as file:
             file.seek(8 * index)

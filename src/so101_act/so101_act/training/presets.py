@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from so101_act.architecture import Architecture
+from so101_act.architecture import Architecture, on_wrist
 from so101_core.errors import BadInputError
 
 
@@ -24,7 +24,7 @@ class Preset:
     network: dict[str, Any] = field(default_factory=dict)
 
     def size(self, camera: str, width: int, height: int) -> tuple[int, int]:
-        scale = min(1.0, self.widest["wrist" in camera.lower()] / width)
+        scale = min(1.0, self.widest[on_wrist(camera)] / width)
         return max(16, round(width * scale)), max(16, round(height * scale))
 
     def architecture(

@@ -7,11 +7,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from so101_act.architecture import Architecture
+from so101_act.architecture import HEAT_STRIDE, Architecture
 from so101_act.positions import Floats
 from so101_act.scaling import Scale
 from so101_act.training.augment import augmented, doubted
 from so101_act.training.corpus import Demonstration
+from so101_act.training.landmarks import heat_target, landmarks
 from so101_act.training.network import MILESTONES
 from so101_act.training.pictures import Reel
 from so101_data.layout import ACTION, STATE
@@ -22,11 +23,15 @@ _IMAGENET = Scale(
 _GREY = Scale(*np.array([[0.45], [0.25]], np.float32))
 _LEAST_SPAN = 1e-3
 _VALIDATION_SHARE, _BLOCK = 0.05, 5
+_STARTS = 2
+"""How many more times an episode's first frames are drawn."""
 
 
 class Batch(NamedTuple):
     pictures: list[Tensor]
     """For each camera, bytes: sample, row, column, colour."""
+    heat: list[Tensor]
+    """For each camera of a compact policy: where its first keypoints should be, if known."""
     state: Tensor
     actions: Tensor
     valid: Tensor
@@ -78,12 +83,26 @@ def fit_scales(shown: Sequence[Demonstration], shape: Architecture) -> dict[str,
     }
 
 
+class Lesson(NamedTuple):
+    shown: Demonstration
+    reels: list[Reel]
+    landmarks: list[Floats]
+    """By camera, as the reels are; empty for a policy without keypoints."""
+
+
+def lessons(
+    shown: Sequence[Demonstration], reels: Sequence[list[Reel]], shape: Architecture
+) -> list[Lesson]:
+    found = [landmarks(each) for each in zip(*reels, strict=True) if shape.compact]
+    return [Lesson(one, reels[n], [each[n] for each in found]) for n, one in enumerate(shown)]
+
+
 class Samples:
     """Indexed by step, as a DataLoader wants. Each of several processes gets its share."""
 
     def __init__(
         self,
-        episodes: Sequence[tuple[Demonstration, list[Reel]]],
+        episodes: Sequence[Lesson],
         frame_step: int,
         shape: Architecture,
         scales: dict[str, Scale],
@@ -95,18 +114,22 @@ class Samples:
         self._episodes, self._frame_step, self._shape = episodes, frame_step, shape
         self._scales, self._seed, self._size = scales, seed, size
         self._augment, self._share = augment, share
-        counts = [len(shown.state[::frame_step]) for shown, _ in episodes]
+        counts = [len(lesson.shown.state[::frame_step]) for lesson in episodes]
         self._places = [(e, index) for e, count in enumerate(counts) for index in range(count)]
-        jaw = np.concatenate([shown.state[:, -1] for shown, _ in episodes])
+        if shape.compact:  # Setting out is the one thing that the joints give no hint of.
+            first = shape.chunk_size // (3 * frame_step)
+            self._places += [place for place in self._places if place[1] <= first] * _STARTS
+        jaw = np.concatenate([lesson.shown.state[:, -1] for lesson in episodes])
         middle = float(np.mean(np.quantile(jaw, [0.1, 0.9])))
-        self._milestones = [milestones(shown, middle) for shown, _ in episodes]
+        self._milestones = [milestones(lesson.shown, middle) for lesson in episodes]
+        self._grids = [shape.grid(camera, HEAT_STRIDE) for camera in shape.cameras]
         self._order = -1, np.empty(0, int)
 
     def __getitem__(self, step: int) -> Batch:
         numbers = range(step * self._size, (step + 1) * self._size)[self._share]
-        pictures, *others = zip(*map(self._sample, numbers), strict=True)
-        by_camera = [torch.from_numpy(np.stack(each)) for each in zip(*pictures, strict=True)]
-        return Batch(by_camera, *(torch.from_numpy(np.stack(each)) for each in others))
+        pictures, heat, *others = zip(*map(self._sample, numbers), strict=True)
+        pictures, heat = ([*map(_stacked, zip(*each, strict=True))] for each in (pictures, heat))
+        return Batch(pictures, heat, *map(_stacked, others))
 
     def _sample(self, number: int) -> tuple[object, ...]:
         epoch, position = divmod(number, len(self._places))
@@ -114,12 +137,16 @@ class Samples:
             rng = np.random.default_rng([1, self._seed, epoch])
             self._order = epoch, rng.permutation(len(self._places))
         episode, index = self._places[self._order[1][position]]
-        (shown, reels), frame = self._episodes[episode], index * self._frame_step
+        (shown, reels, places), frame = self._episodes[episode], index * self._frame_step
         pictures = [reel.picture(index) for reel in reels]
-        joints = shown.state[frame]
+        joints, ahead = shown.state[frame], self._milestones[episode][frame]
+        places = [_as_of(each, ahead) for each in places]
         if self._augment:
             rng = np.random.default_rng([2, self._seed, number])
-            pictures = [augmented(picture, rng) for picture in pictures]
+            pictures, shifts = map(
+                list, zip(*(augmented(each, rng) for each in pictures), strict=True)
+            )
+            places = [each + shift for each, shift in zip(places, shifts, strict=False)]
             if self._shape.relative_joints:
                 joints = doubted(shown.state[frame : frame + self._shape.chunk_size // 3 + 1], rng)
         state, action = self._scales[STATE], self._scales[ACTION]
@@ -127,8 +154,20 @@ class Samples:
         valid = (frame + np.arange(self._shape.chunk_size) < len(shown.state)) | self._shape.compact
         return (
             pictures,
+            [heat_target(each, grid) for each, grid in zip(places, self._grids, strict=False)],
             (joints - state.offset) / state.span,
             (chunk_targets(shown, [frame], self._shape)[0] - action.offset) / action.span,
             valid,
-            (self._milestones[episode][frame] - state.offset) / state.span,
+            (ahead - state.offset) / state.span,
         )
+
+
+def _as_of(places: Floats, ahead: Floats) -> Floats:
+    """Where the thing is, and where it is to go, while these milestones are to come."""
+    to_shut, to_open = np.isfinite(ahead[:, 0])
+    thing = places[0] if to_shut else places[1] * (np.nan if to_open else 1)
+    return np.array([thing, places[1]])
+
+
+def _stacked(arrays: Sequence[np.ndarray]) -> Tensor:
+    return torch.from_numpy(np.stack(arrays))

@@ -18,7 +18,7 @@ from so101_act.training.imagenet import load_imagenet
 from so101_act.training.learner import Learner, Losses
 from so101_act.training.presets import Preset
 from so101_act.training.run_folder import Point, Progress, RunFolder
-from so101_act.training.samples import Samples, fit_scales, split
+from so101_act.training.samples import Samples, fit_scales, lessons, split
 from so101_act.training.team import Team
 from so101_core.errors import BadInputError, CancelledError
 from so101_core.files import locked
@@ -74,7 +74,8 @@ class Trainer:
         request.out.mkdir(parents=True, exist_ok=True)
         self.learner = self._learner()
         with meter("reading episodes", len(shown)) as advance:
-            self._reels = corpus.reels(len(shown) * team.rank // team.size, advance)
+            reels = corpus.reels(len(shown) * team.rank // team.size, advance)
+        self._lessons = lessons(shown, reels, shape)
 
     def run(self, report: Callable[[Progress, float], None]) -> None:
         """`report` is told of each new point, with the seconds left. Ctrl-C saves, and raises."""
@@ -128,7 +129,7 @@ class Trainer:
         return learner
 
     def _samples(self, part: int, augment: bool, share: slice) -> Samples:
-        episodes = [(self.corpus.demonstrations[i], self._reels[i]) for i in self.parts[part]]
+        episodes = [self._lessons[index] for index in self.parts[part]]
         data = episodes, self.corpus.frame_step, self._shape, self._scales
         return Samples(*data, self._request.seed, self._batch, augment, share)
 

@@ -1,0 +1,68 @@
+"""Where a fixed camera saw a thing taken from, and where put, by an episode's own pictures.
+
+A cube of five pixels is too faint to be found by way of the actions' error: a small network learns
+the scenes by heart instead. Told where to look, it learns the cube's looks from a few dozen.
+"""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from so101_act.architecture import HEAT_STRIDE
+from so101_act.positions import Floats
+from so101_act.training.pictures import Reel
+from so101_core.ports import Image
+
+LANDMARKS = 2
+_FIRST_CELL = 1.5
+"""The pixel on which a heat map's first cell is centred."""
+_SURROUNDINGS = 11
+"""Pixels across. A thing must be much smaller."""
+_FIXED = 0.35
+"""The correlation of detail, between an episode's start and middle, of a camera that stands."""
+_FAINTEST, _USUAL = 3.0, 5.0
+
+
+def landmarks(reels: Sequence[Reel]) -> Floats:
+    """For one camera: by episode, the x and y in pixels of both places; NaN if unseen."""
+    found = np.full((len(reels), LANDMARKS, 2), np.nan, np.float32)
+    sample = reels[:: 1 + len(reels) // 20]
+    if np.median([_likeness(reel) for reel in sample]) < _FIXED:
+        return found
+    # The arm never comes back exactly, and its edges would outshine the thing.
+    usual = np.mean([_changes(reel).sum(axis=0) > _FAINTEST for reel in sample], axis=0)
+    trust = 1 / (1 + (_USUAL * usual) ** 4)
+    for places, reel in zip(found, reels, strict=True):
+        for place, change in zip(places, _changes(reel) * trust, strict=True):
+            _, strength, _, spot = cv2.minMaxLoc(change)
+            place[:] = spot if strength > _FAINTEST else np.nan
+    return found
+
+
+def heat_target(places: Floats, grid: tuple[int, int]) -> Floats:
+    """For each place, its shares among the four nearest cells; none for NaN."""
+    cells = np.clip((places - _FIRST_CELL) / HEAT_STRIDE, 0, np.subtract(grid[::-1], 1))
+    across, down = (
+        np.fmax(0, 1 - np.abs(np.arange(n) - cells[:, [axis]])) for axis, n in enumerate(grid[::-1])
+    )
+    return np.asarray(down[..., None] * across[:, None], np.float32).reshape(len(places), -1)
+
+
+def _detail(rgb: Image) -> Floats:
+    grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
+    return np.abs(grey.astype(np.float32) - cv2.medianBlur(grey, _SURROUNDINGS))
+
+
+def _likeness(reel: Reel) -> float:
+    first, middle = (_detail(reel.picture(index)).ravel() for index in (0, len(reel) // 2))
+    first, middle = (np.sqrt(each) - np.sqrt(each).mean() for each in (first, middle))
+    return float(first @ middle / (np.linalg.norm(first) * np.linalg.norm(middle) + 1e-6))
+
+
+def _changes(reel: Reel) -> Floats:
+    """How much has changed by the episode's end: where detail has gone, and where it has come."""
+    first, last = reel.picture(0), reel.picture(len(reel) - 1)
+    changed = cv2.GaussianBlur(cv2.absdiff(first, last).mean(axis=2, dtype=np.float32), (0, 0), 1.5)
+    gone = cv2.GaussianBlur(_detail(first) - _detail(last), (0, 0), 3)
+    return np.asarray(changed * np.clip([gone, -gone], 0, 1))
