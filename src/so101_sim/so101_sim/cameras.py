@@ -43,10 +43,10 @@ class Exposure:
 
     def looks_like(self, other: "Exposure") -> bool:
         mine, theirs = ((e.camera, e.index, e.stamp, e.covered, e.stage) for e in (self, other))
-        places = (
+        here, there = (
             np.hstack([*e.poses, () if e.obstacle is None else e.obstacle]) for e in (self, other)
         )
-        return mine == theirs and np.array_equal(*places)
+        return mine == theirs and np.array_equal(here, there)
 
 
 class Shutter:

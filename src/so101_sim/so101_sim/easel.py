@@ -83,11 +83,9 @@ class Easel:
         if size not in self._buffers:
             self._model.vis.global_.offwidth, self._model.vis.global_.offheight = size
             self._buffers[size] = mujoco.MjrContext(self._model, mujoco.mjtFontScale.mjFONTSCALE_50)
-        model, buffer = self._model, self._buffers[size]
+        model, buffer, shown = self._model, self._buffers[size], self._shown.get(size, self._model)
         for texture in range(model.ntex):
-            if not np.array_equal(
-                *(_texels(m, texture) for m in (model, self._shown.get(size, model)))
-            ):
+            if not np.array_equal(_texels(model, texture), _texels(shown, texture)):
                 mujoco.mjr_uploadTexture(model, buffer, texture)
             if model.texture(texture).name == "table":
                 # Its texels are larger than pixels, so choosing a mipmap would only cost time.

@@ -128,8 +128,8 @@ class Samples:
     def __getitem__(self, step: int) -> Batch:
         numbers = range(step * self._size, (step + 1) * self._size)[self._share]
         pictures, heat, *others = zip(*map(self._sample, numbers), strict=True)
-        pictures, heat = ([*map(_stacked, zip(*each, strict=True))] for each in (pictures, heat))
-        return Batch(pictures, heat, *map(_stacked, others))
+        seen, wanted = ([*map(_stacked, zip(*each, strict=True))] for each in (pictures, heat))
+        return Batch(seen, wanted, *map(_stacked, others))
 
     def _sample(self, number: int) -> tuple[object, ...]:
         epoch, position = divmod(number, len(self._places))
