@@ -81,8 +81,12 @@ class CompactEye(nn.Module):
             values = torch.from_numpy(make(*architecture.grid(camera, HEAT_STRIDE)))
             self.register_buffer(name, values, persistent=False)
 
-    def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
-        """Also the logarithms of the heat maps: sample, keypoint, cell."""
+    def forward(self, x: Tensor, centres: Tensor | None) -> tuple[Tensor, Tensor]:
+        """Also the logarithms of the heat maps: sample, keypoint, cell.
+
+        `centres` gives each sample's cells their places, if its picture has been moved.
+        """
+        centres = self.centres if centres is None else centres
         fine = self.layer1(self.bn1(self.conv1(x)).relu_())
         wide = self.layer2(fine)
         context = self.wide_heat(_rows(wide)).reshape(len(x), -1, KEYPOINTS)
@@ -90,7 +94,7 @@ class CompactEye(nn.Module):
         cells = [] if self.cells is None else [self.cells(_rows(self.layer3(wide)))]
         with torch.autocast(x.device.type, enabled=False):
             heat = heat.float().mT.log_softmax(-1)
-            points = self.points((heat.exp() @ self.centres).flatten(1))
+            points = self.points((heat.exp() @ centres).flatten(1))
         return torch.cat([*cells, points[:, None]], 1) + self.places, heat
 
 

@@ -10,7 +10,8 @@ import cv2
 import numpy as np
 
 from so101_act.architecture import HEAT_STRIDE
-from so101_act.positions import Floats
+from so101_act.positions import Floats, cell_centres
+from so101_act.training.augment import Move
 from so101_act.training.pictures import Reel
 from so101_core.ports import Image
 
@@ -47,6 +48,14 @@ def heat_target(places: Floats, grid: tuple[int, int]) -> Floats:
         np.fmax(0, 1 - np.abs(np.arange(n) - cells[:, [axis]])) for axis, n in enumerate(grid[::-1])
     )
     return np.asarray(down[..., None] * across[:, None], np.float32).reshape(len(places), -1)
+
+
+def moved_centres(grid: tuple[int, int], move: Move) -> Floats:
+    """As `cell_centres`, for a picture that was moved: where each cell's content was before."""
+    centres = cell_centres(*grid)
+    pitch = (centres[-1] - centres[0]) / np.maximum(np.subtract(grid[::-1], 1), 1) / HEAT_STRIDE
+    pixels = HEAT_STRIDE * np.indices(grid, np.float32)[::-1].reshape(2, -1).T + _FIRST_CELL
+    return np.asarray(centres + pitch * (move.back(pixels) - pixels), np.float32)
 
 
 def _detail(rgb: Image) -> Floats:

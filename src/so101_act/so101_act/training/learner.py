@@ -70,9 +70,10 @@ class Learner:
     def learn(self, batch: Batch, step: int, progress: float) -> Losses:
         """`progress` runs from 0 to 1 over the run."""
         pictures, (state, actions, valid, milestones) = self._prepare(batch)
+        centres = [each.to(self._device) for each in batch.centres]
         self.network.train()
         with torch.autocast(self._device.type, torch.bfloat16, enabled=self.half):
-            output = self._shared(pictures, state, actions, valid)
+            output = self._shared(pictures, state, actions, valid, centres)
         l1 = _l1(output.actions, actions, valid[..., None])
         loss = l1 + self.network.shape.kl_weight * output.divergence
         if output.milestones is not None:
@@ -134,7 +135,7 @@ class Learner:
             picture.to(self._device).permute(0, 3, 1, 2).to(dtype).sub_(offset).div_(span)
             for picture, (offset, span) in zip(batch.pictures, self._picture_scales, strict=True)
         ]
-        return pictures, [tensor.to(self._device) for tensor in batch[2:]]
+        return pictures, [tensor.to(self._device) for tensor in batch[3:]]
 
 
 def _is_inner(name: str) -> bool:

@@ -76,6 +76,7 @@ class Act(nn.Module):
         state: Tensor,
         actions: Tensor | None = None,
         valid: Tensor | None = None,
+        centres: list[Tensor] | None = None,
     ) -> Output:
         """All are scaled already. `valid` tells which of the actions lie within their episode."""
         shape, exact = self.shape, torch.autocast(state.device.type, enabled=False)
@@ -84,7 +85,7 @@ class Act(nn.Module):
             mean, log_variance = self._posterior(state, actions, valid).float().chunk(2, -1)
             latent = mean + (log_variance / 2).exp() * torch.randn_like(mean)
             divergence = (mean**2 + log_variance.exp() - 1 - log_variance).sum(-1).mean() / 2
-        seen, heat = self._see(pictures)
+        seen, heat = self._see(pictures, centres)
         with exact:
             own = self.encoder_robot_state_input_proj(state)
             own = own + sum(each[:, -1] for each in seen if shape.compact)
@@ -109,10 +110,13 @@ class Act(nn.Module):
             chunk = self.action_head(decoded.float()).reshape(len(state), -1, shape.action_dim)
             return Output(chunk[:, : shape.chunk_size], divergence, milestones, heat)
 
-    def _see(self, pictures: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
+    def _see(
+        self, pictures: list[Tensor], centres: list[Tensor] | None
+    ) -> tuple[list[Tensor], list[Tensor]]:
         """Each camera's tokens; and its heat maps, if it has any."""
         if self.shape.compact:
-            pairs = [eye(picture) for eye, picture in zip(self.eyes, pictures, strict=True)]
+            views = zip(self.eyes, pictures, centres or [None] * len(pictures), strict=True)
+            pairs = [eye(*view) for eye, *view in views]
             return [tokens for tokens, _ in pairs], [heat for _, heat in pairs]
         maps = (self.encoder_img_feat_input_proj(self.backbone(picture)) for picture in pictures)
         return [features.flatten(2).transpose(1, 2) for features in maps], []

@@ -7,12 +7,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from so101_act.architecture import HEAT_STRIDE, Architecture
+from so101_act.architecture import HEAT_STRIDE, Architecture, on_wrist
 from so101_act.positions import Floats
 from so101_act.scaling import Scale
-from so101_act.training.augment import augmented, doubted
+from so101_act.training.augment import Move, augmented, displaced, doubted
 from so101_act.training.corpus import Demonstration
-from so101_act.training.landmarks import heat_target, landmarks
+from so101_act.training.landmarks import heat_target, landmarks, moved_centres
 from so101_act.training.network import MILESTONES
 from so101_act.training.pictures import Reel
 from so101_data.layout import ACTION, STATE
@@ -31,7 +31,8 @@ class Batch(NamedTuple):
     pictures: list[Tensor]
     """For each camera, bytes: sample, row, column, colour."""
     heat: list[Tensor]
-    """For each camera of a compact policy: where its first keypoints should be, if known."""
+    centres: list[Tensor]
+    """For each camera of a compact policy: where its first keypoints should be, and its cells."""
     state: Tensor
     actions: Tensor
     valid: Tensor
@@ -122,14 +123,13 @@ class Samples:
         jaw = np.concatenate([lesson.shown.state[:, -1] for lesson in episodes])
         middle = float(np.mean(np.quantile(jaw, [0.1, 0.9])))
         self._milestones = [milestones(lesson.shown, middle) for lesson in episodes]
-        self._grids = [shape.grid(camera, HEAT_STRIDE) for camera in shape.cameras]
         self._order = -1, np.empty(0, int)
 
     def __getitem__(self, step: int) -> Batch:
         numbers = range(step * self._size, (step + 1) * self._size)[self._share]
-        pictures, heat, *others = zip(*map(self._sample, numbers), strict=True)
-        seen, wanted = ([*map(_stacked, zip(*each, strict=True))] for each in (pictures, heat))
-        return Batch(seen, wanted, *map(_stacked, others))
+        columns = list(zip(*map(self._sample, numbers), strict=True))
+        pictures, heat, centres = ([*map(_stacked, zip(*c, strict=True))] for c in columns[:3])
+        return Batch(pictures, heat, centres, *map(_stacked, columns[3:]))
 
     def _sample(self, number: int) -> tuple[object, ...]:
         epoch, position = divmod(number, len(self._places))
@@ -138,23 +138,29 @@ class Samples:
             self._order = epoch, rng.permutation(len(self._places))
         episode, index = self._places[self._order[1][position]]
         (shown, reels, places), frame = self._episodes[episode], index * self._frame_step
-        pictures = [reel.picture(index) for reel in reels]
         joints, ahead = shown.state[frame], self._milestones[episode][frame]
-        places = [_as_of(each, ahead) for each in places]
-        if self._augment:
-            rng = np.random.default_rng([2, self._seed, number])
-            pictures, shifts = map(
-                list, zip(*(augmented(each, rng) for each in pictures), strict=True)
-            )
-            places = [each + shift for each, shift in zip(places, shifts, strict=False)]
-            if self._shape.relative_joints:
-                joints = doubted(shown.state[frame : frame + self._shape.chunk_size // 3 + 1], rng)
+        shape, rng = self._shape, np.random.default_rng([2, self._seed, number])
+        pictures, heat, centres = [], [], []
+        for which, camera in enumerate(shape.cameras):
+            picture, nudge, move = reels[which].picture(index), Move(), Move()
+            if self._augment:
+                picture, nudge = augmented(picture, rng)
+            if self._augment and shape.compact and not on_wrist(camera):
+                picture, move = displaced(picture, rng)
+            pictures.append(picture)
+            if shape.compact:
+                grid = shape.grid(camera, HEAT_STRIDE)
+                heat.append(heat_target(move.of(nudge.of(_as_of(places[which], ahead))), grid))
+                centres.append(moved_centres(grid, move))
+        if self._augment and shape.relative_joints:
+            joints = doubted(shown.state[frame : frame + shape.chunk_size // 3 + 1], rng)
         state, action = self._scales[STATE], self._scales[ACTION]
         # The compact policy is to learn to stay where an episode ends.
         valid = (frame + np.arange(self._shape.chunk_size) < len(shown.state)) | self._shape.compact
         return (
             pictures,
-            [heat_target(each, grid) for each, grid in zip(places, self._grids, strict=False)],
+            heat,
+            centres,
             (joints - state.offset) / state.span,
             (chunk_targets(shown, [frame], self._shape)[0] - action.offset) / action.span,
             valid,
