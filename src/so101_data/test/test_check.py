@@ -137,6 +137,15 @@ def test_video_that_disagrees_with_the_table(tmp_path, code, change):
     assert found(foreign(tmp_path, episodes, pictures)) == {code: [1]}
 
 
+def test_a_lamp_that_moves_swaps_no_cameras(tmp_path):
+    pictures = films(episodes := shown(3))
+    ramp = np.linspace(0, 170, SIZE[0])[:, None]
+    for camera, ramps in (("wrist", (ramp, ramp[::-1])), ("top", (ramp[::-1], ramp))):
+        for index, film in enumerate(pictures[camera]):
+            pictures[camera][index] = (np.array(film) / 3 + ramps[index == 2]).astype(np.uint8)
+    assert "cameras_swapped" not in found(foreign(tmp_path, episodes, pictures))
+
+
 def test_cameras_that_trade_places(tmp_path):
     pictures = films(episodes := shown(3))
     pictures["wrist"][2], pictures["top"][2] = pictures["top"][2], pictures["wrist"][2]
@@ -181,6 +190,19 @@ def test_what_only_our_notes_can_tell(tmp_path):
         "calibration_boundary",
     )
     assert found(tmp_path) == {code: [index] for index, code in enumerate(codes, 1)}
+
+
+def test_pictures_that_arrive_as_frames_fall_due_are_no_slow_camera(tmp_path):
+    spec = Spec("abc", {"top": SIZE}, 2 * FPS)
+    with DatasetWriter(tmp_path, spec) as writer:
+        for seed, beating in enumerate((False, True)):
+            writer.begin(TASK, GAINS)
+            for frame, sample in enumerate(samples(demonstration(seed, spec.fps, 4), spec)):
+                stamp = 100 + (frame - (beating and frame % 3 == 1)) / spec.fps
+                picture = Picture(stamp, sample.pictures["top"].rgb)
+                writer.add(replace(sample, pictures={"top": picture}))
+            writer.commit("success")
+    assert "capture_gaps" not in found(tmp_path)
 
 
 def test_a_slow_camera_is_advice_until_it_slows_further(tmp_path):

@@ -61,7 +61,7 @@ def doubted(states: Floats, rng: np.random.Generator) -> Floats:
 
     In a scripted move the joints alone tell where it leads, and a policy would stop looking.
     """
-    noise = rng.standard_normal(states.shape[1]).astype(np.float32)
+    noise = np.asarray(rng.standard_normal(states.shape[1]), np.float32)
     noise[-1] = 0
     return np.asarray(states[0] + _DOUBT * np.abs(states[-1] - states[0])[:-1].max() * noise)
 

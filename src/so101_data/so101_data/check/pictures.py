@@ -2,8 +2,10 @@
 
 from itertools import combinations, islice
 
+import cv2
 import numpy as np
 from av.video.reformatter import VideoReformatter
+from numpy.typing import NDArray
 
 from so101_core.frames import Array
 from so101_core.joints import GRIPPER
@@ -74,9 +76,7 @@ class PictureCheck:
             if np.abs(grey - anchor).max() > _UNCHANGED:
                 anchor, since = grey, count
             if not count:
-                self._openings[camera][episode.index] = (
-                    grey.reshape(12, 4, 16, 4).mean((1, 3)).ravel()
-                )
+                self._openings[camera][episode.index] = _outlines(grey)
             is_blank = is_blank and grey.std() < _FEATURELESS and not 20 < grey.mean() < 240
             seen.append((np.maximum(np.abs(grey - last) - 1, 0).mean(), since))
             last = grey
@@ -151,6 +151,12 @@ class PictureCheck:
         if fewer := min(reversed(sides), key=len):
             evidence = f"{one} and {other} show what the other one does in the other episodes."
             self._found.add("cameras_swapped", fewer, evidence, one + other)
+
+
+def _outlines(grey: NDArray[np.int16]) -> Array:
+    """A moved lamp changes the broad shades, and can make one view's like the other's."""
+    coarse = grey.reshape(12, 4, 16, 4).mean((1, 3))
+    return np.asarray(coarse - cv2.blur(coarse, (5, 5), borderType=cv2.BORDER_REPLICATE)).ravel()
 
 
 def _correlation(later: Array, earlier: Array, lag: int) -> float:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from so101_core.frames import Array
 from so101_core.joints import JOINTS
 from so101_data.check.findings import Findings
 from so101_data.metadata import Episode
@@ -66,9 +67,16 @@ class NoteCheck:
                 evidence = f"{who} paused for {steps.max():.2f} s after frame {steps.argmax()}."
                 self._found.of(episode, "capture_gaps", evidence, camera)
             if camera:
-                self._rates.setdefault(camera, {})[episode] = float(np.mean(steps > 0)) * fps
+                self._rates.setdefault(camera, {})[episode] = _camera_rate(steps, fps)
             elif abs(steps.mean() * fps - 1) > _RATE_SLACK:
                 evidence = (
                     f"{who} were read every {steps.mean() * 1e3:.0f} ms, not {1e3 / fps:.0f}."
                 )
                 self._found.of(episode, "capture_gaps", evidence)
+
+
+def _camera_rate(steps: Array, fps: float) -> float:
+    """Pictures that arrive just as frames fall due are now and then passed over: one in three."""
+    if not len(fresh := steps[steps > 0]):
+        return 0.0
+    return float(min(fps, 1 / np.quantile(fresh, 0.25), 1.5 * fps * len(fresh) / len(steps)))
