@@ -28,6 +28,7 @@ ROSDEP_KEYS = {
     "yaml": "python3-yaml",
 }
 FROM_PYPI = {
+    "OpenGL": "mujoco",
     "av": "av",
     "click": "typer",
     "huggingface_hub": "huggingface-hub",
