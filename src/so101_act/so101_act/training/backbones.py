@@ -89,16 +89,16 @@ class CompactEye(nn.Module):
         centres = self.centres if centres is None else centres
         fine = self.layer1(self.bn1(self.conv1(x)).relu_())
         wide = self.layer2(fine)
-        context = self.wide_heat(_rows(wide)).reshape(len(x), -1, KEYPOINTS)
-        heat = self.heat(_rows(fine)) + context.index_select(1, self.quarters)
-        cells = [] if self.cells is None else [self.cells(_rows(self.layer3(wide)))]
+        context = self.wide_heat(cell_rows(wide)).reshape(len(x), -1, KEYPOINTS)
+        heat = self.heat(cell_rows(fine)) + context.index_select(1, self.quarters)
+        cells = [] if self.cells is None else [self.cells(cell_rows(self.layer3(wide)))]
         with torch.autocast(x.device.type, enabled=False):
             heat = heat.float().mT.log_softmax(-1)
             points = self.points((heat.exp() @ centres).flatten(1))
         return torch.cat([*cells, points[:, None]], 1) + self.places, heat
 
 
-def _rows(features: Tensor) -> Tensor:
+def cell_rows(features: Tensor) -> Tensor:
     return features.flatten(2).mT
 
 

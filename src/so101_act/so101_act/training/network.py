@@ -18,7 +18,7 @@ from torch import Tensor, nn
 
 from so101_act.architecture import RESNET_DEPTHS, RESNET_WIDTHS, Architecture
 from so101_act.positions import grid_code, sequence_code
-from so101_act.training.backbones import CompactEye, ResNet
+from so101_act.training.backbones import CompactEye, ResNet, cell_rows
 from so101_act.training.transformer import Stack
 
 MILESTONES = 2
@@ -119,7 +119,7 @@ class Act(nn.Module):
             pairs = [eye(*view) for eye, *view in views]
             return [tokens for tokens, _ in pairs], [heat for _, heat in pairs]
         maps = (self.encoder_img_feat_input_proj(self.backbone(picture)) for picture in pictures)
-        return [features.flatten(2).transpose(1, 2) for features in maps], []
+        return [cell_rows(features) for features in maps], []
 
     def _posterior(self, state: Tensor, actions: Tensor, valid: Tensor | None) -> Tensor:
         count, frames = self.shape.chunk_tokens, self.shape.frames_a_token
