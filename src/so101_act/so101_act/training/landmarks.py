@@ -5,6 +5,7 @@ the scenes by heart instead. Told where to look, it learns the cube's looks from
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 import cv2
 import numpy as np
@@ -52,10 +53,17 @@ def heat_target(places: Floats, grid: tuple[int, int]) -> Floats:
 
 def moved_centres(grid: tuple[int, int], move: Move) -> Floats:
     """As `cell_centres`, for a picture that was moved: where each cell's content was before."""
+    centres, pitch, pixels = _cells(grid)
+    return np.asarray(centres + pitch * (move.back(pixels) - pixels), np.float32)
+
+
+@cache
+def _cells(grid: tuple[int, int]) -> tuple[Floats, Floats, Floats]:
+    """Their centres as the network has them, a pixel's size in those units, and their pixels."""
     centres = cell_centres(*grid)
     pitch = (centres[-1] - centres[0]) / np.maximum(np.subtract(grid[::-1], 1), 1) / HEAT_STRIDE
     pixels = HEAT_STRIDE * np.indices(grid, np.float32)[::-1].reshape(2, -1).T + _FIRST_CELL
-    return np.asarray(centres + pitch * (move.back(pixels) - pixels), np.float32)
+    return centres, pitch, pixels
 
 
 def _detail(rgb: Image) -> Floats:
