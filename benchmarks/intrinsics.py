@@ -10,10 +10,10 @@ from contextlib import closing
 import numpy as np
 
 from so101_core.config import load_config
+from so101_core.errors import PoorViewsError
+from so101_core.frames import CAMERAS
 from so101_perception.lens_calibration import calibrate_live
-from so101_perception.lens_fit import PoorViewsError
 from so101_sim.board_views import BoardCamera
-from so101_sim.cameras import CAMERAS
 from so101_sim.profiles import PROFILES
 from so101_sim.scenario import draw_scenario
 

@@ -23,10 +23,10 @@ from so101_act.policy import Observation, Policy
 from so101_act.runtime.tuning import tuned
 from so101_bringup.bench import twin_bench
 from so101_core.config import load_config
+from so101_core.frames import CAMERAS
 from so101_core.ports import Image
 from so101_data import layout, synthetic
 from so101_data.framing import fit
-from so101_data.plan import CAMERAS
 from so101_data.spec import Spec
 from so101_data.writer import DatasetWriter
 

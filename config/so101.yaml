@@ -46,7 +46,7 @@ cameras:
     width: 640            # pixels; a real camera is asked for this mode
     height: 480
     rate: 30              # frames a second
-    vertical_view: 0.8203 # the twin's only; a real camera's comes from its intrinsics
+    vertical_view: 0.8203 # the twin's; for a real camera, a guess until it has intrinsics
   overhead:
     device: ""
     intrinsics: ""

@@ -55,6 +55,8 @@ class ActNode(So101Node):
                     for name, value in runner.trace.summary().items():
                         setattr(result, name, value)
         except OSError as error:
+            if request.out is None:
+                raise
             raise BadInputError(f"{request.out}: {error.strerror}. Name another folder.") from None
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
 from so101_act import card as cards
-from so101_act import scaling
+from so101_act import scaling, shipped
 from so101_act.architecture import Architecture
 from so101_act.card import Card
 from so101_act.scaling import Scale
@@ -79,12 +79,9 @@ def chosen_folder(path: Path | None, step: int | None) -> Path | None:
     return path and find_checkpoint(path, step)
 
 
-def load_checkpoint(path: Path | None) -> Checkpoint:
-    if path is None:
-        raise BadInputError(
-            "No policy comes with so101. Make one with 'so101 train', and give --checkpoint DIR."
-        )
-    folder = find_checkpoint(path)
+def load_checkpoint(path: Path | str | None = None) -> Checkpoint:
+    """Without a path, the policy that comes with so101."""
+    folder = find_checkpoint(Path(path or shipped.FOLDER))
     architecture, modes = _read_config(folder / CONFIG)
     tensors = read_tensors(folder / WEIGHTS)
     statistics = scaling.read_statistics(folder, tensors, list(modes))
@@ -97,7 +94,8 @@ def load_checkpoint(path: Path | None) -> Checkpoint:
             raise BadInputError(f"{folder}: the statistics of {key} do not fit it. {_REMEDY}")
     has_card = (folder / cards.FILE).exists()
     card = cards.load_card(folder) if has_card else _guessed_card(statistics)
-    if any(row and len(row) != architecture.state_dim for row in (card.low, card.high, card.start)):
+    rows = (row for row in (card.low, card.high, card.start) if row is not None)
+    if any(len(row) != architecture.state_dim for row in rows):
         raise BadInputError(f"{folder}: its ranges have another number of joints. {_REMEDY}")
     weights = {k.removeprefix(_PREFIX): v for k, v in tensors.items() if k.startswith(_PREFIX)}
     return Checkpoint(architecture, weights, scales, card)

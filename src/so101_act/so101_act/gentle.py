@@ -21,8 +21,7 @@ _CLEAR_ORDER, _FOLLOWED = 4.0, 0.7
 class Gentle:
     def __init__(self, cycle: Cycle, terms: Terms, is_clear: Callable[[Array], bool]) -> None:
         """`is_clear` tells whether a pose touches nothing."""
-        calibration = cycle.calibration
-        ends = np.transpose([(joint.range_min, joint.range_max) for joint in calibration.joints])
+        calibration, ends = cycle.calibration, cycle.calibration.ends
         spans = (np.ptp(from_ticks(ends, calibration, u), axis=0) for u in (terms.units, "degrees"))
         self._degree = np.divide(*spans)
         """In the policy's units."""

@@ -9,10 +9,9 @@ from rclpy.qos import QoSProfile, ReliabilityPolicy
 from std_msgs.msg import Header
 
 from so101_act.runner import Ports
-from so101_core.frames import Array
+from so101_core.frames import CAMERAS, Array
 from so101_core.job import JobClock
 from so101_core.ports import Viewfinder
-from so101_data.plan import CAMERAS
 from so101_hardware import sts3215 as sts
 from so101_hardware.cycle import Cycle
 from so101_hardware.cycles_node import hearing_cycles

@@ -8,9 +8,9 @@ from so101_act.card import Card
 from so101_act.checkpoint import Checkpoint
 from so101_act.request import FASTEST, Request
 from so101_core.errors import BadInputError
-from so101_core.frames import Array
+from so101_core.frames import CAMERAS, Array
 from so101_core.joints import GRIPPER, JOINTS
-from so101_data.plan import CAMERAS
+from so101_data.layout import in_another_order
 from so101_data.units import Units, from_ticks
 from so101_hardware.cycle import Cycle
 
@@ -38,9 +38,7 @@ def agree(checkpoint: Checkpoint, cycle: Cycle, request: Request) -> Terms:
             f"The policy reads {shape.state_dim} joints and moves {shape.action_dim}, and this arm "
             "has 6. Name one that was trained on a single SO arm."
         )
-    if any(
-        n in name and i != j for i, n in enumerate(JOINTS) for j, name in enumerate(card.joints)
-    ):
+    if in_another_order(card.joints):
         raise BadInputError(
             f"The policy's joints are in another order. Train on: {', '.join(JOINTS)}."
         )
@@ -50,6 +48,8 @@ def agree(checkpoint: Checkpoint, cycle: Cycle, request: Request) -> Terms:
         warnings = _calibration(card, cycle, request) + _gains(card, cycle)
         _ranges(card, cycle, units)
     fps = request.fps or card.fps or _USUAL_RATE
+    if card.fps is not None and fps > card.fps:
+        raise BadInputError(f"The policy learned its moves at {card.fps:g} Hz. Leave out --fps.")
     if fps > FASTEST:
         raise BadInputError(f"The policy runs at {fps:g} Hz. Give --fps {FASTEST} or less.")
     if card.fps is None and request.fps is None:
@@ -83,10 +83,10 @@ def _cameras(keys: list[str], request: Request) -> dict[str, str]:
     if strange := [name for name in cameras.values() if name not in CAMERAS]:
         raise BadInputError(
             f"The policy's cameras are {listed}, and ours are wrist and overhead. Say which is "
-            f"which, as in --cameras {strange[0]}=overhead."
+            f"which, as in --camera-names {strange[0]}=overhead."
         )
     if len(set(cameras.values())) < len(keys):
-        raise BadInputError(f"Both of {listed} are given the same camera. Mend --cameras.")
+        raise BadInputError(f"Both of {listed} are given the same camera. Mend --camera-names.")
     return cameras
 
 
@@ -120,8 +120,7 @@ def _gains(card: Card, cycle: Cycle) -> list[str]:
 def _ranges(card: Card, cycle: Cycle, units: Units) -> None:
     if card.low is None or card.high is None:
         return
-    ticks = np.transpose([(j.range_min, j.range_max) for j in cycle.calibration.joints])
-    least, most = np.sort(from_ticks(ticks, cycle.calibration, units), axis=0)
+    least, most = np.sort(from_ticks(cycle.calibration.ends, cycle.calibration, units), axis=0)
     state = state_of(cycle, units)
     for index, (name, low, high) in enumerate(zip(JOINTS, card.low, card.high, strict=True)):
         trained = f"In training, {name} lay between {low:.0f} and {high:.0f} {units}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from so101_core.errors import BadInputError
-from so101_data.plan import CAMERAS
+from so101_core.frames import CAMERAS
 from so101_data.spec import check_task
 from so101_data.units import Units
 
@@ -19,7 +19,7 @@ class Request:
     """Raises BadInputError if it cannot be met."""
 
     checkpoint: Path | None = None
-    """None leaves it to the act node's parameter."""
+    """None stands for the act node's parameter, or else the policy that comes with so101."""
     task: str = ""
     seconds: float = 40.0
     ensemble: bool = True
@@ -37,10 +37,14 @@ class Request:
             check_task(self.task)
         if not 0 < self.seconds <= LONGEST_RUN:
             raise BadInputError(f"The time is {self.seconds} s. Give up to {LONGEST_RUN:.0f} s.")
-        if self.precision not in PRECISIONS:
-            raise BadInputError(f"The precision is {self.precision!r}. Choose auto, fp32 or int8.")
+        check_precision(self.precision)
         if self.fps is not None and not 1 <= self.fps <= FASTEST:
             raise BadInputError(f"The rate is {self.fps}. Give 1 to {FASTEST} frames a second.")
+
+
+def check_precision(name: str) -> None:
+    if name not in PRECISIONS:
+        raise BadInputError(f"The precision is {name!r}. Choose auto, fp32 or int8.")
 
 
 def parse_camera_pairs(text: str) -> dict[str, str]:

@@ -4,11 +4,11 @@ import tempfile
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
-from so101_act import gentle
+from so101_act import gentle, shipped
 from so101_act.checkpoint import Checkpoint
 from so101_act.conduct import Conduct
 from so101_act.control import DAMAGED, Control, Senses, Servos
@@ -61,14 +61,24 @@ class Runner:
         self._config, self.trace = config, Trace(request.task)
         self._paths = PathPlanner(ports.alignment.model(config), ports.alignment.config(config))
 
+    @property
+    def gentle(self) -> bool:
+        """Whether that was asked for, or the shipped policy has met another arm than its own."""
+        return self._request.gentle
+
     def run(self) -> str:
         """Returns a sentence, or raises. The arm is left holding its pose."""
-        request, ports = self._request, self._ports
-        terms = agree(self._checkpoint, ports.servos.cycle(), request)
+        ports, cycle = self._ports, self._ports.servos.cycle()
+        foreign = self._checkpoint.card.calibration != cycle.calibration.identity
+        if self._request.checkpoint is None and foreign:
+            self._say(shipped.ELSEWHERE)
+            self._request = replace(self._request, gentle=True)
+        request = self._request
+        terms = agree(self._checkpoint, cycle, request)
         if request.out is not None:
             request.out.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=request.out).close()
-        self._say(f"The checkpoint fits this arm: {terms.units}, {terms.fps:g} Hz.")
+        self._say(f"The servos answer, and the checkpoint loads: {terms.units}, {terms.fps:g} Hz.")
         for warning in terms.warnings:
             self._say(warning)
         if request.task:

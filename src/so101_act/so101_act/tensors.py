@@ -29,5 +29,5 @@ def read_tensors(path: Path) -> Tensors:
         raise BadInputError(f"{path} has over 4 GiB, which no ACT has. Name an ACT's checkpoint.")
     try:
         return {key: np.asarray(value, np.float32) for key, value in load_file(path).items()}
-    except (SafetensorError, TypeError, ValueError, AttributeError) as error:
+    except (SafetensorError, OSError, TypeError, ValueError, AttributeError) as error:
         raise BadInputError(f"{path} cannot be read ({error}). Copy it again.") from None

@@ -8,7 +8,7 @@ import numpy as np
 
 from so101_align.fit import Fitter
 from so101_align.poses import PoseChooser
-from so101_align.verdict import Outcome, conclude, implausible, working_poses
+from so101_align.verdict import AlignResult, conclude, implausible, working_poses
 from so101_align.views import LONGEST_DELAY, View, view_of
 from so101_core.alignment import Alignment
 from so101_core.config import Config
@@ -51,7 +51,7 @@ class Aligner:
         self._rng = np.random.default_rng(0)
         self._views: list[View] = []
 
-    def run(self, calibration: str) -> Outcome:
+    def run(self, calibration: str) -> AlignResult:
         """Leaves the arm at home. `calibration` is the identity of the arm's."""
         clock, arm = self._ports.clock, self._ports.arm
         started = clock.now()

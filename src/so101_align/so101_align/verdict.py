@@ -21,20 +21,24 @@ FEWEST_POSES, FEWEST_CORNERS = 16, 3
 WORST_ERROR, MOST_DOUBT = 0.006, 0.003
 
 _LEFT_OUT = 4  # one pose in this many
-# Beyond these, something is wrong that a fit must not paper over: the limit, and what to do.
+_DEGREES, _MM = (math.degrees(1), "deg"), (1e3, "mm")
+_TIGHTEN = "Tighten the screws in the arm's joints."
+_REMOUNT = "Fix the wrist camera on the standard mount."
+_CLAMP = "Clamp the base flat on the table, where 'so101 tags print' shows it."
+# Beyond these, something is wrong that a fit must not paper over: name, limit, unit, what to do.
 _PLAUSIBLE = {
-    "zeros": (math.radians(15), "Run 'so101 calibrate'."),
-    "sag": (0.06, "Tighten the screws in the arm's joints."),
-    "play": (0.04, "Tighten the screws in the arm's joints."),
-    "base_shift": (0.05, "Clamp the base where 'so101 tags print' shows it."),
-    "base_tilt": (math.radians(4), "Clamp the base flat on the table."),
-    "camera_shift": (0.02, "Fix the wrist camera on the standard mount."),
-    "camera_turn": (math.radians(15), "Fix the wrist camera on the standard mount."),
+    "zeros": ("error of the zero", math.radians(15), _DEGREES, "Run 'so101 calibrate'."),
+    "sag": ("sag", 0.06, (math.degrees(1), "deg per N*m"), _TIGHTEN),
+    "play": ("play", 0.04, _DEGREES, _TIGHTEN),
+    "base_shift": ("shift of the base", 0.05, _MM, _CLAMP),
+    "base_tilt": ("tilt of the base", math.radians(4), _DEGREES, _CLAMP),
+    "camera_shift": ("shift of the wrist camera", 0.02, _MM, _REMOUNT),
+    "camera_turn": ("turn of the wrist camera", math.radians(15), _DEGREES, _REMOUNT),
 }
 
 
 @dataclass(frozen=True)
-class Outcome:
+class AlignResult:
     alignment: Alignment | None
     """None if the fit is refused."""
     refusal: str
@@ -67,7 +71,7 @@ def conclude(
     overhead: Array,
     calibration: str,
     arm_time: float,
-) -> Outcome:
+) -> AlignResult:
     still = [view for view in views if not view.sweeping]
     left_out = still[_LEFT_OUT - 1 :: _LEFT_OUT]
     used = [view for view in views if not any(view is other for other in left_out)]
@@ -89,7 +93,7 @@ def conclude(
             | ({} if len(still) < len(views) else {"stamp_delay": None})
         )
     counts = len(still) - len(left_out), len(left_out)
-    return Outcome(alignment, refusal, before, after, *counts, arm_time)
+    return AlignResult(alignment, refusal, before, after, *counts, arm_time)
 
 
 def working_poses(config: Config) -> list[Array]:
@@ -122,13 +126,13 @@ def _refusal(fit: Fit, error: float, poses: int, corners: int) -> str:
 
 def implausible(fit: Fit) -> str:
     """Why its values cannot be believed; empty if they can."""
-    for name, (limit, remedy) in _PLAUSIBLE.items():
-        values = np.abs(getattr(fit.alignment, name))
+    for key, (name, limit, (factor, unit), remedy) in _PLAUSIBLE.items():
+        values = np.abs(getattr(fit.alignment, key))
         if values.max() > limit:
             where = f" of {ARM_JOINTS[int(values.argmax())]}" if len(values) == 5 else ""
             return (
-                f"The fit's {name}{where} is {values.max():.3f}, and {limit:.3f} is the most that "
-                f"is believed. {remedy}"
+                f"The fitted {name}{where} is {factor * values.max():.1f} {unit}, and "
+                f"{factor * limit:.1f} is the most that is believed. {remedy}"
             )
     scale, delay = fit.alignment.tag_scale, fit.alignment.stamp_delay or 0.0
     if abs(scale - 1) > 0.04:

@@ -70,6 +70,13 @@ class Bench:
         """It waits on the clock of the job that runs at the time."""
         return self.open_camera(name, self._current, calibrated)
 
+    def judged(self) -> dict[str, object]:
+        """For a verb's result: on a twin, what its judge says. Nothing acts on that."""
+        if self.attendant is None:
+            return {}
+        verdict = self.attendant.twin.verdict()
+        return {"judge": {"placed": verdict.placed, "error_mm": verdict.error_mm}}
+
     @contextmanager
     def job(self, clock: Clock | None = None) -> Iterator[JobClock]:
         """A clock that `so101 stop` interrupts."""

@@ -7,12 +7,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from rcl_interfaces.srv import GetParameters
 from rclpy.parameter import Parameter
 from std_srvs.srv import SetBool, Trigger
 
 from so101_bringup.graph_options import OWN_TOPICS, check_namespace
 from so101_bringup.report import Report
-from so101_core.errors import Code, NodeLostError
+from so101_core.errors import BadInputError, Code, NodeLostError
 from so101_core.frames import BASE_FRAME
 from so101_core.job import WallClock, wait_for
 from so101_interfaces.action import Diagnose, PickPlace, RecordEpisodes, RunPolicy
@@ -79,6 +80,15 @@ class ClientNode(So101Node):
                 "Not all of the graph's nodes answer. Look at its log, or start it again."
             )
         self.wall.sleep(_MATCHING_TIME)
+
+    def graph_config(self) -> Path | None:
+        """The file that the driver was given."""
+        client = self.create_client(GetParameters, "servo_driver/get_parameters")
+        request = GetParameters.Request(names=["config"])
+        name = call_service(self.wall, "servo_driver", client, request).values[0].string_value
+        if name and not Path(name).is_file():
+            raise BadInputError(f"The graph's {name} is not here. Give --config a copy of it.")
+        return Path(name) if name else None
 
     def pick_place(
         self,

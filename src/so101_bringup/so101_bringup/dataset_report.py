@@ -31,7 +31,7 @@ def page(name: str, verdict: Verdict) -> str:
     parts = [paragraph(headline(verdict))]
     for title, findings in (("Findings", verdict.findings), ("Advice", verdict.advice)):
         if findings:
-            rows = ((f.code, f.source, which(f), f.evidence, f.remedy) for f in findings)
+            rows = ((f.code, f.source, which(f), f.evidence, f.next_step) for f in findings)
             parts += [
                 f"<h2>{title}</h2>",
                 table(("Code", "In", "Episodes", "Evidence", "Remedy"), rows),

@@ -13,6 +13,7 @@ import numpy as np
 
 from so101_bringup.client_node import ClientNode
 from so101_core.files import replacing
+from so101_core.frames import SIDE_BY_SIDE
 from so101_core.job import wait_for_camera
 from so101_core.ports import Frame, Image, TagFrame
 from so101_perception import overlay
@@ -22,7 +23,6 @@ from so101_ros.feeds import TaggedFrames, scene_feed
 
 _HEIGHT = 540
 _RATE = 30
-_CAMERAS = ("overhead", "wrist")
 
 
 class Film:
@@ -31,7 +31,7 @@ class Film:
         self._config = node.config
         self._container = av.open(str(path), "w")
         self._stream = self._container.add_stream("h264", _RATE, {"preset": "veryfast"})
-        self._rectifiers = {camera: Rectifier() for camera in _CAMERAS}
+        self._rectifiers = {camera: Rectifier() for camera in SIDE_BY_SIDE}
         self._panels: dict[str, Image] = {}
         self._scenes = scene_feed(node)
         self._lock = threading.Lock()
@@ -39,7 +39,7 @@ class Film:
         self._last = -1
         self.began: float | None = None
         self.feeds = [self._scenes]
-        for camera in _CAMERAS:
+        for camera in SIDE_BY_SIDE:
             self.feeds += TaggedFrames(node, f"{camera}_camera", partial(self._show, camera)).feeds
 
     def close(self) -> None:
@@ -56,11 +56,11 @@ class Film:
         width = 2 * round(_HEIGHT * picture.shape[1] / picture.shape[0] / 2)
         self._panels[camera] = np.asarray(cv2.resize(picture, (width, _HEIGHT)), np.uint8)
         with self._lock:
-            if camera == "wrist" and len(self._panels) == len(_CAMERAS) and not self._closed:
+            if camera == "wrist" and len(self._panels) == len(SIDE_BY_SIDE) and not self._closed:
                 self._add(frame.stamp)
 
     def _add(self, stamp: float) -> None:
-        picture = np.hstack([self._panels[camera] for camera in _CAMERAS])
+        picture = np.hstack([self._panels[camera] for camera in SIDE_BY_SIDE])
         if self.began is None:
             self.began = stamp
             self._stream.height, self._stream.width = picture.shape[:2]

@@ -15,6 +15,8 @@ from so101_bringup.graph_options import (
 from so101_bringup.parts import apriltag_ros, description, moveit, ros2_control, rviz
 from so101_bringup.threads import one_thread_each
 from so101_core.config import load_config
+from so101_core.errors import BadInputError
+from so101_core.frames import CAMERAS
 from so101_core.kinematics import load_model
 from so101_hardware.identify import expectation_from
 from so101_perception.lenses import configured_lens
@@ -25,8 +27,6 @@ from so101_sim.profiles import profile_named
 START_TIME = 120.0
 SHUTDOWN_TIME = 30
 """Seconds that the driver, and the twin beneath it, get for parking."""
-
-_CAMERAS = ("wrist", "overhead")
 
 
 def nodes(options: GraphOptions) -> list[NodeSpec]:
@@ -71,7 +71,7 @@ def _world(options: GraphOptions) -> list[NodeSpec]:
     """The twin, or the real cameras. One without a device is left to the user's own driver."""
     config, twin = load_config(options.config), options.twin
     if twin is None:
-        names = [name for name in _CAMERAS if config.cameras.named(name).device]
+        names = [name for name in CAMERAS if config.cameras.named(name).device]
         for name in names:
             configured_lens(config, name)
         return [
@@ -80,6 +80,8 @@ def _world(options: GraphOptions) -> list[NodeSpec]:
             )
             for name in names
         ]
+    if options.port.exists():  # The driver would find it first, and take it for the twin's.
+        raise BadInputError(f"{options.port} exists. Give the twin's port a new name, or none.")
     profile_named(twin.profile, twin.arm)
     for fault in filter(str.strip, twin.faults.split(",")):
         parse_fault(fault)
@@ -96,7 +98,7 @@ def _world(options: GraphOptions) -> list[NodeSpec]:
 
 def _detectors(options: GraphOptions) -> list[NodeSpec]:
     where = "so101_perception", "detector_node", "tag_detector"
-    return [options.our_node(f"{name}_tag_detector", *where, camera=name) for name in _CAMERAS]
+    return [options.our_node(f"{name}_tag_detector", *where, camera=name) for name in CAMERAS]
 
 
 def node_environment() -> dict[str, str]:

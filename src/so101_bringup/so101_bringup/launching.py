@@ -138,6 +138,8 @@ def _options(given: dict[str, str], twin: bool) -> GraphOptions:
         return Path(given[name]).expanduser() if given[name] else None
 
     world, namespace = None, given["namespace"]
+    if not twin and (given.get("faults") or given.get("disturb") or given.get("mjcf")):
+        raise BadInputError("Only the twin takes faults, disturb or mjcf. Leave them out.")
     if twin:
         for name in ("seed", "rig_seed") if given["rig_seed"] else ("seed",):
             if not given[name].isdecimal() or len(given[name]) > 9:

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 from so101_bringup.bench import Bench
 from so101_bringup.wiring import pick_ports
+from so101_core.frames import CAMERAS
 from so101_core.job import JobClock
 from so101_core.owner import Request
 from so101_core.ports import Camera, Viewfinder
-from so101_data.plan import CAMERAS, Format, Plan, Tally
+from so101_data.plan import Format, Plan, Tally
 from so101_data.recorder import Recorder, Station
 from so101_data.sampler import Sampler
 from so101_data.spec import Spec

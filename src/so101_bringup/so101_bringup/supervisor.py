@@ -18,6 +18,7 @@ from so101_bringup.graph import SHUTDOWN_TIME, node_environment, nodes
 from so101_bringup.graph_options import GraphOptions, NodeSpec
 from so101_bringup.installed import executable_of
 from so101_core.errors import BadInputError, NodeLostError, So101Error
+from so101_ros import SUPERVISOR
 
 Log = Callable[[str, str], None]
 """Takes a node's name and a line of its output."""
@@ -71,6 +72,15 @@ class Graph:
                 process.reader.join(1)
                 raise _obituary(process.name, status, "".join(process.last_lines))
 
+    def require_parked(self) -> None:
+        """After `stop`."""
+        for process in self._processes:
+            if process.name == "servo_driver" and process.popen.returncode:
+                raise NodeLostError(
+                    "The driver has ended without parking the arm, whose torque may be on. Hold it "
+                    "before you cut its power, or run 'so101 park'."
+                )
+
     def start(
         self, spec: NodeSpec, options: GraphOptions, folder: Path, extra: dict[str, str], log: Log
     ) -> None:
@@ -90,9 +100,7 @@ class Graph:
             command += ["-r", f"__node:={spec.name}"]
         if options.namespace:
             command += ["-r", f"__ns:=/{options.namespace.lstrip('/')}"]
-        environment = (
-            os.environ | node_environment() | extra | {"SO101_SUPERVISOR": str(os.getpid())}
-        )
+        environment = os.environ | node_environment() | extra | {SUPERVISOR: str(os.getpid())}
         self._processes.append(_Process(spec, command, environment, log))
 
     def stop(self) -> None:

@@ -92,7 +92,7 @@ def demonstrate(
             _follow_keys(link, takes, job, pressed)
         DirectArm(driver, job).park()
     if opened is None or takes is None:
-        return {}
+        return {"episodes": 0, "kept": 0, "discarded": 0}
     return {"episodes": opened.writer.episodes, "kept": takes.kept, "discarded": takes.discarded}
 
 

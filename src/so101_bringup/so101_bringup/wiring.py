@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from so101_align import procedure
-from so101_align.verdict import Outcome
+from so101_align.verdict import AlignResult
 from so101_bringup.report import Report
 from so101_core.config import Config
 from so101_core.errors import Code, So101Error
@@ -74,7 +74,7 @@ def align(
     wrist: Camera,
     overhead: Camera,
     on_step: Callable[[str], None] = lambda _step: None,
-) -> Outcome:
+) -> AlignResult:
     """The driver must have been started without an alignment."""
     tags, overview = DirectTagCamera(wrist, clock, config), DirectOverview(overhead, clock, config)
     verify_cameras(tags, overview, clock, config)

@@ -89,7 +89,7 @@ class Bench:
         before = self.joints()
         self.client.time.sleep(0.4)
         assert np.abs(self.joints() - before).max() < 0.02
-        assert self.servos.owner == ""
+        assert self.servos.mover == ""
         assert verdict(self.client).violation is None
 
 

@@ -8,8 +8,10 @@ import numpy as np
 import pytest
 
 from so101_align import procedure, verdict
-from so101_bringup.evaluation.alignments import align_twin
+from so101_bringup.evaluation.alignments import align_twin, fits_for
+from so101_bringup.evaluation.episode import Setup
 from so101_bringup.evaluation.tool_errors import tool_errors
+from so101_core.errors import So101Error
 from so101_core.frames import BASE_FRAME
 from so101_sim.profiles import PROFILES
 from so101_sim.scenario import calibration_scenario
@@ -100,3 +102,14 @@ def test_with_a_covered_camera_the_command_fails_and_stores_nothing(cli, tmp_pat
     run = cli("align", "--sim", "--fault", "overhead_camera_covered", "--json")
     assert (run.status, run.json["error"]["code"]) == (1, "no_table")
     assert not list(tmp_path.rglob("*.json"))
+
+
+def test_a_missing_library_is_not_kept_as_the_rigs_refusal(tmp_path, monkeypatch):
+    def fail(*_):
+        raise So101Error("The twin's cameras need headless OpenGL.")
+
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setattr("so101_bringup.evaluation.alignments.align_twin", fail)
+    with pytest.raises(So101Error, match="OpenGL"):
+        fits_for(Setup(align=True), 0)
+    assert not list(tmp_path.rglob("outcome.json"))

@@ -5,6 +5,7 @@ import copy
 import io
 import json
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,10 +14,11 @@ from test_driver import Rig
 from so101_bringup import bench
 from so101_bringup.characterization import report
 from so101_bringup.cli import run
-from so101_core.errors import BadInputError
+from so101_core.errors import BadInputError, CancelledError
 from so101_core.kinematics import load_model
 from so101_diagnostics.characterize import grip, heating
 from so101_diagnostics.characterize.findings import conclude
+from so101_diagnostics.characterize.stand import Stand
 from so101_hardware import sts3215 as sts
 from so101_hardware.calibration import read_calibration
 from so101_hardware.dynamics_file import dynamics_path, load_dynamics
@@ -166,6 +168,16 @@ def test_without_a_terminal_the_guided_parts_are_skipped(cli, tmp_path, monkeypa
     assert "no terminal" in found["skipped"]["weights"]
     assert found["dynamics"]["weighed"] is False
     assert found["steady_error_deg"]["after"] < min(0.3, found["steady_error_deg"]["before"])
+
+
+@pytest.mark.parametrize("declined", [{"release_cube"}, {"release_cube", "take_cube"}])
+def test_giving_up_with_the_cube_in_the_jaws_never_goes_on_with_it(config, declined):
+    rig, asked = Rig(config).start(), []
+    owner = SimpleNamespace(do=lambda ask, _: asked.append(ask.kind) or ask.kind not in declined)
+    ending = pytest.raises(CancelledError) if "take_cube" in declined else contextlib.nullcontext()
+    with ending:
+        assert grip.measure(Stand(rig.driver, rig.clock, config), owner, 0.1) is None
+    assert asked == ["offer_cube", "release_cube", "take_cube"]
 
 
 @pytest.mark.parametrize(

@@ -43,6 +43,7 @@ def test_the_twins_help_lists_every_fault(cli):
         ("twin --link arm --fault gremlin", "There is no fault 'gremlin'"),
         ("twin --link arm --fault voltage:gripper", "It takes: no joint"),
         ("up", "either --port PATH or --sim"),
+        ("pick --sim --target nan nan", "target"),
         ("park --port x --sim", "either --port PATH or --sim"),
         ("doctor --port x --fault jam", "Only the twin"),
         ("home --port /dev/null", "it is not a serial port"),

@@ -24,7 +24,7 @@ def test_status_json_and_report(cli, tmp_path):
 
     (finding,) = run.json["findings"]
     assert (run.status, finding["code"], finding["episodes"]) == (1, "failed_episode", [1])
-    assert finding["remedy"] in run.err
+    assert finding["next_step"] in run.err
     assert "\x1b" not in run.err
     assert json.loads((out / "results.json").read_text()) == run.json
     page = (out / "report.html").read_text()

@@ -138,6 +138,15 @@ def test_a_late_jaw_sets_off_late_and_still_arrives(disturbed, name, least, most
     assert pick.twin.plant.true_joints()[GRIPPER] == pytest.approx(0.6, abs=0.03)
 
 
+def test_a_late_jaw_still_moves_after_the_plate_is_laid_anew(disturbed):
+    pick = disturbed("gripper_timing")
+    pick.wait(0.3)
+    pick.twin.restage(pick.twin.scenario)
+    pick.wiring.driver.grip(0.6)
+    pick.wait(2.5)
+    assert pick.twin.plant.true_joints()[GRIPPER] == pytest.approx(0.6, abs=0.03)
+
+
 def test_the_judge_knows_the_tool_point_on_the_table(config):
     scenario = draw_scenario(config, PROFILES["harsh"], 0)
     rig = replace(scenario.rig, link_error_mm=np.zeros((6, 3)))

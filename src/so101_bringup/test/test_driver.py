@@ -227,6 +227,47 @@ def test_a_blocked_joint_ends_the_move_and_stops_pushing(config):
     assert rig.servos[0].status == 0
 
 
+def test_many_small_steps_that_add_up_to_a_jump_are_refused(config):
+    rig = Rig(config).start().go(config.arm.home)
+    times = np.arange(1, 11) / 100
+    way = rig.driver.arm.reference + np.outer(10 * times, np.eye(5)[0])
+    with pytest.raises(BadInputError, match=r"shoulder_pan would jump 0\.65 rad"):
+        rig.arm.stream(
+            Trajectory(1 + np.append(0, times), np.vstack([rig.driver.arm.reference, way]))
+        )
+    rig.arm.stream(Trajectory(3 * times, way))
+
+
+def steer(rig, change, frames=20):
+    ticks = rig.driver.monitor.ticks() + change
+    for _ in range(frames):
+        rig.clock.sleep(0.03)
+        rig.driver.steer(ticks, 0.03)
+
+
+def test_a_steered_joint_that_is_held_up_stops_pushing_at_a_stop(config):
+    rig = Rig(config).start().go(config.arm.home)
+    rig.faults.set(["jam:shoulder_pan"])
+    steer(rig, 600 * np.eye(6)[0])
+    assert abs(rig.driver.monitor.duties()[0]) > 0.6
+    rig.driver.stop(StoppedError("stop"))
+    rig.clock.sleep(1)
+    assert abs(rig.driver.monitor.duties()[0]) < 0.1
+
+
+@pytest.mark.parametrize("holding", [True, False])
+def test_a_stop_in_a_stream_keeps_a_grip_and_halts_a_free_jaw(config, holding):
+    rig = Rig(config, "ideal").start()
+    rig.arm.grip(1.5)
+    rig.faults.set(["obstruction"] * holding)
+    steer(rig, -1000 * np.eye(6)[5], 60 if holding else 5)
+    rig.driver.stop(StoppedError("stop"))
+    jaw = rig.watch(1)[:, 5]
+    torque = -rig.twin.plant.data.joint("gripper").qfrc_applied[0]
+    assert torque == pytest.approx(config.arm.grip_effort * holding, abs=0.1)
+    assert np.ptp(jaw) < 0.15
+
+
 def test_the_gripper_stops_at_contact_and_holds_with_the_set_effort(config):
     rig = Rig(config, "ideal").start()
     rig.arm.grip(1.5)
@@ -280,6 +321,20 @@ def test_stop_overrides_the_move_to_rest(config):
     rig.driver.stop(StoppedError("stop"))
     assert np.ptp(rig.watch(3)[70:], axis=0).max() < 0.02
     assert rig.torques() == [1] * 6
+    with pytest.raises(ServoFaultError, match="torque is still on"):
+        rig.go(OUT)
+
+
+def test_a_hot_arm_goes_on_to_park_after_its_bus_has_dropped_out(config):
+    rig = Rig(config).start().go(OUT)
+    rig.servos[1].temperature = 61
+    rig.clock.sleep(0.5)
+    rig.twin.bus.plugged_in = False
+    rig.clock.sleep(0.5)
+    assert not rig.driver.parking
+    rig.twin.bus.plugged_in = True
+    rig.clock.sleep(6)
+    assert rig.torques() == [0] * 6
 
 
 def test_an_arm_found_hot_stays_limp(config):

@@ -115,7 +115,7 @@ def test_a_slider_the_ring_and_the_buttons_move_the_arm(bench, page, config):
     press(page, "Open gripper")
     until(bench, lambda: abs(bench.joints()[5] - config.pick.jaw_opening) < 0.03)
     press(page, "Close gripper")
-    until(bench, lambda: bench.joints()[5] < model.lower[5] + 0.1 and not bench.servos.owner)
+    until(bench, lambda: bench.joints()[5] < model.lower[5] + 0.1 and not bench.servos.mover)
 
     drag(page, handle(page, "tool"), (0, 330))
     says(page, "The arm goes no farther")
@@ -155,7 +155,7 @@ def test_stop_or_a_closed_tab_holds_the_arm_in_mid_move(bench, page, ending):
         photograph(page, "stop")
     else:
         page.close()
-    until(bench, lambda: not bench.servos.owner)
+    until(bench, lambda: not bench.servos.mover)
     bench.assert_holds()
     assert bench.joints()[4] > np.radians(-130)
 

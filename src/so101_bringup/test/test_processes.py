@@ -225,9 +225,11 @@ def test_a_graph_on_a_serial_port_with_video_files_for_cameras(
     tmp_path, ros_domain, cli, config, monkeypatch
 ):
     """The real arm's node list, and the verbs that are its clients."""
+    from so101_bringup.client_node import connected
     from so101_perception.lenses import nominal_lens
 
-    monkeypatch.setattr("so101_bringup.commands.arm._SECOND_LOOK", 60)  # however busy the cores are
+    monkeypatch.setattr("so101_bringup.commands.arm.SHORT_LOOK", 60)  # however busy the cores are
+    monkeypatch.setattr("so101_bringup.commands.choice.SHORT_LOOK", 60)
     settings = {}
     for name in ("wrist", "overhead"):
         lens = nominal_lens(config.cameras.named(name))
@@ -253,8 +255,29 @@ def test_a_graph_on_a_serial_port_with_video_files_for_cameras(
             up.await_line("Ready.")
             assert cli("pick", "--json").json["code"] == "no_table"
             assert "is using it" in cli("home", *arm).err
+            assert cli("up", "--sim", "--json").json["error"]["code"] == "busy"
+            with connected() as client:
+                assert client.graph_config() == tmp_path / "mine.yaml"
             assert cli("home").status == 0
-            assert cli("stop", "--json").json == {"stopped": [str(tmp_path / "arm"), "/stop"]}
+            stopped = cli("stop", "--config", "mine.yaml", "--json").json
+            assert stopped == {"stopped": [str(tmp_path / "arm"), "/stop"]}
             up.head.terminate()
             status, _, log = up.end()
     assert (status, "The arm is parked" in log) == (0, True)
+
+
+@pytest.mark.slow
+def test_a_graph_that_cannot_park_ends_as_a_failure(tmp_path, ros_domain):
+    with started(tmp_path, "up", "--sim", "--fault", "dead_servo") as up:
+        up.await_line("Ready.")
+        up.head.terminate()
+        status, _, log = up.end()
+    assert (status, "its torque stays on" in log, "without parking" in log) == (1, True, True)
+
+
+def test_a_twin_is_not_given_a_port_that_exists(tmp_path):
+    from so101_bringup.graph import nodes
+    from so101_bringup.graph_options import GraphOptions, TwinOptions
+
+    with pytest.raises(So101Error, match="/dev/null exists"):
+        nodes(GraphOptions(Path("/dev/null"), TwinOptions()))

@@ -4,6 +4,7 @@ import json
 import threading
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import policies
@@ -52,7 +53,8 @@ class Stage:
             bench_ports(self.bench, self.driver, self.job, SHAPE),
             in_lockstep=lambda _, reader: ChargedInference(self, reader, self.job, cost, delay),
         )
-        runner = Runner(self.checkpoint, Request(**settings), self.bench.config, ports, print)
+        request = Request(Path("made-up"), **settings)
+        runner = Runner(self.checkpoint, request, self.bench.config, ports, print)
         self.trace = runner.trace
         return runner.run()
 
@@ -153,10 +155,11 @@ def test_each_mismatch_is_explained(stage, checkpoint):
         ({"units": None}, SHAPE, {}, "does not store its units"),
         ({}, SHAPE, {"units": "percent"}, "works in degrees"),
         ({"calibration": "other"}, SHAPE, {}, "--other-arm"),
-        ({"joints": ["gripper", "elbow_flex"]}, SHAPE, {}, "another order"),
+        ({"fps": 30}, SHAPE, {"fps": 100}, "Leave out --fps"),
+        ({"joints": ["Gripper", "Elbow_flex"]}, SHAPE, {}, "another order"),
         ({"low": [200.0] * 6, "high": [300.0] * 6}, SHAPE, {}, "Check the units and"),
         ({"low": [30.0] * 6, "high": [60.0] * 6}, SHAPE, {}, "and now it is at"),
-        ({}, front, {}, "--cameras front=overhead"),
+        ({}, front, {}, "--camera-names front=overhead"),
         ({}, front, {"cameras": {"top": "wrist"}}, "no camera 'top'"),
         ({}, SHAPE.model_copy(update={"state_dim": 12}), {}, "reads 12 joints"),
     ]:
@@ -213,13 +216,12 @@ def test_eval_scores_a_policy(cli, checkpoint, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        (("run", "--sim"), "so101 train"),
         (("run", "--sim", "--model", "diffusion"), "Choose act"),
         (("run", "--sim", "--step", 3), "Add --checkpoint"),
         (("run", "--sim", "--checkpoint", "nobody/policy"), "Nothing is downloaded"),
         (("run", "--sim", "--seconds", "nan"), "Give up to"),
-        (("run", "--sim", "--cameras", "front"), "NAME=wrist"),
-        (("eval", "--controller", "act"), "so101 train"),
+        (("run", "--sim", "--camera-names", "front"), "NAME=wrist"),
+        (("eval", "--controller", "act", "--rig-seed", 0, "--no-align"), "on a twin, its rig"),
     ],
 )
 def test_bad_input_is_refused(cli, options, words):

@@ -15,7 +15,7 @@ import pytest
 import scservo_sdk as sdk
 import serial
 
-from so101_core.errors import BadInputError, BusLostError
+from so101_core.errors import BusLostError, BusyError
 from so101_core.job import WallClock
 from so101_core.kinematics import load_model
 from so101_hardware import serial_ports
@@ -141,12 +141,12 @@ def test_a_lerobot_file_works_on_its_own_arm_and_on_no_other(tmp_path, cli, shar
 
 def test_one_process_has_the_port_even_if_the_other_takes_no_lock(tmp_path):
     with twin(tmp_path / "arm") as link:
-        with closing(SerialLink(str(link), 1_000_000)), pytest.raises(BadInputError, match="using"):
+        with closing(SerialLink(str(link), 1_000_000)), pytest.raises(BusyError, match="using"):
             SerialLink(str(link), 1_000_000)
         with serial.Serial(str(link), 1_000_000) as port:
             other = subprocess.Popen(["sleep", "60"], pass_fds=[port.fileno()])
         try:
-            with pytest.raises(BadInputError, match=rf"sleep \(process {other.pid}\) is using it"):
+            with pytest.raises(BusyError, match=rf"sleep \(process {other.pid}\) is using it"):
                 SerialLink(str(link), 1_000_000)
         finally:
             other.kill()

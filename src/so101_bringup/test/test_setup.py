@@ -6,7 +6,7 @@ import os
 import numpy as np
 import pytest
 
-from so101_core.errors import BlockedError, CancelledError, ServoFaultError
+from so101_core.errors import BlockedError, BusLostError, CancelledError, ServoFaultError
 from so101_core.kinematics import load_model
 from so101_hardware import sts3215 as sts
 from so101_hardware.bus import ServoBus
@@ -92,7 +92,7 @@ def test_directions_are_learned_and_remembered(config, fault):
     shop = Workshop(config, fault)
     calibration = shop.calibrate()
     assert sum(joint.drive_mode for joint in calibration.joints) == ("turn" not in fault)
-    assert [r.topic for r in shop.owner.asked[-2:]] == ["jaws_open", "jaws_shut"]
+    assert [r.kind for r in shop.owner.asked[-2:]] == ["jaws_open", "jaws_shut"]
     shop.power_cycle()
     assert identify(shop.bus, MODEL, Expectation(store=shop.store)) == calibration
     shop.assert_angles_are_true(calibration)
@@ -109,7 +109,7 @@ def test_a_jam_does_not_become_the_reference(config):
 def test_a_failed_proof_or_an_owner_who_gives_up_leaves_the_old_calibration(config):
     shop = Workshop(config)
     before = read_calibration(shop.bus)
-    shop.owner.says = lambda request: request.topic != "jaws_shut"
+    shop.owner.says = lambda request: request.kind != "jaws_shut"
     with pytest.raises(ServoFaultError, match="The jaws were not shut"):
         shop.calibrate()
     shop.owner.do = lambda *_: False
@@ -117,6 +117,19 @@ def test_a_failed_proof_or_an_owner_who_gives_up_leaves_the_old_calibration(conf
         shop.calibrate()
     assert read_calibration(shop.bus) == before
     assert list(shop.store.folder.iterdir()) == []
+
+
+def test_an_unplugged_change_is_undone_though_the_old_ranges_make_no_sense(config):
+    shop = Workshop(config, profile="ideal")
+    new = read_calibration(shop.bus)
+    shop.bus.ensure(sts.MAX_POSITION, {1: 0})
+    old = read_calibration(shop.bus)
+    with pytest.raises(BusLostError), shop.store.changing(shop.bus, new, "applied"):
+        shop.twin.bus.plugged_in = False
+    shop.twin.bus.plugged_in = True
+    assert read_calibration(shop.bus) == new
+    shop.store.undo_unfinished(shop.bus)
+    assert read_calibration(shop.bus) == old != new
 
 
 @pytest.mark.parametrize("ending", ["interrupt", "kill", "kill and power cut"])

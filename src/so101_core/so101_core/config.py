@@ -1,10 +1,12 @@
 """What may be configured, and within which bounds. config/so101.yaml has defaults and meanings."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -16,7 +18,16 @@ from pydantic import (
 
 from so101_core.config_file import load_layers
 from so101_core.errors import BadInputError
-from so101_core.joints import ARM_JOINTS
+from so101_core.frames import CAMERAS
+from so101_core.joints import (
+    ARM_JOINTS,
+    BAUD_RATES,
+    ELBOW,
+    FIRMEST_GRIP,
+    GAP_PER_RADIAN,
+    GRIPPER,
+    LIFT,
+)
 from so101_core.kinematics import load_model
 from so101_core.resources import resource
 
@@ -26,6 +37,7 @@ FAMILIES: dict[str, tuple[int, float]] = {
     "tag36h11": (587, 10 / 8),
     "tagStandard41h12": (2115, 9 / 5),
 }
+_FOLDED = 1.3
 
 
 def _not_a_flag(value: Any) -> Any:
@@ -65,6 +77,12 @@ def _device(value: Any, info: ValidationInfo) -> str:
     return _path(value, info)
 
 
+def _baud_rate(rate: int) -> int:
+    if rate not in BAUD_RATES:
+        raise ValueError(f"one that a servo has: {', '.join(map(str, BAUD_RATES))}")
+    return rate
+
+
 def _model_name(value: Any) -> str:
     return str(value).strip().lower().replace("-", "")
 
@@ -79,12 +97,12 @@ class Section(BaseModel):
 
 class ArmConfig(Section):
     model: Annotated[Literal["so101", "so100"], BeforeValidator(_model_name)]
-    baud_rate: Whole = Field(ge=38400, le=1_000_000)
+    baud_rate: Annotated[Whole, AfterValidator(_baud_rate)]
     p_gain: Whole = Field(ge=8, le=48)
     speed: Real = Field(ge=0.2, le=3.5)
     acceleration: Real = Field(ge=0.5, le=30)
     max_speed: Real = Field(ge=0.2, le=5)
-    grip_effort: Real = Field(ge=0.15, le=0.8)
+    grip_effort: Real = Field(ge=0.15, le=FIRMEST_GRIP)
     collision_force: Real = Field(ge=0, le=30)
     soft_gain: Whole = Field(ge=4, le=16)
     soft_torque: Real = Field(ge=0.15, le=1)
@@ -102,9 +120,16 @@ class ArmConfig(Section):
         return pose
 
     @model_validator(mode="after")
-    def _plans_are_allowed(self) -> "ArmConfig":
+    def _agree(self) -> "ArmConfig":
         if self.speed > self.max_speed:
             raise ValueError(f"arm.speed may be at most arm.max_speed ({self.max_speed})")
+        if self.soft_gain > self.p_gain:
+            raise ValueError(f"arm.soft_gain may be at most arm.p_gain ({self.p_gain})")
+        if self.park[LIFT] > -_FOLDED or self.park[ELBOW] < _FOLDED:
+            raise ValueError(
+                f"arm.park must be folded, since the torque goes off there: shoulder_lift at most "
+                f"-{_FOLDED}, and elbow_flex at least {_FOLDED}"
+            )
         return self
 
 
@@ -152,14 +177,15 @@ class CamerasConfig(Section):
 
     @model_validator(mode="after")
     def _two_cameras(self) -> "CamerasConfig":
-        if self.wrist.device == self.overhead.device and self.wrist.device.startswith("/dev/"):
+        wrist, overhead = (os.path.realpath(each.device) for each in (self.wrist, self.overhead))
+        if wrist == overhead and wrist.startswith("/dev/") and self.wrist.device:
             raise ValueError(
                 "cameras.wrist.device and cameras.overhead.device must be different cameras"
             )
         return self
 
     def named(self, name: str) -> CameraConfig:
-        if name not in ("wrist", "overhead"):
+        if name not in CAMERAS:
             raise BadInputError(f"There is no camera {name!r}. Allowed: wrist, overhead.")
         return self.wrist if name == "wrist" else self.overhead
 
@@ -212,7 +238,17 @@ class Config(Section):
             )
         return self
 
+    @model_validator(mode="after")
+    def _jaws_fit(self) -> "Config":
+        width, shut = self.cube.size + self.pick.jaw_clearance, load_model(self.arm.model).lower
+        if self.pick.jaw_opening < (least := shut[GRIPPER] + width / GAP_PER_RADIAN):
+            raise ValueError(
+                f"pick.jaw_opening must be at least {least + 0.005:.2f} for the jaws to go around "
+                f"a cube.size of {self.cube.size} with its pick.jaw_clearance"
+            )
+        return self
 
-def load_config(path: Path | None = None) -> Config:
+
+def load_config(path: Path | str | None = None) -> Config:
     """The defaults, overlaid with the user's file. Raises BadInputError if that is wrong."""
-    return load_layers(Config, resource("config/so101.yaml"), path)
+    return load_layers(Config, resource("config/so101.yaml"), None if path is None else Path(path))

@@ -10,9 +10,8 @@ from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
 
 from so101_core.errors import BadInputError
+from so101_core.json_file import MAX_BYTES, MAX_DEPTH
 
-MAX_BYTES = 64 * 1024
-MAX_DEPTH = 8
 _MOST_LINES = 10
 
 Model = TypeVar("Model", bound=BaseModel)

@@ -28,6 +28,7 @@ class Code(IntEnum):
     INTERNAL_ERROR = 18
     COLLISION = 19
     IDLE_POLICY = 20
+    POOR_VIEWS = 21
 
     @property
     def label(self) -> str:
@@ -114,6 +115,10 @@ class NodeLostError(So101Error):
 
 class IdlePolicyError(So101Error):
     code = Code.IDLE_POLICY
+
+
+class PoorViewsError(So101Error):
+    code = Code.POOR_VIEWS
 
 
 def error_for(code: int, message: str) -> So101Error:

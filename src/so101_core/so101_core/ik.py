@@ -8,11 +8,13 @@ from scipy.optimize import lsq_linear
 
 from so101_core.errors import OutOfReachError
 from so101_core.frames import Array, length
-from so101_core.joints import ARM_JOINTS, ELBOW, FLEX, PAN, ROLL
+from so101_core.joints import ARM_JOINTS, ELBOW, PAN, ROLL
 from so101_core.kinematics import ArmModel
 
 POSITION_TOLERANCE = 2e-4
 PITCH_TOLERANCE = 2e-3
+GRASP_MARGIN = 0.12
+"""Radians of travel that a grasp leaves at each end, for the visual servo and for wrong zeros."""
 # What a radian of pitch error costs, in metres. The small weight makes pitch yield to position.
 _EQUAL_PITCH = 0.1
 _YIELDING_PITCH = 0.01
@@ -76,8 +78,7 @@ def _descend(
 ) -> Array:
     """Levenberg-Marquardt, damped by the remaining error so that singular poses stay calm."""
     if seed is None:
-        q = np.array([model.pan_toward(target.position), 0, 0, 0, 0])
-        q[FLEX] = (target.pitch - model.pitch(q)) * model.pitch_gradient[FLEX]
+        q = model.pointing(model.pan_toward(target.position), target.pitch, target.roll)
     else:
         q = np.array(seed[:5], dtype=float)
     q[ROLL] = target.roll

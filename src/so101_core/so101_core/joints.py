@@ -3,3 +3,10 @@
 ARM_JOINTS = ("shoulder_pan", "shoulder_lift", "elbow_flex", "wrist_flex", "wrist_roll")
 JOINTS = (*ARM_JOINTS, "gripper")
 PAN, LIFT, ELBOW, FLEX, ROLL, GRIPPER = range(6)
+
+GAP_PER_RADIAN = 0.08
+"""Metres by which the jaws' tips part. They meet just below the gripper's range."""
+FIRMEST_GRIP = 0.8  # N*m
+
+BAUD_RATES = (1_000_000, 500_000, 250_000, 128_000, 115_200, 76_800, 57_600, 38_400)
+"""Those that a servo has, in the order of its register's values."""

@@ -57,17 +57,26 @@ def load_versioned(
     content = read_json(path, what, remedy, max_bytes)
     if not isinstance(content, dict) or str(content.pop("format", "")).lower() != name:
         raise BadInputError(f'{path} is not {what}, whose "format" is "{name}". {remedy}')
-    if (found := content.pop("version", None)) not in (version, str(version)):
-        raise BadInputError(
-            f"{path} has format version {str(found)[:20]}, and this so101 reads version {version}. "
-            "Upgrade so101."
-        )
+    if objection := version_objection(content.pop("version", None), version, remedy):
+        raise BadInputError(f"{path} {objection}")
     try:
         return schema.model_validate(content)
     except ValidationError as error:
         problem = error.errors()[0]
         key = ".".join(map(str, problem["loc"]))[:60]
         raise BadInputError(f"{path}: {key}: {problem['msg']}. {remedy}") from None
+
+
+def version_objection(found: Any, version: int, remedy: str) -> str | None:
+    """What follows the file's name, if its version is not this one."""
+    if found is None:
+        return f"has no format version. {remedy}"
+    if found in (version, str(version)):
+        return None
+    return (
+        f"has format version {str(found)[:20]}, and this so101 reads version {version}. "
+        "Upgrade so101."
+    )
 
 
 def save_versioned(path: Path, content: BaseModel, name: str, version: int) -> None:

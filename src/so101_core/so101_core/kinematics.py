@@ -12,6 +12,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike
 
+from so101_core.errors import BadInputError
 from so101_core.frames import (
     BASE_FRAME,
     TOOL_FRAME,
@@ -155,6 +156,13 @@ class ArmModel:
     def pitch(self, q: Array) -> float:
         return self._pitch_at_zero + float(self.pitch_gradient @ q[:5])
 
+    def pointing(self, pan: float, pitch: float, roll: float) -> Array:
+        """Five joints that give the tool this direction, wherever that puts it."""
+        q = np.zeros(5)
+        q[PAN], q[ROLL] = pan, roll
+        q[FLEX] = (pitch - self.pitch(q)) * self.pitch_gradient[FLEX]
+        return q
+
     def outward(self, pan: float) -> Array:
         """The horizontal direction in which the arm points."""
         return turn_z(self._pan_sign * (pan + self._pan_offset))[:3, 0]
@@ -179,4 +187,6 @@ class ArmModel:
 
 @cache
 def load_model(name: str = "so101") -> ArmModel:
+    if name not in ("so101", "so100"):
+        raise BadInputError(f"There is no model {name!r}. Choose so101 or so100.")
     return ArmModel(load_description(name))

@@ -1,4 +1,4 @@
-"""Where the tags are on the cube and on the table.
+"""Where things may lie on the table, and where the tags are on it and on the cube.
 
 A tag's frame is centred on it, with x to its right, y to its top and z out of its face.
 """
@@ -9,6 +9,9 @@ import numpy as np
 
 from so101_core.config import CubeConfig, TableConfig
 from so101_core.frames import UP, Array, apply, cross, transform
+
+CUBE_REACH, PLATE_REACH = (0.11, 0.40), (0.14, 0.36)
+"""Metres from the pan axis within which each may lie."""
 
 # Each face's normal and the top of its tag. The four sides stand upright around z.
 _FACES = (

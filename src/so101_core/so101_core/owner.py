@@ -9,8 +9,8 @@ REQUEST_TOPIC = "owner_requests"
 
 @dataclass(frozen=True)
 class Request:
-    topic: str
-    """Names the kind of request, for an owner that is a program."""
+    kind: str
+    """For an owner that is a program."""
     text: str
     joint: int | None = None
     mass: float = 0.0

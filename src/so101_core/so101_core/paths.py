@@ -45,7 +45,7 @@ class PathPlanner:
         floor = min(table + _CRUISE_HEIGHT, *(self.collisions.lowest(q)[0] for q in ends)) - _SLACK
         lead, tail = (self._way_up(q) for q in ends)
         upright = np.append(self.home[:ROLL], start[ROLL])
-        for detour in ([], [self._raised(goal, 0.04)], [upright], [upright, self.home]):
+        for detour in ([], [self.raised(goal, 0.04)], [upright], [upright, self.home]):
             trajectory = self.timed([*lead, *detour, *reversed(tail)], pace)
             objection = self.objection(trajectory, jaw, floor)
             if objection is None:
@@ -80,9 +80,10 @@ class PathPlanner:
     def _way_up(self, q: Array) -> list[Array]:
         """The pose and, if it is near the table, waypoints that back out of it."""
         low = self.collisions.lowest(q)[0] < self._config.table.height + _CRUISE_HEIGHT - 0.02
-        return [q, self._raised(q, 0.03), self._raised(q, 0.06)] if low else [q]
+        return [q, self.raised(q, 0.03), self.raised(q, 0.06)] if low else [q]
 
-    def _raised(self, q: Array, distance: float) -> Array:
+    def raised(self, q: Array, distance: float) -> Array:
+        """Up, and back along the jaws."""
         tool = self.model.tool_pose(q)
         back = 0.6 * UP - 0.4 * tool[:3, 2]
         target = ik.ToolTarget(

@@ -84,6 +84,10 @@ class Lens:
     rectified: Array
     """The camera matrix of the rectified picture."""
 
+    @property
+    def model(self) -> str:
+        return "plumb_bob" if len(self.distortion) <= 5 else "rational_polynomial"
+
 
 @dataclass(frozen=True)
 class Frame:

@@ -50,6 +50,16 @@ def test_spellings_of_one_value_agree(load, content):
     assert load(content).plate.thickness == 0.001
 
 
+def test_two_names_for_one_camera_are_refused(load, path):
+    (path.parent / "camera").symlink_to("/dev/video0")
+    with pytest.raises(BadInputError, match="different cameras"):
+        load("cameras: {wrist: {device: /dev/video0}, overhead: {device: camera}}")
+
+
+def test_a_path_may_be_text(load, path):
+    assert load("arm: {p_gain: 20}") == load_config(str(path))
+
+
 def test_names_and_whole_numbers_are_read_as_people_write_them(load):
     config = load(
         "arm: {model: SO-101, baud_rate: 5e5, p_gain: 012}\ntags: {family: TAGSTANDARD41H12}\n"
@@ -79,7 +89,11 @@ def test_names_and_whole_numbers_are_read_as_people_write_them(load):
         ("table: {tag_ids: [7, 8, 9, 1.5]}", "'1.5'. Allowed: a list of 4 whole numbers."),
         ("arm: {home: [0, 0, 9, 0, 0]}", "a list of 5 numbers; elbow_flex may be from -1.69 to"),
         ("arm: {speed: 3, max_speed: 2}", "arm.speed may be at most arm.max_speed (2.0)."),
+        ("arm: {p_gain: 8, soft_gain: 9}", "arm.soft_gain may be at most arm.p_gain (8)."),
+        ("arm: {park: [0, 0, 0, 0, 0]}", "arm.park must be folded"),
+        ("arm: {baud_rate: 100000}", "one that a servo has: 1000000, 500000"),
         ("table: {tag_ids: [0, 7, 8, 9]}", "must be ten different ids from 0 to 586."),
+        ("cube: {size: 0.04}\npick: {jaw_opening: 0.4}", "pick.jaw_opening must be at least 0.4"),
         ("cube: {tag_size: 0.03}", "cube.tag_size may be at most 0.024"),
         ("table: {center: [0, 0]}", "unknown key 'table.center'. Did you mean 'centre'?"),
         ("plate: {colour: red}", "unknown key 'plate.colour'. Allowed here: size, thickness."),

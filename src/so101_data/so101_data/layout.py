@@ -1,5 +1,7 @@
 """Where a dataset keeps what, and what its columns are called."""
 
+from collections.abc import Sequence
+
 from so101_core.joints import JOINTS
 
 INFO, STATS, TASKS = "meta/info.json", "meta/stats.json", "meta/tasks.parquet"
@@ -19,6 +21,15 @@ CAPTURE_PATH = f"so101/capture/{_NUMBERED}.parquet"
 
 TIME_TOLERANCE = 1e-4
 """Seconds by which LeRobot lets a video frame miss its row."""
+
+
+def in_another_order(labels: Sequence[str]) -> bool:
+    """Whether one of our joints is named in another place than ours."""
+    return any(
+        joint in label.lower() and ours != theirs
+        for ours, joint in enumerate(JOINTS)
+        for theirs, label in enumerate(labels)
+    )
 
 
 def own_file(template: str, episode: int, video_key: str = "") -> str:

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from so101_core.errors import BadInputError
+from so101_core.frames import CAMERAS
 from so101_data.notes import Summary
 from so101_data.spec import Spec, check_task
 
-CAMERAS = ("wrist", "overhead")
 TASK = "Put the cube on the plate"
 MOST_EPISODES, LONGEST_WAIT = 100_000, 3600.0
 _FASTEST = 60

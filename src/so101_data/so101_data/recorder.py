@@ -13,7 +13,6 @@ from so101_core import errors
 from so101_core.config import Config
 from so101_core.frames import apply, inverse
 from so101_core.owner import Request
-from so101_core.paths import PathPlanner
 from so101_core.ports import Camera, Overview, Scene
 from so101_data.notes import Outcome, Summary
 from so101_data.plan import Plan, Tally
@@ -22,7 +21,7 @@ from so101_data.sampler import Sampler
 from so101_data.starts import Starts
 from so101_data.writer import EncoderBehindError
 from so101_perception.survey import require_cube, require_plate, require_table, survey
-from so101_pick_place.run import Ports
+from so101_pick_place.run import Ports, Run
 from so101_pick_place.sequence import PickPlace
 from so101_pick_place.setbacks import first_class
 from so101_pick_place.stray import Stray
@@ -121,6 +120,8 @@ class Recorder:
         self._since_rest = self._spoiled = 0
         self._failed = self._unseen = 0
         """Since the last episode that was kept: picks gone wrong, and looks that were in vain."""
+        self._cause: errors.So101Error = errors.MisplacedError()
+        """Of the last pick's failure."""
         self._advised = False
 
     def run(self) -> None:
@@ -170,6 +171,9 @@ class Recorder:
             self._unseen += 1
             unseen = not isinstance(trouble, errors.OutOfReachError)
             self._call_for_help(trouble, may_pass=unseen and self._unseen < _MOST_IN_A_ROW)
+        if self._failed >= _MOST_IN_A_ROW:
+            text = f"{self._failed} picks in a row have failed, so move the cube. {self._cause}"
+            self._call_for_help(type(self._cause)(text), may_pass=False)
 
     def _go_on_after(self, pick: _Pick, flawed: bool) -> None:
         if pick.error is not None:
@@ -177,10 +181,7 @@ class Recorder:
                 raise pick.error
             self._clear()
         self._failed += flawed
-        if self._failed >= _MOST_IN_A_ROW:
-            cause = pick.error or errors.MisplacedError(f"The last was retried for {pick.flaw}.")
-            text = f"{self._failed} picks in a row have failed, so move the cube. {cause}"
-            self._call_for_help(type(cause)(text), may_pass=False)
+        self._cause = pick.error or errors.MisplacedError(f"The last was retried for {pick.flaw}.")
 
     def _demonstrate(self, scene: Scene) -> _Pick:
         plan, tally = self._plan, self._tally
@@ -273,13 +274,14 @@ class Recorder:
 
     def _clear(self) -> None:
         """Empty the jaws, and go home."""
-        arm, paths = self._ports.arm, PathPlanner(self._model, self._config)
-        arm.grip(self._config.pick.jaw_opening)
+        run = Run(self._model, self._config, self._ports, lambda _phase: None)
+        run.arm.grip(self._config.pick.jaw_opening)
         try:
-            arm.follow(paths.free_move(arm.joints(), paths.home))
+            run.go_home()
         except errors.CollisionError:
             self._clock.sleep(_AFTER_A_BUMP)
-            arm.follow(paths.free_move(arm.joints(), paths.home, pace=0.5))
+            run.slow_down()
+            run.go_home()
         self._clock.sleep(_RECENT)
 
     def _rest(self, ask_to_move: bool) -> None:

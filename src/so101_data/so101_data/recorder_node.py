@@ -39,7 +39,7 @@ class RecorderNode(So101Node):
             handle.publish_feedback(feedback)
 
         def ask(request: Request) -> None:
-            self._requests.publish(OwnerRequest(topic=request.topic, text=request.text))
+            self._requests.publish(OwnerRequest(kind=request.kind, text=request.text))
             say(request.text, request=True)
 
         station = self._station = self._station or self.run(

@@ -89,11 +89,10 @@ def _ticks(
 ) -> Array:
     if values is None or values.shape[1:] != (6,) or not len(values):
         raise BadInputError(f"The episode has no {key} of six joints. Give an SO-101's dataset.")
-    labels = dataset.info.features[key].labels
-    if any(n in label and i != j for i, n in enumerate(JOINTS) for j, label in enumerate(labels)):
+    if layout.in_another_order(dataset.info.features[key].labels):
         raise BadInputError(f"{key} has its joints in another order. Give: {', '.join(JOINTS)}.")
     ticks = to_ticks(values, calibration, units)
-    low, high = np.transpose([(joint.range_min, joint.range_max) for joint in calibration.joints])
+    low, high = calibration.ends
     if len(beyond := np.argwhere(~(np.maximum(low - ticks, ticks - high) <= _BEYOND_RANGE))):
         frame, joint = beyond[0]
         raise BadInputError(
@@ -127,7 +126,6 @@ def play(script: Script, driver: Driver, clock: Clock) -> Array:
                 f"at frame {frame}. Clear whatever is in the arm's way."
             )
             driver.stop(error)
-            driver.arm.give_way(driver.joints())
             clock.sleep(_SETTLING)
             raise error
     return deviations

@@ -88,7 +88,7 @@ class Rests:
                     break
             elif clock.now() - began > 2 * LONGEST_WAIT:
                 raise StoppedError("The servos do not cool. Record in a cooler room.")
-        if moved or request is None or request.topic != "help":
+        if moved or request is None or request.kind != "help":
             self.power.wake()
         return moved
 

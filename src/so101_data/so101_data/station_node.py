@@ -5,10 +5,11 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 
+from so101_core.frames import CAMERAS
 from so101_core.job import POLL_PERIOD, JobClock, wait_for_camera
 from so101_core.owner import Request
 from so101_core.ports import Clock
-from so101_data.plan import CAMERAS, Plan, Tally
+from so101_data.plan import Plan, Tally
 from so101_data.recorder import Recorder, Station
 from so101_data.sampler import Sampler
 from so101_data.writer import DatasetWriter

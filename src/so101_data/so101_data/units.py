@@ -29,9 +29,8 @@ def from_ticks(ticks: ArrayLike, calibration: Calibration, units: Units = "degre
     read = np.asarray(ticks, dtype=float)
     share = np.clip((read - low) / (high - low), 0, 1)
     share = np.where(mirrored, 1 - share, share)
-    values = (
-        (read - (low + high) / 2) * _DEGREES_A_TICK if units == "degrees" else 200 * share - 100
-    )
+    degrees = (read - (low + high) / 2) * _DEGREES_A_TICK
+    values = 200 * share - 100 if parse_units(units) == "percent" else degrees
     values[..., GRIPPER] = 100 * share[..., GRIPPER]
     return np.asarray(values)
 
@@ -43,7 +42,7 @@ def to_ticks(values: ArrayLike, calibration: Calibration, units: Units = "degree
     share = (given + 100) / 200
     share[..., GRIPPER] = given[..., GRIPPER] / 100
     ticks = low + np.where(mirrored, 1 - share, share) * (high - low)
-    if units == "degrees":
+    if parse_units(units) != "percent":
         ticks[..., :GRIPPER] = (given / _DEGREES_A_TICK + (low + high) / 2)[..., :GRIPPER]
     return np.asarray(np.round(ticks))
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 import av
+from pydantic import FiniteFloat, TypeAdapter, ValidationError
 
 from so101_core.errors import BadInputError, BusyError, So101Error
 from so101_core.files import locked
@@ -20,6 +21,7 @@ from so101_data.take import Packed, pack
 LONGEST_EPISODE = 1800
 """Seconds. An episode's numbers are in memory until its commit."""
 _LONGEST_CLASS = 64
+_PLACES = TypeAdapter(dict[str, tuple[FiniteFloat, FiniteFloat]])
 
 _Result = TypeVar("_Result")
 
@@ -78,6 +80,8 @@ class DatasetWriter:
     def begin(self, task: str, gains: Gains) -> None:
         self._check(is_open=False)
         check_task(task)
+        if not isinstance(gains, Gains):
+            raise BadInputError("Give the gains as so101_data.notes.Gains.")
         self._length, self._latest = 0, -math.inf
         self._queue(self._store.begin, task, gains)
 
@@ -117,8 +121,12 @@ class DatasetWriter:
                 f"Give an outcome out of {', '.join(get_args(Outcome))}, and a failure class of "
                 f"at most {_LONGEST_CLASS} characters."
             )
+        try:
+            spots = _PLACES.validate_python(places or {})
+        except ValidationError:
+            raise BadInputError("Give each place as a name, with an x and a y.") from None
         self._length = None
-        return self._queue(self._store.commit, outcome, failure_class, dict(places or {}))
+        return self._queue(self._store.commit, outcome, failure_class, spots)
 
     def discard(self) -> None:
         """Forgets the open episode, if there is one."""

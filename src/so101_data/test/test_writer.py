@@ -100,6 +100,18 @@ def test_units_are_lerobots():
     degrees = [0, 1100 * tick, 500 * tick, -1000 * tick, 0, 75]
     assert from_ticks(ticks, calibration) == pytest.approx(degrees)
     assert from_ticks(ticks, calibration, "percent") == pytest.approx([0, 100, -50, -100, 0, 75])
+    assert from_ticks(ticks, calibration, "Degrees") == pytest.approx(degrees)
+    with pytest.raises(BadInputError, match="no units 'radians'"):
+        from_ticks(ticks, calibration, "radians")
+
+
+def test_a_place_that_is_no_x_and_y_is_refused_while_the_episode_is_open(tmp_path):
+    with DatasetWriter(tmp_path, SPEC) as writer:
+        writer.begin(TASK, GAINS)
+        writer.add(SAMPLES[0])
+        with pytest.raises(BadInputError, match="an x and a y"):
+            writer.commit("success", places={"cube": (0.1, 0.2, 0.3)})
+        assert writer.commit("success").result() == 0
 
 
 def test_a_commit_leaves_earlier_episodes_files_alone(tmp_path):

@@ -9,6 +9,7 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo
 
+from so101_core.frames import CAMERAS
 from so101_core.job import JobClock
 from so101_core.joints import JOINTS
 from so101_diagnostics.doctor import HEALTHY, diagnose
@@ -35,7 +36,7 @@ class DiagnosticsNode(So101Node):
         self._driver: ServoStates | None = None
         self.create_subscription(ServoStates, "servo_states", self._on_servos, 10)
         self._cameras: dict[str, CameraWatch] = {}
-        for name in ("wrist", "overhead"):
+        for name in CAMERAS:
             watch = self._cameras[f"{name}_camera"] = CameraWatch(
                 self.config.cameras.named(name).rate
             )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from so101_core.config import Config
-from so101_core.errors import BadInputError, BusLostError
+from so101_core.errors import BadInputError, BusLostError, BusyError
 from so101_core.kinematics import load_model
 from so101_core.owner import Owner
 from so101_core.ports import Camera, Clock
@@ -51,7 +51,7 @@ def diagnose(
     """Leaves each servo as limp or as stiff as it was, and where it was."""
     try:
         bus = ServoBus(connect())
-    except BadInputError as error:
+    except (BadInputError, BusyError) as error:
         return Diagnosis([_no_port(error)], [])
     model = load_model(config.arm.model)
     exam = Examination(bus, clock, config, model, expectation, owner, wrist_camera)

@@ -67,6 +67,6 @@ class Examination:
     wrist_camera: Camera | None
     unchecked: list[str] = field(default_factory=list)
 
-    def ask(self, topic: str, question: str, joint: int) -> bool | None:
+    def ask(self, kind: str, question: str, joint: int) -> bool | None:
         """None if nobody is there, or the owner cannot tell."""
-        return self.owner.says(Request(topic, question, joint)) if self.owner else None
+        return self.owner.says(Request(kind, question, joint)) if self.owner else None

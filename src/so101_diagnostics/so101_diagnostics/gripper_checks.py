@@ -54,8 +54,8 @@ def _stalls(exam: Examination, short: dict[str, int], travel: int) -> Finding:
     end = max(short, key=lambda end: short[end])
     drawn = (exam.model.upper - exam.model.lower)[GRIPPER] / sts.TICK
     evidence = (
-        f"The jaw stalls {short[end] * 360 / sts.TICKS:.0f} deg short of {end}. It travels "
-        f"{travel * 360 / sts.TICKS:.0f} deg; the drawing has {drawn * 360 / sts.TICKS:.0f}."
+        f"The jaw stalls {sts.degrees(short[end]):.0f} deg short of {end}. It travels "
+        f"{sts.degrees(travel):.0f} deg; the drawing has {sts.degrees(drawn):.0f}."
     )
     whole = travel >= _WHOLE_TRAVEL * drawn
     blocked = exam.ask("in_the_way", "Is anything between the jaws, or in their way?", GRIPPER)

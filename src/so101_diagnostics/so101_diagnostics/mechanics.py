@@ -40,14 +40,19 @@ def _draws_current(push: Push) -> bool:
 
 
 def _turns_by_hand(exam: Examination, joint: int) -> bool | None:
-    question = f"With the arm supported and its power off, does {JOINTS[joint]} turn by hand?"
-    return exam.ask("turns_by_hand", question, joint)
+    question = (
+        f"Hold the arm, cut its power, try to turn {JOINTS[joint]} by hand, and switch the power "
+        "on again. Did it turn?"
+    )
+    turns = exam.ask("turns_by_hand", question, joint)
+    exam.clock.sleep(sts.START_TIME * (exam.owner is not None))
+    return turns
 
 
 def _stuck(exam: Examination, joint: int, push: Push) -> Finding:
     name, servo = JOINTS[joint], SERVO_IDS[joint]
     evidence = (
-        f"Driven at {push.duty:.0%}, {name} moved {abs(push.travel) * 360 / sts.TICKS:.1f} deg and "
+        f"Driven at {push.duty:.0%}, {name} moved {sts.degrees(abs(push.travel)):.1f} deg and "
         f"drew {push.current * 1e3:.0f} mA."
     )
     if not _draws_current(push):

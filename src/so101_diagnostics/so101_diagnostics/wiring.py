@@ -165,5 +165,5 @@ def _trace_break(exam: Examination, joint: int, evidence: str) -> Finding:
 
 
 def _answers(exam: Examination, joint: int) -> bool:
-    exam.clock.sleep(1.0)  # a servo takes 0.8 s to start
+    exam.clock.sleep(sts.START_TIME)
     return roll_call(exam.bus, QUICK_ROUNDS)[joint].answered > 0

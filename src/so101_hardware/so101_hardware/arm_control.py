@@ -167,15 +167,15 @@ class ArmControl:
         return self.motion
 
     def _refuse_jumps(self, trajectory: Trajectory) -> None:
+        """Also many small ones, which would add up to a lag that cuts the path's corners."""
         steps = np.abs(np.diff(trajectory.positions, axis=0, prepend=[self.reference]))
-        times = np.diff(trajectory.times, prepend=0.0)
-        point, joint = np.unravel_index(
-            np.argmax(steps - self._max_speed * times[:, None]), steps.shape
-        )
-        if steps[point, joint] - self._max_speed * times[point] > LARGEST_STEP:
+        excess = steps.cumsum(axis=0) - self._max_speed * trajectory.times[:, None]
+        lag = excess - np.minimum.accumulate(excess.clip(max=0))
+        point, joint = np.unravel_index(np.argmax(lag), lag.shape)
+        if lag[point, joint] > LARGEST_STEP:
             raise BadInputError(
-                f"{ARM_JOINTS[joint]} would jump {steps[point, joint]:.2f} rad in "
-                f"{times[point]:.2f} s. "
+                f"{ARM_JOINTS[joint]} would jump {lag[point, joint]:.2f} rad ahead of its speed "
+                f"limit at {trajectory.times[point]:.2f} s. "
                 f"Start from the present pose, and keep under {self._max_speed} rad/s."
             )
 
@@ -188,6 +188,13 @@ class ArmControl:
         self._trajectory, self.halts = None, self.halts + 1
         self._backing, self._untold, self.heading = None, None, np.zeros(5)
         self.motion.finish(reason)
+
+    def halt_where_it_is(self, reason: So101Error, measured: Array) -> None:
+        """As `halt`, and a joint that was being held up stops pushing."""
+        driven = (self.moving or self.plain) and self._soft is None
+        self.halt(reason)
+        if driven and np.abs(self.reference - measured[:5]).max() > _GOAL_TOLERANCE:
+            self.give_way(measured)
 
     def back_off(self, collision: CollisionError, now: float, measured: Array) -> None:
         """Stop pushing, go back a little the way the arm came, and then end the motion."""

@@ -118,13 +118,13 @@ class Calibrator:
         self._have(_ROLL, follower)
         rolled = follower.now[ROLL] - neutral[ROLL]
         if not math.radians(55) < abs(rolled) * sts.TICK < math.radians(125):
-            raise _again(f"wrist_roll turned {abs(rolled) * 360 / sts.TICKS:.0f} deg, not 90.")
+            raise _again(f"wrist_roll turned {sts.degrees(abs(rolled)):.0f} deg, not 90.")
         self._sweep(follower)
         middle = (follower.lowest + follower.highest) / 2
         for index in range(ROLL):
             if (off := abs(middle[index] - neutral[index])) > _NEUTRAL_SLACK:
                 raise _again(
-                    f"In the neutral pose, {JOINTS[index]} was {off * 360 / sts.TICKS:.0f} deg "
+                    f"In the neutral pose, {JOINTS[index]} was {sts.degrees(off):.0f} deg "
                     "from mid-sweep. Check the pose, and that the ids go from base to jaw."
                 )
         signs = self._directions(follower, middle)
@@ -160,8 +160,8 @@ class Calibrator:
             if not short:
                 return
             report = ", ".join(
-                f"{JOINTS[i]} went {swept[i] * 360 / sts.TICKS:.0f} of about "
-                f"{drawn[i] * 360 / sts.TICKS:.0f} deg"
+                f"{JOINTS[i]} went {sts.degrees(swept[i]):.0f} of about "
+                f"{sts.degrees(drawn[i]):.0f} deg"
                 for i in short
             )
             self._say(f"{report}.")
@@ -201,7 +201,7 @@ class Calibrator:
             for end, word in ((wide, "open"), (shut, "shut")):
                 if (gap := abs(probe.go_to(end) - end)) > ARRIVED:
                     raise _again(
-                        f"The jaws stall {gap * 360 / sts.TICKS:.0f} deg short of {word}. Take "
+                        f"The jaws stall {sts.degrees(gap):.0f} deg short of {word}. Take "
                         "away what is in their way, and do not force them in the sweep."
                     )
                 topic = "jaws_shut" if end == shut else "jaws_open"

@@ -45,6 +45,11 @@ class Calibration:
     joints: tuple[JointCalibration, ...]
 
     @property
+    def ends(self) -> Array:
+        """Each joint's lowest tick, and each one's highest."""
+        return np.transpose([(joint.range_min, joint.range_max) for joint in self.joints])
+
+    @property
     def identity(self) -> str:
         """The same for the same values, wherever they were read from."""
         text = " ".join(str(value) for joint in self.joints for value in astuple(joint))
@@ -70,8 +75,8 @@ def range_flaws(calibration: Calibration, model: ArmModel) -> list[RangeFlaw]:
     drawn = np.array([(arm.upper - arm.lower) / sts.TICK for arm in (model, load_model())])
     for index, (name, joint) in enumerate(zip(JOINTS, calibration.joints, strict=True)):
         text = (
-            f"{name}'s range is {joint.span * 360 / sts.TICKS:.0f} deg, and the joint turns about "
-            f"{drawn[0, index] * 360 / sts.TICKS:.0f}"
+            f"{name}'s range is {sts.degrees(joint.span):.0f} deg, and the joint turns about "
+            f"{sts.degrees(drawn[0, index]):.0f}"
         )
         # LeRobot leaves wrist_roll the whole turn.
         if joint.span <= 0 or (joint.registers == JointCalibration().registers and index != ROLL):

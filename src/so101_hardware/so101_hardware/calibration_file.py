@@ -64,18 +64,11 @@ def record_json(record: Record) -> dict[str, Any]:
     return {**head, **history, "joints": lerobot_table(record.calibration)}
 
 
-def load_record(path: Path) -> Record:
-    return record_from(path, read_json(path))
-
-
-def record_from(path: Path, content: dict[str, Any]) -> Record:
-    if content.get("format") == FORMAT:
-        if content.get("version") != VERSION:
-            raise UnusableCalibrationError(
-                "so101",
-                f"{path} has format version {content.get('version')}, and this so101 reads "
-                f"version {VERSION}. Upgrade so101.",
-            )
+def load_record(path: Path | str) -> Record:
+    content = _read_json(path := Path(path))
+    if str(content.get("format")).lower() == FORMAT:
+        if objection := json_file.version_objection(content.get("version"), VERSION, _ANEW):
+            raise UnusableCalibrationError("so101", f"{path} {objection}")
         history = (str(content.get(key, "")) for key in ("created", "origin", "replaces"))
         return Record(_table(path, content.get("joints")), "so101", *history)
     if {"motor_names", "start_pos"} <= content.keys():
@@ -93,7 +86,7 @@ def record_from(path: Path, content: dict[str, Any]) -> Record:
     return Record(_table(path, content), "lerobot")
 
 
-def read_json(path: Path) -> dict[str, Any]:
+def _read_json(path: Path) -> dict[str, Any]:
     """A JSON object with its keys in lower case."""
     remedy = "Name the file as LeRobot or so101 wrote it."
     content = json_file.read_json(path, "a calibration", remedy)

@@ -6,18 +6,35 @@ from contextlib import contextmanager, suppress
 from datetime import datetime, timezone
 from pathlib import Path
 
+from pydantic import BaseModel, model_validator
+
 from so101_core.errors import BadInputError, So101Error
 from so101_core.files import write_whole
 from so101_core.folders import data_folder
+from so101_core.joints import JOINTS
+from so101_core.json_file import load_versioned, save_versioned
 from so101_hardware.bus import ServoBus
 from so101_hardware.calibration import Calibration, read_calibration, write_calibration
 from so101_hardware.calibration_file import (
     Record,
     load_record,
-    read_json,
-    record_from,
     record_json,
 )
+
+_JOURNAL = "so101-calibration-change", 1
+
+
+class _Change(BaseModel):
+    """`old` is whatever the servos held, however little sense it made."""
+
+    old: Calibration
+    new: Calibration
+
+    @model_validator(mode="after")
+    def _whole(self) -> "_Change":
+        if not len(self.old.joints) == len(self.new.joints) == len(JOINTS):
+            raise ValueError("six joints are needed")
+        return self
 
 
 class CalibrationStore:
@@ -50,9 +67,7 @@ class CalibrationStore:
         known = self.recall(held)
         old = held if known is None else known.calibration
         journal = self.folder / f"unfinished-{old.identity}.json"
-        write_whole(
-            journal, json.dumps(record_json(Record(old)) | {"next": record_json(Record(new))})
-        )
+        save_versioned(journal, _Change(old=old, new=new), *_JOURNAL)
         saving = False
         try:
             write_calibration(bus, new, keep=False)
@@ -72,9 +87,9 @@ class CalibrationStore:
     def undo_unfinished(self, bus: ServoBus) -> None:
         """Give this arm its old calibration back, if a change was killed half way."""
         for journal in self.folder.glob("unfinished-*.json"):
-            content = read_json(journal)
-            old, new = (record_from(journal, c).calibration for c in (content, content["next"]))
-            held = read_calibration(bus)
+            remedy = "Delete it, and run 'so101 calibrate'."
+            change = load_versioned(journal, _Change, *_JOURNAL, "an unfinished change", remedy)
+            old, new, held = change.old, change.new, read_calibration(bus)
             if all(
                 value in options
                 for joints in zip(held.joints, old.joints, new.joints, strict=True)

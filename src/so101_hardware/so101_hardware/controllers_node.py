@@ -132,9 +132,12 @@ class Controllers:
         return motion
 
     async def _follow(self, handle: Any) -> Any:
-        message, control = handle.request.trajectory, self._driver.arm
+        message, driver = handle.request.trajectory, self._driver
         motion = await self._run(
-            handle, lambda: self._start_arm(message), control.halt, self._tracking
+            handle,
+            lambda: self._start_arm(message),
+            lambda reason: driver.arm.halt_where_it_is(reason, driver.joints()),
+            self._tracking,
         )
         if motion.error is None:
             return _Result()

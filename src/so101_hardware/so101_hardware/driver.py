@@ -28,7 +28,7 @@ from so101_hardware.gripper_control import GripperControl
 from so101_hardware.identify import Expectation, identify
 from so101_hardware.monitor import Monitor
 from so101_hardware.motion import Motion
-from so101_hardware.power import Power, by_id
+from so101_hardware.power import LASTING_DUTY, Power, by_id, is_limp
 from so101_hardware.softness import Softness
 from so101_hardware.torques import TorqueModel
 
@@ -36,11 +36,13 @@ RATE = 100
 PERIOD = 1 / RATE
 
 _RETRY_PERIOD = 0.5
-_STALL_DUTY = 0.75
-"""The most that a steered joint pushes with, under the 0.8 at which its overload trips."""
 _LEAD_TIME, _MOST_LEAD = 0.1, 0.36
 _SLOWEST_STEERING = 20
 _ANY_ARM = Expectation()
+
+
+class UnparkedError(ServoFaultError):
+    """A kind of its own, so that it is reported after the heat that led to it."""
 
 
 def steering_period(fps: float) -> float:
@@ -78,7 +80,7 @@ class Driver:
         present = [servo.id for servo in self.monitor.servos if not servo.silent(now)]
         self._adopt(expectation.in_use(read_calibration(bus, present)))
         if not isinstance(self.fault, BusLostError):
-            self._parked = self._resting = self.monitor.hot is not None and self._power.is_limp()
+            self._parked = self._resting = self.monitor.hot is not None and is_limp(bus)
             if not self._parked:
                 self._engage()
             self.history.add(now, self.joints())
@@ -146,7 +148,7 @@ class Driver:
         """
         self.check()
         angles, here = self.within_range(self.aligned(ticks)), self.joints()[:5]
-        stalled = _STALL_DUTY / (sts.DUTY_PER_RADIAN * self._config.arm.p_gain)
+        stalled = LASTING_DUTY / (sts.DUTY_PER_RADIAN * self._config.arm.p_gain)
         lead = np.minimum(stalled + _LEAD_TIME * np.abs(self.monitor.speeds()[:5]), _MOST_LEAD)
         step, last = self._config.arm.max_speed * seconds, self.arm.goal
         goal = np.clip(np.clip(angles[:5], here - lead, here + lead), last - step, last + step)
@@ -186,7 +188,7 @@ class Driver:
         self.stiffen()
 
     def _end_motions(self, reason: So101Error) -> None:
-        self.arm.halt(reason)
+        self.arm.halt_where_it_is(reason, self.joints())
         self.gripper.halt(reason, self.joints()[GRIPPER])
 
     def park(self) -> Motion:
@@ -240,6 +242,11 @@ class Driver:
             self._resting = self._parked = False
         if not (self._engaged or self._parked or self._engage_again()):
             return
+        if self._resting and self._engaged and self._parking is None:
+            fault = UnparkedError(
+                "A servo is hot, and the arm has not been able to park, so its torque is still on. "
+                "Hold the arm, and cut its power."
+            )
         self.fault = fault
         if fault is not None and self._engaged:
             self.halt(fault)
@@ -306,6 +313,7 @@ class Driver:
         if self._parking is not None:
             self._parking.motion.finish(reason)
         self._engaged, self._parking = False, None
+        self._resting &= self._parked  # A hot arm tries again when it is back.
 
     def _fade(self) -> bool:
         """Take parking a step on. Whether the torque is going, so that no goal may be sent."""

@@ -97,7 +97,7 @@ class DriverNode(So101Node):
                 raise parking.error
             self.get_logger().info("The arm is parked, and its torque is off.")
         except So101Error as error:
-            self.get_logger().warning(
+            self.failure = self.failure or type(error)(
                 f"The arm could not be parked, so its torque stays on. {error} "
                 "Hold the arm before you cut its power."
             )
@@ -115,13 +115,13 @@ class DriverNode(So101Node):
         now, driver = self.time.now(), self._driver
         if name := self._ownership.lapsed(now):
             self._report(NodeLostError(f"{name} stopped answering. The arm holds its pose."))
-        if not self._ownership.owner:
+        if not self._ownership.mover:
             driver.take_port_back()
         backing_off = driver.arm.backing_off
         driver.tick(now)
         if backing_off and not driver.arm.backing_off:
             self.get_logger().warning(str(driver.arm.motion.error))
-        if not self._ownership.owner:
+        if not self._ownership.mover:
             driver.arm.untold_collision()  # It is not the next mover's.
         if driver.fault is not None and type(driver.fault) is not self._reported:
             self._report(driver.fault)
@@ -129,7 +129,7 @@ class DriverNode(So101Node):
             self.get_logger().info("The fault is gone, and the arm holds its pose.")
         self._reported = None if driver.fault is None else type(driver.fault)
         if not driver.lent:
-            self._states.publish(now, self._ownership.owner)
+            self._states.publish(now, self._ownership.mover)
         self._controllers.update(now)
 
     def _report(self, error: So101Error) -> None:
@@ -144,7 +144,7 @@ class DriverNode(So101Node):
     def _take(self, name: str, borrow_port: bool = False) -> str:
         if self.ending.is_set():
             raise _shutting_down()
-        if not borrow_port and not self._ownership.owner:
+        if not borrow_port and not self._ownership.mover:
             self._driver.wake()
             self._driver.check()
             self._driver.arm.refuse_if_guided()
@@ -160,19 +160,19 @@ class DriverNode(So101Node):
             if request.operation in (request.TAKE, request.BORROW_PORT):
                 if request.operation == request.TAKE and self._upstream is not None:
                     self._upstream.check()
-                response.token = self._take(request.holder, request.operation != request.TAKE)
+                response.token = self._take(request.mover, request.operation != request.TAKE)
             elif request.operation == request.RENEW:
-                self._renew(request.holder)
+                self._renew(request.token)
             elif request.operation == request.PARK:
-                response.parked = self._park(request.holder)
+                response.parked = self._park(request.token)
             elif request.operation == request.WAKE:
-                self._ownership.renew(request.holder, self.time.now())
+                self._ownership.renew(request.token, self.time.now())
                 self._driver.wake()
                 self._driver.check()
                 self._rest = None
             elif request.operation != request.RELEASE:
                 raise BadInputError("The operation must be one of ClaimArm's constants.")
-            elif self._ownership.release(request.holder):
+            elif self._ownership.release(request.token):
                 self._driver.halt(CancelledError("The mover gave the arm back."))
 
         response.outcome = convert.outcome_msg(_attempt(serve))

@@ -22,6 +22,8 @@ class GripperControl:
         self._target = 0.0
         self._motion = Motion(done=True)
         self._progress: tuple[float, float] | None = None
+        self._stall = (0.0, 0.0)
+        """Where the jaw last met something, and how far it was then from its target."""
 
     @property
     def moving(self) -> bool:
@@ -47,9 +49,11 @@ class GripperControl:
         return self._motion
 
     def halt(self, reason: So101Error, measured: float) -> None:
-        """Stop a moving jaw. One that holds something keeps holding."""
+        """Stop a moving jaw. One that holds something keeps holding, under a stream too."""
         if self.moving:
-            self._target = measured
+            place, gap = self._stall
+            if abs(measured - place) > _ARRIVED or (self._target - measured) * gap <= 0:
+                self._target = measured
             self._motion.finish(reason)
 
     def update(self, now: float, measured: float, stiffness: float) -> float:
@@ -58,6 +62,7 @@ class GripperControl:
             self._progress = now, measured
         if self.moving and (abs(gap) < _ARRIVED or now - self._progress[0] > _STALL_TIME):
             self._motion.stalled = abs(gap) >= _ARRIVED
+            self._stall = measured, gap * self._motion.stalled
             self._motion.finish()
         # Keeping the goal a fixed way ahead of the jaw keeps the force, even if the cube shifts.
         lead = _TRAVEL_LEAD if self.moving else self._effort / stiffness

@@ -71,7 +71,7 @@ def outside_range(held: Calibration, positions: list[int]) -> tuple[int, str] | 
     for index, (joint, position) in enumerate(zip(held.joints, positions, strict=True)):
         beyond = max(joint.range_min - position, position - joint.range_max)
         if beyond > _MOST_OUTSIDE:
-            degrees = beyond * 360 / sts.TICKS
+            degrees = sts.degrees(beyond)
             return index, f"{JOINTS[index]} stands {degrees:.0f} deg outside its calibrated range."
     return None
 

@@ -10,7 +10,7 @@ from typing import Protocol
 
 import serial
 
-from so101_core.errors import BadInputError, BusLostError
+from so101_core.errors import BadInputError, BusLostError, BusyError
 from so101_hardware import serial_ports
 
 _PORT_ERRORS = (OSError, termios.error)
@@ -76,7 +76,7 @@ class SerialLink:
     def _port(self) -> serial.Serial:
         if self._serial is None and time.monotonic() >= self._reopen_at:
             self._reopen_at = time.monotonic() + _REOPEN_PERIOD
-            with suppress(BadInputError):
+            with suppress(BadInputError, BusyError):
                 self._serial = _open(self._path, self._baud_rate)
         if self._serial is None:
             raise self._gone()
@@ -94,15 +94,16 @@ class SerialLink:
 def _open(path: str, baud_rate: int) -> serial.Serial:
     # Our own programs lock the port. LeRobot and the SDK do not, so we look for them as well.
     if user := serial_ports.other_user(path):
-        raise BadInputError(f"Cannot open {path}: {user} is using it. End that program first.")
+        raise BusyError(f"Cannot open {path}: {user} is using it. End that program first.")
     try:
         return serial.Serial(path, baud_rate, timeout=0, write_timeout=1, exclusive=True)
     except (*_PORT_ERRORS, ValueError) as error:
+        if (number := getattr(error, "errno", 0)) in (errno.EAGAIN, errno.EBUSY):
+            text = f"Cannot open {path}: another program is using it. End that program first."
+            raise BusyError(text) from None
         remedy = {
             errno.ENOENT: "it does not exist. Plug the arm in; 'so101 devices' lists the ports",
             errno.EACCES: "permission denied. To have it for good, run "
             f"'sudo usermod -aG {serial_ports.group(path)} $USER', then log out and in",
-            errno.EAGAIN: "another program is using it. End that program first",
-            errno.EBUSY: "another program is using it. End that program first",
-        }.get(getattr(error, "errno", 0), "it is not a serial port. 'so101 devices' lists them")
+        }.get(number, "it is not a serial port. 'so101 devices' lists them")
         raise BadInputError(f"Cannot open {path}: {remedy}.") from None

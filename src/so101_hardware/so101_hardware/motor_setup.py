@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from so101_core.errors import BadInputError, BusLostError, CancelledError, ServoFaultError
+from so101_core.errors import BusLostError, CancelledError, ServoFaultError
 from so101_core.joints import JOINTS
 from so101_core.owner import Owner, Request
 from so101_hardware import sts3215 as sts
@@ -69,8 +69,6 @@ def lone_servo(bus: ServoBus, baud_rate: int) -> Address:
 
 def give_id(bus: ServoBus, baud_rate: int, address: Address, joint: int) -> None:
     wanted = SERVO_IDS[joint]
-    if baud_rate not in sts.BAUD_RATES:
-        raise BadInputError(f"arm.baud_rate is {baud_rate}. A servo has: {sts.BAUD_RATES}.")
     if address == Address(wanted, baud_rate):
         return
     try:

@@ -21,7 +21,7 @@ class Ownership:
         self._muted_until = -1.0
 
     @property
-    def owner(self) -> str:
+    def mover(self) -> str:
         return self._token.rpartition(_MARK)[0]
 
     @property
@@ -74,11 +74,11 @@ class Ownership:
         """End an overdue claim. Returns whose it was."""
         if not self._token or now <= self._expires:
             return None
-        name, self._token = self.owner, ""
+        name, self._token = self.mover, ""
         return name
 
     def _busy(self) -> BusyError:
         return BusyError(
-            f"The arm is in use by {self.owner or 'a client of arm_controller'}. "
+            f"The arm is in use by {self.mover or 'a client of arm_controller'}. "
             "Wait for it, cancel its goal, or run 'so101 stop'."
         )

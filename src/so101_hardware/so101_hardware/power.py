@@ -14,9 +14,15 @@ _FULL_TORQUE = np.array([1000] * 5 + [gripper_control.TORQUE_LIMIT])
 _EASE_IN_TIME = 0.8
 _STALE_GOAL = 300
 _ARM_IDS = SERVO_IDS[:5]
-_SOFT_DUTY = 750  # under the overload threshold, however long a hand holds the arm
+LASTING_DUTY = 0.75
+"""The most that a soft or steered joint pushes with, under the 0.8 at which its overload trips."""
+_SOFT_DUTY = round(1000 * LASTING_DUTY)
 _GAIN_RATE = 2.5
 """Per second, as a share. A servo's goal slews, so it could not keep up with a step of the gain."""
+
+
+def is_limp(bus: ServoBus) -> bool:
+    return 1 not in bus.read(sts.TORQUE_ENABLE, SERVO_IDS).values()
 
 
 class Power:
@@ -27,9 +33,6 @@ class Power:
         """Those that the arm's servos have now."""
         self._wanted_gain, self._soft = p_gain, False
         self.retuning = False
-
-    def is_limp(self) -> bool:
-        return 1 not in self._bus.read(sts.TORQUE_ENABLE, SERVO_IDS).values()
 
     def switch_on(self, joints: JointMap) -> tuple[Array, Array]:
         """A limp servo gets its position as its goal; one that holds keeps the goal it has.

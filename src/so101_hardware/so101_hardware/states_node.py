@@ -30,7 +30,7 @@ class States:
         if self._cycles.get_subscription_count():
             self._cycles.publish(cycle_msg(self._driver.cycle()))
 
-    def publish(self, now: float, owner: str) -> None:
+    def publish(self, now: float, mover: str) -> None:
         """A silent servo is left out of joint_states, rather than reported where it last was."""
         driver, header = self._driver, convert.header(now)
         if driver.alignment is not self._announced:
@@ -70,6 +70,6 @@ class States:
         fault, identity = str(driver.fault or ""), driver.calibration.identity
         self._servo_states.publish(
             ServoStates(
-                header=header, servos=states, owner=owner, fault=fault, calibration=identity
+                header=header, servos=states, mover=mover, fault=fault, calibration=identity
             )
         )

@@ -16,14 +16,15 @@ _POLL_PERIOD = 0.05
 
 @contextmanager
 def listening(port: str, stop: Callable[[], None]) -> Iterator[None]:
-    """`stop` is called from another thread."""
+    """`port` may be another name for the arm. `stop` is called from another thread."""
+    name = Path(port).absolute() if os.path.lexists(port) else port
 
     class Handler(socketserver.StreamRequestHandler):
         timeout = _ANSWER_TIME
 
         def handle(self) -> None:
             with suppress(OSError):
-                self.wfile.write(os.fsencode(Path(port).absolute()) + b"\n")
+                self.wfile.write(os.fsencode(name) + b"\n")
                 if self.rfile.readline(16) == b"stop\n":
                     stop()
                     self.wfile.write(b"stopped\n")

@@ -4,13 +4,15 @@ import math
 from enum import IntFlag
 from typing import NamedTuple
 
-from so101_core.frames import Array
+from so101_core import joints
 
 TICKS = 4096
 TICK = math.tau / TICKS
 MODEL_NUMBER = 777
 HIGHEST_ID = 253
-BAUD_RATES = (1_000_000, 500_000, 250_000, 128_000, 115_200, 76_800, 57_600, 38_400)
+BAUD_RATES = joints.BAUD_RATES
+START_TIME = 1.0
+"""Seconds to wait after the power has come. A servo takes 0.8."""
 """By the value of the BAUD_RATE register."""
 AMPS_PER_COUNT = 0.0065
 
@@ -114,12 +116,16 @@ DAMPING = TORQUE_CONSTANT**2 / RESISTANCE + VISCOUS_FRICTION
 
 def stiffness(p_gain: int, volts: float) -> float:
     """N*m per radian between goal and position."""
-    return DUTY_PER_RADIAN * p_gain * volts * TORQUE_CONSTANT / RESISTANCE
+    return DUTY_PER_RADIAN * p_gain * stall_torque(volts)
 
 
-def motor_torque(duty: Array, volts: float, speed: Array) -> Array:
-    """N*m before the gear's friction. What does not turn the motor drives current through it."""
-    return (duty * volts - TORQUE_CONSTANT * speed) * (TORQUE_CONSTANT / RESISTANCE)
+def stall_torque(volts: float) -> float:
+    """N*m at the full duty, by the constants above."""
+    return volts * TORQUE_CONSTANT / RESISTANCE
+
+
+def degrees(ticks: float) -> float:
+    return ticks * 360 / TICKS
 
 
 def draws_current(duty: float, volts: float, current: float) -> bool:

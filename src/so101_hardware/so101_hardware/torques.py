@@ -40,7 +40,7 @@ class TorqueModel:
         return torque
 
     def stall_torque(self, duty: Array, volts: float) -> Array:
-        return np.asarray(self.strength * duty * (volts * sts.TORQUE_CONSTANT / sts.RESISTANCE))
+        return np.asarray(self.strength * duty * (sts.stall_torque(volts)))
 
 
 def link_scales(masses: Sequence[float]) -> Array:

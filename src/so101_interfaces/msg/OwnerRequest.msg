@@ -1,5 +1,5 @@
 # Something that needs a hand. The arm is parked, and goes on when the overhead camera sees it done.
 
 # move_plate or help
-string topic
+string kind
 string text

@@ -1,7 +1,7 @@
 std_msgs/Header header
 ServoState[] servos
 # The mover that holds the arm; empty when it is free.
-string owner
+string mover
 # Why the driver refuses to move; empty when it does not.
 string fault
 # The identity of the calibration in use.

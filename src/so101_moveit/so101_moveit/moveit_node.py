@@ -58,8 +58,10 @@ class MoveItNode(So101Node):
                 next(map(convert.pose_from, request.held_cube), None),
                 next(map(convert.pose_from, request.loose_cube), None),
             )
-            router = Router(self._alignment.latest.model(self.config), self.config, move)
-            trajectory = router.plan(self._space(self._moveit, move))
+            alignment = self._alignment.latest
+            config = alignment.config(self.config)
+            router = Router(alignment.model(self.config), config, move)
+            trajectory = router.plan(self._space(self._moveit, move, config.table.height))
         except So101Error as error:
             response.outcome = convert.outcome_msg(error)
             return response

@@ -12,10 +12,9 @@ from typing import Protocol
 
 import numpy as np
 
-from so101_core import ik
 from so101_core.config import Config
 from so101_core.errors import BadInputError, BlockedError
-from so101_core.frames import UP, Array, length
+from so101_core.frames import Array, length
 from so101_core.joints import ARM_JOINTS, GRIPPER, ROLL
 from so101_core.kinematics import ArmModel
 from so101_core.paths import PathPlanner
@@ -121,13 +120,9 @@ class Router:
         """Shortest first: nowhere, up and back along the jaws, or part of the way home."""
         inside = np.clip(q, self._lower + 1e-3, self._upper - 1e-3)
         yield [q, inside]
-        tool, way = self._model.tool_pose(inside), [q]
-        back, limits = 0.6 * UP - 0.4 * tool[:3, 2], ik.Limits.of(self._model)
+        way = [q]
         for rise in _RISES:
-            target = ik.ToolTarget(
-                tool[:3, 3] + rise * back, self._model.pitch(inside), inside[ROLL], np.zeros(3)
-            )
-            way = [*way, ik.nearest(self._model, target, limits, inside)]
+            way = [*way, self._paths.raised(inside, rise)]
             yield way
         upright = np.append(self._paths.home[:ROLL], inside[ROLL])
         for share in _SHARES_TO_HOME:

@@ -71,7 +71,7 @@ class MoveIt:
 class SceneSpace:
     """The router's Space. The cube is put into copies, so a failed pick leaves nothing behind."""
 
-    def __init__(self, moveit: MoveIt, move: FreeMove) -> None:
+    def __init__(self, moveit: MoveIt, move: FreeMove, table_height: float) -> None:
         self._moveit, config, model = moveit, moveit.config, moveit.model
         self._offsets = np.zeros(5) if move.joint_offsets is None else move.joint_offsets
         cube_size = (config.cube.size,) * 3
@@ -103,7 +103,7 @@ class SceneSpace:
         for obstacles_only in (self._padded, self._bare):
             _allow(obstacles_only, itertools.combinations([*model.description.links, *held], 2))
 
-        _add_table(scene, config.table.height + _HEADROOM)
+        _add_table(scene, table_height + _HEADROOM)
         if move.loose_cube is not None and move.held_cube is None:
             scene.apply_collision_object(_box(CUBE, BASE_FRAME, move.loose_cube, cube_size))
             _allow(scene, [(CUBE, link) for link in _ON_TABLE])

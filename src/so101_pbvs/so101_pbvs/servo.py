@@ -8,7 +8,7 @@ import numpy as np
 
 from so101_core import ik
 from so101_core.config import Config
-from so101_core.errors import BlockedError, OutOfReachError, TagsLostError
+from so101_core.errors import BlockedError, OutOfReachError, So101Error, TagsLostError
 from so101_core.frames import UP, Array, cross, inverse
 from so101_core.joints import PAN, ROLL
 from so101_core.kinematics import ArmModel
@@ -126,7 +126,8 @@ class VisualServo:
             if abs(gap.distance - best) > 0.002:
                 best, progressed = gap.distance, now
             if now - progressed > _NO_PROGRESS or now > deadline:
-                raise self._stuck(law.gap(command, tracker.cube).distance, gap.distance)
+                commanded = law.gap(command, tracker.cube).distance
+                raise self._stuck(commanded, gap.distance, late=now > deadline)
 
             dt, last = float(np.clip(now - last, 0.02, 0.12)), now
             command = law.step(command, tracker.cube, dt, min(gap.along, STANDOFF) if lost else 0.0)
@@ -135,7 +136,13 @@ class VisualServo:
             self._arm.stream(Trajectory(np.array([1.5 * dt + 0.02]), command[None]))
             visible = self._look(tracker)
 
-    def _stuck(self, commanded: float, measured: float) -> OutOfReachError | BlockedError:
+    def _stuck(self, commanded: float, measured: float, late: bool) -> So101Error:
+        if late:
+            return (OutOfReachError if commanded > _NEAR_ENOUGH else BlockedError)(
+                f"The jaws are still {measured * 1e3:.0f} mm from the grasp after "
+                f"{self._config.pbvs.timeout:g} s. Unless something held them up, raise "
+                "pbvs.timeout or pbvs.speed."
+            )
         if commanded > _NEAR_ENOUGH:
             return OutOfReachError(
                 f"The jaws get no nearer than {measured * 1e3:.0f} mm to the cube that the wrist "

@@ -186,6 +186,12 @@ def test_an_obstacle_is_reported_with_the_distance_left(config):
         bench.servo()
 
 
+def test_a_descent_that_runs_out_of_time_names_the_setting(config):
+    slow = config.pbvs.model_copy(update={"speed": 0.02, "timeout": 2})
+    with pytest.raises(OutOfReachError, match=r"after 2 s.*pbvs\.timeout"):
+        Bench(config.model_copy(update={"pbvs": slow})).servo()
+
+
 def test_a_cube_that_the_camera_sees_beyond_reach_is_out_of_reach(config):
     bench = Bench(config, cube=transform((0, 0, -0.4)) @ CUBE)
     bench.cube[:2, 3] += (-0.1, 0)

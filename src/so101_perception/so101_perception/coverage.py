@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
+from so101_core.errors import PoorViewsError
 from so101_perception.board import BoardView
-from so101_perception.lens_fit import FEWEST_VIEWS, LensFit, PoorViewsError, fit_lens
+from so101_perception.lens_fit import FEWEST_VIEWS, LensFit, fit_lens
 
 WANTED_VIEWS, MOST_VIEWS = 25, 60
 AIMED_FOCAL_SIGMA = 0.0007
@@ -57,7 +58,7 @@ class Coverage:
         if not self.views:
             raise PoorViewsError(
                 "The board was not seen. Use the one from 'so101 tags print board', close enough "
-                "to fill a third of the picture."
+                "to fill half the picture."
             )
         if len(self.views) >= FEWEST_VIEWS and (missing := self.missing()):
             raise PoorViewsError(

@@ -4,7 +4,7 @@ from typing import Any
 
 from apriltag_msgs.msg import AprilTagDetectionArray
 
-from so101_perception.tags import DECIMATION, TagDetector, check_camera
+from so101_perception.tags import DECIMATION, TagDetector
 from so101_ros.convert_vision import detections_msg, frame_from
 from so101_ros.feed import ImageFeed
 from so101_ros.feeds import LensFeed, on_demand
@@ -15,7 +15,7 @@ class DetectorNode(So101Node):
     def __init__(self, **options: Any) -> None:
         super().__init__("tag_detector", **options)
         camera = self.setting("camera", "wrist")
-        check_camera(camera)
+        self.config.cameras.named(camera)
         self._detector = TagDetector(self.config.tags.family, DECIMATION[camera])
         self._lens = LensFeed(self, f"{camera}_camera")
         self._detections = self.create_publisher(

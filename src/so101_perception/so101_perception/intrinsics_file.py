@@ -69,16 +69,12 @@ def write_intrinsics(path: Path, lens: Lens, name: str) -> None:
         "image_height": lens.height,
         "camera_name": name,
         "camera_matrix": matrix(lens.matrix),
-        "distortion_model": model_name(lens),
+        "distortion_model": lens.model,
         "distortion_coefficients": matrix(lens.distortion),
         "rectification_matrix": matrix(np.eye(3)),
         "projection_matrix": matrix(np.column_stack([lens.rectified, np.zeros(3)])),
     }
     write_whole(path, yaml.safe_dump(entries, sort_keys=False, default_flow_style=None))
-
-
-def model_name(lens: Lens) -> str:
-    return "plumb_bob" if len(lens.distortion) == 5 else "rational_polynomial"
 
 
 def _parse(data: bytes) -> list[tuple[str, Any]]:

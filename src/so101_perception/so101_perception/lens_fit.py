@@ -7,7 +7,7 @@ from itertools import compress
 import cv2
 import numpy as np
 
-from so101_core.errors import So101Error
+from so101_core.errors import PoorViewsError
 from so101_core.frames import Array
 from so101_core.ports import Lens
 from so101_perception.board import BoardView
@@ -22,10 +22,6 @@ _MOST_ERROR = 0.001
 """Root mean square, as a share of the picture's diagonal."""
 _MOST_BOW = 0.003
 _TILT = "Add views with the board tilted by about 30 degrees: left, right, up and down."
-
-
-class PoorViewsError(So101Error):
-    """The message says which views to add."""
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,12 @@ from so101_core.frames import Array, apply, inverse
 from so101_core.ports import Frame, Image, Lens
 from so101_perception.pnp import project
 from so101_perception.rectify import check_size, map_of_plane
+from so101_perception.table_map import DARK
 from so101_perception.tags import grey_of
 
 _CELL = 0.001
 _SEARCH = 30  # cells
 _BAND = 3
-_DARK = 0.42
 _LEAST_EDGE = 15
 """Cells of edge, in each of the two directions, without which the plate is not believed."""
 _PROBES = np.arange(-4, 4.01, 0.5)
@@ -73,7 +73,7 @@ def find_plate(frame: Frame, camera_from_plate: Array, size: float, free: Image)
     lit = levels[levels > 2 * np.percentile(levels, 5) + 8]
     if len(lit) < 100:
         return None
-    dark = np.where(view < _DARK * np.median(lit), 1, -1).astype(np.float32) * seen
+    dark = np.where(view < DARK * np.median(lit), 1, -1).astype(np.float32) * seen
 
     eye = inverse(camera_from_plate)[:3, 3]
     fit = np.append(_best_shift(dark, half), [0, 0])

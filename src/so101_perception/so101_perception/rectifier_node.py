@@ -15,7 +15,7 @@ from sensor_msgs.msg import CameraInfo, Image
 
 from so101_core.errors import So101Error, StaleCameraError
 from so101_perception.rectify import Rectifier
-from so101_perception.tags import check_camera, grey_of
+from so101_perception.tags import grey_of
 from so101_ros.convert_vision import camera_info_msg, frame_from, image_msg
 from so101_ros.feed import ImageFeed
 from so101_ros.feeds import DEMAND_PERIOD, LensFeed
@@ -31,7 +31,7 @@ class RectifierNode(So101Node):
     def __init__(self, **options: Any) -> None:
         super().__init__("rectifier", **options)
         name = self.setting("camera", "wrist")
-        check_camera(name)
+        self.config.cameras.named(name)
         camera = f"{name}_camera"
         self._lens, self._rectify = LensFeed(self, camera), Rectifier()
         self._images = self.create_publisher(Image, f"{camera}/rectified/image", 1)
@@ -50,12 +50,14 @@ class RectifierNode(So101Node):
         wanted = self.count_subscribers(topic) > 1  # this node is one of them
         heard = self._images.get_subscription_count() and self._infos.get_subscription_count()
         if wanted and not heard:
-            self.warn(StaleCameraError(f"No apriltag_node listens to {self._images.topic_name}."))
+            text = f"No apriltag_node listens to {self._images.topic_name}. Start one on it."
+            self.warn(StaleCameraError(text))
         if not wanted:
             self._waiting = None
         self._feed.switch(bool(wanted and heard))
         if time.monotonic() > self._deadline:
-            self.warn(StaleCameraError(f"apriltag_ros gave no answer on {topic} in {_PATIENCE} s."))
+            text = f"apriltag_ros gave no answer on {topic} in {_PATIENCE} s. Look at its log."
+            self.warn(StaleCameraError(text))
             self._go_on()
 
     def _on_image(self, image: Any) -> None:

@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 from pyapriltags import Detector
 
-from so101_core.errors import BadInputError
 from so101_core.ports import PIXEL_CENTRE, Frame, Image, Tag, TagFrame
 from so101_perception.rectify import Rectifier
 
@@ -16,11 +15,6 @@ DECIMATION = {"wrist": 3.0, "overhead": 1.0}
 _SEARCHED_PIXELS = 4_000_000
 _SHARPENING = 0.25
 """The AprilTag library's default, which pyapriltags rounds down to none. Small tags need it."""
-
-
-def check_camera(camera: str) -> None:
-    if camera not in DECIMATION:
-        raise BadInputError(f"The parameter 'camera' is {camera!r}. Allowed: wrist, overhead.")
 
 
 def grey_of(rgb: Image) -> Image:

@@ -9,12 +9,12 @@ import cv2
 import numpy as np
 import pytest
 
+from so101_core.errors import PoorViewsError
 from so101_core.frames import apply, from_rpy
 from so101_perception.board import BoardView, board_image, find_board
 from so101_perception.coverage import Coverage
 from so101_perception.intrinsics_file import read_intrinsics
 from so101_perception.lens_calibration import calibrate_live
-from so101_perception.lens_fit import PoorViewsError
 from so101_sim.board_views import BoardCamera
 from so101_sim.profiles import PROFILES
 from so101_sim.scenario import draw_scenario

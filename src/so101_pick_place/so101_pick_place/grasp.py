@@ -14,11 +14,9 @@ from so101_core.config import Config
 from so101_core.errors import OutOfReachError
 from so101_core.frames import UP, Array, apply, inverse, length, turn_z, wrap
 from so101_core.joints import PAN, ROLL
-from so101_core.layout import half_extent, relabel
+from so101_core.layout import CUBE_REACH, half_extent, relabel
 from so101_core.paths import PathPlanner
 
-LIMIT_MARGIN = 0.12
-"""Radians of travel left at each end for the visual servo and for wrong zeros."""
 PITCHES = np.radians(np.arange(90, 9, -5))
 TABLE_CLEARANCE = 0.006
 
@@ -45,7 +43,7 @@ class Grasp:
 class GraspPlanner:
     def __init__(self, paths: PathPlanner, config: Config) -> None:
         self._model, self._collisions, self._config = paths.model, paths.collisions, config
-        self._limits = ik.Limits.of(self._model, LIMIT_MARGIN)
+        self._limits = ik.Limits.of(self._model, ik.GRASP_MARGIN)
 
     def plan(self, cube: Array, release_pitches: tuple[float, float] = (0, math.pi)) -> Grasp:
         """A cube is flat only at the pitch at which it was taken, so these are favoured."""
@@ -58,7 +56,8 @@ class GraspPlanner:
                 reason = reason or str(error)
         raise OutOfReachError(
             f"No grasp reaches the cube, {self._model.reach(cube[:3, 3]):.2f} m from the pan axis. "
-            f"Move it to between 0.11 and 0.40 m, in front of the arm. From above, {reason}."
+            f"Move it to between {CUBE_REACH[0]:.2f} and {CUBE_REACH[1]:.2f} m, in front of the "
+            f"arm. From above, {reason}."
         )
 
     def _candidates(
@@ -83,10 +82,9 @@ class GraspPlanner:
 
     def _level(self, cube: Array, pitch: float) -> Array:
         """Joints that point the tool toward the cube at this pitch, with the camera up."""
-        model = self._model
-        q = np.array([model.pan_toward(cube[:3, 3]), 0, 0, 0, model.level_roll])
-        q[3] = (pitch - model.pitch(q)) * model.pitch_gradient[3]
-        return q
+        return self._model.pointing(
+            self._model.pan_toward(cube[:3, 3]), pitch, self._model.level_roll
+        )
 
     def _fit(self, cube: Array, pitch: float, alignment: float) -> Array:
         model, config = self._model, self._config

@@ -3,20 +3,17 @@
 import math
 
 from so101_core.errors import BlockedError, DroppedError, EmptyGraspError
-from so101_core.joints import GRIPPER
+from so101_core.joints import FIRMEST_GRIP, GAP_PER_RADIAN, GRIPPER
 from so101_hardware import sts3215 as sts
 from so101_pick_place.run import Run
 
 FIRMER = "Raise arm.grip_effort, or put tape on the pads."
 
-_GAP_PER_RADIAN = 0.08
-"""Metres by which the jaws' tips part. They meet just below the gripper's range."""
 _NARROWEST, _WIDEST = 0.5, 1.5  # of a cube's size; held by its edges it is 1.41 wide
 _NEAR, _STILL = 0.06, 0.01
 _PATIENCE = 0.9
 """Seconds for which a jaw that is known to be late must stand still to have stopped."""
 _LONGEST_WAIT = 6.0
-_FIRMEST = 0.8
 _FREED = 0.07
 
 
@@ -29,7 +26,7 @@ class Jaws:
         self.carrying = False
 
     def grip_harder(self) -> None:
-        self._effort = min(_FIRMEST, 1.8 * (self._effort or self._run.config.arm.grip_effort))
+        self._effort = min(FIRMEST_GRIP, 1.8 * (self._effort or self._run.config.arm.grip_effort))
 
     def open(self, angle: float) -> None:
         self.carrying = False
@@ -83,7 +80,7 @@ class Jaws:
         return float(self._arm.joints()[GRIPPER])
 
     def _gap(self, angle: float) -> float:
-        return (angle - self._shut) * _GAP_PER_RADIAN / self._run.config.cube.size
+        return (angle - self._shut) * GAP_PER_RADIAN / self._run.config.cube.size
 
     def _pressing(self, start: float) -> bool:
         angle, efforts = self._angle(), self._arm.efforts()

@@ -4,7 +4,7 @@ import math
 from dataclasses import asdict
 from typing import Any
 
-from so101_core.errors import BadInputError, So101Error
+from so101_core.errors import BadInputError
 from so101_core.frames import BASE_FRAME
 from so101_core.job import JobClock
 from so101_interfaces.action import PickPlace as PickPlaceAction
@@ -46,7 +46,7 @@ class PickPlaceNode(So101Node):
             failure = None
             try:
                 return task.run(target)
-            except So101Error as error:
+            except Exception as error:
                 failure = error
                 raise
             finally:

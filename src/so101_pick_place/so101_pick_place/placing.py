@@ -11,7 +11,8 @@ from so101_core.joints import GRIPPER, PAN
 from so101_core.ports import FreeMove
 from so101_pick_place.jaws import Jaws
 from so101_pick_place.release import OPENING, Release, plan_release
-from so101_pick_place.run import HEAVIEST_CUBE, Run
+from so101_pick_place.run import Run
+from so101_pick_place.sag import HEAVIEST_CUBE
 from so101_pick_place.sight import Sight
 
 # From where to look at the plate: metres above the release, and radians less of pitch.

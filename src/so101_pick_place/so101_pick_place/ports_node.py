@@ -7,7 +7,7 @@ import numpy as np
 
 from so101_core.alignment import Alignment
 from so101_core.errors import BadInputError
-from so101_core.frames import Array
+from so101_core.frames import CAMERAS, Array
 from so101_core.job import JobClock
 from so101_core.paths import PathPlanner
 from so101_core.ports import Arrival
@@ -52,7 +52,7 @@ class PickClients:
     def __init__(self, node: So101Node, moveit: bool) -> None:
         self._config = node.config
         self.arm, self._scenes = ArmClient(node), scene_feed(node)
-        self.wrist, self.overhead = (CameraFeed(node, f"{n}_camera") for n in ("wrist", "overhead"))
+        self.wrist, self.overhead = (CameraFeed(node, f"{n}_camera") for n in CAMERAS)
         self._moveit = node.create_client(PlanFreeMove, PLAN_SERVICE) if moveit else None
         self._pbvs = Action(node, ServoToGrasp, "servo_to_grasp", "pbvs")
 

@@ -9,9 +9,9 @@ from so101_core import ik
 from so101_core.config import Config
 from so101_core.errors import OutOfReachError
 from so101_core.frames import UP, Array, cross, from_rotation_vector, length
-from so101_core.joints import FLEX, PAN, ROLL
+from so101_core.joints import ROLL
 from so101_core.kinematics import ArmModel
-from so101_core.layout import half_extent
+from so101_core.layout import PLATE_REACH, half_extent
 from so101_core.paths import PathPlanner
 
 OPENING = 0.45
@@ -66,22 +66,22 @@ def settling_shift(rotation: Array, size: float) -> Array:
 def plan_release(
     paths: PathPlanner,
     config: Config,
-    held: Array,
+    joints: Array,
     tool_from_cube: Array,
     spot: Array,
     twist: float | None = None,
 ) -> Release:
-    """`held` is the arm's pose now; `spot` lies on the surface that takes the cube.
+    """`joints` is the arm's pose now; `spot` lies on the surface that takes the cube.
 
     With `twist`, the wrist is to be rolled that far from level, even if the cube then leans.
     """
     model, size = paths.model, config.cube.size
-    pitches, rolls = np.meshgrid(_PITCHES, np.append(model.level_roll + _ROLLS, held[ROLL]))
+    pitches, rolls = np.meshgrid(_PITCHES, np.append(model.level_roll + _ROLLS, joints[ROLL]))
     costs = _leans(model, tool_from_cube, pitches, rolls)
     aim, weight = (
-        (held[ROLL], _ROLL_COST) if twist is None else (model.level_roll + twist, _TWIST_COST)
+        (joints[ROLL], _ROLL_COST) if twist is None else (model.level_roll + twist, _TWIST_COST)
     )
-    costs += _PITCH_COST * np.abs(pitches - model.pitch(held)) + weight * np.abs(rolls - aim)
+    costs += _PITCH_COST * np.abs(pitches - model.pitch(joints)) + weight * np.abs(rolls - aim)
 
     reason, bounded = "", False
     found: tuple[float, Release | None] = math.inf, None
@@ -110,8 +110,8 @@ def plan_release(
     if found[1] is None:
         raise OutOfReachError(
             f"The arm cannot set the cube down {model.reach(spot):.2f} m from the pan axis. Move "
-            f"the target to between 0.14 and 0.36 m, in front of the arm. With the cube flat, "
-            f"{reason}."
+            f"the target to between {PLATE_REACH[0]:.2f} and {PLATE_REACH[1]:.2f} m, in front of "
+            f"the arm. With the cube flat, {reason}."
         )
     return found[1]
 
@@ -126,7 +126,7 @@ def _release(
 ) -> tuple[Release, float]:
     """Also how far the cube must fall for the jaws to keep off the surface."""
     model, size = paths.model, config.cube.size
-    cube = model.tool_pose(_posed(model, model.pan_toward(spot), pitch, roll)) @ tool_from_cube
+    cube = model.tool_pose(model.pointing(model.pan_toward(spot), pitch, roll)) @ tool_from_cube
     rest = half_extent(cube, size, UP) + config.pick.release_height
     aim, drop, joints = spot - settling_shift(cube, size) + rest * UP, 0.0, None
     for _ in range(2):
@@ -138,17 +138,10 @@ def _release(
     return Release(target, joints), drop
 
 
-def _posed(model: ArmModel, pan: float, pitch: float, roll: float) -> Array:
-    q = np.zeros(5)
-    q[PAN], q[ROLL] = pan, roll
-    q[FLEX] = (pitch - model.pitch(q)) * model.pitch_gradient[FLEX]
-    return q
-
-
 def _leans(model: ArmModel, tool_from_cube: Array, pitches: Array, rolls: Array) -> Array:
     """How far off flat the cube would be. The rolls run down the rows."""
     level, steep = (
-        np.array([UP @ model.tool_pose(_posed(model, 0, pitch, r))[:3, :3] for r in rolls[:, 0]])
+        np.array([UP @ model.tool_pose(model.pointing(0, pitch, r))[:3, :3] for r in rolls[:, 0]])
         for pitch in (0.0, math.pi / 2)
     )
     ups = np.cos(pitches)[..., None] * level[:, None] + np.sin(pitches)[..., None] * steep[:, None]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
@@ -9,23 +10,19 @@ from so101_core import ik
 from so101_core.alignment import Alignment
 from so101_core.config import Config
 from so101_core.frames import UP, Array
-from so101_core.joints import ELBOW, JOINTS, LIFT, ROLL
+from so101_core.joints import ROLL
 from so101_core.kinematics import ArmModel
 from so101_core.paths import PathPlanner
 from so101_core.ports import Arm, Clock, Eye, FreeMove, FreePlanner, Overview, Servoer
 from so101_core.trajectory import Trajectory
-from so101_hardware import sts3215 as sts
 from so101_perception.offsets import Offsets
 from so101_pick_place.own_planner import OwnPlanner
+from so101_pick_place.sag import sag_evidence
 from so101_pick_place.setbacks import RECOVERIES, FailureClass, Setback
 from so101_pick_place.stray import Stray
 
 _CAREFUL, _SLOWEST = 0.6, 0.3
 
-# An arm sags if holding itself takes this much more than its model says: times, and N*m.
-_SAG_FACTOR, _SAG_TORQUE = 1.5, 0.1
-HEAVIEST_CUBE = 0.6  # N
-_SPEED_WINDOW = 0.06
 _HEIGHT_DOUBT = 0.004
 _LAG = 0.04
 _SETTLING, _SETTLED, _LONGEST_SETTLING = 0.1, 0.012, 1.0
@@ -120,29 +117,14 @@ class Run:
 
     def watch_for_sag(self, payload: float = 0.0) -> None:
         """Call between moves. `payload` is the most N that the jaws may carry."""
-        if self.has_met("sag") or self.sagging(payload) is None:
+        sagging = partial(sag_evidence, self.paths.model, self.arm, self.clock, payload)
+        if self.has_met("sag") or sagging() is None:
             return
         self.clock.sleep(2 * _SETTLING)  # what the end of the move took is not sag
-        if (evidence := self.sagging(payload)) is not None:
+        if (evidence := sagging()) is not None:
             self.note("sag", evidence)
             self.slow_down()
             self.clock.sleep(_LONGEST_SETTLING / 2)  # for the driver to take up the load
-
-    def sagging(self, payload: float) -> str | None:
-        """The evidence, if a joint works much harder to hold the arm up than it should."""
-        model, q, efforts = self.paths.model, self.arm.joints(), self.arm.efforts()
-        gravity, levers = model.gravity_torque(q), model.point_and_jacobian(q, (0, 0, 0))[1][2]
-        speeds = (q - self.arm.joints_at(self.clock.now() - _SPEED_WINDOW)) / _SPEED_WINDOW
-        driven = np.sign(gravity) * sts.motor_torque(efforts.duties, efforts.volts, speeds)
-        for joint in (LIFT, ELBOW):
-            expected = abs(gravity[joint])
-            most = _SAG_FACTOR * expected + _SAG_TORQUE + payload * abs(levers[joint])
-            if expected > _SAG_TORQUE and driven[joint] > most:
-                return (
-                    f"{JOINTS[joint]} works at {driven[joint]:.2f} N*m to hold a pose that should "
-                    f"take {expected:.2f}."
-                )
-        return None
 
     def _settle(self, goal: Array) -> None:
         end = self.clock.now() + _LONGEST_SETTLING

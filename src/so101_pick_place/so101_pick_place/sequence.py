@@ -29,7 +29,8 @@ from so101_pick_place.jaws import Jaws
 from so101_pick_place.nudges import check_overhead
 from so101_pick_place.placing import place, retreat
 from so101_pick_place.release import pitches_at, plan_release
-from so101_pick_place.run import HEAVIEST_CUBE, Ports, Run
+from so101_pick_place.run import Ports, Run
+from so101_pick_place.sag import HEAVIEST_CUBE, sag_evidence
 from so101_pick_place.setbacks import FailureClass, Setback
 from so101_pick_place.sight import Sight
 from so101_pick_place.stray import Stray
@@ -134,7 +135,8 @@ class PickPlace:
         if isinstance(error, BlockedError):
             with suppress(CollisionError):  # the same one, reported twice
                 run.clock.sleep(_AT_REST)
-            if sag := run.sagging(HEAVIEST_CUBE * self._jaws.carrying):
+            payload = HEAVIEST_CUBE * self._jaws.carrying
+            if sag := sag_evidence(run.paths.model, run.arm, run.clock, payload):
                 return "sag", f"{evidence} {sag}"
             if isinstance(error, CollisionError) or run.phase == "descend":
                 return "collision", evidence

@@ -2,7 +2,6 @@
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 
-from so101_core.errors import So101Error
 from so101_pick_place.sequence import PickPlace
 from so101_pick_place.setbacks import first_class
 from so101_ros import convert
@@ -20,7 +19,7 @@ class PickStatus:
         self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
         node.create_timer(_PERIOD, self._publish)
 
-    def record(self, task: PickPlace, failure: So101Error | None) -> None:
+    def record(self, task: PickPlace, failure: Exception | None) -> None:
         """May be called from the job's thread."""
         level, message = DiagnosticStatus.OK, "Placed."
         if task.setbacks:

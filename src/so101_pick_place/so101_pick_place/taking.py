@@ -11,7 +11,8 @@ from so101_core.ports import FreeMove
 from so101_pick_place.grasp import Grasp
 from so101_pick_place.jaws import FIRMER, Jaws
 from so101_pick_place.nudges import check_wrist
-from so101_pick_place.run import HEAVIEST_CUBE, Run
+from so101_pick_place.run import Run
+from so101_pick_place.sag import HEAVIEST_CUBE
 from so101_pick_place.sight import Sight
 
 _LIFT = 0.04

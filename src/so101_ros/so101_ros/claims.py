@@ -28,7 +28,7 @@ class Claims:
         """Yields the token. A stop, or a fault on the bus, interrupts the job."""
         # These two calls sleep on the node's clock, since a cancel must not lose the token.
         operation = ClaimArm.Request.BORROW_PORT if borrow_port else ClaimArm.Request.TAKE
-        reply = self._call(operation, self._node.get_name())
+        reply = self._call(operation)
         convert.raise_unless_success(reply.outcome)
         self._held = reply.token, job
         try:
@@ -45,8 +45,8 @@ class Claims:
         convert.raise_unless_success(reply.outcome)
         return bool(reply.parked)
 
-    def _call(self, operation: int, holder: str) -> Any:
-        request = ClaimArm.Request(operation=operation, holder=holder)
+    def _call(self, operation: int, token: str = "") -> Any:
+        request = ClaimArm.Request(operation=operation, mover=self._node.get_name(), token=token)
         return call_service(self._node.time, DRIVER, self._client, request)
 
     def _renew(self) -> None:
@@ -58,5 +58,5 @@ class Claims:
             if outcome.code:
                 held[1].interrupt(error_for(outcome.code, outcome.message))
 
-        request = ClaimArm.Request(operation=ClaimArm.Request.RENEW, holder=held[0])
+        request = ClaimArm.Request(operation=ClaimArm.Request.RENEW, token=held[0])
         self._client.call_async(request).add_done_callback(answered)

@@ -35,7 +35,7 @@ def camera_info_msg(lens: Lens, header: Header) -> CameraInfo:
         header=header,
         width=lens.width,
         height=lens.height,
-        distortion_model="plumb_bob" if len(lens.distortion) <= 5 else "rational_polynomial",
+        distortion_model=lens.model,
         d=doubles(lens.distortion),
         k=lens.matrix.ravel(),
         r=np.eye(3).ravel(),
@@ -50,6 +50,11 @@ def lens_from(message: CameraInfo) -> Lens:
         raise BadInputError(
             f"camera_info has the lens model {message.distortion_model!r}. Calibrate the camera "
             "with plumb_bob or rational_polynomial."
+        )
+    values = [*message.k, *message.p, *message.d]
+    if len(message.d) not in (0, 4, 5, 8, 12, 14) or not np.isfinite(values).all():
+        raise BadInputError(
+            "camera_info needs finite values, and 5 or 8 of distortion. Calibrate the camera again."
         )
     matrix, rectified = np.reshape(message.k, (3, 3)), np.reshape(message.p, (3, 4))[:, :3]
     return Lens(message.width, message.height, matrix, np.array(message.d or [0.0] * 5), rectified)

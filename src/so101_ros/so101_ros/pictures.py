@@ -1,6 +1,7 @@
 """A camera's stream of pictures, from either end."""
 
 import array
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -10,6 +11,7 @@ from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
 from so101_core import ports
+from so101_core.errors import BadInputError
 from so101_core.history import ShotHistory
 from so101_ros.convert import seconds
 from so101_ros.convert_vision import image_msg
@@ -53,6 +55,12 @@ class RosViewfinder(ShotHistory):
             self.feed.sources = dict(reversed(self.feed.sources.items()))
 
     def _receive(self, image: Any) -> None:
-        stamp, decode = seconds(image.header.stamp), partial(rgb_from, image)
-        shot = ports.Shot(stamp, lambda: decode(installed_bridge()), len(image.data))
+        shot = ports.Shot(seconds(image.header.stamp), partial(_pixels, image), len(image.data))
         self.add(self._clock.now(), shot)
+
+
+def _pixels(image: Image | CompressedImage) -> ports.Image | None:
+    """None for a compressed frame that came damaged."""
+    with suppress(*([BadInputError] if isinstance(image, CompressedImage) else [])):
+        return rgb_from(image, installed_bridge())
+    return None

@@ -21,10 +21,9 @@ from rclpy.signals import SignalHandlerOptions
 from so101_core.config import load_config
 from so101_core.errors import BadInputError, So101Error
 from so101_core.resources import resource
+from so101_ros import SUPERVISOR
 from so101_ros.clock import RosClock
 
-SUPERVISOR_VARIABLE = "SO101_SUPERVISOR"
-"""Holds the supervisor's process id. A node whose supervisor is gone ends as if interrupted."""
 _DDS_PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
 
 
@@ -120,7 +119,7 @@ def run_node(make: type[So101Node]) -> None:
     """The whole life of a node's process. Exit status: 0 when told to end, 2 bad input, 1 else."""
     ending = threading.Event()
     _on_signals(signal.default_int_handler)
-    supervisor = os.environ.get(SUPERVISOR_VARIABLE)
+    supervisor = os.environ.get(SUPERVISOR)
     if make.publishes_pictures and not any(map(os.environ.get, _DDS_PROFILE_VARIABLES)):
         os.environ[_DDS_PROFILE_VARIABLES[0]] = str(resource("config/fastdds.xml"))
     sys.setswitchinterval(0.001)

@@ -9,9 +9,11 @@ import pytest
 
 pytest.importorskip("so101_interfaces", reason="needs ROS 2 and the built interfaces")
 
-from sensor_msgs.msg import CompressedImage, Image
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
 from so101_core.errors import BadInputError
+from so101_ros.convert_vision import lens_from
+from so101_ros.pictures import _pixels
 from so101_ros.pixels import installed_bridge, rgb_from
 
 pytestmark = pytest.mark.ros
@@ -115,3 +117,16 @@ def test_a_cv_bridge_that_cannot_load_is_reported(tmp_path, monkeypatch):
     monkeypatch.delitem(sys.modules, "cv_bridge", raising=False)
     with pytest.warns(UserWarning, match=r"does not load \(built for NumPy 1\)"):
         assert installed_bridge.__wrapped__() is None
+
+
+def test_a_damaged_jpeg_is_a_lost_frame_to_a_viewfinder():
+    whole = cv2.imencode(".jpg", RGB)[1].tobytes()
+    frames = (_pixels(CompressedImage(format="jpeg", data=data)) for data in (whole, whole[:50]))
+    assert [None if rgb is None else rgb.shape for rgb in frames] == [RGB.shape, None]
+
+
+@pytest.mark.parametrize("distortion", [[0.1, 0.2], [float("nan")] * 5])
+def test_a_camera_info_that_opencv_would_choke_on_is_refused(distortion):
+    info = CameraInfo(k=np.ones(9), p=np.ones(12), d=distortion, distortion_model="plumb_bob")
+    with pytest.raises(BadInputError, match="Calibrate the camera again"):
+        lens_from(info)

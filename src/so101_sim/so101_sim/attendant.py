@@ -40,7 +40,7 @@ class Attendant:
         """Returns at once. The hand comes, works, and rests over the table before it goes."""
         times = np.cumsum([self._rng.uniform(*span) for span in (_COMING, _WORKING, _LINGERING)])
         self.twin.later(times[0], lambda: self._show_hand(self.twin.scenario.plate))
-        self.twin.later(times[1], lambda: self._rearrange(with_cube=request.topic == "help"))
+        self.twin.later(times[1], lambda: self._rearrange(with_cube=request.kind == "help"))
         self.twin.later(times[2], lambda: self._show_hand(None))
 
     def _show_hand(self, over: Footprint | None) -> None:

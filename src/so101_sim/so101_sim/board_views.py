@@ -10,14 +10,14 @@ import mujoco
 import numpy as np
 
 from so101_core.config import Config
-from so101_core.frames import Array, from_rpy, inverse, quaternion, transform
+from so101_core.frames import CAMERAS, Array, from_rpy, inverse, quaternion, transform
 from so101_core.ports import Frame
 from so101_perception import board
 from so101_sim.arm_mjcf import OPTICAL_FROM_MUJOCO, add
-from so101_sim.cameras import CAMERAS, Exposure, Renderer
+from so101_sim.cameras import Exposure, Renderer
 from so101_sim.scenario import Scenario
+from so101_sim.scene_mjcf import INK, WHITE
 
-_INK, _WHITE = 20, 240
 _MARGIN_CELLS, _TEXELS = 5, 16
 _MOST_TILT = math.radians(35)
 _DRIFT, _WOBBLE = 0.005, math.radians(2)
@@ -75,7 +75,7 @@ class BoardCamera:
 
 def _model(height: float, scenario: Scenario) -> mujoco.MjModel:
     cells = np.pad(board.board_image(), _MARGIN_CELLS, constant_values=True)
-    print_ = np.where(cells, _WHITE, _INK).astype(np.uint8).repeat(_TEXELS, 0).repeat(_TEXELS, 1)
+    print_ = np.where(cells, WHITE, INK).astype(np.uint8).repeat(_TEXELS, 0).repeat(_TEXELS, 1)
     root = ET.Element("mujoco")
     add(root, "statistic", extent=1)
     visual, assets, world = (add(root, part) for part in ("visual", "asset", "worldbody"))

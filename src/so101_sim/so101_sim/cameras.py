@@ -8,14 +8,12 @@ import mujoco
 import numpy as np
 
 from so101_core.config import CameraConfig, Config
-from so101_core.frames import UP, Array, inverse, transform
+from so101_core.frames import CAMERAS, UP, Array, inverse, transform
 from so101_core.ports import Frame
 from so101_sim.arm_mjcf import OPTICAL_FROM_MUJOCO
 from so101_sim.easel import Easel
 from so101_sim.optics import Optics
 from so101_sim.scenario import Scenario
-
-CAMERAS = ("wrist", "overhead")
 
 
 @dataclass(frozen=True, eq=False)

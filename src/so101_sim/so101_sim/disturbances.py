@@ -12,12 +12,13 @@ from so101_core import ik
 from so101_core.frames import TOOL_FRAME, UP, Array, apply, inverse, length
 from so101_core.joints import GRIPPER, JOINTS, LIFT
 from so101_core.kinematics import GRAVITY
+from so101_core.layout import CUBE_REACH
 from so101_hardware import sts3215 as sts
 from so101_hardware.gripper_control import TORQUE_LIMIT
 from so101_sim.disturbance_names import parse_disturbance
 from so101_sim.late_servo import LateServo
 from so101_sim.obstacle import Obstacle
-from so101_sim.scenario import CUBE_INSET, CUBE_REACH, fixtures
+from so101_sim.scenario import CUBE_INSET, fixtures
 from so101_sim.scene_mjcf import TIMESTEP
 from so101_sim.twin import Twin
 
@@ -143,7 +144,7 @@ class Disturbance:
     def _slippery(self) -> Script:
         twin, model, cube = self._twin, self._model, self._model.body("cube")
         rig, jaw = twin.scenario.rig, self._data.joint(JOINTS[GRIPPER])
-        stall = rig.supply_v * sts.TORQUE_CONSTANT / sts.RESISTANCE
+        stall = sts.stall_torque(rig.supply_v)
         effort = min(twin.config.arm.grip_effort, stall * TORQUE_LIMIT / 1000)
         lever = length(np.cross(self._tool.xpos - jaw.xanchor, jaw.xaxis))
         squeeze = effort * rig.stiffness_scale[GRIPPER] / lever
@@ -206,7 +207,7 @@ class Disturbance:
         )
         load = abs(arm.gravity_torque(ik.nearest(arm, target, ik.Limits.of(arm)))[LIFT])
         stiffness = sts.stiffness(twin.config.arm.p_gain, scenario.rig.supply_v)
-        stall = scenario.rig.supply_v * sts.TORQUE_CONSTANT / sts.RESISTANCE
+        stall = sts.stall_torque(scenario.rig.supply_v)
         droop = math.radians(self._rng.uniform(6.5, 8.5))
         borne = load * scenario.rig.mass_scale[LIFT:].mean()
         strength = (borne - sts.DRY_FRICTION) / (load + droop * stiffness)

@@ -223,5 +223,6 @@ class Faults:
         joint.qpos[0] += away
 
     def _plate_removed(self) -> None:
+        """Laying the plate anew brings it back too."""
         plate = self._twin.plant.model.geom("plate")
         self._change(plate, "pos", plate.pos + np.array([_AWAY, 0, 0]))

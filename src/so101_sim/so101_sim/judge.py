@@ -1,4 +1,4 @@
-"""Scores an episode from the twin's true state, which nothing else may read."""
+"""Scores an episode from the twin's true state, which no controller may read."""
 
 import math
 from dataclasses import dataclass

@@ -33,7 +33,7 @@ class Optics:
         self.lens = Lens(
             config.width, config.height, told, np.array([k1, k2, 0, 0, k3], float), told
         )
-        """The intrinsics that the owner's calibration would give: close, not true."""
+        """The intrinsics that the owner's calibration would give. Only the distortion is exact."""
 
     def develop(self, upside_down: Image, motion: Array, rng: np.random.Generator) -> Image:
         """`motion` is the homography by which the pinhole picture shifts during the exposure."""

@@ -16,12 +16,10 @@ from so101_core.config import FAMILIES, Config
 from so101_core.errors import BadInputError
 from so101_core.frames import Array, apply
 from so101_core.kinematics import load_model
-from so101_core.layout import table_tags
+from so101_core.layout import CUBE_REACH, PLATE_REACH, table_tags
 from so101_sim.profiles import Profile
 from so101_sim.rig import EPISODES_PER_RIG, Rig, a_day_later, draw_rig
 
-CUBE_REACH = (0.11, 0.40)
-PLATE_REACH = (0.14, 0.36)
 CUBE_INSET = 0.04
 _GAP = 0.005
 BEYOND_EPISODES = 2**32

@@ -25,7 +25,7 @@ OBSTACLE = "obstacle"
 """The one mocap body. It waits out of sight, under the table."""
 
 _PAPER = 2e-5
-_INK, _WHITE = 20, 240
+INK, WHITE = 20, 240
 _PALE, _SKIN = (0.95, 0.82, 0.72, 1), (0.76, 0.56, 0.44, 1)
 _LEAN = math.radians(25)
 
@@ -64,7 +64,7 @@ def build_model(
 
     def stick(parent: ET.Element, tag: int, pose: Array, size: float) -> None:
         half = size * scenario.rig.tag_scale * FAMILIES[config.tags.family][1] / 2
-        cells = np.where(tag_image(config.tags.family, tag), _WHITE, _INK).astype(np.uint8)
+        cells = np.where(tag_image(config.tags.family, tag), WHITE, INK).astype(np.uint8)
         picture = cells.repeat(32, axis=0).repeat(32, axis=1)
         sticker = add(parent, "geom", pose, type="box", size=(half, half, _PAPER), mass=0)
         sticker.attrib |= {
@@ -101,7 +101,7 @@ def build_model(
         world, "body", start @ transform(rotation=CUBE_TURNS[scenario.cube_turn]), name="cube"
     )
     add(cube, "freejoint", name="cube")
-    mass, white = scenario.conditions.cube_mass_kg, [_WHITE / 255] * 3 + [1]
+    mass, white = scenario.conditions.cube_mass_kg, [WHITE / 255] * 3 + [1]
     add(cube, "geom", name="cube", type="box", size=[size / 2] * 3, mass=mass, rgba=white)
     for tag, pose in cube_tags(config.cube).items():
         stick(cube, tag, pose, config.cube.tag_size)

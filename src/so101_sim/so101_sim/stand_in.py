@@ -28,27 +28,27 @@ class StandIn:
     def do(self, request: Request, meanwhile: Callable[[], None] | None = None) -> bool:
         self.asked.append(request)
         bus, joint = self._twin.bus, request.joint or 0
-        if request.topic in ("neutral_pose", "roll_wrist", "sweep", "fold"):
+        if request.kind in ("neutral_pose", "roll_wrist", "sweep", "fold"):
             self._twin.plant.held = True
-            for pose in self._poses(request.topic):
+            for pose in self._poses(request.kind):
                 self._move(pose, meanwhile or (lambda: self._twin.advance(0.02)))
-            self._twin.plant.held = request.topic != "fold"
-        elif request.topic in ("hang_weight", "remove_weight"):
+            self._twin.plant.held = request.kind != "fold"
+        elif request.kind in ("hang_weight", "remove_weight"):
             loads.hang(self._twin.plant, request.mass)
             self._spend(0.5, meanwhile)
-        elif request.topic == "push_arm":
+        elif request.kind == "push_arm":
             for force in (0, _PUSH, 0):
                 loads.push(self._twin.plant, (0, force, 0))
                 self._spend(_PUSHING_TIME, meanwhile)
-        elif request.topic in ("offer_cube", "release_cube", "take_cube"):
+        elif request.kind in ("offer_cube", "release_cube", "take_cube"):
             self._handle_cube(request, meanwhile)
-        elif request.topic != "support_arm":
-            powered = bus.powered or request.topic == "check_power"
+        elif request.kind != "support_arm":
+            powered = bus.powered or request.kind == "check_power"
             bus.switch(False)
             cable = bus.cables[joint]
-            if request.topic in ("reseat_cable", "swap_cable"):
-                cable.loose, cable.broken = False, cable.broken and request.topic != "swap_cable"
-            bus.alone = joint if request.topic == "connect_alone" else None
+            if request.kind in ("reseat_cable", "swap_cable"):
+                cable.loose, cable.broken = False, cable.broken and request.kind != "swap_cable"
+            bus.alone = joint if request.kind == "connect_alone" else None
             bus.switch(powered)
         self._twin.advance(0.1)
         return True
@@ -68,7 +68,7 @@ class StandIn:
             "built_mirrored": servo.mounting < 0,
             "another_servo": True,
         }
-        return bool(answers[request.topic]) if request.topic in answers else None
+        return bool(answers[request.kind]) if request.kind in answers else None
 
     def _spend(self, seconds: float, meanwhile: Callable[[], None] | None) -> None:
         end = self._twin.time + seconds
@@ -79,25 +79,25 @@ class StandIn:
         """The hand bears the cube's weight until it lets go; then the load pulls as well."""
         plant = self._twin.plant
         self._spend(0.5, meanwhile)
-        hanging = {"offer_cube": 0.0, "release_cube": request.mass}.get(request.topic)
+        hanging = {"offer_cube": 0.0, "release_cube": request.mass}.get(request.kind)
         extra = 0.0 if hanging is None else hanging - self._twin.scenario.conditions.cube_mass_kg
         plant.data.body("cube").xfrc_applied[:3] = -extra * GRAVITY * UP
-        if request.topic == "offer_cube":
+        if request.kind == "offer_cube":
             tool, half = plant.data.body(TOOL_FRAME), plant.model.geom("cube").size[0]
             pad = transform(tool.xpos, tool.xmat.reshape(3, 3))
             loads.put_cube(plant, apply(pad, (-half - 0.001, 0, 0)), tool.xquat)
-        elif request.topic == "take_cube":
+        elif request.kind == "take_cube":
             loads.put_cube(plant, _AWAY)
 
-    def _poses(self, topic: str) -> list[Array]:
+    def _poses(self, kind: str) -> list[Array]:
         lower, upper = self._stops()
         pose, slip = self._twin.plant.true_joints(), self._rng.normal(0, _POSE_ERROR, 6)
-        if topic == "neutral_pose":
+        if kind == "neutral_pose":
             return [slip + np.eye(6)[GRIPPER] * (lower + upper) / 2]
-        if topic == "roll_wrist":
+        if kind == "roll_wrist":
             pose[ROLL] = self._model.level_roll + slip[ROLL]
             return [pose]
-        if topic == "fold":
+        if kind == "fold":
             return [np.array([-0.8, lower[1], upper[2], lower[FLEX], 0, lower[GRIPPER]])]
         swept = np.eye(6, dtype=bool)[np.arange(6) != ROLL]
         return [np.where(only, end, pose) for only in swept for end in (lower, upper)] + [pose]

@@ -9,9 +9,9 @@ from typing import Protocol
 import numpy as np
 
 from so101_core.config import Config
-from so101_core.frames import Array
+from so101_core.frames import CAMERAS, Array
 from so101_core.kinematics import load_model
-from so101_sim.cameras import CAMERAS, Exposure, Renderer, Shutter, Stage
+from so101_sim.cameras import Exposure, Renderer, Shutter, Stage
 from so101_sim.judge import TIME_LIMIT, Judge, Verdict
 from so101_sim.plant import Plant
 from so101_sim.scenario import Scenario
@@ -89,6 +89,7 @@ class Twin:
         model = build_model(self.config, self.arm, scenario, self._mjcf)
         self.scenario, self._stage, self.disturbance = scenario, Stage(model, scenario), None
         self.plant.move_to(model, scenario)
+        self.bus.servos[:] = self.plant.servos  # a disturbance may have stood between them
         self.judge = Judge(self.plant, self.config, scenario)
 
     def exposure(self, camera: str, after: float) -> Exposure | None:

@@ -16,7 +16,7 @@ from std_msgs.msg import Header
 from std_srvs.srv import Trigger
 
 from so101_core.errors import BadInputError, So101Error
-from so101_core.frames import CAMERA_FRAMES
+from so101_core.frames import CAMERA_FRAMES, CAMERAS
 from so101_core.owner import REQUEST_TOPIC, Request
 from so101_core.ports import Frame, Lens
 from so101_interfaces.msg import OwnerRequest
@@ -27,7 +27,7 @@ from so101_ros.convert_vision import camera_info_msg
 from so101_ros.pictures import PicturePublisher
 from so101_ros.runtime import So101Node, run_node
 from so101_sim.attendant import Attendant
-from so101_sim.cameras import CAMERAS, Exposure
+from so101_sim.cameras import Exposure
 from so101_sim.disturbances import Disturbance
 from so101_sim.faults import Faults
 from so101_sim.laying import lay
@@ -170,7 +170,7 @@ class TwinNode(So101Node):
 
     def _on_request(self, message: OwnerRequest) -> None:
         with self._world:
-            self._attendant.ask(Request(message.topic, message.text))
+            self._attendant.ask(Request(message.kind, message.text))
 
     def _begin(self, _request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         with self._world:

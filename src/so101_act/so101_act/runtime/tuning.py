@@ -7,6 +7,7 @@ import numpy as np
 
 from so101_act.checkpoint import Checkpoint
 from so101_act.policy import Observation, Policy
+from so101_act.request import check_precision
 from so101_act.runtime.eye import measure_ranges
 from so101_act.runtime.onnx_policy import OnnxPolicy
 from so101_core.frames import Array
@@ -41,6 +42,7 @@ def tuned(
 
     `auto` leaves a compact policy in fp32, since it is in time for every tick as it is.
     """
+    check_precision(precision)
     shape = checkpoint.architecture
     threads = threads or (1 if shape.compact else min(usable_cores(), _MOST_THREADS))
     trials = [_varied(sample, turn) for turn in (3, 4, 5)]

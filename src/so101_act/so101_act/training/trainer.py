@@ -71,7 +71,8 @@ class Trainer:
             raise BadInputError("The machines have different checkpoints. Copy the first one's.")
         self.parts = split(len(shown), request.seed)
         self._scales = fit_scales([shown[index] for index in self.parts[0]], shape)
-        request.out.mkdir(parents=True, exist_ok=True)
+        with self._alone():  # A rival is refused before the long reading.
+            request.out.mkdir(parents=True, exist_ok=True)
         self.learner = self._learner()
         with meter("reading episodes", len(shown)) as advance:
             reels = corpus.reels(len(shown) * team.rank // team.size, advance)
@@ -85,8 +86,7 @@ class Trainer:
             self.learner.join_the_others()
         losses: list[Losses] = []
         began, batches = time.monotonic() - progress.seconds, self._batches()
-        alone = nullcontext() if team.rank else locked(request.out, "training run")
-        with alone, _deferred_interrupt() as interrupted:
+        with self._alone(), _deferred_interrupt() as interrupted:
             while (before := self._share_done()) < 1:
                 batch = next(batches)
                 seed = np.random.default_rng([3, request.seed, progress.step, team.rank])
@@ -109,6 +109,9 @@ class Trainer:
                     raise CancelledError(
                         f"Interrupted, and saved at step {progress.step}. The same command resumes."
                     )
+
+    def _alone(self) -> AbstractContextManager[None]:
+        return nullcontext() if self._team.rank else locked(self._request.out, "training run")
 
     def _share_done(self) -> float:
         budget, progress = self._request.seconds, self.progress

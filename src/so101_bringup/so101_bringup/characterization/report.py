@@ -70,8 +70,8 @@ def remarks(result: dict[str, Any]) -> list[str]:
             f"Steady error without the trim, on poses left out of the fit: {error['before']:.2f} "
             f"deg by the drawing, {error['after']:.2f} deg by the fit (RMS)."
         )
-    if result["objection"]:
-        lines.append(f"The fit is refused, and nothing is stored. {result['objection']}")
+    if result["refusal"]:
+        lines.append(f"The fit is refused, and nothing is stored. {result['refusal']}")
     return lines
 
 

@@ -13,6 +13,7 @@ from so101_bringup.commands.options import (
     Json,
     Port,
     Profile,
+    RigSeed,
     Seed,
     Sim,
 )
@@ -29,6 +30,7 @@ def align(
     calibration: CalibrationFile = None,
     profile: Profile = "measured",
     seed: Seed = 0,
+    rig_seed: RigSeed = None,
     fault: Fault = None,
     config: ConfigFile = None,
     as_json: Json = False,
@@ -42,7 +44,7 @@ def align(
     from so101_core.alignment import alignment_path, save_alignment
 
     output = Output(as_json)
-    with chosen_bench(port, sim, config, calibration, fault, profile, seed) as bench:
+    with chosen_bench(port, sim, config, calibration, fault, profile, seed, rig_seed) as bench:
         fits = bench.expectation.fits
         assert fits is not None
         bench.expectation = replace(bench.expectation, aligned=False)

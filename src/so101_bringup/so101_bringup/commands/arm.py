@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from so101_bringup.commands.choice import DISCOVERY_TIME, chosen_bench, running_graph
+from so101_bringup.commands.choice import DISCOVERY_TIME, SHORT_LOOK, chosen_bench, running_graph
 from so101_bringup.commands.options import (
     CalibrationFile,
     ConfigFile,
@@ -15,14 +15,14 @@ from so101_bringup.commands.options import (
     Namespace,
     Port,
     Profile,
+    RigSeed,
     Seed,
     Sim,
 )
 from so101_bringup.commands.output import Output
-from so101_core.errors import CancelledError, Code, NodeLostError
+from so101_core.errors import BadInputError, CancelledError, Code, NodeLostError
 
 _LONGEST_HOMING = 120.0
-_SECOND_LOOK = 1.5
 
 
 def pick(
@@ -38,6 +38,7 @@ def pick(
     calibration: CalibrationFile = None,
     profile: Profile = "measured",
     seed: Seed = 0,
+    rig_seed: RigSeed = None,
     fault: Fault = None,
     namespace: Namespace = "",
     config: ConfigFile = None,
@@ -62,7 +63,7 @@ def pick(
     else:
         from so101_bringup.wiring import pick_place
 
-        with chosen_bench(port, sim, config, calibration, fault, profile, seed) as bench:
+        with chosen_bench(port, sim, config, calibration, fault, profile, seed, rig_seed) as bench:
             names = ("overhead",) if open_loop else ("overhead", "wrist")
             with ExitStack() as stack:
                 # The cameras open first, so that a missing one leaves the arm untouched.
@@ -70,11 +71,13 @@ def pick(
                 driver, job = stack.enter_context(bench.driving())
                 wrist, overhead = cameras.get("wrist"), cameras["overhead"]
                 report = pick_place(driver, job, bench.config, wrist, overhead, target, enter)
+    if report.code == Code.BAD_INPUT:
+        raise BadInputError(report.message)
     ok = report.code == Code.SUCCESS
     for setback in report.setbacks:
         output.say(str(setback))
     output.say(report.message if ok else f"Failed ({report.code.label}): {report.message}")
-    output.finish({**asdict(report), "code": report.code.label}, ok)
+    output.conclude(asdict(report), report.code, report.message)
 
 
 def home(
@@ -93,7 +96,11 @@ def home(
     """
     if port is None and not sim:
         with running_graph(namespace, calibration, fault, config) as client:
-            message = client.trigger("servo_driver", "home", _LONGEST_HOMING)
+            try:
+                message = client.trigger("servo_driver", "home", _LONGEST_HOMING)
+            except KeyboardInterrupt:  # A service cannot be cancelled.
+                client.trigger("servo_driver", "stop")
+                raise CancelledError("Interrupted. The arm holds its pose.") from None
     else:
         from so101_hardware.direct import DirectArm
 
@@ -122,7 +129,13 @@ def park(
     _report("The arm is parked, and its torque is off.", as_json)
 
 
-def stop(port: Port = None, namespace: Namespace = "", as_json: Json = False) -> None:
+def stop(
+    port: Port = None,
+    namespace: Namespace = "",
+    # An option typed out of habit must not keep the arm moving.
+    _config: Annotated[str, typer.Option("--config", hidden=True)] = "",
+    as_json: Json = False,
+) -> None:
     """End every motion at once. The arm holds its pose.
 
     This stops each arm that you drive on this computer, and the graph in your ROS domain. --port
@@ -139,7 +152,7 @@ def stop(port: Port = None, namespace: Namespace = "", as_json: Json = False) ->
             from so101_bringup.client_node import connected
 
             with connected(namespace) as client:
-                if client.finds_driver(_SECOND_LOOK if stopped else DISCOVERY_TIME):
+                if client.finds_driver(SHORT_LOOK if stopped else DISCOVERY_TIME):
                     client.trigger("servo_driver", "stop")
                     stopped.append(client.resolve_service_name("stop"))
                     output.say("The graph's arm holds its pose.")

@@ -62,8 +62,8 @@ def check(file: Named, config: ConfigFile = None, as_json: Json = False) -> None
         record = CalibrationStore().load(file)
     except UnusableCalibrationError as error:
         output.say(str(error))
-        result = {"file": str(file), "kind": error.kind, "usable": False, "problems": [str(error)]}
-        return output.finish(result, ok=False)
+        result = {"file": str(file), "kind": error.kind, "usable": False}
+        return output.finish(result | {"problems": [str(error)], "notes": []}, ok=False)
     calibration = record.calibration
     problems = [f"{f.text}. Run 'so101 calibrate'." for f in range_flaws(calibration, model)]
     notes = [
@@ -141,13 +141,13 @@ def apply(
     from so101_hardware.calibration import SERVO_IDS, range_flaws
     from so101_hardware.calibration_store import CalibrationStore
     from so101_hardware.identify import outside_range
-    from so101_hardware.power import Power
+    from so101_hardware.power import is_limp
 
     calibration = CalibrationStore().load(file).calibration
     with chosen_bench(port, sim, config) as bench, bench.bus() as bus:
         for flaw in range_flaws(calibration, bench.model):
             raise BadInputError(f"{file}: {flaw.text}. Run 'so101 calibrate'.")
-        if not Power(bus, bench.config.arm.p_gain).is_limp():
+        if not is_limp(bus):
             raise BadInputError(
                 "The arm is holding, and would fall. Run 'so101 park', or support it and switch "
                 "its power off and on."
@@ -165,6 +165,7 @@ def apply(
 
 def _show(calibration: "Calibration", output: Output) -> dict[str, Any]:
     from so101_hardware.calibration_file import lerobot_table
+    from so101_hardware.sts3215 import degrees
 
     rows = (
         (
@@ -172,7 +173,7 @@ def _show(calibration: "Calibration", output: Output) -> dict[str, Any]:
             j.homing_offset,
             j.range_min,
             j.range_max,
-            f"{j.span * 360 / 4096:.0f}",
+            f"{degrees(j.span):.0f}",
             j.drive_mode,
         )
         for name, j in zip(JOINTS, calibration.joints, strict=True)

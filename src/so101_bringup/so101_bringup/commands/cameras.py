@@ -8,17 +8,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from so101_bringup.commands import tags
 from so101_bringup.commands.options import ConfigFile, Json
 from so101_bringup.commands.output import Output, note, progress
 from so101_core.errors import BadInputError, So101Error
+from so101_core.frames import CAMERAS
 
 if TYPE_CHECKING:
     from so101_core.config import Config
     from so101_core.ports import Lens
     from so101_perception.devices import Device
 
-_NAMES = ("wrist", "overhead")
 
 CameraName = Annotated[
     str | None,
@@ -46,7 +45,7 @@ def list_cameras(
     from so101_perception.devices import find_cameras, is_device
 
     output, settings, devices = Output(as_json), load_config(config), find_cameras()
-    paths = {n: Path(text) for n in _NAMES if (text := settings.cameras.named(n).device)}
+    paths = {n: Path(text) for n in CAMERAS if (text := settings.cameras.named(n).device)}
     entries, faults = [], []
     for device in devices:
         role = next((n for n, path in paths.items() if path.resolve() == device.node), None)
@@ -246,7 +245,7 @@ def check(
     from so101_perception.look import look, with_camera
 
     output, settings = Output(as_json), load_config(config)
-    cameras = {each: settings.cameras.named(each) for each in _NAMES}
+    cameras = {each: settings.cameras.named(each) for each in CAMERAS}
     if file is None and not (name and settings.cameras.named(name).intrinsics):
         raise BadInputError(
             "Name a FILE, or give --camera with a --config that sets its intrinsics."
@@ -271,7 +270,7 @@ def check(
     result: dict[str, Any] = {"file": str(file), "camera": name, **_figures(lens), "fits": fits}
     if source is not None:
         note(f"Looking at {source}.")
-        role = name or (fits or _NAMES)[0]
+        role = name or (fits or CAMERAS)[0]
         mode = {"device": str(source.absolute()), "width": lens.width, "height": lens.height}
         try:
             seen = look(with_camera(settings, role, **mode), role)
@@ -320,4 +319,3 @@ def register(app: typer.Typer) -> None:
     )
     group.command(epilog="Example: so101 camera check wrist.yaml --camera wrist")(check)
     app.add_typer(group, name="camera")
-    tags.register(app)

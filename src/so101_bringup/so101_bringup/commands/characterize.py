@@ -22,13 +22,16 @@ from so101_bringup.commands.options import (
 )
 from so101_bringup.commands.output import Output, note
 
+_FORMAT = {"format": "so101-characterization", "version": 1}
+
 
 def characterize(
     port: Port = None,
     sim: Sim = False,
     out: Annotated[
-        Path, typer.Option(metavar="DIR", help="For report.html, results.json and dynamics.json.")
-    ] = Path("runs/characterize"),
+        Path | None,
+        typer.Option(metavar="DIR", help="[default: runs/characterize, or runs/characterize-sim]"),
+    ] = None,
     weight: Annotated[
         list[float] | None,
         typer.Option(
@@ -60,7 +63,7 @@ def characterize(
     from so101_hardware.direct import stiff_afterwards
     from so101_hardware.dynamics_file import dynamics_path, save_dynamics
 
-    output = Output(as_json)
+    output, out = Output(as_json), out or Path("runs/characterize" + "-sim" * sim)
     weights = tuple(sorted({grams / 1e3 for grams in weight or ()})) or Plan.weights
     plan = Plan(weights, heating_time, tuple(name.strip().lower() for name in skip or ()))
     plan.check()
@@ -90,19 +93,22 @@ def characterize(
         dynamics = findings.dynamics and findings.dynamics.model_copy(
             update={"calibration": identity, "created": created}
         )
-        if dynamics is not None:
+        if dynamics is None:
+            _set_aside(out / "dynamics.json")
+        else:
             files["dynamics"] = out / "dynamics.json"
             save_dynamics(dynamics, files["dynamics"])
             if bench.expectation.fits is not None:
                 files["stored"] = dynamics_path(bench.expectation.fits, identity)
                 bench.expectation.fits.mkdir(parents=True, exist_ok=True)
+                _set_aside(files["stored"])
                 save_dynamics(dynamics, files["stored"])
     result: dict[str, Any] = {
         "arm": bench.name,
         "simulated": sim,
         "calibration": identity,
         "created": created,
-        "objection": findings.objection,
+        "refusal": findings.objection,
         "skipped": procedure.skipped,
         "steady_error_deg": errors
         and {
@@ -113,7 +119,7 @@ def characterize(
         "dynamics": dynamics and dynamics.model_dump(),
         "files": {name: str(path) for name, path in files.items()},
     }
-    write_whole(files["results"], json.dumps(result | {"records": journal.records}))
+    write_whole(files["results"], json.dumps(_FORMAT | result | {"records": journal.records}))
     write_whole(files["report"], report.page(result, plots.plots(journal.records, findings)))
     journal.discard()
     if findings.estimates:
@@ -123,6 +129,11 @@ def characterize(
     if "stored" in files:
         output.say(f"From its next start the driver uses {files['stored']}.")
     output.finish(result, ok=dynamics is not None)
+
+
+def _set_aside(path: Path) -> None:
+    if path.exists():
+        path.replace(path.with_suffix(".previous.json"))
 
 
 def register(app: typer.Typer) -> None:

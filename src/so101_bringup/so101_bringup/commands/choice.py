@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from so101_bringup.commands.options import require_one_arm
-from so101_core.errors import BadInputError
+from so101_core.errors import BadInputError, BusyError
 
 if TYPE_CHECKING:
     from so101_bringup.bench import Bench
     from so101_bringup.client_node import ClientNode
+    from so101_bringup.graph_options import GraphOptions
 
-DISCOVERY_TIME = 8.0
+DISCOVERY_TIME, SHORT_LOOK = 8.0, 1.5
 
 
 @contextmanager
@@ -36,6 +37,19 @@ def chosen_bench(
         twin = profile, seed, faults or [], calibration, rig_seed
         with twin_bench(load_config(config), *twin) as bench:
             yield bench
+
+
+def require_no_graph(options: "GraphOptions") -> None:
+    """Two under the same names would both obey, so a click meant for a twin could move an arm."""
+    from so101_bringup.client_node import connected
+    from so101_bringup.graph import nodes
+
+    nodes(options)  # Bad input is refused first.
+    with connected(options.namespace) as client:
+        if client.finds_driver(SHORT_LOOK):
+            raise BusyError(
+                "A so101 graph runs here already. End it, or give this one a --namespace."
+            )
 
 
 @contextmanager

@@ -35,7 +35,7 @@ def check(
     for kind, findings in (("", verdict.findings), ("advice: ", verdict.advice)):
         for finding in findings:
             output.say(f"\n{kind}{finding.code} (episodes: {which(finding)})")
-            output.say(f"  {finding.evidence}\n  {finding.remedy}")
+            output.say(f"  {finding.evidence}\n  {finding.next_step}")
     if out is not None:
         write_whole(out / "results.json", json.dumps(result, indent=1))
         name = folder.resolve().name.encode(errors="replace").decode()

@@ -81,13 +81,16 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Score a controller on the twin. If it is interrupted, the same command resumes."""
+    from so101_act import shipped
     from so101_act.checkpoint import chosen_folder
     from so101_bringup.evaluation import batch, summary
     from so101_bringup.evaluation.episode import Setup
     from so101_bringup.graph_options import Parts
 
     output = Output(as_json)
-    parts = Parts(control, detector, planner)
+    parts, policy = Parts(control, detector, planner), chosen_folder(checkpoint, step)
+    if controller.lower() == "act":
+        policy, rig_seed = policy or shipped.FOLDER, shipped.rig_for(policy, rig_seed)
     setup = Setup(
         profile.lower(),
         controller.lower(),
@@ -100,7 +103,7 @@ def evaluate(
         align=not no_align and controller.lower() != "open-loop",
         mjcf=mjcf,
         arm=arm,
-        checkpoint=chosen_folder(checkpoint, step),
+        checkpoint=policy,
     )
     setup.check()
     seeds = range(seed, seed + episodes)

@@ -1,14 +1,13 @@
 """`so101 live`."""
 
 import os
-from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from so101_bringup.commands.choice import DISCOVERY_TIME, running_graph
+from so101_bringup.commands.choice import DISCOVERY_TIME, require_no_graph, running_graph
 from so101_bringup.commands.options import (
     CalibrationFile,
     CheckpointDir,
@@ -46,11 +45,13 @@ def live(
 ) -> None:
     """See the arm and drive it in a browser, until Ctrl-C.
 
-    --port and --sim start a graph, as 'so101 up' does. Without them it joins the running one.
+    --port and --sim start a graph, as 'so101 up' does; a twin is aligned first. Without them it
+    joins the running one.
     """
     own_graph = port is not None or sim
     if own_graph:
         require_one_arm(port, sim, fault)
+    from so101_act import shipped
     from so101_act.checkpoint import load_checkpoint
     from so101_bringup.client_node import connected
     from so101_bringup.graph import START_TIME
@@ -58,14 +59,14 @@ def live(
     from so101_bringup.live.access import Access
     from so101_bringup.live.server import address_of, bind
     from so101_bringup.live.session import page_on
-    from so101_bringup.supervisor import running
+    from so101_bringup.supervisor import Graph, running
 
-    access = Access.at(listen)
+    access, rig_seed = Access.at(listen), shipped.rig_for(checkpoint, rig_seed)
     if checkpoint is not None and own_graph:
         load_checkpoint(checkpoint)
     with ExitStack() as stack:
         listener = stack.enter_context(bind(access))
-        watch: Callable[[], None] = lambda: None  # noqa: E731
+        graph = Graph()
         if own_graph:
             twin = (
                 TwinOptions(profile, seed, rig_seed, faults=",".join(fault or [])) if sim else None
@@ -73,13 +74,15 @@ def live(
             fits = _aligned(profile, seed, rig_seed, config) if sim else None
             bus = stack.enter_context(graph_port(port))
             options = GraphOptions(bus, twin, config, namespace, calibration, fits=fits)
-            watch, sim_time = stack.enter_context(running(options, node_log)).check, sim
+            require_no_graph(options)
+            graph, sim_time = stack.enter_context(running(options, node_log)), sim
         else:
             with running_graph(namespace, calibration, fault) as client:
                 client.wait_until_ready(DISCOVERY_TIME)
                 sim_time = bool(client.count_publishers(client.resolve_topic_name("clock")))
+                config = config or client.graph_config()
         os.nice(_NICENESS)  # The graph's nodes come first.
-        client = stack.enter_context(connected(namespace, None, sim_time, watch, config))
+        client = stack.enter_context(connected(namespace, None, sim_time, graph.check, config))
         client.wait_until_ready(START_TIME)
         stack.enter_context(page_on(client, listener, access, checkpoint))
         address = address_of(access, listener)
@@ -90,6 +93,7 @@ def live(
         with suppress(KeyboardInterrupt):
             while True:
                 client.wall.sleep(0.1)
+    graph.require_parked()
     Output(as_json).finish({"address": address})
 
 

@@ -18,12 +18,15 @@ Namespace = Annotated[str, Option(metavar="NAME", help="The graph's ROS namespac
 Profile = Annotated[str, Option(metavar="NAME", help="The twin's flaws: ideal, measured or harsh.")]
 Seed = Annotated[
     int,
-    Option(min=0, max=LARGEST_SEED, metavar="N", help="Draws the twin's rig, cube and plate."),
+    Option(min=0, max=LARGEST_SEED, metavar="N", help="Draws the twin's scene, and maybe its rig."),
 ]
 RigSeed = Annotated[
     int | None,
     Option(
-        min=0, max=LARGEST_SEED, metavar="N", help="Keep one rig, not a new one every ten seeds."
+        min=0,
+        max=LARGEST_SEED,
+        metavar="N",
+        help="The twin's rig. Else a tenth of the seed, or the shipped policy's.",
     ),
 ]
 Port = Annotated[Path | None, Option(metavar="PATH", help="The arm's serial port.")]
@@ -57,7 +60,8 @@ UnitsName = Annotated[
     str | None, Option(metavar="NAME", help="degrees or percent, if that is not stored.")
 ]
 CheckpointDir = Annotated[
-    Path | None, Option(metavar="DIR", help="A training run or a checkpoint, ours or LeRobot's.")
+    Path | None,
+    Option(metavar="DIR", help="A run or a checkpoint, ours or LeRobot's; else the shipped one."),
 ]
 Step = Annotated[int | None, Option(metavar="N", help="Which of the run's; by default its last.")]
 

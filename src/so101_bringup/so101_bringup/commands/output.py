@@ -12,6 +12,8 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 
+from so101_core.errors import Code
+
 
 def _console(stderr: bool) -> Console:
     """Users' text stays text: no markup, and no folding of paths."""
@@ -48,6 +50,11 @@ class Output:
         if self._as_json:
             print(json.dumps(result, allow_nan=False), flush=True)
         raise typer.Exit(0 if ok else 1)
+
+    def conclude(self, result: dict[str, Any], code: Code, message: str) -> None:
+        """End a job that has begun. One that failed has an `error` too, as a refusal does."""
+        outcome, ok = {"code": code.label, "message": message}, code == Code.SUCCESS
+        self.finish(result | outcome | ({} if ok else {"error": outcome}), ok)
 
 
 @contextmanager

@@ -20,6 +20,7 @@ from so101_bringup.commands.options import (
     Namespace,
     Port,
     Profile,
+    RigSeed,
     Seed,
     Sim,
     Size,
@@ -58,6 +59,7 @@ def record(
     calibration: CalibrationFile = None,
     profile: Profile = "measured",
     seed: Seed = 0,
+    rig_seed: RigSeed = None,
     fault: Fault = None,
     namespace: Namespace = "",
     wait: Annotated[
@@ -92,7 +94,9 @@ def record(
         else:
             from so101_bringup import recording
 
-            with chosen_bench(port, sim, config, calibration, fault, profile, seed) as bench:
+            with chosen_bench(
+                port, sim, config, calibration, fault, profile, seed, rig_seed
+            ) as bench:
                 result |= _judged(recording.record(bench, plan, tally, say, _call))
     except KeyboardInterrupt:
         error = CancelledError("Interrupted. The arm holds its pose.")
@@ -101,17 +105,16 @@ def record(
             raise
         error = ending
     result |= {field.name: getattr(tally, field.name) for field in fields(tally)}
-    result |= {"wall_s": round(time.monotonic() - began, 1), "code": Code.SUCCESS.label}
+    result |= {"wall_s": round(time.monotonic() - began, 1)}
     if error is None:
         output.say(
-            f"{out} holds {tally.episodes} good episodes. This run kept {tally.kept} of "
+            message := f"{out} holds {tally.episodes} good episodes. This run kept {tally.kept} of "
             f"{tally.attempts} attempts. Next: so101 dataset check"
         )
+        output.conclude(result, Code.SUCCESS, message)
     else:
         note(f"so101: {error}\nThe finished episodes are safe, and the same command resumes.")
-        result |= {"code": error.code.label, "error": {"code": error.code.label}}
-        result["error"]["message"] = str(error)
-    output.finish(result, ok=error is None)
+        output.conclude(result, error.code, str(error))
 
 
 def _call(text: str) -> None:

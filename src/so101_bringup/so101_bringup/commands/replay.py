@@ -12,6 +12,7 @@ from so101_bringup.commands.options import (
     Json,
     Port,
     Profile,
+    RigSeed,
     Seed,
     Sim,
     UnitsName,
@@ -32,6 +33,7 @@ def replay(
     calibration: CalibrationFile = None,
     profile: Profile = "measured",
     seed: Seed = 0,
+    rig_seed: RigSeed = None,
     config: ConfigFile = None,
     as_json: Json = False,
 ) -> None:
@@ -48,7 +50,7 @@ def replay(
 
     named = parse_units(units)
     dataset, output = Dataset(folder), Output(as_json)
-    with chosen_bench(port, sim, config, calibration, None, profile, seed) as bench:
+    with chosen_bench(port, sim, config, calibration, None, profile, seed, rig_seed) as bench:
         with bench.bus() as bus:
             held = identify(bus, bench.model, bench.expectation)
         speed = bench.config.arm.max_speed
@@ -59,9 +61,7 @@ def replay(
         result: dict[str, Any] = {"episode": episode, "frames": len(deviations)}
         for key, values in (("rms_deg", typical), ("worst_deg", deviations.max(axis=0))):
             result[key] = dict(zip(JOINTS, values.round(2).tolist(), strict=True))
-        if bench.attendant is not None:
-            verdict = bench.attendant.twin.verdict()
-            result["judge"] = {"placed": verdict.placed, "error_mm": verdict.error_mm}
+        result |= bench.judged()
     worst = typical[:GRIPPER].argmax()
     output.say(
         f"Played {len(deviations)} frames. The arm kept within {typical[worst]:.1f} deg RMS of the "

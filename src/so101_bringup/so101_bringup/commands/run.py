@@ -53,7 +53,7 @@ def run(
     fps: Annotated[
         int | None, typer.Option(metavar="N", help="Its rate, if it is not stored.")
     ] = None,
-    cameras: Annotated[
+    camera_names: Annotated[
         str, typer.Option(metavar="PAIRS", help="Its names for ours, as in front=overhead.")
     ] = "",
     other_arm: Annotated[
@@ -70,10 +70,13 @@ def run(
 ) -> None:
     """Let a policy move the arm, until it is back at rest where it began.
 
-    Try --gentle first on a real arm. Without --port or --sim, the running graph's act node does it.
+    Without --checkpoint it is the policy that comes with so101, which picks on the twin, and on a
+    real arm tests the path from policy to servo with small, slow motions. Try --gentle first with
+    your own. Without --port or --sim, the running graph's act node does it.
     """
     if model.lower() != "act":
         raise BadInputError(f"There is no model {model!r}. Choose act.")
+    from so101_act import shipped
     from so101_act.checkpoint import chosen_folder, load_checkpoint
     from so101_act.request import Request, parse_camera_pairs
     from so101_data.units import parse_units
@@ -81,7 +84,7 @@ def run(
     in_graph = port is None and not sim
     # The act node may be on another computer, and have the checkpoint there.
     folder = checkpoint if in_graph and step is None else chosen_folder(checkpoint, step)
-    terms = parse_units(units), fps, parse_camera_pairs(cameras), other_arm, gentle
+    terms = parse_units(units), fps, parse_camera_pairs(camera_names), other_arm, gentle
     request = Request(folder, task, seconds, not no_ensemble, precision.lower(), *terms, out)
     output = Output(as_json)
     result: dict[str, Any] = {"model": "act", "task": task}
@@ -92,7 +95,7 @@ def run(
                 code, message = Code.SUCCESS, client.run_policy(request, result, note)
         else:
             loaded = load_checkpoint(folder)
-            twin = fault, profile, seed, rig_seed
+            twin = fault, profile, seed, shipped.rig_for(folder, rig_seed)
             with chosen_bench(port, sim, config, calibration, *twin) as bench:
                 code, message = Code.SUCCESS, _direct(bench, loaded, request, result)
     except So101Error as error:
@@ -107,7 +110,7 @@ def run(
     if judge := result.get("judge"):
         where = f"{judge['error_mm']:.0f} mm from the plate's centre"
         output.say(f"The twin's judge: {'placed' if judge['placed'] else 'not placed'}, {where}.")
-    output.finish(result | {"code": code.label, "message": message}, ok=code == Code.SUCCESS)
+    output.conclude(result, code, message)
 
 
 def _direct(
@@ -122,12 +125,11 @@ def _direct(
         afterwards.callback(runner.save)
         try:
             return runner.run()
+        except BadInputError as refusal:
+            raise BadInputError(f"{refusal} The arm holds; 'so101 park' lets go.") from None
         finally:
-            result |= runner.trace.summary()
-            if bench.attendant is not None:
-                verdict = bench.attendant.twin.verdict()
-                result["judge"] = {"placed": verdict.placed, "error_mm": verdict.error_mm}
+            result |= runner.trace.summary() | ({} if runner.gentle else bench.judged())
 
 
 def register(app: typer.Typer) -> None:
-    app.command(epilog="Example: so101 run --model act --checkpoint runs/cube --sim")(run)
+    app.command(epilog="Example: so101 run --model act --sim")(run)

@@ -76,13 +76,12 @@ def _yield(bench: "Bench", guide: bool, seconds: float | None, output: Output) -
 
     from so101_core.owner import Request
     from so101_hardware import softness
-    from so101_hardware import sts3215 as sts
-    from so101_hardware.calibration import SERVO_IDS
     from so101_hardware.direct import DirectArm, stiff_afterwards
     from so101_hardware.driver import PERIOD
+    from so101_hardware.power import is_limp
 
     with bench.bus() as bus:
-        limp = 1 not in bus.read(sts.TORQUE_ENABLE, SERVO_IDS).values()
+        limp = is_limp(bus)
     with bench.driving() as (driver, job), stiff_afterwards(driver, bench.time):
         arm = DirectArm(driver, job)
         if limp:

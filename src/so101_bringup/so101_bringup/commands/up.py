@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from so101_bringup.commands.choice import require_no_graph
 from so101_bringup.commands.options import (
     ArmFile,
     CalibrationFile,
@@ -68,6 +69,7 @@ def up(
     )
     with graph_port(port) as bus:
         options = GraphOptions(bus, twin, config, namespace, calibration, parts)
+        require_no_graph(options)
         with running(options, node_log) as graph, suppress(KeyboardInterrupt):
             if text := description.notice():
                 note(text)
@@ -77,6 +79,7 @@ def up(
             while True:
                 graph.check()
                 time.sleep(0.05)
+    graph.require_parked()
     Output(as_json).finish({"nodes": list(graph.pids())})
 
 

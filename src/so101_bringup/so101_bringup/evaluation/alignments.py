@@ -8,16 +8,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from so101_align.verdict import Outcome
+from so101_align.verdict import AlignResult
 from so101_bringup import wiring
 from so101_bringup.evaluation.episode import Setup
 from so101_bringup.evaluation.lockstep import Lockstep
 from so101_bringup.evaluation.sources import code_digest
 from so101_core.alignment import alignment_path, save_alignment
 from so101_core.config import Config, load_config
-from so101_core.errors import So101Error
+from so101_core.errors import Code, So101Error
 from so101_core.files import write_whole
 from so101_core.folders import cache_folder
+from so101_core.frames import CAMERAS
 from so101_sim.direct import TwinCamera
 from so101_sim.twin import Twin
 
@@ -43,6 +44,8 @@ def fits_for(setup: Setup, seed: int) -> Path | None:
                 try:
                     outcome = align_twin(twin, config, folder).summary()
                 except So101Error as error:  # the rig is then scored as it is
+                    if error.code == Code.INTERNAL_ERROR:  # no fault of the rig's, and not to keep
+                        raise
                     outcome = {"accepted": False, "refusal": str(error)}
             write_whole(summary, json.dumps(outcome))
     return folder
@@ -54,9 +57,9 @@ def outcome_in(fits: Path) -> dict[str, Any]:
     return {key: value for key, value in outcome.items() if key != "alignment"}
 
 
-def align_twin(twin: Twin, config: Config, fits: Path) -> Outcome:
+def align_twin(twin: Twin, config: Config, fits: Path) -> AlignResult:
     bench = Lockstep(twin, config)
-    wrist, overhead = (TwinCamera(twin, name, bench.job) for name in ("wrist", "overhead"))
+    wrist, overhead = (TwinCamera(twin, name, bench.job) for name in CAMERAS)
     outcome = wiring.align(bench.driver, bench.job, config, wrist, overhead)
     if outcome.alignment is not None:
         save_alignment(outcome.alignment, alignment_path(fits, outcome.alignment.calibration))

@@ -76,7 +76,7 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TrialResult:
     diagnosis: Diagnosis
     seconds: float
     """Simulated, with the wire's delays and timeouts."""
@@ -87,7 +87,7 @@ class Outcome:
     """Radians between the joints before and after, at most."""
 
 
-def run_trial(trial: Trial, config: Config) -> Outcome:
+def run_trial(trial: Trial, config: Config) -> TrialResult:
     scenario = draw_scenario(config, profile_named(trial.profile), trial.seed, trial.seed)
     with closing(Twin(config, scenario)) as twin:
         expectation = Expectation(
@@ -115,10 +115,10 @@ def run_trial(trial: Trial, config: Config) -> Outcome:
             TwinCamera(twin, "wrist", clock) if trial.camera else None,
             enter,
         )
-        return Outcome(
+        return TrialResult(
             diagnosis,
             twin.time - began,
-            tuple(request.topic for request in owner.asked),
+            tuple(request.kind for request in owner.asked),
             "jam" in steps and twin.judge.verdict().violation == "protection_trip",
             float(np.abs(twin.plant.true_joints() - before).max()),
         )

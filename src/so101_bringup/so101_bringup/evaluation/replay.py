@@ -11,6 +11,7 @@ import numpy as np
 from so101_bringup.evaluation.episode import Episode, Setup, track_file
 from so101_core.config import Config, load_config
 from so101_core.files import replacing
+from so101_core.frames import SIDE_BY_SIDE
 from so101_core.ports import Image
 from so101_perception import overlay
 from so101_sim.cameras import Exposure, Renderer
@@ -49,7 +50,7 @@ def _pictures(setup: Setup, seed: int, tracks: Path) -> Iterator[Image]:
                 drawn, (qpos, obstacle) = state, np.split(state, [model.nq])
                 shots = (
                     Exposure(camera, 0, 0.0, (qpos, qpos, qpos), False, obstacle)
-                    for camera in ("overhead", "wrist")
+                    for camera in SIDE_BY_SIDE
                 )
                 picture = np.hstack([renderer.render(shot).rgb for shot in shots])
             yield picture.copy()

@@ -8,7 +8,8 @@ import numpy as np
 from so101_bringup.evaluation.lockstep import Lockstep
 from so101_core import ik
 from so101_core.config import Config
-from so101_sim.scenario import CUBE_INSET, CUBE_REACH
+from so101_core.layout import CUBE_REACH
+from so101_sim.scenario import CUBE_INSET
 from so101_sim.twin import Twin
 
 _HEIGHT = 0.045  # clear of the cube

@@ -9,6 +9,7 @@ from functools import partial
 import cv2
 
 from so101_core.errors import So101Error
+from so101_core.frames import SIDE_BY_SIDE
 from so101_core.ports import Frame, Scene, TagFrame
 from so101_perception import overlay
 from so101_perception.rectify import Rectifier
@@ -17,7 +18,6 @@ from so101_ros.convert import scene_from
 from so101_ros.feeds import TaggedFrames, scene_feed
 from so101_ros.runtime import So101Node
 
-CAMERAS = ("overhead", "wrist")
 _RESTS = {"overhead": 0.6, "wrist": 0.2}
 _PATIENCE, _UNWATCHED, _POLL = 2.0, 1.0, 0.05
 _WIDTH, _QUALITY = 640, 75
@@ -31,9 +31,11 @@ class Glimpses:
         self._jpegs: dict[int, bytes] = {}
         self._asked, self._ending = -_UNWATCHED, threading.Event()
         self.scene: Scene | None = None
-        self.tags: dict[str, list[int] | None] = dict.fromkeys(CAMERAS)
+        self.tags: dict[str, list[int] | None] = dict.fromkeys(SIDE_BY_SIDE)
         """The ids in each camera's last picture; None if it has sent none lately."""
-        self._threads = [threading.Thread(target=self._watch, args=(name,)) for name in CAMERAS]
+        self._threads = [
+            threading.Thread(target=self._watch, args=(name,)) for name in SIDE_BY_SIDE
+        ]
         for thread in self._threads:
             thread.start()
 
@@ -92,5 +94,5 @@ class Glimpses:
         scale = min(1.0, _WIDTH / picture.shape[1])
         small = cv2.resize(picture[..., ::-1], None, None, scale, scale, cv2.INTER_AREA)
         jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, _QUALITY])[1]
-        self._jpegs[CAMERAS.index(camera)] = jpeg.tobytes()
+        self._jpegs[SIDE_BY_SIDE.index(camera)] = jpeg.tobytes()
         self.tags[camera] = sorted(tag.id for tag in tags.tags)

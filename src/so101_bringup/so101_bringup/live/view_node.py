@@ -93,9 +93,9 @@ class GraphView:
                 for pair in zip(JOINTS, (*self._node.config.arm.park, 0), strict=True)
             ]
         )
-        tool, owner = model.tool_pose(q), servos.owner if servos else ""
-        self._phase = self._phase if owner == "pick_place" else ""
-        poses = self._path.poses if self._path and owner else []
+        tool, mover = model.tool_pose(q), servos.mover if servos else ""
+        self._phase = self._phase if mover == "pick_place" else ""
+        poses = self._path.poses if self._path and mover else []
         ahead = poses and seconds(poses[-1].header.stamp) + _PATH_LINGERS > now
         return {
             "time": round(now, 3),
@@ -108,13 +108,13 @@ class GraphView:
                 if servo.responding
             },
             "health": self._health if time.monotonic() - self._heard < _STALE_HEALTH else {},
-            "owner": owner,
+            "mover": mover,
             "fault": servos.fault if servos else "",
             "aligned": self._alignment.latest.fitted,
             "phase": self._phase,
             "path": [_xyz(pose.pose.position) for pose in poses] if ahead else [],
             "reach": self._reach,
-            **self._things(bool(owner), tool),
+            **self._things(bool(mover), tool),
             "tags": self._glimpses.tags,
         }
 

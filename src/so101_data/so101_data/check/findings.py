@@ -86,7 +86,7 @@ class Finding:
     """Empty if it is about the dataset as a whole."""
     evidence: str
     source: Source
-    remedy: str
+    next_step: str
 
 
 class Findings:

@@ -6,6 +6,7 @@ torque here. The gripper's strength is taken from the datasheet, since no weight
 
 import numpy as np
 
+from so101_core.errors import CancelledError
 from so101_core.frames import TOOL_FRAME, length
 from so101_core.joints import GRIPPER
 from so101_core.kinematics import GRAVITY, ArmModel
@@ -26,8 +27,8 @@ def measure(stand: Stand, owner: Owner, mass: float) -> Raw | None:
     """None if the owner gives up."""
     driver, shut, pose = stand.driver, stand.model.lower[GRIPPER], stand.pose(EASY_POSE)
 
-    def ask(topic: str, text: str) -> bool:
-        return owner.do(Request(topic, text, mass=mass), lambda: stand.clock.sleep(PERIOD))
+    def ask(kind: str, text: str) -> bool:
+        return owner.do(Request(kind, text, mass=mass), lambda: stand.clock.sleep(PERIOD))
 
     stand.go(pose)
     stand.arm.grip(stand.config.pick.jaw_opening)
@@ -38,12 +39,11 @@ def measure(stand: Stand, owner: Owner, mass: float) -> Raw | None:
     ):
         return None
     held = stand.arm.grip(shut)
-    if not ask(
+    let_go = ask(
         "release_cube", "Let go of the cube and its load. They will fall: put a cushion there."
-    ):
-        return None
+    )
     steps = []
-    for share in (1.0, *_SHARES) if held.stalled else ():
+    for share in (1.0, *_SHARES) if held.stalled and let_go else ():
         driver.grip(shut, share * stand.config.arm.grip_effort)
         stand.wait(_HOLDING_TIME)
         duty = -float((driver.map.sign * driver.monitor.duties())[GRIPPER])
@@ -51,13 +51,13 @@ def measure(stand: Stand, owner: Owner, mass: float) -> Raw | None:
         driver.grip(shut)
         stand.wait(0.25)
         gone = bool(stand.arm.joints()[GRIPPER] < held.position - _GONE)
-        steps.append([duty * stand.volts * sts.TORQUE_CONSTANT / sts.RESISTANCE, gone])
+        steps.append([duty * sts.stall_torque(stand.volts), gone])
         if gone:
             break
-    stand.arm.grip(
-        stand.config.pick.jaw_opening if ask("take_cube", "Take the cube away.") else shut
-    )
-    return {"mass": mass, "steps": steps}
+    if not ask("take_cube", "Take the cube away."):
+        raise CancelledError("The jaws may still hold the cube. Take it away, and run this again.")
+    stand.arm.grip(stand.config.pick.jaw_opening)
+    return {"mass": mass, "steps": steps} if let_go else None
 
 
 def forces(raw: Raw, model: ArmModel) -> list[float]:

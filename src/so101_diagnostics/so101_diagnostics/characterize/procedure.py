@@ -68,8 +68,9 @@ class Procedure:
     def run(self, begin: Callable[[str], None]) -> Findings:
         """Leaves the arm home. It ends early if gravity, which the rest needs, cannot be fitted."""
         stand, records = self._stand, self._journal.records
-        if records:
-            self._ask("remove_weight", "Take off any weight or cube that the arm still holds.")
+        text = "Take off any weight or cube that the arm still holds."
+        if records and self._owner is not None and not self._ask("remove_weight", text):
+            raise CancelledError(f"{text} Then run this again.")
         stand.arm.start_grip(stand.model.lower[GRIPPER] + 0.1)
         stand.arm.follow(stand.driver.paths.free_move(stand.arm.joints(), stand.pose(sag.POSES[0])))
         findings = None
@@ -99,8 +100,8 @@ class Procedure:
         stand.driver.use(self._dynamics)
         return findings
 
-    def _ask(self, topic: str, text: str, mass: float = 0.0) -> bool:
-        request, wait = Request(topic, text, mass=mass), partial(self._stand.clock.sleep, PERIOD)
+    def _ask(self, kind: str, text: str, mass: float = 0.0) -> bool:
+        request, wait = Request(kind, text, mass=mass), partial(self._stand.clock.sleep, PERIOD)
         return self._owner is not None and self._owner.do(request, wait)
 
     def _load(self) -> Raw:

@@ -25,7 +25,7 @@ const link = new Link({
   },
   state(state) {
     document.body.classList.remove("offline");
-    const busy = Boolean(state.job || state.owner) && state.job !== "jog";
+    const busy = Boolean(state.job || state.mover) && state.job !== "jog";
     for (const button of tasks) button.disabled = busy;
     for (const item of byId("phases").children) item.ariaCurrent = item.textContent === state.phase;
     // Drawing is most of the page's cost, and a twin that lags has little that is new to show.
@@ -54,9 +54,9 @@ const link = new Link({
   },
 });
 
-function accountOf({ job, step, owner, account }) {
+function accountOf({ job, step, mover, account }) {
   if (job && !account.message) return { message: `Running ${job}. ${step}` };
-  if (owner && !job && !account.message) return { message: `The arm is moved by ${owner}.` };
+  if (mover && !job && !account.message) return { message: `The arm is moved by ${mover}.` };
   return { ...account, message: account.message || "Ready." };
 }
 
