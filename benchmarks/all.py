@@ -46,7 +46,7 @@ JOBS = {
         name: Job(f"{name}.py")
         for name in ("bus", "compute_costs", "doctor", "thermal", "realtime")
     },
-    "live": Job("realtime.py --page"),
+    "live_page": Job("live_page.py"),
     "soft": Job("soft.py 20000 4"),
     "intrinsics": Job("intrinsics.py --seeds 20"),
     "intrinsics_harsh": Job("intrinsics.py --seeds 20 --profile harsh"),
@@ -56,6 +56,7 @@ JOBS = {
     "lerobot_interop": Job("lerobot_interop.py {lerobot}"),
     "lerobot_policy": Job("lerobot_policy.py {lerobot}"),
     "policy_realtime": Job("policy_realtime.py"),
+    "policy_inference": Job("policy_inference.py"),
     "recording": Job("recording.py {out}/dataset"),
     "training": Job("train {out}/dataset --out {out}/policy --minutes 90"),
     "policy": Job(

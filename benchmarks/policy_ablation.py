@@ -1,6 +1,6 @@
 """A policy on unseen scenes: without ensembling, with its chunks late, and shown another scene.
 
-./so101 exec python benchmarks/policy_ablation.py CHECKPOINT --rig-seed N [--episodes N]
+./so101 exec python benchmarks/policy_ablation.py [CHECKPOINT --rig-seed N] [--episodes N]
 
 In the last, the cameras show the arm as it is, with the cube and the plate of the next seed.
 """
@@ -21,6 +21,7 @@ os.environ.update(one_thread_each())
 
 import numpy as np
 
+from so101_act import shipped
 from so101_act.checkpoint import load_checkpoint
 from so101_act.runner import Ports
 from so101_bringup.evaluation import summary
@@ -82,8 +83,8 @@ def episode(setup: Setup, change: str, seed: int) -> Episode:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("checkpoint", type=Path)
-    parser.add_argument("--rig-seed", type=int, required=True)
+    parser.add_argument("checkpoint", type=Path, nargs="?", default=shipped.FOLDER)
+    parser.add_argument("--rig-seed", type=int, default=shipped.RIG_SEED)
     parser.add_argument("--episodes", type=int, default=30)
     parser.add_argument("--seed", type=int, default=60000)
     parser.add_argument("--jobs", type=int, default=2)

@@ -1,0 +1,64 @@
+"""What a policy's inference takes on one core, from the cameras' full pictures to a chunk.
+
+./so101 exec python benchmarks/policy_inference.py [CHECKPOINT]
+
+Both pictures are new each time, so neither camera's features can be kept.
+"""
+
+import argparse
+import os
+import time
+from contextlib import closing
+from pathlib import Path
+
+from so101_bringup.threads import one_thread_each
+
+os.environ.update(one_thread_each())
+
+import numpy as np
+
+from so101_act.checkpoint import load_checkpoint
+from so101_act.inference import Glance, Reader
+from so101_act.runtime.tuning import tuned
+from so101_bringup.evaluation.episode import Setup
+from so101_core.config import load_config
+from so101_core.ports import Shot
+from so101_data.layout import STATE
+from so101_sim.direct import TwinCamera, TwinClock
+
+TURNS = 500
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("checkpoint", type=Path, nargs="?")
+    checkpoint = load_checkpoint(parser.parse_args().checkpoint)
+    os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
+    sizes, state = checkpoint.architecture.cameras, checkpoint.scales[STATE].offset
+    with closing(Setup().twin(load_config(), 0)) as twin:
+        cameras = {key: TwinCamera(twin, key.rpartition(".")[2], TwinClock(twin)) for key in sizes}
+        pictures = {key: camera.next_frame(0.2).rgb for key, camera in cameras.items()}
+
+    def glance(turn: int) -> Glance:
+        return Glance(turn, state, {k: Shot(turn, lambda k=k: pictures[k]) for k in pictures})
+
+    print("| Median, 99th percentile (ms) | Scaling the pictures | The network | Both |")
+    print("|---|---|---|---|")
+    for precision in ("fp32", "int8"):
+        reader, marks = Reader(sizes, ""), []
+        choice = tuned(checkpoint, reader.observation(glance(-1)), precision, threads=1)
+        for turn in range(TURNS):
+            began, observation = time.perf_counter(), reader.observation(glance(turn))
+            scaled = time.perf_counter()
+            choice.policy.predict(observation)
+            marks.append((began, scaled, time.perf_counter()))
+        spans = 1e3 * np.column_stack([np.diff(marks), np.ptp(marks, axis=1)])
+        cells = (
+            f"{usual:.1f}, {worst:.1f}" for usual, worst in np.percentile(spans, [50, 99], 0).T
+        )
+        print(f"| {precision} | {' | '.join(cells)} |")
+    print(choice)
+
+
+if __name__ == "__main__":
+    main()
