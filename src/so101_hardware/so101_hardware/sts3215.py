@@ -5,15 +5,16 @@ from enum import IntFlag
 from typing import NamedTuple
 
 from so101_core import joints
+from so101_core.frames import Array
 
 TICKS = 4096
 TICK = math.tau / TICKS
 MODEL_NUMBER = 777
 HIGHEST_ID = 253
 BAUD_RATES = joints.BAUD_RATES
+"""By the value of the BAUD_RATE register."""
 START_TIME = 1.0
 """Seconds to wait after the power has come. A servo takes 0.8."""
-"""By the value of the BAUD_RATE register."""
 AMPS_PER_COUNT = 0.0065
 
 
@@ -131,3 +132,8 @@ def degrees(ticks: float) -> float:
 def draws_current(duty: float, volts: float, current: float) -> bool:
     """Whether a stalled motor draws a fair share of what a whole winding would."""
     return current > 0.2 * duty**2 * volts / RESISTANCE
+
+
+def motor_torque(duty: Array, volts: float, speed: Array) -> Array:
+    """N*m before the gear's friction. What does not turn the motor drives current through it."""
+    return (duty * volts - TORQUE_CONSTANT * speed) * (TORQUE_CONSTANT / RESISTANCE)
