@@ -9,8 +9,8 @@ from diagnostic_msgs.msg import DiagnosticArray
 from nav_msgs.msg import Path
 from visualization_msgs.msg import Marker
 
-from so101_bringup.live.glimpses import CAMERAS, Glimpses
-from so101_core.frames import Array, transform
+from so101_bringup.live.glimpses import Glimpses
+from so101_core.frames import SIDE_BY_SIDE, Array, transform
 from so101_core.joints import JOINTS
 from so101_core.kinematics import load_model
 from so101_core.layout import table_tags
@@ -78,7 +78,7 @@ class GraphView:
             "cube": config.cube.size,
             "plate": config.plate.size,
             "jaw_opening": config.pick.jaw_opening,
-            "cameras": CAMERAS,
+            "cameras": SIDE_BY_SIDE,
             "phases": PHASES,
             "faults": faults if self._twin else None,
         }
