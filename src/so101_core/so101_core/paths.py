@@ -1,6 +1,7 @@
 """Free moves: from anywhere to a joint pose, over the table's contents and clear of the arm."""
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from so101_core.collision import CollisionModel
 from so101_core.config import Config
 from so101_core.errors import OutOfReachError
 from so101_core.frames import UP, Array, length
-from so101_core.joints import GRIPPER, ROLL
+from so101_core.joints import ELBOW, GRIPPER, ROLL
 from so101_core.kinematics import ArmModel
 from so101_core.trajectory import Trajectory, through
 
@@ -18,6 +19,7 @@ _CRUISE_HEIGHT = 0.06
 _SLACK = 0.01
 _CHECK_PERIOD = 0.06
 _LINE_STEP = 0.02
+_UNFOLD = 0.8
 
 
 class PathPlanner:
@@ -45,8 +47,9 @@ class PathPlanner:
         floor = min(table + _CRUISE_HEIGHT, *(self.collisions.lowest(q)[0] for q in ends)) - _SLACK
         lead, tail = (self._way_up(q) for q in ends)
         upright = np.append(self.home[:ROLL], start[ROLL])
-        for detour in ([], [self.raised(goal, 0.04)], [upright], [upright, self.home]):
-            trajectory = self.timed([*lead, *detour, *reversed(tail)], pace)
+        detours = [], [self.raised(goal, 0.04)], [upright], [upright, self.home]
+        for way, detour in product((lead, self._unfolding(start)), detours):
+            trajectory = self.timed([*way, *detour, *reversed(tail)], pace)
             objection = self.objection(trajectory, jaw, floor)
             if objection is None:
                 return trajectory
@@ -81,6 +84,12 @@ class PathPlanner:
         """The pose and, if it is near the table, waypoints that back out of it."""
         low = self.collisions.lowest(q)[0] < self._config.table.height + _CRUISE_HEIGHT - 0.02
         return [q, self.raised(q, 0.03), self.raised(q, 0.06)] if low else [q]
+
+    def _unfolding(self, q: Array) -> list[Array]:
+        """For a hand so near the base that backing out would meet it: the elbow opens first."""
+        opened = q.copy()
+        opened[ELBOW] = max(q[ELBOW] - _UNFOLD, self.model.lower[ELBOW])
+        return [q, opened]
 
     def raised(self, q: Array, distance: float) -> Array:
         """Up, and back along the jaws."""

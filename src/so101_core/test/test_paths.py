@@ -62,6 +62,21 @@ def test_a_move_between_two_low_poses_passes_over_a_cube_between_them(paths, con
             assert paths.collisions.lowest(q)[0] > config.table.height + config.cube.size
 
 
+def test_a_hand_beside_the_base_finds_its_way_home_and_to_rest(paths):
+    rng, model, found = np.random.default_rng(0), paths.model, 0
+    while found < 12:
+        q = rng.uniform((-1.8, -1.7, 0.9, 0.2, -2.5, 0), (1.8, 0, 1.55, 1.6, 2.5, 0.9))
+        backed_out = np.append(paths.raised(q, 0.03), q[5])
+        within = (model.lower < q).all() and (q < model.upper).all()
+        if not within or paths.collisions.objection(q, 0) or paths.collisions.lowest(q)[0] > 0.04:
+            continue
+        if paths.collisions.objection(backed_out, -1):
+            found += 1
+            for goal in (paths.home, paths.park):
+                for pose in samples(paths.free_move(q, goal), q[5])[::4]:
+                    assert paths.collisions.objection(pose, -0.01) is None
+
+
 def test_a_goal_inside_the_arm_is_refused_with_the_parts(paths):
     with pytest.raises(OutOfReachError, match=r"no free path to that pose: \w+ would touch \w+\."):
         paths.free_move(np.append(paths.home, 0), np.array([0, -1.5, 1.5, 1.5, 0]))
