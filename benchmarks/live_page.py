@@ -84,7 +84,7 @@ def watched() -> Iterator[None]:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1280, "height": 960})
         page.goto(line.split()[1])
-        page.wait_for_selector("#stage[data-handles*=cube]", timeout=120_000)
+        page.wait_for_selector("text=overhead: tags", timeout=120_000)
         page.wait_for_timeout(3000)
         yield
 

@@ -41,7 +41,7 @@ expect.set_options(timeout=PATIENCE * 1000)
 @pytest.fixture(scope="module")
 def bench():
     with (
-        private_graph(TwinOptions("ideal", 3), None, print) as (_, client),
+        private_graph(TwinOptions("ideal", 3), None, print, extras=["act"]) as (_, client),
         socket.create_server(("127.0.0.1", 0)) as listener,
         page_on(client, listener, Access.at("0")),
         sync_playwright() as playwright,
@@ -158,6 +158,16 @@ def test_stop_or_a_closed_tab_holds_the_arm_in_mid_move(bench, page, ending):
     until(bench, lambda: not bench.servos.mover)
     bench.assert_holds()
     assert bench.joints()[4] > np.radians(-130)
+
+
+@pytest.mark.slow
+def test_the_shipped_policy_runs_gently_on_an_arm_that_it_does_not_know(bench, page):
+    home = bench.joints()
+    press(page, "Run policy")
+    says(page, "The path from policy to servo works")
+    photograph(page, "policy")
+    assert np.abs(bench.joints() - home).max() < np.radians(7)
+    bench.assert_holds()
 
 
 def test_the_doctor_finds_the_fault_that_was_injected(page):
