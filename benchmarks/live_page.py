@@ -10,6 +10,7 @@ import argparse
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -71,11 +72,15 @@ def filmed_cameras(folder: Path) -> Path:
 def started(first_word: str, *arguments: object) -> Iterator[str]:
     """Runs a verb, and yields its first line that begins with this word."""
     command = [sys.executable, "-m", "so101_bringup.cli", *map(str, arguments)]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    # As in a terminal of its own, under a shell: Linux shares the CPU out among sessions first.
+    command = ["sh", "-c", 'trap : TERM; "$@"; exit', "sh", *command]
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, start_new_session=True
+    ) as process:
         try:
             yield next(line for line in process.stderr if line.startswith(first_word))
         finally:
-            process.terminate()
+            os.killpg(process.pid, signal.SIGTERM)
 
 
 @contextmanager

@@ -131,6 +131,16 @@ def test_the_page_is_served_and_may_load_nothing_from_elsewhere(stage):
     assert [fetch(stage, path)[0] for path in ("/app.js", "/../desk.py", "/no")] == [200, 404, 404]
 
 
+def test_a_busy_computer_is_asked_for_its_state_less_often(stage):
+    asked = []
+    stage.state = lambda: asked.append(time.monotonic()) or {"late": True}
+    with tab(stage) as link:
+        for _ in range(6):
+            heard(link, "state")
+            order(link, "seen")
+    assert asked[5] - asked[4] >= 0.4
+
+
 def test_other_sites_pages_are_refused(stage):
     assert fetch(stage, "/", Host="other.example")[0] == 403
     for origin in ("http://other.example", "null", "http://127.0.0.1:1"):

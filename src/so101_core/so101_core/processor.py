@@ -1,10 +1,14 @@
-"""What this computer offers to heavy arithmetic."""
+"""What this computer offers to heavy arithmetic, and how it is shared."""
 
 import ctypes
 import os
+import time
+from contextlib import suppress
 from pathlib import Path
 
 _TRIM_THRESHOLD, _MOST_MAPPINGS = -1, -4  # glibc's numbers for these settings
+_NICENESS = 8
+_TRIES, _RETRY_AFTER = 10, 0.11
 
 
 def keep_freed_memory() -> None:
@@ -12,6 +16,23 @@ def keep_freed_memory() -> None:
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
         mallopt(_MOST_MAPPINGS, 0)
         mallopt(_TRIM_THRESHOLD, 2**31 - 1)
+
+
+def give_way() -> None:
+    """Lower this process's priority, so that on a busy computer the control loops come first."""
+    for thread in Path("/proc/self/task").glob("*"):  # Each has its own.
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, int(thread.name), _NICENESS)
+    # Linux may share the CPU out among sessions first. A shell's session is not ours to change.
+    for _ in range(_TRIES if os.getsid(0) == os.getpid() else 0):
+        try:
+            Path("/proc/self/autogroup").write_text(str(_NICENESS))
+        except BlockingIOError:  # It allows ten such changes a second.
+            time.sleep(_RETRY_AFTER)
+            continue
+        except OSError:
+            pass
+        return
 
 
 def cpu_has(*flags: str) -> bool:

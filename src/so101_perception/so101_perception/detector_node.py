@@ -16,6 +16,7 @@ class DetectorNode(So101Node):
         super().__init__("tag_detector", **options)
         camera = self.setting("camera", "wrist")
         self.config.cameras.named(camera)
+        self.can_wait = camera == "overhead"
         self._detector = TagDetector(self.config.tags.family, DECIMATION[camera])
         self._lens = LensFeed(self, f"{camera}_camera")
         self._detections = self.create_publisher(

@@ -20,6 +20,8 @@ from so101_ros.runtime import So101Node, run_node
 
 
 class SceneNode(So101Node):
+    can_wait = True
+
     def __init__(self, **options: Any) -> None:
         super().__init__("scene", **options)
         self._estimator = SceneEstimator(self.config)

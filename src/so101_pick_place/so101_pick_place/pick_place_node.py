@@ -19,6 +19,8 @@ from so101_ros.runtime import So101Node, run_node
 
 
 class PickPlaceNode(So101Node):
+    can_wait = True
+
     def __init__(self, **options: Any) -> None:
         super().__init__("pick_place", **options)
         self._graph = PickClients(self, uses_moveit(self))

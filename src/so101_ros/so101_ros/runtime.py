@@ -20,6 +20,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from so101_core.config import load_config
 from so101_core.errors import BadInputError, So101Error
+from so101_core.processor import give_way
 from so101_core.resources import resource
 from so101_ros import SUPERVISOR
 from so101_ros.clock import RosClock
@@ -32,6 +33,8 @@ class So101Node(Node):
 
     publishes_pictures = False
     awaits_clock = True
+    can_wait = False
+    """Whether its process gives way to others."""
 
     def __init__(self, name: str = "so101", **options: Any) -> None:
         super().__init__(name, **options)
@@ -128,6 +131,8 @@ def run_node(make: type[So101Node]) -> None:
         with ros() as context:
             node = make(context=context)
             _on_signals(lambda *_: ending.set())
+            if node.can_wait:
+                give_way()
             with spinning(node):
                 while not node.ending.wait(0.05):
                     if ending.is_set() or supervisor not in (None, str(os.getppid())):

@@ -1,6 +1,5 @@
 """`so101 live`."""
 
-import os
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Annotated
@@ -23,8 +22,7 @@ from so101_bringup.commands.options import (
     require_one_arm,
 )
 from so101_bringup.commands.output import Output, node_log, note
-
-_NICENESS = 5
+from so101_core.processor import give_way
 
 
 def live(
@@ -81,7 +79,7 @@ def live(
                 client.wait_until_ready(DISCOVERY_TIME)
                 sim_time = bool(client.count_publishers(client.resolve_topic_name("clock")))
                 config = config or client.graph_config()
-        os.nice(_NICENESS)  # The graph's nodes come first.
+        give_way()
         client = stack.enter_context(connected(namespace, None, sim_time, graph.check, config))
         client.wait_until_ready(START_TIME)
         stack.enter_context(page_on(client, listener, access, checkpoint))

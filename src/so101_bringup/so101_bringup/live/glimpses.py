@@ -19,6 +19,8 @@ from so101_ros.feeds import TaggedFrames, scene_feed
 from so101_ros.runtime import So101Node
 
 _RESTS = {"overhead": 0.6, "wrist": 0.2}
+_RESTS_A_LOOK = 5
+"""A rest is at least so many times as long as the last look, so a busy computer is asked less."""
 _PATIENCE, _UNWATCHED, _POLL = 2.0, 1.0, 0.05
 _WIDTH, _QUALITY = 640, 75
 
@@ -53,10 +55,11 @@ class Glimpses:
             lambda: TaggedFrames(self._node, f"{camera}_camera", partial(self._keep, camera)).feeds
         )
         feeds += [self._scenes] * (camera == "overhead")
-        rectifier, looked = Rectifier(), -math.inf
+        rectifier, looked, took = Rectifier(), -math.inf, 0.0
         while not self._ending.wait(_POLL):
             # By the graph's clock, so that a twin that lags is given less to draw.
-            due = abs(self._node.time.now() - looked) >= _RESTS[camera]
+            began = self._node.time.now()
+            due = abs(began - looked) >= max(_RESTS[camera], _RESTS_A_LOOK * took)
             if not due or time.monotonic() - self._asked > _UNWATCHED:
                 continue
             self._frames.pop(camera, None)
@@ -65,6 +68,7 @@ class Glimpses:
                     stack.enter_context(feed.listening())
                 whole = self._await(camera)
             looked = self._node.time.now()
+            took = looked - began if camera in self._frames else 0.0
             if camera == "overhead" and not whole:
                 self.scene = None
             if (pair := self._frames.get(camera)) is None:

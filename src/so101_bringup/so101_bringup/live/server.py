@@ -24,7 +24,8 @@ from so101_core.errors import BadInputError, So101Error
 SILENCE = 3.0
 """Seconds after which a tab that does not answer counts as closed."""
 MOST_TABS = 8
-_PERIOD = 1 / 15
+_PERIOD, _LONGEST_PERIOD = 1 / 15, 0.4
+_SLOWER, _FASTER = 1.6, 0.92
 _PAGE = Path(__file__).with_name("page")
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _HEADERS = {
@@ -40,7 +41,8 @@ class View(Protocol):
     def setting(self) -> dict[str, Any]:
         """What does not change."""
 
-    def state(self) -> dict[str, Any]: ...
+    def state(self) -> dict[str, Any]:
+        """While its `late` is true the computer is short of time, and is asked less often."""
 
     def pictures(self) -> Mapping[int, bytes]:
         """The newest JPEG of each camera, by its number. Asking keeps them coming."""
@@ -116,20 +118,23 @@ class _Site:
         """Nothing more is sent until the last was seen, so sending never waits for a slow link."""
         tab.send(json.dumps({"setting": self._view.setting()}))
         shown: dict[int, bytes] = {}
-        sent, seen = -_PERIOD, True
+        sent, seen, period = -_PERIOD, True, _PERIOD
         while not self.ending.is_set():
             waited = time.monotonic() - sent
-            if seen and waited >= _PERIOD:
+            if seen and waited >= period:
                 for camera, jpeg in self._view.pictures().items():
                     if shown.get(camera) is not jpeg:
                         shown[camera] = jpeg
                         tab.send(bytes([camera]) + jpeg)
-                tab.send(json.dumps({"state": self._view.state() | self._desk.state()}))
+                state = self._view.state() | self._desk.state()
+                tab.send(json.dumps({"state": state}))
+                period *= _SLOWER if state.get("late") else _FASTER
+                period = min(max(period, _PERIOD), _LONGEST_PERIOD)
                 sent, seen, waited = time.monotonic(), False, 0.0
             elif waited > SILENCE:
                 return
             try:
-                order = orders.parse_order(tab.recv(_PERIOD - waited if seen else _PERIOD))
+                order = orders.parse_order(tab.recv(period - waited if seen else _PERIOD))
                 seen = seen or isinstance(order, orders.Seen)
                 self._desk.take(tab, order)
             except TimeoutError:

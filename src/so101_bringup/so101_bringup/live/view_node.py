@@ -26,6 +26,8 @@ from so101_sim.fault_names import FAULT_KINDS
 
 _STALE_HEALTH = 10.0
 _PATH_LINGERS = 0.5
+_LATE = 0.02
+"""Two of the driver's periods."""
 _CARRYING = ("lift", "carry", "lower")
 
 
@@ -97,8 +99,10 @@ class GraphView:
         self._phase = self._phase if mover == "pick_place" else ""
         poses = self._path.poses if self._path and mover else []
         ahead = poses and seconds(poses[-1].header.stamp) + _PATH_LINGERS > now
+        reading = self._arm.history.latest()
         return {
             "time": round(now, 3),
+            "late": reading is not None and now - reading[0] > _LATE,
             "angles": [known.get(name) for name in JOINTS],
             "bodies": [_rows(pose) for pose in model.bodies(q)],
             "tool": tool[:3, 3].round(4).tolist(),
