@@ -47,7 +47,7 @@ class PathPlanner:
         floor = min(table + _CRUISE_HEIGHT, *(self.collisions.lowest(q)[0] for q in ends)) - _SLACK
         lead, tail = (self._way_up(q) for q in ends)
         upright = np.append(self.home[:ROLL], start[ROLL])
-        detours = [], [self.raised(goal, 0.04)], [upright], [upright, self.home]
+        detours = [[], [self.raised(goal, 0.04)], [upright], [upright, self.home]]
         for way, detour in product((lead, self._unfolding(start)), detours):
             trajectory = self.timed([*way, *detour, *reversed(tail)], pace)
             objection = self.objection(trajectory, jaw, floor)
