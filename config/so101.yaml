@@ -11,6 +11,7 @@ arm:
   max_speed: 3.5          # rad/s; the driver lets no command go faster
   grip_effort: 0.45       # N*m with which the gripper holds
   collision_force: 1.0    # N at the fingertips, met suddenly, that is a collision; 0 = off
+  policy_clearance: 0.002 # m that a policy keeps an aligned arm above the table; -0.1 = off
   soft_gain: 5            # the position gain in soft mode
   soft_torque: 0.3        # N*m with which a soft joint resists at most, beyond carrying the arm
   rest_temperature: 60    # Celsius; the driver rests the arm when a servo is this hot

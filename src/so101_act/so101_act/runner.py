@@ -18,6 +18,7 @@ from so101_act.policy import Observation, Policy
 from so101_act.preflight import Terms, agree, state_of
 from so101_act.request import Request
 from so101_act.runtime.tuning import tuned
+from so101_act.table_guard import TableGuard
 from so101_act.trace import Trace
 from so101_core.alignment import Alignment
 from so101_core.config import Config
@@ -141,7 +142,8 @@ class Runner:
             control.run(min(request.seconds, gentle.SECONDS), lambda *_: False, leash.limit)
             return leash.verdict(self.trace)
         conduct = Conduct(card, 0.0, state_of(cycle, terms.units))
-        finished = control.run(request.seconds, conduct.finished)
+        guard = TableGuard(cycle, terms, self._config, ports.alignment)
+        finished = control.run(request.seconds, conduct.finished, guard.limit)
         conduct.require_grasp()
         ending = "is back where it began" if finished else f"has had its {request.seconds:g} s"
         return f"The policy {ending}, and the arm holds."

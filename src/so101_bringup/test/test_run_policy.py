@@ -20,6 +20,7 @@ from so101_act.request import Request
 from so101_act.runner import Runner
 from so101_bringup.bench import twin_bench
 from so101_bringup.policy_wiring import bench_ports
+from so101_core.alignment import Alignment
 from so101_core.errors import BadInputError, BlockedError, IdlePolicyError, StaleCameraError
 from so101_core.ports import Shot
 from so101_data import synthetic
@@ -97,6 +98,16 @@ def test_a_policy_that_leaps_is_held_to_the_drivers_speed(stage, config):
         stage.run(lambda seconds: 50 * PAN * np.sign(np.sin(4 * seconds)), seconds=2)
     steps = np.abs(np.diff(stage.goals, axis=0))[:, 0] * 2 * np.pi / 4096
     assert 0.8 < steps.max() / (config.arm.max_speed / 100) < 1.1
+
+
+@pytest.mark.parametrize("aligned", [True, False])
+def test_a_dive_into_the_table_ends_just_above_it_if_the_arm_is_aligned(stage, aligned):
+    if aligned:  # The ideal twin is as drawn.
+        stage.driver.alignment = Alignment(calibration=stage.driver.calibration.identity)
+    dive = np.array([-30, 40, 0, 50, -87, 2]) - stage.rest
+    stage.run(lambda seconds: min(seconds, 1) * dive, cost=0.1, seconds=2.5)
+    assert (stage.twin.verdict().violation is None) == aligned
+    assert stage.twin.judge.tool_point()[2] < 0.015
 
 
 @pytest.mark.slow

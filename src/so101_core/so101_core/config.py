@@ -104,6 +104,7 @@ class ArmConfig(Section):
     max_speed: Real = Field(ge=0.2, le=5)
     grip_effort: Real = Field(ge=0.15, le=FIRMEST_GRIP)
     collision_force: Real = Field(ge=0, le=30)
+    policy_clearance: Real = Field(ge=-0.1, le=0.05)
     soft_gain: Whole = Field(ge=4, le=16)
     soft_torque: Real = Field(ge=0.15, le=1)
     rest_temperature: Real = Field(ge=45, le=68)
