@@ -20,6 +20,7 @@ from so101_data.layout import ACTION, STATE
 
 CONFIG, WEIGHTS = "config.json", "model.safetensors"
 STEPS, MODEL = "checkpoints", "pretrained_model"
+AVERAGE = Path(STEPS, "average")
 _COMPACT_TYPE = "so101_compact_act"
 """LeRobot refuses it by this name, where it would load `act` with half of the weights missing."""
 _PREFIX = "model."
@@ -56,7 +57,9 @@ def saved_steps(run: Path) -> dict[int, Path]:
 
 
 def find_checkpoint(path: Path, step: int | None = None) -> Path:
-    """From a run's folder, a step's or a model's. A run's last step, unless one is named."""
+    """From a run's folder, a step's or a model's. Of a run: `step`, its average, or its last."""
+    if step is None and (path / AVERAGE / CONFIG).is_file():
+        return path / AVERAGE
     if steps := saved_steps(path):
         if step is not None and step not in steps:
             known = ", ".join(map(str, steps))

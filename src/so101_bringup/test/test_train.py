@@ -12,7 +12,7 @@ import pytest
 import torch
 from safetensors.numpy import save_file
 
-from so101_act.checkpoint import load_checkpoint, saved_steps
+from so101_act.checkpoint import find_checkpoint, load_checkpoint, saved_steps
 from so101_act.policy import Observation
 from so101_act.runtime.onnx_policy import OnnxPolicy
 from so101_act.training import learner
@@ -87,6 +87,20 @@ def test_an_interrupted_run_resumes_to_the_very_same_weights(cli, data, tmp_path
     assert train("cut").json["step"] == 6
     other = cli("train", data, "--out", tmp_path / "cut", "--exclude", "1", *QUICK)
     assert (other.status, "whose data is" in other.err) == (2, True)
+
+
+def test_a_run_stands_for_its_average_while_that_errs_less(cli, data, tmp_path, monkeypatch):
+    def train(steps, errors):
+        """The held-out errors are given: at each checkpoint, of the average, and of the last."""
+        monkeypatch.setattr(learner.Learner, "error", lambda *_: errors.pop(0))
+        return cli("train", data, "--out", tmp_path, "--steps", steps, "--save-every", 1, *QUICK)
+
+    assert train(4, [9, 9, 9, 9, 1, 2]).json["average"] == str(find_checkpoint(tmp_path))
+    later = [load_checkpoint(find_checkpoint(tmp_path, step)).weights for step in (2, 3, 4)]
+    for name, weight in load_checkpoint(tmp_path).weights.items():
+        assert weight == pytest.approx(np.mean([each[name] for each in later], 0), 1e-5, 1e-6)
+    assert train(5, [9, 2, 1]).json["average"] is None
+    assert find_checkpoint(tmp_path) == find_checkpoint(tmp_path, 5)
 
 
 def test_a_time_budget_ends_it(cli, data, tmp_path):

@@ -119,8 +119,11 @@ class Learner:
             for name, value in state.items()
         }
 
-    def restore(self, weights: Tensors, moments: Tensors) -> None:
+    def load(self, weights: Tensors) -> None:
         self.network.load_state_dict({name: torch.tensor(w) for name, w in weights.items()})
+
+    def restore(self, weights: Tensors, moments: Tensors) -> None:
+        self.load(weights)
         for key, value in moments.items():
             which, index, name = key.split(".")
             optimiser = self._optimisers[int(which)]

@@ -8,7 +8,7 @@ from typing import Any
 from matplotlib.figure import Figure
 from pydantic import BaseModel
 
-from so101_act.checkpoint import MODEL, STEPS, Checkpoint, save_checkpoint, saved_steps
+from so101_act.checkpoint import AVERAGE, MODEL, STEPS, Checkpoint, save_checkpoint, saved_steps
 from so101_act.tensors import Tensors, read_tensors, write_tensors
 from so101_core.errors import BadInputError
 from so101_core.files import replacing, write_whole
@@ -35,6 +35,8 @@ class Progress(BaseModel):
     step: int = 0
     seconds: float = 0.0
     points: list[Point] = []
+    interrupted: list[int] = []
+    """The steps that were saved for that reason alone."""
 
 
 class RunFolder:
@@ -65,19 +67,31 @@ class RunFolder:
 
     def save(self, checkpoint: Checkpoint, moments: Tensors, progress: Progress) -> None:
         """Earlier steps keep their weights, and lose what only resuming needs."""
-        earlier, draft = saved_steps(self.root), self.root / STEPS / ".draft"
-        shutil.rmtree(draft, ignore_errors=True)
+        earlier, draft = saved_steps(self.root), self._draft()
         save_checkpoint(checkpoint, draft / MODEL)
         (draft / _STATE).mkdir()
         write_tensors(moments, draft / _STATE / _MOMENTS)
         save_versioned(draft / _STATE / _PROGRESS, progress, FORMAT, VERSION)
-        for path in filter(Path.is_file, draft.rglob("*")):
-            with path.open("rb") as file:
-                os.fsync(file.fileno())
-        draft.rename(draft.with_name(f"{progress.step:06d}"))
+        self._publish(draft, self.root / STEPS / f"{progress.step:06d}")
         for folder in earlier.values():
             shutil.rmtree(folder / _STATE, ignore_errors=True)
         self.draw(progress.points)
+
+    def save_average(self, checkpoint: Checkpoint) -> None:
+        save_checkpoint(checkpoint, draft := self._draft())
+        self._publish(draft, self.root / AVERAGE)
+
+    def _draft(self) -> Path:
+        shutil.rmtree(draft := self.root / STEPS / ".draft", ignore_errors=True)
+        return draft
+
+    def _publish(self, draft: Path, folder: Path) -> None:
+        """Whatever is new outdates the average."""
+        for path in filter(Path.is_file, draft.rglob("*")):
+            with path.open("rb") as file:
+                os.fsync(file.fileno())
+        shutil.rmtree(self.root / AVERAGE, ignore_errors=True)
+        draft.rename(folder)
 
     def draw(self, points: list[Point]) -> None:
         rows = [Point.model_fields, *(point.model_dump().values() for point in points)]

@@ -4,7 +4,7 @@ import signal
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from torch.utils.data import DataLoader
 
-from so101_act.checkpoint import Checkpoint, load_checkpoint
+from so101_act.checkpoint import Checkpoint, load_checkpoint, saved_steps
 from so101_act.training.corpus import Corpus
 from so101_act.training.imagenet import load_imagenet
 from so101_act.training.learner import Learner, Losses
@@ -32,6 +32,8 @@ _VALIDATION_SAMPLES = 512
 _POINTS, _CHECKPOINTS = 40, 10
 _LONGEST_SILENCE = 60.0
 _MOST_WORKERS = 8
+_AVERAGED = 0.6
+"""The share of a run's steps, from its end."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,8 @@ class Trainer:
                 due = int(done * _CHECKPOINTS) > int(before * _CHECKPOINTS)
                 if request.save_every is not None:
                     due = not progress.step % request.save_every
+                if stop and not due and done < 1:
+                    progress.interrupted.append(progress.step)
                 due = due or bool(stop) or done == 1
                 quiet = progress.seconds - (progress.points[-1].seconds if progress.points else 0)
                 if due or quiet > _LONGEST_SILENCE or int(done * _POINTS) > int(before * _POINTS):
@@ -109,6 +113,29 @@ class Trainer:
                     raise CancelledError(
                         f"Interrupted, and saved at step {progress.step}. The same command resumes."
                     )
+            if team.rank == 0 and self._shape.compact and self.parts[1]:
+                self._average()
+
+    def _average(self) -> None:
+        """Saves the mean of the later checkpoints, if it errs less than the last one."""
+        progress = self.progress
+        folders = [
+            folder
+            for step, folder in saved_steps(self._request.out).items()
+            if step >= (1 - _AVERAGED) * progress.step and step not in progress.interrupted
+        ]
+        if len(folders) < 2:
+            return
+        last = load_checkpoint(folders[-1])
+        mean = {name: np.zeros_like(weight) for name, weight in last.weights.items()}
+        for folder in folders:
+            for name, weight in load_checkpoint(folder).weights.items():
+                mean[name] += weight / len(folders)
+        self.learner.load(mean)
+        error = self._held_out_error(progress.step)
+        self.learner.load(last.weights)
+        if error < self._held_out_error(progress.step):
+            self.folder.save_average(replace(last, weights=mean))
 
     def _alone(self) -> AbstractContextManager[None]:
         return nullcontext() if self._team.rank else locked(self._request.out, "training run")
@@ -145,13 +172,15 @@ class Trainer:
         options = {"num_workers": workers, "worker_init_fn": _leave_interrupts_to_the_parent}
         return iter(DataLoader(samples, batch_size=None, sampler=steps, **options))
 
+    def _held_out_error(self, steps_taken: int) -> float:
+        held_out = self._samples(1, False, slice(None))
+        # A standard network on a CPU must not spend longer on this than on learning.
+        batches = range(max(1, min(_VALIDATION_SAMPLES // self._batch, steps_taken // 4)))
+        return round(float(np.mean([self.learner.error(held_out[i]) for i in batches])), 5)
+
     def _record(self, losses: list[Losses], save: bool) -> None:
-        progress, error = self.progress, None
-        if self.parts[1]:
-            held_out = self._samples(1, False, slice(None))
-            # A standard network on a CPU must not spend longer on this than on learning.
-            batches = range(max(1, min(_VALIDATION_SAMPLES // self._batch, len(losses) // 4)))
-            error = round(float(np.mean([self.learner.error(held_out[i]) for i in batches])), 5)
+        progress = self.progress
+        error = self._held_out_error(len(losses)) if self.parts[1] else None
         l1, kl = np.mean(losses, axis=0).round(6).tolist()
         seconds = round(progress.seconds, 1)
         progress.points.append(

@@ -63,7 +63,7 @@ CheckpointDir = Annotated[
     Path | None,
     Option(metavar="DIR", help="A run or a checkpoint, ours or LeRobot's; else the shipped one."),
 ]
-Step = Annotated[int | None, Option(metavar="N", help="Which of the run's; by default its last.")]
+Step = Annotated[int | None, Option(metavar="N", help="Of the run; else its average, or its last.")]
 
 
 def require_one_arm(port: Path | None, sim: bool, faults: list[str] | None = None) -> None:

@@ -62,6 +62,7 @@ def train(
     named_units, excluded = parse_units(units), _episodes(exclude)
     chosen = preset_named(preset.lower())
 
+    from so101_act.checkpoint import AVERAGE
     from so101_act.training.learner import choose_device
     from so101_act.training.team import assembled
     from so101_act.training.trainer import Request, Trainer
@@ -95,6 +96,9 @@ def train(
     output, last = Output(as_json), trainer.folder.last()
     result: dict[str, Any] = {"checkpoint": str(last), "parameters": size, "processes": team.size}
     result |= {"episodes": len(trainer.parts[0]), "held_out": len(trainer.parts[1])}
+    result["average"] = str(out / AVERAGE) if (out / AVERAGE).is_dir() else None
+    if result["average"]:
+        output.say("The later checkpoints' average errs less than the last, and is what runs.")
     output.say(f"Saved {last}, and plotted {out / 'losses.png'}. Next: so101 run --checkpoint DIR")
     output.finish(result | trainer.progress.points[-1].model_dump())
 
