@@ -28,6 +28,7 @@ class Job(NamedTuple):
 
 EVAL = "eval --jobs 2 --seed 40000 --episodes"
 OVER_ROS = "eval --via ros --seed 10000 --episodes"
+POLICY = "eval --jobs 2 --seed 61000 --episodes 100 --controller act"
 CLASSES = ("perception_offset", "collision", "sag", "gripper_timing")
 JOBS = {
     "measured": Job(f"{EVAL} 300"),
@@ -59,11 +60,9 @@ JOBS = {
     "policy_inference": Job("policy_inference.py"),
     "recording": Job("recording.py {out}/dataset"),
     "training": Job("train {out}/dataset --out {out}/policy --minutes 90"),
-    "policy": Job(
-        "eval --jobs 2 --seed 60000 --episodes 100 --controller act --checkpoint {out}/policy "
-        "--rig-seed 5"
-    ),
-    "policy_ablation": Job("policy_ablation.py {out}/policy --rig-seed 5"),
+    "retrained": Job(f"{POLICY} --checkpoint {{out}}/policy --rig-seed 5"),
+    "policy": Job(POLICY),
+    "policy_ablation": Job("policy_ablation.py"),
 }
 
 

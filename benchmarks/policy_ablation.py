@@ -86,7 +86,7 @@ def main() -> None:
     parser.add_argument("checkpoint", type=Path, nargs="?", default=shipped.FOLDER)
     parser.add_argument("--rig-seed", type=int, default=shipped.RIG_SEED)
     parser.add_argument("--episodes", type=int, default=30)
-    parser.add_argument("--seed", type=int, default=60000)
+    parser.add_argument("--seed", type=int, default=61000)
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--only", nargs="+", choices=CHANGES, default=CHANGES)
     given = parser.parse_args()
