@@ -11,7 +11,7 @@ setup(
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),
     ],
-    install_requires=["av>=12", "pyapriltags>=3.4"],
+    install_requires=["av>=12", "linuxpy>=0.25", "pyapriltags>=3.4"],
     extras_require={"test": ["hypothesis", "pytest"]},
     entry_points={
         "console_scripts": [
