@@ -48,6 +48,9 @@ cameras:
     height: 480
     rate: 30              # frames a second
     vertical_view: 0.8203 # the twin's; for a real camera, a guess until it has intrinsics
+    # `so101 camera list --look` shows what a camera offers. Calibrate again after changing focus.
+    focus: fixed          # autofocus off, at the camera's default; or a whole number; or auto
+    exposure: auto        # or seconds, up to one frame's time
   overhead:
     device: ""
     intrinsics: ""
@@ -55,6 +58,8 @@ cameras:
     height: 720
     rate: 10
     vertical_view: 0.8203
+    focus: fixed
+    exposure: auto
 
 pick:
   jaw_clearance: 0.01     # from the fixed jaw to the cube before closing

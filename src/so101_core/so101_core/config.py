@@ -38,6 +38,8 @@ FAMILIES: dict[str, tuple[int, float]] = {
     "tagStandard41h12": (2115, 9 / 5),
 }
 _FOLDED = 1.3
+_LARGEST_FOCUS = 65535  # a USB camera's focus is a 16-bit number
+EXPOSURE_STEP = 1e-4  # s; V4L2 counts exposure times in these
 
 
 def _not_a_flag(value: Any) -> Any:
@@ -75,6 +77,28 @@ def _device(value: Any, info: ValidationInfo) -> str:
     if str(value).isdigit():
         raise ValueError("a path from 'so101 camera list', since cameras' numbers change")
     return _path(value, info)
+
+
+def _focus(value: Any) -> str | int:
+    if (text := str(value).strip().lower()) in ("fixed", "auto"):
+        return text
+    with suppress(ValueError):
+        if (number := float(text)).is_integer() and 0 <= number <= _LARGEST_FOCUS:
+            return int(number)
+    raise ValueError("fixed, auto, or a whole number in the range from 'so101 camera list --look'")
+
+
+def _exposure(value: Any, info: ValidationInfo) -> str | float:
+    if (text := str(value).strip().lower()) == "auto":
+        return text
+    # A longer one would lower the frame rate. A wrong rate is reported on its own.
+    longest = int(1 / EXPOSURE_STEP / info.data.get("rate", 1)) / (1 / EXPOSURE_STEP)
+    with suppress(ValueError):
+        if EXPOSURE_STEP <= float(text) <= longest:
+            return float(text)
+    raise ValueError(
+        f"auto, or seconds from {EXPOSURE_STEP:g} to {longest:g}, which is one frame at its rate"
+    )
 
 
 def _baud_rate(rate: int) -> int:
@@ -170,6 +194,8 @@ class CameraConfig(Section):
     height: Whole = Field(ge=120, le=1080)
     vertical_view: Real = Field(ge=0.5, le=1.1)
     rate: Real = Field(ge=2, le=60)
+    focus: Annotated[Literal["fixed", "auto"] | int, BeforeValidator(_focus)]
+    exposure: Annotated[Literal["auto"] | float, BeforeValidator(_exposure)]
 
 
 class CamerasConfig(Section):
