@@ -10,13 +10,23 @@ from so101_hardware.bus import ServoBus
 from so101_hardware.calibration import SERVO_IDS
 from so101_hardware.link import SerialLink
 from so101_hardware.scan import QUICK_ROUNDS, Presence, roll_call
+from so101_hardware.serial_ports import LOW_LATENCY_MS, latency_timer_ms
+
+_LOWER_LATENCY = (
+    """echo 'ACTION!="remove", SUBSYSTEM=="usb-serial", DRIVER=="ftdi_sio", """
+    f"""ATTR{{latency_timer}}="{LOW_LATENCY_MS}"' """
+    "| sudo tee /etc/udev/rules.d/99-so101-ftdi.rules && sudo udevadm control --reload-rules "
+    "&& sudo udevadm trigger --subsystem-match=usb-serial"
+)
 
 
 def inventory(port: str, baud_rate: int) -> dict[str, Any]:
     servos, problem = [Presence(servo) for servo in SERVO_IDS], None
     versions: dict[int, bytes] = {}
+    latency = None
     try:
         with closing(ServoBus(SerialLink(port, baud_rate))) as bus:
+            latency = latency_timer_ms(port)  # now that opening has tried to lower it
             servos = roll_call(bus, QUICK_ROUNDS)
             for _ in range(5):
                 if ids := [s.id for s in servos if s.responding and s.id not in versions]:
@@ -28,7 +38,18 @@ def inventory(port: str, baud_rate: int) -> dict[str, Any]:
         count = sum(row["responding"] for row in rows)
         alarms = ", with alarms" if any(row["alarms"] for row in rows) else ""
         problem = f"{count} of 6 servos answer{alarms}. 'so101 doctor' finds the cause."
-    return {"port": port, "problem": problem, "servos": rows}
+    adapter = {"latency_timer_ms": latency, "warning": _latency_warning(latency)}
+    return {"port": port, "problem": problem, **adapter, "servos": rows}
+
+
+def _latency_warning(latency_ms: int | None) -> str | None:
+    if latency_ms is None or latency_ms <= LOW_LATENCY_MS:
+        return None
+    return (
+        f"This FTDI adapter's latency timer stays at {latency_ms} ms, which delays every reply "
+        f"and slows the 100 Hz loop. To set it to {LOW_LATENCY_MS} ms for good, run this (outside "
+        f"any container):\n{_LOWER_LATENCY}"
+    )
 
 
 def _row(joint: str, servo: Presence, version: bytes | None) -> dict[str, Any]:

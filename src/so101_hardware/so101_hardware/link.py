@@ -92,11 +92,12 @@ class SerialLink:
 
 
 def _open(path: str, baud_rate: int) -> serial.Serial:
+    serial_ports.check_unambiguous(path)
     # Our own programs lock the port. LeRobot and the SDK do not, so we look for them as well.
     if user := serial_ports.other_user(path):
         raise BusyError(f"Cannot open {path}: {user} is using it. End that program first.")
     try:
-        return serial.Serial(path, baud_rate, timeout=0, write_timeout=1, exclusive=True)
+        port = serial.Serial(path, baud_rate, timeout=0, write_timeout=1, exclusive=True)
     except (*_PORT_ERRORS, ValueError) as error:
         if (number := getattr(error, "errno", 0)) in (errno.EAGAIN, errno.EBUSY):
             text = f"Cannot open {path}: another program is using it. End that program first."
@@ -107,3 +108,8 @@ def _open(path: str, baud_rate: int) -> serial.Serial:
             f"'sudo usermod -aG {serial_ports.group(path)} $USER', then log out and in",
         }.get(number, "it is not a serial port. 'so101 devices' lists them")
         raise BadInputError(f"Cannot open {path}: {remedy}.") from None
+    # An FTDI adapter forgets this when it is unplugged. 'so101 devices' reports a refusal.
+    if serial_ports.latency_timer_ms(path) is not None:
+        with suppress(ValueError):
+            port.set_low_latency_mode(True)
+    return port

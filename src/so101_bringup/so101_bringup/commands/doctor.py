@@ -34,6 +34,8 @@ def devices(port: Port = None, config: ConfigFile = None, as_json: Json = False)
         output.say(f"{found['port']}\n{found['problem'] or 'All six servos answer.'}")
         columns = ("id", "joint", "answers", "volts", "Celsius", "firmware", "alarms")
         output.table(columns, map(_servo_row, found["servos"]))
+        if found["warning"]:
+            output.say(found["warning"])
     if not ports:
         output.say("There is no USB serial port. Plug the arm in, or name a port with --port.")
     output.finish({"ports": ports}, ok=bool(ports) and not any(p["problem"] for p in ports))
