@@ -25,6 +25,8 @@ class BoardView:
     ids: NDArray[np.int32]
     pixels: Array
     """A row for each id. Pixel centres lie at whole coordinates."""
+    mirrored: bool = False
+    """Whether the picture is. The pixels are in the picture as given, either way."""
 
     @property
     def points(self) -> Array:
@@ -51,7 +53,19 @@ def board_image() -> NDArray[np.bool_]:
 
 
 def find_board(rgb: Image) -> BoardView | None:
-    grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
+    """Mirrored markers do not decode, so the flipped picture is tried too.
+
+    A flat board in a mirror looks as it would from behind, which a lens fit takes as it comes.
+    """
+    grey = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), np.uint8)
+    if (view := _find(grey)) is not None:
+        return view
+    if (view := _find(np.ascontiguousarray(grey[:, ::-1]))) is None:
+        return None
+    return BoardView(view.ids, view.pixels * (-1, 1) + (grey.shape[1] - 1, 0), mirrored=True)
+
+
+def _find(grey: Image) -> BoardView | None:
     shrink = -(-max(grey.shape) // _WORKING_SIDE)
     small = cv2.resize(grey, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
     corners, ids, _, _ = cv2.aruco.CharucoDetector(_board()).detectBoard(small)

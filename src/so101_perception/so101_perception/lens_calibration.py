@@ -29,6 +29,12 @@ class Recording:
     """Seconds from one picture to the next, if they are a film's."""
 
 
+@dataclass(frozen=True)
+class Calibration(LensFit):
+    mirrored: bool
+    """Whether the pictures are. The lens describes them as they were delivered, either way."""
+
+
 def open_recording(path: Path) -> Recording:
     if path.is_dir():
         if not (files := _picture_files(path)):
@@ -48,7 +54,7 @@ def open_recording(path: Path) -> Recording:
     return Recording(pictures, max(1, math.ceil(frames / step)), step / video.mode.rate)
 
 
-def calibrate_recording(recording: Recording, advance: Callable[[], None]) -> LensFit:
+def calibrate_recording(recording: Recording, advance: Callable[[], None]) -> Calibration:
     """Takes the stillest views, and those of a moving board only for want of others."""
     views: list[BoardView | None] = []
     for picture in recording.pictures:
@@ -64,13 +70,13 @@ def calibrate_recording(recording: Recording, advance: Callable[[], None]) -> Le
             # Of equally still views, the stride takes some from all along the recording.
             ranked.append((speed / coverage.diagonal, index % 7, view))
     for speed, _, view in sorted(ranked, key=lambda entry: entry[:2]):
-        coverage.add(view, MOST_VIEWS if speed <= _STILL else WANTED_VIEWS)
-    return coverage.fit()
+        _add(coverage, view, MOST_VIEWS if speed <= _STILL else WANTED_VIEWS)
+    return _calibration(coverage.fit(), coverage)
 
 
 def calibrate_live(
     camera: Camera, timeout: float, say: Callable[[str], None], folder: Path | None = None
-) -> LensFit:
+) -> Calibration:
     """Takes a view whenever the board rests somewhere new, until it has enough or time is up.
 
     The pictures go to `folder`, if there is one, and those already in it count.
@@ -87,7 +93,7 @@ def calibrate_live(
         if view is not None and last is not None:
             still = view.distance(last[1]) <= _STILL * coverage.diagonal * (frame.stamp - last[0])
         last = None if view is None else (frame.stamp, view)
-        if view is not None and still and coverage.add(view):
+        if view is not None and still and _add(coverage, view):
             if folder is not None:
                 names = (folder / f"view-{n:03}.png" for n in count(1))
                 write_picture(next(name for name in names if not name.exists()), frame.rgb)
@@ -97,14 +103,27 @@ def calibrate_live(
             waiting = coverage.advice() if still else "Hold the board still for a moment."
             say("The board is not in sight, or too far away." if view is None else waiting)
             said = frame.stamp
-    return fit or coverage.fit()
+    return _calibration(fit or coverage.fit(), coverage)
+
+
+def _add(coverage: Coverage, view: BoardView, room: int = MOST_VIEWS) -> bool:
+    if coverage.views and view.mirrored != coverage.views[0].mirrored:
+        raise BadInputError(
+            "Some pictures of the board are mirrored and others are not, so no one lens fits "
+            "them. Keep only those that were taken as the camera is set now."
+        )
+    return coverage.add(view, room)
+
+
+def _calibration(fit: LensFit, coverage: Coverage) -> Calibration:
+    return Calibration(**vars(fit), mirrored=coverage.views[0].mirrored)
 
 
 def _resume(coverage: Coverage, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for picture in _read_all(_picture_files(folder), coverage.size):
         if (view := find_board(picture)) is not None:
-            coverage.add(view)
+            _add(coverage, view)
 
 
 def _picture_files(folder: Path) -> list[Path]:
