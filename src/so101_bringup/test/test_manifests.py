@@ -32,6 +32,7 @@ FROM_PYPI = {
     "av": "av",
     "click": "typer",
     "huggingface_hub": "huggingface-hub",
+    "linuxpy": "linuxpy",
     "mujoco": "mujoco",
     "pyapriltags": "pyapriltags",
     "pyarrow": "pyarrow",

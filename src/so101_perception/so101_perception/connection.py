@@ -40,7 +40,7 @@ class Connection:
         camera, self._tried = self._camera, time.monotonic()
         if is_device(self._path):
             self._path = lasting_path(self._path)
-            self._stream = V4l2Stream(self._path, camera.width, camera.height, camera.rate)
+            self._stream = V4l2Stream(self._path, self._name, camera)
         else:
             self._stream = VideoStream(self._path)
         mode = self._stream.mode

@@ -20,9 +20,11 @@ from typing import Any, TypeVar
 import cv2
 import numpy as np
 
+from so101_core.config import CameraConfig
 from so101_core.errors import BadInputError, So101Error, StaleCameraError
 from so101_core.ports import Image, Shot
 from so101_perception import v4l2_abi as abi
+from so101_perception.controls import Controls, Settings, read_settings
 from so101_perception.stream import Mode
 
 _VIDEO_MAJOR = 81
@@ -63,6 +65,10 @@ class DeviceFile:
         fcntl.ioctl(self._descriptor, request, buffer)
         return argument
 
+    def fileno(self) -> int:
+        """For linuxpy, which makes the calls for the controls."""
+        return self._descriptor
+
     def map(self, offset: int, length: int) -> mmap.mmap:
         return mmap.mmap(self._descriptor, length, offset=offset)
 
@@ -91,11 +97,25 @@ def describe(path: Path) -> Description | None:
         raise _explain(path, error) from None
 
 
-class V4l2Stream:
-    """Refuses another size than the one asked for, and warns of any other difference."""
+def settings_of(path: Path) -> Settings:
+    """Its focus and exposure as they are now, even while it streams."""
+    try:
+        with closing(DeviceFile(path)) as device:
+            return read_settings(device)
+    except OSError as error:
+        raise _explain(path, error) from None
 
-    def __init__(self, path: Path, width: int, height: int, rate: float) -> None:
+
+class V4l2Stream:
+    """Refuses another size than the one asked for, and warns of any other difference.
+
+    The camera has the configured focus and exposure until this is closed.
+    """
+
+    def __init__(self, path: Path, name: str, camera: CameraConfig) -> None:
+        width, height, rate = camera.width, camera.height, camera.rate
         self._path, self._opened = path, time.monotonic()
+        self._controls: Controls | None = None
         self._maps: list[mmap.mmap] = []
         self.warnings: list[str] = []
         try:
@@ -104,11 +124,16 @@ class V4l2Stream:
                 self._pixels = self._set_format(width, height)
                 self.mode = Mode(width, height, self._set_rate(rate), _name(self._pixels))
                 self._start()
+                # Only now is the camera ours alone, and some forget their exposure as they start.
+                self._controls = Controls(self._device)
+                self._controls.hold(name, camera)
             except BaseException:
                 self.close()
                 raise
         except OSError as error:
             raise _explain(path, error) from None
+        self._settled_at = self._controls.settled_at
+        self.warnings += self._controls.warnings
         if self._pixels.pixelformat == abi.PIX_FMT_YUYV:
             self._warn(
                 f"has no MJPG at {width}x{height}, and sends YUYV. That can fill USB and halve "
@@ -129,10 +154,12 @@ class V4l2Stream:
                     self._device.ask(abi.QBUF, buffer)
         except OSError as error:
             raise _explain(self._path, error) from None
-        return shots
+        return [shot for shot in shots if shot.stamp >= self._settled_at]
 
     def close(self) -> None:
         """The driver stops the camera when the file and its last mapping have gone."""
+        if self._controls is not None:
+            self._controls.restore()
         while self._maps:
             self._maps.pop().close()
         self._device.close()

@@ -12,17 +12,21 @@ import termios
 import time
 from collections import deque
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 
 import av
 import cv2
+import linuxpy.ioctl
 import numpy as np
 import pytest
+from linuxpy.video.raw import IOC, ControlFlag, ControlID
 
 from so101_core.config import load_config
 from so101_core.errors import BadInputError, StaleCameraError
 from so101_core.layout import square_corners, table_tags
-from so101_perception import capture, connection, devices, look, v4l2
+from so101_perception import capture, connection, controls, devices, lens_calibration, look, v4l2
 from so101_perception import v4l2_abi as abi
 from so101_perception.capture import open_camera
 from so101_perception.intrinsics_file import write_intrinsics
@@ -34,10 +38,45 @@ pytestmark = pytest.mark.wall_clock
 ORANGE, BLUE = (250, 120, 10), (10, 40, 200)
 DELAY = 0.06
 META_CAPTURE = 0x00800000
+AUTOFOCUS, FOCUS = ControlID.FOCUS_AUTO, ControlID.FOCUS_ABSOLUTE
+EXPOSURE_MODE, EXPOSURE = ControlID.EXPOSURE_AUTO, ControlID.EXPOSURE_ABSOLUTE
+DYNAMIC_RATE = ControlID.EXPOSURE_AUTO_PRIORITY
+MANUAL_MODES = {FOCUS: (AUTOFOCUS, 0), EXPOSURE: (EXPOSURE_MODE, 1)}
 
 
 def fail(number):
     raise OSError(number, os.strerror(number))
+
+
+@dataclass
+class Control:
+    value: int
+    minimum: int = 0
+    maximum: int = 1
+    step: int = 1
+    default: int = 0
+    menu: tuple[int, ...] = ()
+    flags: int = 0
+    read_error: int = 0
+    write_errors: tuple[int, ...] = ()
+    """For the next writes, one each."""
+
+
+def c920(**changes):
+    """Its controls as v4l2-ctl lists them, the focus's impossible default included."""
+    found = {
+        AUTOFOCUS: Control(1),
+        FOCUS: Control(35, 0, 250, 5, default=8189),
+        EXPOSURE_MODE: Control(3, 0, 3, menu=(1, 3)),
+        EXPOSURE: Control(250, 3, 2047, default=250),
+        DYNAMIC_RATE: Control(1),
+    }
+    for name, fields in changes.items():
+        if fields is None:
+            del found[ControlID[name]]
+        else:
+            vars(found[ControlID[name]]).update(fields)
+    return found
 
 
 class Webcam:
@@ -49,8 +88,11 @@ class Webcam:
         }
         self.rate, self.slowdown, self.flags = 30, 1, abi.BUF_FLAG_TIMESTAMP_MONOTONIC
         self.damage, self.refusals, self.exposures = lambda data: data, {}, []
-        self.files = []
+        self.files, self.controls = [], {}
         vars(self).update(changes)
+
+    def values(self):
+        return {key: control.value for key, control in self.controls.items()}
 
 
 class FakeFile:
@@ -88,7 +130,31 @@ class FakeFile:
             self.due = time.monotonic()
         elif request == abi.DQBUF:
             self._deliver(argument)
+        elif request in (IOC.QUERYCTRL, IOC.G_CTRL, IOC.S_CTRL):
+            self._control(request, argument)
         return argument
+
+    def _control(self, request, argument):
+        """As uvcvideo's uvc_ctrl.c does."""
+        found = self.webcam.controls
+        control = found.get(argument.id) or fail(errno.EINVAL)
+        if request == IOC.QUERYCTRL:
+            argument.minimum, argument.maximum = control.minimum, control.maximum
+            argument.step, argument.default_value = control.step, control.default
+            argument.flags = control.flags
+        elif request == IOC.G_CTRL:
+            argument.value = fail(control.read_error) if control.read_error else control.value
+        else:
+            if control.write_errors:
+                error, *control.write_errors = control.write_errors
+                fail(error)
+            mode, manual = MANUAL_MODES.get(argument.id, (None, None))
+            if mode in found and found[mode].value != manual:
+                fail(errno.EACCES)
+            if control.menu and argument.value not in control.menu:
+                fail(errno.EINVAL)
+            steps = round((argument.value - control.minimum) / control.step)
+            control.value = min(control.minimum + max(steps, 0) * control.step, control.maximum)
 
     def _set_format(self, pix):
         if any(file.due for file in self.webcam.files):
@@ -169,6 +235,7 @@ def usb(tmp_path, monkeypatch):
     usb = Usb(tmp_path.resolve() / "dev")
     monkeypatch.setattr(devices, "DEV", usb.dev)
     monkeypatch.setattr(v4l2, "DeviceFile", usb.open)
+    monkeypatch.setattr(linuxpy.ioctl, "fcntl", SimpleNamespace(ioctl=FakeFile.ask))
     monkeypatch.setattr(connection, "_RETRY_PERIOD", 0.05)
     for module in (connection, look):
         monkeypatch.setattr(module, "RATE_WINDOW", 0.5)
@@ -266,6 +333,7 @@ def test_the_real_device_files_calls_reach_the_kernel(tmp_path, monkeypatch):
         assert file.ask(termios.FIONREAD, abi.Format()).type == path.stat().st_size
         with pytest.raises(OSError, match="Inappropriate ioctl"):
             file.ask(abi.S_FMT, abi.Format())
+    assert v4l2.settings_of(path) == controls.Settings(focus=None, exposure_s=None)
 
 
 def test_cameras_with_serial_numbers_go_by_identity_and_metadata_nodes_are_skipped(usb):
@@ -386,6 +454,138 @@ def test_a_camera_that_falls_silent_is_opened_again(usb, configure, monkeypatch)
         assert len(until(link.poll)) == 1
 
 
+LEFT_MANUAL = {"FOCUS_AUTO": {"value": 0}, "EXPOSURE_AUTO": {"value": 1}}
+
+
+@pytest.mark.parametrize(
+    ("changes", "more", "held"),
+    [
+        ({}, "", {AUTOFOCUS: 0, FOCUS: 0, EXPOSURE_MODE: 3, DYNAMIC_RATE: 0}),
+        ({"FOCUS_ABSOLUTE": {"default": 60}}, "", {AUTOFOCUS: 0, FOCUS: 60}),
+        ({"FOCUS_AUTO": None}, "", {FOCUS: 0}),
+        (LEFT_MANUAL, "", {FOCUS: 0, EXPOSURE_MODE: 3}),
+        ({"EXPOSURE_AUTO": {"value": 1, "menu": (0, 1)}}, "", {EXPOSURE_MODE: 0}),
+        ({}, ", focus: 40, exposure: 0.0083", {FOCUS: 40, EXPOSURE_MODE: 1, EXPOSURE: 83}),
+        (LEFT_MANUAL, ", focus: 250, exposure: 0.0003", {FOCUS: 250, EXPOSURE: 3}),
+        ({"FOCUS_ABSOLUTE": {"write_errors": [errno.EACCES] * 2}}, ", focus: 40", {FOCUS: 40}),
+    ],
+)
+def test_focus_and_exposure_are_held_and_then_put_back(usb, wrist, changes, more, held):
+    webcam = usb.plug(Webcam(controls=c920(**changes)))
+    before = webcam.values()
+    with wrist(usb.by_id(webcam), more) as camera:
+        assert held.items() <= webcam.values().items()
+        assert camera.connection.warnings == []
+    assert webcam.values() == before
+
+
+def test_what_the_automatic_modes_moved_is_put_back_too(usb, wrist):
+    webcam = usb.plug(Webcam(controls=c920(**LEFT_MANUAL)))
+    before = webcam.values()
+    with wrist(usb.by_id(webcam), ", focus: auto") as camera:
+        assert webcam.values()[AUTOFOCUS] == 1
+        assert "no calibration fits the wrist camera" in camera.connection.warnings[0]
+        webcam.controls[FOCUS].value = webcam.controls[EXPOSURE].value = 100
+    assert webcam.values() == before
+
+
+def test_after_a_replug_the_focus_is_held_again_before_any_frame_is_passed_on(usb, wrist):
+    webcam = usb.plug(Webcam(controls=c920()))
+    with wrist(usb.by_id(webcam), ", focus: 40") as camera:
+        camera.next_frame(-math.inf)
+        usb.unplug(webcam)
+        until(lambda: camera.connection.problem)
+        plugged, webcam = time.monotonic(), usb.plug(Webcam(controls=c920()))
+        assert camera.next_frame(plugged).stamp > plugged + controls._LENS_TRAVEL_TIME
+        assert (webcam.values()[AUTOFOCUS], webcam.values()[FOCUS]) == (0, 40)
+    assert webcam.controls == c920()
+
+
+def test_a_camera_that_another_program_uses_keeps_its_controls(usb, wrist):
+    webcam = usb.plug(Webcam(controls=c920()))
+    with wrist(usb.by_id(webcam), ", focus: 40"):
+        with pytest.raises(StaleCameraError, match="in use"), wrist(usb.by_id(webcam)):
+            pass
+        assert (webcam.values()[AUTOFOCUS], webcam.values()[FOCUS]) == (0, 40)
+
+
+@pytest.mark.parametrize(
+    ("changes", "warned"),
+    [
+        ({"FOCUS_AUTO": None, "FOCUS_ABSOLUTE": None}, False),
+        ({"FOCUS_AUTO": None, "FOCUS_ABSOLUTE": {"read_error": errno.EPIPE}}, False),
+        ({"FOCUS_AUTO": None, "FOCUS_ABSOLUTE": {"flags": ControlFlag.DISABLED}}, False),
+        ({"EXPOSURE_AUTO_PRIORITY": {"write_errors": [errno.EIO]}}, False),
+        ({"FOCUS_ABSOLUTE": None}, True),
+        ({"FOCUS_AUTO": {"write_errors": [errno.EIO]}}, True),
+    ],
+)
+def test_the_defaults_work_on_any_camera_and_warn_only_of_a_focus_that_may_move(
+    usb, wrist, changes, warned
+):
+    with wrist(usb.by_id(usb.plug(Webcam(controls=c920(**changes))))) as camera:
+        assert shows(camera.next_frame(-math.inf), ORANGE)
+        told = ["does not let its focus be set" in text for text in camera.connection.warnings]
+    assert told == ([True] if warned else [])
+
+
+@pytest.mark.parametrize(
+    ("changes", "more", "message"),
+    [
+        ({}, "focus: 255", "wrist.focus is 255. Allowed for this camera: fixed, or 0 to 250."),
+        ({}, "exposure: 0.0002", "is 0.0002. Allowed for this camera: auto, or 0.0003 to 0.2047."),
+        ({"FOCUS_ABSOLUTE": None}, "focus: 0", "has no such control. Set it to fixed."),
+        ({"FOCUS_AUTO": None}, "focus: auto", "the camera has no autofocus"),
+        ({"EXPOSURE_ABSOLUTE": None}, "exposure: 0.01", "has no such control. Set it to auto."),
+        ({"EXPOSURE_AUTO": {"menu": (3,)}}, "exposure: 0.01", "the camera refuses it"),
+        ({}, "exposure: 0.04", "seconds from 0.0001 to 0.0333, which is one frame at its rate"),
+        ({}, "focus: near", "focus is 'near'. Allowed: fixed, auto, or a whole number"),
+    ],
+)
+def test_a_value_the_camera_cannot_give_is_refused_and_nothing_stays_changed(
+    usb, wrist, changes, more, message
+):
+    webcam = usb.plug(Webcam(controls=c920(**changes)))
+    with pytest.raises(BadInputError) as refusal, wrist(usb.by_id(webcam), f", {more}"):
+        pass
+    assert message in str(refusal.value)
+    assert (webcam.controls, webcam.files) == (c920(**changes), [])
+
+
+def test_list_and_check_show_the_ranges_and_the_present_values(usb, cli, configure):
+    usb.plug(Webcam(controls=c920()), 1)
+    usb.plug(Webcam(), 2)
+    path = configure(usb.by_path(1), ", focus: 42")
+    # The camera without a role is opened as the overhead one, and must not get its focus.
+    path.write_text(path.read_text().replace("{wrist:", "{overhead: {focus: 9}, wrist:"))
+    listed = cli("camera", "list", "--look", "--config", path)
+    assert listed.status == 0
+    assert "focus: fixed, now 40; takes 0 to 250, in steps of 5" in listed.out
+    assert "exposure: automatic, now 0.025 s; takes 0.0003 to 0.2047 s" in listed.out
+    assert "focus: cannot be set from the computer" in listed.out
+    checked = cli("camera", "check", "--camera", "wrist", "--config", path, "--json")
+    assert "Focus: fixed, now 40; takes 0 to 250" in checked.err
+    assert checked.json["exposure_s"] == {
+        "automatic": True,
+        "value": 0.025,
+        "minimum": 0.0003,
+        "maximum": 0.2047,
+        "step": 0.0001,
+    }
+
+
+def test_calibration_refuses_autofocus_and_names_the_focus_it_had(
+    usb, cli, config, configure, monkeypatch
+):
+    device = usb.by_id(usb.plug(Webcam(controls=c920())))
+    command = "camera", "calibrate", "--camera", "wrist", "--force", "--config"
+    refused = cli(*command, configure(device, ", focus: auto"))
+    assert (refused.status, "autofocus changes the focal length" in refused.err) == (2, True)
+    fit = lens_calibration.Calibration(nominal_lens(config.cameras.wrist), 25, 0.1, 0.001, 0, False)
+    monkeypatch.setattr(lens_calibration, "calibrate_live", lambda *_: fit)
+    assert "It is for focus 40." in cli(*command, configure(device, ", focus: 40")).out
+
+
 def test_a_video_plays_at_its_rate_and_starts_over(video):
     shots, start = [], time.monotonic()
     with closing(VideoStream(video)) as stream:
@@ -435,11 +635,26 @@ def test_list_and_check_tell_a_wrist_camera_that_has_the_overhead_view(
     first, second = listed.json["cameras"]
     assert listed.status == 1
     assert (first["configured_as"], first["view"], second["view"]) == ("wrist", "overhead", None)
+    assert (first["mirrored"], second["mirrored"]) == (False, False)
     assert "Exchange cameras.wrist.device" in first["problem"]
     assert cv2.imread(second["picture"]).shape == (720, 1280, 3)
     checked = cli("camera", "check", "--camera", "wrist", "--config", path, "--json")
     assert [finding["code"] for finding in checked.json["findings"]] == ["swapped"]
     assert checked.json["rate_hz"] == pytest.approx(30, rel=0.02)
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_list_and_check_recognise_a_mirrored_view_and_say_so(usb, cli, config, configure, hidden):
+    picture = table_from_above(config)
+    if hidden:  # with three tags, the view is told by the camera's pose
+        picture[:480, :640] = 200
+    usb.plug(Webcam(picture=picture[:, ::-1].copy()), 1)
+    path = configure(usb.by_path(1))
+    for command in (("list", "--look"), ("check", "--camera", "wrist")):
+        run = cli("camera", *command, "--config", path, "--json")
+        seen = run.json.get("cameras", [run.json])[0]
+        assert (seen["view"], seen["mirrored"]) == ("overhead", True)
+        assert "The picture is mirrored. 'so101 align' finds that and undoes it." in run.err
 
 
 def test_list_names_what_is_absent_or_forbidden(usb, cli, configure):

@@ -3,6 +3,8 @@
 import itertools
 import math
 from contextlib import closing
+from dataclasses import replace
+from types import SimpleNamespace
 
 import av
 import cv2
@@ -87,6 +89,40 @@ def test_a_compressed_video_serves_and_a_cut_off_one_is_refused(cli, session, tm
         "cannot be read as a video"
         in cli("camera", "calibrate", video, "--out", out, "--force").err
     )
+
+
+def test_a_mirrored_camera_is_calibrated_as_it_delivers(config):
+    def next_frame(after):
+        frame = camera.next_frame(after)
+        return replace(frame, rgb=frame.rgb[:, ::-1].copy())
+
+    with board_camera(config, "wrist") as camera:
+        fit = calibrate_live(SimpleNamespace(next_frame=next_frame), 300, lambda _: None)
+    assert fit.mirrored
+    assert_true_to_the_twin(fit.lens)
+
+
+def test_mirrored_pictures_give_the_mirrored_lens_and_may_not_be_mixed_with_others(
+    cli, session, tmp_path
+):
+    results = []
+    for step in (1, -1):
+        (folder := tmp_path / f"step{step}").mkdir()
+        for path in session[1].iterdir():
+            # The crop moves the optical centre well away from the middle.
+            cv2.imwrite(str(folder / path.name), cv2.imread(str(path))[:, 40:][:, ::step])
+        run = cli("camera", "calibrate", folder, "--out", folder / "lens.yaml", "--json")
+        assert run.json["mirrored"] == ("The picture is mirrored" in run.err) == (step == -1)
+        results.append(run.json)
+    plain, mirrored = results
+    assert (plain["cx"], mirrored["cx"]) == pytest.approx((279.5, 319.5), abs=1.5)
+    assert mirrored["cx"] == pytest.approx(599 - plain["cx"], abs=0.02)
+    assert mirrored["fx"] == pytest.approx(plain["fx"], abs=0.02)
+    flipped = np.multiply(plain["distortion"], (1, 1, 1, -1, 1))
+    assert mirrored["distortion"][:4] == pytest.approx(flipped[:4], rel=0.02)
+    (tmp_path / "step1/view-001.png").rename(folder / "other.png")
+    mixed = cli("camera", "calibrate", folder, "--out", tmp_path / "mixed.yaml")
+    assert (mixed.status, "mirrored and others are not" in mixed.err) == (2, True)
 
 
 def test_corners_have_pixel_centres_at_whole_coordinates():

@@ -54,6 +54,21 @@ def test_kinds_of_picture_give_the_same_corners(cli, tmp_path, kind):
     assert np.abs(tag["corners"] - CORNERS * scale).max() < 0.5
 
 
+@pytest.mark.parametrize("axis", [0, 1])
+def test_a_mirrored_picture_is_named_and_its_corners_are_where_it_shows_them(cli, tmp_path, axis):
+    path, grey = tmp_path / "a.png", picture()
+    cv2.imwrite(str(path), grey)
+    plain = cli("tags", "detect", path, "--json")
+    assert (plain.json["mirrored"], "mirrored" in plain.err) == (False, False)
+    cv2.imwrite(str(path), np.flip(grey, axis))
+    run = cli("tags", "detect", path, "--json")
+    (tag,), expected = run.json["detections"], CORNERS.astype(float)
+    expected[:, 1 - axis] = grey.shape[axis] - expected[:, 1 - axis]
+    assert (tag["id"], run.json["mirrored"]) == (7, True)
+    assert np.abs(tag["corners"] - expected).max() < 0.5
+    assert "The picture is mirrored" in run.err
+
+
 def test_another_family_is_found_when_asked_for_and_drawn(cli, tmp_path):
     path, out = tmp_path / "a.png", tmp_path / "drawn.png"
     cv2.imwrite(str(path), picture("tagStandard41h12"))

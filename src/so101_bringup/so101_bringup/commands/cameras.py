@@ -17,7 +17,11 @@ if TYPE_CHECKING:
     from so101_core.config import Config
     from so101_core.ports import Lens
     from so101_perception.devices import Device
+    from so101_perception.look import Look
 
+_MIRRORED = "The picture is mirrored. 'so101 align' finds that and undoes it."
+# A camera that has no role yet must not be given another camera's values.
+_DEFAULT_CONTROLS = {"focus": "fixed", "exposure": "auto"}
 
 CameraName = Annotated[
     str | None,
@@ -32,7 +36,8 @@ CameraName = Annotated[
 
 def list_cameras(
     look: Annotated[
-        bool, typer.Option("--look", help="Open each: measure its rate, and say whose view it has.")
+        bool,
+        typer.Option("--look", help="Open each: show its view, rate, focus and exposure."),
     ] = False,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Look, and save a picture from each here.")
@@ -89,12 +94,14 @@ def _look_through(
     wanted = camera.width, camera.height
     width, height = min(device.sizes, key=lambda size: math.dist(size, wanted), default=wanted)
     changes = {"device": str(device.path), "width": width, "height": height}
+    if role is None:
+        changes |= {"rate": 30, **_DEFAULT_CONTROLS}
     note(f"Looking through {device.node}.")
     try:
-        seen = look(with_camera(settings, name, **changes, rate=camera.rate if role else 30), name)
+        seen = look(with_camera(settings, name, **changes), name)
     except So101Error as error:
         return {"problem": str(error)}
-    entry: dict[str, Any] = {"view": seen.view, "tag_ids": seen.tag_ids, "rate_hz": seen.rate}
+    entry = _seen(seen) | {"tag_ids": seen.tag_ids}
     if role and seen.view not in (None, role):
         entry["problem"] = _wrong_view(role, seen.view)
     if out is not None:
@@ -102,6 +109,30 @@ def _look_through(
         write_picture(picture := out / f"{device.node.name}.png", seen.rgb)
         entry["picture"] = str(picture)
     return entry
+
+
+def _seen(seen: "Look") -> dict[str, Any]:
+    settings = asdict(seen.settings) if seen.settings else {}
+    return {"view": seen.view, "mirrored": seen.mirrored, "rate_hz": seen.rate, **settings}
+
+
+def _controls(entry: dict[str, Any]) -> dict[str, str]:
+    """A camera's focus and exposure in words, from what `_seen` gives. Nothing for a file."""
+    lines = {}
+    for name, key, unit in (("focus", "focus", ""), ("exposure", "exposure_s", " s")):
+        if key in entry:
+            lines[name] = _setting(entry[key], unit)
+    return lines
+
+
+def _setting(setting: dict[str, Any] | None, unit: str) -> str:
+    if setting is None:
+        return "cannot be set from the computer"
+    mode = "automatic" if setting["automatic"] else "fixed"
+    if setting["value"] is None:
+        return f"{mode}; takes no number"
+    value, low, high, step = (setting[key] for key in ("value", "minimum", "maximum", "step"))
+    return f"{mode}, now {value:g}{unit}; takes {low:g} to {high:g}{unit}, in steps of {step:g}"
 
 
 def _describe(output: Output, entry: dict[str, Any]) -> None:
@@ -112,6 +143,7 @@ def _describe(output: Output, entry: dict[str, Any]) -> None:
     if "view" in entry:
         lines["view"] = entry["view"] or "unknown: no cube close by, and too few corner tags"
         lines["delivers"] = entry["rate_hz"] and f"{entry['rate_hz']:.1f} Hz"
+        lines |= _controls(entry) | {"mirrored": entry["mirrored"] and _MIRRORED}
     lines |= {"picture": entry.get("picture"), "problem": entry["problem"]}
     output.say(f"{entry['name']} ({entry['node']})")
     output.say("\n".join(f"  {key}: {text}" for key, text in lines.items() if text))
@@ -161,6 +193,7 @@ def calibrate(
     )
     from so101_perception.lenses import size_mismatch
     from so101_perception.look import with_camera
+    from so101_perception.v4l2 import settings_of
 
     output, settings = Output(as_json), load_config(config)
     camera = settings.cameras.named(name) if name else None
@@ -172,15 +205,21 @@ def calibrate(
     source = (source or Path(camera.device if camera else "")).absolute()
     out = out or Path((camera and camera.intrinsics) or f"{name or 'camera'}.yaml")
     _check_writable(out, force)
+    focus = None
     if not is_device(source):
         if pictures is not None:
             raise BadInputError("--pictures keeps a live camera's views. Leave it out for a file.")
         recording = open_recording(source)
         with progress("Finding the board", recording.count) as advance:
             fit = calibrate_recording(recording, advance)
-    elif name is None:
+    elif name is None or camera is None:
         raise BadInputError(
             "Add --camera wrist or --camera overhead, which sets the picture's size."
+        )
+    elif camera.focus == "auto":
+        raise BadInputError(
+            f"cameras.{name}.focus is auto, and autofocus changes the focal length. Set it to "
+            "fixed, or to a number from 'so101 camera list --look'."
         )
     else:
         with open_camera(
@@ -192,6 +231,8 @@ def calibrate(
                 f"Watching at {real.connection.mode}. Let the board fill half the picture. Rest it "
                 "for a moment in every part of the picture, tilted another way each time."
             )
+            if (setting := settings_of(source).focus) is not None:
+                focus = setting.value
             fit = calibrate_live(real, timeout, note, pictures)
     _check_writable(out, force)
     write_intrinsics(out, fit.lens, f"{name}_camera" if name else "camera")
@@ -199,13 +240,18 @@ def calibrate(
         f"{_summary(fit.lens)}\nFrom {fit.views} views: corners fit within {fit.error_px:.2f} px, "
         f"and the focal length's standard error is {fit.focal_sigma:.2%}.\nWrote {out}."
     )
+    if focus is not None:
+        output.say(f"It is for focus {focus:g}. Calibrate again if cameras.{name}.focus changes.")
+    if fit.mirrored:
+        output.say(f"{_MIRRORED} The file describes the picture as the camera delivers it.")
     if camera is None or camera.intrinsics != str(out.absolute()):
         output.say(f"Set cameras.{name or 'NAME'}.intrinsics to it in your configuration.")
     if camera is not None:
         for finding in size_mismatch(fit.lens, camera.width, camera.height, f"cameras.{name}"):
             note(finding.message)
     quality = {"views": fit.views, "error_px": fit.error_px, "focal_sigma": fit.focal_sigma}
-    output.finish({"file": str(out), **_figures(fit.lens), **quality, "bow_m": fit.bow})
+    conditions = {"bow_m": fit.bow, "focus": focus, "mirrored": fit.mirrored}
+    output.finish({"file": str(out), **_figures(fit.lens), **quality, **conditions})
 
 
 def _check_writable(out: Path, force: bool) -> None:
@@ -272,6 +318,8 @@ def check(
         note(f"Looking at {source}.")
         role = name or (fits or CAMERAS)[0]
         mode = {"device": str(source.absolute()), "width": lens.width, "height": lens.height}
+        if name is None:
+            mode |= _DEFAULT_CONTROLS
         try:
             seen = look(with_camera(settings, role, **mode), role)
         except So101Error as error:
@@ -284,8 +332,10 @@ def check(
                 findings.append(Finding("swapped", _wrong_view(name, seen.view)))
             notes += [f"It delivers {seen.rate:.1f} Hz."] if seen.rate else []
             notes += [f"It has the {seen.view} camera's view."] if seen.view else []
+            notes += [_MIRRORED] if seen.mirrored else []
+            result |= _seen(seen)
+            notes += [f"{key.title()}: {text}." for key, text in _controls(result).items()]
             notes += seen.warnings
-            result |= {"view": seen.view, "rate_hz": seen.rate}
     verdict = [finding.message for finding in findings] or ["No fault found."]
     output.say("\n".join([_summary(lens), *notes, *verdict]))
     result |= {"notes": notes, "findings": [asdict(finding) for finding in findings]}

@@ -51,7 +51,7 @@ def detect(
     config: ConfigFile = None,
     as_json: Json = False,
 ) -> None:
-    """Find the AprilTags in a picture.
+    """Find the AprilTags in a picture, even if it is mirrored.
 
     Corners run bottom left, bottom right, top right, top left. As in apriltag_ros, the picture's
     top left corner is (0, 0), and its first pixel's centre (0.5, 0.5).
@@ -60,16 +60,16 @@ def detect(
 
     from so101_core.config import FAMILIES, load_config
     from so101_core.ports import PIXEL_CENTRE, TagFrame
+    from so101_perception.look import tags_either_way
     from so101_perception.overlay import draw_tags
     from so101_perception.pictures import read_picture, write_picture
-    from so101_perception.tags import tags_in_photograph
 
     output, settings = Output(as_json), load_config(config)
     family = _one_of("tag family", family or settings.tags.family, FAMILIES)
     rgb = read_picture(image, upright=True)
     if out is not None and out.exists() and out.samefile(image):
         raise BadInputError(f"{out} is the picture itself. Name another file with --out.")
-    tags = tags_in_photograph(rgb, family)
+    tags, mirrored = tags_either_way(rgb, family)
     if out is not None:
         draw_tags(rgb, TagFrame(0.0, tags, np.eye(3)))
         write_picture(out, rgb)
@@ -91,8 +91,14 @@ def detect(
         output.table(("id", "centre (px)", "side (px)", "bits corrected"), rows)
     hint = "" if tags else " A tag needs about 20 pixels and its whole border. Or try --family."
     output.say(f"Found {len(tags)} of {family}.{hint}")
+    if mirrored:
+        output.say(
+            "The picture is mirrored: its tags decode only when it is flipped. The positions are "
+            "in the picture as given."
+        )
     size = {"width": rgb.shape[1], "height": rgb.shape[0]}
-    output.finish({"image": str(image), **size, "family": family, "detections": detections})
+    found = {"family": family, "mirrored": mirrored, "detections": detections}
+    output.finish({"image": str(image), **size, **found})
 
 
 def _one_of(kind: str, given: str, names: Iterable[str]) -> str:
