@@ -21,7 +21,8 @@ from so101_core.kinematics import load_model
 from so101_core.paths import PathPlanner
 from so101_core.trajectory import Trajectory
 from so101_hardware.bus import ServoBus
-from so101_hardware.direct import DirectArm, DrivingClock
+from so101_hardware.clocks import DrivingClock
+from so101_hardware.direct import DirectArm
 from so101_hardware.driver import PERIOD, Driver
 from so101_sim import loads
 from so101_sim.direct import TwinClock

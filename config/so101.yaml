@@ -4,6 +4,8 @@ version: 1
 
 arm:
   model: so101            # or so100
+  camera_mount: menagerie # or hex_nut, or integrated; docs/mounts.md has a picture of each
+  camera_pose: []         # for a mount of your own: x, y, z, roll, pitch, yaw in gripper_link
   baud_rate: 1000000
   p_gain: 16              # the servos' position gain; LeRobot uses 16
   speed: 2.4              # rad/s, peak of planned moves
@@ -16,6 +18,7 @@ arm:
   soft_torque: 0.3        # N*m with which a soft joint resists at most, beyond carrying the arm
   rest_temperature: 60    # Celsius; the driver rests the arm when a servo is this hot
   # Poses list shoulder_pan, shoulder_lift, elbow_flex, wrist_flex and wrist_roll.
+  # With the camera on the other side, as on the integrated mount, home is rolled by half a turn.
   home: [0.0, -1.35, 0.95, 0.45, -1.52]  # raised, out of the overhead camera's way
   park: [0.0, -1.6, 1.5, -1.45, 0.0]     # folded, from where a limp arm sinks onto its stops
 

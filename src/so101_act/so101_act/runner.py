@@ -26,7 +26,6 @@ from so101_core.errors import StaleCameraError
 from so101_core.frames import Array
 from so101_core.job import CAMERA_TIMEOUT, POLL_PERIOD, wait_for
 from so101_core.joints import GRIPPER
-from so101_core.kinematics import load_model
 from so101_core.paths import PathPlanner
 from so101_core.ports import Arm, Clock, Viewfinder
 from so101_data.teleop import APPROACH_PACE
@@ -151,7 +150,7 @@ class Runner:
     def _angles(self, terms: Terms, values: Array | list[float]) -> Array:
         calibration, model = (
             self._ports.servos.cycle().calibration,
-            load_model(self._config.arm.model),
+            self._config.arm.nominal,
         )
         angles = JointMap(calibration, model).angles(to_ticks(values, calibration, terms.units))
         corrected = angles + self._ports.alignment.joint_correction(model, angles)

@@ -9,7 +9,6 @@ from so101_core.alignment import Alignment
 from so101_core.collision import CollisionModel
 from so101_core.config import Config
 from so101_core.frames import Array
-from so101_core.kinematics import load_model
 from so101_data.units import from_ticks, to_ticks
 from so101_hardware import sts3215 as sts
 from so101_hardware.calibration import JointMap
@@ -25,7 +24,7 @@ _PASSES, _DAMPING = 4, 1e-4
 class TableGuard:
     def __init__(self, cycle: Cycle, terms: Terms, config: Config, alignment: Alignment) -> None:
         self._calibration, self._units, self._alignment = cycle.calibration, terms.units, alignment
-        self._drawn, self._model = load_model(config.arm.model), alignment.model(config)
+        self._drawn, self._model = config.arm.nominal, alignment.model(config)
         self._map = JointMap(cycle.calibration, self._drawn)
         self._collisions = CollisionModel(self._model)
         self._floor = alignment.config(config).table.height + config.arm.policy_clearance

@@ -15,7 +15,6 @@ from so101_core.config import Config
 from so101_core.errors import TagsLostError
 from so101_core.frames import Array
 from so101_core.joints import FLEX, PAN
-from so101_core.kinematics import load_model
 from so101_core.layout import table_tags
 from so101_core.paths import PathPlanner
 from so101_core.ports import Arm, Clock, Overview, TagCamera
@@ -47,7 +46,7 @@ class Aligner:
         self, config: Config, ports: Ports, on_step: Callable[[str], None] = lambda _step: None
     ) -> None:
         self._config, self._ports, self._enter = config, ports, on_step
-        self._paths = PathPlanner(load_model(config.arm.model), config)
+        self._paths = PathPlanner(config.arm.nominal, config)
         self._rng = np.random.default_rng(0)
         self._views: list[View] = []
 

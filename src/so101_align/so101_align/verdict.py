@@ -15,7 +15,6 @@ from so101_core.alignment import Alignment
 from so101_core.config import Config
 from so101_core.frames import Array, rotation_vector
 from so101_core.joints import ARM_JOINTS
-from so101_core.kinematics import load_model
 
 FEWEST_POSES, FEWEST_CORNERS = 16, 3
 WORST_ERROR, MOST_DOUBT = 0.006, 0.003
@@ -98,7 +97,7 @@ def conclude(
 
 def working_poses(config: Config) -> list[Array]:
     """The jaws just above the table, across the arm's reach."""
-    model, poses = load_model(config.arm.model), []
+    model, poses = config.arm.nominal, []
     for reach, pitch in ((0.14, 1.5), (0.26, 1.3), (0.38, 0.7)):
         for pan in (-1.0, 0.0, 1.0):
             spot = model.pan_axis * (1, 1, 0) + reach * model.outward(pan) + (0, 0, 0.015)

@@ -3,23 +3,26 @@
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from so101_bringup.commands.output import note
 from so101_bringup.terminal import terminal_owner
-from so101_core.config import Config
+from so101_core.config import Config, load_config
 from so101_core.errors import CancelledError, StoppedError
 from so101_core.job import JobClock, WallClock
-from so101_core.kinematics import ArmModel, load_model
+from so101_core.kinematics import ArmModel
 from so101_core.owner import Owner
 from so101_core.ports import Camera, Clock, Work
 from so101_hardware import stop_line
 from so101_hardware.bus import ServoBus
 from so101_hardware.calibration_store import CalibrationStore
-from so101_hardware.direct import DrivingClock
+from so101_hardware.clocks import DrivingClock, TickingClock, ticking
+from so101_hardware.direct import stiff_afterwards
 from so101_hardware.driver import PERIOD, Driver
+from so101_hardware.follower import FollowerCheck
 from so101_hardware.identify import Expectation, expectation_from
 from so101_hardware.link import Link, SerialLink
 
@@ -61,10 +64,11 @@ class Bench:
 
     def __post_init__(self) -> None:
         self._current = _CurrentClock(self.time)
+        self._ticker: TickingClock | None = None
 
     @property
     def model(self) -> ArmModel:
-        return load_model(self.config.arm.model)
+        return self.config.arm.nominal
 
     def camera(self, name: str, calibrated: bool = True) -> AbstractContextManager[Camera]:
         """It waits on the clock of the job that runs at the time."""
@@ -98,8 +102,12 @@ class Bench:
         """Afterwards the arm holds its pose, unless it has parked."""
         with self.bus() as bus:
             driver = Driver(bus, self.model, self.config, self.time.now(), self.expectation)
-            clock = DrivingClock(self.time, driver, self.costs)
-            with closing(driver), self.job(clock) as job:
+            with (
+                closing(driver),
+                self._ticking(driver) as clock,
+                self.job(clock) as job,
+                stiff_afterwards(driver, clock),
+            ):
                 try:
                     job.sleep(_SETTLING)  # an overload alarm clears once the servo backs off
                     yield driver, job
@@ -111,17 +119,37 @@ class Bench:
                     while driver.parking:  # to rest, if a servo has grown hot
                         job.sleep(PERIOD)
 
+    def timing(self) -> dict[str, float]:
+        """For a verb's result: on a port, how steadily the driver ran."""
+        gap = self._ticker and self._ticker.longest_gap
+        return {} if gap is None else {"longest_gap_ms": round(gap * 1e3, 1)}
 
-def real_bench(port: Path, config: Config, calibration: Path | None) -> Bench:
+    @contextmanager
+    def _ticking(self, driver: Driver) -> Iterator[Clock]:
+        if self.attendant is not None:
+            yield DrivingClock(self.time, driver, self.costs)
+        else:
+            with ticking(driver) as self._ticker:
+                yield self._ticker
+
+
+def real_bench(
+    port: Path, config: Config, calibration: Path | None, follower: bool = False
+) -> Bench:
     def open_camera(name: str, clock: Clock, calibrated: bool) -> AbstractContextManager[Camera]:
         from so101_perception import capture
 
         return capture.open_camera(config, name, calibrated=calibrated, clock=clock)
 
     connect = partial(SerialLink, str(port), config.arm.baud_rate)
-    expectation = expectation_from(calibration)
+    owner = terminal_owner()
+    expectation = replace(
+        expectation_from(calibration),
+        whole_config=config != load_config(),
+        vet=FollowerCheck(lambda text: note(f"so101: warning: {text}"), owner, follower),
+    )
     files = expectation, expectation.store or CalibrationStore()
-    return Bench(str(port), config, connect, WallClock(), *files, terminal_owner(), open_camera)
+    return Bench(str(port), config, connect, WallClock(), *files, owner, open_camera)
 
 
 @contextmanager
@@ -151,12 +179,12 @@ def twin_bench(
         injected.set(faults)
         yield Bench(
             "the twin",
-            config,
+            twin.config,
             partial(MemoryLink, twin.bus, twin.advance),
             TwinClock(twin),
             Expectation(named, store, twin_fits(profile, seed, rig_seed)),
             store,
-            StandIn(twin, injected, load_model(config.arm.model)),
+            StandIn(twin, injected, twin.arm),
             lambda name, clock, _calibrated: closing(EagerCamera(twin, name, clock)),
             COMPUTE_COSTS,
             Attendant(twin, profile_named(profile)),

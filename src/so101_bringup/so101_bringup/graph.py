@@ -10,6 +10,7 @@ from so101_bringup.graph_options import (
     GraphOptions,
     NodeSpec,
     check_namespace,
+    told_config,
     twin_fits,
 )
 from so101_bringup.parts import apriltag_ros, description, moveit, ros2_control, rviz
@@ -17,7 +18,6 @@ from so101_bringup.threads import one_thread_each
 from so101_core.config import load_config
 from so101_core.errors import BadInputError
 from so101_core.frames import CAMERAS
-from so101_core.kinematics import load_model
 from so101_hardware.identify import expectation_from
 from so101_perception.lenses import configured_lens
 from so101_sim.disturbance_names import parse_disturbance
@@ -33,12 +33,15 @@ def nodes(options: GraphOptions) -> list[NodeSpec]:
     """Raises BadInputError, before any process starts, for bad input or a missing package."""
     check_namespace(options.namespace)
     expectation_from(options.calibration)
+    options = replace(options, config=told_config(options.twin, options.config))
     node, parts, twin = options.our_node, options.parts, options.twin
     world = _world(options)
     arm: dict[str, Any] = {"port": str(options.port), "calibration": str(options.calibration or "")}
     driver: dict[str, Any] = arm | {
         "wait_for_port": 60.0 if options.twin else 0.0,
         "control": parts.control,
+        "follower": options.follower,
+        "twin": twin is not None,
         "fits": str(
             options.fits or (twin and twin_fits(twin.profile, twin.seed, twin.rig_seed)) or ""
         ),
@@ -90,7 +93,7 @@ def _world(options: GraphOptions) -> list[NodeSpec]:
     if twin.mjcf:
         from so101_sim.foreign_model import load_foreign
 
-        load_foreign(Path(twin.mjcf), load_model(config.arm.model))
+        load_foreign(Path(twin.mjcf), config.arm.nominal)
     rig_seed = -1 if twin.rig_seed is None else twin.rig_seed
     own: dict[str, Any] = {"link": str(options.port), "rig_seed": rig_seed, "use_sim_time": False}
     return [options.our_node("twin", "so101_sim", "twin_node", **vars(twin) | own)]

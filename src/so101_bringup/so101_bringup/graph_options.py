@@ -1,5 +1,6 @@
 """What a graph is asked to be, and how one of its nodes is described."""
 
+import hashlib
 import re
 import tempfile
 from collections.abc import Iterator
@@ -8,8 +9,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from so101_core.config import config_text, load_config
 from so101_core.errors import BadInputError
-from so101_core.folders import data_folder
+from so101_core.files import write_whole
+from so101_core.folders import cache_folder, data_folder
 
 CHOICES = {
     "control": ("so101", "ros2_control"),
@@ -84,6 +87,8 @@ class GraphOptions:
     parts: Parts = field(default_factory=Parts)
     fits: Path | None = None
     """The folder of alignments, if it is not the usual one."""
+    follower: bool = False
+    """The owner has said that this arm is no leader."""
 
     @property
     def sim_time(self) -> bool:
@@ -116,10 +121,26 @@ def graph_port(port: Path | None) -> Iterator[Path]:
 
 def twin_fits(profile: str, seed: int, rig_seed: int | None = None) -> Path:
     """Where `align --sim` keeps its result, apart from real arms' and from other rigs'."""
-    from so101_sim.rig import EPISODES_PER_RIG
+    from so101_sim.rig import rig_seed_of
 
-    rig = seed // EPISODES_PER_RIG if rig_seed is None else rig_seed
-    return data_folder(f"fits/twin-{profile.lower()}-{rig}")
+    return data_folder(f"fits/twin-{profile.lower()}-{rig_seed_of(seed, rig_seed)}")
+
+
+def told_config(twin: TwinOptions | None, path: Path | None) -> Path | None:
+    """The nodes' configuration. If the twin's rig has a mount of its own, a copy that names it."""
+    if twin is None:
+        return path
+    from so101_sim.profiles import profile_named
+    from so101_sim.rig import as_told, draw_rig, rig_seed_of
+
+    config = load_config(path)
+    rig = draw_rig(config, profile_named(twin.profile), rig_seed_of(twin.seed, twin.rig_seed))
+    if (told := as_told(config, rig)) == config:
+        return path
+    text = config_text(told)
+    copy = cache_folder("configurations") / f"{hashlib.sha256(text.encode()).hexdigest()[:16]}.yaml"
+    write_whole(copy, text)
+    return copy
 
 
 def check_namespace(namespace: str) -> None:

@@ -96,6 +96,7 @@ def _option(name: str) -> str:
 def _graph_arguments(twin: bool) -> list[Any]:
     arguments = [
         _argument("calibration", "", "A calibration file that the servos must agree with."),
+        _argument("follower", "false", "Confirm that an arm like a leader is none.", _FLAG),
         _argument("config", "", "A YAML file with the keys that differ from config/so101.yaml."),
         _argument("namespace", "", "The namespace of every node and name, TF and clock included."),
         _argument("rviz", "false", "Show the arm, the scene and both cameras in RViz.", _FLAG),
@@ -160,9 +161,11 @@ def _options(given: dict[str, str], twin: bool) -> GraphOptions:
     port = path("port") or Path(tempfile.gettempdir(), name)
     if not twin and not given["port"]:
         raise BadInputError("port is empty. Name the arm's serial port, such as /dev/ttyACM0.")
-    rviz, act = (given[name].lower() == "true" for name in ("rviz", "act"))
+    rviz, act, follower = (given[name].lower() == "true" for name in ("rviz", "act", "follower"))
     parts = Parts(given["control"], given["detector"], given["planner"], rviz, act)
-    return GraphOptions(port, world, path("config"), namespace, path("calibration"), parts)
+    return GraphOptions(
+        port, world, path("config"), namespace, path("calibration"), parts, follower=follower
+    )
 
 
 def _node(spec: NodeSpec, namespace: str) -> Node:

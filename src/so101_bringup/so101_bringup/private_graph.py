@@ -10,7 +10,7 @@ from pathlib import Path
 
 from so101_bringup.client_node import ClientNode, connected
 from so101_bringup.graph import START_TIME
-from so101_bringup.graph_options import GraphOptions, Parts, TwinOptions
+from so101_bringup.graph_options import GraphOptions, Parts, TwinOptions, told_config
 from so101_bringup.supervisor import Graph, Log, running
 from so101_core.errors import BusyError
 
@@ -59,6 +59,7 @@ def private_graph(
 ) -> Iterator[tuple[Graph, ClientNode]]:
     """The recorder and act nodes run only if `extras` names them: idle, they still slow a twin."""
     parts = replace(parts or Parts(), recorder="recorder" in extras, act="act" in extras)
+    told = told_config(twin, config)
     with private_domain() as domain, tempfile.TemporaryDirectory(prefix="so101-") as folder:
         options = GraphOptions(
             Path(folder, "bus"),
@@ -73,7 +74,7 @@ def private_graph(
             running(
                 options, log, {"ROS_DOMAIN_ID": str(domain), "XDG_RUNTIME_DIR": folder}
             ) as graph,
-            connected(namespace, domain, not twin.realtime, graph.check) as client,
+            connected(namespace, domain, not twin.realtime, graph.check, told) as client,
         ):
             client.wait_until_ready(START_TIME, graph.started)
             yield graph, client

@@ -1,6 +1,7 @@
 """The direct wiring of a dataset to a bench, and of the recorder to both."""
 
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -31,9 +32,19 @@ class Studio:
     spec: Spec
     viewfinders: Mapping[str, Viewfinder]
 
+    feeder: Executor | None
+    """On a port the sampler is fed from here, so that a wait for the disk is not the driver's."""
+
     def sampler(self, driver: Driver) -> Sampler:
         sampler = Sampler(self.writer, self.spec, self.viewfinders, driver.cycle())
-        driver.on_cycle = lambda: sampler.feed(driver.cycle())
+
+        def feed() -> None:
+            if self.feeder is None:
+                sampler.feed(driver.cycle())
+            else:
+                self.feeder.submit(sampler.feed, driver.cycle())
+
+        driver.on_cycle = feed
         return sampler
 
 
@@ -52,7 +63,9 @@ def studio(bench: Bench, wanted: Format, cameras: Mapping[str, Camera]) -> Itera
             drawn = twin_viewfinders(bench.attendant.twin, wanted.size, spec.cameras)
             viewfinders = stack.enter_context(drawn)
         writer = DatasetWriter(wanted.folder, spec, wait=bench.attendant is not None)
-        yield Studio(stack.enter_context(writer), spec, viewfinders)
+        stack.enter_context(writer)
+        feeder = None if bench.attendant else stack.enter_context(ThreadPoolExecutor(1, "sampler"))
+        yield Studio(writer, spec, viewfinders, feeder)
 
 
 def record(

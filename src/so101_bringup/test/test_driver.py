@@ -19,7 +19,8 @@ from so101_core.trajectory import Trajectory
 from so101_hardware import sts3215 as sts
 from so101_hardware.bus import ServoBus
 from so101_hardware.calibration import Calibration, read_calibration
-from so101_hardware.direct import DirectArm, DrivingClock
+from so101_hardware.clocks import DrivingClock
+from so101_hardware.direct import DirectArm
 from so101_hardware.driver import Driver
 from so101_hardware.identify import Expectation
 from so101_hardware.ownership import LEASE, Ownership

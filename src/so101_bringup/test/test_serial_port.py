@@ -22,7 +22,8 @@ from so101_hardware import serial_ports
 from so101_hardware import sts3215 as sts
 from so101_hardware.bus import ServoBus
 from so101_hardware.calibration import SERVO_IDS
-from so101_hardware.direct import DirectArm, DrivingClock
+from so101_hardware.clocks import DrivingClock
+from so101_hardware.direct import DirectArm
 from so101_hardware.driver import Driver
 from so101_hardware.link import SerialLink
 

@@ -1,10 +1,12 @@
 """What may be configured, and within which bounds. config/so101.yaml has defaults and meanings."""
 
+import math
 import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+import yaml
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -28,7 +30,8 @@ from so101_core.joints import (
     GRIPPER,
     LIFT,
 )
-from so101_core.kinematics import load_model
+from so101_core.kinematics import ArmModel, load_model
+from so101_core.mounts import MountName
 from so101_core.resources import resource
 
 Family = Literal["tag36h11", "tagStandard41h12"]
@@ -111,6 +114,24 @@ def _model_name(value: Any) -> str:
     return str(value).strip().lower().replace("-", "")
 
 
+def _mount_name(value: Any) -> str:
+    return str(value).strip().lower().replace("-", "_").replace(" ", "_")
+
+
+def _camera_pose(value: Any) -> tuple[float, ...]:
+    if value in (None, "", [], ()):
+        return ()
+    with suppress(ValueError, TypeError):
+        pose = tuple(map(float, value)) if isinstance(value, list | tuple) else ()
+        angles_fit = all(abs(angle) <= math.tau for angle in pose[3:])
+        if len(pose) == 6 and angles_fit and 0.02 <= math.hypot(*pose[:3]) <= 0.15:
+            return pose
+    raise ValueError(
+        "[] for none, or six numbers: x, y and z, from 0.02 to 0.15 m away, then roll, pitch and "
+        "yaw in radians"
+    )
+
+
 Real = Annotated[float, BeforeValidator(_not_a_flag)]
 Whole = Annotated[int, BeforeValidator(_whole)]
 
@@ -121,6 +142,8 @@ class Section(BaseModel):
 
 class ArmConfig(Section):
     model: Annotated[Literal["so101", "so100"], BeforeValidator(_model_name)]
+    camera_mount: Annotated[MountName, BeforeValidator(_mount_name)]
+    camera_pose: Annotated[tuple[float, ...], BeforeValidator(_camera_pose)]
     baud_rate: Annotated[Whole, AfterValidator(_baud_rate)]
     p_gain: Whole = Field(ge=8, le=48)
     speed: Real = Field(ge=0.2, le=3.5)
@@ -134,6 +157,11 @@ class ArmConfig(Section):
     rest_temperature: Real = Field(ge=45, le=68)
     home: tuple[Real, ...] = Field(min_length=5, max_length=5)
     park: tuple[Real, ...] = Field(min_length=5, max_length=5)
+
+    @property
+    def nominal(self) -> ArmModel:
+        """The URDF's arm with this camera mount, before any alignment."""
+        return load_model(self.model, self.camera_mount, self.camera_pose)
 
     @field_validator("home", "park")
     @classmethod
@@ -174,6 +202,13 @@ class TableConfig(Section):
     tag_size: Real = Field(ge=0.015, le=0.1)
     tag_offset: Real = Field(ge=0.1, le=0.5)
     tag_ids: tuple[Whole, ...] = Field(min_length=4, max_length=4)
+
+
+class MeasuredTable(TableConfig):
+    """A table whose corner tags `align` has found. No file configures one."""
+
+    tag_shifts: tuple[tuple[float, float, float], ...]
+    """For each tag: x, y and yaw, from where `tag_offset` has it."""
 
 
 class CubeConfig(Section):
@@ -249,6 +284,10 @@ class Config(Section):
     pick: PickConfig
     pbvs: PbvsConfig
 
+    def changed(self, section: str, **values: Any) -> "Config":
+        """With other values in one section. They are not checked."""
+        return self.model_copy(update={section: getattr(self, section).model_copy(update=values)})
+
     @model_validator(mode="after")
     def _tags_fit(self) -> "Config":
         count, printed = FAMILIES[self.tags.family]
@@ -279,3 +318,8 @@ class Config(Section):
 def load_config(path: Path | str | None = None) -> Config:
     """The defaults, overlaid with the user's file. Raises BadInputError if that is wrong."""
     return load_layers(Config, resource("config/so101.yaml"), None if path is None else Path(path))
+
+
+def config_text(config: Config) -> str:
+    """A file that `load_config` reads as the same, wherever it lies."""
+    return yaml.safe_dump(config.model_dump(mode="json"), sort_keys=False, default_flow_style=None)

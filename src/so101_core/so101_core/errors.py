@@ -100,6 +100,10 @@ class BlockedError(So101Error):
 class CollisionError(BlockedError):
     code = Code.COLLISION
 
+    def __init__(self, message: str, joint: int | None = None) -> None:
+        super().__init__(message)
+        self.joint = joint
+
 
 class ServoFaultError(So101Error):
     code = Code.SERVO_FAULT

@@ -53,7 +53,7 @@ def load_versioned(
     remedy: str,
     max_bytes: int = MAX_BYTES,
 ) -> Model:
-    """A file whose keys `format` and `version` must be these, and whose others fit the schema."""
+    """A file of this format, whose keys fit the schema. So must those of every earlier version."""
     content = read_json(path, what, remedy, max_bytes)
     if not isinstance(content, dict) or str(content.pop("format", "")).lower() != name:
         raise BadInputError(f'{path} is not {what}, whose "format" is "{name}". {remedy}')
@@ -71,11 +71,11 @@ def version_objection(found: Any, version: int, remedy: str) -> str | None:
     """What follows the file's name, if its version is not this one."""
     if found is None:
         return f"has no format version. {remedy}"
-    if found in (version, str(version)):
+    if any(found in (known, str(known)) for known in range(1, version + 1)):
         return None
     return (
-        f"has format version {str(found)[:20]}, and this so101 reads version {version}. "
-        "Upgrade so101."
+        f"has format version {str(found)[:20]}, and this so101 reads version {version}"
+        f"{' and earlier' if version > 1 else ''}. Upgrade so101."
     )
 
 

@@ -26,9 +26,13 @@ from so101_core.frames import (
     wrap,
 )
 from so101_core.joints import ELBOW, FLEX, JOINTS, LIFT, PAN, ROLL
+from so101_core.mounts import DEFAULT_MOUNT, MOUNTS
 from so101_core.urdf import Description, load_description
 
 GRAVITY = 9.81
+ROLL_SEAM = math.pi - 0.07
+"""Radians to which wrist_roll may go from its encoder's middle. The reading jumps at half a turn,
+and a servo that overshoots that runs on at full power."""
 
 
 class ArmModel:
@@ -75,7 +79,9 @@ class ArmModel:
         """The elbow angle at which the arm is singular. We stay on the elbow-up side of it."""
         self.level_roll = self.roll_toward(zero, np.array([0.0, 1.0, 0.0]))
         """The roll with the camera on top and the jaws side by side."""
-        if self.tool_pose(np.array([0, 0, 0, 0, self.level_roll]))[2, 1] < 0:
+        self.camera_side = math.copysign(1, self.tool_from_camera()[1, 3])
+        """1 if the camera is on the +y side of the tool, and otherwise -1."""
+        if self.camera_side * self.tool_pose(np.array([0, 0, 0, 0, self.level_roll]))[2, 1] < 0:
             self.level_roll = wrap(self.level_roll + math.pi)
 
     def with_offsets(self, offsets: Array) -> "ArmModel":
@@ -95,8 +101,11 @@ class ArmModel:
         model, (body, mount) = copy.copy(self), self.mounts[WRIST_CAMERA_FRAME]
         model._origins = np.array([level_from_base @ self._origins[PAN], *self._origins[LIFT:]])
         model.mounts = self.mounts | {WRIST_CAMERA_FRAME: (body, mount @ camera_error)}
-        model.lower = np.maximum(self.lower, self.lower + zeros)
-        model.upper = np.minimum(self.upper, self.upper + zeros)
+        # The roll's range is not its stops, but the encoder's whole turn.
+        lower, upper = self.lower.copy(), self.upper.copy()
+        lower[ROLL], upper[ROLL] = -ROLL_SEAM, ROLL_SEAM
+        model.lower = np.maximum(self.lower, lower + zeros)
+        model.upper = np.minimum(self.upper, upper + zeros)
         return model
 
     def bodies(self, q: Array) -> Array:
@@ -186,7 +195,12 @@ class ArmModel:
 
 
 @cache
-def load_model(name: str = "so101") -> ArmModel:
+def load_model(
+    name: str = "so101", mount: str = DEFAULT_MOUNT, camera_pose: tuple[float, ...] = ()
+) -> ArmModel:
+    """The arguments are the configuration's arm.model, arm.camera_mount and arm.camera_pose."""
     if name not in ("so101", "so100"):
         raise BadInputError(f"There is no model {name!r}. Choose so101 or so100.")
-    return ArmModel(load_description(name))
+    if mount not in MOUNTS:
+        raise BadInputError(f"There is no mount {mount!r}. Choose from: {', '.join(MOUNTS)}.")
+    return ArmModel(load_description(name, mount, camera_pose))

@@ -7,11 +7,13 @@ import itertools
 
 import numpy as np
 
-from so101_core.config import CubeConfig, TableConfig
-from so101_core.frames import UP, Array, apply, cross, transform
+from so101_core.config import CubeConfig, MeasuredTable, TableConfig
+from so101_core.frames import UP, Array, apply, cross, transform, turn_z
 
 CUBE_REACH, PLATE_REACH = (0.11, 0.40), (0.14, 0.36)
 """Metres from the pan axis within which each may lie."""
+PLATE_BORDER = 0.008
+"""Metres of white paper around the printed plate's black square, for dark tables."""
 
 # Each face's normal and the top of its tag. The four sides stand upright around z.
 _FACES = (
@@ -44,10 +46,13 @@ def cube_tags(cube: CubeConfig) -> dict[int, Array]:
 
 def table_tags(table: TableConfig) -> dict[int, Array]:
     """base_from_tag by tag id, were the base exactly where the configuration says."""
-    x, y = table.centre
+    signs = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)])
+    places = np.column_stack([table.centre + signs * table.tag_offset, np.zeros(4)])
+    if isinstance(table, MeasuredTable):
+        places += table.tag_shifts
     return {
-        tag: transform((x + a * table.tag_offset, y + b * table.tag_offset, table.height))
-        for tag, (a, b) in zip(table.tag_ids, ((1, 1), (-1, 1), (-1, -1), (1, -1)), strict=True)
+        tag: transform((x, y, table.height)) @ turn_z(yaw)
+        for tag, (x, y, yaw) in zip(table.tag_ids, places, strict=True)
     }
 
 

@@ -1,5 +1,6 @@
 """Free moves: from anywhere to a joint pose, over the table's contents and clear of the arm."""
 
+import math
 from collections.abc import Sequence
 from itertools import product
 
@@ -9,7 +10,7 @@ from so101_core import ik
 from so101_core.collision import CollisionModel
 from so101_core.config import Config
 from so101_core.errors import OutOfReachError
-from so101_core.frames import UP, Array, length
+from so101_core.frames import UP, Array, length, wrap
 from so101_core.joints import ELBOW, GRIPPER, ROLL
 from so101_core.kinematics import ArmModel
 from so101_core.trajectory import Trajectory, through
@@ -20,22 +21,30 @@ _SLACK = 0.01
 _CHECK_PERIOD = 0.06
 _LINE_STEP = 0.02
 _UNFOLD = 0.8
+_WARY_ROLL = 1.0  # rad/s
 
 
 class PathPlanner:
-    def __init__(self, model: ArmModel, config: Config) -> None:
-        self.model = model
+    def __init__(self, model: ArmModel, config: Config, roll_in_doubt: bool = False) -> None:
+        """With its zero in doubt, the roll may meet its stop anywhere, so it turns slowly."""
+        self.model, self._roll_in_doubt = model, roll_in_doubt
         self.collisions = CollisionModel(model)
         self._config = config
+        poses = np.array([config.arm.home, config.arm.park])
+        if model.camera_side < 0:
+            poses[0, ROLL] = wrap(poses[0, ROLL] + math.pi)
         # An alignment may have taken some travel away.
-        poses = np.clip([config.arm.home, config.arm.park], model.lower[:5], model.upper[:5])
+        poses = np.clip(poses, model.lower[:5], model.upper[:5])
         self.home: Array = poses[0]
         self.park: Array = poses[1]
 
     def timed(self, waypoints: Sequence[Array], pace: float = 1.0) -> Trajectory:
         """Through the waypoints, at a share of the configured speed."""
         arm = self._config.arm
-        return through(waypoints, arm.speed * pace, arm.acceleration * pace**2)
+        speeds = np.full(5, arm.speed * pace)
+        if self._roll_in_doubt:
+            speeds[ROLL] = min(speeds[ROLL], _WARY_ROLL)
+        return through(waypoints, speeds, arm.acceleration * pace**2)
 
     def free_move(self, start: Array, goal: Array, pace: float = 1.0) -> Trajectory:
         """From the six measured joints to `goal`. A low pose is left and met from above."""

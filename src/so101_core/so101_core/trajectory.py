@@ -67,7 +67,7 @@ class Trajectory:
 
 
 def through(
-    waypoints: Sequence[Array], speed: float, acceleration: float, at_least: float = 0.1
+    waypoints: Sequence[Array], speed: float | Array, acceleration: float, at_least: float = 0.1
 ) -> Trajectory:
     """One smooth motion from rest to rest through the waypoints, as quick as the limits allow.
 
@@ -102,7 +102,7 @@ def _stations(knots: Array) -> Array:
 
 
 def _fastest_rates(
-    path: PchipInterpolator, stations: Array, speed: float, acceleration: float
+    path: PchipInterpolator, stations: Array, speed: float | Array, acceleration: float
 ) -> Array:
     """What speed and bends allow, less what cannot be reached from rest or shed before the end."""
     # The bend jumps at a waypoint, so each step between stations is judged from within.

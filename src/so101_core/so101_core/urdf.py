@@ -1,11 +1,13 @@
 """Reads the URDFs that we ship: boxes, fixed joints, and revolute joints about z."""
 
 import xml.etree.ElementTree as ET
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from so101_core.frames import Array, from_rpy
+from so101_core.mounts import DEFAULT_MOUNT, fit_mount
 from so101_core.resources import resource
 
 
@@ -44,8 +46,17 @@ class Description:
     """Parents come before their children."""
 
 
-def load_description(model: str = "so101") -> Description:
+def urdf_text(model: str, mount: str = DEFAULT_MOUNT, camera: Sequence[float] = ()) -> str:
+    """The arm with this camera mount; see `fit_mount`."""
     robot = ET.parse(resource(f"urdf/{model}.urdf")).getroot()
+    fit_mount(robot, mount, camera)
+    return ET.tostring(robot, encoding="unicode")
+
+
+def load_description(
+    model: str = "so101", mount: str = DEFAULT_MOUNT, camera: Sequence[float] = ()
+) -> Description:
+    robot = ET.fromstring(urdf_text(model, mount, camera))
     colours = {m.attrib["name"]: _numbers(m, "color", "rgba") for m in robot.findall("material")}
     links = [_link(element, colours) for element in robot.findall("link")]
     joints = [_joint(element) for element in robot.findall("joint")]

@@ -9,7 +9,6 @@ from scipy.spatial import KDTree
 
 from so101_core.config import Config
 from so101_core.frames import Array
-from so101_core.kinematics import load_model
 from so101_core.ports import Frame
 from so101_perception.table_map import TableMap, classify
 
@@ -30,7 +29,7 @@ class Starts:
         self._room = (config.cube.size / math.sqrt(2) + _CLEARANCE) / _CELL
         steps = np.arange(self._map.cells) * _CELL
         self._points = np.dstack(np.meshgrid(steps, steps)) + self._map.corner[:2]
-        reach = np.linalg.norm(self._points - load_model(config.arm.model).pan_axis[:2], axis=2)
+        reach = np.linalg.norm(self._points - config.arm.nominal.pan_axis[:2], axis=2)
         off_centre = np.abs(self._points - config.table.centre).max(axis=2)
         inside = off_centre <= config.table.size / 2 - _INSET
         self._workspace = inside & (REACH[0] <= reach) & (reach <= REACH[1])

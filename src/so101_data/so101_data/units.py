@@ -14,7 +14,7 @@ Units = Literal["degrees", "percent"]
 """Of the five arm joints: degrees from the middle of the calibrated range, or -100 to 100 over it.
 The gripper is 0 to 100 in both."""
 
-_DEGREES_A_TICK = 360 / 4095  # LeRobot's divisor; a turn has 4096
+DEGREES_A_TICK = 360 / 4095  # LeRobot's divisor; a turn has 4096
 
 
 def parse_units(text: str | None) -> Units | None:
@@ -29,7 +29,7 @@ def from_ticks(ticks: ArrayLike, calibration: Calibration, units: Units = "degre
     read = np.asarray(ticks, dtype=float)
     share = np.clip((read - low) / (high - low), 0, 1)
     share = np.where(mirrored, 1 - share, share)
-    degrees = (read - (low + high) / 2) * _DEGREES_A_TICK
+    degrees = (read - (low + high) / 2) * DEGREES_A_TICK
     values = 200 * share - 100 if parse_units(units) == "percent" else degrees
     values[..., GRIPPER] = 100 * share[..., GRIPPER]
     return np.asarray(values)
@@ -43,7 +43,7 @@ def to_ticks(values: ArrayLike, calibration: Calibration, units: Units = "degree
     share[..., GRIPPER] = given[..., GRIPPER] / 100
     ticks = low + np.where(mirrored, 1 - share, share) * (high - low)
     if parse_units(units) != "percent":
-        ticks[..., :GRIPPER] = (given / _DEGREES_A_TICK + (low + high) / 2)[..., :GRIPPER]
+        ticks[..., :GRIPPER] = (given / DEGREES_A_TICK + (low + high) / 2)[..., :GRIPPER]
     return np.asarray(np.round(ticks))
 
 

@@ -1,5 +1,6 @@
 """Calibrations that are valid but wrong, as far as the registers show."""
 
+from so101_core.alignment import alignment_path
 from so101_core.joints import GRIPPER, JOINTS
 from so101_diagnostics.examination import Examination, Finding, finding
 from so101_hardware import sts3215 as sts
@@ -20,6 +21,7 @@ def check_settings(exam: Examination) -> list[Finding]:
                 f"The {JOINTS[joint]} servo's motor and sensor are set to opposite directions."
             )
             return [finding("inverted", joint, evidence, CALIBRATE)]
+    exam.expectation.vet(exam.expectation.in_use(read_calibration(exam.bus)))
     return []
 
 
@@ -42,17 +44,37 @@ def check_calibration(exam: Examination) -> list[Finding]:
             return [finding("range_too_wide", flaw.joint, f"{flaw.text}.", CALIBRATE)]
         next_step = f"The sweep was cut short, or the joint was jammed then. {CALIBRATE}"
         return [finding("calibration_mismatch", flaw.joint, f"{flaw.text}.", next_step)]
+    exam.unchecked.extend(_unknown_roll(exam, calibration))
     backwards = (runs_backwards(exam, calibration, joint) for joint in range(GRIPPER))
     return [found for found in backwards if found]
 
 
+def _unknown_roll(exam: Examination, calibration: Calibration) -> list[str]:
+    fits = exam.expectation.fits
+    if _was_proved(exam, calibration) or (
+        fits and alignment_path(fits, calibration.identity).exists()
+    ):
+        return []
+    return [
+        (
+            "wrist_roll's zero, which LeRobot puts wherever the wrist was held. The bus cannot "
+            "tell where that was. 'so101 align' finds it, and nothing should pick before that."
+        )
+    ]
+
+
+def _was_proved(exam: Examination, calibration: Calibration) -> bool:
+    history = exam.expectation.store.history() if exam.expectation.store else []
+    return any(r.origin == "calibrated" and r.calibration == calibration for _, r in history)
+
+
 def runs_backwards(exam: Examination, calibration: Calibration, joint: int) -> Finding | None:
     """On a standard arm. One that is built otherwise must have proved it in `calibrate`."""
-    servo, store = SERVO_IDS[joint], exam.expectation.store
+    servo = SERVO_IDS[joint]
     reversed_servo = bool(exam.bus.read(sts.PHASE, [servo])[servo] & sts.REVERSE_PHASE_BITS)
-    history = store.history() if store else []
-    proved = any(r.origin == "calibrated" and r.calibration == calibration for _, r in history)
-    if proved or reversed_servo == bool(calibration.joints[joint].drive_mode):
+    if _was_proved(exam, calibration) or reversed_servo == bool(
+        calibration.joints[joint].drive_mode
+    ):
         return None
     evidence = (
         f"The {JOINTS[joint]} servo is set to turn backwards, and the calibration does not know."

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from so101_core.config import Config
 from so101_core.errors import BadInputError, BusLostError, BusyError
-from so101_core.kinematics import load_model
 from so101_core.owner import Owner
 from so101_core.ports import Camera, Clock
 from so101_diagnostics import calibration_checks, gripper_checks, mechanics, vitals, wiring
@@ -53,7 +52,7 @@ def diagnose(
         bus = ServoBus(connect())
     except (BadInputError, BusyError) as error:
         return Diagnosis([_no_port(error)], [])
-    model = load_model(config.arm.model)
+    model = config.arm.nominal
     exam = Examination(bus, clock, config, model, expectation, owner, wrist_camera)
     try:
         for step, check in STEPS.items():

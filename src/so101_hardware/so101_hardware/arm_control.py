@@ -2,10 +2,13 @@
 
 A servo is a soft spring between its goal and its shaft, so moving the goal asks for a torque:
 
-    goal = reference + (gravity + inertia * a + damping * v + friction) / stiffness + trim
+    goal = reference + lead + (gravity + inertia * a + damping * v + friction) / stiffness
+           + feedback * error + trim
 
+The lead makes up for the servo's dead time and its ramp. The gear's friction is nearly as large as
+the load, so it is fed forward the way the joint must turn, also when only an error asks for that.
 The trim is a slow, bounded integral of the tracking error, for what the model gets wrong.
-A plain motion has neither: its goal is the reference.
+A plain motion has none of these: its goal is the reference.
 """
 
 import math
@@ -37,6 +40,14 @@ _SETTLE_TIME, _GOAL_TIME = 0.25, 1.0
 
 LARGEST_STEP = 0.35
 """Radians by which a command may outrun the speed limit, to be slowed down. More is refused."""
+
+_RAMP = 100 * sts.FASTEST_RAMP * sts.TICK  # rad/s^2
+_SENDING_TIME = 0.004  # s from a reading until its goal is in force, beyond the look-ahead
+_FEEDBACK = 1.5  # on top of the servo's own gain
+_FRICTION_SHARE = 0.85  # Feeding forward more than there is would make the joint hunt.
+_SLIDING = 0.05  # rad/s at which friction is fed forward in full
+_CATCH_UP = 8.0  # 1/s; turns an error into the speed that would close it
+_DEAD_BAND = 1.5 * sts.TICK
 
 _TRIM_RATE = 5.0  # 1/s
 _TRIM_LIMIT = 0.06
@@ -210,7 +221,9 @@ class ArmControl:
         self.reference, self._trim = measured[:5].copy(), np.zeros(5)
         self.plain = self._was_plain = False
 
-    def update(self, now: float, dt: float, measured: Array, stiffness: Array) -> Array:
+    def update(
+        self, now: float, dt: float, measured: Array, stiffness: Array, volts: float
+    ) -> Array:
         if self._backing is None:
             self._supervise(now, measured)
             self._trail.extend(Mark(measured[:5], self.reference, self._trim), dt, self.moving)
@@ -220,11 +233,9 @@ class ArmControl:
         self.heading += (self._velocity - self.heading) * (dt / (_HEADING_TIME + dt))
         # Stretched out, the links double the motor's inertia. Left out, they overshoot by degrees.
         links = self.torques.model.link_inertias(self.reference) if acceleration.any() else 0.0
-        motion = (
-            (self.torques.inertia + links) * acceleration
-            + self.torques.damping * self._velocity
-            + self.torques.friction * np.tanh(self._velocity / 0.05)
-        )
+        motion = (self.torques.inertia + links) * acceleration + self.torques.damping(
+            volts
+        ) * self._velocity
         if self.plain:
             self.goal, self._was_plain = self.reference, True
         elif self._soft is None:
@@ -241,6 +252,7 @@ class ArmControl:
         self.gravity = self.torques.gravity(self.reference if soft.bare else measured, soft.payload)
         if soft.guided:
             self.reference = law.dragged(self.reference, measured, self.gravity, stiffness)
+        motion = motion + self._friction(self._velocity)
         torque = law.torque(self.reference - measured, self.gravity, motion, stiffness)
         return measured + torque / stiffness
 
@@ -259,10 +271,18 @@ class ArmControl:
             np.minimum(lifting, 0) - _TRIM_LIMIT,
             np.maximum(lifting, 0) + _TRIM_LIMIT,
         )
-        torque = self.gravity + motion + self._surplus
+        off = (not self._trim_pause) * (error - error.clip(-_DEAD_BAND, _DEAD_BAND))
+        speed = self._velocity
+        torque = self.gravity + motion + self._friction(speed + _CATCH_UP * off) + self._surplus
+        lead = speed * (_SENDING_TIME + self.torques.dead_time + np.abs(speed) / (2 * _RAMP))
         self._surplus = self._surplus * math.exp(-dt / _SURPLUS_TIME)
         self._handover *= math.exp(-dt / _ENGAGE_TIME)
-        return np.asarray(self.reference + torque / stiffness + self._trim + self._handover)
+        shift = lead + torque / stiffness + _FEEDBACK * off + self._trim + self._handover
+        return np.asarray(self.reference + shift)
+
+    def _friction(self, speed: Array) -> Array:
+        full = self.torques.friction_under(self.gravity)
+        return np.asarray(_FRICTION_SHARE * full * np.tanh(speed / _SLIDING))
 
     def _end_backing(self, collision: CollisionError, mark: Mark, measured: Array) -> None:
         short = measured[:5] - mark.measured

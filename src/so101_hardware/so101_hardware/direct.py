@@ -1,4 +1,4 @@
-"""The Clock and Arm ports for a process that holds the driver itself."""
+"""The Arm port for a process that holds the driver itself."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,37 +8,13 @@ import numpy as np
 from so101_core.errors import CancelledError, So101Error
 from so101_core.frames import Array
 from so101_core.joints import GRIPPER
-from so101_core.ports import Clock, Efforts, GripResult, Work
+from so101_core.ports import Clock, Efforts, GripResult
 from so101_core.trajectory import Trajectory
 from so101_hardware.driver import PERIOD, Driver
 from so101_hardware.motion import Motion
 from so101_hardware.parking import WAKING_TIME
 
 _LONGEST_RETUNING = 2.0
-
-
-class DrivingClock:
-    """Ticks the driver while its user sleeps. `costs` is for a clock that work does not move."""
-
-    def __init__(
-        self, clock: Clock, driver: Driver, costs: dict[Work, float] | None = None
-    ) -> None:
-        self._clock, self._driver, self._costs = clock, driver, costs or {}
-        self._next_tick = clock.now()
-
-    def now(self) -> float:
-        return self._clock.now()
-
-    def sleep(self, seconds: float) -> None:
-        end = self.now() + seconds
-        while self._next_tick <= end + 1e-9:
-            self._clock.sleep(max(0.0, self._next_tick - self.now()))
-            self._driver.tick(self.now())
-            self._next_tick = max(self._next_tick + PERIOD, self.now())
-        self._clock.sleep(max(0.0, end - self.now()))
-
-    def spent(self, work: Work) -> None:
-        self.sleep(self._costs.get(work, 0.0))
 
 
 @contextmanager
@@ -49,10 +25,9 @@ def stiff_afterwards(driver: Driver, clock: Clock) -> Iterator[None]:
     finally:
         if driver.arm.softness is not None:
             driver.stop(CancelledError("The soft mode has ended."))
-        driving = DrivingClock(clock, driver)
         deadline = clock.now() + _LONGEST_RETUNING
         while driver.retuning and clock.now() < deadline:
-            driving.sleep(PERIOD)
+            clock.sleep(PERIOD)
 
 
 class DirectArm:
@@ -68,7 +43,7 @@ class DirectArm:
         return self._driver.history.at(time)
 
     def follow(self, trajectory: Trajectory) -> None:
-        self._wait(self._driver.follow(trajectory))
+        self._wait(self._driver.follow(trajectory, awaited=True))
 
     def stream(self, trajectory: Trajectory) -> None:
         self._driver.follow(trajectory)

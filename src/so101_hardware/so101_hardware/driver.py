@@ -1,18 +1,21 @@
 """The servo driver: one sync read and one sync write a cycle. Call `tick` at RATE."""
 
+import functools
 import math
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from typing import Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 
 from so101_core.alignment import stored_alignment
 from so101_core.config import Config
-from so101_core.errors import BusLostError, BusyError, ServoFaultError, So101Error
+from so101_core.errors import BusLostError, BusyError, CollisionError, ServoFaultError, So101Error
 from so101_core.frames import Array
 from so101_core.history import JointHistory
-from so101_core.joints import GRIPPER
+from so101_core.joints import GRIPPER, ROLL
 from so101_core.kinematics import ArmModel
 from so101_core.paths import PathPlanner
 from so101_core.trajectory import Trajectory
@@ -29,6 +32,7 @@ from so101_hardware.identify import Expectation, identify
 from so101_hardware.monitor import Monitor
 from so101_hardware.motion import Motion
 from so101_hardware.power import LASTING_DUTY, Power, by_id, is_limp
+from so101_hardware.seam import require_roll_within_travel
 from so101_hardware.softness import Softness
 from so101_hardware.torques import TorqueModel
 
@@ -38,6 +42,7 @@ PERIOD = 1 / RATE
 _RETRY_PERIOD = 0.5
 _LEAD_TIME, _MOST_LEAD = 0.1, 0.36
 _SLOWEST_STEERING = 20
+_ROLL_HINT = "If that was the wrist's own stop, its zero is off: run 'so101 align'."
 _ANY_ARM = Expectation()
 
 
@@ -50,7 +55,24 @@ def steering_period(fps: float) -> float:
     return 1 / (fps * math.ceil(_SLOWEST_STEERING / fps))
 
 
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+def _atomic(
+    method: Callable[Concatenate["Driver", _Arguments], _Result],
+) -> Callable[Concatenate["Driver", _Arguments], _Result]:
+    @functools.wraps(method)
+    def locked(self: "Driver", /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+        with self._lock:
+            return method(self, *args, **kwargs)
+
+    return locked
+
+
 class Driver:
+    """One thread may tick it while another commands it."""
+
     def __init__(
         self,
         bus: ServoBus,
@@ -65,6 +87,7 @@ class Driver:
         """
         self._bus, self._model, self._config = bus, model, config
         self._expectation, self._now = expectation, now
+        self._lock = threading.RLock()
         self._power = Power(bus, config.arm.p_gain)
         self.history = JointHistory()
         self.monitor = Monitor(bus, now, config.arm.rest_temperature)
@@ -106,6 +129,7 @@ class Driver:
         """As measured, with the alignment's correction."""
         return self.aligned(self.monitor.ticks())
 
+    @_atomic
     def cycle(self) -> Cycle:
         if self._gains is None:
             registers = sts.P_GAIN, sts.I_GAIN, sts.D_GAIN
@@ -136,10 +160,14 @@ class Driver:
         if self._lent or self._parking is not None or not self._engaged:
             raise BusyError("The arm is being parked or examined. Wait for that to end.")
 
-    def follow(self, trajectory: Trajectory, delay: float = 0.0) -> Motion:
+    @_atomic
+    def follow(self, trajectory: Trajectory, delay: float = 0.0, awaited: bool = False) -> Motion:
         self.check()
-        return self.arm.follow(trajectory, self._now + delay)
+        motion = self.arm.follow(trajectory, self._now + delay)
+        motion.awaited |= awaited
+        return motion
 
+    @_atomic
     def steer(self, ticks: Array, seconds: float) -> Motion:
         """Take the servos' goals to these within so long, with nothing fed forward.
 
@@ -156,10 +184,12 @@ class Driver:
         self.gripper.move(float(angles[GRIPPER]))
         return motion
 
+    @_atomic
     def grip(self, position: float, effort: float | None = None) -> Motion:
         self.check()
         return self.gripper.move(position, effort)
 
+    @_atomic
     def soften(self, softness: Softness) -> None:
         """Until `stiffen`, `stop`, parking or a fault."""
         self.check()
@@ -168,20 +198,24 @@ class Driver:
         self.arm.soften(softness, self.joints(), self._stiffness())
         self._power.retune(softness.gain)
 
+    @_atomic
     def stiffen(self) -> None:
         self.arm.stiffen(self.joints())
         self._power.retune(None)
 
+    @_atomic
     def use(self, dynamics: Dynamics) -> None:
         """Feed these forward, and judge collisions by them."""
         self.arm.torques = TorqueModel(self._model, dynamics, self.alignment.zeros)
         self.effort = EffortObserver(self.arm.torques, self._config.arm.collision_force)
 
+    @_atomic
     def halt(self, reason: So101Error) -> None:
         """End the movers' motions with this reason, and hold the pose. Parking goes on."""
         if self._parking is None:
             self._end_motions(reason)
 
+    @_atomic
     def stop(self, reason: So101Error) -> None:
         """End every motion with this reason, and any soft mode, and hold the pose."""
         self._end_motions(reason)
@@ -195,20 +229,24 @@ class Driver:
         """Fold the arm, then let go. If this fails, the torque is still on."""
         if self._parked:
             return Motion(done=True)
-        if self._parking is None:
-            if not self._engaged:
-                raise self.fault or BusyError("Another program has the servos' port.")
-            self.stiffen()
-            path = self.paths.free_move(self.joints(), self.paths.park, parking.PACE)
-            self._parking = parking.Parking(self.arm.follow(path, self._now))
-        return self._parking.motion
+        if (under_way := self._parking) is not None:
+            return under_way.motion
+        if not self._engaged:
+            raise self.fault or BusyError("Another program has the servos' port.")
+        self.stiffen()
+        path = self.paths.free_move(self.joints(), self.paths.park, parking.PACE)
+        with self._lock:  # only now, since planning takes several cycles
+            self._parking = self._parking or parking.Parking(self.arm.follow(path, self._now))
+            return self._parking.motion
 
+    @_atomic
     def wake(self) -> None:
         """Switch a parked arm's torque on where it lies, unless it is cooling."""
         if self._parked and not (self._resting or self._lent):
             self._parked = False
             self._engage_again()
 
+    @_atomic
     def lend_port(self) -> None:
         """Close the port for another program, until `take_port_back`. The servos hold."""
         self.close()
@@ -221,11 +259,17 @@ class Driver:
     def lent(self) -> bool:
         return self._lent
 
+    @_atomic
     def close(self) -> None:
         """Give up the port. Powered servos keep their pose."""
+        engaged = self._engaged
         self._disengage(BusLostError("The servo driver has given up its port."))
+        if engaged:
+            with suppress(So101Error):
+                self._power.hand_back()
         self._bus.close()
 
+    @_atomic
     def tick(self, now: float) -> None:
         dt, self._now = min(max(now - self._now, 0.0), 5 * PERIOD), now
         if self._lent:
@@ -264,17 +308,21 @@ class Driver:
             self.on_cycle()
 
     def _adopt(self, calibration: Calibration) -> None:
-        model, arm = self._model, self._config.arm
-        self.calibration, self.map = calibration, JointMap(calibration, model)
-        fits = self._expectation.fits if self._expectation.aligned else None
-        self.alignment = aligned = stored_alignment(fits, calibration.identity)
-        self.paths = PathPlanner(aligned.model(self._config), aligned.config(self._config))
+        config, arm, expected = self._config, self._config.arm, self._expectation
+        self.calibration, self.map = calibration, JointMap(calibration, self._model)
+        fits = expected.fits if expected.aligned else None
+        bind = config if expected.whole_config else None
+        self.alignment = aligned = stored_alignment(fits, calibration.identity, bind)
+        model = aligned.model(config)
+        self.paths = PathPlanner(model, aligned.config(config), roll_in_doubt=not aligned.fitted)
         self._correct()
         zeros = np.append(aligned.zeros, 0.0)
-        lower = np.maximum(model.lower, self.map.lower + zeros)
-        upper = np.minimum(model.upper, self.map.upper + zeros)
+        lower, upper = self.map.lower + zeros, self.map.upper + zeros
+        # The roll's range is the whole turn, which says nothing of its stops.
+        lower[ROLL] = max(lower[ROLL], model.lower[ROLL])
+        upper[ROLL] = min(upper[ROLL], model.upper[ROLL])
         self._range = lower, upper
-        self.arm = ArmControl(TorqueModel(model), lower[:5], upper[:5], arm.max_speed)
+        self.arm = ArmControl(TorqueModel(self._model), lower[:5], upper[:5], arm.max_speed)
         fits = self._expectation.fits if self._expectation.with_dynamics else None
         self.use(stored_dynamics(fits, calibration.identity))
         self.gripper = GripperControl(lower[GRIPPER], upper[GRIPPER], arm.grip_effort)
@@ -285,6 +333,7 @@ class Driver:
 
     def _engage(self) -> None:
         self._adopt(identify(self._bus, self._model, self._expectation))
+        require_roll_within_travel(self.map, self._bus, self.alignment)
         # From now on no other arm will do, should one appear on this port.
         self._expectation = replace(self._expectation, calibration=self.calibration)
         ticks = self._power.switch_on(self.map)
@@ -344,6 +393,8 @@ class Driver:
         if watching and (
             collision := self.effort.collision(joints, arm.heading, arm.clear_of_stops())
         ):
+            if collision.joint == ROLL and not self.alignment.fitted:
+                collision = CollisionError(f"{collision} {_ROLL_HINT}")
             arm.back_off(collision, self._now, joints)
 
     def _command(self, dt: float) -> None:
@@ -355,8 +406,8 @@ class Driver:
         elif dt:
             self._feel(dt, joints)
         goals = np.append(
-            self.arm.update(self._now, dt, joints, stiffness),
-            self.gripper.update(self._now, joints[GRIPPER], jaw_stiffness),
+            self.arm.update(self._now, dt, joints, stiffness, self.monitor.volts()),
+            self.gripper.update(self._now, joints[GRIPPER], jaw_stiffness, self._config.arm.p_gain),
         )
         self._goals = self.map.ticks(goals - self._correction)
         self._bus.send(sts.GOAL_POSITION, by_id(self._goals))

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 from rclpy.callback_groups import ReentrantCallbackGroup
 from std_srvs.srv import SetBool, Trigger
 
+from so101_core.config import load_config
 from so101_core.errors import (
     BadInputError,
     BusLostError,
@@ -18,11 +20,11 @@ from so101_core.errors import (
     So101Error,
     StoppedError,
 )
-from so101_core.kinematics import load_model
 from so101_hardware import softness, stop_line
 from so101_hardware.bus import ServoBus
 from so101_hardware.controllers_node import Controllers
 from so101_hardware.driver import PERIOD, Driver
+from so101_hardware.follower import FLAG, FollowerCheck
 from so101_hardware.following_node import BeneathRos2Control
 from so101_hardware.identify import expectation_from
 from so101_hardware.link import SerialLink
@@ -74,7 +76,12 @@ class DriverNode(So101Node):
         """Waits this many seconds for the port to appear and the servos to answer."""
         names = self.setting("calibration", ""), self.setting("fits", "")
         expectation = expectation_from(*(Path(name) if name else None for name in names))
-        model, deadline = load_model(self.config.arm.model), time.monotonic() + patience
+        confirmed, twin = self.setting("follower", False), self.setting("twin", False)
+        if not twin:
+            flag = f"{FLAG} (or follower:=true to ros2 launch)"
+            check = FollowerCheck(self.get_logger().warning, confirmed=confirmed, flag=flag)
+            expectation = replace(expectation, vet=check, whole_config=self.config != load_config())
+        model, deadline = self.config.arm.nominal, time.monotonic() + patience
         while not Path(port).exists() and time.monotonic() < deadline:
             time.sleep(0.05)
         bus = ServoBus(SerialLink(port, self.config.arm.baud_rate))

@@ -12,7 +12,7 @@ from so101_core.frames import Array
 from so101_core.joints import ARM_JOINTS
 from so101_core.json_file import load_versioned, save_versioned
 
-FORMAT, VERSION = "so101-dynamics", 1
+FORMAT, VERSION = "so101-dynamics", 2
 
 _Scale = Annotated[Real, Field(ge=0.3, le=3)]
 _Zero = Annotated[Real, Field(ge=-0.6, le=0.6)]
@@ -26,7 +26,11 @@ class Drive(Section):
     inertia: Annotated[Real, Field(ge=0.005, le=0.1)] | None = None
     damping: Annotated[Real, Field(ge=0.1, le=3)] | None = None
     """With the back-EMF's."""
-    friction: Annotated[Real, Field(ge=0, le=0.4)] | None = None
+    friction: Annotated[Real, Field(ge=0, le=0.6)] | None = None
+    """With no load."""
+    load_friction: Annotated[Real, Field(ge=0, le=2)] | None = None
+    """Further friction, as a share of the load. Version 1 lacks this and the dead time."""
+    dead_time: Annotated[Real, Field(ge=0, le=0.1)] | None = None
     backlash: Annotated[Real, Field(ge=0, le=0.05)] | None = None
     """The part that the encoder sees."""
 

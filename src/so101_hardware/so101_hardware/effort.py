@@ -20,13 +20,11 @@ _SMOOTHING, _MEMORY = 0.025, 0.25  # seconds
 _NOISE = 0.22  # N*m, from stiction, free play and the coarse speed reading
 _DOUBT, _DOUBT_WHEN_FITTED = 0.6, 0.35
 """The share of an expected torque by which the model may be wrong."""
-_SPEED_DOUBT = 0.1 * sts.DAMPING
+_SPEED_DOUBT = 0.06  # N*m*s/rad
 _LOAD = 3.0
 """Newtons of weight on the fingertips that may come to bear at any time."""
 _SLOW_FACTOR = 2.0
 _LEAST_GRAVITY = 0.02
-_HIGH_VOLTS = 9.0
-"""Above this it is a 12 V servo, which turns about as fast as the 7.4 V one at the same duty."""
 _CYCLES = 2
 _LEVER_CYCLES = 10
 
@@ -45,11 +43,10 @@ class EffortObserver:
 
     def update(self, dt: float, duty: Array, volts: float, speed: Array, gravity: Array) -> None:
         torques = self._torques
-        volts *= 7.4 / 12 if volts > _HIGH_VOLTS and not torques.fitted else 1
         acceleration = 0.0 if self._now is None else (speed - self._speed) / dt
-        motion = torques.inertia * acceleration + torques.friction * np.sign(speed)
+        motion = torques.inertia * acceleration + torques.friction_under(gravity) * np.sign(speed)
         self._speed = speed
-        gap = torques.stall_torque(duty, volts) - torques.damping * speed - gravity - motion
+        gap = torques.stall_torque(duty, volts) - torques.damping(volts) * speed - gravity - motion
         sample = np.array([gap, gravity, motion + sts.VISCOUS_FRICTION * speed])
         if self._now is None:
             self._now, self._lately = sample, sample.copy()
@@ -88,5 +85,6 @@ class EffortObserver:
         return CollisionError(
             f"{ARM_JOINTS[joint]} met {torques[kind, joint]:.2f} N*m that it should not have, and "
             f"{limits[kind, joint]:.2f} are allowed. The arm has backed off. Clear its way; if it "
-            "touched nothing, raise arm.collision_force."
+            "touched nothing, raise arm.collision_force.",
+            joint,
         )

@@ -56,7 +56,7 @@ class GripperControl:
                 self._target = measured
             self._motion.finish(reason)
 
-    def update(self, now: float, measured: float, stiffness: float) -> float:
+    def update(self, now: float, measured: float, stiffness: float, gain: int) -> float:
         gap = float(self._target - measured)
         if self._progress is None or abs(measured - self._progress[1]) > _STALL_TRAVEL:
             self._progress = now, measured
@@ -66,4 +66,6 @@ class GripperControl:
             self._motion.finish()
         # Keeping the goal a fixed way ahead of the jaw keeps the force, even if the cube shifts.
         lead = _TRAVEL_LEAD if self.moving else self._effort / stiffness
+        if not self.moving:  # It must not trip once the driver has gone, and its limit with it.
+            lead = min(lead, TORQUE_LIMIT / 1000 / (sts.DUTY_PER_RADIAN * gain))
         return measured + max(-lead, min(lead, gap))

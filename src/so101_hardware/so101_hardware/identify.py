@@ -1,5 +1,6 @@
 """Makes sure of what is on the bus before anything is written to it."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,6 +35,10 @@ class Expectation:
     """False to have the joints as measured, whatever alignment is kept."""
     with_dynamics: bool = True
     """False while they are measured anew."""
+    whole_config: bool = True
+    """False if the configuration cannot be the one that the arm was aligned with."""
+    vet: Callable[[Calibration], None] = lambda _calibration: None
+    """Raises if the arm with this calibration is not to be driven."""
 
     def in_use(self, held: Calibration) -> Calibration:
         """The servos hold all of a calibration but the joints' directions."""
@@ -76,8 +81,21 @@ def outside_range(held: Calibration, positions: list[int]) -> tuple[int, str] | 
     return None
 
 
+def refuse_overvoltage(bus: ServoBus, ids: Sequence[int]) -> None:
+    """The servos themselves only raise a flag, and go on driving."""
+    limits, readings = bus.read(sts.MAX_VOLTAGE, ids), bus.readings(ids)
+    for servo in ids:
+        if readings[servo].voltage > limits[servo] / 10:
+            raise ServoFaultError(
+                f"The {JOINTS[SERVO_IDS.index(servo)]} servo gets {readings[servo].voltage:g} V, "
+                f"and may have {limits[servo] / 10:g}. Switch the power off now, and use the "
+                "supply that its label names: 5 to 7.4 V for the standard kit and every leader."
+            )
+
+
 def identify(bus: ServoBus, model: ArmModel, expectation: Expectation) -> Calibration:
     """The calibration to drive this arm by. Raises if it is not fit to be driven."""
+    refuse_overvoltage(bus, SERVO_IDS)
     if expectation.store is not None:
         expectation.store.undo_unfinished(bus)
     held = read_calibration(bus)
@@ -99,4 +117,5 @@ def identify(bus: ServoBus, model: ArmModel, expectation: Expectation) -> Calibr
             raise ServoFaultError(
                 f"The {JOINTS[index]} servo is set to turn backwards. Run 'so101 calibrate'."
             )
+    expectation.vet(calibration)
     return calibration

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from so101_core.frames import Array
+from so101_core.joints import GRIPPER
 from so101_hardware import gripper_control
 from so101_hardware import sts3215 as sts
 from so101_hardware.bus import ServoBus
@@ -33,6 +34,8 @@ class Power:
         """Those that the arm's servos have now."""
         self._wanted_gain, self._soft = p_gain, False
         self.retuning = False
+        self._own_limits = by_id(_FULL_TORQUE)
+        """The limits of torque that the servos have after a power-up."""
 
     def switch_on(self, joints: JointMap) -> tuple[Array, Array]:
         """A limp servo gets its position as its goal; one that holds keeps the goal it has.
@@ -60,13 +63,13 @@ class Power:
         outside = np.clip(positions, joints.lowest, joints.highest) != positions
         self._strength = np.where((enabled != 1) & outside, 0.0, 1.0)
         # Under the lock, settings last until power-off and spare the servos' flash.
-        settings = {
-            sts.LOCK: 1,
-            sts.ACCELERATION: 0,
-            sts.GOAL_VELOCITY: 0,
-        }
-        for register, value in settings.items():
-            bus.ensure(register, dict.fromkeys(SERVO_IDS, value))
+        bus.ensure(sts.LOCK, dict.fromkeys(SERVO_IDS, 1))
+        bus.ensure(sts.GOAL_VELOCITY, dict.fromkeys(SERVO_IDS, 0))
+        # The ramp is worked out when ACCELERATION is written, and from both, whatever they read.
+        for register in (sts.MAX_ACCELERATION, sts.ACCELERATION):
+            bus.send(register, fastest := dict.fromkeys(SERVO_IDS, sts.FASTEST_RAMP))
+            bus.ensure(register, fastest)
+        self._own_limits = bus.read(sts.MAX_TORQUE, SERVO_IDS)
         bus.ensure(sts.P_GAIN, by_id(gains))
         bus.ensure(sts.TORQUE_LIMIT, by_id(_FULL_TORQUE * self._strength))
         bus.ensure(sts.GOAL_POSITION, by_id(goals))
@@ -114,7 +117,12 @@ class Power:
     def switch_off(self) -> None:
         """No goal may follow, since writing one switches the torque on again."""
         self._bus.ensure(sts.TORQUE_ENABLE, dict.fromkeys(SERVO_IDS, 0))
-        self._bus.ensure(sts.TORQUE_LIMIT, by_id(_FULL_TORQUE))
+        self._bus.ensure(sts.TORQUE_LIMIT, self._own_limits)
+
+    def hand_back(self) -> None:
+        """Give the jaw its own limit again. LeRobot sets that only for the next power-up."""
+        jaw = SERVO_IDS[GRIPPER]
+        self._bus.ensure(sts.TORQUE_LIMIT, {jaw: self._own_limits[jaw]})
 
 
 def by_id(values: Array) -> dict[int, int]:

@@ -13,6 +13,7 @@ from so101_core.ports import Clock
 from so101_hardware import sts3215 as sts
 from so101_hardware.bus import ServoBus
 from so101_hardware.calibration import SERVO_IDS
+from so101_hardware.identify import refuse_overvoltage
 
 NUDGE = 40
 """Ticks: more than free play and bending give a joint that is stuck."""
@@ -48,6 +49,7 @@ class Push:
 class Probe:
     def __init__(self, bus: ServoBus, clock: Clock, joint: int) -> None:
         self._bus, self._clock, self._id = bus, clock, SERVO_IDS[joint]
+        refuse_overvoltage(bus, [self._id])
         self._was_on = self._get(sts.TORQUE_ENABLE) == 1
         self._old_goal, self._old_limit = map(self._get, (sts.GOAL_POSITION, sts.TORQUE_LIMIT))
         self.lowest, self.highest = map(self._get, (sts.MIN_POSITION, sts.MAX_POSITION))

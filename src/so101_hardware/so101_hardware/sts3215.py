@@ -85,6 +85,11 @@ STATUS = Register(65)
 MOVING = Register(66)
 TARGET = Register(67, 2, 15)
 CURRENT = Register(69, 2, 15)
+MAX_ACCELERATION = Register(85)
+ACCELERATION_FACTOR = Register(86)
+
+FASTEST_RAMP = 254
+"""For MAX_ACCELERATION and ACCELERATION, in 100 ticks/s^2. LeRobot writes the same."""
 
 MULTI_TURN_PHASE_BIT = 0x10
 NO_CURRENT_PHASE_BIT = 0x20
@@ -104,15 +109,47 @@ def alarm_names(status: int) -> list[str]:
     return [str(alarm.name).lower() for alarm in Alarm if status & alarm]
 
 
-# The 7.4 V servo at its output shaft, as fitted by Rhoban's BAM project.
-TORQUE_CONSTANT = 1.2116  # N*m/A, and V*s/rad
-RESISTANCE = 2.676  # ohm
-ROTOR_INERTIA = 0.0284  # kg*m^2
-DRY_FRICTION = 0.0524  # N*m
-VISCOUS_FRICTION = 0.0591  # N*m*s/rad
 DUTY_PER_RADIAN = 0.166  # for each unit of P_GAIN
-STALL_TORQUE_PER_VOLT = 0.27  # by the datasheet; less than the constants above would give
-DAMPING = TORQUE_CONSTANT**2 / RESISTANCE + VISCOUS_FRICTION
+# At the output shaft, as fitted by Rhoban's BAM project.
+ROTOR_INERTIA = 0.0284  # kg*m^2
+VISCOUS_FRICTION = 0.0591  # N*m*s/rad
+# Of three real arms with 12 V servos; benchmarks/real_arms.py fits them.
+DEAD_TIME = 0.004
+"""Seconds from a goal's arrival until the servo's ramp sets off toward it."""
+DRY_FRICTION = 0.11
+"""N*m that the gear loses with no load, net of the firmware's start-up force."""
+LOAD_FRICTION = (0.51, 0.59, 0.89, 0.45, 0.51, 0.51)
+"""What it loses besides, as a share of the load, in each joint. Those that gravity does not load
+have the median of all."""
+
+
+class Motor(NamedTuple):
+    """One variant's motor, at the output shaft and before the gear's friction."""
+
+    torque_constant: float
+    """N*m/A, and V*s/rad."""
+    resistance: float
+    output_per_volt: float
+    """N*m at stall, after the gear, by the datasheet."""
+
+    @property
+    def back_emf(self) -> float:
+        """N*m*s/rad."""
+        return self.torque_constant**2 / self.resistance
+
+    def stall_torque(self, volts: float) -> float:
+        """N*m at the full duty."""
+        return volts * self.torque_constant / self.resistance
+
+
+MOTOR_7V4 = Motor(1.2116, 2.676, 0.27)  # by BAM
+MOTOR_12V = Motor(2.02, 4.44, 0.245)  # the datasheet's stall current, and real arms' speed
+_HIGHEST_7V4_SUPPLY = 9.0
+
+
+def motor(volts: float) -> Motor:
+    """The variant that this supply is meant for. The model number is the same for both."""
+    return MOTOR_12V if volts > _HIGHEST_7V4_SUPPLY else MOTOR_7V4
 
 
 def stiffness(p_gain: int, volts: float) -> float:
@@ -121,8 +158,7 @@ def stiffness(p_gain: int, volts: float) -> float:
 
 
 def stall_torque(volts: float) -> float:
-    """N*m at the full duty, by the constants above."""
-    return volts * TORQUE_CONSTANT / RESISTANCE
+    return motor(volts).stall_torque(volts)
 
 
 def degrees(ticks: float) -> float:
@@ -131,9 +167,9 @@ def degrees(ticks: float) -> float:
 
 def draws_current(duty: float, volts: float, current: float) -> bool:
     """Whether a stalled motor draws a fair share of what a whole winding would."""
-    return current > 0.2 * duty**2 * volts / RESISTANCE
+    return current > 0.2 * duty**2 * volts / motor(volts).resistance
 
 
 def motor_torque(duty: Array, volts: float, speed: Array) -> Array:
     """N*m before the gear's friction. What does not turn the motor drives current through it."""
-    return (duty * volts - TORQUE_CONSTANT * speed) * (TORQUE_CONSTANT / RESISTANCE)
+    return duty * stall_torque(volts) - motor(volts).back_emf * speed

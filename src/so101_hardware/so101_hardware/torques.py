@@ -28,8 +28,18 @@ class TorqueModel:
         self.strength = dynamics.of_drives("strength", 1.0)
         self.inertia = dynamics.of_drives("inertia", sts.ROTOR_INERTIA)
         self.friction = dynamics.of_drives("friction", sts.DRY_FRICTION)
-        back_emf = self.strength * (sts.DAMPING - sts.VISCOUS_FRICTION)
-        self.damping = dynamics.of_drives("damping", back_emf + sts.VISCOUS_FRICTION)
+        self.load_friction = dynamics.of_drives("load_friction", sts.LOAD_FRICTION[:5])
+        self.dead_time = dynamics.of_drives("dead_time", sts.DEAD_TIME)
+        self._damping = dynamics.of_drives("damping", np.nan)
+
+    def damping(self, volts: float) -> Array:
+        """N*m*s/rad, with the back-EMF's."""
+        nominal = self.strength * sts.motor(volts).back_emf + sts.VISCOUS_FRICTION
+        return np.where(np.isnan(self._damping), nominal, self._damping)
+
+    def friction_under(self, load: Array) -> Array:
+        """N*m that each gear loses while it bears this many."""
+        return self.friction + self.load_friction * np.abs(load)
 
     def gravity(self, q: Array, payload: float = 0.0) -> Array:
         """N*m to hold the pose, with this many kilograms on the fingertips."""

@@ -17,7 +17,6 @@ from std_msgs.msg import Header
 from so101_core.config import Config
 from so101_core.frames import BASE_FRAME, TOOL_FRAME, Array, transform
 from so101_core.joints import ARM_JOINTS, GRIPPER, JOINTS
-from so101_core.kinematics import load_model
 from so101_core.ports import FreeMove
 from so101_moveit.settings import GROUP, moveit_parameters, neighbours
 from so101_ros.convert import pose_msg
@@ -40,9 +39,11 @@ _KEPT: list[Any] = []
 class MoveIt:
     def __init__(self, config: Config, remappings: dict[str, str]) -> None:
         """MoveIt runs on wall time: it fails to start on simulated time, and has no use for it."""
-        self.config, self.model = config, load_model(config.arm.model)
+        self.config, self.model = config, config.arm.nominal
         self.neighbours = neighbours(config.arm.model)
-        parameters = moveit_parameters(config.arm.model)
+        parameters = moveit_parameters(
+            config.arm.model, config.arm.camera_mount, config.arm.camera_pose
+        )
         # The router times the path, with its first and last legs.
         parameters["ompl"]["response_adapters"] = [
             "default_planning_response_adapters/DisplayMotionPath"

@@ -1,19 +1,24 @@
 """Gathers config/moveit/ into the parameters that MoveIt's nodes expect."""
 
 import xml.etree.ElementTree as ET
+from collections.abc import Sequence
 from typing import Any
 
 import yaml
 
+from so101_core.mounts import DEFAULT_MOUNT
 from so101_core.resources import resource
+from so101_core.urdf import urdf_text
 
 GROUP = "arm"
 
 
-def moveit_parameters(model: str = "so101") -> dict[str, Any]:
+def moveit_parameters(
+    model: str = "so101", mount: str = DEFAULT_MOUNT, camera_pose: Sequence[float] = ()
+) -> dict[str, Any]:
     """Laid out as MoveItConfigsBuilder lays them out, for MoveItPy's `config_dict`."""
     return {
-        "robot_description": resource(f"urdf/{model}.urdf").read_text("utf-8"),
+        "robot_description": urdf_text(model, mount, camera_pose),
         "robot_description_semantic": _text(f"{model}.srdf"),
         "robot_description_kinematics": _yaml("kinematics"),
         "robot_description_planning": _yaml("joint_limits"),

@@ -11,7 +11,6 @@ from so101_core.config import Config
 from so101_core.errors import OutOfReachError
 from so101_core.frames import Array
 from so101_core.joints import PAN
-from so101_core.kinematics import load_model
 
 _NEAR_PITCHES, _FAR_PITCHES = np.radians([90]), np.radians([30, 45])
 _WELL_WITHIN, _FAR_BEYOND = 0.2, 0.6
@@ -21,7 +20,7 @@ _ARC_POINTS = 40
 
 def reach_outline(config: Config) -> Array:
     """A closed line on the table, in base_link: the far arc, then the near one."""
-    model = load_model(config.arm.model)
+    model = config.arm.nominal
     limits, collisions = ik.Limits.of(model, ik.GRASP_MARGIN), CollisionModel(model)
     axis = np.array([*model.pan_axis[:2], config.table.height])
     centre = np.array([0, 0, config.cube.size / 2])

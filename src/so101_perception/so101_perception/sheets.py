@@ -7,7 +7,6 @@ import numpy as np
 
 from so101_core.config import FAMILIES, Config
 from so101_core.frames import from_rpy
-from so101_core.kinematics import load_model
 from so101_core.layout import cube_tags, table_tags
 from so101_perception import board
 from so101_perception.page import Page
@@ -40,7 +39,7 @@ def cube_pages(config: Config, paper: str) -> list[Page]:
 
 
 def corner_pages(config: Config, paper: str) -> list[Page]:
-    table, axis = config.table, load_model(config.arm.model).pan_axis
+    table, axis = config.table, config.arm.nominal.pan_axis
     printed = table.tag_size * 1e3 * FAMILIES[config.tags.family][1]
     width, height = max(printed + 6, 76), printed + 30
 

@@ -7,7 +7,6 @@ from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import Path
 
 from so101_core.frames import BASE_FRAME
-from so101_core.kinematics import load_model
 from so101_core.trajectory import Trajectory
 from so101_ros import convert
 from so101_ros.runtime import So101Node
@@ -20,7 +19,7 @@ class PlannedPath:
     """Costs nothing while nobody subscribes."""
 
     def __init__(self, node: So101Node) -> None:
-        self._clock, self._model = node.time, load_model(node.config.arm.model)
+        self._clock, self._model = node.time, node.config.arm.nominal
         self._paths = node.create_publisher(Path, PATH_TOPIC, 5)
 
     def show(self, trajectory: Trajectory) -> None:

@@ -11,7 +11,7 @@ from so101_core.joints import JOINTS
 from so101_core.kinematics import ArmModel
 from so101_core.urdf import Link
 from so101_hardware import sts3215 as sts
-from so101_sim.rig import Rig
+from so101_sim.flaws import Rig
 
 OPTICAL_FROM_MUJOCO = from_rpy((0, 0, 0), (math.pi, 0, 0))
 """A MuJoCo camera looks along -z with y up; an optical frame looks along z with y down."""
@@ -44,7 +44,7 @@ def add_arm(world: ET.Element, model: ArmModel, rig: Rig, friction: float) -> No
             play = math.radians(rig.backlash_deg[JOINTS.index(joint.name)])
             add_drive(body, joint.name, joint.limits, play)
         _fill(body, links[joint.child], rig.mass_scale[index], friction)
-    mount = rig.wrist_camera.mount.matrix() @ OPTICAL_FROM_MUJOCO
+    mount = rig.wrist_camera.error() @ OPTICAL_FROM_MUJOCO
     add(bodies[WRIST_CAMERA_FRAME], "camera", mount, name="wrist")
 
 

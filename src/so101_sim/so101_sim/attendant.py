@@ -33,7 +33,7 @@ class Attendant:
     def next_episode(self) -> None:
         """Draws again what a profile draws for each episode. Things stay where they lie."""
         now = self.twin.scenario
-        conditions = replace(self._draw().conditions, dark_objects=now.conditions.dark_objects)
+        conditions = replace(self._draw().conditions, clutter=now.conditions.clutter)
         self.twin.restage(replace(now, seed=self._seed(), conditions=conditions))
 
     def ask(self, request: Request) -> None:
@@ -58,7 +58,7 @@ class Attendant:
             drawn = self._draw(*([] if with_cube else [Footprint(x, y, 0, across, across)]))
             if math.dist((drawn.plate.x, drawn.plate.y), (now.plate.x, now.plate.y)) > _ELSEWHERE:
                 break
-        conditions = replace(now.conditions, dark_objects=drawn.conditions.dark_objects)
+        conditions = replace(now.conditions, clutter=drawn.conditions.clutter)
         # The hand stays beside the plate, so that the plate's move shows before the hand has gone.
         beside = replace(drawn.plate, x=drawn.plate.x + 0.14)
         hand = replace(self._hand(beside), yaw=math.pi + self._rng.uniform(-0.8, 0.8))

@@ -9,11 +9,13 @@ import numpy as np
 
 from so101_core.config import CameraConfig, Config
 from so101_core.frames import CAMERAS, UP, Array, inverse, transform
+from so101_core.mirroring import flipped
 from so101_core.ports import Frame
 from so101_sim.arm_mjcf import OPTICAL_FROM_MUJOCO
 from so101_sim.easel import Easel
 from so101_sim.optics import Optics
 from so101_sim.scenario import Scenario
+from so101_sim.shadows import ShadowMap
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,7 @@ class Exposure:
     """Its position and quaternion."""
     stage: Stage | None = None
     """None for the renderer's own."""
+    mirrored: bool = False
 
     def looks_like(self, other: "Exposure") -> bool:
         mine, theirs = ((e.camera, e.index, e.stamp, e.covered, e.stage) for e in (self, other))
@@ -53,7 +56,7 @@ class Shutter:
         self.flaws = getattr(scenario.rig, f"{name}_camera")
         self.period: float = 1 / getattr(config.cameras, name).rate
         self.plugged_in = True
-        self.covered = False
+        self.covered = self.mirrored = False
 
     def newest(self, now: float) -> int:
         """The index of the last frame to have arrived. Frame n is exposed at n periods."""
@@ -76,13 +79,15 @@ class Renderer:
         """Pictures that are to be scaled down to `size` are drawn at no more than twice that."""
         self._config, self._size = config, size
         self._load(Stage(model, scenario))
-        self._easel = Easel(self._model, self._data)
+        self._easel = Easel(self._model, self._data, with_depth=self._shadows is not None)
 
     def _load(self, stage: Stage) -> None:
         self.stage, config, scenario = stage, self._config, stage.scenario
         model = stage.model if self._size is None else copy.copy(stage.model)
         self._model, self._data = model, mujoco.MjData(model)
         self._seed = scenario.seed
+        shadows = scenario.conditions.shadows
+        self._shadows = shadows and ShadowMap(model, shadows)
         self._surface = config.table.height + config.cube.size
         self.optics = {
             name: _optics(config.cameras.named(name), name, scenario, self._size)
@@ -105,10 +110,16 @@ class Renderer:
         plane = moved[:3, :3] - np.outer(moved[:3, 3], normal) / height
         motion = optics.pinhole @ plane @ np.linalg.inv(optics.pinhole)
         rng = np.random.default_rng([4, self._seed, CAMERAS.index(exposure.camera), exposure.index])
-        picture = self._easel.draw(exposure.camera, optics.pinhole_size)
+        picture, distances = self._easel.draw(exposure.camera, optics.pinhole_size)
         if exposure.covered:
             picture //= 64
-        return Frame(exposure.stamp, optics.develop(picture, motion, rng), optics.lens)
+        light = depth = None
+        if self._shadows is not None and distances is not None:
+            depth = self._easel.metres(optics.coarse(distances))
+            light = self._shadows.light(self._data, middle, optics.rays, depth)
+        rgb = optics.develop(picture, motion, rng, light, depth)
+        frame = Frame(exposure.stamp, rgb, optics.lens)
+        return flipped(frame) if exposure.mirrored else frame
 
     def open(self) -> None:
         """Does now what would slow the first pictures, and raises if OpenGL is missing."""
@@ -131,11 +142,12 @@ def _optics(
     camera: CameraConfig, name: str, scenario: Scenario, size: tuple[int, int] | None
 ) -> Optics:
     """With fewer pixels, each has the noise and blur that averaging the full ones would leave."""
-    conditions = scenario.conditions
+    conditions, flaws = scenario.conditions, getattr(scenario.rig, f"{name}_camera")
     share = 1.0 if size is None else 2 * max(size[0] / camera.width, size[1] / camera.height)
     if share < 1:
         width, height = (2 * round(share * side / 2) for side in (camera.width, camera.height))
         camera = camera.model_copy(update={"width": width, "height": height})
         noise, blur = conditions.noise_sigma * share / 2, conditions.blur_sigma_px * share / 2
         conditions = replace(conditions, noise_sigma=noise, blur_sigma_px=blur)
-    return Optics(camera, getattr(scenario.rig, f"{name}_camera"), conditions, share < 1)
+        flaws = replace(flaws, defocus_px=flaws.defocus_px * share / 2, jpeg_quality=None)
+    return Optics(camera, flaws, conditions, share < 1)

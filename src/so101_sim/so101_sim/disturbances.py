@@ -111,13 +111,13 @@ class Disturbance:
         end = self._cube.xpos + _SLIDE * direction
         spot = replace(scenario.cube, x=float(end[0]), y=float(end[1]))
         reach = self._twin.arm.reach(apply(inverse(scenario.rig.base.matrix()), end))
-        clutter = [thing.footprint for thing in scenario.conditions.dark_objects]
+        clutter = [thing.footprint for thing in scenario.conditions.clutter]
         return (
             spot.clear_of([scenario.plate, *clutter]),
             CUBE_REACH[0] <= reach <= CUBE_REACH[1],
             math.dist(end, self._tool.xpos) > 0.04,
             bool(np.abs(end[:2] - table.centre).max() <= table.size / 2 - CUBE_INSET),
-            spot.clear_of(fixtures(self._twin.config)),
+            spot.clear_of(fixtures(self._twin.config, scenario.rig)),
         )
 
     def _cube_knocked(self) -> Script:

@@ -4,9 +4,11 @@ import importlib
 import os
 from itertools import product
 from types import ModuleType
+from typing import NamedTuple
 
 import mujoco
 import numpy as np
+from numpy.typing import NDArray
 
 from so101_core.errors import So101Error
 from so101_core.ports import Image
@@ -18,6 +20,11 @@ _ALL = _DYNAMIC, _STATIC
 """What moves is drawn first, since the table is then not filled in behind it."""
 
 
+class Drawing(NamedTuple):
+    rgb: Image
+    depth: NDArray[np.float32] | None
+
+
 class Easel:
     """Use it in one thread at a time. Pictures are upside down, as OpenGL has them.
 
@@ -25,7 +32,10 @@ class Easel:
     a picture of what stands still, and draws anew only the window that holds the rest.
     """
 
-    def __init__(self, model: mujoco.MjModel, data: mujoco.MjData) -> None:
+    def __init__(
+        self, model: mujoco.MjModel, data: mujoco.MjData, with_depth: bool = False
+    ) -> None:
+        self._with_depth = with_depth
         self._gl: mujoco.GLContext | None = None
         self._buffers: dict[tuple[int, int], mujoco.MjrContext] = {}
         self._shown: dict[tuple[int, int], mujoco.MjModel] = {}
@@ -40,9 +50,9 @@ class Easel:
         bodies = model.geom_bodyid
         steered = model.body_mocapid[model.body_rootid[bodies]] >= 0
         self._moves = (model.body_weldid[bodies] != 0) | steered
-        self._backdrops: dict[object, Image] = {}
+        self._backdrops: dict[object, Drawing] = {}
 
-    def draw(self, camera: str, size: tuple[int, int]) -> Image:
+    def draw(self, camera: str, size: tuple[int, int]) -> Drawing:
         if self._model.camera(camera).bodyid != 0:
             return self.draw_whole(camera, size)
         view, model = self._data.camera(camera), self._model
@@ -50,15 +60,30 @@ class Easel:
         key = camera, size, np.concatenate(still, axis=None).tobytes()
         if key not in self._backdrops:
             self._backdrops = {key: self.draw_whole(camera, size, (_STATIC,))}
-        picture = self._backdrops[key].copy()
+        backdrop = self._backdrops[key]
+        whole = Drawing(
+            backdrop.rgb.copy(), None if backdrop.depth is None else backdrop.depth.copy()
+        )
         (left, bottom), (right, top) = window = self._window(camera, size)
         if left < right and bottom < top:
             self._prepare(camera, size, _ALL)
             self._narrow(window, size)
-            picture[bottom:top, left:right] = self._paint(size, right - left, top - bottom)
-        return picture
+            for layer, part in zip(
+                whole, self._paint(size, right - left, top - bottom), strict=True
+            ):
+                if layer is not None:
+                    layer[bottom:top, left:right] = part
+        return whole
 
-    def draw_whole(self, camera: str, size: tuple[int, int], what: tuple[int, ...] = _ALL) -> Image:
+    def metres(self, depth: NDArray[np.float32]) -> NDArray[np.float32]:
+        """Along the camera's axis, from OpenGL's depth values."""
+        limits, extent = self._model.vis.map, self._model.stat.extent
+        near, far = float(limits.znear * extent), float(limits.zfar * extent)
+        return np.asarray(near * far / (near + depth * (far - near)), np.float32)
+
+    def draw_whole(
+        self, camera: str, size: tuple[int, int], what: tuple[int, ...] = _ALL
+    ) -> Drawing:
         self._prepare(camera, size, what)
         return self._paint(size, *size)
 
@@ -83,6 +108,7 @@ class Easel:
         if size not in self._buffers:
             self._model.vis.global_.offwidth, self._model.vis.global_.offheight = size
             self._buffers[size] = mujoco.MjrContext(self._model, mujoco.mjtFontScale.mjFONTSCALE_50)
+            self._buffers[size].readDepthMap = mujoco.mjtDepthMap.mjDEPTH_ZEROFAR
         model, buffer, shown = self._model, self._buffers[size], self._shown.get(size, self._model)
         for texture in range(model.ntex):
             if not np.array_equal(_texels(model, texture), _texels(shown, texture)):
@@ -110,12 +136,13 @@ class Easel:
         for kind in what[1:]:
             mujoco.mjv_addGeoms(*world, kind, self._scene)
 
-    def _paint(self, size: tuple[int, int], width: int, height: int) -> Image:
+    def _paint(self, size: tuple[int, int], width: int, height: int) -> Drawing:
         viewport = mujoco.MjrRect(0, 0, width, height)
         picture = np.empty((height, width, 3), np.uint8)
         mujoco.mjr_render(viewport, self._scene, self._buffers[size])
-        mujoco.mjr_readPixels(picture, None, viewport, self._buffers[size])
-        return picture
+        depth = np.empty((height, width), np.float32) if self._with_depth else None
+        mujoco.mjr_readPixels(picture, depth, viewport, self._buffers[size])
+        return Drawing(picture, depth)
 
     def _window(self, camera: str, size: tuple[int, int]) -> list[list[int]]:
         """The first and the last corner of the pixels in which anything that can move may show."""

@@ -50,6 +50,8 @@ FAULT_KINDS = {
     "overhead_camera_unplugged": FaultKind("it sends no frames"),
     "wrist_camera_covered": FaultKind("its frames are dark"),
     "overhead_camera_covered": FaultKind("its frames are dark"),
+    "wrist_camera_mirrored": FaultKind("its pictures are flipped left to right"),
+    "overhead_camera_mirrored": FaultKind("its pictures are flipped left to right"),
     "cube_removed": FaultKind("the cube is off the table"),
     "plate_removed": FaultKind("the plate is off the table"),
 }

@@ -89,6 +89,7 @@ class Faults:
         for joint, servo in enumerate(self._servos):
             self._uncalibrated(joint)
             settings = {sts.ID: 1, sts.P_GAIN: 32, sts.OVERLOAD_TORQUE: 80, sts.MAX_TORQUE: 1000}
+            settings[sts.MAX_ACCELERATION] = 50
             for register, value in settings.items():
                 self._reflash(servo, register, value)
 
@@ -97,6 +98,8 @@ class Faults:
             self._change(servo, "volts", volts)
 
     def _voltage(self) -> None:
+        for servo in self._servos:  # An arm that had 12 V servos now has the others.
+            self._reflash(servo, sts.MAX_VOLTAGE, 80)
         self._supply(12.0)
 
     def _low_voltage(self) -> None:
@@ -108,7 +111,7 @@ class Faults:
             self._change(self._servos[joint], name, heat)
 
     def _overload(self, joint: int) -> None:
-        self._change_joint(joint, "frictionloss", _SEIZED)
+        self._change(self._servos[joint], "dry_friction", _SEIZED)
         servo = self._servos[joint]
         middle = (servo.get(sts.MIN_POSITION) + servo.get(sts.MAX_POSITION)) // 2
         goal = servo.position() + (400 if servo.position() < middle else -400)
@@ -140,7 +143,7 @@ class Faults:
     def _jam(self, joint: int) -> None:
         """Either the gears have seized, or something pins the link."""
         if self._rng.random() < 0.5:
-            self._change_joint(joint, "frictionloss", _SEIZED)
+            self._change(self._servos[joint], "dry_friction", _SEIZED)
         else:
             angle = self._twin.plant.data.joint(JOINTS[joint]).qpos[0]
             self._change_joint(joint, "range", angle + self._rng.uniform(0, 0.015, 2) * (-1, 1))
@@ -213,6 +216,12 @@ class Faults:
     def _overhead_camera_covered(self) -> None:
         self._change(self._twin.shutters["overhead"], "covered", True)
 
+    def _wrist_camera_mirrored(self) -> None:
+        self._change(self._twin.shutters["wrist"], "mirrored", True)
+
+    def _overhead_camera_mirrored(self) -> None:
+        self._change(self._twin.shutters["overhead"], "mirrored", True)
+
     def _cube_removed(self) -> None:
         self._undo.callback(self._lay_cube, 0.0)
         self._lay_cube(_AWAY)
@@ -225,4 +234,6 @@ class Faults:
     def _plate_removed(self) -> None:
         """Laying the plate anew brings it back too."""
         plate = self._twin.plant.model.geom("plate")
+        if body := int(plate.bodyid[0]):  # It is loose, and takes its print along.
+            plate = self._twin.plant.model.body(body)
         self._change(plate, "pos", plate.pos + np.array([_AWAY, 0, 0]))

@@ -12,8 +12,8 @@ from so101_core.frames import BASE_FRAME, TOOL_FRAME, Array, from_quaternion, tr
 from so101_core.joints import JOINTS, PAN, ROLL
 from so101_sim.arm_mjcf import OPTICAL_FROM_MUJOCO, add, add_drive
 from so101_sim.decimate import decimate
+from so101_sim.flaws import Rig
 from so101_sim.foreign_model import ForeignModel
-from so101_sim.rig import Rig
 
 _CELL, _HAND_CELL = 0.002, 0.0007
 """Of the grid that thins the drawn meshes. The wrist camera sees the hand from close by."""
@@ -73,7 +73,7 @@ def add_foreign_arm(
         bodies[model.joint(JOINTS[ROLL]).bodyid[0]], "body", foreign.hand_from_tool, name=TOOL_FRAME
     )
     camera = model.camera(foreign.camera)
-    error = OPTICAL_FROM_MUJOCO @ rig.wrist_camera.mount.matrix() @ OPTICAL_FROM_MUJOCO
+    error = OPTICAL_FROM_MUJOCO @ rig.wrist_camera.error() @ OPTICAL_FROM_MUJOCO
     add(bodies[camera.bodyid[0]], "camera", _pose(camera) @ error, name="wrist")
     contacts = add(root, "contact")
     for first, second in _excluded(foreign):

@@ -91,15 +91,15 @@ class Judge:
         flat = lean(self._cube.xmat.reshape(3, 3)) <= _MAX_LEAN
         violation = "collision" if self._peak_force > MAX_FORCE else None
         violation = "protection_trip" if self._tripped else violation
-        plate = self._scenario.plate
+        plate = self._plant.data.geom("plate").xpos[:2]
         return Verdict(
             lifted=self._lifted,
             placed=rested and flat and violation is None,
-            error_mm=round(1e3 * math.dist(self._cube.xpos[:2], (plate.x, plate.y)), 2),
+            error_mm=round(1e3 * math.dist(self._cube.xpos[:2], plate), 2),
             violation=violation,
             peak_force_n=round(self._peak_force, 2),
             cube_start_m=self._start,
-            target_m=self._in_base(plate.x, plate.y),
+            target_m=self._in_base(self._scenario.plate.x, self._scenario.plate.y),
         )
 
     def tool_point(self) -> Array:

@@ -25,7 +25,7 @@ def lay(twin: Twin, thing: str, x: float, y: float) -> str:
     spot: Footprint = replace(getattr(scenario, thing), x=x, y=y)
     if np.abs(spot.corners() - config.table.centre).max() > config.table.size / 2:
         raise BadInputError(f"The {thing} would hang over the table's edge. Lay it farther in.")
-    if not spot.clear_of(fixtures(config)):
+    if not spot.clear_of(fixtures(config, scenario.rig)):
         raise BadInputError(f"The {thing} would lie on the base or a corner tag. Lay it aside.")
     if thing == "plate":
         twin.restage(replace(scenario, plate=spot))
@@ -37,7 +37,7 @@ def lay(twin: Twin, thing: str, x: float, y: float) -> str:
 def _lay_cube(twin: Twin, x: float, y: float) -> None:
     """It keeps its turn, and falls the last millimetres, onto whatever lies there."""
     model, data, config = twin.plant.model, twin.plant.data, twin.config
-    cube, objects = data.joint("cube"), twin.scenario.conditions.dark_objects
+    cube, objects = data.joint("cube"), twin.scenario.conditions.clutter
     tallest = max([config.plate.thickness, *(each.height for each in objects)])
     before = cube.qpos.copy()
     cube.qpos[:3] = x, y, config.table.height + tallest + config.cube.size / 2 + _DROP

@@ -9,10 +9,20 @@ import numpy as np
 from so101_core.config import CameraConfig
 from so101_core.frames import Array
 from so101_core.ports import Image, Lens
-from so101_sim.rig import CameraFlaws
+from so101_sim.flaws import CameraFlaws
 from so101_sim.scenario import Conditions
+from so101_sim.shadows import Plane
 
+Picture = cv2.typing.MatLike
+
+_EDGED = cv2.INTER_LINEAR, cv2.BORDER_REPLICATE
 _MOST_SUBFRAMES = 6
+_COARSE = 4
+"""Light and focus are worked out for one pixel in this many, each way."""
+_SHARP_FROM, _MOST_BLURRED_AT = 0.12, 0.05  # m
+_FLICKER_BANDS = 2.0  # in one picture: 100 Hz, over 20 ms of rolling shutter
+_MID_GREY = 135.0  # the mean level that auto-exposure aims for
+_MOST_GAIN = 4.0
 
 
 class Optics:
@@ -20,7 +30,7 @@ class Optics:
         self, config: CameraConfig, flaws: CameraFlaws, conditions: Conditions, halved: bool = False
     ) -> None:
         """Halved pictures are scaled down before the noise and blurs. `lens` is not for them."""
-        self._conditions, self._halved = conditions, halved
+        self._conditions, self._flaws, self._halved = conditions, flaws, halved
         focal = config.height / 2 / math.tan(config.vertical_view / 2)
         self._maps, self.pinhole_size = _lens_maps(
             config.width, config.height, focal, flaws.distortion
@@ -31,35 +41,92 @@ class Optics:
         told = _matrix(focal * flaws.focal_scale, centre + flaws.centre_error_px)
         k1, k2, k3 = flaws.distortion
         self.lens = Lens(
-            config.width, config.height, told, np.array([k1, k2, 0, 0, k3], float), told
+            config.width,
+            config.height,
+            told,
+            np.array([k1 + flaws.k1_error, k2, 0, 0, k3], float),
+            told,
         )
-        """The intrinsics that the owner's calibration would give. Only the distortion is exact."""
+        """The intrinsics that the owner's calibration would give."""
+        step = _COARSE * (1 + halved)
+        self._coarse = np.ascontiguousarray(self._maps[0][step // 2 :: step, step // 2 :: step])
+        flat = (self._coarse - self.pinhole[:2, 2]) * (1, -1) / focal
+        self.rays = np.dstack([flat, np.ones(flat.shape[:2])]).astype(np.float32)
+        """In the optical frame, to a depth of 1: those of a coarse grid of the picture's pixels."""
 
-    def develop(self, upside_down: Image, motion: Array, rng: np.random.Generator) -> Image:
-        """`motion` is the homography by which the pinhole picture shifts during the exposure."""
+    def coarse(self, upside_down: Plane) -> Plane:
+        """What a pinhole picture holds at the rays."""
+        return upside_down[self._coarse[..., 1], self._coarse[..., 0]]
+
+    def develop(
+        self,
+        upside_down: Image,
+        motion: Array,
+        rng: np.random.Generator,
+        light: Plane | None = None,
+        depth: Plane | None = None,
+    ) -> Image:
+        """`motion` is the homography by which the pinhole picture shifts during the exposure.
+
+        `light` and `depth` are those of the rays.
+        """
         image = cv2.remap(upside_down, *self._maps, cv2.INTER_LINEAR)
         step = 1 + self._halved
         from_image = np.diag([step, step, 1.0])
         from_image[:2, 2] = (np.array(self.pinhole_size) - image.shape[1::-1] + step - 1) / 2
         if self._halved:
             image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        conditions, flaws = self._conditions, self._flaws
+        if light is not None:
+            image = self._shade(image, light, rng)
+        if depth is not None and flaws.defocus_px:
+            image = self._defocus(image, depth)
         image = self._smear(image, np.linalg.inv(from_image) @ motion @ from_image)
-        conditions = self._conditions
         if conditions.blur_sigma_px:
             image = cv2.GaussianBlur(image, (0, 0), conditions.blur_sigma_px)
-        if not conditions.noise_sigma:
-            return np.asarray(cv2.convertScaleAbs(image, alpha=conditions.brightness), np.uint8)
-        bank = _noise_bank(image.size)
-        start = int(rng.integers(image.size))
-        noise = bank[start : start + image.size].reshape(image.shape)
-        gain = conditions.noise_sigma / 24
-        image = cv2.addWeighted(image, conditions.brightness, noise, gain, -128 * gain)
-        return np.asarray(image, np.uint8)
+        gain = conditions.brightness * (1 + conditions.flicker * (light is not None))
+        if flaws.auto_exposure:
+            gain = min(_MOST_GAIN, conditions.brightness * _MID_GREY / (image[::8, ::8].mean() + 1))
+        if conditions.noise_sigma:
+            start = int(rng.integers(image.size))
+            noise = _noise_bank(image.size)[start : start + image.size].reshape(image.shape)
+            scale = conditions.noise_sigma / 24
+            image = cv2.addWeighted(image, gain, noise, scale, -128 * scale)
+        else:
+            image = cv2.convertScaleAbs(image, alpha=gain)
+        return np.asarray(image if flaws.jpeg_quality is None else self._compress(image), np.uint8)
 
-    def _smear(self, image: cv2.typing.MatLike, motion: Array) -> cv2.typing.MatLike:
+    def _shade(self, image: Picture, light: Plane, rng: np.random.Generator) -> Picture:
+        """With the lamp's flicker. The brightest band is left as it is, so that nothing clips."""
+        depth, turns = self._conditions.flicker, np.linspace(0, _FLICKER_BANDS, len(light))
+        bands = (1 + depth * np.sin(math.tau * (turns + rng.random()))) / (1 + depth)
+        shares = cv2.convertScaleAbs(light * bands[:, None].astype(np.float32), alpha=255)
+        shares = cv2.resize(cv2.blur(shares, (2, 2)), image.shape[1::-1])
+        return cv2.multiply(image, cv2.cvtColor(shares, cv2.COLOR_GRAY2RGB), scale=1 / 255)
+
+    def _defocus(self, image: Picture, depth: Plane) -> Picture:
+        """A blend of the sharp picture and the most blurred one, with the variance wanted."""
+        nearness = (1 / depth - 1 / _SHARP_FROM) / (1 / _MOST_BLURRED_AT - 1 / _SHARP_FROM)
+        share = cv2.dilate(nearness.clip(0, 1) ** 2, np.ones((3, 3), np.uint8))
+        left, top, width, height = (_COARSE * n for n in cv2.boundingRect(np.uint8(share > 0.01)))
+        part = image[top : top + height, left : left + width]
+        if part.size:
+            share = cv2.resize(share, image.shape[1::-1])[top : top + height, left : left + width]
+            blurred = cv2.GaussianBlur(part, (0, 0), self._flaws.defocus_px)
+            part[:] = cv2.blendLinear(blurred, part, share, 1 - share)
+        return image
+
+    def _smear(self, image: Picture, motion: Array) -> Picture:
         height, width = image.shape[:2]
-        corners = np.array([[[0, 0], [width, 0], [0, height], [width, height]]], float)
-        travel = np.abs(cv2.perspectiveTransform(corners, motion) - corners).max()
+        corners = np.array([[0, 0], [width, 0], [0, height], [width, height]], np.float32)
+        travels = cv2.perspectiveTransform(corners[None], motion)[0] - corners
+        travel, flaws = np.abs(travels).max(), self._flaws
+        # Each row is exposed a little later than the one above it.
+        skew = travels * (corners[:, 1:] / height - 0.5) * flaws.rolling_shutter_s
+        skew /= flaws.exposure_s or 1
+        if np.abs(skew).max() >= 0.25:
+            bent = cv2.getPerspectiveTransform(corners, corners + skew)
+            image = cv2.warpPerspective(image, bent, (width, height), None, *_EDGED)
         if travel < 0.5:
             return image
         count = min(_MOST_SUBFRAMES, 2 + int(travel / 2))
@@ -68,9 +135,14 @@ class Optics:
         mean = image
         for n, share in enumerate(shares):
             warp = (np.eye(3) + share * (motion / motion[2, 2] - np.eye(3)))[:2]
-            moved = cv2.warpAffine(image, warp, (width, height), borderMode=cv2.BORDER_REPLICATE)
+            moved = cv2.warpAffine(image, warp, (width, height), None, *_EDGED)
             mean = cv2.addWeighted(mean, n / (n + 1), moved, 1 / (n + 1), 0) if n else moved
         return mean
+
+    def _compress(self, image: Picture) -> Picture:
+        quality = [cv2.IMWRITE_JPEG_QUALITY, self._flaws.jpeg_quality or 100]
+        data = cv2.imencode(".jpg", cv2.cvtColor(image, cv2.COLOR_RGB2BGR), quality)[1]
+        return cv2.cvtColor(np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR)), cv2.COLOR_BGR2RGB)
 
 
 def distort(radius: Array, k: tuple[float, float, float]) -> Array:

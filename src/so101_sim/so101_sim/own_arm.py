@@ -1,7 +1,6 @@
 """Makes a drawn rig into the arm that `so101 characterize` has measured."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,14 +8,12 @@ from so101_core.frames import Array
 from so101_hardware import sts3215 as sts
 from so101_hardware.dynamics_file import Dynamics
 from so101_hardware.torques import link_scales
-
-if TYPE_CHECKING:
-    from so101_sim.rig import Rig
+from so101_sim.flaws import Rig
 
 _LEAST_PLAY = 0.02  # degrees, since the plant has play in all of its joints or in none
 
 
-def as_measured(rig: "Rig", arm: Dynamics) -> "Rig":
+def as_measured(rig: Rig, arm: Dynamics) -> Rig:
     """What the file leaves unknown stays as it was drawn."""
 
     def known(quantity: str, drawn: Array) -> Array:
@@ -27,13 +24,18 @@ def as_measured(rig: "Rig", arm: Dynamics) -> "Rig":
     strengths = np.where(np.append(relative, False), 1.0, rig.stiffness_scale)
     # The twin hides as much play from its encoders as it shows them.
     backlash = np.degrees(2 * known("backlash", np.radians(rig.backlash_deg) / 2))
+    supply, strengths = arm.supply or rig.supply_v, known("strength", strengths)
+    nominal_damping = strengths * sts.motor(supply).back_emf + sts.VISCOUS_FRICTION
     return replace(
         rig,
-        supply_v=arm.supply or rig.supply_v,
-        stiffness_scale=known("strength", strengths),
+        supply_v=supply,
+        stiffness_scale=strengths,
         mass_scale=rig.mass_scale if arm.masses is None else link_scales(arm.masses),
         backlash_deg=np.maximum(backlash, _LEAST_PLAY) if backlash.any() else backlash,
-        rotor_inertia=known("inertia", np.full(6, sts.ROTOR_INERTIA)),
-        dry_friction=known("friction", np.full(6, sts.DRY_FRICTION)),
+        rotor_inertia=known("inertia", rig.rotor_inertia),
+        damping=known("damping", nominal_damping),
+        dry_friction=known("friction", rig.dry_friction),
+        load_friction=known("load_friction", rig.load_friction),
+        dead_time_s=known("dead_time", rig.dead_time_s),
         heat_capacity=arm.heat_capacity,
     )

@@ -17,7 +17,7 @@ class Profile:
     zero_error_deg: float = 0
     build_error: float = 0
     """Multiplies: masses 15 %, stiffness 20 %, links 0.5 mm, flex up to 0.5 deg per N*m."""
-    zero_drift_sigma_deg: float = 0
+    zero_drift_sigma_deg: float | tuple[float, ...] = 0
     base_error: float = 0
     """Multiplies: 10 mm, 2 deg of yaw, 0.5 deg of tilt."""
     tag_scale: float = 0
@@ -39,6 +39,8 @@ class Profile:
     reply_loss: float = 0
     cube_mass_kg: Range = (0.02, 0.02)
     jaw_friction: Range = (1, 1)
+    homemade: bool = False
+    """Adds what so101_sim/homemade.py draws: the ways in which owners' own rigs differ."""
     arm: Dynamics | None = None
     """Measured values, which replace those drawn."""
 
@@ -107,6 +109,16 @@ PROFILES = {
         ),
     )
 }
+
+
+PROFILES["homemade"] = replace(
+    PROFILES["measured"],
+    name="homemade",
+    zero_drift_sigma_deg=(1, 0.4, 0.4, 0.4, 0.4, 0.4),
+    wrist_camera_mm=5,
+    wrist_camera_deg=4,
+    homemade=True,
+)
 
 
 def profile_named(name: str, arm: Path | str | None = None) -> Profile:

@@ -1,10 +1,13 @@
 """One draw of the flaws that stay with an arm and its cameras."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from so101_core.frames import Array, from_rpy
+from so101_core.config import Config
+from so101_core.frames import Array
+from so101_sim.flaws import CameraFlaws, Displacement, Rig
+from so101_sim.homemade import as_homemade
 from so101_sim.own_arm import as_measured
 from so101_sim.profiles import Profile
 
@@ -14,53 +17,12 @@ _OVERNIGHT_SIGMA_DEG = np.array([1.5, 1.0, 0.55, 1.8, 0, 0])
 _OVERNIGHT_CAMERA_MM, _OVERNIGHT_CAMERA_DEG = 15.0, 1.0
 
 
-@dataclass(frozen=True)
-class Displacement:
-    xyz_mm: Array
-    rpy_deg: Array
-
-    def matrix(self) -> Array:
-        return from_rpy(self.xyz_mm / 1e3, np.radians(self.rpy_deg))
+def rig_seed_of(seed: int, pinned: int | None = None) -> int:
+    """Unless a rig is pinned, ten seeds in a row share one."""
+    return seed // EPISODES_PER_RIG if pinned is None else pinned
 
 
-@dataclass(frozen=True)
-class CameraFlaws:
-    mount: Displacement
-    focal_scale: Array
-    centre_error_px: Array
-    """Both describe the intrinsics that the controller is given."""
-    distortion: tuple[float, float, float]
-    exposure_s: float
-    frame_delay_s: float
-    stamp_delay_s: float
-
-
-@dataclass(frozen=True)
-class Rig:
-    """Arrays run over the six joints, or over the link that each one moves."""
-
-    seed: int
-    supply_v: float
-    backlash_deg: Array
-    zero_error_deg: Array
-    """The measured angle less the true one."""
-    mass_scale: Array
-    stiffness_scale: Array
-    link_error_mm: Array
-    flex_deg_per_nm: Array
-    homing_offsets: Array
-    base: Displacement
-    tag_scale: float
-    wrist_camera: CameraFlaws
-    overhead_camera: CameraFlaws
-    reply_loss: float
-    rotor_inertia: Array | None = None
-    dry_friction: Array | None = None
-    heat_capacity: float | None = None
-    """These three are the datasheet's, unless they were measured on an owner's arm."""
-
-
-def draw_rig(profile: Profile, seed: int) -> Rig:
+def draw_rig(config: Config, profile: Profile, seed: int) -> Rig:
     rng = np.random.default_rng([1, seed])
 
     def within(bound: float | Array, *shape: int) -> Array:
@@ -96,7 +58,15 @@ def draw_rig(profile: Profile, seed: int) -> Rig:
         overhead_camera=camera(profile.overhead_camera_mm, profile.overhead_camera_deg),
         reply_loss=profile.reply_loss,
     )
+    rig = as_homemade(rig, config) if profile.homemade else rig
     return rig if profile.arm is None else as_measured(rig, profile.arm)
+
+
+def as_told(config: Config, rig: Rig) -> Config:
+    """With the one thing that an owner chooses from pictures: which camera mount is fitted."""
+    if rig.camera_mount is None:
+        return config
+    return config.changed("arm", camera_mount=rig.camera_mount, camera_pose=())
 
 
 def a_day_later(rig: Rig) -> Rig:

@@ -14,14 +14,16 @@ import numpy as np
 
 from so101_core.config import FAMILIES, Config
 from so101_core.errors import BadInputError
-from so101_core.frames import Array, apply
-from so101_core.kinematics import load_model
-from so101_core.layout import CUBE_REACH, PLATE_REACH, table_tags
+from so101_core.frames import Array, apply, from_rpy, transform
+from so101_core.layout import CUBE_REACH, PLATE_BORDER, PLATE_REACH, table_tags
+from so101_sim.flaws import Rig
+from so101_sim.homemade import TABLES
 from so101_sim.profiles import Profile
-from so101_sim.rig import EPISODES_PER_RIG, Rig, a_day_later, draw_rig
+from so101_sim.rig import a_day_later, draw_rig, rig_seed_of
 
 CUBE_INSET = 0.04
 _GAP = 0.005
+_CLUTTER_GAP = 0.04  # m from the cube and the plate, for things that stand up
 BEYOND_EPISODES = 2**32
 """No episode has a seed this large."""
 
@@ -41,17 +43,24 @@ class Footprint:
     def corners(self) -> Array:
         return np.asarray(cv2.boxPoints(self._rectangle()), dtype=float) / 1e3
 
-    def clear_of(self, others: list["Footprint"]) -> bool:
-        mine = self._rectangle(_GAP)
+    def clear_of(self, others: list["Footprint"], gap: float = _GAP) -> bool:
+        mine = self._rectangle(gap)
         return not any(cv2.rotatedRectangleIntersection(mine, o._rectangle())[0] for o in others)
 
 
 @dataclass(frozen=True)
-class DarkObject:
+class Clutter:
     footprint: Footprint
     round: bool
     height: float
-    grey: float
+    rgb: tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Shadows:
+    slant: tuple[float, float]
+    """Metres in x and y that a shadow lies from its thing, for each metre of height."""
+    brightness: float
 
 
 @dataclass(frozen=True)
@@ -64,9 +73,12 @@ class Conditions:
     table_grain: float
     lamp: Array | None
     """Where a near lamp hangs, if the light is uneven."""
-    dark_objects: tuple[DarkObject, ...]
+    clutter: tuple[Clutter, ...]
     cube_mass_kg: float
     jaw_friction: float
+    shadows: Shadows | None = None
+    flicker: float = 0.0
+    """The depth of the bands that mains lamps leave in a picture."""
 
 
 @dataclass(frozen=True)
@@ -96,12 +108,12 @@ def draw_scenario(
     day_later: bool = False,
     occupied: Sequence[Footprint] = (),
 ) -> Scenario:
-    """Unless a rig is named, ten seeds in a row share one. Nothing is laid on what is occupied."""
-    rig = draw_rig(profile, seed // EPISODES_PER_RIG if rig_seed is None else rig_seed)
+    """Nothing is laid on what is occupied."""
+    rig = draw_rig(config, profile, rig_seed_of(seed, rig_seed))
     rng = np.random.default_rng([2, seed])
     table = config.table
-    pan_axis = apply(rig.base.matrix(), load_model(config.arm.model).pan_axis)[:2]
-    taken = [*fixtures(config), *occupied]
+    pan_axis = apply(rig.base.matrix(), config.arm.nominal.pan_axis)[:2]
+    taken = [*fixtures(config, rig), *occupied]
 
     def lay(
         what: str, width: float, length: float, allowed: Callable[[Footprint], bool]
@@ -122,24 +134,29 @@ def draw_scenario(
         return bool(inside) and reach[0] <= math.dist((spot.x, spot.y), pan_axis) <= reach[1]
 
     side, edge = config.plate.size, config.cube.size
-    plate = lay("plate", side, side, lambda s: fits(s, s.corners(), 0, PLATE_REACH))
+    card = side + 2 * plate_border(rig)
+    plate = lay("plate", card, card, lambda s: fits(s, s.corners(), 0, PLATE_REACH))
     cube = lay("cube", edge, edge, lambda s: fits(s, np.array([s.x, s.y]), CUBE_INSET, CUBE_REACH))
     cube_turn = int(rng.integers(24))
 
-    dark_objects = []
+    clutter = []
     for _ in range(rng.integers(profile.dark_objects + 1)):
         is_round, (width, length) = bool(rng.random() < 0.4), rng.uniform(0.3, 1.3, 2) * side
         if is_round:
             length = width
-        elif max(abs(width - side), abs(length - side)) < 0.2 * side:
+        elif max(abs(width - side), abs(length - side)) < 0.2 * side and not profile.homemade:
             width = 0.75 * side  # any nearer, and it would be a second plate
-        spot = lay("clutter", width, length, lambda _: True)
-        dark_objects.append(
-            DarkObject(spot, is_round, rng.uniform(0.001, 0.006), rng.uniform(0.02, 0.15))
-        )
+        if profile.homemade:
+            spot = lay("clutter", width, length, lambda s: s.clear_of([plate, cube], _CLUTTER_GAP))
+            height, (red, green, blue) = rng.uniform(0.005, 0.03), rng.random(3).tolist()
+        else:
+            spot, height = lay("clutter", width, length, lambda _: True), rng.uniform(0.001, 0.006)
+            red = green = blue = rng.uniform(0.02, 0.15)
+        clutter.append(Clutter(spot, is_round, height, (red, green, blue)))
 
     varied = profile.varied_table
     colour = colorsys.hsv_to_rgb(rng.random(), rng.uniform(0, 0.5), rng.uniform(0.45, 0.9))
+    colour = colour if rig.table is None else TABLES[rig.table]
     lamp = np.array([*(table.centre + rng.uniform(-0.45, 0.45, 2)), rng.uniform(0.55, 0.9)])
     conditions = Conditions(
         zero_drift_deg=rng.normal(0, profile.zero_drift_sigma_deg, 6) + 0.0,
@@ -149,10 +166,14 @@ def draw_scenario(
         table_rgb=colour if varied else (0.72, 0.7, 0.66),
         table_grain=rng.uniform(0.02, 0.1) * varied,
         lamp=lamp if varied else None,
-        dark_objects=tuple(dark_objects),
+        clutter=tuple(clutter),
         cube_mass_kg=rng.uniform(*profile.cube_mass_kg),
         jaw_friction=rng.uniform(*profile.jaw_friction),
     )
+    if profile.homemade:
+        x, y = ((table.centre - lamp[:2]) / lamp[2]).tolist()
+        shadows = Shadows((x, y), rng.uniform(0.5, 0.9))
+        conditions = replace(conditions, shadows=shadows, flicker=0.08)
     return Scenario(
         seed, a_day_later(rig) if day_later else rig, conditions, cube, cube_turn, plate
     )
@@ -170,13 +191,33 @@ def without_drift(scenario: Scenario) -> Scenario:
     return replace(scenario, conditions=replace(scenario.conditions, zero_drift_deg=np.zeros(6)))
 
 
-def fixtures(config: Config) -> list[Footprint]:
+def plate_border(rig: Rig) -> float:
+    return PLATE_BORDER if rig.handiwork and rig.handiwork.bordered_plate else 0.0
+
+
+def corner_tags(config: Config, rig: Rig) -> dict[int, Array]:
+    """world_from_tag by tag id, where they were really stuck."""
+    return stuck(table_tags(config.table), rig.handiwork and rig.handiwork.corner_tags)
+
+
+def stuck(tags: dict[int, Array], errors: Array | None) -> dict[int, Array]:
+    if errors is None:
+        return tags
+    return {
+        tag: pose @ from_rpy((x / 1e3, y / 1e3, 0), (0, 0, math.radians(turn)))
+        for (tag, pose), (x, y, turn) in zip(tags.items(), errors, strict=True)
+    }
+
+
+def fixtures(config: Config, rig: Rig) -> list[Footprint]:
     """The corner tags and the arm's base."""
     printed = config.table.tag_size * FAMILIES[config.tags.family][1]
-    tags = [
-        Footprint(t[0, 3], t[1, 3], 0, printed, printed) for t in table_tags(config.table).values()
+    base = (rig.base.matrix() if rig.handiwork else np.eye(4)) @ transform((0.017, 0, 0))
+    things = [(pose, printed, printed) for pose in corner_tags(config, rig).values()]
+    return [
+        Footprint(pose[0, 3], pose[1, 3], math.atan2(pose[1, 0], pose[0, 0]), width, length)
+        for pose, width, length in (*things, (base, 0.096, 0.111))
     ]
-    return [*tags, Footprint(0.017, 0, 0, 0.096, 0.111)]
 
 
 def _plain(value: Any) -> Any:

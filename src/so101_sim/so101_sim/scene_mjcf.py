@@ -2,6 +2,7 @@
 
 import math
 import xml.etree.ElementTree as ET
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -9,16 +10,17 @@ import mujoco
 import numpy as np
 
 from so101_core.config import FAMILIES, Config
-from so101_core.frames import BASE_FRAME, Array, apply, from_rpy, transform
+from so101_core.frames import BASE_FRAME, Array, apply, from_rpy, transform, turn_z
 from so101_core.joints import JOINTS
 from so101_core.kinematics import ArmModel
-from so101_core.layout import CUBE_TURNS, cube_tags, table_tags
+from so101_core.layout import CUBE_TURNS, cube_tags
 from so101_core.ports import Image
 from so101_perception.tag_images import tag_image
 from so101_sim.arm_mjcf import OPTICAL_FROM_MUJOCO, add, add_arm
 from so101_sim.foreign_mjcf import add_foreign_arm
 from so101_sim.foreign_model import load_foreign
-from so101_sim.scenario import Footprint, Scenario
+from so101_sim.homemade import PAPER, stand_pose
+from so101_sim.scenario import Clutter, Footprint, Scenario, corner_tags, stuck
 
 TIMESTEP = 0.002
 OBSTACLE = "obstacle"
@@ -28,6 +30,10 @@ _PAPER = 2e-5
 INK, WHITE = 20, 240
 _PALE, _SKIN = (0.95, 0.82, 0.72, 1), (0.76, 0.56, 0.44, 1)
 _LEAN = math.radians(25)
+_HALF_TABLE = 1.2
+_MAT_TILE = 0.04  # m, of the cutting mat's repeated texture: four cells of its grid
+_CARD_MASS = 0.012  # kg
+_FOOT = 0.001
 
 
 def nominal_overhead_pose(config: Config) -> Array:
@@ -50,7 +56,13 @@ def build_model(
     add(visual, "map", znear=0.008, zfar=4)
     add(visual, "quality", offsamples=0, shadowsize=0, numquads=1)
     add(visual, "headlight", active=0)
-    add(add(root, "default"), "geom", solref="0.01 1", solimp="0.95 0.99 0.001", friction=0.5)
+    add(
+        add(root, "default"),
+        "geom",
+        solref="0.01 1",
+        solimp="0.95 0.99 0.001",
+        friction=0.5,
+    )
     assets, world = add(root, "asset"), add(root, "worldbody")
     files: dict[str, bytes] = {}
 
@@ -62,29 +74,42 @@ def build_model(
         add(assets, "material", name=name, texture=name, specular=0)
         return name
 
-    def stick(parent: ET.Element, tag: int, pose: Array, size: float) -> None:
-        half = size * scenario.rig.tag_scale * FAMILIES[config.tags.family][1] / 2
-        cells = np.where(tag_image(config.tags.family, tag), WHITE, INK).astype(np.uint8)
-        picture = cells.repeat(32, axis=0).repeat(32, axis=1)
-        sticker = add(parent, "geom", pose, type="box", size=(half, half, _PAPER), mass=0)
-        sticker.attrib |= {
-            "material": material(f"tag{tag}", picture),
-            "contype": "0",
-            "conaffinity": "0",
-        }
+    rig, rng = scenario.rig, np.random.default_rng([12, scenario.rig.seed])
+    work = rig.handiwork
+    white = WHITE if work is None else round(255 * PAPER)
+
+    def stick(parent: ET.Element, name: str, picture: Image, pose: Array, side: float) -> None:
+        sticker = add(parent, "geom", pose, type="box", size=(side / 2, side / 2, _PAPER), mass=0)
+        sticker.attrib |= {"material": material(name, picture), "contype": "0", "conaffinity": "0"}
+
+    def stick_tag(parent: ET.Element, tag: int, pose: Array, size: float) -> None:
+        ink = INK if work is None else white * rng.uniform(work.ink, work.sheen)
+        cells = np.where(tag_image(config.tags.family, tag), white, ink).astype(np.uint8)
+        side = size * rig.tag_scale * FAMILIES[config.tags.family][1]
+        stick(parent, f"tag{tag}", cells.repeat(32, axis=0).repeat(32, axis=1), pose, side)
 
     table = config.table
     surface = transform((*table.centre, table.height))
-    wood = material("table", _grain(scenario))
-    add(world, "geom", surface, name="table", type="plane", size=(1.2, 1.2, 0.1), material=wood)
-    for tag, pose in table_tags(table).items():
-        stick(world, tag, pose, table.tag_size)
-    _add_flat_things(world, config, scenario)
+    if rig.table == "cutting mat":
+        top = material("mat", _mat(scenario))
+        assets[-1].set(
+            "texrepeat", f"{2 * _HALF_TABLE / _MAT_TILE:g} {2 * _HALF_TABLE / _MAT_TILE:g}"
+        )
+    else:
+        top = material("table", _grain(scenario))
+    size = (_HALF_TABLE, _HALF_TABLE, 0.1)
+    add(world, "geom", surface, name="table", type="plane", size=size, material=top)
+    if work is not None:  # It bears the loose plate's feet, and lets the plate's slab through.
+        world[-1].attrib |= {"contype": "0", "conaffinity": "3"}
+    for tag, pose in corner_tags(config, rig).items():
+        stick_tag(world, tag, pose, table.tag_size)
+    for index, thing in enumerate(scenario.conditions.clutter):
+        _add_slab(world, f"clutter{index + 1}", thing, table.height)
     if scenario.hand is not None:
         _add_hand(world, scenario.hand, table.height)
     _add_lights(world, scenario)
-    error = scenario.rig.overhead_camera.mount.matrix()
-    camera = nominal_overhead_pose(config) @ error @ OPTICAL_FROM_MUJOCO
+    place = nominal_overhead_pose(config) if rig.stand is None else stand_pose(config, rig.stand)
+    camera = place @ rig.overhead_camera.mount.matrix() @ OPTICAL_FROM_MUJOCO
     add(world, "camera", camera, name="overhead")
 
     flaws = scenario.rig, scenario.conditions.jaw_friction
@@ -95,16 +120,27 @@ def build_model(
     else:
         files |= add_foreign_arm(root, world, load_foreign(mjcf, arm), *flaws)
 
-    size = config.cube.size
-    start = _lying(scenario.cube, table.height + size / 2)
+    edge = config.cube.size + (0 if work is None else work.cube_error_mm / 1e3)
+    start = _lying(scenario.cube, table.height + edge / 2)
     cube = add(
         world, "body", start @ transform(rotation=CUBE_TURNS[scenario.cube_turn]), name="cube"
     )
     add(cube, "freejoint", name="cube")
-    mass, white = scenario.conditions.cube_mass_kg, [WHITE / 255] * 3 + [1]
-    add(cube, "geom", name="cube", type="box", size=[size / 2] * 3, mass=mass, rgba=white)
-    for tag, pose in cube_tags(config.cube).items():
-        stick(cube, tag, pose, config.cube.tag_size)
+    mass, paper = scenario.conditions.cube_mass_kg, [white / 255] * 3 + [1]
+    add(cube, "geom", name="cube", type="box", size=[edge / 2] * 3, mass=mass, rgba=paper)
+    faces = cube_tags(config.cube.model_copy(update={"size": edge}))
+    for tag, pose in stuck(faces, work and work.cube_tags).items():
+        stick_tag(cube, tag, pose, config.cube.tag_size)
+
+    plate = Clutter(scenario.plate, False, config.plate.thickness, (0.04, 0.04, 0.04))
+    if work is None:
+        _add_slab(world, "plate", plate, table.height)
+    else:
+        card = _add_loose_plate(world, replace(plate, rgb=(PAPER, PAPER, PAPER)), table.height)
+        glare = np.linspace(work.ink, work.sheen, 64) * np.full((64, 1), white)
+        on_top = transform((0, 0, config.plate.thickness))
+        stick(card, "plate", glare.astype(np.uint8), on_top, config.plate.size * rig.tag_scale)
+
     obstacle = add(world, "body", name=OBSTACLE, mocap="true", pos=(0, 0, table.height - 1))
     add(obstacle, "geom", name=OBSTACLE, type="box", size=(0.04, 0.04, 0.012), rgba=_PALE)
     return mujoco.MjModel.from_xml_string(ET.tostring(root, encoding="unicode"), files)
@@ -114,21 +150,34 @@ def _lying(spot: Footprint, height: float) -> Array:
     return from_rpy((spot.x, spot.y, height), (0, 0, spot.yaw))
 
 
-def _add_flat_things(world: ET.Element, config: Config, scenario: Scenario) -> None:
-    things = [(scenario.plate, False, config.plate.thickness, 0.04)]
-    things += [(o.footprint, o.round, o.height, o.grey) for o in scenario.conditions.dark_objects]
-    for index, (spot, is_round, height, grey) in enumerate(things):
-        # They reach down into the table, since MuJoCo lets things sink through a thin box.
-        depth = 0.02
-        add(
-            world,
-            "geom",
-            _lying(spot, config.table.height + height - depth),
-            name=f"clutter{index}" if index else "plate",
-            type="cylinder" if is_round else "box",
-            size=(spot.width / 2, depth) if is_round else (spot.width / 2, spot.length / 2, depth),
-            rgba=(grey, grey, grey, 1),
-        )
+def _add_slab(parent: ET.Element, name: str, thing: Clutter, table: float) -> ET.Element:
+    """It reaches down into the table, since MuJoCo lets things sink through a thin box."""
+    spot, depth = thing.footprint, 0.02
+    return add(
+        parent,
+        "geom",
+        _lying(spot, table + thing.height - depth),
+        name=name,
+        type="cylinder" if thing.round else "box",
+        size=(spot.width / 2, depth) if thing.round else (spot.width / 2, spot.length / 2, depth),
+        rgba=(*thing.rgb, 1),
+    )
+
+
+def _add_loose_plate(world: ET.Element, plate: Clutter, table: float) -> ET.Element:
+    """It slides and turns on three feet, which alone touch the table."""
+    body = add(world, "body", _lying(plate.footprint, table), name="plate")
+    for axis in np.eye(3):
+        add(body, "joint", type="slide", axis=axis)
+    add(body, "joint", type="hinge", axis=(0, 0, 1))
+    at_origin = replace(plate, footprint=replace(plate.footprint, x=0, y=0, yaw=0))
+    slab = _add_slab(body, "plate", at_origin, 0.0)
+    slab.attrib |= {"mass": str(_CARD_MASS), "contype": "0"}
+    for turn in (0, 1 / 3, 2 / 3):
+        spot = apply(turn_z(math.tau * turn), (0.35 * plate.footprint.width, 0, _FOOT))
+        foot = {"contype": 2, "conaffinity": 0, "group": 3}
+        add(body, "geom", pos=spot, type="sphere", size=_FOOT, mass=0, **foot)
+    return body
 
 
 def _add_hand(world: ET.Element, hand: Footprint, table: float) -> None:
@@ -168,6 +217,13 @@ def _add_lights(world: ET.Element, scenario: Scenario) -> None:
             exponent=0,
             **plain,
         )
+
+
+def _mat(scenario: Scenario) -> Image:
+    """Pale lines of 0.6 mm, every 10 mm, as BGR."""
+    tile = np.full((64, 64, 3), scenario.conditions.table_rgb[::-1])
+    tile[::16] = tile[:, ::16] = (0.75, 0.8, 0.72)
+    return np.asarray(255 * tile, np.uint8)
 
 
 def _grain(scenario: Scenario) -> Image:

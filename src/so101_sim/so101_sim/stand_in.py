@@ -105,7 +105,7 @@ class StandIn:
     def _stops(self) -> tuple[Array, Array]:
         """A seized joint goes nowhere."""
         joints = [self._twin.plant.model.joint(name) for name in JOINTS]
-        seized = np.array([joint.frictionloss[0] > 1 for joint in joints])
+        seized = np.array([servo.dry_friction > 1 for servo in self._twin.plant.servos])
         here = self._twin.plant.true_joints()
         lower, upper = np.where(seized, here, np.array([joint.range for joint in joints]).T)
         return lower, upper

@@ -10,10 +10,10 @@ import numpy as np
 
 from so101_core.config import Config
 from so101_core.frames import CAMERAS, Array
-from so101_core.kinematics import load_model
 from so101_sim.cameras import Exposure, Renderer, Shutter, Stage
 from so101_sim.judge import TIME_LIMIT, Judge, Verdict
 from so101_sim.plant import Plant
+from so101_sim.rig import as_told
 from so101_sim.scenario import Scenario
 from so101_sim.scene_mjcf import TIMESTEP, build_model
 from so101_sim.wire import VirtualBus
@@ -39,8 +39,10 @@ class Mishap(Protocol):
 class Twin:
     def __init__(self, config: Config, scenario: Scenario, mjcf: Path | None = None) -> None:
         """With `mjcf`, that file's bodies are the arm."""
-        self.config, self.scenario, self._mjcf = config, scenario, mjcf
-        self.arm = arm = load_model(config.arm.model)
+        self.config = config = as_told(config, scenario.rig)
+        """What the controller may be given."""
+        self.scenario, self._mjcf = scenario, mjcf
+        self.arm = arm = config.arm.nominal
         self.disturbance: Mishap | None = None
         model = build_model(config, arm, scenario, mjcf)
         self.plant = Plant(model, arm, scenario)
@@ -108,7 +110,9 @@ class Twin:
         count = self.plant.model.nq
         poses = start[:count], during[:count], end[:count]
         stamp, obstacle = shutter.stamp(index), during[count:]
-        return Exposure(camera, index, stamp, poses, shutter.covered, obstacle, self._stage)
+        return Exposure(
+            camera, index, stamp, poses, shutter.covered, obstacle, self._stage, shutter.mirrored
+        )
 
     def verdict(self) -> Verdict:
         """The judge's, with what befell the episode."""

@@ -1,10 +1,12 @@
 """What `so101 characterize` found, as a table and as one HTML page."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 from so101_bringup.html_page import document, paragraph, picture, table
 
+FORMAT = {"format": "so101-characterization", "version": 1}
 COLUMNS = ("quantity", "of", "value", "note")
 
 _PLOTS = {
@@ -87,3 +89,9 @@ def page(result: dict[str, Any], plots: Iterable[tuple[str, bytes]]) -> str:
         table(COLUMNS, rows(result["estimates"])),
     ]
     return document(f"Dynamics of {result['arm']}", parts)
+
+
+def set_aside(path: Path) -> None:
+    """Keep the fit that is about to be replaced."""
+    if path.exists():
+        path.replace(path.with_suffix(".previous.json"))

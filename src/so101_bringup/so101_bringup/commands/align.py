@@ -10,6 +10,7 @@ from so101_bringup.commands.options import (
     CalibrationFile,
     ConfigFile,
     Fault,
+    Follower,
     Json,
     Port,
     Profile,
@@ -28,6 +29,7 @@ def align(
     port: Port = None,
     sim: Sim = False,
     calibration: CalibrationFile = None,
+    follower: Follower = False,
     profile: Profile = "measured",
     seed: Seed = 0,
     rig_seed: RigSeed = None,
@@ -44,7 +46,9 @@ def align(
     from so101_core.alignment import alignment_path, save_alignment
 
     output = Output(as_json)
-    with chosen_bench(port, sim, config, calibration, fault, profile, seed, rig_seed) as bench:
+    with chosen_bench(
+        port, sim, config, calibration, fault, profile, seed, rig_seed, follower=follower
+    ) as bench:
         fits = bench.expectation.fits
         assert fits is not None
         bench.expectation = replace(bench.expectation, aligned=False)

@@ -11,6 +11,7 @@ from so101_bringup.commands.options import (
     CalibrationFile,
     ConfigFile,
     Fault,
+    Follower,
     Json,
     Namespace,
     Port,
@@ -36,6 +37,7 @@ def pick(
         bool, typer.Option("--open-loop", help="Descend without the wrist camera.")
     ] = False,
     calibration: CalibrationFile = None,
+    follower: Follower = False,
     profile: Profile = "measured",
     seed: Seed = 0,
     rig_seed: RigSeed = None,
@@ -63,7 +65,9 @@ def pick(
     else:
         from so101_bringup.wiring import pick_place
 
-        with chosen_bench(port, sim, config, calibration, fault, profile, seed, rig_seed) as bench:
+        with chosen_bench(
+            port, sim, config, calibration, fault, profile, seed, rig_seed, follower=follower
+        ) as bench:
             names = ("overhead",) if open_loop else ("overhead", "wrist")
             with ExitStack() as stack:
                 # The cameras open first, so that a missing one leaves the arm untouched.
@@ -84,6 +88,7 @@ def home(
     port: Port = None,
     sim: Sim = False,
     calibration: CalibrationFile = None,
+    follower: Follower = False,
     fault: Fault = None,
     namespace: Namespace = "",
     config: ConfigFile = None,
@@ -105,7 +110,7 @@ def home(
         from so101_hardware.direct import DirectArm
 
         with (
-            chosen_bench(port, sim, config, calibration, fault) as bench,
+            chosen_bench(port, sim, config, calibration, fault, follower=follower) as bench,
             bench.driving() as (driver, job),
         ):
             arm = DirectArm(driver, job)
@@ -118,13 +123,17 @@ def park(
     port: Port = None,
     sim: Sim = False,
     calibration: CalibrationFile = None,
+    follower: Follower = False,
     config: ConfigFile = None,
     as_json: Json = False,
 ) -> None:
     """Fold the arm, and switch its torque off. A graph does this by itself when it ends."""
     from so101_hardware.direct import DirectArm
 
-    with chosen_bench(port, sim, config, calibration) as bench, bench.driving() as (driver, job):
+    with (
+        chosen_bench(port, sim, config, calibration, follower=follower) as bench,
+        bench.driving() as (driver, job),
+    ):
         DirectArm(driver, job).park()
     _report("The arm is parked, and its torque is off.", as_json)
 

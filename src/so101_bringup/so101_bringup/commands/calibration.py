@@ -52,12 +52,11 @@ def calibrate(
 def check(file: Named, config: ConfigFile = None, as_json: Json = False) -> None:
     """Say what a calibration file is, and whether it can drive a follower arm."""
     from so101_core.config import load_config
-    from so101_core.kinematics import load_model
     from so101_hardware.calibration import range_flaws
     from so101_hardware.calibration_file import UnusableCalibrationError
     from so101_hardware.calibration_store import CalibrationStore
 
-    output, model = Output(as_json), load_model(load_config(config).arm.model)
+    output, model = Output(as_json), load_config(config).arm.nominal
     try:
         record = CalibrationStore().load(file)
     except UnusableCalibrationError as error:

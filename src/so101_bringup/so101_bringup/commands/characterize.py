@@ -2,6 +2,7 @@
 
 import json
 import math
+import shlex
 from dataclasses import asdict, replace
 from datetime import datetime
 from pathlib import Path
@@ -13,24 +14,37 @@ from so101_bringup.commands.choice import chosen_bench
 from so101_bringup.commands.options import (
     CalibrationFile,
     ConfigFile,
+    Follower,
     Json,
     Port,
     Profile,
     Seed,
     Sim,
+    UnitsName,
     require_one_arm,
 )
 from so101_bringup.commands.output import Output, note
-
-_FORMAT = {"format": "so101-characterization", "version": 1}
+from so101_core.errors import BadInputError
 
 
 def characterize(
     port: Port = None,
     sim: Sim = False,
+    dataset: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="Fit the twin to a LeRobot dataset, with no arm attached."
+        ),
+    ] = None,
+    units: UnitsName = None,
+    side: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Which of a dataset's arms: left or right.")
+    ] = None,
     out: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="[default: runs/characterize, or runs/characterize-sim]"),
+        typer.Option(
+            metavar="DIR", help="[default: runs/characterize, with -sim or -dataset after it]"
+        ),
     ] = None,
     weight: Annotated[
         list[float] | None,
@@ -44,6 +58,7 @@ def characterize(
         typer.Option(metavar="NAME", help="weights, grip, response, backlash, heating or check."),
     ] = None,
     calibration: CalibrationFile = None,
+    follower: Follower = False,
     profile: Profile = "measured",
     seed: Seed = 0,
     config: ConfigFile = None,
@@ -53,24 +68,37 @@ def characterize(
 
     Clear the space above the table, and 0.3 m behind the base. You will be asked to hang weights on
     the arm. The driver then uses what was found. If it is interrupted, the same command resumes.
+
+    With --dataset, nothing moves: the servos' values are fitted to recorded goals and angles.
     """
+    if dataset is not None:
+        if port is not None or sim or weight or skip:
+            raise BadInputError(
+                "--dataset needs no arm. Leave out --port, --sim, --weight and --skip."
+            )
+        out = out or Path("runs/characterize-dataset")
+        _from_dataset(dataset, out, config, calibration, units, side, Output(as_json))
+        return
+    if units or side:
+        raise BadInputError("--units and --side describe a --dataset. Name one, or leave them out.")
     require_one_arm(port, sim)
     from so101_bringup.characterization import plots, report
     from so101_core.files import write_whole
     from so101_diagnostics.characterize.journal import Journal
     from so101_diagnostics.characterize.procedure import Plan, Procedure
     from so101_diagnostics.characterize.stand import Stand
-    from so101_hardware.direct import stiff_afterwards
     from so101_hardware.dynamics_file import dynamics_path, save_dynamics
 
     output, out = Output(as_json), out or Path("runs/characterize" + "-sim" * sim)
     weights = tuple(sorted({grams / 1e3 for grams in weight or ()})) or Plan.weights
     plan = Plan(weights, heating_time, tuple(name.strip().lower() for name in skip or ()))
     plan.check()
-    with chosen_bench(port, sim, config, calibration, None, profile, seed) as bench:
+    with chosen_bench(
+        port, sim, config, calibration, None, profile, seed, follower=follower
+    ) as bench:
         out.mkdir(parents=True, exist_ok=True)
         bench.expectation = replace(bench.expectation, with_dynamics=False)
-        with bench.driving() as (driver, job), stiff_afterwards(driver, bench.time):
+        with bench.driving() as (driver, job):
             identity, zeros = driver.calibration.identity, driver.alignment.zeros
             journal = Journal(
                 out,
@@ -94,14 +122,14 @@ def characterize(
             update={"calibration": identity, "created": created}
         )
         if dynamics is None:
-            _set_aside(out / "dynamics.json")
+            report.set_aside(out / "dynamics.json")
         else:
             files["dynamics"] = out / "dynamics.json"
             save_dynamics(dynamics, files["dynamics"])
             if bench.expectation.fits is not None:
                 files["stored"] = dynamics_path(bench.expectation.fits, identity)
                 bench.expectation.fits.mkdir(parents=True, exist_ok=True)
-                _set_aside(files["stored"])
+                report.set_aside(files["stored"])
                 save_dynamics(dynamics, files["stored"])
     result: dict[str, Any] = {
         "arm": bench.name,
@@ -119,7 +147,7 @@ def characterize(
         "dynamics": dynamics and dynamics.model_dump(),
         "files": {name: str(path) for name, path in files.items()},
     }
-    write_whole(files["results"], json.dumps(_FORMAT | result | {"records": journal.records}))
+    write_whole(files["results"], json.dumps(report.FORMAT | result | {"records": journal.records}))
     write_whole(files["report"], report.page(result, plots.plots(journal.records, findings)))
     journal.discard()
     if findings.estimates:
@@ -131,9 +159,31 @@ def characterize(
     output.finish(result, ok=dynamics is not None)
 
 
-def _set_aside(path: Path) -> None:
-    if path.exists():
-        path.replace(path.with_suffix(".previous.json"))
+def _from_dataset(
+    dataset: Path,
+    out: Path,
+    config: Path | None,
+    calibration: Path | None,
+    units: str | None,
+    side: str | None,
+    output: Output,
+) -> None:
+    from so101_bringup.characterization import log_report
+    from so101_bringup.characterization.from_dataset import characterize_dataset
+    from so101_core.config import load_config
+    from so101_data.units import parse_units
+
+    result = characterize_dataset(
+        dataset, out, load_config(config), calibration, parse_units(units), side and side.lower()
+    )
+    output.say("Degrees, RMS, from the real arm, on the episodes left out of the fit:")
+    output.table(log_report.GAP_COLUMNS, log_report.gap_rows(result))
+    for line in result["remarks"]:
+        output.say(line)
+    files = result["files"]
+    output.say(f"The report is {files['report']}.")
+    output.say(f"To simulate this arm: so101 eval --arm {shlex.quote(files['dynamics'])}")
+    output.finish(result)
 
 
 def register(app: typer.Typer) -> None:

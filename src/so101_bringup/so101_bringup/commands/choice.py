@@ -1,12 +1,12 @@
 """Which arm a verb works on."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from so101_bringup.commands.options import require_one_arm
-from so101_core.errors import BadInputError, BusyError
+from so101_core.errors import BadInputError, BusLostError, BusyError
 
 if TYPE_CHECKING:
     from so101_bringup.bench import Bench
@@ -26,13 +26,15 @@ def chosen_bench(
     profile: str = "measured",
     seed: int = 0,
     rig_seed: int | None = None,
+    *,
+    follower: bool = False,
 ) -> Iterator["Bench"]:
     require_one_arm(port, sim, faults)
     from so101_bringup.bench import real_bench, twin_bench
     from so101_core.config import load_config
 
     if port is not None:
-        yield real_bench(port, load_config(config), calibration)
+        yield real_bench(port, load_config(config), calibration, follower)
     else:
         twin = profile, seed, faults or [], calibration, rig_seed
         with twin_bench(load_config(config), *twin) as bench:
@@ -50,6 +52,21 @@ def require_no_graph(options: "GraphOptions") -> None:
             raise BusyError(
                 "A so101 graph runs here already. End it, or give this one a --namespace."
             )
+
+
+def ask_if_leader(options: "GraphOptions") -> None:
+    """The driver's node has no terminal to ask on. It warns instead, and reports any fault."""
+    from so101_bringup.terminal import terminal_owner
+
+    if options.twin is None and not options.follower and terminal_owner() is not None:
+        from so101_hardware.calibration import read_calibration
+
+        with (
+            chosen_bench(options.port, False, options.config, options.calibration) as bench,
+            suppress(BusLostError),
+            bench.bus() as bus,
+        ):
+            bench.expectation.vet(bench.expectation.in_use(read_calibration(bus)))
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from so101_bringup.commands.options import (
     CalibrationFile,
     ConfigFile,
     Fault,
+    Follower,
     Json,
     Namespace,
     Port,
@@ -52,6 +53,7 @@ def doctor(
     port: Port = None,
     sim: Sim = False,
     calibration: CalibrationFile = None,
+    follower: Follower = False,
     fault: Fault = None,
     profile: Profile = "measured",
     seed: Seed = 0,
@@ -76,7 +78,9 @@ def doctor(
         findings = [{key: getattr(f, key) or None for key in fields} for f in result.findings]
     else:
         with (
-            chosen_bench(port, sim, config, calibration, fault, profile, seed) as bench,
+            chosen_bench(
+                port, sim, config, calibration, fault, profile, seed, follower=follower
+            ) as bench,
             bench.job() as job,
             ExitStack() as stack,
         ):

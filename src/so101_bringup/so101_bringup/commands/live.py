@@ -6,12 +6,18 @@ from typing import Annotated
 
 import typer
 
-from so101_bringup.commands.choice import DISCOVERY_TIME, require_no_graph, running_graph
+from so101_bringup.commands.choice import (
+    DISCOVERY_TIME,
+    ask_if_leader,
+    require_no_graph,
+    running_graph,
+)
 from so101_bringup.commands.options import (
     CalibrationFile,
     CheckpointDir,
     ConfigFile,
     Fault,
+    Follower,
     Json,
     Namespace,
     Port,
@@ -37,6 +43,7 @@ def live(
     rig_seed: RigSeed = None,
     fault: Fault = None,
     calibration: CalibrationFile = None,
+    follower: Follower = False,
     namespace: Namespace = "",
     config: ConfigFile = None,
     as_json: Json = False,
@@ -53,7 +60,7 @@ def live(
     from so101_act.checkpoint import load_checkpoint
     from so101_bringup.client_node import connected
     from so101_bringup.graph import START_TIME
-    from so101_bringup.graph_options import GraphOptions, TwinOptions, graph_port
+    from so101_bringup.graph_options import GraphOptions, TwinOptions, graph_port, told_config
     from so101_bringup.live.access import Access
     from so101_bringup.live.server import address_of, bind
     from so101_bringup.live.session import page_on
@@ -71,8 +78,12 @@ def live(
             )
             fits = _aligned(profile, seed, rig_seed, config) if sim else None
             bus = stack.enter_context(graph_port(port))
-            options = GraphOptions(bus, twin, config, namespace, calibration, fits=fits)
+            options = GraphOptions(
+                bus, twin, config, namespace, calibration, fits=fits, follower=follower
+            )
             require_no_graph(options)
+            ask_if_leader(options)
+            config = told_config(twin, config)
             graph, sim_time = stack.enter_context(running(options, node_log)), sim
         else:
             with running_graph(namespace, calibration, fault) as client:

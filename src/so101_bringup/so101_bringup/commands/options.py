@@ -15,7 +15,9 @@ ConfigFile = Annotated[
     Option("--config", metavar="FILE", help="YAML with the keys that differ from the defaults."),
 ]
 Namespace = Annotated[str, Option(metavar="NAME", help="The graph's ROS namespace.")]
-Profile = Annotated[str, Option(metavar="NAME", help="The twin's flaws: ideal, measured or harsh.")]
+Profile = Annotated[
+    str, Option(metavar="NAME", help="The twin's flaws: ideal, measured, harsh or homemade.")
+]
 Seed = Annotated[
     int,
     Option(min=0, max=LARGEST_SEED, metavar="N", help="Draws the twin's scene, and maybe its rig."),
@@ -33,6 +35,9 @@ Port = Annotated[Path | None, Option(metavar="PATH", help="The arm's serial port
 Sim = Annotated[bool, Option("--sim", help="Use a twin instead of an arm.")]
 
 
+Follower = Annotated[
+    bool, Option("--follower", help="Confirm, once, that an arm that looks like a leader is none.")
+]
 Fault = Annotated[
     list[str] | None,
     Option(metavar="NAME[:JOINT]", help="A fault for the twin; see 'so101 twin --help'."),

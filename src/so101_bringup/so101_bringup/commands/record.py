@@ -15,6 +15,7 @@ from so101_bringup.commands.options import (
     Cameras,
     ConfigFile,
     Fault,
+    Follower,
     Fps,
     Json,
     Namespace,
@@ -57,6 +58,7 @@ def record(
         bool, typer.Option("--keep-resets", help="Store resets too, under a task of their own.")
     ] = False,
     calibration: CalibrationFile = None,
+    follower: Follower = False,
     profile: Profile = "measured",
     seed: Seed = 0,
     rig_seed: RigSeed = None,
@@ -95,7 +97,7 @@ def record(
             from so101_bringup import recording
 
             with chosen_bench(
-                port, sim, config, calibration, fault, profile, seed, rig_seed
+                port, sim, config, calibration, fault, profile, seed, rig_seed, follower=follower
             ) as bench:
                 result |= _judged(recording.record(bench, plan, tally, say, _call))
     except KeyboardInterrupt:

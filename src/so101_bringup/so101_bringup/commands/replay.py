@@ -9,6 +9,7 @@ from so101_bringup.commands.choice import chosen_bench
 from so101_bringup.commands.options import (
     CalibrationFile,
     ConfigFile,
+    Follower,
     Json,
     Port,
     Profile,
@@ -31,6 +32,7 @@ def replay(
         bool, typer.Option("--other-arm", help="Play it though its calibration is another.")
     ] = False,
     calibration: CalibrationFile = None,
+    follower: Follower = False,
     profile: Profile = "measured",
     seed: Seed = 0,
     rig_seed: RigSeed = None,
@@ -50,7 +52,9 @@ def replay(
 
     named = parse_units(units)
     dataset, output = Dataset(folder), Output(as_json)
-    with chosen_bench(port, sim, config, calibration, None, profile, seed, rig_seed) as bench:
+    with chosen_bench(
+        port, sim, config, calibration, None, profile, seed, rig_seed, follower=follower
+    ) as bench:
         with bench.bus() as bus:
             held = identify(bus, bench.model, bench.expectation)
         speed = bench.config.arm.max_speed

@@ -12,6 +12,7 @@ from so101_bringup.commands.options import (
     CheckpointDir,
     ConfigFile,
     Fault,
+    Follower,
     Json,
     Namespace,
     Port,
@@ -60,6 +61,7 @@ def run(
         bool, typer.Option("--other-arm", help="Run it though its calibration is another.")
     ] = False,
     calibration: CalibrationFile = None,
+    follower: Follower = False,
     profile: Profile = "measured",
     seed: Seed = 0,
     rig_seed: RigSeed = None,
@@ -96,7 +98,7 @@ def run(
         else:
             loaded = load_checkpoint(folder)
             twin = fault, profile, seed, shipped.rig_for(folder, rig_seed)
-            with chosen_bench(port, sim, config, calibration, *twin) as bench:
+            with chosen_bench(port, sim, config, calibration, *twin, follower=follower) as bench:
                 code, message = Code.SUCCESS, _direct(bench, loaded, request, result)
     except So101Error as error:
         if not result.get("ticks"):

@@ -10,6 +10,7 @@ from so101_bringup.commands.choice import chosen_bench, running_graph
 from so101_bringup.commands.options import (
     CalibrationFile,
     ConfigFile,
+    Follower,
     Json,
     Namespace,
     Port,
@@ -38,6 +39,7 @@ def soft(
     ] = None,
     off: Annotated[bool, typer.Option("--off", help="Make the graph's arm stiff again.")] = False,
     calibration: CalibrationFile = None,
+    follower: Follower = False,
     profile: Profile = "measured",
     seed: Seed = 0,
     namespace: Namespace = "",
@@ -63,7 +65,9 @@ def soft(
     elif off:
         raise BadInputError("--off is for a running graph. Leave out --port and --sim.")
     else:
-        with chosen_bench(port, sim, config, calibration, None, profile, seed) as bench:
+        with chosen_bench(
+            port, sim, config, calibration, None, profile, seed, follower=follower
+        ) as bench:
             if bench.owner is None and seconds is None:
                 raise BadInputError("There is no terminal to end it from. Give --seconds N.")
             result |= _yield(bench, guide, seconds, output)
@@ -76,13 +80,13 @@ def _yield(bench: "Bench", guide: bool, seconds: float | None, output: Output) -
 
     from so101_core.owner import Request
     from so101_hardware import softness
-    from so101_hardware.direct import DirectArm, stiff_afterwards
+    from so101_hardware.direct import DirectArm
     from so101_hardware.driver import PERIOD
     from so101_hardware.power import is_limp
 
     with bench.bus() as bus:
         limp = is_limp(bus)
-    with bench.driving() as (driver, job), stiff_afterwards(driver, bench.time):
+    with bench.driving() as (driver, job):
         arm = DirectArm(driver, job)
         if limp:
             arm.follow(driver.paths.free_move(arm.joints(), driver.paths.home))

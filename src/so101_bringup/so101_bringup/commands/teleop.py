@@ -11,6 +11,7 @@ from so101_bringup.commands.options import (
     CalibrationFile,
     Cameras,
     ConfigFile,
+    Follower,
     Fps,
     Json,
     Port,
@@ -43,6 +44,7 @@ def teleop(
         float | None, typer.Option(metavar="N", help="Follow this long as one take, without keys.")
     ] = None,
     calibration: CalibrationFile = None,
+    follower: Follower = False,
     leader_calibration: CalibrationFile = None,
     profile: Profile = "measured",
     seed: Seed = 0,
@@ -68,7 +70,9 @@ def teleop(
     shape = task, parse_cameras(cameras), parse_size(size), fps
     wanted = None if out is None else Format(out, *shape)
     with (
-        chosen_bench(port, sim, config, calibration, None, profile, seed) as bench,
+        chosen_bench(
+            port, sim, config, calibration, None, profile, seed, follower=follower
+        ) as bench,
         teleoperating.leader_of(bench, leader, leader_calibration) as arm,
         terminal.keys() if seconds is None else nullcontext() as pressed,
     ):

@@ -31,7 +31,6 @@ def twin(
 ) -> None:
     """Serve the twin's six servos as a serial port, for any program, until Ctrl-C."""
     from so101_core.config import load_config
-    from so101_core.kinematics import load_model
     from so101_hardware.calibration_store import CalibrationStore
     from so101_sim.faults import Faults
     from so101_sim.leader import Hand
@@ -43,9 +42,7 @@ def twin(
     settings = load_config(config)
     world = Twin(settings, draw_scenario(settings, profile_named(profile, arm), seed))
     if calibration is not None:
-        world.plant.adopt(
-            CalibrationStore().load(calibration).calibration, load_model(settings.arm.model)
-        )
+        world.plant.adopt(CalibrationStore().load(calibration).calibration, settings.arm.nominal)
         world.advance(0.1)
     Faults(world).set(fault or [])
     if leader:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from so101_bringup.commands.choice import require_no_graph
+from so101_bringup.commands.choice import ask_if_leader, require_no_graph
 from so101_bringup.commands.options import (
     ArmFile,
     CalibrationFile,
@@ -14,6 +14,7 @@ from so101_bringup.commands.options import (
     Control,
     Detector,
     Fault,
+    Follower,
     Json,
     Namespace,
     Planner,
@@ -40,6 +41,7 @@ def up(
     ] = False,
     fault: Fault = None,
     calibration: CalibrationFile = None,
+    follower: Follower = False,
     control: Control = "so101",
     detector: Detector = "so101",
     planner: Planner = "so101",
@@ -68,8 +70,9 @@ def up(
         else None
     )
     with graph_port(port) as bus:
-        options = GraphOptions(bus, twin, config, namespace, calibration, parts)
+        options = GraphOptions(bus, twin, config, namespace, calibration, parts, follower=follower)
         require_no_graph(options)
+        ask_if_leader(options)
         with running(options, node_log) as graph, suppress(KeyboardInterrupt):
             if text := description.notice():
                 note(text)

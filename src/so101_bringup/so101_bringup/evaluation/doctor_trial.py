@@ -9,11 +9,11 @@ import numpy as np
 
 from so101_core.config import Config
 from so101_core.joints import JOINTS
-from so101_core.kinematics import load_model
 from so101_diagnostics.doctor import Diagnosis, diagnose
 from so101_hardware.bus import ServoBus
 from so101_hardware.calibration import read_calibration
-from so101_hardware.direct import DirectArm, DrivingClock
+from so101_hardware.clocks import DrivingClock
+from so101_hardware.direct import DirectArm
 from so101_hardware.driver import Driver
 from so101_hardware.identify import Expectation
 from so101_sim.direct import TwinCamera, TwinClock
@@ -104,7 +104,7 @@ def run_trial(trial: Trial, config: Config) -> TrialResult:
                 twin.judge.begin()
             steps.append(step)
 
-        owner = StandIn(twin, faults, load_model(config.arm.model))
+        owner = StandIn(twin, faults, config.arm.nominal)
         before, began = twin.plant.true_joints(), twin.time
         diagnosis = diagnose(
             partial(MemoryLink, twin.bus, twin.advance),
@@ -129,7 +129,7 @@ def _take_posture(twin: Twin, config: Config, trial: Trial) -> None:
     if trial.posture == "parked":
         return
     rng = np.random.default_rng([8, trial.seed])
-    driver = Driver(ServoBus(MemoryLink(twin.bus)), load_model(config.arm.model), config, twin.time)
+    driver = Driver(ServoBus(MemoryLink(twin.bus)), config.arm.nominal, config, twin.time)
     arm, pose = DirectArm(driver, DrivingClock(TwinClock(twin), driver)), driver.paths.home
     if trial.posture != "home":
         pose = rng.uniform([-1.2, -0.6, -0.6, -0.5, -2], [1.2, 0.1, 0.3, 0.5, 1])

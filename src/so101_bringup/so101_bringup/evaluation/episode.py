@@ -16,7 +16,6 @@ from so101_bringup.report import Report
 from so101_core.config import Config, load_config
 from so101_core.errors import BadInputError, Code
 from so101_core.files import replacing
-from so101_core.kinematics import load_model
 from so101_sim.disturbance_names import parse_disturbance
 from so101_sim.disturbances import Disturbance
 from so101_sim.foreign_model import load_foreign
@@ -69,7 +68,7 @@ class Setup:
 
     def plant_digest(self, config: Config) -> str | None:
         """Stands for the content of the MJCF file and all that it names."""
-        return load_foreign(self.mjcf, load_model(config.arm.model)).digest if self.mjcf else None
+        return load_foreign(self.mjcf, config.arm.nominal).digest if self.mjcf else None
 
     def policy_digest(self) -> str | None:
         if self.checkpoint is None:

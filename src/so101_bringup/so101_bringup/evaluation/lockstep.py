@@ -14,14 +14,15 @@ from so101_bringup.wiring import pick_place
 from so101_core.config import Config, load_config
 from so101_core.errors import CancelledError
 from so101_core.job import JobClock
-from so101_core.kinematics import load_model
 from so101_hardware.bus import ServoBus
-from so101_hardware.direct import DirectArm, DrivingClock
+from so101_hardware.clocks import DrivingClock
+from so101_hardware.direct import DirectArm
 from so101_hardware.driver import Driver
 from so101_hardware.identify import Expectation
 from so101_perception.direct import DirectOverview
 from so101_sim.direct import COMPUTE_COSTS, TwinCamera, TwinClock
 from so101_sim.judge import REST_TIME, TIME_LIMIT
+from so101_sim.rig import as_told
 from so101_sim.twin import Twin
 from so101_sim.wire import MemoryLink
 
@@ -45,9 +46,9 @@ class Lockstep:
     """The real driver, perception and controllers, wired to a twin's bus and pixels."""
 
     def __init__(self, twin: Twin, config: Config, fits: Path | None = None) -> None:
-        self._config, self.model = config, load_model(config.arm.model)
-        self.twin = twin
-        bus = ServoBus(MemoryLink(twin.bus))
+        self._config = config = as_told(config, twin.scenario.rig)
+        self.twin, self.model = twin, config.arm.nominal
+        bus = ServoBus(MemoryLink(twin.bus, twin.advance))
         self.driver = Driver(bus, self.model, config, twin.time, Expectation(fits=fits))
         self.clock = _LimitedClock(TwinClock(twin), self.driver, COMPUTE_COSTS)
         self.job = JobClock(self.clock)

@@ -12,7 +12,6 @@ from visualization_msgs.msg import Marker
 from so101_bringup.live.glimpses import Glimpses
 from so101_core.frames import SIDE_BY_SIDE, Array, transform
 from so101_core.joints import JOINTS
-from so101_core.kinematics import load_model
 from so101_core.layout import table_tags
 from so101_diagnostics.health import Level
 from so101_interfaces.action import PickPlace
@@ -36,7 +35,7 @@ class GraphView:
         self, node: So101Node, arm: ArmClient, alignment: AlignmentFeed, twin: bool
     ) -> None:
         self._node, self._arm, self._alignment, self._twin = node, arm, alignment, twin
-        self._model = load_model(node.config.arm.model)
+        self._model = node.config.arm.nominal
         self._health: dict[str, dict[str, str]] = {}
         self._heard, self._phase = 0.0, ""
         self._path: Any = None

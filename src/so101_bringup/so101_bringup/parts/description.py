@@ -4,14 +4,15 @@ from so101_bringup.graph_options import GraphOptions, NodeSpec
 from so101_bringup.installed import install_hint, prefix_of
 from so101_bringup.parts.ros2_control import hardware_block
 from so101_core.config import load_config
-from so101_core.resources import resource
+from so101_core.urdf import urdf_text
 
 PACKAGE = "robot_state_publisher"
 _RATE = 60.0  # its default of 20 Hz is slower than the wrist camera
 
 
 def robot_description(options: GraphOptions) -> str:
-    urdf = resource(f"urdf/{load_config(options.config).arm.model}.urdf").read_text("utf-8")
+    arm = load_config(options.config).arm
+    urdf = urdf_text(arm.model, arm.camera_mount, arm.camera_pose)
     block = hardware_block(options) if options.parts.control == "ros2_control" else ""
     return urdf.replace("</robot>", f"{block}</robot>")
 

@@ -35,13 +35,20 @@ def measure(stand: Stand, seconds: float) -> Raw:
             rows.append([reading.time, float(reading.duty[LIFT]) * stand.volts, heat])
             if pose is working and heat >= hottest:
                 break
-    return {"rows": rows, "room": min(servo.telemetry.temperature for servo in servos)}
+    return {
+        "rows": rows,
+        "volts": stand.volts,
+        "room": min(servo.telemetry.temperature for servo in servos),
+    }
 
 
 def fit(raw: Raw, torques: TorqueModel) -> tuple[list[Estimate], Array]:
     """Also the curve: rows of time, watts, and the temperature as read and as fitted."""
     times, volts, heat = np.transpose(raw["rows"])
-    times, watts = times - times[0], volts**2 * torques.strength[LIFT] / sts.RESISTANCE
+    times, watts = (
+        times - times[0],
+        volts**2 * torques.strength[LIFT] / sts.motor(raw["volts"]).resistance,
+    )
     # Readings of the same degree share their rounding error, so together they count as two.
     levels = 1 + np.count_nonzero(np.diff(heat))
     noise = _READING_NOISE * np.sqrt(max(1.0, len(heat) / levels / 2))

@@ -6,7 +6,6 @@ from functools import partial
 
 from so101_core.errors import BadInputError, CancelledError
 from so101_core.joints import GRIPPER
-from so101_core.kinematics import load_model
 from so101_core.owner import Owner, Request
 from so101_diagnostics.characterize import backdrive, backlash, grip, heating, response, sag
 from so101_diagnostics.characterize.estimate import Raw
@@ -94,7 +93,7 @@ class Procedure:
     def _conclude(self) -> Findings:
         """What is known so far is fed forward in the experiments to come."""
         stand = self._stand
-        model, applied = load_model(stand.config.arm.model), stand.driver.alignment.zeros
+        model, applied = stand.config.arm.nominal, stand.driver.alignment.zeros
         findings = conclude(model, self._journal.records, applied)
         self._dynamics = findings.dynamics or Dynamics()
         stand.driver.use(self._dynamics)

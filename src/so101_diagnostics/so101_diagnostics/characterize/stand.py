@@ -52,7 +52,7 @@ class Stand:
         """Whether the servos can hold this pose with a payload, by what is known of them."""
         torques = self.driver.arm.torques
         most = torques.stall_torque(np.full(5, _MOST_DUTY), self.volts)
-        most = np.minimum(most, _MOST_OF_STALL * sts.STALL_TORQUE_PER_VOLT * self.volts)
+        most = np.minimum(most, _MOST_OF_STALL * sts.motor(self.volts).output_per_volt * self.volts)
         payload *= 1 if torques.weighed else _UNWEIGHED_MARGIN
         return bool(np.all(np.abs(torques.gravity(pose, payload)) < most))
 
