@@ -59,6 +59,7 @@ class Runner:
     ) -> None:
         self._checkpoint, self._request, self._ports, self._say = checkpoint, request, ports, say
         self._config, self.trace = config, Trace(request.task)
+        ports.alignment.require_same_rig(config)
         self._paths = PathPlanner(ports.alignment.model(config), ports.alignment.config(config))
 
     @property

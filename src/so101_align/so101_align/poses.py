@@ -6,10 +6,10 @@ import math
 import numpy as np
 
 from so101_core import ik
+from so101_core.alignment import Alignment
 from so101_core.config import Config
-from so101_core.frames import Array, apply, length
-from so101_core.joints import ELBOW, FLEX, LIFT, PAN
-from so101_core.kinematics import ArmModel
+from so101_core.frames import Array, apply, inverse, length
+from so101_core.joints import ELBOW, FLEX, LIFT, PAN, ROLL
 from so101_core.paths import PathPlanner
 from so101_core.trajectory import Trajectory
 
@@ -23,32 +23,50 @@ _PACE = 0.8
 
 
 class PoseChooser:
-    """Works in the measured joints, which are the true ones less `zeros`, give or take `doubt`."""
+    """Works in the measured joints: the true ones less the zeros, give or take `doubt`."""
 
     def __init__(
-        self, model: ArmModel, config: Config, zeros: Array, doubt: float, jaw: float
+        self, config: Config, known: Alignment, doubt: float, jaw: float, roll: float | None = None
     ) -> None:
-        self._model, self._paths = model, PathPlanner(model, config)
-        self._zeros, self._jaw = zeros, jaw
-        self._limits = ik.Limits.of(model, doubt + _LIMIT_MARGIN)
+        """With `roll`, the wrist stays at that reading, and its zero may be anything."""
+        self.model, config = known.model(config), known.config(config)
+        self._paths, self._zeros = PathPlanner(self.model, config), np.array(known.zeros)
+        self._jaw, self._roll = jaw, roll
+        self._limits = ik.Limits.of(self.model, doubt + _LIMIT_MARGIN)
         self._floor = config.table.height + config.cube.size + _ABOVE_CUBE
         self._errors = np.zeros((8, 6))
         self._errors[:, [LIFT, ELBOW, FLEX]] = list(itertools.product((-doubt, doubt), repeat=3))
+        self.home = np.clip(self._paths.home, self._limits.lower, self._limits.upper) - self._zeros
+        self.home[:ROLL] = self._paths.home[:ROLL] - self._zeros[:ROLL]
+        if roll is not None:
+            self.home[ROLL] = roll
+            self._limits.lower[ROLL] = self._limits.upper[ROLL] = roll + self._zeros[ROLL]
+            turns = np.outer(np.arange(4) * math.pi / 2, np.eye(6)[ROLL])
+            self._errors = (self._errors + turns[:, None]).reshape(-1, 6)
+
+    def rolls(self, widest: float, count: int) -> Array:
+        """So many, counted from level, and as far to each side of it as the travel allows."""
+        room = (
+            np.array([self._limits.lower[ROLL], self._limits.upper[ROLL]]) - self.model.level_roll
+        )
+        middle = np.clip(0, room[0] + widest / 2, room[1] - widest / 2)
+        return np.linspace(*np.clip([middle - widest, middle + widest], *room), count)
 
     def looking_at(
         self, point: Array, roll: float, spread: float, rng: np.random.Generator, below: float = 0.0
     ) -> Array | None:
         """A safe pose that has the point within `spread` of the picture's centre, if there is one.
 
-        `below` moves that centre down; both are tangents. `roll` counts from level. Of the poses
-        tried, later ones keep farther away.
+        `below` moves that centre toward the jaws; both are tangents. `roll` counts from level. Of
+        the poses tried, later ones keep farther away.
         """
-        model = self._model
+        model, tool_from_camera = self.model, self.model.tool_from_camera()
+        toward_jaws = inverse(tool_from_camera)[:2, 3]
         for attempt in range(_TRIES):
             distance = rng.uniform(0.12, 0.2) + 0.2 * attempt / _TRIES
-            ray = np.append(rng.uniform(-spread, spread, 2) + np.array([0, below]), 1.0)
+            aside = rng.uniform(-spread, spread, 2) + below * toward_jaws / length(toward_jaws)
             pitch = math.radians(rng.uniform(-10, 90))
-            aim = apply(model.tool_from_camera(), distance * ray)
+            aim = apply(tool_from_camera, distance * np.append(aside, 1.0))
             turn = model.level_roll + roll * (1 - 0.6 * attempt / _TRIES)
             q = ik.nearest(model, ik.ToolTarget(point, pitch, turn, aim), self._limits)
             way = model.camera_pose(q)[:3, 3] - point
@@ -65,9 +83,18 @@ class PoseChooser:
             for error in self._errors
         )
 
+    def way_home(self, start: Array) -> Trajectory:
+        """From the six measured joints, however low or folded the arm is."""
+        true = start + np.append(self._zeros, 0.0)
+        path = self._paths.free_move(true, self.home + self._zeros, _PACE)
+        positions, velocities = path.positions - self._zeros, path.velocities
+        if self._roll is not None and velocities is not None:
+            positions[:, ROLL], velocities = self._roll, velocities * (np.arange(5) != ROLL)
+        return Trajectory(path.times, positions, velocities)
+
     def move(self, start: Array, goal: Array) -> Trajectory | None:
         """Straight there or by way of the upright pose, whichever is safe however the zeros lie."""
-        upright = np.append(self._paths.home[:4], (start[4] + goal[4]) / 2)
+        upright = np.append(self.home[:4], (start[4] + goal[4]) / 2)
         upright[PAN] = (start[PAN] + goal[PAN]) / 2
         for detour in ([], [(start[:5] + goal + upright) / 3], [upright]):
             trajectory = self._paths.timed([start, *detour, goal], _PACE)

@@ -10,6 +10,7 @@ from so101_bringup.bench import Bench
 from so101_bringup.wiring import pick_ports
 from so101_core.frames import CAMERAS
 from so101_core.job import JobClock
+from so101_core.mirroring import Unmirrored
 from so101_core.owner import Request
 from so101_core.ports import Camera, Viewfinder
 from so101_data.plan import Format, Plan, Tally
@@ -101,7 +102,8 @@ def _station(
 ) -> Station:
     ports = pick_ports(driver, job, bench.config, cameras["wrist"], cameras["overhead"])
     power = DirectArm(driver, job)
-    return Station(ports, power, cameras["overhead"], lambda request: ask(request.text), say)
+    overhead = Unmirrored(cameras["overhead"], "overhead" in driver.alignment.mirrored)
+    return Station(ports, power, overhead, lambda request: ask(request.text), say)
 
 
 def _attended(

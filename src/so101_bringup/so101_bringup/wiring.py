@@ -4,11 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from so101_align import procedure
+from so101_align.eyes import Eyes
+from so101_align.procedure import Aligner
 from so101_align.verdict import AlignResult
 from so101_bringup.report import Report
 from so101_core.config import Config
 from so101_core.errors import Code, So101Error
+from so101_core.mirroring import Unmirrored
 from so101_core.ports import Camera, Clock
 from so101_hardware.direct import DirectArm
 from so101_hardware.driver import Driver
@@ -21,17 +23,25 @@ from so101_pick_place.sequence import PickPlace
 from so101_pick_place.setbacks import first_class
 
 
+def overview_of(driver: Driver, clock: Clock, config: Config, overhead: Camera) -> DirectOverview:
+    """Raises if the arm was aligned on another rig than this configuration's."""
+    alignment = driver.alignment
+    alignment.require_same_rig(config)
+    camera = Unmirrored(overhead, "overhead" in alignment.mirrored)
+    return DirectOverview(camera, clock, alignment.config(config), alignment.overhead_pose)
+
+
 def pick_ports(
     driver: Driver, clock: Clock, config: Config, wrist: Camera | None, overhead: Camera
 ) -> Ports:
     """`clock` must keep the driver ticking. Without a wrist camera, the descent is open loop."""
     arm, model = DirectArm(driver, clock), driver.paths.model
-    alignment, config = driver.alignment, driver.alignment.config(config)
-    overview = DirectOverview(overhead, clock, config)
+    alignment, overview = driver.alignment, overview_of(driver, clock, config, overhead)
+    config = alignment.config(config)
     ports = Ports(clock, arm, overview, OpenLoop(driver.paths, arm), alignment=alignment)
     if wrist is None:
         return ports
-    tags = DirectTagCamera(wrist, clock, config)
+    tags = DirectTagCamera(Unmirrored(wrist, "wrist" in alignment.mirrored), clock, config)
     servoer = VisualServo(model, config, clock, arm, tags, aligned=alignment.fitted)
     verify = partial(verify_cameras, tags, overview, clock, config)
     return replace(ports, servoer=servoer, verify_cameras=verify, wrist=tags)
@@ -76,7 +86,5 @@ def align(
     on_step: Callable[[str], None] = lambda _step: None,
 ) -> AlignResult:
     """The driver must have been started without an alignment."""
-    tags, overview = DirectTagCamera(wrist, clock, config), DirectOverview(overhead, clock, config)
-    verify_cameras(tags, overview, clock, config)
-    ports = procedure.Ports(clock, DirectArm(driver, clock), overview, tags)
-    return procedure.Aligner(config, ports, on_step).run(driver.calibration.identity)
+    eyes, arm = Eyes(config, clock, wrist, overhead), DirectArm(driver, clock)
+    return Aligner(config, clock, arm, eyes, on_step).run(driver.calibration.identity)

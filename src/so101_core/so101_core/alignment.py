@@ -17,7 +17,7 @@ from pydantic import Field
 from so101_core.config import ArmConfig, Config, MeasuredTable, Real, Section, Whole
 from so101_core.errors import BadInputError
 from so101_core.fitted_with import SIZE_SLACK, FittedWith
-from so101_core.frames import Array, from_rpy, turn_z
+from so101_core.frames import Array, from_rotation_vector, from_rpy, transform, turn_z
 from so101_core.json_file import load_versioned, save_versioned
 from so101_core.kinematics import ArmModel
 from so101_core.mounts import DEFAULT_MOUNT
@@ -76,13 +76,23 @@ class Alignment(Section):
     def fitted(self) -> bool:
         return bool(self.calibration)
 
+    @property
+    def overhead_pose(self) -> Array | None:
+        if self.overhead is None:
+            return None
+        return transform(self.overhead[:3], from_rotation_vector(np.array(self.overhead[3:])))
+
     def joint_correction(self, model: ArmModel, measured: Array) -> Array:
         """Add this to the five or six measured angles to get the true ones."""
-        zeros, sag, play = self._joint_terms[:, : len(measured)]
+        zeros = self._joint_terms[0, : len(measured)]
         if not (any(self.sag) or any(self.play)):
             return np.asarray(zeros)
-        torque = model.gravity_torque(measured + zeros)[: len(measured)]
-        return np.asarray(zeros - sag * torque - play * np.tanh(torque / _SEATING_TORQUE))
+        return self.correction_under(model.gravity_torque(measured + zeros)[: len(measured)])
+
+    def correction_under(self, torques: Array) -> Array:
+        """The same, given gravity's torques: one row of them, or many."""
+        zeros, sag, play = self._joint_terms[:, : torques.shape[-1]]
+        return np.asarray(zeros - sag * torques - play * np.tanh(torques / _SEATING_TORQUE))
 
     def model(self, config: Config) -> ArmModel:
         """For corrected angles. A wrong zero costs travel, since a servo keeps to its range."""

@@ -29,6 +29,7 @@ class Code(IntEnum):
     COLLISION = 19
     IDLE_POLICY = 20
     POOR_VIEWS = 21
+    MISALIGNED = 22
 
     @property
     def label(self) -> str:
@@ -123,6 +124,10 @@ class IdlePolicyError(So101Error):
 
 class PoorViewsError(So101Error):
     code = Code.POOR_VIEWS
+
+
+class MisalignedError(So101Error):
+    code = Code.MISALIGNED
 
 
 def error_for(code: int, message: str) -> So101Error:

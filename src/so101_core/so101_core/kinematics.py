@@ -131,6 +131,16 @@ class ArmModel:
     def camera_pose(self, q: Array) -> Array:
         return self.link_pose(q, WRIST_CAMERA_FRAME)
 
+    def camera_poses(self, qs: Array) -> Array:
+        """For a row of joints each, at a fraction of the cost."""
+        body, body_from_camera = self.mounts[WRIST_CAMERA_FRAME]
+        poses, turns = np.eye(4), np.tile(np.eye(4), (len(qs), 1, 1))
+        for origin, angles in zip(self._origins[:body], qs.T, strict=False):
+            turns[:, 0, 0] = turns[:, 1, 1] = np.cos(angles)
+            turns[:, 1, 0], turns[:, 0, 1] = np.sin(angles), -np.sin(angles)
+            poses = poses @ origin @ turns
+        return np.asarray(poses @ body_from_camera)
+
     def tool_from_camera(self) -> Array:
         return np.asarray(inverse(self.mounts[TOOL_FRAME][1]) @ self.mounts[WRIST_CAMERA_FRAME][1])
 

@@ -16,7 +16,14 @@ from so101_core.trajectory import Trajectory
 
 Image = NDArray[np.uint8]
 Work = Literal[
-    "wrist_tags", "overhead_tags", "scene", "planning", "servoing", "sighting", "fitting"
+    "wrist_tags",
+    "overhead_tags",
+    "scene",
+    "second_look",
+    "planning",
+    "servoing",
+    "sighting",
+    "fitting",
 ]
 
 PIXEL_CENTRE = 0.5
@@ -83,6 +90,8 @@ class Lens:
     distortion: Array
     rectified: Array
     """The camera matrix of the rectified picture."""
+    mirrored: bool = False
+    """The camera's pictures must be flipped left to right before this fits them."""
 
     @property
     def model(self) -> str:

@@ -44,10 +44,19 @@ LARGEST_STEP = 0.35
 _RAMP = 100 * sts.FASTEST_RAMP * sts.TICK  # rad/s^2
 _SENDING_TIME = 0.004  # s from a reading until its goal is in force, beyond the look-ahead
 _FEEDBACK = 1.5  # on top of the servo's own gain
+_MOST_FEEDBACK = 0.015  # rad. A larger swing would saturate the ramp, whose lag then sustains it.
+_ANTICIPATION = 0.04  # s ahead at which the error is judged, since a correction takes that long
 _FRICTION_SHARE = 0.85  # Feeding forward more than there is would make the joint hunt.
 _SLIDING = 0.05  # rad/s at which friction is fed forward in full
 _CATCH_UP = 8.0  # 1/s; turns an error into the speed that would close it
+_DRIFT_TIME = 0.02  # s over which the error's rate is smoothed
 _DEAD_BAND = 1.5 * sts.TICK
+
+# A servo at its full duty falls behind the others, which bends the path. So the trajectory's clock
+# slows until the hardest-working one has a little to spare.
+_HARDEST_DUTY = 0.95
+_PACE_RATE = 12.0  # 1/s, for each unit of duty
+_SLOWEST_PACE = 0.35
 
 _TRIM_RATE = 5.0  # 1/s
 _TRIM_LIMIT = 0.06
@@ -72,9 +81,10 @@ class ArmControl:
         self.reference = np.zeros(5)
         self._velocity = np.zeros(5)
         self._trim = np.zeros(5)
-        self._handover = np.zeros(5)
+        self._handover, self._error, self._drift = np.zeros((3, 5))
         self._trajectory: Trajectory | None = None
         self._started = 0.0
+        self._pace = 1.0
         self.motion = Motion(done=True)
         self.halts = 0
         self._trim_pause = 0.0
@@ -174,7 +184,7 @@ class ArmControl:
             self.reference, self._trim = self.goal.copy(), np.zeros(5)
         self._trajectory = trajectory.starting_from(self.reference, self._velocity)
         self.plain = plain
-        self._started, self.motion = now, Motion()
+        self._started, self.motion, self._pace = now, Motion(), 1.0
         return self.motion
 
     def _refuse_jumps(self, trajectory: Trajectory) -> None:
@@ -214,7 +224,7 @@ class ArmControl:
         way = np.array([self.reference, mark.reference])
         self._trajectory = Trajectory(np.array([0, _BACKING_TIME]), way, np.zeros((2, 5)))
         self._started, self._backing, self.halts = now, (collision, mark), self.halts + 1
-        self._trim_pause = _BACKING_TIME + _BACKING_PAUSE
+        self._trim_pause, self._pace = _BACKING_TIME + _BACKING_PAUSE, 1.0
 
     def give_way(self, measured: Array) -> None:
         """Hold where the arm is instead of pushing on."""
@@ -243,6 +253,8 @@ class ArmControl:
                 self._was_plain, self._surplus = False, np.zeros(5)
                 self.engage(self.reference, self.goal, stiffness)
             self.goal = self._stiff_goal(dt, measured[:5], motion, stiffness)
+            duties = (self.goal - self._lead() - measured[:5]) * stiffness
+            self._govern(dt, duties / self.torques.stall_torque(np.ones(5), volts))
         else:
             self.goal = self._soft_goal(self._soft, measured[:5], motion, stiffness)
         return self.goal
@@ -271,14 +283,30 @@ class ArmControl:
             np.minimum(lifting, 0) - _TRIM_LIMIT,
             np.maximum(lifting, 0) + _TRIM_LIMIT,
         )
-        off = (not self._trim_pause) * (error - error.clip(-_DEAD_BAND, _DEAD_BAND))
-        speed = self._velocity
-        torque = self.gravity + motion + self._friction(speed + _CATCH_UP * off) + self._surplus
-        lead = speed * (_SENDING_TIME + self.torques.dead_time + np.abs(speed) / (2 * _RAMP))
+        if dt:
+            self._drift += ((error - self._error) / dt - self._drift) * (dt / (_DRIFT_TIME + dt))
+        self._error, coming = error, error + _ANTICIPATION * self._drift
+        off = (not self._trim_pause) * (coming - coming.clip(-_DEAD_BAND, _DEAD_BAND))
+        friction = self._friction(self._velocity + _CATCH_UP * off)
+        torque = self.gravity + motion + friction + self._surplus
         self._surplus = self._surplus * math.exp(-dt / _SURPLUS_TIME)
         self._handover *= math.exp(-dt / _ENGAGE_TIME)
-        shift = lead + torque / stiffness + _FEEDBACK * off + self._trim + self._handover
+        feedback = np.clip(_FEEDBACK * off, -_MOST_FEEDBACK, _MOST_FEEDBACK)
+        shift = self._lead() + torque / stiffness + feedback + self._trim + self._handover
         return np.asarray(self.reference + shift)
+
+    def _lead(self) -> Array:
+        ramp = np.abs(self._velocity) / (2 * _RAMP)
+        return np.asarray(self._velocity * (_SENDING_TIME + self.torques.dead_time + ramp))
+
+    def _govern(self, dt: float, duties: Array) -> None:
+        """A stream, which has no velocities, keeps its sender's time."""
+        timed = self._trajectory is not None and self._trajectory.velocities is not None
+        if timed and not self.backing_off:
+            hardest = float(np.max(duties * np.sign(self._velocity)))
+            pace = self._pace + _PACE_RATE * dt * (_HARDEST_DUTY - hardest)
+            self._pace = min(1.0, max(_SLOWEST_PACE, pace))
+            self._started += dt * (1 - self._pace)
 
     def _friction(self, speed: Array) -> Array:
         full = self.torques.friction_under(self.gravity)
@@ -298,7 +326,9 @@ class ArmControl:
             return np.zeros(5)
         low, high = np.minimum(self._lower, self.reference), np.maximum(self._upper, self.reference)
         here, soon, later = (
-            np.clip(self._trajectory.at(now - self._started + n * _LOOK_AHEAD), low, high)
+            np.clip(
+                self._trajectory.at(now - self._started + n * _LOOK_AHEAD * self._pace), low, high
+            )
             for n in range(3)
         )
         step = self._max_speed * dt

@@ -16,7 +16,7 @@ from so101_core.errors import BusLostError, BusyError, CollisionError, ServoFaul
 from so101_core.frames import Array
 from so101_core.history import JointHistory
 from so101_core.joints import GRIPPER, ROLL
-from so101_core.kinematics import ArmModel
+from so101_core.kinematics import ROLL_SEAM, ArmModel
 from so101_core.paths import PathPlanner
 from so101_core.trajectory import Trajectory
 from so101_hardware import parking
@@ -319,8 +319,10 @@ class Driver:
         zeros = np.append(aligned.zeros, 0.0)
         lower, upper = self.map.lower + zeros, self.map.upper + zeros
         # The roll's range is the whole turn, which says nothing of its stops.
-        lower[ROLL] = max(lower[ROLL], model.lower[ROLL])
-        upper[ROLL] = min(upper[ROLL], model.upper[ROLL])
+        stops = (model.lower[ROLL], model.upper[ROLL])
+        if not expected.aligned:  # `align` finds out where they are, and keeps clear of them.
+            stops = -ROLL_SEAM, ROLL_SEAM
+        lower[ROLL], upper[ROLL] = max(lower[ROLL], stops[0]), min(upper[ROLL], stops[1])
         self._range = lower, upper
         self.arm = ArmControl(TorqueModel(self._model), lower[:5], upper[:5], arm.max_speed)
         fits = self._expectation.fits if self._expectation.with_dynamics else None

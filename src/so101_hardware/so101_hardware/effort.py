@@ -44,10 +44,14 @@ class EffortObserver:
     def update(self, dt: float, duty: Array, volts: float, speed: Array, gravity: Array) -> None:
         torques = self._torques
         acceleration = 0.0 if self._now is None else (speed - self._speed) / dt
-        motion = torques.inertia * acceleration + torques.friction_under(gravity) * np.sign(speed)
-        self._speed = speed
+        motion, self._speed = torques.inertia * acceleration, speed
         gap = torques.stall_torque(duty, volts) - torques.damping(volts) * speed - gravity - motion
-        sample = np.array([gap, gravity, motion + sts.VISCOUS_FRICTION * speed])
+        # A gear that stands takes up whatever it can. The speed reads 0 below 0.08 rad/s.
+        most = torques.friction_under(gravity)
+        friction = np.where(speed == 0, gap.clip(-most, most), most * np.sign(speed))
+        sample = np.array(
+            [gap - friction, gravity, motion + friction + sts.VISCOUS_FRICTION * speed]
+        )
         if self._now is None:
             self._now, self._lately = sample, sample.copy()
         self._now += (sample - self._now) * (dt / (_SMOOTHING + dt))

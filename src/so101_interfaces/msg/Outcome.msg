@@ -22,6 +22,7 @@ uint8 INTERNAL_ERROR=18
 uint8 COLLISION=19
 uint8 IDLE_POLICY=20
 uint8 POOR_VIEWS=21
+uint8 MISALIGNED=22
 
 uint8 code
 # The constant's name in lower case.

@@ -41,6 +41,7 @@ class PbvsNode(So101Node):
 
         with self._arm.claimed(job, goal.token) as arm, self._wrist.detections.listening():
             camera, alignment = RosCamera(self._wrist, job), self._alignment.latest
+            alignment.require_same_rig(self.config)
             model, config = alignment.model(self.config), alignment.config(self.config)
             servo = VisualServo(model, config, job, arm, camera, report, alignment.fitted)
             arrival = servo.servo_to_grasp(cube, grasp)

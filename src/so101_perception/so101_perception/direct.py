@@ -1,6 +1,7 @@
 """The TagCamera and Overview ports, on cameras in the same process."""
 
 from so101_core.config import Config
+from so101_core.frames import Array
 from so101_core.ports import Camera, Clock, Frame, Scene, TagFrame
 from so101_perception.scene import SceneEstimator
 from so101_perception.tags import DECIMATION, TagDetector
@@ -21,10 +22,13 @@ class DirectTagCamera:
 
 
 class DirectOverview:
-    def __init__(self, overhead: Camera, clock: Clock, config: Config) -> None:
+    def __init__(
+        self, overhead: Camera, clock: Clock, config: Config, aligned: Array | None = None
+    ) -> None:
+        """`aligned` is the camera's pose as `align` found it."""
         self._camera, self._clock = overhead, clock
         self._detector = TagDetector(config.tags.family, DECIMATION["overhead"])
-        self._estimator = SceneEstimator(config)
+        self.estimator = SceneEstimator(config, aligned)
 
     def next_tags(self, after: float) -> TagFrame:
         return self._detect(self._camera.next_frame(after))
@@ -32,7 +36,9 @@ class DirectOverview:
     def next_scene(self, after: float) -> Scene:
         frame = self._camera.next_frame(after)
         tags = self._detect(frame)
-        scene = self._estimator.estimate(frame, tags)
+        scene = self.estimator.estimate(frame, tags)
+        if self.estimator.looked_twice:
+            self._clock.spent("second_look")
         self._clock.spent("scene")
         return scene
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from so101_core.frames import Array, apply, inverse
 from so101_core.ports import Frame, Image, Lens
+from so101_perception.dark_square import SIDES, Picture, logarithm, probe_outline, square_scores
 from so101_perception.pnp import project
 from so101_perception.rectify import check_size, map_of_plane
-from so101_perception.table_map import DARK
 from so101_perception.tags import grey_of
 
 _CELL = 0.001
@@ -19,12 +19,10 @@ _SEARCH = 30  # cells
 _BAND = 3
 _LEAST_EDGE = 15
 """Cells of edge, in each of the two directions, without which the plate is not believed."""
-_PROBES = np.arange(-4, 4.01, 0.5)
+_FROM_THE_GUESS = 3e-5  # what a square cell of shift costs, as a share of the outline
+_FAINT = 0.6  # An edge with less of the strongest ones' contrast is a shadow's, or the table's.
 _NOISE = 1.5  # cells; an edge's points share their errors, so this is more than each one's own
 _DOUBT = np.array([15, 15, math.radians(2), 0.03])  # x, y, yaw, scale
-_SIDES = np.array([[1, 0], [0, 1], [-1, 0], [0, -1]], dtype=float)
-
-Picture = cv2.typing.MatLike
 
 
 @dataclass(frozen=True)
@@ -46,7 +44,7 @@ class Blinds:
 def edges_in_view(camera_from_plate: Array, size: float, lens: Lens, free: Image) -> float:
     """Metres of the plate's outline that would show, in whichever direction has less."""
     run = np.linspace(-0.5, 0.5, 21)[:, None]
-    outline = size * (_SIDES[:, None] / 2 + run * _SIDES[:, None, ::-1])
+    outline = size * (SIDES[:, None] / 2 + run * SIDES[:, None, ::-1])
     points = apply(camera_from_plate, np.pad(outline, ((0, 0), (0, 0), (0, 1))))
     x, y = np.rint(project(lens.rectified, points)).astype(int).transpose(2, 0, 1)
     margin = lens.height // 12
@@ -69,16 +67,10 @@ def find_plate(frame: Frame, camera_from_plate: Array, size: float, free: Image)
     seen = cv2.erode(cv2.remap(free, x, y, cv2.INTER_NEAREST), np.ones((3, 3), np.uint8))
     if seen.sum() < half**2 / 2:
         return None
-    levels = view[seen > 0]
-    lit = levels[levels > 2 * np.percentile(levels, 5) + 8]
-    if len(lit) < 100:
-        return None
-    dark = np.where(view < DARK * np.median(lit), 1, -1).astype(np.float32) * seen
-
     eye = inverse(camera_from_plate)[:3, 3]
-    fit = np.append(_best_shift(dark, half), [0, 0])
+    fit = np.append(_best_shift(view, seen, half), [0, 0])
     for _ in range(4):
-        rows, misses, normals = _edge_misses(view, dark, fit, half, eye[:2] / _CELL, reach)
+        rows, misses, normals = _edge_misses(view, seen, fit, half, eye[:2] / _CELL, reach)
         weights = 1 / (_NOISE * np.sqrt(1 + (misses - np.median(misses)) ** 2))
         if 2 * np.abs(normals).sum(axis=0).min() < _LEAST_EDGE:
             return None
@@ -93,39 +85,27 @@ def find_plate(frame: Frame, camera_from_plate: Array, size: float, free: Image)
     return apply(camera_from_plate, (*(fit[:2] * _CELL), eye[2] * fit[3] / (1 + fit[3])))
 
 
-def _best_shift(dark: Picture, half: float) -> Array:
-    """Where the square has dark inside its outline, light outside, and no light in its middle."""
-    out = np.abs(np.arange(-round(half) - _BAND - 1, round(half) + _BAND + 2))
-    depth = half - np.maximum(out, out[:, None])
-    outline = (np.sign(depth) * (np.abs(depth) > 0.5) * (np.abs(depth) < _BAND + 1)).astype("f4")
-    # Counted so, a band that is all dark or all light gains nothing.
-    score = np.asarray(cv2.matchTemplate(dark, outline, cv2.TM_CCORR), float)
-    middle = (depth > _BAND + 1).astype("f4")
-    score += 0.5 * cv2.matchTemplate(np.minimum(dark, 0).astype("f4"), middle, cv2.TM_CCORR)
-    shifts = np.arange(len(score)) - (len(score) - 1) / 2
-    score -= 0.05 * (shifts**2 + shifts[:, None] ** 2)
-    row, column = np.unravel_index(np.argmax(score), score.shape)
-    return np.array([shifts[column], shifts[row]])
+def _best_shift(view: Picture, seen: Picture, half: float) -> Array:
+    scores = square_scores(logarithm(view), seen.astype(np.float32), round(half), _BAND - 1)
+    shifts, middle = np.arange(-_SEARCH, _SEARCH + 1), len(scores) // 2
+    scores = scores[np.ix_(middle + shifts, middle + shifts)]
+    scores -= _FROM_THE_GUESS * (shifts**2 + shifts[:, None] ** 2)
+    row, column = np.unravel_index(np.argmax(scores), scores.shape)
+    return np.array([shifts[column], shifts[row]], float)
 
 
 def _edge_misses(
-    view: Picture, dark: Picture, fit: Array, half: float, nadir: Array, reach: int
+    view: Picture, seen: Picture, fit: Array, half: float, nadir: Array, reach: int
 ) -> tuple[Array, Array, Array]:
     """For each visible point of the outline: its derivatives, its miss, and its side's normal."""
-    run = np.arange(-half + 4, half - 3.9, 2)
-    normals = np.repeat(_SIDES, len(run), axis=0)
-    local = half * normals + np.tile(run, 4)[:, None] * normals[:, ::-1]
-    turned = local[:, ::-1] * (-1, 1)
-    points = local + fit[:2] + fit[2] * turned
-    points += fit[3] * (points - nadir)
-    probes = points[:, None] + _PROBES[:, None] * normals[:, None] + reach
-    x, y = probes.astype(np.float32).transpose(2, 0, 1)
-    shades = cv2.remap(np.asarray(view, np.float32), x, y, cv2.INTER_LINEAR)
-    kinds = cv2.remap(dark, x, y, cv2.INTER_NEAREST)
-    good = (kinds[:, 0] > 0) & (kinds[:, -1] < 0) & kinds.all(axis=1)
-    if not good.any():
+    turn = (1 + fit[3]) * np.array([[1, -fit[2]], [fit[2], 1]])
+    centre = fit[:2] + fit[3] * (fit[:2] - nadir)
+    outline = probe_outline(view, seen, np.column_stack([turn, centre + reach]), half)
+    if not outline.is_edge.any():
         return np.zeros((0, 4)), np.zeros(1), np.zeros((0, 2))
-    rise = np.maximum(np.diff(shades[good], axis=1), 0) ** 2
-    misses = rise @ ((_PROBES[1:] + _PROBES[:-1]) / 2) / rise.sum(axis=1)
-    along = [np.sum(normals * way, axis=1) for way in (turned, points - nadir)]
-    return np.column_stack([normals, *along])[good], misses, normals[good]
+    contrast = np.log(outline.outside / outline.inside)
+    good = outline.is_edge & (contrast > _FAINT * np.percentile(contrast[outline.is_edge], 75))
+    local, normals = outline.local[good], outline.normals[good]
+    ways = local[:, ::-1] * (-1, 1), local + centre - nadir
+    along = [np.sum(normals * way, axis=1) for way in ways]
+    return np.column_stack([normals, *along]), outline.misses[good], normals

@@ -36,7 +36,7 @@ class SceneNode(So101Node):
         self.create_publisher(Marker, "scene/reach", LATCHED).publish(self._reach())
 
     def _realign(self, alignment: Alignment) -> None:
-        self._estimator = SceneEstimator(alignment.config(self.config))
+        self._estimator = SceneEstimator(alignment.config(self.config), alignment.overhead_pose)
 
     def _reach(self) -> Marker:
         marker = Marker(header=convert.header(0.0, BASE_FRAME), ns="reach", type=Marker.LINE_STRIP)

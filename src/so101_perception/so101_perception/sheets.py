@@ -7,7 +7,7 @@ import numpy as np
 
 from so101_core.config import FAMILIES, Config
 from so101_core.frames import from_rpy
-from so101_core.layout import cube_tags, table_tags
+from so101_core.layout import PLATE_BORDER, cube_tags, table_tags
 from so101_perception import board
 from so101_perception.page import Page
 from so101_perception.tag_images import tag_image
@@ -76,8 +76,9 @@ def plate_pages(config: Config, paper: str) -> list[Page]:
         paper,
         f"Plate: {side:g} mm square",
         f"Glue it to card {config.plate.thickness * 1e3:g} mm thick (plate.thickness), and cut "
-        "along the edge of the black, leaving no white.",
+        "along the faint line. The white border shows it on a dark table.",
     )
+    page.frame(*page.middle, *[side + 2e3 * PLATE_BORDER] * 2)
     page.pattern(*page.middle, np.zeros((1, 1), bool), side)
     return [page]
 

@@ -39,7 +39,8 @@ def require_table(scene: Scene) -> Array:
     if scene.camera is None:
         raise NoTableError(
             "The overhead camera does not see two of the table's corner tags where they should be. "
-            "Uncover them, aim the camera at all four, and check the configuration's table keys."
+            "Uncover them, aim the camera at all four, and check the configuration's table keys. "
+            "If a tag has been moved, run 'so101 align'."
         )
     return scene.camera
 
@@ -57,7 +58,8 @@ def require_cube(scene: Scene) -> Array:
 def require_plate(scene: Scene) -> Array:
     if scene.plate is None:
         raise NoPlateError(
-            "The overhead camera sees no black plate. Put it inside the square, clear of other "
-            "dark things, and check plate.size."
+            "The overhead camera sees no black plate, or too little contrast between it and the "
+            "table. Put it inside the square, clear of other dark things, and check plate.size. On "
+            "a dark table use the one from 'so101 tags print plate', which has a white border."
         )
     return scene.plate

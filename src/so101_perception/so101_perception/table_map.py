@@ -10,7 +10,7 @@ from so101_core.ports import Frame, Image
 from so101_perception.rectify import check_size, map_of_plane
 
 _BORDER = 0.04
-DARK = 0.42
+_DARK = 0.42
 """Of the table's brightness at that spot."""
 
 Mask = NDArray[np.bool_]
@@ -71,4 +71,4 @@ def classify(view: Image, seen: Mask) -> tuple[Mask, Mask]:
     bare = (dimmest > 0.72) & (brightest < 1.28) & (brightest - dimmest < 0.15) & seen
     # The edge of anything on the plate passes through the table's shade, but only in a thin line.
     bare = cv2.morphologyEx(bare.astype(np.uint8), cv2.MORPH_OPEN, np.ones((6, 6), np.uint8)) > 0
-    return (brightest < DARK) & seen, bare
+    return (brightest < _DARK) & seen, bare

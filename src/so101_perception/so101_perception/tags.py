@@ -23,11 +23,11 @@ def grey_of(rgb: Image) -> Image:
 
 class TagDetector:
     def __init__(self, family: str, decimation: float) -> None:
-        self._detector = _detector(family, decimation)
+        self._detector = new_detector(family, decimation)
         self._rectify = Rectifier()
 
     def detect(self, frame: Frame) -> TagFrame:
-        tags = _find(self._detector, self._rectify(grey_of(frame.rgb), frame.lens))
+        tags = find_tags(self._detector, self._rectify(grey_of(frame.rgb), frame.lens))
         return TagFrame(frame.stamp, tags, frame.lens.rectified)
 
 
@@ -36,17 +36,17 @@ def tags_in_photograph(rgb: Image, family: str) -> tuple[Tag, ...]:
     grey = grey_of(rgb)
     decimation = math.ceil(math.sqrt(grey.size / _SEARCHED_PIXELS))
     # Refining edges wins back what decimation loses; without that, it only loses small tags.
-    tags = _find(_detector(family, decimation, refine_edges=decimation > 1), grey)
+    tags = find_tags(new_detector(family, decimation, refine_edges=decimation > 1), grey)
     return tuple(sorted(tags, key=lambda tag: (tag.id, tag.corners[:, 0].mean())))
 
 
-def _detector(family: str, decimation: float, refine_edges: bool = True) -> Detector:
+def new_detector(family: str, decimation: float, refine_edges: bool = True) -> Detector:
     detector = Detector(families=family, quad_decimate=decimation, refine_edges=refine_edges)
     detector.tag_detector_ptr.contents.decode_sharpening = _SHARPENING
     return detector
 
 
-def _find(detector: Detector, grey: Image) -> tuple[Tag, ...]:
+def find_tags(detector: Detector, grey: Image) -> tuple[Tag, ...]:
     return tuple(
         Tag(found.tag_id, found.corners - PIXEL_CENTRE, found.hamming, found.decision_margin)
         for found in detector.detect(grey)

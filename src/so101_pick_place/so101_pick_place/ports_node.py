@@ -59,6 +59,7 @@ class PickClients:
     def ports(
         self, job: JobClock, arm: RosArm, alignment: Alignment, open_loop: bool = False
     ) -> Ports:
+        alignment.require_same_rig(self._config)
         model, config = alignment.model(self._config), alignment.config(self._config)
         descent = OpenLoop(PathPlanner(model, config), arm)
         ports = Ports(job, arm, RosOverview(self._scenes, job), descent, alignment=alignment)

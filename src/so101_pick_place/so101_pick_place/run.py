@@ -24,7 +24,7 @@ from so101_pick_place.stray import Stray
 _CAREFUL, _SLOWEST = 0.6, 0.3
 
 _HEIGHT_DOUBT = 0.004
-_LAG = 0.04
+_NEARLY = 0.04  # rad
 _SETTLING, _SETTLED, _LONGEST_SETTLING = 0.1, 0.012, 1.0
 
 
@@ -97,7 +97,7 @@ class Run:
     def follow(self, trajectory: Trajectory) -> None:
         self.arm.follow(trajectory.slowed(self.pace))
         if self.has_met("sag"):
-            self._settle(trajectory.positions[-1])
+            self._settle(trajectory.positions[-1], _SETTLED, _LONGEST_SETTLING)
 
     def plan(self, move: FreeMove) -> Trajectory:
         learned = self.offsets.joints if self.offsets.joints.any() else None
@@ -110,7 +110,8 @@ class Run:
         target = ik.ToolTarget(position, model.pitch(q), q[ROLL], np.zeros(3))
         trajectory = self.paths.timed([q, *self.paths.line(q, target)]).slowed(self.pace)
         self.arm.stream(trajectory)
-        self.clock.sleep(trajectory.duration + _LAG)
+        self.clock.sleep(trajectory.duration)
+        self._settle(trajectory.positions[-1], _NEARLY, _LONGEST_SETTLING / 2)
 
     def go_home(self) -> None:
         self.arm.follow(self.plan(FreeMove(self.arm.joints(), self.paths.home)).slowed(self.pace))
@@ -126,7 +127,7 @@ class Run:
             self.slow_down()
             self.clock.sleep(_LONGEST_SETTLING / 2)  # for the driver to take up the load
 
-    def _settle(self, goal: Array) -> None:
-        end = self.clock.now() + _LONGEST_SETTLING
-        while self.clock.now() < end and np.abs(self.arm.joints()[:5] - goal).max() > _SETTLED:
-            self.clock.sleep(_SETTLING / 2)
+    def _settle(self, goal: Array, tolerance: float, patience: float) -> None:
+        end = self.clock.now() + patience
+        while self.clock.now() < end and np.abs(self.arm.joints()[:5] - goal).max() > tolerance:
+            self.clock.sleep(_SETTLING / 5)

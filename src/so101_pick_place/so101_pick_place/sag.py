@@ -20,11 +20,12 @@ def sag_evidence(model: ArmModel, arm: Arm, clock: Clock, payload: float) -> str
     speeds = (q - arm.joints_at(clock.now() - _SPEED_WINDOW)) / _SPEED_WINDOW
     driven = np.sign(gravity) * sts.motor_torque(efforts.duties, efforts.volts, speeds)
     for joint in (LIFT, ELBOW):
-        expected = abs(gravity[joint])
-        most = _FACTOR * expected + _TORQUE + payload * abs(levers[joint])
-        if expected > _TORQUE and driven[joint] > most:
+        raising = 1 + sts.LOAD_FRICTION[joint]
+        expected = raising * abs(gravity[joint]) + sts.DRY_FRICTION
+        most = _FACTOR * expected + _TORQUE + raising * payload * abs(levers[joint])
+        if abs(gravity[joint]) > _TORQUE and driven[joint] > most:
             return (
-                f"{JOINTS[joint]} works at {driven[joint]:.2f} N*m to hold a pose that should "
-                f"take {expected:.2f}."
+                f"{JOINTS[joint]} works at {driven[joint]:.2f} N*m in a pose that should take "
+                f"at most {expected:.2f}."
             )
     return None

@@ -1,6 +1,7 @@
 """Between ROS messages and pictures, lenses and tags."""
 
 import array
+from dataclasses import replace
 
 import numpy as np
 from apriltag_msgs.msg import AprilTagDetection, AprilTagDetectionArray, Point
@@ -27,7 +28,10 @@ def image_msg(pixels: ports.Image, header: Header) -> Image:
 
 
 def frame_from(message: Image | CompressedImage, lens: Lens) -> Frame:
-    return Frame(seconds(message.header.stamp), rgb_from(message, installed_bridge()), lens)
+    rgb = rgb_from(message, installed_bridge())
+    if lens.mirrored:
+        rgb, lens = np.ascontiguousarray(rgb[:, ::-1]), replace(lens, mirrored=False)
+    return Frame(seconds(message.header.stamp), rgb, lens)
 
 
 def camera_info_msg(lens: Lens, header: Header) -> CameraInfo:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from apriltag_msgs.msg import AprilTagDetectionArray
@@ -11,8 +12,10 @@ from sensor_msgs.msg import CameraInfo
 
 from so101_core.errors import StaleCameraError
 from so101_core.job import wait_for_camera
+from so101_core.mirroring import flipped_lens
 from so101_core.ports import Clock, Frame, Lens, Scene, TagFrame
 from so101_interfaces.msg import SceneEstimate
+from so101_ros.alignment import AlignmentFeed
 from so101_ros.convert import scene_from
 from so101_ros.convert_vision import frame_from, lens_from, tags_from
 from so101_ros.feed import Feed, ImageFeed
@@ -49,12 +52,17 @@ def on_demand(node: So101Node, outputs: Sequence[Publisher], inputs: Sequence[Fe
 class LensFeed:
     def __init__(self, node: So101Node, camera: str) -> None:
         self.info: CameraInfo | None = None
+        self._name, self._alignment = camera.removesuffix("_camera"), AlignmentFeed(node)
         node.create_subscription(
             CameraInfo, f"{camera}/camera_info", self._receive, qos_profile_sensor_data
         )
 
     def lens(self) -> Lens | None:
-        return None if self.info is None else lens_from(self.info)
+        if self.info is None:
+            return None
+        if self._name in self._alignment.latest.mirrored:
+            return replace(flipped_lens(lens_from(self.info)), mirrored=True)
+        return lens_from(self.info)
 
     def _receive(self, message: CameraInfo) -> None:
         self.info = message

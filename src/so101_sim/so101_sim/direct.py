@@ -14,6 +14,7 @@ COMPUTE_COSTS: dict[Work, float] = {
     "wrist_tags": 0.010,
     "overhead_tags": 0.080,
     "scene": 0.060,
+    "second_look": 0.120,
     "planning": 0.080,
     "servoing": 0.004,
     "sighting": 0.030,

@@ -15,6 +15,8 @@ from so101_sim.profiles import PROFILES
 from so101_sim.scenario import draw_scenario
 from so101_sim.scene_mjcf import TIMESTEP, build_model
 
+_ON_A_TABLE = 0.3  # the friction of printed plastic; assumed
+
 
 @dataclass(frozen=True)
 class Log:
@@ -37,6 +39,7 @@ def play(
     """
     config = config.changed("table", height=config.table.height if table is None else table)
     scenario = draw_scenario(config, replace(PROFILES["ideal"], arm=arm), 0)
+    scenario = replace(scenario, conditions=replace(scenario.conditions, jaw_friction=_ON_A_TABLE))
     model = build_model(config, config.arm.nominal, scenario)
     model.geom_conaffinity[:] = model.geom("cube").contype[:] = 0
     model.geom("table").conaffinity[:] = table is not None

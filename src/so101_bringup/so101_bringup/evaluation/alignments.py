@@ -20,6 +20,7 @@ from so101_core.files import write_whole
 from so101_core.folders import cache_folder
 from so101_core.frames import CAMERAS
 from so101_sim.direct import TwinCamera
+from so101_sim.rig import as_told
 from so101_sim.twin import Twin
 
 _OUTCOME = "outcome.json"
@@ -58,7 +59,7 @@ def outcome_in(fits: Path) -> dict[str, Any]:
 
 
 def align_twin(twin: Twin, config: Config, fits: Path) -> AlignResult:
-    bench = Lockstep(twin, config)
+    bench, config = Lockstep(twin, config, aligning=True), as_told(config, twin.scenario.rig)
     wrist, overhead = (TwinCamera(twin, name, bench.job) for name in CAMERAS)
     outcome = wiring.align(bench.driver, bench.job, config, wrist, overhead)
     if outcome.alignment is not None:

@@ -10,7 +10,7 @@ from so101_act.request import Request
 from so101_bringup.evaluation.episode import Setup, keep_track, record
 from so101_bringup.evaluation.policy_episode import policy_request, report_of
 from so101_bringup.report import Report
-from so101_bringup.wiring import pick_place
+from so101_bringup.wiring import overview_of, pick_place
 from so101_core.config import Config, load_config
 from so101_core.errors import CancelledError
 from so101_core.job import JobClock
@@ -19,7 +19,6 @@ from so101_hardware.clocks import DrivingClock
 from so101_hardware.direct import DirectArm
 from so101_hardware.driver import Driver
 from so101_hardware.identify import Expectation
-from so101_perception.direct import DirectOverview
 from so101_sim.direct import COMPUTE_COSTS, TwinCamera, TwinClock
 from so101_sim.judge import REST_TIME, TIME_LIMIT
 from so101_sim.rig import as_told
@@ -45,11 +44,15 @@ class _LimitedClock(DrivingClock):
 class Lockstep:
     """The real driver, perception and controllers, wired to a twin's bus and pixels."""
 
-    def __init__(self, twin: Twin, config: Config, fits: Path | None = None) -> None:
+    def __init__(
+        self, twin: Twin, config: Config, fits: Path | None = None, aligning: bool = False
+    ) -> None:
         self._config = config = as_told(config, twin.scenario.rig)
         self.twin, self.model = twin, config.arm.nominal
         bus = ServoBus(MemoryLink(twin.bus, twin.advance))
-        self.driver = Driver(bus, self.model, config, twin.time, Expectation(fits=fits))
+        self.driver = Driver(
+            bus, self.model, config, twin.time, Expectation(fits=fits, aligned=not aligning)
+        )
         self.clock = _LimitedClock(TwinClock(twin), self.driver, COMPUTE_COSTS)
         self.job = JobClock(self.clock)
         self.arm = DirectArm(self.driver, self.job)
@@ -76,7 +79,9 @@ class Lockstep:
         ports = hamper(twin_ports(self.twin, self.driver, job, checkpoint.architecture))
         runner = Runner(checkpoint, request, self._config, ports, lambda _text: None)
         config = self.driver.alignment.config(self._config)
-        overview = DirectOverview(TwinCamera(self.twin, "overhead", job), job, config)
+        overview = overview_of(
+            self.driver, job, self._config, TwinCamera(self.twin, "overhead", job)
+        )
         return report_of(runner.run, overview, job, config)
 
 

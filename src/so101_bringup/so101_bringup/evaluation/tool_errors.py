@@ -8,8 +8,9 @@ import numpy as np
 from so101_bringup.evaluation.lockstep import Lockstep
 from so101_core import ik
 from so101_core.config import Config
-from so101_core.layout import CUBE_REACH
-from so101_sim.scenario import CUBE_INSET
+from so101_core.frames import Array, apply, transform, turn_z
+from so101_core.layout import CUBE_REACH, table_tags
+from so101_sim.scenario import CUBE_INSET, corner_tags
 from so101_sim.twin import Twin
 
 _HEIGHT = 0.045  # clear of the cube
@@ -20,6 +21,7 @@ def tool_errors(twin: Twin, config: Config, fits: Path, count: int) -> list[floa
     """Metres, in three dimensions, at random places where a cube may lie, with random rolls."""
     bench, rng = Lockstep(twin, config, fits), np.random.default_rng([9, twin.scenario.seed])
     paths, shift, table = bench.driver.paths, bench.driver.alignment.base_shift, config.table
+    world_from_base = _world_from_base(twin, bench.driver.alignment.config(twin.config))
     model, errors = paths.model, list[float]()
     while len(errors) < count:
         offset = rng.uniform(-1, 1, 2) * (table.size / 2 - CUBE_INSET)
@@ -33,5 +35,17 @@ def tool_errors(twin: Twin, config: Config, fits: Path, count: int) -> list[floa
             continue
         bench.arm.follow(paths.free_move(bench.arm.joints(), goal))
         bench.clock.sleep(_SETTLING)
-        errors.append(math.dist(twin.judge.tool_point(), model.tool_pose(goal)[:3, 3] + shift))
+        believed = apply(world_from_base, model.tool_pose(goal)[:3, 3])
+        errors.append(math.dist(twin.judge.tool_point(), believed))
     return errors
+
+
+def _world_from_base(twin: Twin, aligned: Config) -> Array:
+    """The turn and shift that best lay the corner tags, as aligned, onto the true ones."""
+    ours, true = (
+        np.array([pose[:3, 3] for pose in tags.values()])
+        for tags in (table_tags(aligned.table), corner_tags(twin.config, twin.scenario.rig))
+    )
+    flat = [(points - points.mean(axis=0))[:, :2] @ (1, 1j) for points in (ours, true)]
+    turn = turn_z(float(np.angle(np.vdot(*flat))))
+    return transform(true.mean(axis=0)) @ turn @ transform(-ours.mean(axis=0))
