@@ -29,6 +29,7 @@ _UNKNOWN = math.radians(9)
 _ROUGHLY_KNOWN = math.radians(2)
 _ROLL_GUESSES = np.radians([0, 60, -60, 120, -120, 180])
 _ORIENTING_VIEWS = 2
+_MISSES_A_GUESS = 2
 _CLEAR_LEAD = 25.0  # variances by which the picture's other turns must fit worse
 _FAR_ROLL = math.radians(25)
 _RE_AIM = 0.35
@@ -123,15 +124,23 @@ class Aligner:
     def _orient(self, targets: list[Array]) -> Alignment:
         """Without rolling the wrist, whose stops may lie anywhere."""
         found, lead, home = None, 0.0, self._unrolled(0.0)
-        tries = itertools.product((0.0, _RE_AIM), _ROLL_GUESSES, targets[:2])
-        for below, guess, target in tries:
-            chooser = self._unrolled(guess if found is None else found.zeros[ROLL])
-            pose = chooser.looking_at(target, 0.0, 0.1 * (found is not None), self._rng, below)
-            if pose is not None and self._go(chooser, pose) and self._look():
-                found, lead = orient(self._config, self._views, self._bundles)
+        for below, guess in itertools.product((0.0, _RE_AIM), _ROLL_GUESSES):
+            misses, seen = 0, False
+            for target in targets:
+                # One view can mislead, so what it suggests is followed only while it finds tags.
+                chooser = self._unrolled(found.zeros[ROLL] if found and seen else guess)
+                pose = chooser.looking_at(target, 0.0, 0.1 * seen, self._rng, below)
                 self._clock.spent("planning")
-                if len(self._views) >= _ORIENTING_VIEWS and lead >= _CLEAR_LEAD:
+                if pose is None or not self._go(chooser, pose):
+                    continue
+                if seen := self._look():
+                    found, lead = orient(self._config, self._views, self._bundles)
+                    lead *= len(self._views) >= _ORIENTING_VIEWS
+                misses += not seen
+                if lead >= _CLEAR_LEAD or misses == _MISSES_A_GUESS:
                     break
+            if lead >= _CLEAR_LEAD:
+                break
         if found is None or lead < _CLEAR_LEAD:
             self._go_home(home)
             if found is None:

@@ -8,7 +8,13 @@ import numpy as np
 
 from so101_core import ik
 from so101_core.config import Config
-from so101_core.errors import BlockedError, OutOfReachError, So101Error, TagsLostError
+from so101_core.errors import (
+    BlockedError,
+    MisalignedError,
+    OutOfReachError,
+    So101Error,
+    TagsLostError,
+)
 from so101_core.frames import UP, Array, cross, inverse
 from so101_core.joints import PAN, ROLL
 from so101_core.kinematics import ArmModel
@@ -41,6 +47,9 @@ _SEARCH_PATTERN = (
     (-0.045, 0, 0.03),
     (0, -0.05, 0.03),
 )
+# Metres and radians from the expected cube, beyond which the wrist camera is not believed.
+_GROSS = 0.06, math.radians(22)
+_GROSS_UNALIGNED = 0.12, math.radians(35)
 _SETTLED_FOR = 0.08
 # Friction or a light touch on the table can hold the jaws a little off. That still grasps.
 _PATIENCE, _NEAR_ENOUGH = 0.7, 0.006
@@ -59,6 +68,7 @@ class VisualServo:
         aligned: bool = False,
     ) -> None:
         self._doubt = ALIGNED if aligned else UNALIGNED
+        self._gross = _GROSS if aligned else _GROSS_UNALIGNED
         self._model, self._config = model, config
         self._clock, self._arm, self._camera, self._progress = clock, arm, camera, progress
         self._paths = PathPlanner(model, config)
@@ -72,6 +82,7 @@ class VisualServo:
         for _ in range(_SEARCHES):
             if not self._search(tracker, start, deadline):
                 break
+            self._require_agreement(tracker, cube)
             law = ServoLaw(self._model, self._config, inverse(cube) @ grasp)
             if self._descend(tracker, law, deadline):
                 offsets = fit_offsets(self._model, tracker.undisturbed, cube, self._doubt)
@@ -80,6 +91,18 @@ class VisualServo:
             f"The wrist camera {'lost' if tracker.sightings else 'cannot find'} the cube's tags. "
             "Check its focus and the light, and that nothing covers the lens or the cube."
         )
+
+    def _require_agreement(self, tracker: CubeTracker, expected: Array) -> None:
+        first = tracker.sightings[0]
+        seen = self._model.camera_pose(first.joints) @ first.camera_from_cube
+        gap = math.dist(seen[:3, 3], expected[:3, 3])
+        tilt = math.acos(min(1.0, float(seen[:3, 2] @ expected[:3, 2])))
+        if gap > self._gross[0] or tilt > self._gross[1]:
+            raise MisalignedError(
+                f"The wrist camera finds the cube {gap * 1e3:.0f} mm and {math.degrees(tilt):.0f} "
+                "deg from where it was expected, so the arm did not descend. Unless the cube was "
+                "moved, tighten the wrist camera and run 'so101 align'."
+            )
 
     def _look(self, tracker: CubeTracker) -> bool:
         frame = self._camera.next_tags(self._stamp)

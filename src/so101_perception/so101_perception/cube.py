@@ -42,8 +42,15 @@ class CubeLocator:
         A small, distant tag tells little of tilt or range, so only x, y and yaw are fitted.
         """
         tags = self._bundle.own(frame)
-        if not tags:
-            return None
+        for count in range(len(tags), 0, -1):
+            pose = self._lying_flat(tags[:count], frame.matrix, base_from_camera, height)
+            if pose is not None:
+                return pose
+        return None
+
+    def _lying_flat(
+        self, tags: list[Tag], matrix: Array, base_from_camera: Array, height: float
+    ) -> Array | None:
         camera_from_base, eye = inverse(base_from_camera), base_from_camera[:3, 3]
 
         def lying(values: Array, turn: Array) -> Array:
@@ -51,10 +58,10 @@ class CubeLocator:
 
         def misfit(values: Array, turn: Array) -> Array:
             pose = camera_from_base @ lying(values, turn)
-            return self._bundle.errors(pose, tags, frame.matrix).ravel()
+            return self._bundle.errors(pose, tags, matrix).ravel()
 
         fits = {}
-        for guess in self._bundle.guesses(tags[0], frame.matrix):
+        for guess in self._bundle.guesses(tags[0], matrix):
             rough = base_from_camera @ guess
             face = int(np.argmax(CUBE_TURNS[:, 2] @ rough[2, :3]))
             if face in fits or rough[2, 3] >= eye[2]:

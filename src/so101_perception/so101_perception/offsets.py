@@ -34,6 +34,7 @@ class Doubt:
 
 
 UNALIGNED = Doubt(math.radians(3.5), 0.006, 0.003, math.radians(2))
+UNCHECKED = Doubt(math.radians(4), 0.012, 0.002, math.radians(2), 0.012, math.radians(6))
 ALIGNED = Doubt(math.radians(0.8), 0.001, 0.002, math.radians(2))
 NUDGED = Doubt(math.radians(1.5), 0.004, 0.0015, math.radians(1.5), 0.012, math.radians(5))
 """Only sightings from several rolls of the wrist tell the camera's share from the joints'."""

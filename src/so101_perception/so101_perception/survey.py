@@ -8,7 +8,7 @@ from so101_core.frames import Array
 from so101_core.ports import Clock, Overview, Scene, TagCamera
 from so101_perception.views import check_not_swapped
 
-_LOOKS = 4
+LOOKS = 4
 _RECENT = 0.5
 
 
@@ -21,7 +21,7 @@ def verify_cameras(wrist: TagCamera, overhead: TagCamera, clock: Clock, config: 
 
 
 def survey(
-    overview: Overview, clock: Clock, need_plate: bool, looks: int = _LOOKS, age: float = 0.0
+    overview: Overview, clock: Clock, need_plate: bool, looks: int = LOOKS, age: float = 0.0
 ) -> Scene:
     """The sum of up to this many pictures, none of them older now than `age`."""
     scene = Scene(clock.now() - age)

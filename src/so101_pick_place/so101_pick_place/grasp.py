@@ -71,7 +71,7 @@ class GraspPlanner:
             if abs(turn) > _MOST_ROLL:
                 continue
             for alignment in (1.0, 0.7, 0.35, 0.0):
-                q[ROLL] = model.level_roll + alignment * turn
+                q[ROLL] = self._roll(alignment * turn)
                 skew = math.acos(min(1.0, float(model.tool_pose(q)[:3, 0] @ side[:3, 0])))
                 camera_aside = max(0.0, abs(turn) - math.pi / 4)
                 cost = skew + _TILT_COST * (math.pi / 2 - pitch) + _ROLL_COST * camera_aside
@@ -79,6 +79,11 @@ class GraspPlanner:
                 if skew <= _MOST_SKEW:
                     options.append((cost, side, pitch, alignment))
         return [option[1:] for option in sorted(options, key=lambda option: option[0])]
+
+    def _roll(self, turn: float) -> float:
+        """So far from level, or as near to that as the travel allows."""
+        limits = self._limits
+        return float(np.clip(self._model.level_roll + turn, limits.lower[ROLL], limits.upper[ROLL]))
 
     def _level(self, cube: Array, pitch: float) -> Array:
         """Joints that point the tool toward the cube at this pitch, with the camera up."""
@@ -93,7 +98,7 @@ class GraspPlanner:
         # The offset between the jaws turns the pan a little, which changes the roll that fits.
         for _ in range(3):
             turn = wrap(model.roll_toward(q, cube[:3, 0]) - model.level_roll)
-            q[ROLL] = model.level_roll + alignment * turn
+            q[ROLL] = self._roll(alignment * turn)
             across = model.tool_pose(q)[:3, 0]
             shift = _OVERREACH * math.cos(pitch) * model.outward(q[PAN]) + height * UP
             # With the jaws rolled, part of that shift lies across them, and must not alter the gap.

@@ -10,8 +10,9 @@ from dataclasses import replace
 import numpy as np
 
 from so101_core import ik
+from so101_core.errors import MisalignedError
 from so101_core.frames import Array, apply, from_rotation_vector, length, rotation_vector
-from so101_core.joints import ROLL
+from so101_core.joints import PAN, ROLL
 from so101_core.ports import Eye
 from so101_perception.offsets import NUDGED, Sighting, fit_offsets
 from so101_perception.survey import survey
@@ -19,7 +20,8 @@ from so101_perception.tracker import CubeTracker
 from so101_pick_place.run import Run
 
 _OVERHEAD_SHIFT, _OVERHEAD_TURN = 0.008, math.radians(0.8)
-_DISAGREEMENT = 0.013
+_DISAGREEMENT = 0.014
+_PAN_DRIFT = math.radians(2.5)  # A real pan wanders so much within a day.
 _CUBE_MOVED = 0.006
 _ROLLS, _DISTANCE = (-0.6, 0.6), 0.16
 _FRESH = 0.25
@@ -47,7 +49,7 @@ def check_wrist(run: Run, wrist: Eye, cube: Array) -> bool:
     if not tracker.sightings and not tracker.update(wrist.next_tags(run.clock.now())):
         return False
     run.wrist_checked, gap = True, _gap(run, tracker.sightings[0], cube)
-    if gap <= _DISAGREEMENT:
+    if _beyond_drift(run, tracker.sightings[0], cube) <= _DISAGREEMENT:
         return False
     if (moved := _has_moved(run, cube)) is True:
         return False
@@ -60,16 +62,17 @@ def check_wrist(run: Run, wrist: Eye, cube: Array) -> bool:
         run.go_home()
         if _has_moved(run, cube):
             return True
-    evidence = f"The two cameras disagree about the cube by {gap * 1e3:.0f} mm."
-    run.nudged = True
+    evidence = f"The two cameras disagree about the cube by {gap * 1e3:.0f} mm"
     if offsets is None:
-        run.note("perception_offset", evidence, "Found no cause, and trusted the wrist camera.")
-        run.advice.append(f"{evidence} {_ALIGN}")
-    else:
-        run.adopt(offsets)
-        run.note("perception_offset", evidence, "Fitted the joints and the wrist camera again.")
-        culprit = "The wrist camera" if by_camera else "The base or a joint"
-        run.advice.append(f"{culprit} seems to have moved since the alignment. {_ALIGN}")
+        raise MisalignedError(
+            f"{evidence}, and no small shift explains it, so the arm did not descend. Check that "
+            f"the base and the wrist camera are tight. {_ALIGN}"
+        )
+    run.nudged = True
+    run.adopt(offsets)
+    run.note("perception_offset", f"{evidence}.", "Fitted the joints and the wrist camera again.")
+    culprit = "The wrist camera" if by_camera else "The base or a joint"
+    run.advice.append(f"{culprit} seems to have moved since the alignment. {_ALIGN}")
     return True
 
 
@@ -90,6 +93,14 @@ def _look_around(run: Run, wrist: Eye, tracker: CubeTracker) -> None:
         if not run.paths.objection(trajectory, start[-1], run.config.table.height + 0.04):
             run.follow(trajectory)
             tracker.update(wrist.next_tags(run.clock.now() + 0.1))
+
+
+def _beyond_drift(run: Run, sighting: Sighting, cube: Array) -> float:
+    """Metres of the gap that an everyday turn of the pan does not explain."""
+    seen = run.camera_pose(sighting.joints) @ sighting.camera_from_cube
+    turn = run.model.pan_toward(cube[:3, 3]) - run.model.pan_toward(seen[:3, 3])
+    joints = sighting.joints + np.clip(turn, -_PAN_DRIFT, _PAN_DRIFT) * np.eye(6)[PAN]
+    return _gap(run, replace(sighting, joints=joints), cube)
 
 
 def _gap(run: Run, sighting: Sighting, cube: Array) -> float:

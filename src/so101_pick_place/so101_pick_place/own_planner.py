@@ -11,13 +11,13 @@ from so101_core.trajectory import Trajectory
 
 
 class OwnPlanner:
-    def __init__(self, model: ArmModel, config: Config) -> None:
-        self._model, self._config = model, config
+    def __init__(self, model: ArmModel, config: Config, roll_in_doubt: bool = False) -> None:
+        self._model, self._config, self._roll_in_doubt = model, config, roll_in_doubt
 
     def plan(self, move: FreeMove) -> Trajectory:
         offsets = move.joint_offsets
         model = self._model if offsets is None else self._model.with_offsets(offsets)
-        paths = PathPlanner(model, self._config)
+        paths = PathPlanner(model, self._config, self._roll_in_doubt and offsets is None)
         if move.held_cube is not None:
             swing = self._swing(paths, move, move.held_cube[:3, 3])
             if not paths.objection(swing, move.start[GRIPPER], self._config.table.height + 0.02):

@@ -76,7 +76,9 @@ def plan_release(
     With `twist`, the wrist is to be rolled that far from level, even if the cube then leans.
     """
     model, size = paths.model, config.cube.size
-    pitches, rolls = np.meshgrid(_PITCHES, np.append(model.level_roll + _ROLLS, joints[ROLL]))
+    limits, turns = ik.Limits.of(model, _LIMIT_MARGIN), model.level_roll + _ROLLS
+    turns = np.append(turns, joints[ROLL]).clip(limits.lower[ROLL], limits.upper[ROLL])
+    pitches, rolls = np.meshgrid(_PITCHES, turns)
     costs = _leans(model, tool_from_cube, pitches, rolls)
     aim, weight = (
         (joints[ROLL], _ROLL_COST) if twist is None else (model.level_roll + twist, _TWIST_COST)

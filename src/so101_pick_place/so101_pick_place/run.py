@@ -49,13 +49,15 @@ class Run:
     ) -> None:
         self.model, self.config, self.ports, self._on_phase = model, config, ports, on_phase
         self.arm, self.clock = ports.arm, ports.clock
-        self._planner = ports.planner or OwnPlanner(model, config)
+        self._planner = ports.planner or OwnPlanner(model, config, not ports.alignment.fitted)
         self.paths = PathPlanner(model, config)
         """For the model as the offsets correct it."""
         self.offsets = Offsets()
         self.nudged = False
         """Whether the offsets were fitted because the alignment no longer holds."""
         self.wrist_checked = False
+        self.as_configured = False
+        """Whether an arm without an alignment has been found fit to descend."""
         self.loose_cube: Array | None = None
         self.held_cube, self.shift = np.eye(4), np.zeros(3)
         """Since the last grasp: tool_from_cube, and the model's distance from the overhead view."""

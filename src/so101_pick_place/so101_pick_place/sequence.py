@@ -13,6 +13,7 @@ from so101_core.errors import (
     CollisionError,
     DroppedError,
     EmptyGraspError,
+    MisalignedError,
     MisplacedError,
     NoCubeError,
     OutOfReachError,
@@ -23,7 +24,7 @@ from so101_core.errors import (
 from so101_core.frames import UP, Array, inverse
 from so101_core.kinematics import ArmModel
 from so101_core.ports import Scene
-from so101_perception.survey import require_cube, require_plate, require_table, survey
+from so101_perception.survey import LOOKS, require_cube, require_plate, require_table, survey
 from so101_pick_place.grasp import Grasp, GraspPlanner
 from so101_pick_place.jaws import Jaws
 from so101_pick_place.nudges import check_overhead
@@ -31,6 +32,7 @@ from so101_pick_place.placing import place, retreat
 from so101_pick_place.release import pitches_at, plan_release
 from so101_pick_place.run import Ports, Run
 from so101_pick_place.sag import HEAVIEST_CUBE, sag_evidence
+from so101_pick_place.search import miss_from_the_wrist, searched
 from so101_pick_place.setbacks import FailureClass, Setback
 from so101_pick_place.sight import Sight
 from so101_pick_place.stray import Stray
@@ -51,9 +53,16 @@ PHASES = (
 """Of an attempt that goes well. `recover` comes between two attempts."""
 
 # After these the arm is sound, so with empty jaws it clears the table. Otherwise it holds.
-_GO_HOME_AFTER = (TagsLostError, EmptyGraspError, DroppedError, StaleCameraError, OutOfReachError)
+_GO_HOME_AFTER = (
+    TagsLostError,
+    EmptyGraspError,
+    DroppedError,
+    StaleCameraError,
+    OutOfReachError,
+    MisalignedError,
+)
 # What stops the arm or blinds it twice in a row is there to stay.
-_ONCE = (BlockedError, TagsLostError)
+_ONCE = (BlockedError, TagsLostError, MisalignedError)
 _AT_HOME = 0.15
 _RECENT = 0.3
 _PLATE_MOVED, _LARGEST_BIAS = 0.004, 0.03
@@ -145,7 +154,9 @@ class PickPlace:
         if isinstance(error, DroppedError):
             return "slip", evidence
         moved = isinstance(error, OutOfReachError) and run.phase == "descend"
-        if moved or isinstance(error, EmptyGraspError | TagsLostError | MisplacedError):
+        if moved or isinstance(
+            error, EmptyGraspError | TagsLostError | MisplacedError | MisalignedError
+        ):
             return "perception_offset", evidence
         return None
 
@@ -197,11 +208,12 @@ class PickPlace:
         if self.attempts == 1:
             run.ports.verify_cameras()
         scene = self._survey(target)
-        hidden = scene.cube is None or (self._plate is None and target is None)
-        if hidden and np.abs(q[:5] - run.paths.home).max() > _AT_HOME:
+        if self._lacking(scene, target) and np.abs(q[:5] - run.paths.home).max() > _AT_HOME:
             run.loose_cube = scene.cube
             run.go_home()
             scene = self._survey(target)
+        if self._lacking(scene, target) and scene.camera is not None:
+            scene = self._search(scene, target)
         cube = run.loose_cube = require_cube(scene)
         if self.attempts == 1:
             check_overhead(run, require_table(scene))
@@ -217,10 +229,22 @@ class PickPlace:
         run.clock.spent("planning")
         return grasp, cube
 
-    def _survey(self, target: tuple[float, float] | None) -> Scene:
+    def _lacking(self, scene: Scene, target: tuple[float, float] | None) -> bool:
+        return scene.cube is None or (self._plate is None and target is None)
+
+    def _search(self, scene: Scene, target: tuple[float, float] | None) -> Scene:
+        run, wrist = self._run, self._run.ports.wrist
+        if wrist is not None and run.ports.alignment.fitted:
+            for more in searched(run, wrist, scene, lambda: self._survey(target, looks=1)):
+                if not self._lacking(scene := more, target):
+                    return scene
+            run.go_home()
+        return scene
+
+    def _survey(self, target: tuple[float, float] | None, looks: int = LOOKS) -> Scene:
         """A plate that was seen once need not be seen again, with the cube on it."""
-        run = self._run
-        scene = survey(run.ports.overview, run.clock, target is None and self._plate is None)
+        run, need_plate = self._run, target is None and self._plate is None
+        scene = survey(run.ports.overview, run.clock, need_plate, looks)
         if target is None and scene.plate is not None:
             self._plate = scene.plate
         return scene
@@ -229,16 +253,18 @@ class PickPlace:
         run = self._run
         run.enter("check")
         scene = survey(run.ports.overview, run.clock, need_plate=False, age=_RECENT)
-        if (cube := scene.cube) is None:
-            raise MisplacedError(
-                "The cube was released, but the overhead camera does not see it on the table. "
-                "Look where it went."
-            )
         plate = None if self._plate is None else scene.plate
         plate_moved = plate is not None and math.dist(plate[:3, 3], self._spot) > _PLATE_MOVED
         if plate is not None and plate_moved:
             self._plate, self._spot = plate, plate[:3, 3]
-        miss = (cube[:3, 3] - self._spot) * (1, 1, 0)
+        miss = None if scene.cube is None else scene.cube[:3, 3] - self._spot
+        if miss is None and run.ports.wrist is not None and run.ports.alignment.fitted:
+            miss = miss_from_the_wrist(run, run.ports.wrist, self._spot, self._plate)
+        if miss is None:
+            raise MisplacedError(
+                "The cube was released, but is not to be seen on the table. Look where it went."
+            )
+        miss = miss * (1, 1, 0)
         self.distance = math.hypot(*miss)
         sentence = f"The cube lies {self.distance * 1e3:.0f} mm from the target"
         if self.distance > self._pick.precision and self._may_retry():

@@ -58,15 +58,26 @@ class Sight:
     def look(self, held: Array, plate: Array | None) -> tuple[Array | None, Array | None]:
         """From rest: tool_from_cube again, and the plate's centre as the arm's model finds it."""
         run, delay = self._run, self._run.config.pbvs.stamp_delay
-        frame = self._frame = self._wrist.next_frame(run.clock.now() + delay - 0.04)
+        self._frame = self._wrist.next_frame(run.clock.now() + delay - 0.04)
         found = self._find([held])
-        if plate is None:
-            return found, None
-        camera = run.camera_pose(run.arm.joints_at(frame.stamp - delay))
-        free = self._blinds(held if found is None else found).mask(frame.lens)
+        return found, None if plate is None else self._centre(
+            plate, held if found is None else found
+        )
+
+    def plate_under(self, cube: Array, plate: Array) -> Array | None:
+        """From rest: the plate's centre, with the cube lying on it."""
+        run = self._run
+        self._frame = self._wrist.next_frame(run.clock.now() - _RECENT)
+        return self._centre(plate, inverse(run.paths.model.tool_pose(run.arm.joints())) @ cube)
+
+    def _centre(self, plate: Array, tool_from_cube: Array) -> Array | None:
+        run, frame = self._run, self._frame
+        assert frame is not None
+        camera = run.camera_pose(run.arm.joints_at(frame.stamp - run.config.pbvs.stamp_delay))
+        free = self._blinds(tool_from_cube).mask(frame.lens)
         centre = find_plate(frame, inverse(camera) @ plate, run.config.plate.size, free)
         run.clock.spent("sighting")
-        return found, None if centre is None else apply(camera, centre)
+        return None if centre is None else apply(camera, centre)
 
     def _find(self, poses: list[Array]) -> Array | None:
         assert self._frame is not None

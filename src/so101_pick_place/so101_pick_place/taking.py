@@ -14,6 +14,7 @@ from so101_pick_place.nudges import check_wrist
 from so101_pick_place.run import Run
 from so101_pick_place.sag import HEAVIEST_CUBE
 from so101_pick_place.sight import Sight
+from so101_pick_place.unaligned import require_as_configured
 
 _LIFT = 0.04
 _LARGEST_SHIFT = 0.01
@@ -30,11 +31,15 @@ def take(run: Run, jaws: Jaws, sight: Sight | None, grasp: Grasp, cube: Array) -
     arm, opening = run.arm, run.config.pick.jaw_opening
     run.enter("hover")
     arm.start_grip(opening)
+    wrist = run.ports.wrist
+    if wrist is not None and not (run.ports.alignment.fitted or run.as_configured):
+        require_as_configured(run, wrist, cube)
+        run.as_configured = True
     hover = run.stray.over_cube(run.paths, grasp.hover, opening) if run.stray else grasp.hover
     run.follow(run.plan(FreeMove(arm.joints(), hover, jaw=opening)))
     jaws.open(opening)
     run.watch_for_sag()
-    wrist, true_hover = run.ports.wrist, grasp.hover + run.offsets.joints
+    true_hover = grasp.hover + run.offsets.joints
     if wrist is not None and run.ports.alignment.fitted and check_wrist(run, wrist, grasp.cube):
         hover = np.clip(true_hover - run.offsets.joints, run.model.lower[:5], run.model.upper[:5])
         run.follow(run.plan(FreeMove(arm.joints(), hover)))
