@@ -414,3 +414,4 @@ class Driver:
         self._goals = self.map.ticks(goals - self._correction)
         self._bus.send(sts.GOAL_POSITION, by_id(self._goals))
         self._power.ease_in(dt)
+        self._power.limit_jaw(self.gripper.torque_limit)

@@ -3,12 +3,16 @@
 import math
 
 from so101_core.errors import BadInputError, CancelledError, So101Error
+from so101_core.joints import GRIPPER
 from so101_hardware import sts3215 as sts
 from so101_hardware.motion import Motion
 
 TORQUE_LIMIT = 240
 """Tenths of a percent of duty: under the 25 % at which LeRobot sets the overload to trip."""
 
+_SQUEEZE_LIMIT = 500
+"""LeRobot's own limit. Its overload trips after 2 s of that."""
+_SQUEEZE_TIME = 0.3  # s. The gear's friction then keeps the force, with less duty.
 _ARRIVED = 0.03
 _STALL_TIME = 0.1
 _STALL_TRAVEL = 4 * sts.TICK
@@ -22,6 +26,9 @@ class GripperControl:
         self._target = 0.0
         self._motion = Motion(done=True)
         self._progress: tuple[float, float] | None = None
+        self.torque_limit = TORQUE_LIMIT
+        """What the servo's register is to be now."""
+        self._squeeze_until, self._fresh = 0.0, False
         self._stall = (0.0, 0.0)
         """Where the jaw last met something, and how far it was then from its target."""
 
@@ -42,7 +49,7 @@ class GripperControl:
             raise BadInputError(f"The gripper's effort is {effort}. Give a positive one, in N*m.")
         # A stream repeats its command, and must not restart the wait for a stall each time.
         if self._motion.done and abs(position - self._target) > _ARRIVED:
-            self._progress = None
+            self._progress, self._fresh = None, True
         self._motion.finish(CancelledError("A newer gripper command replaced this one."))
         self._target, self._effort = position, effort or self._default_effort
         self._motion = Motion()
@@ -50,6 +57,7 @@ class GripperControl:
 
     def halt(self, reason: So101Error, measured: float) -> None:
         """Stop a moving jaw. One that holds something keeps holding, under a stream too."""
+        self._squeeze_until = 0.0
         if self.moving:
             place, gap = self._stall
             if abs(measured - place) > _ARRIVED or (self._target - measured) * gap <= 0:
@@ -64,8 +72,12 @@ class GripperControl:
             self._motion.stalled = abs(gap) >= _ARRIVED
             self._stall = measured, gap * self._motion.stalled
             self._motion.finish()
+            if self._motion.stalled and self._effort > self._default_effort and self._fresh:
+                self._squeeze_until, self._fresh = now + _SQUEEZE_TIME, False
+        self.torque_limit = _SQUEEZE_LIMIT if now < self._squeeze_until else TORQUE_LIMIT
         # Keeping the goal a fixed way ahead of the jaw keeps the force, even if the cube shifts.
-        lead = _TRAVEL_LEAD if self.moving else self._effort / stiffness
+        torque = sts.DRY_FRICTION + (1 + sts.LOAD_FRICTION[GRIPPER]) * self._effort
+        lead = _TRAVEL_LEAD if self.moving else torque / stiffness
         if not self.moving:  # It must not trip once the driver has gone, and its limit with it.
-            lead = min(lead, TORQUE_LIMIT / 1000 / (sts.DUTY_PER_RADIAN * gain))
+            lead = min(lead, self.torque_limit / 1000 / (sts.DUTY_PER_RADIAN * gain))
         return measured + max(-lead, min(lead, gap))

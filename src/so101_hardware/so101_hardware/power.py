@@ -34,6 +34,7 @@ class Power:
         """Those that the arm's servos have now."""
         self._wanted_gain, self._soft = p_gain, False
         self.retuning = False
+        self._jaw_limit = gripper_control.TORQUE_LIMIT
         self._own_limits = by_id(_FULL_TORQUE)
         """The limits of torque that the servos have after a power-up."""
 
@@ -69,6 +70,7 @@ class Power:
         for register in (sts.MAX_ACCELERATION, sts.ACCELERATION):
             bus.send(register, fastest := dict.fromkeys(SERVO_IDS, sts.FASTEST_RAMP))
             bus.ensure(register, fastest)
+        self._jaw_limit = gripper_control.TORQUE_LIMIT
         self._own_limits = bus.read(sts.MAX_TORQUE, SERVO_IDS)
         bus.ensure(sts.P_GAIN, by_id(gains))
         bus.ensure(sts.TORQUE_LIMIT, by_id(_FULL_TORQUE * self._strength))
@@ -110,6 +112,11 @@ class Power:
             write(sts.TORQUE_LIMIT, dict.fromkeys(_ARM_IDS, _SOFT_DUTY if self._soft else 1000))
             write(sts.P_GAIN, dict.fromkeys(_ARM_IDS, self._wanted_gain))
             self.retuning = False
+
+    def limit_jaw(self, limit: int) -> None:
+        if limit != self._jaw_limit and not self.weak:
+            self._bus.ensure(sts.TORQUE_LIMIT, {SERVO_IDS[GRIPPER]: limit})
+            self._jaw_limit = limit
 
     def weaken(self, share: float) -> None:
         self._bus.send(sts.TORQUE_LIMIT, by_id(_FULL_TORQUE * share))

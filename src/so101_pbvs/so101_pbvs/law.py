@@ -22,6 +22,9 @@ _JAW_LEVER = 0.03
 _GAIN = 9.0  # 1/s
 _TURN_SPEED = 1.2
 _ACCELERATION = 0.8
+_JOINT_SPEED = 1.2  # rad/s
+_JOINT_ACCELERATION = 5.0  # rad/s^2
+_FARTHEST = 0.2  # rad that one cycle looks ahead
 # The fingertips may brush the table in the last millimetres, so those are slow.
 _LANDING_SPEED, _LANDING_GAIN = 0.02, 2.5
 # The true stops may come this much before the measured ones.
@@ -45,8 +48,8 @@ class ServoLaw:
         self._model, self._cube_from_tool = model, cube_from_tool
         self._point = inverse(cube_from_tool)[:3, 3]
         self._limits = ik.Limits.of(model, _LIMIT_MARGIN)
-        self._top_speed, self._joint_speed = config.pbvs.speed, config.arm.speed
-        self._speed = 0.0
+        self._top_speed, self._joint_speed = config.pbvs.speed, min(_JOINT_SPEED, config.arm.speed)
+        self._speed = self._joint_pace = 0.0
 
     def gap(self, q: Array, cube: Array) -> Gap:
         tool = self._model.tool_pose(q)
@@ -77,6 +80,9 @@ class ServoLaw:
             command[ROLL] + float(np.clip(share * roll_error, -turn, turn)),
             self._point,
         )
-        return ik.nearest(
-            model, target, self._limits.near(command, self._joint_speed * dt), command
-        )
+        # Near full stretch a slow hand takes fast joints, whose unequal lags would bend its path.
+        step = ik.nearest(model, target, self._limits.near(command, _FARTHEST), command) - command
+        allowed = min(self._joint_speed, self._joint_pace + _JOINT_ACCELERATION * dt)
+        wanted = max(float(np.abs(step).max()) / dt, 1e-9)
+        self._joint_pace = min(wanted, allowed)
+        return np.asarray(command + step * self._joint_pace / wanted)

@@ -9,7 +9,7 @@ from so101_pick_place.run import Run
 
 FIRMER = "Raise arm.grip_effort, or put tape on the pads."
 
-_NARROWEST, _WIDEST = 0.5, 1.5  # of a cube's size; held by its edges it is 1.41 wide
+_NARROWEST, _WIDEST = 0.5, 1.6  # of a cube's size; held by its edges it is 1.41 wide
 _NEAR, _STILL = 0.06, 0.01
 _PATIENCE = 0.9
 """Seconds for which a jaw that is known to be late must stand still to have stopped."""

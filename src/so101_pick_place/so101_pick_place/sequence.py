@@ -67,6 +67,7 @@ _AT_HOME = 0.15
 _RECENT = 0.3
 _PLATE_MOVED, _LARGEST_BIAS = 0.004, 0.03
 _AT_REST = 0.4
+_EARLY_LANDING = 0.003  # m higher next time, if the cube met the plate too hard
 _PAUSE = 0.8
 """Seconds after a collision, for a hand to be taken away."""
 
@@ -185,6 +186,8 @@ class PickPlace:
             run.slow_down()
         if kind == "slip":
             jaws.grip_harder()
+        if kind == "collision" and run.setbacks[-1].phase == "lower":
+            self._bias += _EARLY_LANDING * UP
         if kind == "collision":
             run.clock.sleep(_PAUSE)
         if jaws.carrying:

@@ -144,10 +144,10 @@ class Disturbance:
     def _slippery(self) -> Script:
         twin, model, cube = self._twin, self._model, self._model.body("cube")
         rig, jaw = twin.scenario.rig, self._data.joint(JOINTS[GRIPPER])
-        stall = sts.stall_torque(rig.supply_v)
-        effort = min(twin.config.arm.grip_effort, stall * TORQUE_LIMIT / 1000)
+        motor = sts.stall_torque(rig.supply_v) * rig.stiffness_scale[GRIPPER] * TORQUE_LIMIT / 1000
+        most = (motor - rig.dry_friction[GRIPPER]) / (1 + rig.load_friction[GRIPPER])
         lever = length(np.cross(self._tool.xpos - jaw.xanchor, jaw.xaxis))
-        squeeze = effort * rig.stiffness_scale[GRIPPER] / lever
+        squeeze = min(most, twin.config.arm.grip_effort * rig.stiffness_scale[GRIPPER]) / lever
         cube.inertia *= _SLICK_MASS / cube.mass
         cube.mass = _SLICK_MASS
         mujoco.mj_setConst(model, mujoco.MjData(model))
@@ -210,8 +210,9 @@ class Disturbance:
         stall = sts.stall_torque(scenario.rig.supply_v)
         droop = math.radians(self._rng.uniform(6.5, 8.5))
         borne = load * scenario.rig.mass_scale[LIFT:].mean()
-        strength = (borne - sts.DRY_FRICTION) / (load + droop * stiffness)
-        twin.plant.refit(LIFT, float(max(strength, borne / (_MOST_DUTY * stall))))
+        friction = scenario.rig.dry_friction[LIFT] + scenario.rig.load_friction[LIFT] * borne
+        strength = borne / (load + droop * stiffness)
+        twin.plant.refit(LIFT, float(max(strength, (borne + friction) / (_MOST_DUTY * stall))))
         twin.bus.servos[LIFT] = twin.plant.servos[LIFT]
         twin.advance(TIMESTEP)  # for it to read its encoder
         self._fire()

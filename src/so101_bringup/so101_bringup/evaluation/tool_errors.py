@@ -31,7 +31,7 @@ def tool_errors(twin: Twin, config: Config, fits: Path, count: int) -> list[floa
         roll = model.level_roll + rng.uniform(-0.8, 0.8)
         target = ik.ToolTarget(on_table - shift, rng.uniform(0.9, 1.57), roll, np.zeros(3))
         goal = ik.nearest(model, target, ik.Limits.of(model, 0.1))
-        if paths.collisions.objection(goal, table.height + 0.035, 0.005):
+        if paths.collisions.objection(goal, table.height - shift[2] + 0.03, 0.005):
             continue
         bench.arm.follow(paths.free_move(bench.arm.joints(), goal))
         bench.clock.sleep(_SETTLING)
