@@ -26,7 +26,7 @@ _JOINT_SPEED = 1.2  # rad/s
 _JOINT_ACCELERATION = 5.0  # rad/s^2
 _FARTHEST = 0.2  # rad that one cycle looks ahead
 # The fingertips may brush the table in the last millimetres, so those are slow.
-_LANDING_SPEED, _LANDING_GAIN = 0.02, 2.5
+_LANDING_SPEED, _LANDING_GAIN = 0.022, 2.8
 # The true stops may come this much before the measured ones.
 _LIMIT_MARGIN = 0.09
 

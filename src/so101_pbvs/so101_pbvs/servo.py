@@ -51,8 +51,10 @@ _SEARCH_PATTERN = (
 _GROSS = 0.06, math.radians(22)
 _GROSS_UNALIGNED = 0.12, math.radians(35)
 _SETTLED_FOR = 0.08
-# Friction or a light touch on the table can hold the jaws a little off. That still grasps.
-_PATIENCE, _NEAR_ENOUGH = 0.7, 0.006
+# Friction or a light touch on the table can hold the jaws a little off. That still grasps, so the
+# tolerance widens to so many metres in so many seconds.
+_NEAR_ENOUGH = 0.006
+_PATIENCE = 0.6
 _NO_PROGRESS = 1.5
 
 
@@ -142,9 +144,10 @@ class VisualServo:
             lost = seen_from > _BLIND_RANGE and now - last_seen > 0.15
             if lost and now - last_seen > _LOST_AFTER:
                 return False
-            unsettled = now if gap.distance > self._config.pbvs.tolerance else unsettled
             far = now if gap.distance > _NEAR_ENOUGH else far
-            if now - unsettled >= _SETTLED_FOR or now - far >= _PATIENCE:
+            near = max(self._config.pbvs.tolerance, _NEAR_ENOUGH * (now - far) / _PATIENCE)
+            unsettled = now if gap.distance > near else unsettled
+            if now - unsettled >= _SETTLED_FOR:
                 return True
             if abs(gap.distance - best) > 0.002:
                 best, progressed = gap.distance, now

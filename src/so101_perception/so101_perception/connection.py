@@ -8,6 +8,7 @@ from so101_core.config import CameraConfig
 from so101_core.errors import BadInputError, So101Error, StaleCameraError
 from so101_core.ports import Shot
 from so101_perception.devices import is_device, lasting_path
+from so101_perception.socket_stream import SocketStream
 from so101_perception.stream import Mode, Stream
 from so101_perception.v4l2 import V4l2Stream
 from so101_perception.video import VideoStream
@@ -41,6 +42,8 @@ class Connection:
         if is_device(self._path):
             self._path = lasting_path(self._path)
             self._stream = V4l2Stream(self._path, self._name, camera)
+        elif self._path.is_socket():
+            self._stream = SocketStream(self._path)
         else:
             self._stream = VideoStream(self._path)
         mode = self._stream.mode

@@ -89,7 +89,8 @@ class RealTime:
 
     def __init__(self, twin: Twin, port: VirtualPort) -> None:
         self._twin, self._port = twin, port
-        self._zero = time.monotonic() - twin.time
+        self.zero = time.monotonic() - twin.time
+        """time.monotonic at the twin's time 0."""
 
     def step(self) -> None:
         self._port.serve(max(0.0, _STEP - self._behind()))
@@ -97,4 +98,4 @@ class RealTime:
             self._twin.advance(min(behind, _MOST_CATCH_UP))
 
     def _behind(self) -> float:
-        return time.monotonic() - self._zero - self._twin.time
+        return time.monotonic() - self.zero - self._twin.time

@@ -1,5 +1,6 @@
 """`so101 align`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -37,7 +38,7 @@ def align(
     config: ConfigFile = None,
     as_json: Json = False,
 ) -> None:
-    """Fit the joints' zeros, the base, the wrist camera and the sag, by looking at the tags.
+    """Fit the joints' zeros, the base, both cameras and the corner tags, by looking at the tags.
 
     Clear the table but for the cube, which lies best near the middle. The arm tours it for about a
     minute, and ends at home. Every later start of this arm uses the result.
@@ -61,7 +62,7 @@ def align(
             outcome = wiring.align(
                 driver, job, bench.config, wrist, overhead, lambda step: note(f"  {step}")
             )
-    result, found = outcome.summary(), outcome.alignment
+    result, found = outcome.summary() | bench.timing(), outcome.alignment
     output.say(
         f"On {outcome.poses_left_out} poses left out of the fit, the arm missed the tags by "
         f"{outcome.error_before * 1e3:.1f} mm before, and {outcome.error_after * 1e3:.1f} mm after."
@@ -72,12 +73,12 @@ def align(
     else:
         path = alignment_path(fits, found.calibration)
         save_alignment(found, path)
-        output.table(("fitted", "value"), _rows(found))
+        output.table(("fitted", "value"), _rows(found, bench.config.table.tag_ids))
         output.say(f"Saved in {path}. The arm is home, and holds.")
         output.finish(result | {"file": str(path)})
 
 
-def _rows(found: "Alignment") -> list[tuple[str, str]]:
+def _rows(found: "Alignment", tag_ids: Sequence[int]) -> list[tuple[str, str]]:
     import numpy as np
 
     def numbers(values: "np.typing.ArrayLike", unit: str) -> str:
@@ -96,7 +97,13 @@ def _rows(found: "Alignment") -> list[tuple[str, str]]:
             "wrist camera",
             f"{numbers(found.camera_shift, 'mm')}; {numbers(found.camera_turn, 'deg')}",
         ),
+        ("its picture's turn", f"{90 * found.picture_turns} deg"),
         ("its stamps' delay", delay),
+        ("mirrored pictures", ", ".join(found.mirrored) or "none"),
+        *(
+            (f"corner tag {tag}", f"{numbers((x, y), 'mm')}; {numbers(turn, 'deg')}")
+            for tag, (x, y, turn) in zip(tag_ids, found.corner_tags or (), strict=False)
+        ),
     ]
 
 

@@ -55,6 +55,7 @@ def pick(
     def enter(phase: str) -> None:
         output.say(f"  {phase}")
 
+    timing: dict[str, float] = {}
     if port is None and not sim:
         with running_graph(namespace, calibration, fault, config) as client:
             client.wait_until_ready(DISCOVERY_TIME)
@@ -75,13 +76,14 @@ def pick(
                 driver, job = stack.enter_context(bench.driving())
                 wrist, overhead = cameras.get("wrist"), cameras["overhead"]
                 report = pick_place(driver, job, bench.config, wrist, overhead, target, enter)
+            timing = bench.timing()
     if report.code == Code.BAD_INPUT:
         raise BadInputError(report.message)
     ok = report.code == Code.SUCCESS
     for setback in report.setbacks:
         output.say(str(setback))
     output.say(report.message if ok else f"Failed ({report.code.label}): {report.message}")
-    output.conclude(asdict(report), report.code, report.message)
+    output.conclude(asdict(report) | timing, report.code, report.message)
 
 
 def home(

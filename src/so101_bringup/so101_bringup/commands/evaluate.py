@@ -41,6 +41,15 @@ def evaluate(
         ),
     ] = 0,
     rig_seed: RigSeed = None,
+    per_rig: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            max=_MOST_EPISODES,
+            metavar="N",
+            help="Episodes on each rig. Without it, the rig changes with each tenth seed.",
+        ),
+    ] = None,
     checkpoint: CheckpointDir = None,
     step: Step = None,
     via: Annotated[
@@ -106,7 +115,7 @@ def evaluate(
         checkpoint=policy,
     )
     setup.check()
-    seeds = range(seed, seed + episodes)
+    seeds = batch.rigs_of(range(seed, seed + episodes), rig_seed, per_rig)
     if out is not None:
         out.mkdir(parents=True, exist_ok=True)
     with batch.journal(setup, seeds, out) as journal:
@@ -115,26 +124,30 @@ def evaluate(
         if journal.done:
             note(f"Resuming after {len(journal.done)} episodes.")
         with progress("episodes", episodes, len(journal.done)) as advance:
-            for episode in batch.run(setup, [s for s in seeds if s not in journal.done], jobs):
+            left = {seed: rig for seed, rig in seeds.items() if seed not in journal.done}
+            for episode in batch.run(setup, left, jobs):
                 journal.add(episode)
                 advance()
-        result = summary.results(setup, [journal.done[s] for s in seeds])
+        result = summary.results(setup, [journal.done[s] for s in seeds]) | {"per_rig": per_rig}
         if out is not None:
             _save(result, setup, out, videos)
+    output.say(f"{summary.title(result)}.\n")
     output.table(summary.COLUMNS, summary.rows(result["summary"]))
     if classes := result["summary"].get("failure_class"):
         output.say("")
         output.table(("failure class named", "episodes"), classes["named"].items())
     if failures := [e for e in result["episodes"] if e["failure"]]:
         output.say("")
-        output.table(("seed", "failure", "cube (m)", "target (m)"), map(_failure_row, failures))
+        output.table(
+            ("seed", "rig", "failure", "cube (m)", "target (m)"), map(_failure_row, failures)
+        )
     output.say(f"\nReport: {out / 'report.html'}" if out else "\nAdd --out DIR for a report.")
     output.finish(result)
 
 
 def _failure_row(episode: dict[str, Any]) -> tuple[object, ...]:
     spots = ("{:.2f}, {:.2f}".format(*episode[key]) for key in ("cube_start_m", "target_m"))
-    return (episode["seed"], episode["failure"], *spots)
+    return (episode["seed"], episode["rig_seed"], episode["failure"], *spots)
 
 
 def _save(result: dict[str, Any], setup: Any, out: Path, videos: int) -> None:
@@ -146,6 +159,8 @@ def _save(result: dict[str, Any], setup: Any, out: Path, videos: int) -> None:
 
 
 def register(app: typer.Typer) -> None:
-    example = "Example: so101 eval --episodes 200 --seed 10000 --jobs 2 --out runs/measured"
+    example = (
+        "Example: so101 eval --profile homemade --episodes 30 --per-rig 3 --jobs 2 --out runs/a"
+    )
     kinds = "\n".join(f"  {name:<19}{kind.meaning}" for name, kind in DISTURBANCE_KINDS.items())
     app.command("eval", epilog=f"\b\nDisturbances:\n{kinds}\n\n{example}")(evaluate)

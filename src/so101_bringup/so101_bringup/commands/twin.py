@@ -1,12 +1,13 @@
 """`so101 twin`."""
 
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from so101_bringup.commands.options import ArmFile, ConfigFile, Json, Profile, Seed
+from so101_bringup.commands.options import ArmFile, ConfigFile, Json, Profile, RigSeed, Seed
 from so101_bringup.commands.output import Output, note
 from so101_sim.fault_names import FAULT_KINDS
 
@@ -23,36 +24,55 @@ def twin(
     leader: Annotated[
         bool, typer.Option("--leader", help="Be a leader arm, which a hand moves to and fro.")
     ] = False,
+    cameras: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Serve both cameras too. DIR/twin.yaml names them."),
+    ] = None,
     profile: Profile = "measured",
     seed: Seed = 0,
+    rig_seed: RigSeed = None,
     arm: ArmFile = None,
     config: ConfigFile = None,
     as_json: Json = False,
 ) -> None:
     """Serve the twin's six servos as a serial port, for any program, until Ctrl-C."""
     from so101_core.config import load_config
+    from so101_hardware.bus import ServoBus
+    from so101_hardware.calibration import read_calibration
     from so101_hardware.calibration_store import CalibrationStore
+    from so101_hardware.follower import confirm_follower
+    from so101_sim.camera_sockets import CONFIGURATION, CameraSockets
     from so101_sim.faults import Faults
     from so101_sim.leader import Hand
     from so101_sim.profiles import profile_named
     from so101_sim.scenario import draw_scenario
     from so101_sim.serial_port import RealTime, VirtualPort
     from so101_sim.twin import Twin
+    from so101_sim.wire import MemoryLink
 
     settings = load_config(config)
-    world = Twin(settings, draw_scenario(settings, profile_named(profile, arm), seed))
+    world = Twin(settings, draw_scenario(settings, profile_named(profile, arm), seed, rig_seed))
     if calibration is not None:
-        world.plant.adopt(CalibrationStore().load(calibration).calibration, settings.arm.nominal)
+        world.plant.adopt(CalibrationStore().load(calibration).calibration, world.arm)
         world.advance(0.1)
+    elif not leader:  # The URDF's gripper opens no farther than a leader's trigger.
+        confirm_follower(read_calibration(ServoBus(MemoryLink(world.bus, world.advance))))
     Faults(world).set(fault or [])
     if leader:
         Hand(world).move_with(world)
-    with suppress(KeyboardInterrupt), closing(VirtualPort(world.bus, link)) as port:
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        sockets = cameras and stack.enter_context(closing(CameraSockets(world, cameras)))
+        port = stack.enter_context(closing(VirtualPort(world.bus, link)))
+        if cameras is not None:
+            note(f"Serving the cameras. Give other commands --config {cameras / CONFIGURATION}.")
         note(f"Serving the bus at {link}. Ctrl-C ends it.")
         pace = RealTime(world, port)
         while True:
             pace.step()
-    Output(as_json).finish({"link": str(link), "faults": fault or [], "served_s": world.time})
+            if sockets is not None:
+                sockets.announce(pace.zero)
+    result = {"link": str(link), "faults": fault or [], "served_s": world.time}
+    Output(as_json).finish(result | {"judge": asdict(world.verdict())})
 
 
 def register(app: typer.Typer) -> None:

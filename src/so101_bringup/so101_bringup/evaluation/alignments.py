@@ -20,7 +20,7 @@ from so101_core.files import write_whole
 from so101_core.folders import cache_folder
 from so101_core.frames import CAMERAS
 from so101_sim.direct import TwinCamera
-from so101_sim.rig import as_told
+from so101_sim.rig import as_told, rig_seed_of
 from so101_sim.twin import Twin
 
 _OUTCOME = "outcome.json"
@@ -35,7 +35,7 @@ def fits_for(setup: Setup, seed: int) -> Path | None:
     if not setup.align:
         return None
     config = load_config(setup.config_path)
-    rig_seed = setup.scenario(config, seed).rig.seed
+    rig_seed = rig_seed_of(seed, setup.rig_seed)
     folder = cache_folder("alignments") / _key(setup, config, rig_seed)
     folder.mkdir(exist_ok=True)
     with (folder / "lock").open("w") as lock:
@@ -44,10 +44,11 @@ def fits_for(setup: Setup, seed: int) -> Path | None:
             with closing(setup.calibration_twin(config, rig_seed)) as twin:
                 try:
                     outcome = align_twin(twin, config, folder).summary()
-                except So101Error as error:  # the rig is then scored as it is
+                except So101Error as error:
                     if error.code == Code.INTERNAL_ERROR:  # no fault of the rig's, and not to keep
                         raise
                     outcome = {"accepted": False, "refusal": str(error)}
+                outcome["peak_force_n"] = twin.verdict().peak_force_n
             write_whole(summary, json.dumps(outcome))
     return folder
 

@@ -10,7 +10,7 @@ import signal
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
@@ -18,12 +18,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
-from so101_bringup.evaluation.episode import Episode, Setup
+from so101_bringup.evaluation.episode import Episode, Setup, not_run
 from so101_bringup.evaluation.sources import code_digest
 from so101_core.config import load_config
 from so101_core.errors import So101Error
 from so101_core.folders import data_folder
-from so101_sim.rig import EPISODES_PER_RIG
+from so101_sim.rig import rig_seed_of
 
 
 class Journal:
@@ -45,8 +45,15 @@ class Journal:
             os.fsync(self._file.fileno())
 
 
+def rigs_of(seeds: range, rig_seed: int | None, per_rig: int | None) -> dict[int, int]:
+    """Each episode's rig, by its seed."""
+    if per_rig is None:
+        return {seed: rig_seed_of(seed, rig_seed) for seed in seeds}
+    return {seed: rig_seed_of(seeds[0], rig_seed) + n // per_rig for n, seed in enumerate(seeds)}
+
+
 @contextmanager
-def journal(setup: Setup, seeds: range, out: Path | None) -> Iterator[Journal]:
+def journal(setup: Setup, seeds: Mapping[int, int], out: Path | None) -> Iterator[Journal]:
     """Only the same request to the same code resumes. It goes when all has gone well."""
     if len(seeds) > 1:
         folder = (out or data_folder("unfinished")) / f"unfinished-{_fingerprint(setup, seeds)}"
@@ -70,7 +77,7 @@ def _locked(file: IO[str]) -> bool:
     return True
 
 
-def _fingerprint(setup: Setup, seeds: range) -> str:
+def _fingerprint(setup: Setup, seeds: Mapping[int, int]) -> str:
     config = load_config(setup.config_path)
     request = replace(setup, config_path=None, mjcf=None), config, setup.plant_digest(config), seeds
     contents = code_digest(config.arm.model), setup.arm and setup.arm.read_bytes()
@@ -78,17 +85,19 @@ def _fingerprint(setup: Setup, seeds: range) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
-def run(setup: Setup, seeds: Sequence[int], jobs: int) -> Iterator[Episode]:
-    """The episodes, in the order in which they end."""
-    if jobs == 1 or len(seeds) < 2:
-        yield from (_episode(setup, seed) for seed in seeds)
+def run(setup: Setup, rigs: Mapping[int, int], jobs: int) -> Iterator[Episode]:
+    """The episodes, given as their rigs by their seeds, in the order in which they end."""
+    setups = {seed: replace(setup, rig_seed=rig) for seed, rig in rigs.items()}
+    if jobs == 1 or len(rigs) < 2:
+        yield from (_episode(setups[seed], seed) for seed in rigs)
         return
     # Each rig's first episode aligns it, so those go first, and no worker waits for another's.
-    seeds = sorted(seeds, key=lambda seed: (seed != seeds[0] and seed % EPISODES_PER_RIG > 0, seed))
+    firsts = {rig: seed for seed, rig in reversed(list(rigs.items()))}
+    seeds = sorted(rigs, key=lambda seed: (seed != firsts[rigs[seed]], seed))
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(jobs, context, _become_worker) as pool:
         try:
-            for future in as_completed([pool.submit(_in_worker, setup, seed) for seed in seeds]):
+            for future in as_completed([pool.submit(_in_worker, setups[s], s) for s in seeds]):
                 yield future.result()
         except BaseException as error:
             for worker in multiprocessing.active_children():
@@ -110,7 +119,9 @@ def _episode(setup: Setup, seed: int) -> Episode:
     else:
         from so101_bringup.evaluation.lockstep import run_episode
     fits = fits_for(setup, seed)
-    return run_episode(setup, seed, fits) | {"alignment": fits and outcome_in(fits)}
+    alignment = None if fits is None else outcome_in(fits)
+    lost = None if alignment is None else not_run(setup, seed, alignment)
+    return (lost or run_episode(setup, seed, fits)) | {"alignment": alignment}
 
 
 def _become_worker() -> None:

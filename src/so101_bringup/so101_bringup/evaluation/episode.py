@@ -3,7 +3,8 @@
 import hashlib
 import json
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from contextlib import closing
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,13 +20,13 @@ from so101_core.files import replacing
 from so101_sim.disturbance_names import parse_disturbance
 from so101_sim.disturbances import Disturbance
 from so101_sim.foreign_model import load_foreign
-from so101_sim.judge import TIME_LIMIT, Verdict
+from so101_sim.judge import MAX_FORCE, TIME_LIMIT, Verdict
 from so101_sim.profiles import profile_named
 from so101_sim.scenario import Scenario, calibration_scenario, draw_scenario
 from so101_sim.twin import Twin
 
 Episode = dict[str, Any]
-SUCCESS_MM, PRECISE_MM = 40.0, 10.0
+SUCCESS_MM, PRECISE_MM, FINE_MM = 40.0, 10.0, 5.0
 _CHOICES = {"controller": ("scripted", "open-loop", "act"), "via": ("direct", "ros")}
 
 
@@ -109,9 +110,22 @@ def record(scenario: Scenario, report: Report, verdict: Verdict, wall_s: float) 
         "duration_s": round(report.duration_s, 2),
         "wall_s": round(wall_s, 2),
         "reported_success": report.code == Code.SUCCESS,
+        "success": verdict.placed and verdict.error_mm <= PRECISE_MM,
         "failure": _failure(report, verdict),
         "flaws": scenario.flaws(),
     }
+
+
+def not_run(setup: Setup, seed: int, alignment: dict[str, Any]) -> Episode | None:
+    """The episode of a rig whose set-up was refused, or did harm. None for any other rig."""
+    harmed = alignment["peak_force_n"] > MAX_FORCE
+    if alignment["accepted"] and not harmed:
+        return None
+    message = alignment["refusal"] or f"The arm hit with {alignment['peak_force_n']:.0f} N."
+    with closing(setup.twin(load_config(setup.config_path), seed)) as twin:
+        verdict = replace(twin.verdict(), peak_force_n=alignment["peak_force_n"])
+        episode = record(twin.scenario, Report(Code.MISALIGNED, message, 0.0, ()), verdict, 0.0)
+    return episode | {"failure": "set_up_collision" if harmed else "set_up_refused"}
 
 
 def precise(episode: Episode) -> bool:

@@ -27,10 +27,18 @@ def _failures(failed: list[Episode], videos: Mapping[int, str]) -> list[str]:
     heading = f"<h2>No success at {PRECISE_MM:.0f} mm</h2>"
     if not failed:
         return [heading, "<p>None.</p>"]
-    columns = ("seed", "outcome", "error (mm)", "class", "attempts", "the controller's message")
+    columns = (
+        "seed",
+        "rig",
+        "outcome",
+        "error (mm)",
+        "class",
+        "attempts",
+        "the controller's message",
+    )
     rows = [
         (
-            *(e["seed"], summary.outcome(e), f"{e['error_mm']:.1f}"),
+            *(e["seed"], e["rig_seed"], summary.outcome(e), f"{e['error_mm']:.1f}"),
             *(e.get("failure_class", ""), e.get("attempts", 1), e["message"]),
         )
         for e in failed[:MOST_ROWS]

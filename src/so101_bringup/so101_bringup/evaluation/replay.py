@@ -24,6 +24,7 @@ _UNMOVED = 5e-4
 
 def film_episode(setup: Setup, episode: Episode, tracks: Path, path: Path) -> None:
     """Overhead and wrist camera side by side, without their noise, blur and delay."""
+    setup = replace(setup, rig_seed=episode["rig_seed"])
     with replacing(path) as draft, av.open(str(draft), "w") as video:
         stream = video.add_stream("h264", TRACK_RATE, {"preset": "veryfast"})
         for index, picture in enumerate(_pictures(setup, episode["seed"], tracks)):

@@ -6,16 +6,21 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.stats import binomtest
+from scipy.stats import beta
 
-from so101_bringup.evaluation.episode import PRECISE_MM, SUCCESS_MM, Episode, Setup, precise
+from so101_bringup.evaluation.episode import (
+    FINE_MM,
+    PRECISE_MM,
+    SUCCESS_MM,
+    Episode,
+    Setup,
+    precise,
+)
 from so101_bringup.graph_options import CHOICES
 from so101_sim.disturbance_names import DISTURBANCE_KINDS, parse_disturbance
 
 FORMAT_VERSION = 1
 COLUMNS = ("measure", "result", "95 % interval")
-
-_RESAMPLES = 4000
 
 
 def _within(limit: float) -> Callable[[Episode], bool]:
@@ -26,6 +31,7 @@ _RATES: dict[str, tuple[str, Callable[[Episode], bool]]] = {
     "lifted": ("lifted", lambda episode: episode["lifted"]),
     "success_40mm": ("success at 40 mm", _within(SUCCESS_MM)),
     "success_10mm": ("success at 10 mm", precise),
+    "success_5mm": ("success at 5 mm", _within(FINE_MM)),
     "false_success": ("false success", lambda e: e["reported_success"] and bool(e["failure"])),
 }
 _DISTURBANCE_RATES = {
@@ -41,17 +47,15 @@ _MEDIANS = {
 
 
 def interval(hits: Sequence[bool], rigs: Sequence[int]) -> tuple[float, float]:
-    """95 %, from resampling whole rigs.
+    """Clopper and Pearson's 95 % interval. Rigs fail whole, so each rig counts as one trial.
 
-    That alone gives no width when every rig scores alike, so it is never narrower than Wilson's.
+    With a single rig each episode does, and the interval holds for that rig alone.
     """
-    _, rig = np.unique(rigs, return_inverse=True)
-    counts, sizes = np.bincount(rig, weights=np.array(hits, dtype=float)), np.bincount(rig)
-    rng = np.random.default_rng(0)
-    draws = (rng.integers(len(sizes), size=len(sizes)) for _ in range(_RESAMPLES))
-    low, high = np.percentile([counts[d].sum() / sizes[d].sum() for d in draws], [2.5, 97.5])
-    wilson = binomtest(sum(hits), len(hits)).proportion_ci(method="wilson")
-    return round(float(min(low, wilson.low)), 4), round(float(max(high, wilson.high)), 4)
+    trials = len(hits) if len(set(rigs)) == 1 else len(set(rigs))
+    good = trials * sum(hits) / len(hits)
+    low = beta.ppf(0.025, good, trials - good + 1) if any(hits) else 0.0
+    high = 1.0 if all(hits) else beta.ppf(0.975, good + 1, trials - good)
+    return round(float(low), 4), round(float(high), 4)
 
 
 def _rate(episodes: list[Episode], counts: Callable[[Episode], bool]) -> dict[str, Any]:
@@ -74,6 +78,7 @@ def _of_disturbance(episodes: list[Episode], cause: str | None) -> dict[str, Any
 
 def results(setup: Setup, episodes: list[Episode]) -> dict[str, Any]:
     summary: dict[str, Any] = {"episodes": len(episodes)}
+    summary["rigs"] = len({episode["rig_seed"] for episode in episodes})
     for key, (_, counts) in _RATES.items():
         summary[key] = _rate(episodes, counts)
     if setup.disturb is not None:
@@ -84,6 +89,8 @@ def results(setup: Setup, episodes: list[Episode]) -> dict[str, Any]:
         among = [e for e in episodes if e["placed"] or key != "median_error_mm"]
         values = [episode[key.removeprefix("median_")] for episode in among]
         summary[key] = round(float(np.median(values)), 2) if values else None
+    set_ups = [e["alignment"]["peak_force_n"] for e in episodes if e.get("alignment")]
+    summary["peak_force_n"] = max([e["peak_force_n"] for e in episodes] + set_ups)
     summary["failures"] = dict(Counter(e["failure"] for e in episodes if e["failure"]))
     request = {key: getattr(setup, key) for key in ("controller", "profile", "via", "rig_seed")}
     request |= {"disturb": setup.disturb, "day_later": setup.day_later, "align": setup.align}
@@ -104,6 +111,8 @@ def rows(summary: dict[str, Any]) -> list[tuple[str, str, str]]:
         )
     for key, (name, unit) in _MEDIANS.items():
         table.append((name, "none" if summary[key] is None else f"{summary[key]:.1f} {unit}", ""))
+    if "peak_force_n" in summary:
+        table.append(("hardest hit, set-up included", f"{summary['peak_force_n']:.1f} N", ""))
     return table
 
 
@@ -114,9 +123,10 @@ def title(result: dict[str, Any]) -> str:
         result["disturb"] and f"with {result['disturb']}",
     ]
     twin = ", ".join([f"the {result['profile']} twin", *filter(None, twists)])
+    rigs = len({episode["rig_seed"] for episode in result["episodes"]})
     return (
         f"{result['controller']} on {twin}, {result['via']} wiring: "
-        f"{result['summary']['episodes']} simulated episodes"
+        f"{result['summary']['episodes']} simulated episodes on {rigs} rig{'s' * (rigs != 1)}"
     )
 
 
