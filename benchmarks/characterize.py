@@ -39,17 +39,17 @@ def truth(estimate: Estimate, scenario: Scenario) -> tuple[str, float] | None:
     strength = rig.stiffness_scale[joint]
     # Where no weight shows a servo's strength, its torques are given as if that were 1.
     scale = 1 if 0 < joint < 4 else 1 / strength
-    back_emf = sts.DAMPING - sts.VISCOUS_FRICTION
+    back_emf = sts.motor(rig.supply_v).back_emf
     values = {
         "strength": strength,
         "zero": -np.radians(rig.zero_error_deg + conditions.zero_drift_deg)[joint],
         "inertia": sts.ROTOR_INERTIA * scale,
         "damping": (back_emf * strength + sts.VISCOUS_FRICTION) * scale,
-        "friction": sts.DRY_FRICTION * scale,
-        "back-drive": sts.DRY_FRICTION,
+        "friction": rig.dry_friction[joint] * scale,
+        "load": rig.load_friction[joint],
         "backlash": np.radians(rig.backlash_deg[joint]) / 2,
         "pads'": conditions.jaw_friction,
-        "heat": VirtualServo({}, 0).heat_capacity,
+        "heat": VirtualServo({}, 7.4).heat_capacity,
     }
     word = kind.split()[0]
     return (word, values[word]) if word in values else None
@@ -58,13 +58,16 @@ def truth(estimate: Estimate, scenario: Scenario) -> tuple[str, float] | None:
 def main(first: int = 20020, rigs: int = 6) -> None:
     config, rows, others = load_config(), defaultdict(list), defaultdict(list)
     for index in range(rigs):
-        profile, seed = ("measured", "harsh")[index % 2], (first + index) * EPISODES_PER_RIG
+        profile, seed = (
+            ("measured", "harsh")[index % 2],
+            (first + index) * EPISODES_PER_RIG,
+        )
         with (
             tempfile.TemporaryDirectory() as folder,
             twin_bench(config, profile, seed, []) as bench,
             bench.driving() as (driver, job),
         ):
-            stand, journal = Stand(driver, job, config), Journal(Path(folder), seed)
+            stand, journal = Stand(driver, job, bench.config), Journal(Path(folder), seed)
             procedure = Procedure(stand, bench.owner, Plan(), journal)
             findings = procedure.run(lambda _name: None)
             print(

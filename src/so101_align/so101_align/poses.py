@@ -50,7 +50,8 @@ class PoseChooser:
             np.array([self._limits.lower[ROLL], self._limits.upper[ROLL]]) - self.model.level_roll
         )
         middle = np.clip(0, room[0] + widest / 2, room[1] - widest / 2)
-        return np.linspace(*np.clip([middle - widest, middle + widest], *room), count)
+        first, last = np.clip([middle - widest, middle + widest], *room)
+        return np.asarray(np.linspace(first, last, count))
 
     def looking_at(
         self, point: Array, roll: float, spread: float, rng: np.random.Generator, below: float = 0.0

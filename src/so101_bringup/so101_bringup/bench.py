@@ -121,8 +121,8 @@ class Bench:
 
     def timing(self) -> dict[str, float]:
         """For a verb's result: on a port, how steadily the driver ran."""
-        gap = self._ticker and self._ticker.longest_gap
-        return {} if gap is None else {"longest_gap_ms": round(gap * 1e3, 1)}
+        ticker = self._ticker
+        return {} if ticker is None else {"longest_gap_ms": round(ticker.longest_gap * 1e3, 1)}
 
     @contextmanager
     def _ticking(self, driver: Driver) -> Iterator[Clock]:

@@ -9,7 +9,7 @@ shoulder_pan's zero, and is counted there.
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -125,7 +125,7 @@ class Alignment(Section):
         if then.change(config, self.base_shift):  # Only free moves are made, and they keep high.
             table = table.model_copy(update={"height": max(table.height, config.table.height)})
         if self.corner_tags is not None:
-            values = dict(table) | {"tag_size": table.tag_size * self.tag_scale}
+            values: dict[str, Any] = dict(table) | {"tag_size": table.tag_size * self.tag_scale}
             table = MeasuredTable.model_construct(**values, tag_shifts=self.corner_tags)
         config = config.model_copy(update={"arm": self.arm(config), "table": table})
         if abs(config.cube.tag_size / then.cube_tag_size - 1) <= SIZE_SLACK:  # or it is a new cube

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from so101_core import ik
+from so101_core.collision import CollisionModel
 from so101_core.config import Config
 from so101_core.frames import Array, apply, inverse, length, shorten
 from so101_core.joints import PAN, ROLL
@@ -22,7 +23,11 @@ _JAW_LEVER = 0.03
 _GAIN = 9.0  # 1/s
 _TURN_SPEED = 1.2
 _ACCELERATION = 0.8
+# A weak servo lags by degrees when it starts to lift, until the driver's trim has caught up.
 _JOINT_SPEED = 1.2  # rad/s
+_LANDING_JOINT_SPEED, _LANDING_JOINT_GAIN = 0.25, 12.0  # rad/s, and more for each metre to go
+_DEEPEST_SAG = 0.008  # m below its command, at which the hand is almost held back
+_TILT_NOISE = 0.08  # rad. A tag seen face on tells its tilt no better.
 _JOINT_ACCELERATION = 5.0  # rad/s^2
 _FARTHEST = 0.2  # rad that one cycle looks ahead
 # The fingertips may brush the table in the last millimetres, so those are slow.
@@ -44,9 +49,11 @@ class Gap:
 
 
 class ServoLaw:
-    def __init__(self, model: ArmModel, config: Config, cube_from_tool: Array) -> None:
-        self._model, self._cube_from_tool = model, cube_from_tool
-        self._point = inverse(cube_from_tool)[:3, 3]
+    def __init__(self, model: ArmModel, config: Config, cube: Array, grasp: Array) -> None:
+        """The poses are those that were planned, of the cube and the tool."""
+        self._model, self._cube_from_tool = model, inverse(cube) @ grasp
+        self._point, self._planned_axis = inverse(self._cube_from_tool)[:3, 3], grasp[:3, 2]
+        self._collisions, self._jaw = CollisionModel(model), config.pick.jaw_opening
         self._limits = ik.Limits.of(model, _LIMIT_MARGIN)
         self._top_speed, self._joint_speed = config.pbvs.speed, min(_JOINT_SPEED, config.arm.speed)
         self._speed = self._joint_pace = 0.0
@@ -57,11 +64,18 @@ class ServoLaw:
         along = float(error @ tool[:3, 2])
         return Gap(along, length(error - along * tool[:3, 2]))
 
-    def step(self, command: Array, cube: Array, dt: float, keep_back: float) -> Array:
+    def step(
+        self, command: Array, measured: Array, cube: Array, dt: float, keep_back: float
+    ) -> Array:
         """The command after this one, coming no nearer to the grasp than `keep_back`."""
         model = self._model
         tool, wanted = model.tool_pose(command), cube @ self._cube_from_tool
-        pitch_error = model.pitch_of(wanted[:3, 2], command[PAN]) - model.pitch(command)
+        seen, planned = (
+            model.pitch_of(z, command[PAN]) for z in (wanted[:3, 2], self._planned_axis)
+        )
+        pitch_error = np.clip(planned, seen - _TILT_NOISE, seen + _TILT_NOISE) - model.pitch(
+            command
+        )
         roll = model.roll_toward(command, wanted[:3, 0])
         roll_error = (
             np.clip(roll, self._limits.lower[ROLL], self._limits.upper[ROLL]) - command[ROLL]
@@ -80,9 +94,16 @@ class ServoLaw:
             command[ROLL] + float(np.clip(share * roll_error, -turn, turn)),
             self._point,
         )
-        # Near full stretch a slow hand takes fast joints, whose unequal lags would bend its path.
-        step = ik.nearest(model, target, self._limits.near(command, _FARTHEST), command) - command
-        allowed = min(self._joint_speed, self._joint_pace + _JOINT_ACCELERATION * dt)
-        wanted = max(float(np.abs(step).max()) / dt, 1e-9)
-        self._joint_pace = min(wanted, allowed)
-        return np.asarray(command + step * self._joint_pace / wanted)
+        goal = ik.nearest(model, target, self._limits.near(command, _FARTHEST), command)
+        sag = tool[2, 3] - model.tool_pose(measured)[2, 3]
+        return self._toward(command, goal, length(cube[:3, 3] - here), sag, dt)
+
+    def _toward(self, command: Array, goal: Array, distance: float, sag: float, dt: float) -> Array:
+        """Near full stretch a slow hand takes fast joints, whose unequal lags bend its path."""
+        allowed = min(self._joint_speed, _LANDING_JOINT_SPEED + _LANDING_JOINT_GAIN * distance)
+        allowed *= float(np.clip(1 - sag / _DEEPEST_SAG, 0.2, 1))
+        pace = max(float(np.abs(goal - command).max()) / dt, 1e-9)
+        self._joint_pace = min(pace, allowed, self._joint_pace + _JOINT_ACCELERATION * dt)
+        goal = command + (goal - command) * self._joint_pace / pace
+        touches = (self._collisions.touching(np.append(q, self._jaw)) for q in (goal, command))
+        return command if next(touches) and not next(touches) else goal

@@ -15,7 +15,7 @@ from so101_core.errors import (
     So101Error,
     TagsLostError,
 )
-from so101_core.frames import UP, Array, cross, inverse
+from so101_core.frames import UP, Array, cross
 from so101_core.joints import PAN, ROLL
 from so101_core.kinematics import ArmModel
 from so101_core.paths import PathPlanner
@@ -85,7 +85,7 @@ class VisualServo:
             if not self._search(tracker, start, deadline):
                 break
             self._require_agreement(tracker, cube)
-            law = ServoLaw(self._model, self._config, inverse(cube) @ grasp)
+            law = ServoLaw(self._model, self._config, cube, grasp)
             if self._descend(tracker, law, deadline):
                 offsets = fit_offsets(self._model, tracker.undisturbed, cube, self._doubt)
                 return Arrival(tracker.cube, (offsets or Offsets()).joints)
@@ -156,7 +156,8 @@ class VisualServo:
                 raise self._stuck(commanded, gap.distance, late=now > deadline)
 
             dt, last = float(np.clip(now - last, 0.02, 0.12)), now
-            command = law.step(command, tracker.cube, dt, min(gap.along, STANDOFF) if lost else 0.0)
+            keep_back = min(gap.along, STANDOFF) if lost else 0.0
+            command = law.step(command, self._arm.joints(), tracker.cube, dt, keep_back)
             self._clock.spent("servoing")
             # Aiming past the next cycle keeps the arm moving if that one is late.
             self._arm.stream(Trajectory(np.array([1.5 * dt + 0.02]), command[None]))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from so101_core.frames import Array
 
@@ -51,7 +52,7 @@ class Outline:
     local: Array
     """The points, from the square's centre and along its own axes."""
     normals: Array
-    is_edge: Array
+    is_edge: NDArray[np.bool_]
     misses: Array
     """How far out the edge lies."""
     inside: Array

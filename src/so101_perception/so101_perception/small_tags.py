@@ -44,7 +44,8 @@ def _chequered(grey: Image, known: Sequence[Tag]) -> list[tuple[int, int]]:
     strength = cv2.cornerMinEigenVal(np.sqrt(grey, dtype=np.float32), _TEXTURE_WINDOW)
     for tag in known:
         middle = tag.corners.mean(axis=0)
-        cv2.fillConvexPoly(strength, np.int32(middle + 1.6 * (tag.corners - middle)), (0,))
+        outline = (middle + 1.6 * (tag.corners - middle)).astype(np.int32)
+        cv2.fillConvexPoly(strength, outline, (0,))
     spots = []
     for _ in range(_SPOTS):
         spots.append(spot := cv2.minMaxLoc(strength)[3])
@@ -77,6 +78,7 @@ def match_tag(grey: Image, family: str, expected: Tag, reach: int) -> Tag | None
     scores = np.nan_to_num(
         cv2.matchTemplate(part, pattern, cv2.TM_CCOEFF_NORMED, mask=mask), posinf=0, neginf=0
     )
+    scores = np.asarray(scores, float)
     _, best, _, (x, y) = cv2.minMaxLoc(scores)
     if not (_LEAST_MATCH <= best <= 1 and 0 < x < scores.shape[1] - 1 and 0 < y < len(scores) - 1):
         return None

@@ -48,14 +48,15 @@ class CameraLocator:
             return None
         while (poses := self._poses(matrix)) and len(self.known) < len(self._bundle.thing_from_tag):
             more = (self._matched(p, matrix, grey, set(self.known), _FAR_PX) for _, p in poses)
-            if not (found := next(filter(None, more), None)):
+            if not (found := next(filter(None, more), list[Tag]())):
                 break
             self.known |= {tag.id: tag for tag in found}
         return poses[0][1] if poses and len(self.known) >= _FEWEST_TAGS else None
 
     def _poses(self, matrix: Array) -> list[tuple[float, Array]]:
         """Those that fit the known tags, each with its error; the best first."""
-        bundle, tags, fits = self._bundle, list(self.known.values()), []
+        bundle, tags = self._bundle, list(self.known.values())
+        fits: list[tuple[float, Array]] = []
         for guess in (guess for tag in tags[:2] for guess in bundle.guesses(tag, matrix)):
             camera_from_base = bundle.refine(guess, tags, matrix)
             pose, allowed = inverse(camera_from_base), _MAX_ERROR_PX

@@ -10,7 +10,7 @@ from so101_perception.offsets import Sighting
 
 # The share of each new sighting in the estimate. The arm's own errors make the cube seem to drift
 # as the arm moves, so the position must not lag.
-_POSITION_GAIN, _ROTATION_GAIN = 0.5, 0.25
+_POSITION_GAIN, _ROTATION_GAIN = 0.5, 0.2
 _MOVED, _JUMP = 0.007, 0.02
 
 

@@ -6,6 +6,7 @@ The fixed jaw goes beside one side of the cube, a clearance away; closing pushes
 import itertools
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,12 +14,13 @@ from so101_core import ik
 from so101_core.config import Config
 from so101_core.errors import OutOfReachError
 from so101_core.frames import UP, Array, apply, inverse, length, turn_z, wrap
-from so101_core.joints import PAN, ROLL
+from so101_core.joints import ELBOW, PAN, ROLL
 from so101_core.layout import CUBE_REACH, half_extent, relabel
 from so101_core.paths import PathPlanner
 
 PITCHES = np.radians(np.arange(90, 9, -5))
 TABLE_CLEARANCE = 0.006
+LIFT_HEIGHT = 0.04
 
 _DEPTH = 0.002  # of the pads past the cube's centre
 _OVERREACH = 0.007  # tilted jaws reach past the cube's side edges, or it would slip out forward
@@ -28,6 +30,20 @@ _SHUT_ON_CUBE = 0.15
 # what the cube's symmetry needs, or of lean at the release, counts as this much skew.
 _TILT_COST, _ROLL_COST, _LEAN_COST = 0.6, 0.25, 1.5
 _MOST_SKEW, _MOST_ROLL = math.radians(46), math.radians(100)
+
+
+_APPROACH = 0.04  # m
+
+
+class _Room(NamedTuple):
+    clearance: float
+    """Metres between the arm's own parts."""
+    bend: float
+    """Radians of the elbow from straight. A straighter one swings far for a small correction."""
+
+
+_ROOMS = _Room(0.01, 0.4), _Room(0.003, 0.0)
+"""The second is taken only if no grasp has the first."""
 
 
 @dataclass(frozen=True)
@@ -48,10 +64,13 @@ class GraspPlanner:
     def plan(self, cube: Array, release_pitches: tuple[float, float] = (0, math.pi)) -> Grasp:
         """A cube is flat only at the pitch at which it was taken, so these are favoured."""
         reason = ""
-        for side, pitch, alignment in self._candidates(relabel(cube, np.eye(4)), *release_pitches):
+        candidates = self._candidates(relabel(cube, np.eye(4)), *release_pitches)
+        for room, (side, pitch, alignment) in itertools.product(_ROOMS, candidates):
             try:
                 joints = self._fit(side, pitch, alignment)
-                return Grasp(side, joints, self._model.tool_pose(joints), self._hover(side, joints))
+                self._require_room(joints, room)
+                hover = self._hover(side, joints, room)
+                return Grasp(side, joints, self._model.tool_pose(joints), hover)
             except OutOfReachError as error:
                 reason = reason or str(error)
         raise OutOfReachError(
@@ -111,11 +130,20 @@ class GraspPlanner:
             height += max(0.0, surface + TABLE_CLEARANCE - lowest)
             if height > _HIGHEST_GRIP * config.cube.size:
                 raise OutOfReachError(f"{part} would touch the table")
-        if objection := self._collisions.objection(np.append(q, jaws[0]), config.table.height):
-            raise OutOfReachError(objection)
         return q
 
-    def _hover(self, cube: Array, grasp: Array) -> Array:
+    def _require_room(self, grasp: Array, room: _Room) -> None:
+        """At the grasp, on the way in along the jaws, and on the way up."""
+        model, config, tool = self._model, self._config, self._model.tool_pose(grasp)
+        if grasp[ELBOW] - model.straight_elbow < room.bend:
+            raise OutOfReachError("it is too far even with the arm stretched")
+        for away in (np.zeros(3), -_APPROACH * tool[:3, 2], LIFT_HEIGHT * UP):
+            target = ik.ToolTarget(tool[:3, 3] + away, model.pitch(grasp), grasp[ROLL], np.zeros(3))
+            q = np.append(ik.nearest(model, target, self._limits, grasp), config.pick.jaw_opening)
+            if objection := self._collisions.objection(q, config.table.height, room.clearance):
+                raise OutOfReachError(objection)
+
+    def _hover(self, cube: Array, grasp: Array, room: _Room) -> Array:
         """High enough that wrong zeros cannot put the jaws on the table, with the cube in view."""
         model, config = self._model, self._config
         camera_in_tool = model.tool_from_camera()
@@ -136,7 +164,7 @@ class GraspPlanner:
             q = ik.nearest(model, target, self._limits, grasp)
             miss = length(apply(model.tool_pose(q), target.point_in_tool) - cube[:3, 3])
             jaw = np.append(q, config.pick.jaw_opening)
-            if not self._collisions.objection(jaw, height - 0.035):
+            if not self._collisions.objection(jaw, height - 0.035, room.clearance):
                 options.append(
                     (miss + 0.02 * abs(model.pitch(q) - model.pitch(grasp)), len(options), q)
                 )

@@ -8,7 +8,7 @@ from so101_core.errors import DroppedError, EmptyGraspError, So101Error
 from so101_core.frames import UP, Array, inverse, length, shorten, transform
 from so101_core.layout import half_extent
 from so101_core.ports import FreeMove
-from so101_pick_place.grasp import Grasp
+from so101_pick_place.grasp import LIFT_HEIGHT, Grasp
 from so101_pick_place.jaws import FIRMER, Jaws
 from so101_pick_place.nudges import check_wrist
 from so101_pick_place.run import Run
@@ -16,7 +16,6 @@ from so101_pick_place.sag import HEAVIEST_CUBE
 from so101_pick_place.sight import Sight
 from so101_pick_place.unaligned import require_as_configured
 
-_LIFT = 0.04
 _LARGEST_SHIFT = 0.01
 
 
@@ -59,7 +58,7 @@ def take(run: Run, jaws: Jaws, sight: Sight | None, grasp: Grasp, cube: Array) -
     run.watch_for_sag()
 
     run.enter("lift")
-    run.move_by(_LIFT * UP)
+    run.move_by(LIFT_HEIGHT * UP)
     jaws.require_cube()
     run.watch_for_sag(HEAVIEST_CUBE)
     seen = None if sight is None else sight.held_cube(held)

@@ -48,8 +48,9 @@ class CameraSockets:
         scene = twin.plant.model, twin.config, twin.scenario
         self._process = context.Process(target=_serve, args=(far, listeners, *scene), daemon=True)
         self._process.start()
-        for end in (far, *listeners.values()):
-            end.close()
+        far.close()
+        for listener in listeners.values():
+            listener.close()
         if problem := self._pipe.recv():
             self.close()
             raise problem

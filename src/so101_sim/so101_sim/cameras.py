@@ -87,7 +87,7 @@ class Renderer:
         self._model, self._data = model, mujoco.MjData(model)
         self._seed = scenario.seed
         shadows = scenario.conditions.shadows
-        self._shadows = shadows and ShadowMap(model, shadows)
+        self._shadows = None if shadows is None else ShadowMap(model, shadows)
         self._surface = config.table.height + config.cube.size
         self.optics = {
             name: _optics(config.cameras.named(name), name, scenario, self._size)

@@ -71,7 +71,7 @@ class Easel:
             for layer, part in zip(
                 whole, self._paint(size, right - left, top - bottom), strict=True
             ):
-                if layer is not None:
+                if layer is not None and part is not None:
                     layer[bottom:top, left:right] = part
         return whole
 

@@ -56,7 +56,8 @@ class Optics:
 
     def coarse(self, upside_down: Plane) -> Plane:
         """What a pinhole picture holds at the rays."""
-        return upside_down[self._coarse[..., 1], self._coarse[..., 0]]
+        x, y = self._coarse.astype(int).transpose(2, 0, 1)
+        return np.asarray(upside_down[y, x])
 
     def develop(
         self,
@@ -108,7 +109,8 @@ class Optics:
         """A blend of the sharp picture and the most blurred one, with the variance wanted."""
         nearness = (1 / depth - 1 / _SHARP_FROM) / (1 / _MOST_BLURRED_AT - 1 / _SHARP_FROM)
         share = cv2.dilate(nearness.clip(0, 1) ** 2, np.ones((3, 3), np.uint8))
-        left, top, width, height = (_COARSE * n for n in cv2.boundingRect(np.uint8(share > 0.01)))
+        box = cv2.boundingRect((share > 0.01).astype(np.uint8))
+        left, top, width, height = (_COARSE * n for n in box)
         part = image[top : top + height, left : left + width]
         if part.size:
             share = cv2.resize(share, image.shape[1::-1])[top : top + height, left : left + width]

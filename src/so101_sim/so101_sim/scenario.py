@@ -197,7 +197,7 @@ def plate_border(rig: Rig) -> float:
 
 def corner_tags(config: Config, rig: Rig) -> dict[int, Array]:
     """world_from_tag by tag id, where they were really stuck."""
-    return stuck(table_tags(config.table), rig.handiwork and rig.handiwork.corner_tags)
+    return stuck(table_tags(config.table), rig.handiwork.corner_tags if rig.handiwork else None)
 
 
 def stuck(tags: dict[int, Array], errors: Array | None) -> dict[int, Array]:

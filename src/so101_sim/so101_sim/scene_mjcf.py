@@ -4,6 +4,7 @@ import math
 import xml.etree.ElementTree as ET
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import cv2
 import mujoco
@@ -129,7 +130,7 @@ def build_model(
     mass, paper = scenario.conditions.cube_mass_kg, [white / 255] * 3 + [1]
     add(cube, "geom", name="cube", type="box", size=[edge / 2] * 3, mass=mass, rgba=paper)
     faces = cube_tags(config.cube.model_copy(update={"size": edge}))
-    for tag, pose in stuck(faces, work and work.cube_tags).items():
+    for tag, pose in stuck(faces, work.cube_tags if work else None).items():
         stick_tag(cube, tag, pose, config.cube.tag_size)
 
     plate = Clutter(scenario.plate, False, config.plate.thickness, (0.04, 0.04, 0.04))
@@ -175,7 +176,7 @@ def _add_loose_plate(world: ET.Element, plate: Clutter, table: float) -> ET.Elem
     slab.attrib |= {"mass": str(_CARD_MASS), "contype": "0"}
     for turn in (0, 1 / 3, 2 / 3):
         spot = apply(turn_z(math.tau * turn), (0.35 * plate.footprint.width, 0, _FOOT))
-        foot = {"contype": 2, "conaffinity": 0, "group": 3}
+        foot: dict[str, Any] = {"contype": 2, "conaffinity": 0, "group": 3}
         add(body, "geom", pos=spot, type="sphere", size=_FOOT, mass=0, **foot)
     return body
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from so101_core.joints import ARM_JOINTS
+from so101_core.joints import ARM_JOINTS, LIFT
 from so101_diagnostics.characterize import backdrive, grip
 from so101_diagnostics.characterize.estimate import Raw
 from so101_diagnostics.characterize.findings import Findings, of_kind, sag_trials, sweeps
@@ -83,11 +83,12 @@ def _backlash(row: Any, records: dict[str, Raw], _findings: Findings) -> None:
 def _backdrive(row: Any, records: dict[str, Raw], findings: Findings) -> None:
     for raw in sweeps(records):
         speeds, efforts = backdrive.resistance(raw, findings.torques)
-        label = f"{raw['payload'] * 1e3:g} g"
-        for axes, effort in zip(row, efforts.T[HINGES], strict=True):
-            (points,) = axes.plot(speeds, effort, "o", label=label)
-            ends = np.array([0, speeds.max()])
-            line = np.polyval(np.polyfit(speeds, effort, 1), ends)
+        load = findings.torques.gravity(np.array(raw["joints"]), raw["payload"])[LIFT]
+        label = f"{raw['payload'] * 1e3:g} g, {abs(load):.2f} N·m on the shoulder"
+        for axes, speed, effort in zip(row, speeds.T[HINGES], efforts.T[HINGES], strict=True):
+            (points,) = axes.plot(speed, effort, "o", label=label)
+            ends = np.array([0, speed.max()])
+            line = np.polyval(np.polyfit(speed, effort, 1), ends)
             axes.plot(ends, line, color=points.get_color(), linewidth=1)
     for axes, name in zip(row, ARM_JOINTS[HINGES], strict=True):
         axes.set(title=name, xlabel="speed (rad/s)", xlim=(0, None), ylim=(0, None))

@@ -128,7 +128,8 @@ def evaluate(
             for episode in batch.run(setup, left, jobs):
                 journal.add(episode)
                 advance()
-        result = summary.results(setup, [journal.done[s] for s in seeds]) | {"per_rig": per_rig}
+        result = summary.results(setup, [journal.done[s] for s in seeds])
+        result["per_rig"] = per_rig
         if out is not None:
             _save(result, setup, out, videos)
     output.say(f"{summary.title(result)}.\n")

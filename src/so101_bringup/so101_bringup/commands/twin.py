@@ -61,10 +61,11 @@ def twin(
     if leader:
         Hand(world).move_with(world)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
-        sockets = cameras and stack.enter_context(closing(CameraSockets(world, cameras)))
-        port = stack.enter_context(closing(VirtualPort(world.bus, link)))
+        sockets = None
         if cameras is not None:
-            note(f"Serving the cameras. Give other commands --config {cameras / CONFIGURATION}.")
+            sockets = stack.enter_context(closing(CameraSockets(world, cameras)))
+            note(f"Serving the cameras. Give other commands --config {cameras / CONFIGURATION}")
+        port = stack.enter_context(closing(VirtualPort(world.bus, link)))
         note(f"Serving the bus at {link}. Ctrl-C ends it.")
         pace = RealTime(world, port)
         while True:

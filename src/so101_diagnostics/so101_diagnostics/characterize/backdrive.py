@@ -1,7 +1,8 @@
-"""The torque that it takes to turn a joint from outside, through its gear.
+"""The gear's friction, and the torque that it takes to turn a joint from outside, through it.
 
-A known weight drives the joints down while the motors hold it back, and then they lift it. The two
-efforts differ by twice the gear's friction under that load. Several speeds give its value at rest.
+Gravity drives the joints down while the motors hold it back, and then they lift against it. The two
+efforts differ by twice the gear's friction under that load. Several speeds give its value at rest,
+and several loads, with the arm upright among them, how it grows.
 """
 
 import numpy as np
@@ -9,46 +10,46 @@ import numpy as np
 from so101_core.frames import Array
 from so101_core.joints import ARM_JOINTS
 from so101_diagnostics.characterize.estimate import Estimate, Raw, judged, regression
-from so101_diagnostics.characterize.sag import EASY_POSE
 from so101_diagnostics.characterize.stand import Stand
+from so101_hardware import sts3215 as sts
 from so101_hardware.torques import HINGES, TorqueModel
 
-_SWING = 0.12
-_SPEEDS = (0.1, 0.2, 0.3)
-_MIDDLE = 0.045
-_NOISE = 0.003  # N*m
+_PASS_TIMES = (2.4, 1.3, 0.9)  # s
+_GAIN = 32
+_NOISE = 0.006  # N*m
 
 
-def measure(stand: Stand) -> Raw:
-    pose, sweeps = stand.pose(EASY_POSE), []
-    stand.go(pose - _SWING)
-    stand.tune()
-    for speed in _SPEEDS:
-        down, up = (stand.glide(pose + side * _SWING, 2 * _SWING / speed) for side in (1, -1))
-        middle = np.median([reading.joints for reading in down + up], axis=0)
-        duties = []
-        for readings in (down, up):
-            near = np.abs([reading.joints - middle for reading in readings]) < _MIDDLE
-            duty = np.array([reading.duty for reading in readings]) * near
-            duties.append(duty.sum(axis=0) / np.maximum(near.sum(axis=0), 1))
-        sweeps.append([speed, *((duties[0] - duties[1]) / 2).tolist()])
-    return {"payload": stand.payload, "volts": stand.volts, "sweeps": sweeps}
+def measure(stand: Stand, pose: Array) -> Raw:
+    stand.go(pose)
+    stand.tune(_GAIN)
+    passes = [stand.sweep(pose, seconds, np.ones(5)) for seconds in _PASS_TIMES]
+    return {
+        "payload": stand.payload,
+        "volts": stand.volts,
+        "joints": np.mean([r.joints for both in passes for r in both], axis=0).tolist(),
+        "speeds": [((up.speed - down.speed) / 2).tolist() for down, up in passes],
+        "duties": [((up.duty - down.duty) / 2).tolist() for down, up in passes],
+    }
 
 
 def resistance(raw: Raw, torques: TorqueModel) -> tuple[Array, Array]:
-    """The speeds, and the N*m with which each joint resists at each."""
-    sweeps = np.array(raw["sweeps"])
-    return sweeps[:, 0], torques.stall_torque(sweeps[:, 1:], raw["volts"])
+    """By sweep and joint: the speed, and the N*m with which the joint resists at it."""
+    return np.array(raw["speeds"]), torques.stall_torque(np.array(raw["duties"]), raw["volts"])
 
 
-def fit(raw: Raw, torques: TorqueModel) -> list[Estimate]:
-    """With no weight it is the joints' own friction."""
-    quantity, joints = "friction", slice(5)
-    if raw["payload"]:
-        quantity, joints = f"back-drive torque under {raw['payload'] * 1e3:g} g", HINGES
-    speeds, efforts = resistance(raw, torques)
-    columns, estimates = np.column_stack([np.ones(len(speeds)), speeds]), []
-    for name, effort in zip(ARM_JOINTS[joints], efforts.T[joints], strict=True):
-        values, sigmas = regression(columns, effort, _NOISE)
-        estimates.append(judged(quantity, name, values[0], sigmas[0], "N*m", (0, 0.4)))
+def fit(raws: list[Raw], torques: TorqueModel) -> list[Estimate]:
+    speeds, efforts = np.hstack([resistance(raw, torques) for raw in raws])
+    loads = np.abs([torques.gravity(np.array(raw["joints"]), raw["payload"]) for raw in raws])
+    estimates = []
+    for joint, name in enumerate(ARM_JOINTS):
+        load = np.repeat(loads[:, joint], len(_PASS_TIMES))
+        columns = np.column_stack([np.ones(len(load)), speeds[:, joint], load])
+        if name not in ARM_JOINTS[HINGES]:  # What little load they have counts as usual.
+            efforts[:, joint] -= sts.LOAD_FRICTION[joint] * load
+            columns = columns[:, :2]
+        values, sigmas = regression(columns, efforts[:, joint], _NOISE)
+        estimates.append(judged("friction", name, values[0], sigmas[0], "N*m", (0, 0.4)))
+        if name in ARM_JOINTS[HINGES]:
+            unit = "of the load"
+            estimates.append(judged("load friction", name, values[2], sigmas[2], unit, (0, 2)))
     return estimates

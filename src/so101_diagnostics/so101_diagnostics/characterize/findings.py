@@ -39,7 +39,7 @@ def sag_trials(records: dict[str, Raw]) -> list[Raw]:
 
 
 def sweeps(records: dict[str, Raw]) -> list[Raw]:
-    return [raw["backdrive"] for raw in records.values() if "backdrive" in raw]
+    return [sweep for raw in records.values() for sweep in raw.get("sweeps", ())]
 
 
 def conclude(model: ArmModel, records: dict[str, Raw], applied: Sequence[float]) -> Findings:
@@ -63,8 +63,7 @@ def conclude(model: ArmModel, records: dict[str, Raw], applied: Sequence[float])
         estimates += response.fit(raw, torques, gravity.weighed)
     for raw in of_kind(records, "backlash"):
         estimates += backlash.fit(raw)
-    for raw in sweeps(records):
-        estimates += backdrive.fit(raw, torques)
+    estimates += backdrive.fit(sweeps(records), torques)
     for raw in of_kind(records, "grip"):
         estimates += grip.fit(raw, model)
     for raw in of_kind(records, "heating"):
@@ -88,8 +87,8 @@ def conclude(model: ArmModel, records: dict[str, Raw], applied: Sequence[float])
 def _completed(dynamics: Dynamics, estimates: list[Estimate]) -> Dynamics:
     content = dynamics.model_dump()
     for estimate in estimates:
-        if estimate.quantity in Drive.model_fields:
-            content[estimate.part][estimate.quantity] = estimate.value
+        if (key := estimate.quantity.replace(" ", "_")) in Drive.model_fields:
+            content[estimate.part][key] = estimate.value
         elif estimate.quantity == "heat capacity":
             content["heat_capacity"] = estimate.value
     return Dynamics.model_validate(content)

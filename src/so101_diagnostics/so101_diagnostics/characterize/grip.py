@@ -1,7 +1,8 @@
 """Grip force against slip: the jaws ease off a cube of known weight until it falls out.
 
 Friction in the gear keeps the jaw pressed while the motor eases off, so it adds to the motor's
-torque here. The gripper's strength is taken from the datasheet, since no weight can load it alone.
+torque here. The gripper's strength and friction are taken to be the usual ones, since no weight can
+load it alone.
 """
 
 import numpy as np
@@ -17,10 +18,10 @@ from so101_diagnostics.characterize.stand import Stand
 from so101_hardware import sts3215 as sts
 from so101_hardware.driver import PERIOD
 
-_SHARES = (0.7, 0.5, 0.38, 0.29, 0.22, 0.17, 0.13, 0.09, 0.06, 0.01)
+_SHARES = (0.3, 0.15, 0.07, 0.01, 0.0)
 _HOLDING_TIME = 0.4
 _GONE = 0.1  # radians that the jaw closes without the cube
-_STRENGTH_DOUBT = 0.15
+_STRENGTH_DOUBT = 0.3
 
 
 def measure(stand: Stand, owner: Owner, mass: float) -> Raw | None:
@@ -44,7 +45,8 @@ def measure(stand: Stand, owner: Owner, mass: float) -> Raw | None:
     )
     steps = []
     for share in (1.0, *_SHARES) if held.stalled and let_go else ():
-        driver.grip(shut, share * stand.config.arm.grip_effort)
+        effort = share * stand.config.arm.grip_effort
+        driver.grip(shut if share else stand.arm.joints()[GRIPPER], effort or None)
         stand.wait(_HOLDING_TIME)
         duty = -float((driver.map.sign * driver.monitor.duties())[GRIPPER])
         # An eased jaw may not close by itself, so it feels for the cube.
@@ -66,7 +68,10 @@ def forces(raw: Raw, model: ArmModel) -> list[float]:
     hinge = model.bodies(pose)[GRIPPER + 1]
     reach = model.link_pose(pose, TOOL_FRAME)[:3, 3] - hinge[:3, 3]
     lever = length(np.cross(hinge[:3, 2], reach))
-    return [(max(torque, 0) + sts.DRY_FRICTION) / lever for torque, _ in raw["steps"]]
+    motor, gear = np.array([torque for torque, _ in raw["steps"]]), sts.LOAD_FRICTION[GRIPPER]
+    closed = (motor[:1] - sts.DRY_FRICTION) / (1 + gear)
+    kept = (motor.clip(min=0) + sts.DRY_FRICTION) / (1 - gear)
+    return list((np.minimum(closed, kept) / lever).tolist())
 
 
 def fit(raw: Raw, model: ArmModel) -> list[Estimate]:
@@ -80,7 +85,7 @@ def fit(raw: Raw, model: ArmModel) -> list[Estimate]:
     else:
         force = float(np.mean(pressed[-2:]))
         doubt = float(np.hypot((pressed[-2] - pressed[-1]) / 2 / force, _STRENGTH_DOUBT))
-        friction, note = raw["mass"] * GRAVITY / 2 / force, "If the servo is as in its datasheet."
+        friction, note = raw["mass"] * GRAVITY / 2 / force, "If the servo is a usual one."
         pads = f"pads' friction, from {raw['mass'] * 1e3:g} g"
         return [
             judged(quantity, "gripper", force, doubt * force, "N", (0.1, 20), 0.4, note),

@@ -17,6 +17,7 @@ from so101_hardware.dynamics_file import Dynamics
 
 OPTIONAL = ("weights", "grip", "response", "backlash", "heating", "check")
 _LIGHTEST, _HEAVIEST, _MOST_WEIGHTS = 0.05, 0.3, 4
+_UPRIGHT = (-0.25, -1.1, -0.1)
 _SHORTEST, _LONGEST = 20.0, 900.0
 
 
@@ -104,7 +105,10 @@ class Procedure:
         return self._owner is not None and self._owner.do(request, wait)
 
     def _load(self) -> Raw:
-        return sag.measure(self._stand) | {"backdrive": backdrive.measure(self._stand)}
+        stand = self._stand
+        poses = [sag.EASY_POSE] if stand.payload else [sag.EASY_POSE, _UPRIGHT]
+        raw = sag.measure(stand)
+        return raw | {"sweeps": [backdrive.measure(stand, stand.pose(pose)) for pose in poses]}
 
     def _weigh(self, mass: float) -> Raw | None:
         stand = self._stand

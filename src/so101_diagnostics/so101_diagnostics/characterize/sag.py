@@ -1,7 +1,7 @@
 """Steady error under gravity, against e = (gravity - feed-forward) / kp.
 
-Each pose is met from both sides, so that friction cancels. Gravity's dependence on the pose gives
-the links' masses and the joints' zeros; a known weight tells a heavy link from a weak servo.
+Each pose is passed both ways, so that friction cancels. Gravity's dependence on the pose gives the
+links' masses and the joints' zeros; a known weight tells a heavy link from a weak servo.
 """
 
 from dataclasses import dataclass
@@ -35,7 +35,8 @@ HELD_OUT = ((-0.3, -0.4, 0.5), (0.4, -0.9, -0.2), (-0.8, 0.1, -0.2))
 _LOADED_POSES = 5
 _TUNINGS = ((12, 1.0), (20, 0.7), (32, 0.3), (16, 0.8))
 """A gain, and the share of gravity that is fed forward with it."""
-_SWING = np.array([0, 0.09, 0.09, 0.09, 0])
+_HINGES = np.array([0, 1, 1, 1, 0])
+_PASS_TIME = 1.4  # s
 _NOISE, _MOST_NOISE = 0.008, 0.04  # N*m
 _PRIOR = np.array([1.0] * 6 + [0.0] * 3), np.array([0.3] * 3 + [0.25] * 3 + [0.15] * 3)
 """Strengths, masses and zeros: what they are taken for without data, and how surely."""
@@ -50,23 +51,17 @@ def measure(stand: Stand) -> Raw:
 
 
 def trial(stand: Stand, pose: Array, gain: int | None, share: float) -> Raw:
-    stand.go(pose + _SWING)
+    stand.go(pose)
     stand.tune(gain, share)
-    stand.wait(0.2)
-    readings = []
-    for side in (1, -1):
-        if side < 0:
-            stand.glide(pose - _SWING, 0.25)
-        stand.glide(pose, 0.5)
-        readings.append(stand.wait(0.3))
-    joints = np.mean([reading.joints for reading in readings], axis=0)
+    readings = stand.sweep(pose, _PASS_TIME, _HINGES)
+    joints, reference, goal = np.mean([(r.joints, r.reference, r.goal) for r in readings], axis=0)
     return {
         "gain": gain or stand.config.arm.p_gain,
         "payload": stand.payload,
         "volts": stand.volts,
         "joints": joints.tolist(),
-        "error": (pose - joints)[HINGES].tolist(),
-        "shift": (readings[-1].goal - pose)[HINGES].tolist(),
+        "error": (reference - joints)[HINGES].tolist(),
+        "shift": (goal - reference)[HINGES].tolist(),
     }
 
 
@@ -88,7 +83,6 @@ def fit(model: ArmModel, trials: list[Raw]) -> SagFit:
     )
     nominal = np.array([[sts.stiffness(t["gain"], t["volts"])] for t in trials])
     payloads = np.array([t["payload"] for t in trials])
-    dead_zone = np.clip(errors + shifts, -sts.TICK, sts.TICK)
 
     def predict(values: Array) -> Array:
         arm, poses = with_masses(model, list(values[3:6])), joints + np.pad(values[6:], 1)
@@ -96,7 +90,7 @@ def fit(model: ArmModel, trials: list[Raw]) -> SagFit:
         for row in np.flatnonzero(payloads):
             lever = arm.point_and_jacobian(poses[row], (0, 0, 0))[1][2]
             torques[row] += payloads[row] * GRAVITY * lever
-        return np.asarray(torques[:, HINGES] / (values[:3] * nominal) + dead_zone - shifts)
+        return np.asarray(torques[:, HINGES] / (values[:3] * nominal) - shifts)
 
     def residuals(values: Array) -> Array:
         misses = (predict(values) - errors) * nominal / _NOISE

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
 from so101_core.config import Config
 from so101_core.errors import OutOfReachError
@@ -15,13 +16,17 @@ from so101_hardware.direct import DirectArm
 from so101_hardware.driver import PERIOD, Driver
 from so101_hardware.softness import Softness
 
-_MOST_DUTY = 0.58
-"""No pose is taken that should need more. A servo trips at 0.8."""
+_MOST_DUTY = 0.62
+"""No pose is taken in which lifting should need more. A servo trips at 0.8."""
 _MOST_OF_STALL = 0.75
+_SWING = 0.08  # rad to each side, that a sweep is to move a joint
+_SPARE_LAG = 1.4
+_MIDDLE = 0.04  # rad to each side, within which it is read
 
 # Zeros that are 8 deg off, and the sag of a weak servo, lower the fingertips by up to 0.14 m.
 _HEADROOM = 0.19
-_PACE, _TRAVEL_GAIN = 0.55, 24
+_PACE, _TRAVEL_GAIN = 0.45, 24
+_LOADED_PACE = 0.2
 _UNWEIGHED_MARGIN = 1.5
 
 
@@ -31,6 +36,7 @@ class Reading(NamedTuple):
     reference: Array
     goal: Array
     duty: Array
+    speed: Array
     fresh: Array
     """Whether each servo answered in this cycle."""
 
@@ -52,6 +58,7 @@ class Stand:
         """Whether the servos can hold this pose with a payload, by what is known of them."""
         torques = self.driver.arm.torques
         most = torques.stall_torque(np.full(5, _MOST_DUTY), self.volts)
+        most = (most - torques.friction) / (1 + torques.load_friction)
         most = np.minimum(most, _MOST_OF_STALL * sts.motor(self.volts).output_per_volt * self.volts)
         payload *= 1 if torques.weighed else _UNWEIGHED_MARGIN
         return bool(np.all(np.abs(torques.gravity(pose, payload)) < most))
@@ -86,8 +93,27 @@ class Stand:
                 f"{_HEADROOM}. Check table.height and arm.model in the configuration."
             )
         self.tune(_TRAVEL_GAIN)
+        pace = _LOADED_PACE if self.payload else _PACE
         start = np.append(self.driver.arm.reference, self.arm.joints()[5])
-        self.arm.follow(self.driver.paths.free_move(start, pose, _PACE))
+        self.arm.follow(self.driver.paths.free_move(start, pose, pace))
+
+    def sweep(self, pose: Array, seconds: float, moved: Array) -> tuple[Reading, Reading]:
+        """Down through the pose and up again. Each joint's means where it passed the middle.
+
+        A gear that stands hides any torque up to its friction, so only a turning one tells. The
+        reference swings wider by what the friction should take, and `moved` masks the joints.
+        """
+        torques, softness = self.driver.arm.torques, self.driver.arm.softness
+        assert softness is not None
+        stiffness = torques.strength * sts.stiffness(softness.gain, self.volts)
+        lag = torques.friction_under(torques.gravity(pose, self.payload)) / stiffness
+        reach = moved * (_SWING + _SPARE_LAG * lag)
+        self.glide(pose + reach, 0.5)
+        self.wait(0.15)
+        passes = [self.glide(pose + side * reach, seconds) for side in (-1, 1)]
+        angles = np.array([reading.joints for readings in passes for reading in readings])
+        middle = (angles.max(axis=0) + angles.min(axis=0)) / 2
+        return _passing(passes[0], middle), _passing(passes[1], middle)
 
     def glide(self, pose: Array, seconds: float) -> list[Reading]:
         """At a constant speed."""
@@ -112,5 +138,15 @@ class Stand:
             self.driver.arm.reference,
             goal,
             (self.driver.map.sign * self.driver.monitor.duties())[:5],
+            (self.driver.map.sign * self.driver.monitor.speeds())[:5],
             np.array([servo.heard > then for servo, then in zip(servos, heard, strict=True)]),
         )
+
+
+def _passing(readings: list[Reading], middle: Array) -> Reading:
+    """The mean over each joint's travel near the middle, so that standing counts for nothing."""
+    times, *columns, fresh = map(np.array, zip(*readings, strict=True))
+    speeds = columns[-1] = np.gradient(gaussian_filter1d(columns[0], 3, axis=0), PERIOD, axis=0)
+    weights = np.abs(speeds) * np.exp(-(((columns[0] - middle) / _MIDDLE) ** 4)) + 1e-9
+    joints, reference, goal, duty, speed = (np.average(column, 0, weights) for column in columns)
+    return Reading(times[-1], joints, reference, goal, duty, speed, fresh.any(axis=0))
