@@ -86,6 +86,9 @@ def main(first: int = 20020, rigs: int = 6) -> None:
     for name, row in rows.items():
         table = np.array(row, dtype=float)
         value, sigma, true = table[np.isfinite(table[:, 0])].T
+        if not len(value):
+            print(f"{name}: found 0 of {len(row)}")
+            continue
         miss = np.abs(value - true)
         print(
             f"{name}: found {len(value)} of {len(row)}; true size {np.median(np.abs(true)):.3g}; "

@@ -51,7 +51,9 @@ class SoftLaw:
         self._gravity = torques.gravity(pose)
         gap = np.zeros(5) if softness.bare else held - self._gravity
         most = np.abs(self._gravity) + _LIGHT_LOAD
-        self._gap = np.sign(gap) * np.clip(np.abs(gap) - torques.friction / 2, 0, most)
+        self._gap = np.sign(gap) * np.clip(
+            np.abs(gap) - torques.friction_under(self._gravity), 0, most
+        )
 
     def surplus(self, gravity: Array) -> Array:
         """What the model lacked at the start, taken to grow and shrink with the load."""

@@ -17,6 +17,8 @@ from so101_hardware.torques import TorqueModel
 _OUTSTRETCHED = ((0.9, -1.2, -0.1), (0.6, -1.0, 0.0), (0.2, -0.8, 0.2), (-0.3, -0.4, 0.3))
 _SAMPLE_PERIOD, _RESTING_SHARE = 0.5, 0.35
 _SPARE_DEGREES = 5.0
+_EFFORT = 1.35  # of gravity
+_PULL = 0.12  # N*m, at most, back toward the pose
 _READING_NOISE = 0.3
 _ROOM_DOUBT, _COOLING_RATE = 3.0, 1 / 200
 
@@ -29,6 +31,9 @@ def measure(stand: Stand, seconds: float) -> Raw:
     hottest = stand.config.arm.rest_temperature - _SPARE_DEGREES
     for pose, share in ((working, 1 - _RESTING_SHARE), (resting, _RESTING_SHARE)):
         stand.go(pose)
+        if pose is working:  # Or the gear's friction would hold the arm, and the motor stay cold.
+            lift = np.arange(5) == LIFT
+            stand.tune(share=np.where(lift, _EFFORT, 1.0), ceiling=np.where(lift, _PULL, np.inf))
         for _ in range(round(share * seconds / _SAMPLE_PERIOD)):
             reading = stand.wait(_SAMPLE_PERIOD)
             heat = servos[LIFT].telemetry.temperature

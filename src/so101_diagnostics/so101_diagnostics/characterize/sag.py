@@ -33,12 +33,12 @@ EASY_POSE = POSES[3]
 """Where a weight loads the arm least."""
 HELD_OUT = ((-0.3, -0.4, 0.5), (0.4, -0.9, -0.2), (-0.8, 0.1, -0.2))
 _LOADED_POSES = 5
-_TUNINGS = ((12, 1.0), (20, 0.7), (32, 0.3), (16, 0.8))
+_TUNINGS = ((16, 1.0), (24, 0.7), (32, 0.3), (20, 0.8))
 """A gain, and the share of gravity that is fed forward with it."""
 _HINGES = np.array([0, 1, 1, 1, 0])
-_PASS_TIME = 1.4  # s
+_PASS_TIME = 1.3  # s
 _NOISE, _MOST_NOISE = 0.008, 0.04  # N*m
-_PRIOR = np.array([1.0] * 6 + [0.0] * 3), np.array([0.3] * 3 + [0.25] * 3 + [0.15] * 3)
+_PRIOR = np.array([1.0] * 6 + [0.0] * 3), np.array([0.3] * 3 + [0.2] * 3 + [0.15] * 3)
 """Strengths, masses and zeros: what they are taken for without data, and how surely."""
 
 
@@ -54,14 +54,18 @@ def trial(stand: Stand, pose: Array, gain: int | None, share: float) -> Raw:
     stand.go(pose)
     stand.tune(gain, share)
     readings = stand.sweep(pose, _PASS_TIME, _HINGES)
-    joints, reference, goal = np.mean([(r.joints, r.reference, r.goal) for r in readings], axis=0)
+    means = np.mean([(r.joints, r.goal - r.reference, r.duty, r.speed) for r in readings], axis=0)
+    (joints, shift, duty, speed), gain = means, gain or stand.config.arm.p_gain
+    # How far from its goal the joint would rest without friction. The two passes' speeds differ.
+    torque = sts.motor_torque(duty, stand.volts, speed) - sts.VISCOUS_FRICTION * speed
+    deflection = torque / sts.stiffness(gain, stand.volts)
     return {
-        "gain": gain or stand.config.arm.p_gain,
+        "gain": gain,
         "payload": stand.payload,
         "volts": stand.volts,
         "joints": joints.tolist(),
-        "error": (reference - joints)[HINGES].tolist(),
-        "shift": (goal - reference)[HINGES].tolist(),
+        "error": (deflection - shift)[HINGES].tolist(),
+        "shift": shift[HINGES].tolist(),
     }
 
 

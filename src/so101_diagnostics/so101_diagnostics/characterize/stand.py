@@ -20,7 +20,8 @@ _MOST_DUTY = 0.62
 """No pose is taken in which lifting should need more. A servo trips at 0.8."""
 _MOST_OF_STALL = 0.75
 _SWING = 0.08  # rad to each side, that a sweep is to move a joint
-_SPARE_LAG = 1.4
+_SPARE_LAG = 1.3
+_CATCHING_UP = 0.2  # s
 _MIDDLE = 0.04  # rad to each side, within which it is read
 
 # Zeros that are 8 deg off, and the sag of a weak servo, lower the fingertips by up to 0.14 m.
@@ -98,7 +99,7 @@ class Stand:
         self.arm.follow(self.driver.paths.free_move(start, pose, pace))
 
     def sweep(self, pose: Array, seconds: float, moved: Array) -> tuple[Reading, Reading]:
-        """Down through the pose and up again. Each joint's means where it passed the middle.
+        """Through the pose and back. Each joint's means where it passed the middle.
 
         A gear that stands hides any torque up to its friction, so only a turning one tells. The
         reference swings wider by what the friction should take, and `moved` masks the joints.
@@ -106,11 +107,15 @@ class Stand:
         torques, softness = self.driver.arm.torques, self.driver.arm.softness
         assert softness is not None
         stiffness = torques.strength * sts.stiffness(softness.gain, self.volts)
-        lag = torques.friction_under(torques.gravity(pose, self.payload)) / stiffness
+        friction = torques.friction_under(torques.gravity(pose, self.payload))
+        lag = (friction + torques.damping(self.volts) * 4 * _SWING / seconds) / stiffness
         reach = moved * (_SWING + _SPARE_LAG * lag)
         self.glide(pose + reach, 0.5)
-        self.wait(0.15)
-        passes = [self.glide(pose + side * reach, seconds) for side in (-1, 1)]
+        self.wait(_CATCHING_UP)
+        passes = [
+            self.glide(pose + side * reach, seconds) + self.glide(pose + side * reach, _CATCHING_UP)
+            for side in (-1, 1)
+        ]
         angles = np.array([reading.joints for readings in passes for reading in readings])
         middle = (angles.max(axis=0) + angles.min(axis=0)) / 2
         return _passing(passes[0], middle), _passing(passes[1], middle)
