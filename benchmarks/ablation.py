@@ -15,8 +15,9 @@ from pathlib import Path
 PLAIN = "pick: {by_sight: false, attempts: 1}"
 STAGES = {
     "Open loop": (PLAIN, "--controller", "open-loop"),
-    "+ PBVS": (PLAIN, "--no-align"),
-    "+ `align`": (PLAIN,),
+    "Open loop, aligned": (PLAIN, "--controller", "open-loop", "--align"),
+    "PBVS, not aligned": (PLAIN, "--no-align"),
+    "PBVS, aligned": (PLAIN,),
     "+ placing by sight": ("pick: {attempts: 1}",),
     "+ recovery": ("",),
 }
@@ -26,14 +27,32 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--episodes", default="60")
     parser.add_argument("--seed", default="40000")
+    parser.add_argument("--jobs", default="2")
     given = parser.parse_args()
     print("| Controller | Within 40 mm | Within 10 mm | Median error | Median arm time |")
     print("|---|---|---|---|---|")
     for name, (settings, *options) in STAGES.items():
         with tempfile.TemporaryDirectory() as folder:
             (config := Path(folder, "stage.yaml")).write_text(settings)
-            command = [sys.executable, "-m", "so101_bringup.cli", "eval", "--json", "--jobs", "2"]
-            command += ["--episodes", given.episodes, "--seed", given.seed, "--config", str(config)]
+            command = [
+                sys.executable,
+                "-m",
+                "so101_bringup.cli",
+                "eval",
+                "--json",
+                "--jobs",
+                given.jobs,
+            ]
+            command += [
+                "--episodes",
+                given.episodes,
+                "--seed",
+                given.seed,
+                "--config",
+                str(config),
+                "--per-rig",
+                "3",
+            ]
             done = subprocess.run([*command, *options], stdout=subprocess.PIPE, check=True)
         summary = json.loads(done.stdout)["summary"]
         rates = (

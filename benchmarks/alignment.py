@@ -50,14 +50,16 @@ def one_rig(profile: str, rig_seed: int) -> list[float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--profile", default="measured")
-    parser.add_argument("--rigs", type=int, default=12)
+    parser.add_argument("--profile", default="homemade")
+    parser.add_argument("--rigs", type=int, default=24)
     parser.add_argument("--first-rig", type=int, default=4000)
+    parser.add_argument("--jobs", type=int, default=2)
     given = parser.parse_args()
     rigs = range(given.first_rig, given.first_rig + given.rigs)
-    with ProcessPoolExecutor(2) as pool:
+    with ProcessPoolExecutor(given.jobs) as pool:
         rows = np.array(list(pool.map(partial(one_rig, given.profile), rigs)))
     print(f"{np.isfinite(rows[:, 0]).sum()} of {len(rows)} fits accepted; {POINTS} points a rig")
+    print(f"The delay was measured on {np.isfinite(rows[:, 3]).sum()}")
     print("| Measure | RMS over the rigs | Worst rig |\n|---|---|---|")
     names = (
         "The tool's true distance from its target (mm)",

@@ -4,10 +4,11 @@
 """
 
 import os
+import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable
 from contextlib import closing
+from pathlib import Path
 
 from so101_bringup.threads import one_thread_each
 
@@ -18,47 +19,49 @@ import numpy as np
 from so101_bringup.evaluation.episode import Setup
 from so101_bringup.evaluation.lockstep import Lockstep
 from so101_bringup.wiring import align
+from so101_core.alignment import alignment_path, save_alignment
 from so101_core.config import load_config
 from so101_core.ports import Work
 from so101_sim.direct import COMPUTE_COSTS, TwinCamera
 from so101_sim.twin import Twin
 
 
-def measure(
-    seed: int, job: Callable[[Twin, Lockstep], object], taken: dict[Work, list[float]]
-) -> None:
+def measure(twin: Twin, fits: Path, aligning: bool, taken: dict[Work, list[float]]) -> None:
     """CPU time from the controller's last wait, or last picture, to its word that it has worked."""
-    config = load_config()
-    with closing(Twin(config, Setup().scenario(config, seed))) as twin:
-        wiring, mark = Lockstep(twin, config), [time.process_time()]
+    wiring, mark = Lockstep(twin, twin.config, fits, aligning), [time.process_time()]
 
-        def restarting(function):  # noqa: ANN001, ANN202
-            def call(*arguments):  # noqa: ANN002, ANN202
-                result = function(*arguments)
-                mark[0] = time.process_time()
-                return result
+    def restarting(function):  # noqa: ANN001, ANN202
+        def call(*arguments):  # noqa: ANN002, ANN202
+            result = function(*arguments)
+            mark[0] = time.process_time()
+            return result
 
-            return call
+        return call
 
-        def spent(work: Work) -> None:
-            taken[work].append(time.process_time() - mark[0])
-            wiring.clock.sleep(COMPUTE_COSTS[work])
+    def spent(work: Work) -> None:
+        taken[work].append(time.process_time() - mark[0])
+        wiring.clock.sleep(COMPUTE_COSTS[work])
 
-        twin.renderer.render = restarting(twin.renderer.render)
-        wiring.clock.sleep, wiring.clock.spent = restarting(wiring.clock.sleep), spent
-        job(twin, wiring)
-
-
-def align_once(twin: Twin, wiring: Lockstep) -> None:
-    cameras = (TwinCamera(twin, name, wiring.job) for name in ("wrist", "overhead"))
-    align(wiring.driver, wiring.job, twin.config, *cameras)
+    twin.renderer.render = restarting(twin.renderer.render)
+    wiring.clock.sleep, wiring.clock.spent = restarting(wiring.clock.sleep), spent
+    if aligning:
+        cameras = (TwinCamera(twin, name, wiring.job) for name in ("wrist", "overhead"))
+        found = align(wiring.driver, wiring.job, twin.config, *cameras).alignment
+        save_alignment(found, alignment_path(fits, found.calibration))
+    else:
+        wiring.pick_place()
 
 
 def main() -> None:
     taken: dict[Work, list[float]] = defaultdict(list)
-    for seed in range(0, 100, 10):
-        measure(seed, lambda _twin, wiring: wiring.pick_place(), taken)
-    measure(0, align_once, taken)
+    config, setup = load_config(), Setup("homemade")
+    for rig in range(4):
+        with tempfile.TemporaryDirectory() as fits:
+            with closing(setup.calibration_twin(config, rig)) as twin:
+                measure(twin, Path(fits), True, taken)
+            for seed in range(10 * rig, 10 * rig + 5):
+                with closing(setup.twin(config, seed)) as twin:
+                    measure(twin, Path(fits), False, taken)
     print("| Work | Median (ms) | 90th percentile (ms) | Charged (ms) |\n|---|---|---|---|")
     for work, cost in COMPUTE_COSTS.items():
         median, high = 1e3 * np.percentile(taken[work], [50, 90])

@@ -1,11 +1,13 @@
 """How often the doctor's first finding is right, on twins with seeded faults, and on healthy ones.
 
-./so101 exec python benchmarks/doctor.py --cases 520 --healthy 200 --seed 80000
+./so101 exec python benchmarks/doctor.py --cases 200 --healthy 100 --seed 80000
 """
 
 import argparse
 import os
 from collections import Counter, defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 from so101_bringup.threads import one_thread_each
 
@@ -41,7 +43,7 @@ def draw(seed: int, healthy: bool) -> Trial:
             faults.append(f"{name}:{JOINTS[joint]}")
     return Trial(
         faults + ["echo"] * (rng.random() < 0.15),
-        "measured" if healthy else str(rng.choice(list(PROFILES))),
+        "homemade" if healthy else str(rng.choice(list(PROFILES))),
         seed,
         str(rng.choice(POSTURES)),
         owner=not healthy or rng.random() < 0.5,
@@ -52,18 +54,19 @@ def draw(seed: int, healthy: bool) -> Trial:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cases", type=int, default=520)
-    parser.add_argument("--healthy", type=int, default=200)
+    parser.add_argument("--cases", type=int, default=200)
+    parser.add_argument("--healthy", type=int, default=100)
     parser.add_argument("--seed", type=int, default=80000)
+    parser.add_argument("--jobs", type=int, default=2)
     options, config = parser.parse_args(), load_config()
     total = options.cases + options.healthy
     trials = [draw(options.seed + n, healthy=n >= options.cases) for n in range(total)]
     table: dict[str, Counter[str]] = defaultdict(Counter)
     right: Counter[str] = Counter()
     longest, harmed = 0.0, 0
-    with progress("cases", total) as advance:
-        for trial in trials:
-            outcome = run_trial(trial, config)
+    with progress("cases", total) as advance, ProcessPoolExecutor(options.jobs) as pool:
+        outcomes = pool.map(partial(run_trial, config=config), trials)
+        for trial, outcome in zip(trials, outcomes, strict=True):
             found = next((f.code for f in outcome.diagnosis.findings), "healthy")
             codes = [str(code) for code, _ in trial.answers()] or ["healthy"]
             ok = trial.is_right(outcome.diagnosis)

@@ -78,11 +78,10 @@ def match_tag(grey: Image, family: str, expected: Tag, reach: int) -> Tag | None
     scores = np.nan_to_num(
         cv2.matchTemplate(part, pattern, cv2.TM_CCOEFF_NORMED, mask=mask), posinf=0, neginf=0
     )
-    scores = np.asarray(scores, float)
     _, best, _, (x, y) = cv2.minMaxLoc(scores)
     if not (_LEAST_MATCH <= best <= 1 and 0 < x < scores.shape[1] - 1 and 0 < y < len(scores) - 1):
         return None
-    between = _peak(scores[y, x - 1 : x + 2]), _peak(scores[y - 1 : y + 2, x])
+    between = _peak(*scores[y, x - 1 : x + 2]), _peak(*scores[y - 1 : y + 2, x])
     return Tag(expected.id, expected.corners + np.add((left + x, top + y), between) - origin)
 
 
@@ -103,6 +102,6 @@ def _drawn(family: str, tag: Tag, origin: Array, size: Array) -> tuple[Array, Ar
     return np.asarray(1 - cv2.GaussianBlur(ink, (0, 0), 0.7)), (paper > 0.95).astype(np.float32)
 
 
-def _peak(three: Array) -> float:
+def _peak(before: float, at: float, after: float) -> float:
     """Of the parabola through three samples, from the middle one."""
-    return float((three[0] - three[2]) / (2 * min(three[0] - 2 * three[1] + three[2], -1e-9)))
+    return float((before - after) / (2 * min(before - 2 * at + after, -1e-9)))

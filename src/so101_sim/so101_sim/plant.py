@@ -62,9 +62,9 @@ class Plant:
         """Go on, arm and cube as they are, in another scene of the same rig."""
         data = mujoco.MjData(model)
         for name in ("dof_armature", "dof_frictionloss", "jnt_range"):
-            getattr(model, name)[:] = getattr(self.model, name)
+            getattr(model, name)[self._motor] = getattr(self.model, name)[self._motor]
         data.qpos[:], data.qvel[:], data.time = self.data.qpos, self.data.qvel, self.data.time
-        if scenario.plate != self._plate:  # It has been laid anew, and has not slid yet.
+        if scenario.plate != self._plate:  # All has been laid anew, and has not slid yet.
             after_cube = model.joint("cube").qposadr[0] + 7
             data.qpos[after_cube:], self._plate = model.qpos0[after_cube:], scenario.plate
         mujoco.mj_forward(model, data)

@@ -13,7 +13,7 @@ import numpy as np
 from so101_core.config import FAMILIES, Config
 from so101_core.frames import BASE_FRAME, Array, apply, from_rpy, transform, turn_z
 from so101_core.joints import JOINTS
-from so101_core.kinematics import ArmModel
+from so101_core.kinematics import GRAVITY, ArmModel
 from so101_core.layout import CUBE_TURNS, cube_tags
 from so101_core.ports import Image
 from so101_perception.tag_images import tag_image
@@ -35,6 +35,9 @@ _HALF_TABLE = 1.2
 _MAT_TILE = 0.04  # m, of the cutting mat's repeated texture: four cells of its grid
 _CARD_MASS = 0.012  # kg
 _FOOT = 0.001
+_LOOSE_THINGS = ("clutter1", "clutter2")
+_DENSITY = 600.0  # kg/m^3, like wood
+_TABLE_FRICTION = 0.5
 
 
 def nominal_overhead_pose(config: Config) -> Array:
@@ -62,7 +65,7 @@ def build_model(
         "geom",
         solref="0.01 1",
         solimp="0.95 0.99 0.001",
-        friction=0.5,
+        friction=_TABLE_FRICTION,
     )
     assets, world = add(root, "asset"), add(root, "worldbody")
     files: dict[str, bytes] = {}
@@ -104,8 +107,9 @@ def build_model(
         world[-1].attrib |= {"contype": "0", "conaffinity": "3"}
     for tag, pose in corner_tags(config, rig).items():
         stick_tag(world, tag, pose, table.tag_size)
-    for index, thing in enumerate(scenario.conditions.clutter):
-        _add_slab(world, f"clutter{index + 1}", thing, table.height)
+    clutter = {f"clutter{n + 1}": thing for n, thing in enumerate(scenario.conditions.clutter)}
+    for name, thing in clutter.items() if work is None else ():
+        _add_slab(world, name, thing, table.height)
     if scenario.hand is not None:
         _add_hand(world, scenario.hand, table.height)
     _add_lights(world, scenario)
@@ -141,6 +145,8 @@ def build_model(
         glare = np.linspace(work.ink, work.sheen, 64) * np.full((64, 1), white)
         on_top = transform((0, 0, config.plate.thickness))
         stick(card, "plate", glare.astype(np.uint8), on_top, config.plate.size * rig.tag_scale)
+        for name in _LOOSE_THINGS:
+            _add_loose_thing(world, name, clutter.get(name), table.height)
 
     obstacle = add(world, "body", name=OBSTACLE, mocap="true", pos=(0, 0, table.height - 1))
     add(obstacle, "geom", name=OBSTACLE, type="box", size=(0.04, 0.04, 0.012), rgba=_PALE)
@@ -179,6 +185,24 @@ def _add_loose_plate(world: ET.Element, plate: Clutter, table: float) -> ET.Elem
         foot: dict[str, Any] = {"contype": 2, "conaffinity": 0, "group": 3}
         add(body, "geom", pos=spot, type="sphere", size=_FOOT, mass=0, **foot)
     return body
+
+
+def _add_loose_thing(world: ET.Element, name: str, thing: Clutter | None, table: float) -> None:
+    """It slides and turns against its joints' friction, which costs less than contacts would.
+
+    A thing that is absent keeps its joints, so that all scenes of a rig have the same state.
+    """
+    spot = Footprint(0, 0, 0, 0.05, 0.05) if thing is None else thing.footprint
+    mass = _DENSITY * spot.width * spot.length * (0.01 if thing is None else thing.height)
+    body = add(world, "body", _lying(spot, table), name=name)
+    add(body, "inertial", pos=(0, 0, 0), mass=mass, diaginertia=[mass * spot.width**2 / 6] * 3)
+    drag = _TABLE_FRICTION * mass * GRAVITY
+    for axis in np.eye(3)[:2]:
+        add(body, "joint", type="slide", axis=axis, frictionloss=drag)
+    add(body, "joint", type="hinge", axis=(0, 0, 1), frictionloss=drag * spot.width / 3)
+    if thing is not None:
+        at_origin = replace(thing, footprint=replace(spot, x=0, y=0, yaw=0))
+        _add_slab(body, name, at_origin, 0.0).set("contype", "0")
 
 
 def _add_hand(world: ET.Element, hand: Footprint, table: float) -> None:

@@ -56,9 +56,13 @@ def evaluate(
         str, typer.Option(metavar="WIRING", help="direct, or ros: a new graph for each episode.")
     ] = "direct",
     jobs: Annotated[int, typer.Option(min=1, max=64, metavar="N", help="Episodes at once.")] = 1,
-    no_align: Annotated[
-        bool, typer.Option("--no-align", help="Do not run 'so101 align' on each rig first.")
-    ] = False,
+    align: Annotated[
+        bool | None,
+        typer.Option(
+            "--align/--no-align",
+            help="Whether to run 'so101 align' on each rig first. All but open-loop do.",
+        ),
+    ] = None,
     disturb: Annotated[
         str | None, typer.Option(metavar="NAME", help="What befalls each episode; see below.")
     ] = None,
@@ -109,7 +113,7 @@ def evaluate(
         parts=parts,
         disturb=None if disturb is None else parse_disturbance(disturb),
         day_later=day_later,
-        align=not no_align and controller.lower() != "open-loop",
+        align=controller.lower() != "open-loop" if align is None else align,
         mjcf=mjcf,
         arm=arm,
         checkpoint=policy,

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from so101_core.config import Config
-from so101_core.joints import JOINTS
+from so101_core.joints import JOINTS, ROLL
 from so101_diagnostics.doctor import Diagnosis, diagnose
 from so101_hardware.bus import ServoBus
 from so101_hardware.calibration import read_calibration
@@ -28,6 +28,7 @@ from so101_sim.wire import MemoryLink
 POSTURES = ("parked", "home", "reaching", "fallen")
 
 _NOTICED_AFTER = 3.0
+_WIDEST_ROLL = 2.6  # rad
 
 # Cheapest question first. Of two faults in one row, either may be named first.
 _ORDER = (
@@ -90,6 +91,7 @@ class TrialResult:
 def run_trial(trial: Trial, config: Config) -> TrialResult:
     scenario = draw_scenario(config, profile_named(trial.profile), trial.seed, trial.seed)
     with closing(Twin(config, scenario)) as twin:
+        config = twin.config
         expectation = Expectation(
             read_calibration(ServoBus(MemoryLink(twin.bus))) if trial.file else None
         )
@@ -133,6 +135,9 @@ def _take_posture(twin: Twin, config: Config, trial: Trial) -> None:
     arm, pose = DirectArm(driver, DrivingClock(TwinClock(twin), driver)), driver.paths.home
     if trial.posture != "home":
         pose = rng.uniform([-1.2, -0.6, -0.6, -0.5, -2], [1.2, 0.1, 0.3, 0.5, 1])
+    # A roll whose zero is far off must not be driven into its stop.
+    roll = pose[ROLL] + np.radians(twin.scenario.rig.zero_error_deg[ROLL])
+    pose = np.append(pose[:ROLL], np.clip(roll, -_WIDEST_ROLL, _WIDEST_ROLL))
     arm.start_grip(rng.uniform(0, 1.5))
     arm.follow(driver.paths.free_move(arm.joints(), pose, pace=0.6))
     driver.close()

@@ -154,4 +154,4 @@ def _passing(readings: list[Reading], middle: Array) -> Reading:
     speeds = columns[-1] = np.gradient(gaussian_filter1d(columns[0], 3, axis=0), PERIOD, axis=0)
     weights = np.abs(speeds) * np.exp(-(((columns[0] - middle) / _MIDDLE) ** 4)) + 1e-9
     joints, reference, goal, duty, speed = (np.average(column, 0, weights) for column in columns)
-    return Reading(times[-1], joints, reference, goal, duty, speed, fresh.any(axis=0))
+    return Reading(times[-1], joints, reference, goal, duty, speed, np.asarray(fresh.any(axis=0)))
