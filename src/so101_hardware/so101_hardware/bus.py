@@ -22,9 +22,8 @@ from so101_hardware.replies import (
     find_replies,
 )
 
-# Seconds to wait for the first reply, between two replies, and for the rest of a begun one. The
-# last covers the 16 ms for which FTDI adapters hold back a partly filled packet.
-_FIRST_REPLY, _NEXT_REPLY, _REST_OF_REPLY = 0.05, 0.004, 0.02
+# Seconds to wait for the first reply, and between two replies.
+_FIRST_REPLY, _NEXT_REPLY = 0.05, 0.004
 _LONGEST_EXCHANGE = 0.15
 _ATTEMPTS = 8
 _OVERDUE_EXCHANGES = 8
@@ -81,7 +80,8 @@ class ServoBus:
             if time.monotonic() > deadline:
                 break
             if blocks:
-                patience = _REST_OF_REPLY if 0 < len(data) < size + 6 else _NEXT_REPLY
+                begun = 0 < len(data) < size + 6
+                patience = _NEXT_REPLY + begun * self.link.holds_back
         return {servo: block[address - start :][:count] for servo, block in blocks.items()}
 
     def telemetry(self, ids: Sequence[int]) -> dict[int, Telemetry]:

@@ -3,6 +3,7 @@
 import errno
 import os
 import select
+import sys
 import termios
 import time
 from contextlib import suppress
@@ -16,9 +17,13 @@ from so101_hardware import serial_ports
 _PORT_ERRORS = (OSError, termios.error)
 # Longer than the driver takes to notice the loss, so that it looks at what comes back.
 _REOPEN_PERIOD = 0.5
+_FTDI_TIMER = 16  # ms, unless it is lowered
 
 
 class Link(Protocol):
+    holds_back: float
+    """Seconds for which the adapter may keep the end of a reply."""
+
     def write(self, data: bytes) -> None: ...
 
     def read(self, timeout: float) -> bytes:
@@ -39,6 +44,7 @@ class SerialLink:
         self._serial: serial.Serial | None = _open(path, baud_rate)
         self._path = serial_ports.stable_name(path)
         self._reopen_at = 0.0
+        self.holds_back = _holding_time(path)
 
     def write(self, data: bytes) -> None:
         try:
@@ -78,6 +84,7 @@ class SerialLink:
             self._reopen_at = time.monotonic() + _REOPEN_PERIOD
             with suppress(BadInputError, BusyError):
                 self._serial = _open(self._path, self._baud_rate)
+                self.holds_back = _holding_time(self._path)
         if self._serial is None:
             raise self._gone()
         return self._serial
@@ -89,6 +96,12 @@ class SerialLink:
 
     def _gone(self) -> BusLostError:
         return BusLostError(f"{self._name} has gone. Plug the arm's USB cable in again.")
+
+
+def _holding_time(path: str) -> float:
+    """Only Linux says whether it is an FTDI adapter, which waits so long to fill a packet."""
+    milliseconds = serial_ports.latency_timer_ms(path) if sys.platform == "linux" else _FTDI_TIMER
+    return (milliseconds or 0) / 1000
 
 
 def _open(path: str, baud_rate: int) -> serial.Serial:

@@ -34,6 +34,8 @@ def memory(position):
 class Wire:
     """Answers sync reads from `positions`, through `harm`, in portions of any size."""
 
+    holds_back = 0.0
+
     def __init__(self, harm=lambda _request, frames: b"".join(frames), portion=4096):
         self.positions = dict.fromkeys(SERVO_IDS, 2048)
         self.harm, self.portion, self.waiting, self.sent, self.waits = harm, portion, b"", [], []

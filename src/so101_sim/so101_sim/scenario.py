@@ -139,6 +139,11 @@ def draw_scenario(
     cube = lay("cube", edge, edge, lambda s: fits(s, np.array([s.x, s.y]), CUBE_INSET, CUBE_REACH))
     cube_turn = int(rng.integers(24))
 
+    def has_room(spot: Footprint) -> bool:
+        """The shoulder hangs lower than a thing may be high, so none can lie under it."""
+        shoulder = _footprint(rig.base.matrix() @ transform((0.06, 0, 0)), 0.06, 0.06)
+        return spot.clear_of([plate, cube], _CLUTTER_GAP) and spot.clear_of([shoulder])
+
     clutter = []
     for _ in range(rng.integers(profile.dark_objects + 1)):
         is_round, (width, length) = bool(rng.random() < 0.4), rng.uniform(0.3, 1.3, 2) * side
@@ -147,7 +152,7 @@ def draw_scenario(
         elif max(abs(width - side), abs(length - side)) < 0.2 * side and not profile.homemade:
             width = 0.75 * side  # any nearer, and it would be a second plate
         if profile.homemade:
-            spot = lay("clutter", width, length, lambda s: s.clear_of([plate, cube], _CLUTTER_GAP))
+            spot = lay("clutter", width, length, has_room)
             height, (red, green, blue) = rng.uniform(0.005, 0.03), rng.random(3).tolist()
         else:
             spot, height = lay("clutter", width, length, lambda _: True), rng.uniform(0.001, 0.006)
@@ -214,10 +219,11 @@ def fixtures(config: Config, rig: Rig) -> list[Footprint]:
     printed = config.table.tag_size * FAMILIES[config.tags.family][1]
     base = (rig.base.matrix() if rig.handiwork else np.eye(4)) @ transform((0.017, 0, 0))
     things = [(pose, printed, printed) for pose in corner_tags(config, rig).values()]
-    return [
-        Footprint(pose[0, 3], pose[1, 3], math.atan2(pose[1, 0], pose[0, 0]), width, length)
-        for pose, width, length in (*things, (base, 0.096, 0.111))
-    ]
+    return [_footprint(*thing) for thing in (*things, (base, 0.096, 0.111))]
+
+
+def _footprint(pose: Array, width: float, length: float) -> Footprint:
+    return Footprint(pose[0, 3], pose[1, 3], math.atan2(pose[1, 0], pose[0, 0]), width, length)
 
 
 def _plain(value: Any) -> Any:

@@ -150,6 +150,8 @@ class VirtualBus:
 class MemoryLink:
     """The hardware's Link port, straight onto a virtual bus."""
 
+    holds_back = 0.0
+
     def __init__(self, bus: VirtualBus, wait: Callable[[float], None] | None = None) -> None:
         """`wait` is told how long each read would have taken on a real wire."""
         self._bus, self._wait = bus, wait

@@ -1,7 +1,6 @@
 """`so101 twin`."""
 
 from contextlib import ExitStack, closing, suppress
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -73,7 +72,9 @@ def twin(
             if sockets is not None:
                 sockets.announce(pace.zero)
     result = {"link": str(link), "faults": fault or [], "served_s": world.time}
-    Output(as_json).finish(result | {"judge": asdict(world.verdict())})
+    verdict = world.verdict()
+    judge = {name: getattr(verdict, name) for name in ("lifted", "error_mm", "peak_force_n")}
+    Output(as_json).finish(result | {"judge": judge})
 
 
 def register(app: typer.Typer) -> None:
