@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from so101_align import procedure, verdict
+from so101_align import verdict
 from so101_bringup.evaluation.alignments import align_twin, fits_for
 from so101_bringup.evaluation.episode import Setup
 from so101_bringup.evaluation.tool_errors import tool_errors
@@ -26,13 +26,14 @@ def worst(config, tmp_path_factory):
     scenario = calibration_scenario(config, PROFILES["measured"], 1, frozen=True)
     scenario = replace(scenario, rig=replace(scenario.rig, zero_error_deg=ZERO_ERRORS))
     fits, calls, heights = tmp_path_factory.mktemp("fits"), [], []
+    plain = verdict.conclude
 
     def conclude(*arguments):
         calls.append(arguments)
-        return verdict.conclude(*arguments)
+        return plain(*arguments)
 
     with closing(Twin(config, scenario)) as twin, pytest.MonkeyPatch.context() as patch:
-        patch.setattr(procedure, "conclude", conclude)
+        patch.setattr(verdict, "conclude", conclude)
         watch, tips = twin.judge.watch, twin.plant.data.geom("fixed_jaw_tip")
         patch.setattr(twin.judge, "watch", lambda: (watch(), heights.append(tips.xpos[2])))
         cube = twin.plant.data.body("cube").xpos.copy()
@@ -75,8 +76,8 @@ def test_afterwards_the_tool_goes_where_it_is_sent(config, worst):
 
 
 def again(worst, change):
-    config, fitter, views, *rest = worst["arguments"]
-    return verdict.conclude(config, fitter, change([v for v in views if not v.sweeping]), *rest)
+    fitter, views, *rest = worst["arguments"]
+    return verdict.conclude(fitter, change([v for v in views if not v.sweeping]), *rest)
 
 
 @pytest.mark.slow

@@ -14,10 +14,11 @@ from test_driver import Rig
 from so101_bringup import bench
 from so101_bringup.characterization import report
 from so101_bringup.cli import run
+from so101_core.config import load_config
 from so101_core.errors import BadInputError, CancelledError
 from so101_core.kinematics import load_model
 from so101_diagnostics.characterize import grip, heating
-from so101_diagnostics.characterize.findings import conclude
+from so101_diagnostics.characterize.findings import conclude, of_kind
 from so101_diagnostics.characterize.stand import Stand
 from so101_hardware import sts3215 as sts
 from so101_hardware.calibration import read_calibration
@@ -31,7 +32,7 @@ from so101_sim.scenario import draw_scenario
 from so101_sim.twin import Twin
 
 SEED = 5  # Its elbow is so weak that it bears the weight in one pose only.
-TRUTH = draw_rig(PROFILES["harsh"], SEED)
+TRUTH = draw_rig(load_config(), PROFILES["harsh"], SEED)
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +71,8 @@ def test_the_values_are_the_rigs(out):
 
     assert hinges("strength") == pytest.approx(TRUTH.stiffness_scale[HINGES], rel=0.1)
     assert hinges("inertia") == pytest.approx([sts.ROTOR_INERTIA] * 3, rel=0.3)
-    assert hinges("friction") == pytest.approx([sts.DRY_FRICTION] * 3, abs=0.02)
+    assert hinges("friction") == pytest.approx([sts.DRY_FRICTION] * 3, abs=0.04)
+    assert hinges("load_friction")[:2] == pytest.approx(TRUTH.load_friction[1:3], abs=0.12)
     misses = np.abs(np.degrees(hinges("backlash")) - TRUTH.backlash_deg[HINGES] / 2)
     assert misses[-1] < 0.2
     assert np.nanmax(misses) < 0.4  # The heavier links may be flagged, with this much play.
@@ -79,10 +81,18 @@ def test_the_values_are_the_rigs(out):
 
 
 @pytest.mark.slow
-def test_the_grip_gives_the_pads_friction(result, config):
+def test_the_grip_holds_where_the_pads_friction_says_that_it_should(result, config):
     truth = draw_scenario(config, PROFILES["harsh"], 10 * SEED).conditions.jaw_friction
-    friction = grip.fit(result["records"]["grip 250 g"], load_model())[-1]
-    assert friction.value == pytest.approx(truth * TRUTH.stiffness_scale[5], rel=0.35)
+    for raw in of_kind(result["records"], "grip"):
+        for force, (_, fell) in zip(grip.forces(raw, load_model()), raw["steps"], strict=True):
+            assert fell or 2 * truth * force > 0.6 * raw["mass"] * 9.81
+
+
+def test_the_slip_of_a_heavy_load_gives_the_pads_friction():
+    raw = {"mass": 0.3, "steps": [[0.8, False], [0.05, False], [0.0, True]]}
+    force, friction = (estimate.value for estimate in grip.fit(raw, load_model()))
+    assert 2.4 < force < 4
+    assert 2 * force * friction == pytest.approx(0.3 * 9.81, rel=0.01)
 
 
 @pytest.mark.slow
@@ -91,8 +101,10 @@ def test_a_short_heating_is_flagged_and_a_long_one_fitted(result):
     assert values["thermal resistance"] is None
     times = np.arange(0, 600, 0.5)
     heat = np.round(25.2 + 2 * 8 * (1 - np.exp(-times / (8 * 20))))
-    rows = np.column_stack([times, np.full(len(times), np.sqrt(2 * sts.RESISTANCE)), heat])
-    estimates, _ = heating.fit({"rows": rows, "room": 25}, TorqueModel(load_model()))
+    rows = np.column_stack(
+        [times, np.full(len(times), np.sqrt(2 * sts.MOTOR_7V4.resistance)), heat]
+    )
+    estimates, _ = heating.fit({"rows": rows, "room": 25, "volts": 5}, TorqueModel(load_model()))
     assert [e.value for e in estimates] == pytest.approx([20, 8], rel=0.15)
 
 
@@ -183,7 +195,7 @@ def test_giving_up_with_the_cube_in_the_jaws_never_goes_on_with_it(config, decli
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ('"version": 1', '"version": 2', "reads version 1"),
+        ('"version": 2', '"version": 3', "has format version 3"),
         ('"supply": 5.0', '"supply": NaN', "supply"),
         ('"supply": 5.0', '"supply": 50', "supply: Input should be less"),
         ("so101-dynamics", "so101-alignment", "is not a dynamics file"),

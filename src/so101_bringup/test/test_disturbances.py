@@ -14,7 +14,7 @@ from so101_hardware import sts3215 as sts
 from so101_sim.disturbance_names import DISTURBANCE_KINDS
 from so101_sim.disturbances import Disturbance
 from so101_sim.profiles import PROFILES
-from so101_sim.scenario import DarkObject, Footprint, draw_scenario
+from so101_sim.scenario import Clutter, Footprint, draw_scenario
 from so101_sim.scene_mjcf import OBSTACLE
 from so101_sim.twin import Twin
 
@@ -47,8 +47,8 @@ def test_nothing_befalls_an_arm_at_rest(disturbed, name):
 def test_the_cube_slides_30_mm_in_the_descent_and_keeps_off_the_clutter(disturbed, config, seed):
     scenario = easy_scenario(config, seed)
     clutter = Footprint(CUBE.x, CUBE.y + 0.06, 0, 0.2, 0.07)
-    things = (DarkObject(clutter, False, 0.005, 0.1),)
-    scenario = replace(scenario, conditions=replace(scenario.conditions, dark_objects=things))
+    things = (Clutter(clutter, False, 0.005, (0.1,) * 3),)
+    scenario = replace(scenario, conditions=replace(scenario.conditions, clutter=things))
     pick = disturbed("cube_moved", scenario)
     pick.hover()
     pick.move_to(np.array([CUBE.x, CUBE.y, 0.05]))

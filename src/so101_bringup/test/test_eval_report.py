@@ -102,7 +102,7 @@ def test_the_page_needs_only_its_videos_and_shows_the_worst_failure(episode, con
 
 def test_a_journal_cut_off_in_mid_line_keeps_the_whole_ones(tmp_path):
     def crash(seed):
-        with batch.journal(Setup(), range(3), tmp_path) as journal:
+        with batch.journal(Setup(), dict.fromkeys(range(3), 0), tmp_path) as journal:
             journal.add({"seed": seed})
             with (journal.folder / "episodes.jsonl").open("a") as file:
                 file.write('{"seed": 2, "pla')
@@ -111,7 +111,7 @@ def test_a_journal_cut_off_in_mid_line_keeps_the_whole_ones(tmp_path):
     for seed in range(2):
         with pytest.raises(KeyboardInterrupt):
             crash(seed)
-    with batch.journal(Setup(), range(3), tmp_path) as journal:
+    with batch.journal(Setup(), dict.fromkeys(range(3), 0), tmp_path) as journal:
         assert list(journal.done) == [0, 1]
     assert not list(tmp_path.iterdir())
 
@@ -122,6 +122,6 @@ def test_the_code_of_every_package_decides_whether_to_resume(tmp_path, monkeypat
     folders = set()
     for text in ("A = 1", "A = 2"):
         (package / "__init__.py").write_text(text)
-        with batch.journal(Setup(), range(2), tmp_path) as journal:
+        with batch.journal(Setup(), dict.fromkeys(range(2), 0), tmp_path) as journal:
             folders.add(journal.folder)
     assert len(folders) == 2

@@ -73,7 +73,7 @@ def test_a_model_that_cannot_be_the_arm_is_refused_with_the_cause(cli, stick, ol
 def test_an_evaluation_resumes_only_on_the_same_model_and_meshes(stick, tmp_path):
     def folder():
         foreign_model._load.cache_clear()
-        with batch.journal(Setup(mjcf=stick), range(2), tmp_path) as journal:
+        with batch.journal(Setup(mjcf=stick), dict.fromkeys(range(2), 0), tmp_path) as journal:
             return journal.folder
 
     first = folder()

@@ -24,7 +24,7 @@ from so101_hardware import sts3215 as sts
 from so101_sim.cameras import Renderer
 from so101_sim.disturbances import Disturbance
 from so101_sim.faults import Faults
-from so101_sim.scenario import DarkObject, Footprint
+from so101_sim.scenario import Clutter, Footprint
 
 SEED = 3
 QUICK = ("--sim", "--profile", "ideal", "--seed", SEED, "--fps", 10, "--size", "64x48", "--json")
@@ -138,8 +138,8 @@ def test_a_thing_left_at_the_edge_is_waited_for_and_then_taken_for_a_thing(
         twin.later(1.9, put_down)
 
     def put_down():
-        edge = DarkObject(Footprint(0.25, 0.28, 0.0, 0.06, 0.06), False, 0.005, 0.08)
-        conditions = replace(twin.scenario.conditions, dark_objects=(edge,))
+        edge = Clutter(Footprint(0.25, 0.28, 0.0, 0.06, 0.06), False, 0.005, (0.08,) * 3)
+        conditions = replace(twin.scenario.conditions, clutter=(edge,))
         twin.restage(replace(twin.scenario, conditions=conditions))
 
     twin, answer = session.twin, session.bench.attendant.ask

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from so101_core import ik
+from so101_core.errors import NoPlateError
 from so101_core.frames import TOOL_FRAME, UP, apply, from_rpy, inverse, rotation_vector, transform
 from so101_core.kinematics import load_model
 from so101_core.layout import CUBE_TURNS
@@ -15,10 +16,12 @@ from so101_perception.cube import CubeLocator
 from so101_perception.held_cube import HeldCubeFinder
 from so101_perception.plate_edges import find_plate
 from so101_perception.scene import SceneEstimator
+from so101_perception.survey import require_plate
 from so101_perception.tags import DECIMATION, TagDetector
 from so101_sim.cameras import Exposure
+from so101_sim.homemade import TABLES
 from so101_sim.profiles import PROFILES
-from so101_sim.scenario import DarkObject, Footprint, draw_scenario
+from so101_sim.scenario import Clutter, Footprint, draw_scenario
 from so101_sim.twin import Twin
 
 
@@ -64,10 +67,10 @@ class Stage:
 def stage(config):
     stages = []
 
-    def build(profile, seed=0, dark_objects=None, **changes):
+    def build(profile, seed=0, clutter=None, **changes):
         scenario = replace(draw_scenario(config, PROFILES[profile], seed), **changes)
-        if dark_objects is not None:
-            conditions = replace(scenario.conditions, dark_objects=dark_objects)
+        if clutter is not None:
+            conditions = replace(scenario.conditions, clutter=clutter)
             scenario = replace(scenario, conditions=conditions)
         stages.append(Stage(config, scenario))
         return stages[-1]
@@ -87,10 +90,10 @@ def miss(found, true):
 PLATE = Footprint(0.27, -0.08, 0.5, 0.1, 0.1)
 CUBE = Footprint(0.2, 0.12, 0.2, 0.03, 0.03)
 CLUTTER = (
-    DarkObject(Footprint(0.4, 0.1, 0, 0.11, 0.11), True, 0.002, 0.04),
-    DarkObject(Footprint(0.42, -0.1, 1.0, 0.13, 0.13), False, 0.002, 0.04),
-    DarkObject(Footprint(0.27, 0.18, 0.2, 0.075, 0.1), False, 0.002, 0.04),
-    DarkObject(Footprint(0.15, -0.17, 0.9, 0.07, 0.07), False, 0.002, 0.04),
+    Clutter(Footprint(0.4, 0.1, 0, 0.11, 0.11), True, 0.002, (0.04,) * 3),
+    Clutter(Footprint(0.42, -0.1, 1.0, 0.13, 0.13), False, 0.002, (0.04,) * 3),
+    Clutter(Footprint(0.27, 0.18, 0.2, 0.075, 0.1), False, 0.002, (0.04,) * 3),
+    Clutter(Footprint(0.15, -0.17, 0.9, 0.07, 0.07), False, 0.002, (0.04,) * 3),
 )
 
 
@@ -109,7 +112,7 @@ def test_one_overhead_picture_gives_camera_cube_and_plate(stage, profile, seed, 
 
 
 def test_the_plate_is_found_with_the_cube_on_it_and_the_cube_at_its_height(stage, config):
-    table = stage("measured", plate=PLATE, dark_objects=())
+    table = stage("measured", plate=PLATE, clutter=())
     height = config.table.height + config.plate.thickness + config.cube.size / 2
     table.put_cube(from_rpy((PLATE.x + 0.03, PLATE.y + 0.01, height), (0, 0, 1)))
     scene = table.scene()
@@ -119,7 +122,7 @@ def test_the_plate_is_found_with_the_cube_on_it_and_the_cube_at_its_height(stage
 
 
 def test_the_plate_is_found_with_the_arm_in_front_of_it(stage):
-    table = stage("measured", plate=PLATE, cube=CUBE, dark_objects=())
+    table = stage("measured", plate=PLATE, cube=CUBE, clutter=())
 
     def black():
         return table.look("overhead")[0].rgb.max(axis=2) < 40
@@ -138,7 +141,7 @@ def test_the_plate_is_found_with_the_arm_in_front_of_it(stage):
 
 
 def test_dark_things_of_other_shapes_are_not_the_plate(stage):
-    table = stage("measured", plate=PLATE, cube=CUBE, dark_objects=CLUTTER)
+    table = stage("measured", plate=PLATE, cube=CUBE, clutter=CLUTTER)
     assert table.plate_miss_mm(table.scene()) < 2
     table.twin.plant.model.geom("plate").pos[0] += 3
     scene = table.scene()
@@ -148,7 +151,7 @@ def test_dark_things_of_other_shapes_are_not_the_plate(stage):
 
 @pytest.mark.parametrize("pitch_deg", [90, 57, 30], ids=["above", "face-on", "far out"])
 def test_the_wrist_camera_finds_the_cube_on_each_face_without_a_flip(stage, config, pitch_deg):
-    table = stage("measured", dark_objects=())
+    table = stage("measured", clutter=())
     table.point_jaws_at(np.array([0.25 if pitch_deg > 45 else 0.33, 0.05, 0.08]), pitch_deg)
     table.look("wrist")
     camera, height = table.camera("wrist"), config.table.height + config.cube.size / 2
@@ -164,9 +167,7 @@ def wrist_stage(config, profile, seed, pitch_deg):
     """The jaws 50 mm above the plate."""
     plate = Footprint(0.27, 0.03, 0.3 + seed, 0.1, 0.1)
     scenario = replace(draw_scenario(config, PROFILES[profile], seed), plate=plate)
-    stage = Stage(
-        config, replace(scenario, conditions=replace(scenario.conditions, dark_objects=()))
-    )
+    stage = Stage(config, replace(scenario, conditions=replace(scenario.conditions, clutter=())))
     stage.point_jaws_at(np.array([0.27, 0.03, 0.05]), pitch_deg)
     stage.look("wrist")
     return stage
@@ -210,3 +211,35 @@ def test_a_small_dim_blurred_tag_is_read_from_overhead(config):
     stage = Stage(config, draw_scenario(config, PROFILES["harsh"], 108))
     assert math.dist(stage.scene().cube[:2, 3], stage.cube()[:2, 3]) < 0.005
     stage.twin.close()
+
+
+def on_table(config, table, bordered, seed):
+    scenario = draw_scenario(config, PROFILES["homemade"], seed, rig_seed=4)
+    rig = scenario.rig
+    rig = replace(rig, table=table, handiwork=replace(rig.handiwork, bordered_plate=bordered))
+    conditions = replace(scenario.conditions, table_rgb=TABLES[table])
+    return Stage(config, replace(scenario, rig=rig, conditions=conditions))
+
+
+@pytest.mark.parametrize(
+    ("table", "bordered"),
+    [(table, True) for table in TABLES]
+    + [(table, False) for table in ("white", "pine", "mid-brown", "walnut", "cutting mat")],
+)
+def test_the_plate_is_found_on_owners_tables_among_tags_that_were_taped_by_eye(
+    config, table, bordered
+):
+    stage = on_table(config, table, bordered, len(table))
+    scene = stage.scene()
+    # Those tags put the whole table a little off, and the cube with it.
+    apart = math.dist(scene.plate[:2, 3], scene.cube[:2, 3])
+    true = math.dist(stage.data.geom("plate").xpos[:2], stage.cube()[:2, 3])
+    assert apart == pytest.approx(true, rel=0.04, abs=0.003)
+    stage.twin.close()
+
+
+def test_a_black_plate_on_a_black_table_is_refused_for_its_contrast(stage, config):
+    scenario = draw_scenario(config, PROFILES["measured"], 0)
+    table = stage("measured", conditions=replace(scenario.conditions, table_rgb=(0.045,) * 3))
+    with pytest.raises(NoPlateError, match="too little contrast"):
+        require_plate(table.scene())

@@ -145,7 +145,7 @@ def draw_scenario(
         return spot.clear_of([plate, cube], _CLUTTER_GAP) and spot.clear_of([shoulder])
 
     clutter = []
-    for _ in range(rng.integers(profile.dark_objects + 1)):
+    for _ in range(rng.integers(profile.clutter + 1)):
         is_round, (width, length) = bool(rng.random() < 0.4), rng.uniform(0.3, 1.3, 2) * side
         if is_round:
             length = width

@@ -8,6 +8,7 @@ import pytest
 
 from so101_core.errors import BadInputError
 from so101_core.frames import apply
+from so101_hardware import sts3215 as sts
 from so101_sim.profiles import profile_named
 from so101_sim.scenario import calibration_scenario, draw_scenario
 
@@ -60,7 +61,7 @@ RANGES = {
     "noise": (lambda s: s.conditions.noise_sigma, exactly(0, 3, 6)),
     "blur": (lambda s: s.conditions.blur_sigma_px, exactly(0, 0.7, 1.1)),
     "brightness": (lambda s: s.conditions.brightness, [ONE, (0.7, 1.2), (0.4, 1.3)]),
-    "dark objects": (lambda s: len(s.conditions.dark_objects), [ZERO, (0, 2), (0, 5)]),
+    "dark objects": (lambda s: len(s.conditions.clutter), [ZERO, (0, 2), (0, 5)]),
     "uneven light": (lambda s: s.conditions.lamp is not None, exactly(0, 1, 1)),
     "grain": (lambda s: s.conditions.table_grain > 0, exactly(0, 1, 1)),
     "cube mass": (lambda s: s.conditions.cube_mass_kg, [(0.02, 0.02), (0.01, 0.04), (0.01, 0.06)]),
@@ -92,6 +93,64 @@ def test_a_flaw_fills_its_range_and_keeps_within_it(drawn, flaw):
 def test_zeros_drift_by_their_sigma(drawn, name, sigma):
     drift = [scenario.conditions.zero_drift_deg for scenario in drawn[name]]
     assert np.std(drift) == pytest.approx(sigma, rel=0.05)
+
+
+HOMEMADE = {
+    "friction": (lambda s: s.rig.dry_friction / sts.DRY_FRICTION, 0.7, 1.3),
+    "gripper's span": (lambda s: s.rig.gripper_span_deg, 128, 139),
+    "roll's zero": (lambda s: s.rig.zero_error_deg[4], -100, 100),
+    "wrist camera": (lambda s: s.rig.wrist_camera.mount.xyz_mm, -5, 5),
+    "wrist camera's angle": (lambda s: s.rig.wrist_camera.mount.rpy_deg, -4, 4),
+    "picture's turn": (lambda s: s.rig.wrist_camera.quarter_turns, 0, 3),
+    "base": (lambda s: s.rig.base.xyz_mm[:2], -25, 25),
+    "base's height": (lambda s: s.rig.base.xyz_mm[2], -5, 5),
+    "base's yaw": (lambda s: s.rig.base.rpy_deg[2], -5, 5),
+    "corner tags": (lambda s: s.rig.handiwork.corner_tags[:, :2], -10, 10),
+    "corner tags' turn": (lambda s: s.rig.handiwork.corner_tags[:, 2], -5, 5),
+    "cube": (lambda s: s.rig.handiwork.cube_error_mm, -0.5, 0.5),
+    "cube's tags": (lambda s: s.rig.handiwork.cube_tags[:, :2], -1, 1),
+    "cube's tags' turn": (lambda s: s.rig.handiwork.cube_tags[:, 2], -2, 2),
+    "ink": (lambda s: s.rig.handiwork.ink, 0.1, 0.15),
+    "k1": (lambda s: s.rig.overhead_camera.k1_error, -0.01, 0.01),
+    "things": (lambda s: len(s.conditions.clutter), 0, 2),
+}
+
+
+@pytest.fixture(scope="module")
+def homemade(config):
+    return [draw_scenario(config, profile_named("homemade"), 10 * n) for n in range(300)]
+
+
+@pytest.mark.parametrize("flaw", HOMEMADE)
+def test_a_homemade_flaw_fills_its_range_and_keeps_within_it(homemade, flaw):
+    read, low, high = HOMEMADE[flaw]
+    values, slack = np.array([read(scenario) for scenario in homemade], float), 0.04 * (high - low)
+    assert low - 1e-12 <= values.min() <= low + slack
+    assert high - slack <= values.max() <= high + 1e-12
+
+
+def test_homemade_rigs_come_in_their_shares(homemade):
+    def share(holds):
+        return np.mean([holds(scenario.rig) for scenario in homemade])
+
+    assert share(lambda rig: rig.supply_v == 12) == pytest.approx(1 / 3, abs=0.08)
+    assert share(lambda rig: rig.factory_registers) == pytest.approx(0.5, abs=0.08)
+    assert share(lambda rig: abs(rig.zero_error_deg[4]) > 5) == pytest.approx(0.475, abs=0.08)
+    assert share(lambda rig: rig.stand is None) == pytest.approx(0.5, abs=0.08)
+    assert len({(s.rig.camera_mount, s.rig.table) for s in homemade}) == 3 * 6
+    drift = np.std([scenario.conditions.zero_drift_deg[:5] for scenario in homemade], axis=0)
+    assert drift == pytest.approx([1, 0.4, 0.4, 0.4, 0.4], rel=0.12)
+    for stand in filter(None, (scenario.rig.stand for scenario in homemade)):
+        assert 0.35 <= stand.height_m <= 0.65
+        assert 35 <= stand.down_deg <= 65
+
+
+def test_homemade_clutter_stands_up_40_mm_from_the_cube_and_the_plate(homemade):
+    for scenario in homemade:
+        for thing in scenario.conditions.clutter:
+            assert 0.005 <= thing.height <= 0.03
+            for other in (scenario.cube, scenario.plate):
+                assert np.abs(outline(thing.footprint)[:, None] - outline(other)).min() > 0.0399
 
 
 def reach(scenario, spot):
@@ -129,7 +188,7 @@ def test_cubes_and_plates_lie_inside_the_square_and_clear_of_the_tags_and_each_o
         assert from_centre(outline(plate), 0.28).max() <= 0.525 / 2 + 1e-6
         for tag in tags:
             assert from_centre(np.append(outline(cube), outline(plate)), tag).min() > 0.025
-        for other in (cube, *(thing.footprint for thing in scenario.conditions.dark_objects)):
+        for other in (cube, *(thing.footprint for thing in scenario.conditions.clutter)):
             assert from_centre(outline(other), complex(plate.x, plate.y), plate.yaw).min() > 0.05
 
 

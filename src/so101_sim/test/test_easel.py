@@ -29,7 +29,9 @@ def test_redrawing_only_what_moves_gives_the_whole_picture(config, seed):
                 model.camera("overhead").pos[1] += 0.01
             mujoco.mj_forward(model, data)
             easel.draw("wrist", (64, 48))
-            part, whole = (draw("overhead", (400, 226)) for draw in (easel.draw, easel.draw_whole))
+            part, whole = (
+                draw("overhead", (400, 226)).rgb for draw in (easel.draw, easel.draw_whole)
+            )
             # Rounding may give a pixel on an edge to the other side.
             assert np.sum(np.abs(part.astype(int) - whole).max(axis=2) > 3) <= 20
             assert whole.std() > 20
@@ -44,8 +46,8 @@ def test_an_easel_shown_another_scene_draws_what_a_new_one_does(config):
 
     views = ("wrist", (160, 120)), ("overhead", (200, 112))
     with closing(Easel(*scene(1))) as used, closing(Easel(*scene(2))) as new:
-        before = [used.draw(*view) for view in views]
+        before = [used.draw(*view).rgb for view in views]
         used.show(*scene(2))
         for view, old in zip(views, before, strict=True):
-            assert np.array_equal(used.draw(*view), new.draw(*view))
-            assert not np.array_equal(old, new.draw(*view))
+            assert np.array_equal(used.draw(*view).rgb, new.draw(*view).rgb)
+            assert not np.array_equal(old, new.draw(*view).rgb)

@@ -51,7 +51,7 @@ def test_a_goal_switches_the_torque_on_and_is_clamped_to_the_range():
     servo = VirtualServo({sts.MAX_POSITION: 2050, sts.P_GAIN: 16}, 7.4)
     assert stalled(servo, 2000) == 0
     put(servo, sts.GOAL_POSITION, 4000)
-    assert stalled(servo, 2000) / (49 * sts.TICK) == pytest.approx(8.9, abs=0.05)
+    assert stalled(servo, 2000, 0.5) / (49 * sts.TICK) == pytest.approx(8.9, abs=0.05)
     assert servo.get(sts.GOAL_POSITION) == 4000
 
 
@@ -59,7 +59,8 @@ def test_stall_torque_is_capped_and_the_load_opposes_the_motion():
     servo = VirtualServo({}, 5.0)
     stalled(servo, 1000)
     put(servo, sts.GOAL_POSITION, 2000)
-    assert stalled(servo, 1000, 0.5) == pytest.approx(1.35)
+    through_the_gear = (stalled(servo, 1000, 1.5) - servo.dry_friction) / (1 + servo.load_friction)
+    assert through_the_gear == pytest.approx(1.35, rel=0.02)
     assert sts.LOAD.decode(servo.read(0, 71)) == -970
 
 
@@ -83,3 +84,22 @@ def test_only_a_write_with_the_lock_open_outlasts_the_power(lock, kept):
     assert servo.position() == 404
     servo.power_up()
     assert servo.get(sts.HOMING_OFFSET) == kept
+
+
+def seconds_to_ramp(servo, ticks):
+    stalled(servo, 1000)
+    put(servo, sts.GOAL_POSITION, 1000 + ticks)
+    for step in range(5000):
+        servo.step(1000 * sts.TICK, 0.0, STEP)
+        if sts.TARGET.decode(servo.read(0, 71)) == 1000 + ticks:
+            return step * STEP
+    return math.inf
+
+
+def test_a_new_servo_takes_an_acceleration_of_0_as_a_slow_ramp():
+    """From rest to rest, it takes 2 sqrt(distance / acceleration). The unit is 100 ticks/s^2."""
+    new, set_up = VirtualServo({}, 7.4), VirtualServo({sts.MAX_ACCELERATION: 254}, 7.4)
+    put(new, sts.ACCELERATION, 0)
+    put(set_up, sts.ACCELERATION, 254)
+    assert seconds_to_ramp(new, 200) == pytest.approx(2 * math.sqrt(200 / 5000), abs=0.02)
+    assert seconds_to_ramp(set_up, 200) == pytest.approx(2 * math.sqrt(200 / 25400), abs=0.02)
