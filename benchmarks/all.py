@@ -17,6 +17,7 @@ from typing import NamedTuple
 import lerobot_python
 
 from so101_bringup.installed import prefix_of
+from so101_sim.disturbance_names import DISTURBANCE_KINDS
 
 
 class Job(NamedTuple):
@@ -26,26 +27,25 @@ class Job(NamedTuple):
     """Of ROS, which it needs."""
 
 
-EVAL = "eval --jobs 2 --seed 40000 --episodes"
-OVER_ROS = "eval --via ros --seed 10000 --episodes"
+EVAL = "eval --jobs 2 --seed 70000 --per-rig 3 --episodes"
+OVER_ROS = "eval --via ros --seed 71000 --per-rig 2 --episodes"
 POLICY = "eval --jobs 2 --seed 61000 --episodes 100 --controller act"
-CLASSES = ("perception_offset", "collision", "sag", "gripper_timing")
 JOBS = {
-    "measured": Job(f"{EVAL} 300"),
-    "harsh": Job(f"{EVAL} 100 --profile harsh"),
+    "homemade": Job(f"{EVAL} 150 --profile homemade"),
+    "homemade_ros": Job(f"{OVER_ROS} 20 --profile homemade"),
+    "unaligned": Job(f"{EVAL} 60 --profile homemade --no-align"),
+    "measured": Job(f"{EVAL} 100"),
+    "harsh": Job(f"{EVAL} 60 --profile harsh"),
     "day_later": Job(f"{EVAL} 60 --day-later"),
-    "mjcf": Job(f"{EVAL} 50 --mjcf {{mjcf}}"),
-    **{name: Job(f"{EVAL} 30 --disturb {name}") for name in ("cube_moved", "cube_knocked")},
-    **{name: Job(f"{EVAL} 20 --disturb {name}") for name in CLASSES},
-    "slippery": Job("eval --jobs 2 --seed 41000 --episodes 20 --disturb slippery"),
-    "via_ros": Job(f"{OVER_ROS} 20"),
+    "mjcf": Job(f"{EVAL} 30 --mjcf {{mjcf}}"),
+    **{name: Job(f"{EVAL} 30 --disturb {name}") for name in DISTURBANCE_KINDS},
     "ros2_control": Job(f"{OVER_ROS} 10 --control ros2_control", "controller_manager"),
     "apriltag_ros": Job(f"{OVER_ROS} 10 --detector apriltag_ros", "apriltag_ros"),
     "moveit": Job(f"{OVER_ROS} 3 --planner moveit", "moveit_py"),
     **{name: Job(f"{name}.py") for name in ("ablation", "alignment", "characterize", "collisions")},
     **{
         name: Job(f"{name}.py")
-        for name in ("bus", "compute_costs", "doctor", "thermal", "realtime")
+        for name in ("bus", "compute_costs", "doctor", "thermal", "realtime", "port", "real_arms")
     },
     "live_page": Job("live_page.py"),
     "soft": Job("soft.py 20000 4"),

@@ -15,7 +15,7 @@ from so101_core.config import load_config
 from so101_hardware import softness
 from so101_sim import loads
 
-REACH, PUSH = 0.3, 0.8  # metres, newtons
+REACH, PUSH = 0.3, 2.0  # metres, newtons
 
 
 def travel(trial: Trial, seconds: float, force: float = 0.0) -> float:

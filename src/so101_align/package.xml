@@ -10,6 +10,7 @@
   <exec_depend>so101_perception</exec_depend>
 
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-opencv</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
 
   <test_depend>python3-pytest</test_depend>

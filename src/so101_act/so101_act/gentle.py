@@ -10,17 +10,26 @@ from so101_core.errors import BlockedError, IdlePolicyError
 from so101_core.frames import Array
 from so101_core.joints import JOINTS
 from so101_data.units import from_ticks
+from so101_hardware import sts3215 as sts
 from so101_hardware.cycle import Cycle
 from so101_hardware.driver import steering_period
 
 REACH, SPEED, SECONDS = 5.0, 10.0, 6.0
 """Degrees, or hundredths of the jaw's range; and those a second."""
 _CLEAR_ORDER, _FOLLOWED = 4.0, 0.7
+_FRICTION_DOUBT = 1.3
 
 
 class Gentle:
-    def __init__(self, cycle: Cycle, terms: Terms, is_clear: Callable[[Array], bool]) -> None:
-        """`is_clear` tells whether a pose touches nothing."""
+    def __init__(
+        self, cycle: Cycle, terms: Terms, is_clear: Callable[[Array], bool], gravity: Array
+    ) -> None:
+        """`is_clear` tells whether a pose touches nothing. `gravity` is each joint's load now."""
+        volts = float(np.median([reading.voltage for reading in cycle.readings]))
+        friction = sts.DRY_FRICTION + np.multiply(sts.LOAD_FRICTION, np.abs(gravity))
+        stuck = np.degrees(2 * friction / (cycle.gains[0] * sts.stiffness(1, volts)))
+        self._clear_order = np.maximum(_CLEAR_ORDER, _FRICTION_DOUBT * stuck + _FOLLOWED)
+        """Degrees. A sound joint may stand still under less, held by its gear's friction."""
         calibration, ends = cycle.calibration, cycle.calibration.ends
         spans = (np.ptp(from_ticks(ends, calibration, u), axis=0) for u in (terms.units, "degrees"))
         self._degree = np.divide(*spans)
@@ -44,9 +53,10 @@ class Gentle:
             )
         moved = np.ptp([tick.state for tick in trace.ticks], axis=0) >= _FOLLOWED * self._degree
         names = np.array(JOINTS)
-        if (told & ~moved).any():
+        stuck = ~moved & (np.ptp(goals, axis=0) >= self._clear_order * self._degree)
+        if stuck.any() or not (told & moved).any():
+            culprits = ", ".join(names[stuck if stuck.any() else told])
             raise BlockedError(
-                f"Cameras and policy work, but {', '.join(names[told & ~moved])} did not follow. "
-                "Run 'so101 doctor'."
+                f"Cameras and policy work, but {culprits} did not follow. Run 'so101 doctor'."
             )
-        return f"The path from policy to servo works: {', '.join(names[told])} followed."
+        return f"The path from policy to servo works: {', '.join(names[told & moved])} followed."

@@ -138,7 +138,8 @@ class Runner:
             senses, inference, coefficient if request.ensemble else None, play, self.trace
         )
         if request.gentle:
-            leash = gentle.Gentle(cycle, terms, partial(self._is_clear, terms))
+            load = self._paths.model.gravity_torque(ports.arm.joints())
+            leash = gentle.Gentle(cycle, terms, partial(self._is_clear, terms), load)
             control.run(min(request.seconds, gentle.SECONDS), lambda *_: False, leash.limit)
             return leash.verdict(self.trace)
         conduct = Conduct(card, 0.0, state_of(cycle, terms.units))

@@ -1,5 +1,6 @@
 import pytest
 import typer
+from scipy.stats import binomtest
 
 from so101_bringup.cli import build
 from so101_bringup.evaluation.summary import interval
@@ -83,11 +84,16 @@ def test_eval_gives_a_table_json_and_a_map(cli, tmp_path):
     assert (tmp_path / "map.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_an_interval_is_wilsons_at_least_and_wider_when_rigs_differ():
+@pytest.mark.parametrize("good", [0, 5, 10])
+def test_an_interval_counts_rigs_and_not_their_episodes(good):
     rigs = [episode // 10 for episode in range(100)]
-    assert interval([True] * 100, rigs) == (0.963, 1.0)
-    assert interval([True, False] * 50, rigs) == (0.4038, 0.5962)
-    assert interval([True] * 50 + [False] * 50, rigs) == (0.2, 0.8)
+    exact = binomtest(good, 10).proportion_ci(method="exact")
+    assert interval([rig < good for rig in rigs], rigs) == pytest.approx(exact, abs=1e-4)
+
+
+def test_on_a_single_rig_the_interval_counts_episodes():
+    exact = binomtest(77, 100).proportion_ci(method="exact")
+    assert interval([n < 77 for n in range(100)], [5] * 100) == pytest.approx(exact, abs=1e-4)
 
 
 def test_a_pick_needs_no_ros(cli):

@@ -78,9 +78,9 @@ def test_a_job_outlives_a_collision_but_not_a_stop(blocked):
             job.check()
 
 
-@pytest.mark.parametrize("seed", [0, 5])
-def test_a_weight_on_a_harsh_arm_is_no_collision(config, seed):
+@pytest.mark.parametrize(("seed", "mass"), [(0, 0.1), (5, 0.04)])
+def test_as_much_as_a_harsh_arm_can_lift_is_no_collision(config, seed, mass):
     rig = Rig(config, "harsh", seed).start().go(config.arm.home)
-    loads.hang(rig.twin.plant, 0.2)
+    loads.hang(rig.twin.plant, mass)
     rig.clock.sleep(0.6)
     rig.go(LEFT).go(RIGHT).go(config.arm.home)

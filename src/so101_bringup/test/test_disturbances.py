@@ -63,7 +63,7 @@ def test_a_knock_frees_the_cube_once_and_without_flinging_it(disturbed):
     pick = disturbed("cube_knocked")
     pick.pick()
     pick.carry()
-    pick.wait(0.5)
+    pick.wait(1.0)
     verdict, steps = pick.twin.verdict(), np.diff(pick.twin.track()[:, 6:8], axis=0)
     assert (verdict.lifted, verdict.disturbed, verdict.violation) == (True, True, None)
     assert pick.cube.xpos[2] < ON_THE_TABLE

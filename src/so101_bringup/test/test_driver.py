@@ -256,6 +256,12 @@ def test_a_steered_joint_that_is_held_up_stops_pushing_at_a_stop(config):
     assert abs(rig.driver.monitor.duties()[0]) < 0.1
 
 
+def jaws_torque(rig):
+    """What of the motor's gets through the gear, as the jaw closes."""
+    motor, servo = -rig.twin.plant.data.joint("gripper").qfrc_applied[0], rig.servos[5]
+    return max(0, motor - servo.dry_friction) / (1 + servo.load_friction)
+
+
 @pytest.mark.parametrize("holding", [True, False])
 def test_a_stop_in_a_stream_keeps_a_grip_and_halts_a_free_jaw(config, holding):
     rig = Rig(config, "ideal").start()
@@ -264,8 +270,7 @@ def test_a_stop_in_a_stream_keeps_a_grip_and_halts_a_free_jaw(config, holding):
     steer(rig, -1000 * np.eye(6)[5], 60 if holding else 5)
     rig.driver.stop(StoppedError("stop"))
     jaw = rig.watch(1)[:, 5]
-    torque = -rig.twin.plant.data.joint("gripper").qfrc_applied[0]
-    assert torque == pytest.approx(config.arm.grip_effort * holding, abs=0.1)
+    assert jaws_torque(rig) == pytest.approx(config.arm.grip_effort * holding, abs=0.1)
     assert np.ptp(jaw) < 0.15
 
 
@@ -275,9 +280,19 @@ def test_the_gripper_stops_at_contact_and_holds_with_the_set_effort(config):
     rig.faults.set(["obstruction"])
     assert rig.arm.grip(-0.17).stalled
     rig.clock.sleep(3)
-    torque = rig.twin.plant.data.joint("gripper").qfrc_applied[0]
-    assert -torque == pytest.approx(config.arm.grip_effort, rel=0.1)
+    assert jaws_torque(rig) == pytest.approx(config.arm.grip_effort, rel=0.1)
     assert rig.servos[5].status == 0
+
+
+def test_a_firm_grip_closes_with_its_torque_and_never_trips_lerobots_overload(config):
+    rig, torques = Rig(config, "ideal").start(), []
+    rig.arm.grip(1.5)
+    rig.faults.set(["obstruction"])
+    rig.driver.on_cycle = lambda: torques.append(jaws_torque(rig))
+    rig.arm.grip(-0.17, 0.8)
+    rig.clock.sleep(3)
+    assert 0.7 < max(torques) < 1.1
+    assert (rig.servos[5].status, rig.servos[5].get(sts.TORQUE_LIMIT)) == (0, 240)
 
 
 def test_an_overload_left_by_another_program_is_cleared(config):

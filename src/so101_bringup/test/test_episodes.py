@@ -114,7 +114,7 @@ def trial(config):
     ("fault", "code", "message", "arm"),
     [
         ("cube_removed", Code.NO_CUBE, "sees no cube lying on the table. Put it inside", "home"),
-        ("plate_removed", Code.NO_PLATE, "sees no black plate. Put it inside", "home"),
+        ("plate_removed", Code.NO_PLATE, "no black plate, or too little contrast", "home"),
         ("overhead_camera_covered", Code.NO_TABLE, "two of the table's corner tags", "home"),
         ("overhead_camera_unplugged", Code.STALE_CAMERA, "from the overhead camera", "unmoved"),
     ],

@@ -55,7 +55,7 @@ def twin(config):
 
 def test_each_free_move_says_where_the_cube_is(planner, twin, config):
     assert Lockstep(twin, config).pick_place().code == Code.SUCCESS
-    hover, carry, home = planner.moves
+    *_looks, hover, carry, home = planner.moves
     cube, plate = twin.scenario.cube, twin.scenario.plate
     assert hover.loose_cube[:3, 3] == pytest.approx([cube.x, cube.y, 0.013], abs=0.02)
     assert home.loose_cube[:3, 3] == pytest.approx([plate.x, plate.y, 0.02], abs=0.025)

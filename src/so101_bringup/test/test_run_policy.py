@@ -139,7 +139,7 @@ def test_frames_that_stay_damaged_end_the_run(stage, monkeypatch):
 
 def test_gentle_limits_are_degrees_whatever_the_units(stage):
     cycle = stage.driver.cycle()
-    leash = Gentle(cycle, Terms("percent", 30, {}, []), lambda _pose: True)
+    leash = Gentle(cycle, Terms("percent", 30, {}, []), lambda _pose: True, np.zeros(6))
     farthest = [leash.limit(np.full(6, 100.0)) for _ in range(30)][-1]
     turned = (to_ticks(farthest, cycle.calibration, "percent") - cycle.goals) * 360 / 4096
     assert turned[:5] == pytest.approx([5] * 5, abs=0.15)

@@ -39,13 +39,13 @@ def shove(rig, force):
 
 
 def test_a_spring_yields_comes_back_and_follows_with_no_jump_in_or_out(rig, config):
-    stiff, _ = shove(rig, 0.8)
+    stiff, _ = shove(rig, 2.4)
     rig.driver.soften(softness.spring(config.arm))
     assert drift(rig) < 0.02
     assert registers(rig) == [(config.arm.soft_gain, 750)] * 5
-    pushed, after = shove(rig, 0.8)
+    pushed, after = shove(rig, 2.4)
     assert pushed > max(0.06, 3 * stiff)
-    assert after < 0.05
+    assert after < min(0.11, pushed / 2)  # The gear's friction holds the rest.
     goal = POSE + np.array([0.4, 0.2, -0.2, 0, 0])
     rig.go(goal).clock.sleep(0.3)
     assert rig.arm.joints()[:5] == pytest.approx(goal, abs=0.1)
@@ -67,7 +67,7 @@ def test_a_spring_resists_with_no_more_than_its_ceiling(rig, config):
 def test_a_guided_arm_stays_where_it_is_left_until_a_stop(rig, config):
     rig.driver.soften(softness.guiding(config.arm))
     assert drift(rig) < 0.02
-    pushed, after = shove(rig, 1.0)
+    pushed, after = shove(rig, 2.4)
     assert pushed > 0.2
     assert after == pytest.approx(pushed, abs=0.05)
     with pytest.raises(BusyError, match="guided by hand"):

@@ -101,7 +101,7 @@ class BlockedError(So101Error):
 class CollisionError(BlockedError):
     code = Code.COLLISION
 
-    def __init__(self, message: str, joint: int | None = None) -> None:
+    def __init__(self, message: str = "", joint: int | None = None) -> None:
         super().__init__(message)
         self.joint = joint
 

@@ -58,7 +58,7 @@ def _unknown_roll(exam: Examination, calibration: Calibration) -> list[str]:
     return [
         (
             "wrist_roll's zero, which LeRobot puts wherever the wrist was held. The bus cannot "
-            "tell where that was. 'so101 align' finds it, and nothing should pick before that."
+            "tell where that was. 'so101 align' finds it, and should come before any pick."
         )
     ]
 

@@ -10,9 +10,8 @@ from so101_hardware.motion import Motion
 TORQUE_LIMIT = 240
 """Tenths of a percent of duty: under the 25 % at which LeRobot sets the overload to trip."""
 
-_SQUEEZE_LIMIT = 500
+_FIRM_LIMIT = 500
 """LeRobot's own limit. Its overload trips after 2 s of that."""
-_SQUEEZE_TIME = 0.3  # s. The gear's friction then keeps the force, with less duty.
 _ARRIVED = 0.03
 _STALL_TIME = 0.1
 _STALL_TRAVEL = 4 * sts.TICK
@@ -28,7 +27,6 @@ class GripperControl:
         self._progress: tuple[float, float] | None = None
         self.torque_limit = TORQUE_LIMIT
         """What the servo's register is to be now."""
-        self._squeeze_until, self._fresh = 0.0, False
         self._stall = (0.0, 0.0)
         """Where the jaw last met something, and how far it was then from its target."""
 
@@ -49,7 +47,7 @@ class GripperControl:
             raise BadInputError(f"The gripper's effort is {effort}. Give a positive one, in N*m.")
         # A stream repeats its command, and must not restart the wait for a stall each time.
         if self._motion.done and abs(position - self._target) > _ARRIVED:
-            self._progress, self._fresh = None, True
+            self._progress = None
         self._motion.finish(CancelledError("A newer gripper command replaced this one."))
         self._target, self._effort = position, effort or self._default_effort
         self._motion = Motion()
@@ -57,7 +55,6 @@ class GripperControl:
 
     def halt(self, reason: So101Error, measured: float) -> None:
         """Stop a moving jaw. One that holds something keeps holding, under a stream too."""
-        self._squeeze_until = 0.0
         if self.moving:
             place, gap = self._stall
             if abs(measured - place) > _ARRIVED or (self._target - measured) * gap <= 0:
@@ -72,12 +69,13 @@ class GripperControl:
             self._motion.stalled = abs(gap) >= _ARRIVED
             self._stall = measured, gap * self._motion.stalled
             self._motion.finish()
-            if self._motion.stalled and self._effort > self._default_effort and self._fresh:
-                self._squeeze_until, self._fresh = now + _SQUEEZE_TIME, False
-        self.torque_limit = _SQUEEZE_LIMIT if now < self._squeeze_until else TORQUE_LIMIT
+        # A grip beyond the usual one closes with all its torque, and the gear's friction keeps that.
+        firm = self.moving and self._effort > self._default_effort
+        self.torque_limit = _FIRM_LIMIT if firm else TORQUE_LIMIT
         # Keeping the goal a fixed way ahead of the jaw keeps the force, even if the cube shifts.
-        torque = sts.DRY_FRICTION + (1 + sts.LOAD_FRICTION[GRIPPER]) * self._effort
-        lead = _TRAVEL_LEAD if self.moving else torque / stiffness
-        if not self.moving:  # It must not trip once the driver has gone, and its limit with it.
-            lead = min(lead, self.torque_limit / 1000 / (sts.DUTY_PER_RADIAN * gain))
+        lead = (sts.DRY_FRICTION + (1 + sts.LOAD_FRICTION[GRIPPER]) * self._effort) / stiffness
+        if self.moving:
+            lead = max(_TRAVEL_LEAD, firm * lead)
+        else:  # It must not trip once the driver has gone, and its limit with it.
+            lead = min(lead, TORQUE_LIMIT / 1000 / (sts.DUTY_PER_RADIAN * gain))
         return measured + max(-lead, min(lead, gap))

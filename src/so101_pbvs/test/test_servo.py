@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from so101_core import ik
-from so101_core.errors import BlockedError, OutOfReachError, TagsLostError
+from so101_core.errors import BlockedError, MisalignedError, OutOfReachError, TagsLostError
 from so101_core.frames import apply, from_rpy, inverse, transform
 from so101_core.history import JointHistory
 from so101_core.kinematics import load_model
@@ -91,10 +91,10 @@ class Bench:
     def miss_mm(self):
         return 1e3 * np.linalg.norm(self.error())
 
-    def servo(self):
+    def servo(self, shift=(0, 0, 0)):
         self.progress = []
         servo = VisualServo(MODEL, self.config, self, self, self, self.progress.append)
-        return servo.servo_to_grasp(CUBE, self.grasp)
+        return servo.servo_to_grasp(transform(shift) @ CUBE, transform(shift) @ self.grasp)
 
 
 @pytest.mark.parametrize("delay", [0.02, 0.15])
@@ -196,4 +196,12 @@ def test_a_cube_that_the_camera_sees_beyond_reach_is_out_of_reach(config):
     bench = Bench(config, cube=transform((0, 0, -0.4)) @ CUBE)
     bench.cube[:2, 3] += (-0.1, 0)
     with pytest.raises(OutOfReachError, match=r"The jaws get no nearer than \d+ mm to the cube"):
+        bench.servo((-0.1, 0, -0.4))
+
+
+def test_a_cube_that_is_seen_far_from_where_it_was_expected_stops_the_descent(config):
+    bench = Bench(config, cube=transform((-0.03, 0, -0.13)) @ CUBE)
+    start = bench.q.copy()
+    with pytest.raises(MisalignedError, match=r"13\d mm and \d deg .* did not descend"):
         bench.servo()
+    assert bench.q == pytest.approx(start)

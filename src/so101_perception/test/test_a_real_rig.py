@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from so101_core.frames import apply, inverse, transform
+from so101_core.frames import inverse, transform
 from so101_core.layout import square_corners
 from so101_core.ports import Frame
 from so101_perception.lenses import nominal_lens
@@ -40,8 +40,10 @@ def test_the_corner_tags_and_the_plate_are_found_from_above(photograph, config):
     corners = project(tags.matrix, square)
     # Against its corner tags, their plate is about 7 % smaller than the configuration has it.
     assert np.linalg.norm(corners[:, None] - PLATE_CORNERS, axis=2).min(axis=0).max() < 4
-    centre = project(tags.matrix, apply(inverse(scene.camera), scene.plate[:3, 3]))
-    assert math.dist(centre, PLATE_CORNERS[[0, 2]].mean(axis=0)) < 1.5  # pixels of 1.7 mm
+    eye, opposite = scene.camera[:3, 3], np.column_stack([PLATE_CORNERS[[0, 2]], (1, 1)])
+    rays = opposite @ np.linalg.inv(tags.matrix).T @ scene.camera[:3, :3].T
+    centre = np.mean(eye + rays * (scene.plate[2, 3] - eye[2]) / rays[:, 2:], axis=0)
+    assert math.dist(centre, scene.plate[:3, 3]) < 0.003
 
 
 def test_both_faces_of_the_held_cube_are_found(photograph):

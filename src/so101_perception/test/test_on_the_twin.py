@@ -215,8 +215,9 @@ def test_a_small_dim_blurred_tag_is_read_from_overhead(config):
 
 def on_table(config, table, bordered, seed):
     scenario = draw_scenario(config, PROFILES["homemade"], seed, rig_seed=4)
-    rig = scenario.rig
-    rig = replace(rig, table=table, handiwork=replace(rig.handiwork, bordered_plate=bordered))
+    rig = replace(scenario.rig, table=table)
+    if not bordered:
+        scenario = replace(scenario, plate=replace(scenario.plate, width=0.1, length=0.1))
     conditions = replace(scenario.conditions, table_rgb=TABLES[table])
     return Stage(config, replace(scenario, rig=rig, conditions=conditions))
 
@@ -231,10 +232,11 @@ def test_the_plate_is_found_on_owners_tables_among_tags_that_were_taped_by_eye(
 ):
     stage = on_table(config, table, bordered, len(table))
     scene = stage.scene()
-    # Those tags put the whole table a little off, and the cube with it.
-    apart = math.dist(scene.plate[:2, 3], scene.cube[:2, 3])
-    true = math.dist(stage.data.geom("plate").xpos[:2], stage.cube()[:2, 3])
-    assert apart == pytest.approx(true, rel=0.04, abs=0.003)
+    # Those tags put the whole table a little off, so the directions from the camera are compared.
+    top = (*stage.data.geom("plate").xpos[:2], config.table.height + config.plate.thickness)
+    found = apply(inverse(scene.camera), scene.plate[:3, 3])
+    true = apply(inverse(stage.camera("overhead")), top)
+    assert math.dist(found * true[2] / found[2], true) < 0.003
     stage.twin.close()
 
 

@@ -101,24 +101,24 @@ class TestOverheadCamera:
 
     @pytest.mark.parametrize("ids", [(12, 13, 14, 15), (12, 13), (12, 14), (12, 15)])
     def test_two_corner_tags_are_enough(self, config, see, ids):
-        found = CameraLocator(config.table).update(see(OVERHEAD, *ids))
+        found = CameraLocator(config).update(see(OVERHEAD, *ids))
         assert miss(found, OVERHEAD) == pytest.approx((0, 0), abs=0.01)
 
     def test_one_corner_tag_is_not(self, config, see):
-        assert CameraLocator(config.table).update(see(OVERHEAD, 12)) is None
+        assert CameraLocator(config).update(see(OVERHEAD, 12)) is None
 
     def test_hidden_tags_are_remembered_until_the_camera_moves(self, config, see):
-        locator, moved = CameraLocator(config.table), transform((0, 0.01, 0)) @ OVERHEAD
+        locator, moved = CameraLocator(config), transform((0, 0.01, 0)) @ OVERHEAD
         locator.update(see(OVERHEAD, 12, 13, 14, 15))
         assert miss(locator.update(see(OVERHEAD, 12)), OVERHEAD) == pytest.approx((0, 0), abs=0.01)
         assert locator.update(see(moved, 12)) is None
         assert miss(locator.update(see(moved, 12, 15)), moved) == pytest.approx((0, 0), abs=0.01)
 
     def test_a_picture_without_corner_tags_vouches_for_no_pose(self, config, see):
-        locator = CameraLocator(config.table)
+        locator = CameraLocator(config)
         locator.update(see(OVERHEAD, 12, 13, 14, 15))
         assert locator.update(see(OVERHEAD)) is None
 
     def test_tags_in_the_wrong_corners_give_no_pose(self, config, see):
-        swapped = config.table.model_copy(update={"tag_ids": (13, 12, 14, 15)})
+        swapped = config.changed("table", tag_ids=(13, 12, 14, 15))
         assert CameraLocator(swapped).update(see(OVERHEAD, 12, 13, 14, 15)) is None

@@ -18,8 +18,9 @@ from so101_pick_place.run import Run
 _DISTANCE = 0.17  # m; about here the camera's axis meets the roll's, so any roll shows the cube
 _AIMS = (0.0, 0.06, -0.06)  # m beyond the cube, since wrong zeros tip the camera
 _ROLLS = (0.6, -0.6)
+_PICTURES = 3
 _LARGEST_TURN = math.radians(35)  # of the cube, between the two cameras; five zeros add up to less
-_CAMERA_SHIFT = 0.014  # m
+_CAMERA_SHIFT = 0.012  # m
 _CAMERA_TURN = math.radians(9)
 _ALIGN = "Check arm.camera_mount against docs/mounts.md, and run 'so101 align'."
 
@@ -43,15 +44,13 @@ def require_as_configured(run: Run, wrist: Eye, cube: Array) -> None:
             f"the arm did not descend. The wrist's picture or its roll's zero is turned. {_ALIGN}"
         )
     # A camera's error turns with the wrist, and the joints' errors do not.
-    sightings, level = [first], run.model.level_roll
-    for turn in _ROLLS:
-        if look_at(run, seen[:3, 3], _DISTANCE, level + turn) and (more := _sighting(run, wrist)):
-            sightings.append(more)
-    offsets = fit_offsets(run.model, sightings, cube, UNCHECKED)
+    rolls = (run.model.level_roll + turn for turn in _ROLLS)
+    more = [_sighting(run, wrist) for r in rolls if look_at(run, seen[:3, 3], _DISTANCE, r)]
+    offsets = fit_offsets(run.model, [first, *filter(None, more)], cube, UNCHECKED)
     run.clock.spent("planning")
     if (
         offsets is None
-        or len(sightings) == 1
+        or not (more and all(more))
         or length(offsets.camera[:3, 3]) > _CAMERA_SHIFT
         or length(rotation_vector(offsets.camera)) > _CAMERA_TURN
     ):
@@ -62,6 +61,9 @@ def require_as_configured(run: Run, wrist: Eye, cube: Array) -> None:
 
 
 def _sighting(run: Run, wrist: Eye) -> Sighting | None:
-    tags, q = wrist.next_tags(run.clock.now() + run.config.pbvs.stamp_delay), run.arm.joints()
-    seen = CubeLocator(run.config.cube).in_camera(tags, run.camera_pose(q)[2, :3])
-    return None if seen is None else Sighting(q, seen)
+    locator = CubeLocator(run.config.cube)
+    for _ in range(_PICTURES):
+        tags, q = wrist.next_tags(run.clock.now() + run.config.pbvs.stamp_delay), run.arm.joints()
+        if (seen := locator.in_camera(tags, run.camera_pose(q)[2, :3])) is not None:
+            return Sighting(q, seen)
+    return None

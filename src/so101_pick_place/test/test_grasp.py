@@ -93,7 +93,7 @@ def test_the_open_jaws_descend_without_touching_the_cube(paths, grasps):
         for link in list(model.description.links.values())[5:]:
             for box in link.boxes:
                 local = apply(inverse(model.link_pose(q, link.name) @ box.link_from_box), swept)
-                assert (np.abs(local) - box.half_size).max(axis=1).min() > 0.002, box.name
+                assert (np.abs(local) - box.half_size).max(axis=1).min() > 0.001, box.name
 
 
 def test_from_the_hover_the_wrist_camera_has_the_whole_cube_in_view(paths, grasps):

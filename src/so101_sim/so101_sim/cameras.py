@@ -17,6 +17,8 @@ from so101_sim.optics import Optics
 from so101_sim.scenario import Scenario
 from so101_sim.shadows import ShadowMap
 
+_COVERED = 2  # levels
+
 
 @dataclass(frozen=True, eq=False)
 class Stage:
@@ -112,7 +114,7 @@ class Renderer:
         rng = np.random.default_rng([4, self._seed, CAMERAS.index(exposure.camera), exposure.index])
         picture, distances = self._easel.draw(exposure.camera, optics.pinhole_size)
         if exposure.covered:
-            picture //= 64
+            picture[:] = _COVERED
         light = depth = None
         if self._shadows is not None and distances is not None:
             depth = self._easel.metres(optics.coarse(distances))

@@ -14,7 +14,6 @@ from so101_core.joints import GRIPPER, JOINTS, LIFT
 from so101_core.kinematics import GRAVITY
 from so101_core.layout import CUBE_REACH
 from so101_hardware import sts3215 as sts
-from so101_hardware.gripper_control import TORQUE_LIMIT
 from so101_sim.disturbance_names import parse_disturbance
 from so101_sim.late_servo import LateServo
 from so101_sim.obstacle import Obstacle
@@ -32,6 +31,9 @@ _KNOCK_SPEED, _LONGEST_KNOCK = 0.3, 0.3
 _SLICK_MASS = 0.1
 _SLICK_SHARE = 0.9
 """Of the cube's weight, what friction bears under the configured grip."""
+_GRIPPED_FOR = 0.04  # s
+_LEAST_SQUEEZE = 2.0  # N, of both jaws
+_STANDING = 0.05  # rad/s
 _BRISK = 0.1  # m/s
 _TOUCH_WITHIN, _HAND_STAYS = 0.3, 1.5
 _OVER_THE_TABLE = np.array([0.32, 0, 0.06])
@@ -82,6 +84,8 @@ class Disturbance:
     def _push(self, direction: Array, speed: float) -> None:
         """For one step, whatever force gives the cube this speed along `direction`."""
         joint, mass = self._data.joint("cube"), self._model.body("cube").mass[0]
+        # A finger cannot fling it, when what has held it back gives way within a step.
+        joint.qvel[:3] -= max(0.0, joint.qvel[:3] @ direction - max(speed, 0.0)) * direction
         others = joint.qfrc_constraint[:3] - joint.qfrc_bias[:3]
         force = mass * (speed - joint.qvel[:3] @ direction) / TIMESTEP - others @ direction
         self._cube.xfrc_applied[:3] = force * direction
@@ -142,20 +146,21 @@ class Disturbance:
         self._cube.xfrc_applied[:] = self._tool.xfrc_applied[:] = 0
 
     def _slippery(self) -> Script:
+        """How hard the jaws press depends on their gear, so that is read off the first grasp."""
         twin, model, cube = self._twin, self._model, self._model.body("cube")
-        rig, jaw = twin.scenario.rig, self._data.joint(JOINTS[GRIPPER])
-        motor = sts.stall_torque(rig.supply_v) * rig.stiffness_scale[GRIPPER] * TORQUE_LIMIT / 1000
-        most = (motor - rig.dry_friction[GRIPPER]) / (1 + rig.load_friction[GRIPPER])
-        lever = length(np.cross(self._tool.xpos - jaw.xanchor, jaw.xaxis))
-        squeeze = min(most, twin.config.arm.grip_effort * rig.stiffness_scale[GRIPPER]) / lever
         cube.inertia *= _SLICK_MASS / cube.mass
         cube.mass = _SLICK_MASS
         mujoco.mj_setConst(model, mujoco.MjData(model))
-        friction = _SLICK_SHARE * _SLICK_MASS * GRAVITY / (2 * squeeze)
-        on_arm = twin.judge.arm_geoms
-        model.geom_friction[on_arm, 0] = friction
+        jaw, on_arm, still = self._data.joint(JOINTS[GRIPPER]), twin.judge.arm_geoms, 0
+        while still * TIMESTEP < _GRIPPED_FOR:
+            yield
+            contacts = self._data.contact
+            touching = (contacts.geom == model.geom("cube").id).any(axis=1)
+            rows = contacts.efc_address[touching & np.isin(contacts.geom, on_arm).any(axis=1)]
+            squeeze = self._data.efc_force[rows[rows >= 0]].sum()
+            still = (still + 1) * (squeeze > _LEAST_SQUEEZE and abs(jaw.qvel[0]) < _STANDING)
+        model.geom_friction[on_arm, 0] = _SLICK_SHARE * _SLICK_MASS * GRAVITY / squeeze
         model.geom_priority[on_arm] = np.maximum(model.geom_priority[on_arm], 1)
-        yield from self._until(lambda: twin.judge.held)
         self._fire()
 
     def _perception_offset(self) -> Script:

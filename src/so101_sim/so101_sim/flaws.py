@@ -63,8 +63,6 @@ class Handiwork:
     ink: float
     sheen: float
     """The darkest and the palest that ink looks, as shares of the paper's brightness."""
-    bordered_plate: bool = True
-    """As `so101 tags print` gives it. Otherwise it is plain black."""
 
 
 @dataclass(frozen=True)

@@ -197,7 +197,8 @@ def without_drift(scenario: Scenario) -> Scenario:
 
 
 def plate_border(rig: Rig) -> float:
-    return PLATE_BORDER if rig.handiwork and rig.handiwork.bordered_plate else 0.0
+    """A homemade rig has the plate that `so101 tags print` gives. The others' is plain black."""
+    return PLATE_BORDER if rig.handiwork else 0.0
 
 
 def corner_tags(config: Config, rig: Rig) -> dict[int, Array]:

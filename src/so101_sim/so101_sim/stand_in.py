@@ -15,7 +15,7 @@ from so101_sim.twin import Twin
 
 _POSE_ERROR = np.radians(3)
 _HAND_STEP = 0.1
-_PUSH, _PUSHING_TIME = 2.0, 1.0  # newtons, sideways; seconds
+_PUSH, _PUSHING_TIME = 3.0, 1.0  # newtons, sideways; seconds
 _AWAY = (-0.5, 0.5, 0.05)
 
 

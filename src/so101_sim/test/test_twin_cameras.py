@@ -69,7 +69,7 @@ def test_the_distortion_never_folds_back():
 
 
 def test_the_controller_is_told_the_rigs_wrong_intrinsics(config):
-    flaws, told = draw_rig(PROFILES["measured"], 0).wrist_camera, optics_of(config).lens
+    flaws, told = draw_rig(config, PROFILES["measured"], 0).wrist_camera, optics_of(config).lens
     true = true_matrix(640, 480)
     assert np.diag(told.matrix)[:2] / true[0, 0] == pytest.approx(flaws.focal_scale, abs=2e-5)
     assert told.matrix[:2, 2] - true[:2, 2] == pytest.approx(flaws.centre_error_px)
@@ -102,7 +102,7 @@ def test_the_overhead_camera_is_high_enough_and_sees_the_corner_tags(config, pro
     assert nominal[:3, 2] == pytest.approx([-math.sin(0.43633), 0, -math.cos(0.43633)], abs=1e-5)
     corners = np.vstack([square_corners(tag, 0.05) for tag in table_tags(config.table).values()])
     for seed in range(200):
-        camera = nominal @ draw_rig(PROFILES[profile], seed).overhead_camera.mount.matrix()
+        camera = nominal @ draw_rig(config, PROFILES[profile], seed).overhead_camera.mount.matrix()
         pixels = apply(inverse(camera), corners) @ true_matrix(1280, 720).T
         assert camera[2, 3] - config.table.height >= 0.55
         inside = np.abs(pixels[:, :2] / pixels[:, 2:] - (639.5, 359.5)) < (640, 360)
