@@ -49,7 +49,7 @@ class PolicyClients:
         cycles = hearing_cycles(self._node, self._arm, job, 1, lambda _cycle: None)
         with cycles as latest, self._arm.claimed(job) as arm:
             servos = _Servos(latest, self._goals, arm.token)
-            yield Ports(job, arm, servos, self._alignment.latest, self._watching)
+            yield Ports(job, arm, servos, self._alignment.wait(job), self._watching)
 
     @contextmanager
     def _watching(self, names: list[str]) -> Iterator[dict[str, Viewfinder]]:

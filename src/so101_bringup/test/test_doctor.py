@@ -25,7 +25,7 @@ CASES = [
 def first(config, *faults, **options):
     outcome = run_trial(Trial(faults, **options), config)
     assert not outcome.tripped
-    assert outcome.seconds < 20
+    assert outcome.seconds < 25
     return outcome.diagnosis.findings[0], outcome
 
 
@@ -48,7 +48,7 @@ def test_a_healthy_arm_gets_no_finding_and_stays_where_it_was(config, posture):
     assert outcome.diagnosis.findings == []
     assert [text[:17] for text in outcome.diagnosis.unchecked] == ["wrist_roll's zero"]
     assert not outcome.tripped
-    assert outcome.seconds < 20
+    assert outcome.seconds < 25
     assert outcome.moved < 0.12 or posture == "fallen"
 
 

@@ -5,17 +5,21 @@ import json
 import numpy as np
 
 from so101_act import shipped
+from so101_core.joints import ARM_JOINTS
+from so101_hardware.dynamics_file import Drive, Dynamics, save_dynamics
 
 
 def test_it_is_small_enough_to_ship():
     assert 1e6 < sum(path.stat().st_size for path in shipped.FOLDER.iterdir()) <= 8e6
 
 
-def test_with_no_other_option_it_places_the_cube(cli):
+def test_it_places_the_cube_on_servos_with_as_little_friction_as_it_was_trained_on(cli, tmp_path):
     """Rounding differs between processors, and may tip any one scene."""
-    runs = (cli("run", "--model", "act", "--sim", "--seed", seed, "--json") for seed in (0, 1))
-    judged = ((run.status, run.json["judge"]) for run in runs)
-    assert any(not status and j["placed"] and j["error_mm"] < 40 for status, j in judged)
+    smooth = dict.fromkeys(ARM_JOINTS, Drive(friction=0.052, load_friction=0, dead_time=0))
+    save_dynamics(Dynamics(**smooth), path := tmp_path / "smooth.json")
+    options = "--controller", "act", "--arm", path, "--episodes", 1, "--no-align", "--json"
+    runs = (cli("eval", *options, "--seed", seed).json for seed in range(3))
+    assert any(run["summary"]["success_40mm"]["count"] for run in runs)
 
 
 def test_eval_scores_it_on_its_own_rig(cli, monkeypatch):

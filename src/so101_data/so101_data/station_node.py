@@ -79,7 +79,7 @@ class GraphStation:
             stack.callback(clients.rest)
             arm = stack.enter_context(clients.arm.claimed(job))
             station = Station(
-                clients.ports(job, arm, self._alignment.latest),
+                clients.ports(job, arm, self._alignment.wait(job)),
                 _Power(clients.arm.claims, arm.token, job, self._node.time),
                 RosCamera(clients.overhead, job),
                 ask,

@@ -69,7 +69,7 @@ class GripperControl:
             self._motion.stalled = abs(gap) >= _ARRIVED
             self._stall = measured, gap * self._motion.stalled
             self._motion.finish()
-        # A grip beyond the usual one closes with all its torque, and the gear's friction keeps that.
+        # A grip beyond the usual one closes with all its torque, which friction then keeps.
         firm = self.moving and self._effort > self._default_effort
         self.torque_limit = _FIRM_LIMIT if firm else TORQUE_LIMIT
         # Keeping the goal a fixed way ahead of the jaw keeps the force, even if the cube shifts.

@@ -10,7 +10,7 @@ from so101_hardware.cycle_message import CYCLE_TOPIC, cycle_msg
 from so101_hardware.driver import Driver
 from so101_interfaces.msg import ServoCycle, ServoState, ServoStates
 from so101_ros import convert
-from so101_ros.alignment import ALIGNMENT_TOPIC, LATCHED
+from so101_ros.alignment import ALIGNMENT_TOPIC, LATCHED, REPEAT_PERIOD
 from so101_ros.runtime import So101Node
 
 _CYCLES_PER_HEALTH = 4
@@ -23,6 +23,7 @@ class States:
         self._servo_states = node.create_publisher(ServoStates, "servo_states", 10)
         self._alignments = node.create_publisher(String, ALIGNMENT_TOPIC, LATCHED)
         self._announced: Alignment | None = None
+        self._when = 0.0
         self._cycles = node.create_publisher(ServoCycle, CYCLE_TOPIC, 100)
         driver.on_cycle = self._publish_cycle
 
@@ -33,8 +34,8 @@ class States:
     def publish(self, now: float, mover: str) -> None:
         """A silent servo is left out of joint_states, rather than reported where it last was."""
         driver, header = self._driver, convert.header(now)
-        if driver.alignment is not self._announced:
-            self._announced = driver.alignment
+        if driver.alignment is not self._announced or abs(now - self._when) >= REPEAT_PERIOD:
+            self._announced, self._when = driver.alignment, now
             self._alignments.publish(String(data=driver.alignment.model_dump_json()))
         servos, sign = driver.monitor.servos, driver.map.sign.tolist()
         if live := [index for index, servo in enumerate(servos) if not servo.silent(now)]:

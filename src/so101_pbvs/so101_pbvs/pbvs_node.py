@@ -40,7 +40,7 @@ class PbvsNode(So101Node):
             handle.publish_feedback(ServoToGrasp.Feedback(**asdict(progress)))
 
         with self._arm.claimed(job, goal.token) as arm, self._wrist.detections.listening():
-            camera, alignment = RosCamera(self._wrist, job), self._alignment.latest
+            camera, alignment = RosCamera(self._wrist, job), self._alignment.wait(job)
             alignment.require_same_rig(self.config)
             model, config = alignment.model(self.config), alignment.config(self.config)
             servo = VisualServo(model, config, job, arm, camera, report, alignment.fitted)

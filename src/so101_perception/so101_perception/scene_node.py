@@ -25,7 +25,7 @@ class SceneNode(So101Node):
     def __init__(self, **options: Any) -> None:
         super().__init__("scene", **options)
         self._estimator = SceneEstimator(self.config)
-        AlignmentFeed(self, self._realign)
+        self._alignment = AlignmentFeed(self, self._realign)
         self._estimate = self.create_publisher(SceneEstimate, SCENE_TOPIC, 1)
         self._cube = self.create_publisher(PoseStamped, "cube_pose", 1)
         self._target = self.create_publisher(PoseStamped, "target_pose", 1)
@@ -45,6 +45,8 @@ class SceneNode(So101Node):
         return marker
 
     def _look(self, frame: Frame, tags: TagFrame) -> None:
+        if self._alignment.pending:
+            return
         scene = self._estimator.estimate(frame, tags)
         self._estimate.publish(convert.scene_msg(scene))
         header = convert.header(scene.stamp, BASE_FRAME)

@@ -34,15 +34,15 @@ class PickPlaceNode(So101Node):
         self._server.finish()
 
     def _pick_place(self, handle: Any, job: JobClock, result: Any) -> str:
-        alignment, clients = self._alignment.latest, self._graph
-        model, config = alignment.model(self.config), alignment.config(self.config)
-        target = _target(handle.request.target)
+        clients, target = self._graph, _target(handle.request.target)
 
         def enter(phase: str) -> None:
             clients.rest()
             handle.publish_feedback(PickPlaceAction.Feedback(phase=phase))
 
         with clients.arm.claimed(job) as arm:
+            alignment = self._alignment.wait(job)
+            model, config = alignment.model(self.config), alignment.config(self.config)
             ports = clients.ports(job, arm, alignment, handle.request.open_loop)
             task = PickPlace(model, config, ports, enter)
             failure = None

@@ -58,7 +58,7 @@ class LensFeed:
         )
 
     def lens(self) -> Lens | None:
-        if self.info is None:
+        if self.info is None or self._alignment.pending:
             return None
         if self._name in self._alignment.latest.mirrored:
             return replace(flipped_lens(lens_from(self.info)), mirrored=True)
