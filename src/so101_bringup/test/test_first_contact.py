@@ -152,3 +152,10 @@ def test_what_breaks_the_drivers_thread_reaches_its_caller():
 
     with pytest.raises(ZeroDivisionError):
         wait()
+
+
+def test_an_arm_with_far_less_friction_than_the_fitted_ones_neither_hunts_nor_alarms(config):
+    smooth = {"dry_friction": np.full(6, 0.05), "load_friction": np.zeros(6)}
+    rig = built(config, **smooth).start().go(config.arm.home).go(OUT)
+    rig.clock.sleep(1.5)
+    assert np.ptp(rig.watch(1.0), axis=0).max() < 0.015

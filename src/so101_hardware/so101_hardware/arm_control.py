@@ -90,6 +90,8 @@ class ArmControl:
         self._trim_pause = 0.0
         self.gravity = np.zeros(5)
         """N*m that holding the reference takes, by the model."""
+        self.friction_shares: Array = np.ones((2, 5))
+        """As the EffortObserver has them."""
         self.heading = np.zeros(5)
         """The reference's speed of late."""
         self._trail = Trail(torques.model)
@@ -309,7 +311,8 @@ class ArmControl:
             self._started += dt * (1 - self._pace)
 
     def _friction(self, speed: Array) -> Array:
-        full = self.torques.friction_under(self.gravity)
+        shares = np.where(speed > 0, self.friction_shares[1], self.friction_shares[0])
+        full = shares * self.torques.friction_under(self.gravity)
         return np.asarray(_FRICTION_SHARE * full * np.tanh(speed / _SLIDING))
 
     def _end_backing(self, collision: CollisionError, mark: Mark, measured: Array) -> None:

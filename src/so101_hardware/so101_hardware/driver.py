@@ -390,6 +390,7 @@ class Driver:
         arm, monitor, sign = self.arm, self.monitor, self.map.sign[:5]
         duties, speeds = sign * monitor.duties()[:5], sign * monitor.speeds()[:5]
         self.effort.update(dt, duties, monitor.volts(), speeds, arm.gravity)
+        arm.friction_shares = self.effort.friction_shares
         wary = not arm.plain and (arm.softness is None or arm.softness.wary)
         watching = arm.moving and not arm.backing_off and wary
         if watching and (

@@ -25,6 +25,9 @@ _LOAD = 3.0
 """Newtons of weight on the fingertips that may come to bear at any time."""
 _SLOW_FACTOR = 2.0
 _LEAST_GRAVITY = 0.02
+_TURNING = 0.2  # rad/s, above which a joint's friction is learned
+_LEARNING_TIME = 0.15  # s
+_WAYS = np.array([[-1], [1]])
 _CYCLES = 2
 _LEVER_CYCLES = 10
 
@@ -40,15 +43,25 @@ class EffortObserver:
         self._speed, self._floor, self._load = np.zeros((3, 5))
         self._over = np.zeros(5, dtype=int)
         self._cycle = 0
+        self._shares = np.ones((2, 5))
+
+    @property
+    def friction_shares(self) -> Array:
+        """Of the model's friction, what each joint has lately met: turning back, and forward."""
+        return self._shares.clip(0, 1)
 
     def update(self, dt: float, duty: Array, volts: float, speed: Array, gravity: Array) -> None:
         torques = self._torques
         acceleration = 0.0 if self._now is None else (speed - self._speed) / dt
         motion, self._speed = torques.inertia * acceleration, speed
         gap = torques.stall_torque(duty, volts) - torques.damping(volts) * speed - gravity - motion
-        # A gear that stands takes up whatever it can. The speed reads 0 below 0.08 rad/s.
+        # A gear that stands takes up whatever it can. The speed reads 0 below 0.08 rad/s. One that
+        # turns may be far smoother than those that were fitted.
         most = torques.friction_under(gravity)
-        friction = np.where(speed == 0, gap.clip(-most, most), most * np.sign(speed))
+        way = np.sign(speed)
+        friction = np.where(way, way * (way * gap).clip(0, most), gap.clip(-most, most))
+        learning = (np.abs(speed) > _TURNING) * (way == _WAYS) * dt / (_LEARNING_TIME + dt)
+        self._shares += learning * ((way * gap / most.clip(min=0.01)).clip(-1, 2) - self._shares)
         sample = np.array(
             [gap - friction, gravity, motion + friction + sts.VISCOUS_FRICTION * speed]
         )
