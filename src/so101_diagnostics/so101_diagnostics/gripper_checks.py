@@ -15,8 +15,10 @@ from so101_hardware.probe import ARRIVED, Probe, probing
 _WHOLE_TRAVEL = 0.93
 _INWARD = 200  # ticks between the two pictures at each end
 _CAMERA_LAG = 0.1
-# The change between two pictures is the share of pixels that differ by more than a few levels.
-_GREY_LEVELS, _LEAST_CHANGE, _CLEARLY_MORE = 12, 0.01, 4
+# The change between two pictures is the share of pixels that differ by more than a fifth.
+_DIFFERENT = 0.2
+_BLACK = 20.0  # levels that are added, so that noise in the dark is no change
+_LEAST_CHANGE, _CLEARLY_MORE = 0.01, 4
 
 
 def check_gripper(exam: Examination) -> list[Finding]:
@@ -83,8 +85,9 @@ class _Eye:
             self._probe.go_to(tick)
         if before is None or (after := self._look()) is None:
             return None
-        difference = after.astype(int) - before
-        return float(np.mean(np.abs(difference - np.median(difference)) > _GREY_LEVELS))
+        # Mains lamps flicker, which makes whole rows brighter or darker.
+        ratio = np.log((after + _BLACK) / (before + _BLACK))
+        return float(np.mean(np.abs(ratio - np.median(ratio, axis=1, keepdims=True)) > _DIFFERENT))
 
     def _look(self) -> Image | None:
         if self._camera is None:

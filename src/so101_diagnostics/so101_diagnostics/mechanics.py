@@ -2,13 +2,18 @@
 
 import numpy as np
 
-from so101_core.joints import JOINTS
+from so101_core.joints import JOINTS, LIFT, PAN
 from so101_diagnostics.calibration_checks import CALIBRATE
 from so101_diagnostics.examination import Examination, Finding, finding, replace_servo
 from so101_hardware import sts3215 as sts
 from so101_hardware.calibration import SERVO_IDS, JointMap, read_calibration
 from so101_hardware.identify import outside_range
+from so101_hardware.power import is_limp
 from so101_hardware.probe import Push, probing
+
+_LIFTED = 60  # ticks
+_TELLING_DUTY = 0.12  # at which a stalled motor draws several counts of current
+_LOAD_DOUBT = 1.5
 
 
 def check_jams(exam: Examination) -> list[Finding]:
@@ -20,9 +25,24 @@ def check_jams(exam: Examination) -> list[Finding]:
     for joint in reversed(range(len(JOINTS))):
         with probing(exam.bus, exam.clock, joint) as probe:
             pushes = probe.wiggle(upward[joint])
-        if not pushes or pushes[-1].moved:
+        if joint == PAN and pushes and not pushes[-1].moved and is_limp(exam.bus):
+            pushes = _wiggle_pan_unloaded(exam, upward[LIFT])
+        if not (stalls := [push for push in pushes if not push.moved]):
             continue
-        push = max(pushes, key=lambda push: push.duty)
+        push = max(stalls, key=lambda push: push.duty)
+        if pushes[-1].moved:  # Without its motor, a joint may still fall the way it is pushed.
+            if push.duty > _TELLING_DUTY and not push.current and _measures_current(exam, joint):
+                return [_stuck(exam, joint, push)]
+            continue
+        if _draws_current(push) and _too_heavy(joint, upward[joint], push) and is_limp(exam.bus):
+            if (turns := _turns_by_hand(exam, joint)) is False:
+                return [_stuck(exam, joint, push)]
+            if turns is None:
+                exam.unchecked.append(
+                    f"Whether {JOINTS[joint]} is jammed: the arm lies too far out for it to lift. "
+                    "Fold the arm by hand, and run the doctor again."
+                )
+            continue
         # Where the ranges are wrong, the one way that they allow may lead straight into a stop.
         if len({p.direction for p in pushes}) == 2 or not _draws_current(push):
             return [_stuck(exam, joint, push)]
@@ -33,6 +53,24 @@ def check_jams(exam: Examination) -> list[Finding]:
         if turns is False or (turns is None and ranges_hold):
             return [_stuck(exam, joint, push)]
     return []
+
+
+def _wiggle_pan_unloaded(exam: Examination, upward: float) -> list[Push]:
+    """A hand that has fallen far out on the table drags harder than a weak pan can pull."""
+    with probing(exam.bus, exam.clock, LIFT) as lift:
+        lift.go_to(int(np.clip(lift.start + np.sign(upward) * _LIFTED, lift.lowest, lift.highest)))
+        with probing(exam.bus, exam.clock, PAN) as pan:
+            return pan.wiggle()
+
+
+def _too_heavy(joint: int, load: float, push: Push) -> bool:
+    needed = sts.DRY_FRICTION + (1 + sts.LOAD_FRICTION[joint]) * abs(load)
+    return bool(_LOAD_DOUBT * needed > push.duty * sts.stall_torque(push.volts))
+
+
+def _measures_current(exam: Examination, joint: int) -> bool:
+    servo = SERVO_IDS[joint]
+    return not exam.bus.read(sts.PHASE, [servo])[servo] & sts.NO_CURRENT_PHASE_BIT
 
 
 def _draws_current(push: Push) -> bool:
@@ -50,13 +88,13 @@ def _turns_by_hand(exam: Examination, joint: int) -> bool | None:
 
 
 def _stuck(exam: Examination, joint: int, push: Push) -> Finding:
-    name, servo = JOINTS[joint], SERVO_IDS[joint]
+    name = JOINTS[joint]
     evidence = (
         f"Driven at {push.duty:.0%}, {name} moved {sts.degrees(abs(push.travel)):.1f} deg and "
         f"drew {push.current * 1e3:.0f} mA."
     )
     if not _draws_current(push):
-        if not exam.bus.read(sts.PHASE, [servo])[servo] & sts.NO_CURRENT_PHASE_BIT:
+        if _measures_current(exam, joint):
             return replace_servo(joint, f"{evidence} A jammed motor would draw much more.")
         turns = _turns_by_hand(exam, joint)
         if turns:
