@@ -9,7 +9,7 @@ arm:
   baud_rate: 1000000
   p_gain: 16              # the servos' position gain; LeRobot uses 16
   speed: 2.4              # rad/s, peak of planned moves
-  acceleration: 9.0       # rad/s^2, of planned moves
+  acceleration: 12.0      # rad/s^2, of planned moves
   max_speed: 3.5          # rad/s; the driver lets no command go faster
   grip_effort: 0.45       # N*m with which the gripper holds
   collision_force: 1.0    # N at the fingertips, met suddenly, that is a collision; 0 = off

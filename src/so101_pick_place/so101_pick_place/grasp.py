@@ -17,6 +17,7 @@ from so101_core.frames import UP, Array, apply, inverse, length, turn_z, wrap
 from so101_core.joints import ELBOW, PAN, ROLL
 from so101_core.layout import CUBE_REACH, half_extent, relabel
 from so101_core.paths import PathPlanner
+from so101_pick_place.release import pitches_at
 
 PITCHES = np.radians(np.arange(90, 9, -5))
 TABLE_CLEARANCE = 0.006
@@ -32,6 +33,7 @@ _TILT_COST, _ROLL_COST, _LEAN_COST = 0.6, 0.25, 1.5
 _MOST_SKEW, _MOST_ROLL = math.radians(46), math.radians(100)
 
 
+_PITCH_SLACK = 0.15  # rad; the jaws reach past the centre
 _APPROACH = 0.04  # m
 
 
@@ -84,7 +86,9 @@ class GraspPlanner:
     ) -> list[tuple[Array, float, float]]:
         """The cube turned to a side, a pitch, and the share of the aligning roll; best first."""
         model, options = self._model, []
-        for quarter, pitch in itertools.product(range(4), PITCHES):
+        steepest = pitches_at(model, cube[:3, 3])[1] + _PITCH_SLACK
+        pitches = [pitch for pitch in PITCHES if pitch <= max(steepest, PITCHES[-1])]
+        for quarter, pitch in itertools.product(range(4), pitches):
             side, q = cube @ turn_z(quarter * math.pi / 2), self._level(cube, pitch)
             turn = wrap(model.roll_toward(q, side[:3, 0]) - model.level_roll)
             if abs(turn) > _MOST_ROLL:

@@ -13,7 +13,7 @@ from so101_sim.twin import Twin
 COMPUTE_COSTS: dict[Work, float] = {
     "wrist_tags": 0.010,
     "overhead_tags": 0.080,
-    "scene": 0.060,
+    "scene": 0.070,
     "second_look": 0.120,
     "planning": 0.080,
     "servoing": 0.004,
