@@ -9,29 +9,29 @@ joint_limits:
     has_velocity_limits: true
     max_velocity: 2.4
     has_acceleration_limits: true
-    max_acceleration: 9.0
+    max_acceleration: 12.0
   shoulder_lift:
     has_velocity_limits: true
     max_velocity: 2.4
     has_acceleration_limits: true
-    max_acceleration: 9.0
+    max_acceleration: 12.0
   elbow_flex:
     has_velocity_limits: true
     max_velocity: 2.4
     has_acceleration_limits: true
-    max_acceleration: 9.0
+    max_acceleration: 12.0
   wrist_flex:
     has_velocity_limits: true
     max_velocity: 2.4
     has_acceleration_limits: true
-    max_acceleration: 9.0
+    max_acceleration: 12.0
   wrist_roll:
     has_velocity_limits: true
     max_velocity: 2.4
     has_acceleration_limits: true
-    max_acceleration: 9.0
+    max_acceleration: 12.0
   gripper:
     has_velocity_limits: true
     max_velocity: 2.4
     has_acceleration_limits: true
-    max_acceleration: 9.0
+    max_acceleration: 12.0

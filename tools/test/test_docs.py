@@ -30,6 +30,7 @@ def snippets(page):
 
 def flags(command):
     own = {flag for parameter in command.params for flag in parameter.opts} | {"--help"}
+    own |= {flag for parameter in command.params for flag in parameter.secondary_opts}
     return own.union(*map(flags, getattr(command, "commands", {}).values()))
 
 

@@ -78,8 +78,9 @@ def test_a_job_outlives_a_collision_but_not_a_stop(blocked):
             job.check()
 
 
-@pytest.mark.parametrize(("seed", "mass"), [(0, 0.1), (5, 0.04)])
+@pytest.mark.parametrize(("seed", "mass"), [(0, 0.1), (1, 0.1), (5, 0.02)])
 def test_as_much_as_a_harsh_arm_can_lift_is_no_collision(config, seed, mass):
+    """Rig 5's elbow has 60 % of its strength, and stalls at full duty under 40 g."""
     rig = Rig(config, "harsh", seed).start().go(config.arm.home)
     loads.hang(rig.twin.plant, mass)
     rig.clock.sleep(0.6)

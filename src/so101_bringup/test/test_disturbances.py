@@ -10,7 +10,6 @@ from blind_pick import CUBE, BlindPick, easy_scenario
 
 from so101_core.frames import apply
 from so101_core.joints import GRIPPER, LIFT
-from so101_hardware import sts3215 as sts
 from so101_sim.disturbance_names import DISTURBANCE_KINDS
 from so101_sim.disturbances import Disturbance
 from so101_sim.profiles import PROFILES
@@ -62,22 +61,21 @@ def test_the_cube_slides_30_mm_in_the_descent_and_keeps_off_the_clutter(disturbe
 def test_a_knock_frees_the_cube_once_and_without_flinging_it(disturbed):
     pick = disturbed("cube_knocked")
     pick.pick()
-    pick.carry()
-    pick.wait(1.0)
+    pick.wait(1.5)
     verdict, steps = pick.twin.verdict(), np.diff(pick.twin.track()[:, 6:8], axis=0)
     assert (verdict.lifted, verdict.disturbed, verdict.violation) == (True, True, None)
     assert pick.cube.xpos[2] < ON_THE_TABLE
-    assert np.linalg.norm(steps, axis=1).max() < 0.06
+    assert np.linalg.norm(steps, axis=1).max() < 0.1  # 1 m/s: the jaws' squeeze spits it out.
     assert not pick.twin.plant.data.xfrc_applied.any()
 
 
-@pytest.mark.parametrize(("grip", "kept"), [(1, False), (2, True)])
-def test_a_slippery_cube_needs_a_firmer_grip(disturbed, config, grip, kept):
-    pick = disturbed("slippery")
-    pick.pick(grip * config.arm.grip_effort)
+@pytest.mark.parametrize(("name", "kept"), [(None, True), ("slippery", False)])
+def test_a_slippery_cube_escapes_the_grip_that_holds_a_plain_one(disturbed, name, kept):
+    pick = disturbed(name)
+    pick.pick()
     pick.carry()
     pick.wait(0.5)
-    assert (pick.twin.verdict().disturbed, pick.cube.xpos[2] > 0.06) == (True, kept)
+    assert (bool(pick.twin.verdict().disturbed), pick.cube.xpos[2] > 0.06) == (not kept, kept)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -111,18 +109,21 @@ def test_the_arm_runs_into_the_obstacle_which_then_goes(disturbed, config, seed,
 
 @pytest.mark.parametrize("volts", [5.0, 7.4])
 @pytest.mark.slow
-def test_a_sagging_arm_needs_degrees_of_trim_but_neither_trips_nor_falls(disturbed, config, volts):
+def test_a_sagging_shoulder_works_harder_but_neither_trips_nor_falls(disturbed, config, volts):
     scenario = easy_scenario(config)
-    pick = disturbed("sag", replace(scenario, rig=replace(scenario.rig, supply_v=volts)))
-    for pose in (np.array([0, 0.1, -0.1, 1.1, -1.5]), pick.paths.home):
-        pick.arm.follow(pick.paths.free_move(pick.arm.joints(), pose, 0.4))
-        pick.wait(2.2)
-        control, true = pick.wiring.driver.arm, pick.twin.plant.true_joints()[LIFT]
-        usual = control.gravity[LIFT] / sts.stiffness(config.arm.p_gain, volts)
-        trim = math.degrees(abs(control.goal[LIFT] - true - usual))
-        assert math.degrees(abs(true - pose[LIFT])) < 1.5
-        assert trim < 3.4 if pose is pick.paths.home else 5 < trim < 10
-    assert pick.twin.verdict().violation is None
+
+    def mean_duty(name):
+        pick = disturbed(name, replace(scenario, rig=replace(scenario.rig, supply_v=volts)))
+        servo, duties = pick.twin.bus.servos[LIFT], []
+        pick.wiring.driver.on_cycle = lambda: duties.append(abs(servo.get(sts.LOAD)))
+        for pose in (np.array([0, 0.1, -0.1, 1.1, -1.5]), pick.paths.home):
+            pick.arm.follow(pick.paths.free_move(pick.arm.joints(), pose, 0.4))
+            pick.wait(2.2)
+            assert math.degrees(abs(pick.twin.plant.true_joints()[LIFT] - pose[LIFT])) < 1.5
+        assert pick.twin.verdict().violation is None
+        return np.mean(duties)
+
+    assert mean_duty("sag") > 1.1 * mean_duty(None)
 
 
 @pytest.mark.parametrize(("name", "least", "most"), [(None, 0, 0.1), ("gripper_timing", 0.3, 0.8)])

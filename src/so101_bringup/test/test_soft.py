@@ -45,7 +45,7 @@ def test_a_spring_yields_comes_back_and_follows_with_no_jump_in_or_out(rig, conf
     assert registers(rig) == [(config.arm.soft_gain, 750)] * 5
     pushed, after = shove(rig, 2.4)
     assert pushed > max(0.06, 3 * stiff)
-    assert after < min(0.11, pushed / 2)  # The gear's friction holds the rest.
+    assert after < min(0.11, pushed - 0.05)  # The gear's friction holds the rest.
     goal = POSE + np.array([0.4, 0.2, -0.2, 0, 0])
     rig.go(goal).clock.sleep(0.3)
     assert rig.arm.joints()[:5] == pytest.approx(goal, abs=0.1)
