@@ -37,26 +37,34 @@ class Gentle:
         self._centre = self._last = from_ticks(cycle.goals, calibration, terms.units)
         self._reach, self._is_clear = REACH * self._degree, is_clear
         self._step = SPEED * self._degree * steering_period(terms.fps)
+        self._held_back = False
 
     def limit(self, action: Array) -> Array:
         near = np.clip(action, self._centre - self._reach, self._centre + self._reach)
         slow = np.clip(near, self._last - self._step, self._last + self._step)
-        self._last = slow if self._is_clear(slow) else self._last
+        if self._is_clear(slow):
+            self._last = slow
+        else:
+            self._held_back = True
         return self._last
 
     def verdict(self, trace: Trace) -> str:
         goals = np.array([self._centre, *(tick.action for tick in trace.ticks)])
-        if not (told := np.ptp(goals, axis=0) >= _CLEAR_ORDER * self._degree).any():
-            raise IdlePolicyError(
-                "Cameras and policy work, but it asked for no motion that is clear of the table, "
-                "so the servos are untested. Raise the arm with 'so101 home', and try again."
-            )
+        asked, names = np.ptp(goals, axis=0) / self._degree, np.array(JOINTS)
         moved = np.ptp([tick.state for tick in trace.ticks], axis=0) >= _FOLLOWED * self._degree
-        names = np.array(JOINTS)
-        stuck = ~moved & (np.ptp(goals, axis=0) >= self._clear_order * self._degree)
-        if stuck.any() or not (told & moved).any():
-            culprits = ", ".join(names[stuck if stuck.any() else told])
+        if (stuck := ~moved & (asked >= self._clear_order)).any():
             raise BlockedError(
-                f"Cameras and policy work, but {culprits} did not follow. Run 'so101 doctor'."
+                f"Cameras and policy work, but {', '.join(names[stuck])} did not follow. Run "
+                "'so101 doctor'."
             )
-        return f"The path from policy to servo works: {', '.join(names[told & moved])} followed."
+        if not (followed := moved & (asked >= _CLEAR_ORDER)).any():
+            motion, remedy = (
+                ("no motion that is clear of the table", "Raise the arm with 'so101 home'")
+                if self._held_back
+                else ("almost no motion", "Lay the table out as its task begins")
+            )
+            raise IdlePolicyError(
+                f"Cameras and policy work, but it asked for {motion}, so the servos are untested. "
+                f"{remedy}, and try again."
+            )
+        return f"The path from policy to servo works: {', '.join(names[followed])} followed."

@@ -10,6 +10,7 @@ from blind_pick import CUBE, BlindPick, easy_scenario
 
 from so101_core.frames import apply
 from so101_core.joints import GRIPPER, LIFT
+from so101_hardware import sts3215 as sts
 from so101_sim.disturbance_names import DISTURBANCE_KINDS
 from so101_sim.disturbances import Disturbance
 from so101_sim.profiles import PROFILES

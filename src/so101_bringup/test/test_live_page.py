@@ -125,6 +125,16 @@ def test_a_slider_the_ring_and_the_buttons_move_the_arm(bench, page, config):
 
 
 @pytest.mark.slow
+def test_the_shipped_policy_runs_gently_on_an_arm_that_it_does_not_know(bench, page):
+    home = bench.joints()
+    press(page, "Run policy")
+    says(page, "The path from policy to servo works")
+    photograph(page, "policy")
+    assert np.abs(bench.joints() - home).max() < np.radians(7)
+    bench.assert_holds()
+
+
+@pytest.mark.slow
 def test_the_cube_is_dragged_elsewhere_and_picked_from_there(bench, page):
     before, way = handle(page, "cube"), np.array([-14, -8])
     drag(page, before, way)
@@ -158,16 +168,6 @@ def test_stop_or_a_closed_tab_holds_the_arm_in_mid_move(bench, page, ending):
     until(bench, lambda: not bench.servos.mover)
     bench.assert_holds()
     assert bench.joints()[4] > np.radians(-130)
-
-
-@pytest.mark.slow
-def test_the_shipped_policy_runs_gently_on_an_arm_that_it_does_not_know(bench, page):
-    home = bench.joints()
-    press(page, "Run policy")
-    says(page, "The path from policy to servo works")
-    photograph(page, "policy")
-    assert np.abs(bench.joints() - home).max() < np.radians(7)
-    bench.assert_holds()
 
 
 def test_the_doctor_finds_the_fault_that_was_injected(page):

@@ -106,11 +106,20 @@ def test_a_killed_recording_resumes_to_a_sound_dataset(cli, tmp_path):
 
 
 @pytest.mark.slow
-def test_it_calls_for_help_and_cools_a_hot_servo_before_it_picks(session, tmp_path, config):
+def test_it_calls_for_help_and_cools_a_hot_servo_before_it_picks(
+    session, tmp_path, config, monkeypatch
+):
     Faults(session.twin).set(["cube_removed"])
     servo = session.twin.plant.servos[1]
     servo.heat_capacity /= 50
-    session.twin.later(3.0, lambda: setattr(servo, "temperature", config.arm.rest_temperature + 9))
+    call_for_help = resting.Rests.call_for_help
+
+    def overheated(rests, *arguments):
+        servo.temperature = config.arm.rest_temperature + 9
+        rests.clock.sleep(0.1)
+        call_for_help(rests, *arguments)
+
+    monkeypatch.setattr(resting.Rests, "call_for_help", overheated)
     session.record(tmp_path, 1)
     assert (session.tally.calls_for_help, session.tally.kept) == (1, 1)
     assert "Help is needed" in session.asked[0]

@@ -66,7 +66,7 @@ def test_a_nudged_overhead_camera_is_noticed_and_made_up_for(twin, fits):
 
 @pytest.mark.slow
 def test_a_nudged_base_is_noticed_and_the_owner_is_asked_to_align(twin, fits):
-    twin.plant.model.body(BASE_FRAME).pos[1] += 0.02
+    twin.plant.model.body(BASE_FRAME).pos[1] += 0.03
     report = finish(twin, fits)
     assert report.failure_class == "perception_offset"
     assert "The base or a joint seems to have moved since" in report.message

@@ -159,6 +159,11 @@ def test_gently_it_names_a_joint_that_does_not_follow(stage):
         stage.run(lambda _: 80 * PAN, cost=0.1, gentle=True, seconds=1.0)
 
 
+def test_gently_a_policy_that_keeps_still_is_not_blamed_on_the_table(stage):
+    with pytest.raises(IdlePolicyError, match="almost no motion"):
+        stage.run(lambda _: 0 * PAN, cost=0.1, gentle=True, seconds=1.0)
+
+
 def test_each_mismatch_is_explained(stage, checkpoint):
     cycle = stage.driver.cycle()
     front = SHAPE.model_copy(update={"cameras": {"observation.images.front": (32, 24)}})

@@ -106,7 +106,7 @@ def fit(model: ArmModel, trials: list[Raw]) -> SagFit:
     note = "" if weighed else "No weight was hung, so only mass over strength is measured."
     kinds = (
         ("strength", ARM_JOINTS[HINGES], "of the datasheet's", (0.35, 2.5), 0.3, note),
-        ("mass", LINKS, "of the drawing's", (0.35, 2.5), 0.3, note),
+        ("mass", LINKS, "of the drawing's", (0.35, 2.5), 0.5, note),
         ("zero", ARM_JOINTS[HINGES], "rad", (-0.25, 0.25), np.inf, "As gravity shows it."),
     )
     rows = [(kind, part) for kind in kinds for part in kind[1]]

@@ -94,9 +94,19 @@ class Stand:
                 f"{_HEADROOM}. Check table.height and arm.model in the configuration."
             )
         self.tune(_TRAVEL_GAIN)
-        pace = _LOADED_PACE if self.payload else _PACE
         start = np.append(self.driver.arm.reference, self.arm.joints()[5])
+        pace = _LOADED_PACE if self.payload else self._bearable_pace(start[:5], pose)
         self.arm.follow(self.driver.paths.free_move(start, pose, pace))
+
+    def _bearable_pace(self, start: Array, end: Array) -> float:
+        """On a low supply, lifting the arm leaves little torque for speed."""
+        torques, pace = self.driver.arm.torques, _PACE
+        most = torques.stall_torque(np.full(5, _MOST_DUTY), self.volts)
+        for pose in (start, (start + end) / 2, end):
+            load = torques.gravity(pose)
+            spare = most - load * np.sign(end - start) - torques.friction_under(load)
+            pace = min(pace, np.min(spare / torques.damping(self.volts)) / self.config.arm.speed)
+        return max(_LOADED_PACE, float(pace))
 
     def sweep(self, pose: Array, seconds: float, moved: Array) -> tuple[Reading, Reading]:
         """Through the pose and back. Each joint's means where it passed the middle.
