@@ -40,7 +40,7 @@ def one_rig(rig: int, folder: Path) -> list[dict[str, Any]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rigs", type=int, default=6)
+    parser.add_argument("--rigs", type=int, default=4)
     parser.add_argument("--first-rig", type=int, default=4000)
     given = parser.parse_args()
     print("| Rig | Aligned | Longest gap | Picked | Longest gap | True error | Hardest hit |")
