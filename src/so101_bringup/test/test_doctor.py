@@ -82,6 +82,17 @@ def test_only_eyes_can_tell_a_mirrored_jaw_and_without_them_it_says_so(config):
     assert "the bus cannot tell" in blind.unchecked[-1]
 
 
+def test_a_jaw_that_the_table_stops_is_not_called_jammed(config):
+    fallen = {"profile": "homemade", "seed": 80293, "posture": "fallen"}
+    alone = run_trial(Trial(owner=False, **fallen), config).diagnosis
+    assert alone.findings == []
+    assert "the hand lies on the table" in alone.unchecked[-1]
+    helped = run_trial(Trial(**fallen), config)
+    assert (helped.diagnosis.findings, helped.asked) == ([], ("fold", "jaws_shut"))
+    blocked = run_trial(Trial(["obstruction:gripper"], **fallen), config).diagnosis.findings[0]
+    assert (blocked.code, blocked.joint) == ("jam", "gripper")
+
+
 def test_two_servos_whose_readings_merge_are_still_told_apart(config):
     found, _ = first(config, "duplicate_id:wrist_flex", profile="ideal", seed=50110, owner=False)
     assert (found.code, found.joint) == ("duplicate_id", "wrist_flex")

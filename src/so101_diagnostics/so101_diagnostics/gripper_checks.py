@@ -1,15 +1,20 @@
 """Takes the jaw through its whole range: does it get to both ends, and is shut really shut?"""
 
+from dataclasses import dataclass
+
 import cv2
 import numpy as np
 
+from so101_core.collision import CollisionModel
 from so101_core.errors import StaleCameraError
-from so101_core.joints import GRIPPER
+from so101_core.joints import GRIPPER, ROLL
+from so101_core.owner import Request
 from so101_core.ports import Image
 from so101_diagnostics.calibration_checks import CALIBRATE, runs_backwards
 from so101_diagnostics.examination import Examination, Finding, finding
 from so101_hardware import sts3215 as sts
-from so101_hardware.calibration import read_calibration
+from so101_hardware.calibration import SERVO_IDS, Calibration, JointMap, read_calibration
+from so101_hardware.power import is_limp
 from so101_hardware.probe import ARRIVED, Probe, probing
 
 _WHOLE_TRAVEL = 0.93
@@ -19,10 +24,56 @@ _CAMERA_LAG = 0.1
 _DIFFERENT = 0.2
 _BLACK = 20.0  # levels that are added, so that noise in the dark is no change
 _LEAST_CHANGE, _CLEARLY_MORE = 0.01, 4
+_TABLE_DOUBT = 0.03  # m: how far unaligned zeros may put the hand from where it really is
+_FOLD = Request(
+    "fold",
+    "The jaw stalls, but the hand lies on the table, which may be in its way. Fold the arm so that "
+    "the jaws are in the air, and let go.",
+)
+
+
+@dataclass(frozen=True)
+class _Sweep:
+    short: dict[str, int]
+    """Ticks by which the jaw stopped short of `open`, and of `shut`."""
+    travel: int
+    witness: str | None = None
+    """Who was to see the end that the calibration has as shut. None if the jaw stalled."""
+    is_shut: bool | None = None
+
+    @property
+    def stalled(self) -> bool:
+        return max(self.short.values()) > ARRIVED
 
 
 def check_gripper(exam: Examination) -> list[Finding]:
     calibration = exam.expectation.in_use(read_calibration(exam.bus))
+    sweep = _sweep(exam, calibration)
+    if sweep.stalled and _lies_on_the_table(exam, calibration):
+        if exam.owner is None or not exam.owner.do(_FOLD):
+            exam.unchecked.append(
+                "Whether the jaw reaches both ends: it stalls, but the hand lies on the table, "
+                "which may be in its way. Fold the arm by hand, and run the doctor again."
+            )
+            return []
+        sweep = _sweep(exam, calibration)
+    if sweep.stalled:
+        return [_stalls(exam, sweep.short, sweep.travel)]
+
+    if sweep.is_shut is False:
+        evidence = f"{sweep.witness} sees the jaws wide open where the calibration has them shut."
+        return [finding("inverted", GRIPPER, evidence, f"{CALIBRATE} It learns which end is shut.")]
+    if sweep.is_shut is None:
+        if backwards := runs_backwards(exam, calibration, GRIPPER):
+            return [backwards]
+        exam.unchecked.append(
+            "Whether open and shut are swapped: the bus cannot tell one end from the other. Run "
+            "the doctor in a terminal, or with the wrist camera configured."
+        )
+    return []
+
+
+def _sweep(exam: Examination, calibration: Calibration) -> _Sweep:
     with probing(exam.bus, exam.clock, GRIPPER) as probe:
         opening = -1 if calibration.joints[GRIPPER].drive_mode else 1
         shut, wide = (probe.lowest, probe.highest)[::opening]
@@ -33,23 +84,23 @@ def check_gripper(exam: Examination) -> list[Finding]:
         change_when_shut = eye.change_until(shut)
         tightest = probe.go_to(shut)
         short = {"open": abs(wide - widest), "shut": abs(shut - tightest)}
+        travel = abs(widest - tightest)
         if max(short.values()) > ARRIVED:
-            return [_stalls(exam, short, abs(widest - tightest))]
-
+            return _Sweep(short, travel)
         witness, is_shut = "The wrist camera", _jaw_in_view(change_when_shut, change_when_open)
         if is_shut is None:
             witness, is_shut = "The owner", exam.ask("jaws_shut", "Are the jaws shut now?", GRIPPER)
-    if is_shut is False:
-        evidence = f"{witness} sees the jaws wide open where the calibration has them shut."
-        return [finding("inverted", GRIPPER, evidence, f"{CALIBRATE} It learns which end is shut.")]
-    if is_shut is None:
-        if backwards := runs_backwards(exam, calibration, GRIPPER):
-            return [backwards]
-        exam.unchecked.append(
-            "Whether open and shut are swapped: the bus cannot tell one end from the other. Run "
-            "the doctor in a terminal, or with the wrist camera configured."
-        )
-    return []
+        return _Sweep(short, travel, witness, is_shut)
+
+
+def _lies_on_the_table(exam: Examination, calibration: Calibration) -> bool:
+    """Whether a limp arm's hand is that low at any roll, since the roll's zero is not known."""
+    ticks = [reading.position for reading in exam.bus.readings(SERVO_IDS).values()]
+    arm = JointMap(calibration, exam.model).angles(np.array(ticks))[:ROLL]
+    collisions, half_open = CollisionModel(exam.model), exam.model.upper[GRIPPER] / 2
+    rolls = np.linspace(-np.pi, np.pi, 8, endpoint=False)
+    lowest = min(collisions.lowest(np.array([*arm, roll, half_open]))[0] for roll in rolls)
+    return is_limp(exam.bus) and lowest < exam.config.table.height + _TABLE_DOUBT
 
 
 def _stalls(exam: Examination, short: dict[str, int], travel: int) -> Finding:
