@@ -6,6 +6,7 @@
 import os
 import sys
 from collections import Counter
+from dataclasses import replace
 
 from so101_bringup.threads import one_thread_each
 
@@ -39,7 +40,9 @@ class Trial:
     """Plans with the twin's true zeros, as a pick does once the wrist camera has looked."""
 
     def __init__(self, config: Config, profile: str, seed: int) -> None:
-        self.twin = Twin(config, draw_scenario(config, PROFILES[profile], seed, seed))
+        # These motions are blind, and to feel a piece of clutter is no false alarm.
+        bare = replace(PROFILES[profile], clutter=0)
+        self.twin = Twin(config, draw_scenario(config, bare, seed, seed))
         self.plant, rig = self.twin.plant, self.twin.scenario.rig
         loads.fix_cube(self.plant, AWAY)
         self.driver = Driver(
