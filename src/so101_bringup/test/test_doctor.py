@@ -93,6 +93,18 @@ def test_a_jaw_that_the_table_stops_is_not_called_jammed(config):
     assert (blocked.code, blocked.joint) == ("jam", "gripper")
 
 
+@pytest.mark.parametrize(
+    ("faults", "profile", "seed", "code"),
+    [
+        (["uncalibrated:wrist_flex"], "harsh", 81168, "calibration_mismatch"),
+        (["inverted:shoulder_pan", "calibration_mismatch"], "measured", 81164, "inverted"),
+        (["calibration_mismatch", "jam:shoulder_lift"], "measured", 81164, "jam"),
+    ],
+)
+def test_a_wrong_calibration_does_not_make_a_heavy_arm_a_jam(config, faults, profile, seed, code):
+    assert first(config, *faults, profile=profile, seed=seed, posture="fallen")[0].code == code
+
+
 def test_two_servos_whose_readings_merge_are_still_told_apart(config):
     found, _ = first(config, "duplicate_id:wrist_flex", profile="ideal", seed=50110, owner=False)
     assert (found.code, found.joint) == ("duplicate_id", "wrist_flex")

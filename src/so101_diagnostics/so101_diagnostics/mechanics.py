@@ -6,7 +6,7 @@ from so101_core.joints import JOINTS, LIFT, PAN
 from so101_diagnostics.calibration_checks import CALIBRATE
 from so101_diagnostics.examination import Examination, Finding, finding, replace_servo
 from so101_hardware import sts3215 as sts
-from so101_hardware.calibration import SERVO_IDS, JointMap, read_calibration
+from so101_hardware.calibration import SERVO_IDS, JointMap, range_flaws, read_calibration
 from so101_hardware.identify import outside_range
 from so101_hardware.power import is_limp
 from so101_hardware.probe import Push, probing
@@ -20,6 +20,9 @@ def check_jams(exam: Examination) -> list[Finding]:
     positions = [reading.position for reading in exam.bus.readings(SERVO_IDS).values()]
     calibration = exam.expectation.in_use(held := read_calibration(exam.bus))
     ranges_hold = outside_range(held, positions) is None
+    # With a wrong calibration the arm may lie stretched out, whatever its readings say. Not every
+    # wrong one shows, so an owner is always asked before the shoulder is blamed.
+    doubt_lift = exam.owner is not None or not ranges_hold or bool(range_flaws(held, exam.model))
     joints = JointMap(calibration, exam.model)
     upward = joints.sign * exam.model.gravity_torque(joints.angles(np.array(positions)))
     for joint in reversed(range(len(JOINTS))):
@@ -34,13 +37,14 @@ def check_jams(exam: Examination) -> list[Finding]:
             if push.duty > _TELLING_DUTY and not push.current and _measures_current(exam, joint):
                 return [_stuck(exam, joint, push)]
             continue
-        if _draws_current(push) and _too_heavy(joint, upward[joint], push) and is_limp(exam.bus):
+        heavy = _too_heavy(joint, upward[joint], push) or (joint == LIFT and doubt_lift)
+        if heavy and _draws_current(push) and is_limp(exam.bus):
             if (turns := _turns_by_hand(exam, joint)) is False:
                 return [_stuck(exam, joint, push)]
             if turns is None:
                 exam.unchecked.append(
-                    f"Whether {JOINTS[joint]} is jammed: the arm lies too far out for it to lift. "
-                    "Fold the arm by hand, and run the doctor again."
+                    f"Whether {JOINTS[joint]} is jammed: the arm may lie too far out for it to "
+                    "lift. Fold the arm by hand, and run the doctor again."
                 )
             continue
         # Where the ranges are wrong, the one way that they allow may lead straight into a stop.
