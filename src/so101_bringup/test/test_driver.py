@@ -284,12 +284,17 @@ def test_the_gripper_stops_at_contact_and_holds_with_the_set_effort(config):
     assert rig.servos[5].status == 0
 
 
-def test_a_firm_grip_closes_with_its_torque_and_never_trips_lerobots_overload(config):
+@pytest.mark.parametrize(("configured", "asked"), [(0.45, 0.8), (0.8, None)])
+def test_a_firm_grip_closes_with_its_torque_and_never_trips_lerobots_overload(
+    config, configured, asked
+):
+    arm = config.arm.model_copy(update={"grip_effort": configured})
+    config = config.model_copy(update={"arm": arm})
     rig, torques = Rig(config, "ideal").start(), []
     rig.arm.grip(1.5)
     rig.faults.set(["obstruction"])
     rig.driver.on_cycle = lambda: torques.append(jaws_torque(rig))
-    rig.arm.grip(-0.17, 0.8)
+    rig.arm.grip(-0.17, asked)
     rig.clock.sleep(3)
     assert 0.7 < max(torques) < 1.1
     assert (rig.servos[5].status, rig.servos[5].get(sts.TORQUE_LIMIT)) == (0, 240)

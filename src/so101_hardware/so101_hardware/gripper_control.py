@@ -12,6 +12,7 @@ TORQUE_LIMIT = 240
 
 _FIRM_LIMIT = 500
 """LeRobot's own limit. Its overload trips after 2 s of that."""
+_FIRM_EFFORT = 0.5  # N*m, about the most that TORQUE_LIMIT gives against the gear's friction
 _ARRIVED = 0.03
 _STALL_TIME = 0.1
 _STALL_TRAVEL = 4 * sts.TICK
@@ -69,8 +70,8 @@ class GripperControl:
             self._motion.stalled = abs(gap) >= _ARRIVED
             self._stall = measured, gap * self._motion.stalled
             self._motion.finish()
-        # A grip beyond the usual one closes with all its torque, which friction then keeps.
-        firm = self.moving and self._effort > self._default_effort
+        # A firm grip closes with all its torque, which friction then keeps.
+        firm = self.moving and self._effort > _FIRM_EFFORT
         self.torque_limit = _FIRM_LIMIT if firm else TORQUE_LIMIT
         # Keeping the goal a fixed way ahead of the jaw keeps the force, even if the cube shifts.
         lead = (sts.DRY_FRICTION + (1 + sts.LOAD_FRICTION[GRIPPER]) * self._effort) / stiffness
