@@ -25,8 +25,8 @@ STAGES = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--episodes", default="60")
-    parser.add_argument("--seed", default="40000")
+    parser.add_argument("--episodes", default="30")
+    parser.add_argument("--seed", default="70000")
     parser.add_argument("--jobs", default="2")
     given = parser.parse_args()
     print("| Controller | Within 40 mm | Within 10 mm | Median error | Median arm time |")

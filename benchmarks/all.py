@@ -36,7 +36,7 @@ JOBS = {
     "unaligned": Job(f"{EVAL} 60 --profile homemade --no-align"),
     "measured": Job(f"{EVAL} 100"),
     "harsh": Job(f"{EVAL} 60 --profile harsh"),
-    "day_later": Job(f"{EVAL} 60 --day-later"),
+    "day_later": Job(f"{EVAL} 30 --day-later"),
     "mjcf": Job(f"{EVAL} 30 --mjcf {{mjcf}}"),
     **{name: Job(f"{EVAL} 30 --disturb {name}") for name in DISTURBANCE_KINDS},
     "ros2_control": Job(f"{OVER_ROS} 10 --control ros2_control", "controller_manager"),

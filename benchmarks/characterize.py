@@ -17,6 +17,7 @@ import numpy as np
 
 from so101_bringup.bench import twin_bench
 from so101_core.config import load_config
+from so101_core.errors import So101Error
 from so101_core.joints import JOINTS
 from so101_diagnostics.characterize.estimate import Estimate
 from so101_diagnostics.characterize.journal import Journal
@@ -69,7 +70,11 @@ def main(first: int = 20020, rigs: int = 6) -> None:
         ):
             stand, journal = Stand(driver, job, bench.config), Journal(Path(folder), seed)
             procedure = Procedure(stand, bench.owner, Plan(), journal)
-            findings = procedure.run(lambda _name: None)
+            try:
+                findings = procedure.run(lambda _name: None)
+            except So101Error as error:
+                print(f"{profile} rig {first + index}: ended with {error}", flush=True)
+                continue
             print(
                 f"{profile} rig {first + index}: {job.now():.0f} s; "
                 f"objection {findings.objection}; "

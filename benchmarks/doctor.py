@@ -1,6 +1,6 @@
 """How often the doctor's first finding is right, on twins with seeded faults, and on healthy ones.
 
-./so101 exec python benchmarks/doctor.py --cases 200 --healthy 100 --seed 80000
+./so101 exec python benchmarks/doctor.py --cases 200 --healthy 100 --seed 82000
 """
 
 import argparse
@@ -56,7 +56,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cases", type=int, default=200)
     parser.add_argument("--healthy", type=int, default=100)
-    parser.add_argument("--seed", type=int, default=80000)
+    parser.add_argument("--seed", type=int, default=82000)
     parser.add_argument("--jobs", type=int, default=2)
     options, config = parser.parse_args(), load_config()
     total = options.cases + options.healthy

@@ -300,6 +300,13 @@ def test_a_firm_grip_closes_with_its_torque_and_never_trips_lerobots_overload(
     assert (rig.servos[5].status, rig.servos[5].get(sts.TORQUE_LIMIT)) == (0, 240)
 
 
+@pytest.mark.parametrize("seed", [7000, 7012])
+def test_a_shoulder_that_cannot_lift_the_arm_on_5_v_is_blamed_on_the_supply(config, seed):
+    rig = Rig(config, "harsh", seed).start().go([0, 1.1, -1.15, 0.4, -1.5])
+    with pytest.raises((BlockedError, ServoFaultError), match=r"too weak on \d\.\d V.*7\.4 V"):
+        rig.go(config.arm.home)
+
+
 def test_an_overload_left_by_another_program_is_cleared(config):
     rig = Rig(config, faults=["overload"])
     assert rig.servos[5].status == sts.Alarm.OVERLOAD

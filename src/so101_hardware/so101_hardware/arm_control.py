@@ -29,7 +29,7 @@ from so101_core.trajectory import Trajectory
 from so101_hardware import sts3215 as sts
 from so101_hardware.motion import Motion
 from so101_hardware.softness import SoftLaw, Softness
-from so101_hardware.torques import TorqueModel
+from so101_hardware.torques import TorqueModel, low_supply_advice
 from so101_hardware.trail import Mark, Trail
 
 # Tracking errors, in radians.
@@ -237,7 +237,7 @@ class ArmControl:
         self, now: float, dt: float, measured: Array, stiffness: Array, volts: float
     ) -> Array:
         if self._backing is None:
-            self._supervise(now, measured)
+            self._supervise(now, measured, volts)
             self._trail.extend(Mark(measured[:5], self.reference, self._trim), dt, self.moving)
         elif now >= self._started + _BACKING_TIME + _BACKING_PAUSE:
             self._end_backing(*self._backing, measured)
@@ -342,7 +342,7 @@ class ArmControl:
             return np.zeros(5)
         return np.asarray(np.clip((later - 2 * soon + here) / _LOOK_AHEAD**2, -15, 15))
 
-    def _supervise(self, now: float, measured: Array) -> None:
+    def _supervise(self, now: float, measured: Array, volts: float) -> None:
         errors = np.abs(self.reference - measured[:5])
         worst, allowed = int(np.argmax(errors)), _PATH_TOLERANCE
         if self._trajectory is not None and not self._velocity.any():
@@ -355,11 +355,13 @@ class ArmControl:
             elif overtime > _GOAL_TIME:
                 allowed = _GOAL_TOLERANCE
         if errors[worst] > allowed:
+            lifting = (self.reference[worst] - measured[worst]) * self.gravity[worst] > 0
+            advice = low_supply_advice(worst, volts) if lifting else ""
             self.halt(
                 BlockedError(
                     f"{ARM_JOINTS[worst]} is {math.degrees(errors[worst]):.0f} deg from where it "
                     f"should be, and {math.degrees(allowed):.0f} are allowed. Clear whatever is in "
-                    "the arm's way, or lighten its load."
+                    f"the arm's way, or lighten its load.{advice}"
                 )
             )
             self.give_way(measured)

@@ -13,6 +13,7 @@ from so101_hardware import sts3215 as sts
 from so101_hardware.bus import ServoBus
 from so101_hardware.calibration import MIDDLE, SERVO_IDS
 from so101_hardware.replies import Telemetry
+from so101_hardware.torques import low_supply_advice
 
 SILENCE_LIMIT = 0.25
 COOLING = 10.0
@@ -118,6 +119,8 @@ def _lost(names: list[str]) -> BusLostError:
 def _alarm(servo: ServoHealth) -> ServoFaultError:
     reading = servo.telemetry
     remedy = " ".join(text for alarm, text in ALARM_REMEDIES.items() if reading.status & alarm)
+    if reading.status & sts.Alarm.OVERLOAD:
+        remedy += low_supply_advice(JOINTS.index(servo.name), reading.voltage)
     return ServoFaultError(
         f"{servo.name} raised its {' and '.join(sts.alarm_names(reading.status))} alarm, at "
         f"{reading.temperature:.0f} C and {abs(reading.load):.0%} load. {remedy}"

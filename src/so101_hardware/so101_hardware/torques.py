@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from so101_core.frames import Array
+from so101_core.joints import ELBOW, LIFT
 from so101_core.kinematics import GRAVITY, ArmModel
 from so101_hardware import sts3215 as sts
 from so101_hardware.dynamics_file import Dynamics
@@ -13,6 +14,17 @@ from so101_hardware.dynamics_file import Dynamics
 HINGES = slice(1, 4)
 """The joints that carry the arm's weight."""
 _AS_DRAWN = Dynamics()
+_LOW_SUPPLY = 6.0  # V, under which a weak servo may stall beneath the outstretched arm
+
+
+def low_supply_advice(joint: int, volts: float) -> str:
+    """What to add to the error of a joint that has stalled, if its supply may be the cause."""
+    if joint not in (LIFT, ELBOW) or volts >= _LOW_SUPPLY:
+        return ""
+    return (
+        f" If nothing touched it, this servo is too weak on {volts:.1f} V to lift the outstretched "
+        "arm: use a 7.4 V supply."
+    )
 
 
 class TorqueModel:
