@@ -40,6 +40,7 @@ def view(twin: Twin, offset: Array) -> np.ndarray:
     mujoco.mj_forward(model, data)
     with closing(Easel(model, data, with_depth=True)) as easel:
         rgb, depth = easel.draw_whole("overhead", SIZE)
+        assert depth is not None
         rgb[easel.metres(depth) > length(offset) + 0.12] = 255
     picture = np.ascontiguousarray(rgb[::-1, :, ::-1])
     places = {

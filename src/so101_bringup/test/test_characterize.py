@@ -87,6 +87,16 @@ def test_the_grip_holds_where_the_pads_friction_says_that_it_should(result, conf
             assert fell or 2 * truth * force > 0.6 * raw["mass"] * 9.81
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("profile", "seed"), [("measured", 200240), ("harsh", 200250)])
+def test_no_pose_is_taken_from_which_the_arm_cannot_lift_itself(cli, tmp_path, profile, seed):
+    skips = [f"--skip={name}" for name in ("grip", "response", "backlash", "heating", "check")]
+    run = cli(
+        "characterize", "--sim", "--profile", profile, "--seed", seed, "--out", tmp_path, *skips
+    )
+    assert run.status == 0, run.err
+
+
 def test_the_slip_of_a_heavy_load_gives_the_pads_friction():
     raw = {"mass": 0.3, "steps": [[0.8, False], [0.05, False], [0.0, True]]}
     force, friction = (estimate.value for estimate in grip.fit(raw, load_model()))

@@ -20,6 +20,7 @@ _MOST_DUTY = 0.62
 """No pose is taken in which lifting should need more. A servo trips at 0.8."""
 _MOST_OF_STALL = 0.75
 _SWING = 0.08  # rad to each side, that a sweep is to move a joint
+_DROOP = np.array([0, 0.2, 0.2, 0, 0])  # rad below its pose, at which a sweep may leave the arm
 _SPARE_LAG = 1.3
 _CATCHING_UP = 0.2  # s
 _MIDDLE = 0.04  # rad to each side, within which it is read
@@ -28,6 +29,7 @@ _MIDDLE = 0.04  # rad to each side, within which it is read
 _HEADROOM = 0.19
 _PACE, _TRAVEL_GAIN = 0.45, 24
 _LOADED_PACE = 0.2
+_MOST_LAG = 0.25  # rad, well within the 0.4 at which the driver gives a move up
 _UNWEIGHED_MARGIN = 1.5
 
 
@@ -62,7 +64,8 @@ class Stand:
         most = (most - torques.friction) / (1 + torques.load_friction)
         most = np.minimum(most, _MOST_OF_STALL * sts.motor(self.volts).output_per_volt * self.volts)
         payload *= 1 if torques.weighed else _UNWEIGHED_MARGIN
-        return bool(np.all(np.abs(torques.gravity(pose, payload)) < most))
+        loads = [torques.gravity(pose + side * _DROOP, payload) for side in (0, 1)]
+        return bool(np.all(np.abs(loads) < most))
 
     def tune(
         self,
@@ -96,7 +99,15 @@ class Stand:
         self.tune(_TRAVEL_GAIN)
         start = np.append(self.driver.arm.reference, self.arm.joints()[5])
         pace = _LOADED_PACE if self.payload else self._bearable_pace(start[:5], pose)
-        self.arm.follow(self.driver.paths.free_move(start, pose, pace))
+        motion = self.driver.follow(self.driver.paths.free_move(start, pose, pace), awaited=True)
+        while not motion.done:
+            reading = self.wait(PERIOD)
+            lag = reading.reference - reading.joints
+            # A joint at its full duty is waited for as long as it still turns.
+            if np.any((np.abs(lag) > _MOST_LAG) & (reading.speed * lag > 0)):
+                self.driver.arm.postpone(PERIOD)
+        if motion.error is not None:
+            raise motion.error
 
     def _bearable_pace(self, start: Array, end: Array) -> float:
         """On a low supply, lifting the arm leaves little torque for speed."""
