@@ -7,6 +7,7 @@ import json
 from dataclasses import replace
 from types import SimpleNamespace
 
+import mujoco
 import numpy as np
 import pytest
 from test_driver import Rig
@@ -16,8 +17,9 @@ from so101_bringup.characterization import report
 from so101_bringup.cli import run
 from so101_core.config import load_config
 from so101_core.errors import BadInputError, CancelledError
+from so101_core.joints import JOINTS
 from so101_core.kinematics import load_model
-from so101_diagnostics.characterize import grip, heating
+from so101_diagnostics.characterize import grip, heating, sag
 from so101_diagnostics.characterize.findings import conclude, of_kind
 from so101_diagnostics.characterize.stand import Stand
 from so101_hardware import sts3215 as sts
@@ -71,12 +73,32 @@ def test_the_values_are_the_rigs(out):
     assert hinges("strength") == pytest.approx(TRUTH.stiffness_scale[HINGES], rel=0.15)
     assert hinges("inertia") == pytest.approx([sts.ROTOR_INERTIA] * 3, rel=0.45)
     assert hinges("friction") == pytest.approx([sts.DRY_FRICTION] * 3, abs=0.04)
-    assert hinges("load_friction")[:2] == pytest.approx(TRUTH.load_friction[1:3], abs=0.12)
+    # With only 60 g, the shoulder bears little in the poses swept, so its share is the least sure.
+    misses = np.abs(hinges("load_friction") - TRUTH.load_friction[HINGES])
+    assert np.all(misses < (0.2, 0.12, 0.12))
     misses = np.abs(np.degrees(hinges("backlash")) - TRUTH.backlash_deg[HINGES] / 2)
     assert misses[-1] < 0.2
     assert np.nanmax(misses) < 0.4  # The heavier links may be flagged, with this much play.
-    assert found.zeros == pytest.approx(-np.radians(TRUTH.zero_error_deg[HINGES]), abs=0.08)
     assert found.shoulder_pan.strength is None
+
+
+@pytest.mark.slow
+def test_masses_zeros_and_strengths_together_foretell_the_effort_of_new_poses(out, config):
+    """Friction leaves each of them in doubt. The driver needs only this ratio."""
+    plant, model = Rig(config, "harsh", SEED).twin.plant, load_model()
+    poses, truths = [np.array([0, *hinges, model.level_roll, 0]) for hinges in sag.HELD_OUT], []
+    for pose in poses:
+        plant.put(pose - np.radians(TRUTH.zero_error_deg))
+        mujoco.mj_forward(plant.model, plant.data)
+        gravity = [plant.data.joint(name).qfrc_bias[0] for name in JOINTS[HINGES]]
+        truths.append(gravity / TRUTH.stiffness_scale[HINGES])
+
+    def miss(torques):
+        efforts = [(torques.gravity(pose) / torques.strength[:5])[HINGES] for pose in poses]
+        return np.sqrt(np.mean((np.array(efforts) - truths) ** 2))
+
+    fitted = miss(TorqueModel(model, load_dynamics(out / "dynamics.json")))
+    assert fitted < min(0.03, 0.7 * miss(TorqueModel(model)))
 
 
 @pytest.mark.slow

@@ -20,7 +20,7 @@ _MOST_DUTY = 0.62
 """No pose is taken in which lifting should need more. A servo trips at 0.8."""
 _MOST_OF_STALL = 0.75
 _SWING = 0.08  # rad to each side, that a sweep is to move a joint
-_DROOP = np.array([0, 0.2, 0.2, 0, 0])  # rad below its pose, at which a sweep may leave the arm
+_DROOP = np.array([0, 0.2, 0.2, 0, 0])  # rad below its pose, at which a weight may leave the arm
 _SPARE_LAG = 1.3
 _CATCHING_UP = 0.2  # s
 _MIDDLE = 0.04  # rad to each side, within which it is read
@@ -64,7 +64,7 @@ class Stand:
         most = (most - torques.friction) / (1 + torques.load_friction)
         most = np.minimum(most, _MOST_OF_STALL * sts.motor(self.volts).output_per_volt * self.volts)
         payload *= 1 if torques.weighed else _UNWEIGHED_MARGIN
-        loads = [torques.gravity(pose + side * _DROOP, payload) for side in (0, 1)]
+        loads = [torques.gravity(pose + side * _DROOP, payload) for side in (0, payload > 0)]
         return bool(np.all(np.abs(loads) < most))
 
     def tune(
