@@ -1,6 +1,6 @@
 """Takes the jaw through its whole range: does it get to both ends, and is shut really shut?"""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -84,13 +84,13 @@ def _sweep(exam: Examination, calibration: Calibration) -> _Sweep:
         change_when_shut = eye.change_until(shut)
         tightest = probe.go_to(shut)
         short = {"open": abs(wide - widest), "shut": abs(shut - tightest)}
-        travel = abs(widest - tightest)
-        if max(short.values()) > ARRIVED:
-            return _Sweep(short, travel)
+        sweep = _Sweep(short, travel=abs(widest - tightest))
+        if sweep.stalled:
+            return sweep
         witness, is_shut = "The wrist camera", _jaw_in_view(change_when_shut, change_when_open)
         if is_shut is None:
             witness, is_shut = "The owner", exam.ask("jaws_shut", "Are the jaws shut now?", GRIPPER)
-        return _Sweep(short, travel, witness, is_shut)
+        return replace(sweep, witness=witness, is_shut=is_shut)
 
 
 def _lies_on_the_table(exam: Examination, calibration: Calibration) -> bool:

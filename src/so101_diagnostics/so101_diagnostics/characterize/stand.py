@@ -64,8 +64,8 @@ class Stand:
         most = (most - torques.friction) / (1 + torques.load_friction)
         most = np.minimum(most, _MOST_OF_STALL * sts.motor(self.volts).output_per_volt * self.volts)
         payload *= 1 if torques.weighed else _UNWEIGHED_MARGIN
-        loads = [torques.gravity(pose + side * _DROOP, payload) for side in (0, payload > 0)]
-        return bool(np.all(np.abs(loads) < most))
+        poses = (pose, pose + _DROOP) if payload > 0 else (pose,)
+        return all(np.all(np.abs(torques.gravity(q, payload)) < most) for q in poses)
 
     def tune(
         self,
@@ -99,15 +99,7 @@ class Stand:
         self.tune(_TRAVEL_GAIN)
         start = np.append(self.driver.arm.reference, self.arm.joints()[5])
         pace = _LOADED_PACE if self.payload else self._bearable_pace(start[:5], pose)
-        motion = self.driver.follow(self.driver.paths.free_move(start, pose, pace), awaited=True)
-        while not motion.done:
-            reading = self.wait(PERIOD)
-            lag = reading.reference - reading.joints
-            # A joint at its full duty is waited for as long as it still turns.
-            if np.any((np.abs(lag) > _MOST_LAG) & (reading.speed * lag > 0)):
-                self.driver.arm.postpone(PERIOD)
-        if motion.error is not None:
-            raise motion.error
+        self.play(self.driver.paths.free_move(start, pose, pace), patient=True)
 
     def _bearable_pace(self, start: Array, end: Array) -> float:
         """On a low supply, lifting the arm leaves little torque for speed."""
@@ -145,11 +137,14 @@ class Stand:
         """At a constant speed."""
         return self.play(Trajectory(np.array([seconds]), pose[None]))
 
-    def play(self, trajectory: Trajectory) -> list[Reading]:
-        motion, readings = self.driver.follow(trajectory), []
-        motion.awaited = True
+    def play(self, trajectory: Trajectory, patient: bool = False) -> list[Reading]:
+        """With `patient`, a joint at its full duty is waited for as long as it still turns."""
+        motion, readings = self.driver.follow(trajectory, awaited=True), []
         while not motion.done:
-            readings.append(self.wait(PERIOD))
+            readings.append(reading := self.wait(PERIOD))
+            lag = reading.reference - reading.joints
+            if patient and np.any((np.abs(lag) > _MOST_LAG) & (reading.speed * lag > 0)):
+                self.driver.arm.postpone(PERIOD)
         if motion.error is not None:
             raise motion.error
         return readings
