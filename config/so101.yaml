@@ -13,6 +13,7 @@ arm:
   max_speed: 3.5          # rad/s; the driver lets no command go faster
   grip_effort: 0.45       # N*m with which the gripper holds
   collision_force: 1.0    # N at the fingertips, met suddenly, that is a collision; 0 = off
+  contact_force: 3.0      # N with which a joint presses on what it has gently met
   policy_clearance: 0.002 # m that a policy keeps an aligned arm above the table; -0.1 = off
   soft_gain: 5            # the position gain in soft mode
   soft_torque: 0.3        # N*m with which a soft joint resists at most, beyond carrying the arm

@@ -250,7 +250,8 @@ def test_a_steered_joint_that_is_held_up_stops_pushing_at_a_stop(config):
     rig = Rig(config).start().go(config.arm.home)
     rig.faults.set(["jam:shoulder_pan"])
     steer(rig, 600 * np.eye(6)[0])
-    assert abs(rig.driver.monitor.duties()[0]) > 0.6
+    assert 0.15 < abs(rig.driver.monitor.duties()[0]) < 0.4
+    assert rig.driver.limit == "contact"
     rig.driver.stop(StoppedError("stop"))
     rig.clock.sleep(1)
     assert abs(rig.driver.monitor.duties()[0]) < 0.1

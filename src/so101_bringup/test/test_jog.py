@@ -28,7 +28,7 @@ def jog(twin, *wishes):
         return [waiting.pop(0)] if waiting else []
 
     wiring.clock.sleep(0.3)
-    limits = wiring.driver.paths, twin.config.table.height, twin.config.arm.speed
+    limits = wiring.driver.paths.model, twin.config.arm.speed
     message = Jog(wiring.arm, wiring.job, *limits, wiring.arm.joints()).run(new)
     assert max(speeds) < 1.3 * SPEED
     assert twin.verdict().violation is None

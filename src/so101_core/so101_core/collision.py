@@ -1,6 +1,8 @@
 """Clearance of the arm's boxes from the table and from each other."""
 
 import itertools
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,27 +10,63 @@ from so101_core.frames import Array, cross
 from so101_core.kinematics import ArmModel
 
 
+class PlacedBox(NamedTuple):
+    name: str
+    body: int
+    """The entry of `ArmModel.bodies` that carries it."""
+    body_from_box: Array
+    half_size: Array
+
+
+def placed_boxes(model: ArmModel) -> list[PlacedBox]:
+    return [
+        PlacedBox(box.name, body, body_from_link @ box.link_from_box, box.half_size)
+        for link in model.description.links.values()
+        for body, body_from_link in [model.mounts[link.name]]
+        for box in link.boxes
+    ]
+
+
+def pairs_that_can_meet(boxes: Sequence[PlacedBox]) -> Array:
+    """Their indices, with the one nearer to the base first.
+
+    Neighbouring links interlock by design, and their joint limits keep them apart.
+    """
+    pairs = itertools.permutations(range(len(boxes)), 2)
+    return np.array([(a, b) for a, b in pairs if boxes[b].body - boxes[a].body > 1])
+
+
+def separations(
+    poses_a: Array, half_a: Array, poses_b: Array, half_b: Array
+) -> tuple[Array, Array]:
+    """For pairs of boxes: the widest gap along any direction, and that direction, from a to b."""
+    offset = poses_b[:, :3, 3] - poses_a[:, :3, 3]
+    edges_a, edges_b = (poses[:, :3, :3].transpose(0, 2, 1) for poses in (poses_a, poses_b))
+    # Two boxes are apart exactly when one of these fifteen directions separates them.
+    crossed = cross(edges_a[:, :, None], edges_b[:, None, :]).reshape(-1, 9, 3)
+    size = np.sqrt(np.sum(crossed**2, axis=2, keepdims=True))
+    crossed = np.where(size > 1e-6, crossed / np.maximum(size, 1e-6), edges_a[:, :1])
+    axes = np.concatenate([edges_a, edges_b, crossed], axis=1)
+    along = axes @ offset[:, :, None]
+    gaps = (
+        np.abs(along)
+        - np.abs(axes @ poses_a[:, :3, :3]) @ half_a[:, :, None]
+        - np.abs(axes @ poses_b[:, :3, :3]) @ half_b[:, :, None]
+    )[:, :, 0]
+    best = np.arange(len(gaps)), gaps.argmax(axis=1)
+    return gaps[best], axes[best] * np.sign(along[best])
+
+
 class CollisionModel:
     def __init__(self, model: ArmModel) -> None:
         self._model = model
-        placed = [
-            (*model.mounts[link.name], box)
-            for link in model.description.links.values()
-            for box in link.boxes
-        ]
-        self._names = [box.name for _, _, box in placed]
-        self._body = np.array([body for body, _, _ in placed])
-        self._local = np.array([mount @ box.link_from_box for _, mount, box in placed])
-        self._half = np.array([box.half_size for _, _, box in placed])
+        boxes = placed_boxes(model)
+        self._names = [box.name for box in boxes]
+        self._body = np.array([box.body for box in boxes])
+        self._local = np.array([box.body_from_box for box in boxes])
+        self._half = np.array([box.half_size for box in boxes])
         self._radius = np.linalg.norm(self._half, axis=1)
-        # Neighbouring links interlock by design; their joint limits keep them apart.
-        self._pairs = np.array(
-            [
-                (a, b)
-                for a, b in itertools.combinations(range(len(placed)), 2)
-                if abs(self._body[a] - self._body[b]) > 1
-            ]
-        )
+        self._pairs = pairs_that_can_meet(boxes)
 
     def lowest(self, q: Array) -> tuple[float, str]:
         """The height in base_link of the lowest point beyond the shoulder, and its part."""
@@ -44,19 +82,9 @@ class CollisionModel:
         a, b = self._pairs.T
         offset = poses[b, :3, 3] - poses[a, :3, 3]
         near = np.linalg.norm(offset, axis=1) < self._radius[a] + self._radius[b] + margin
-        a, b, offset = a[near], b[near], offset[near]
-        edges_a, edges_b = (poses[i, :3, :3].transpose(0, 2, 1) for i in (a, b))
-        # Two boxes are apart exactly when one of these fifteen directions separates them.
-        crossed = cross(edges_a[:, :, None], edges_b[:, None, :]).reshape(-1, 9, 3)
-        size = np.linalg.norm(crossed, axis=2, keepdims=True)
-        crossed = np.where(size > 1e-6, crossed / np.maximum(size, 1e-6), edges_a[:, :1])
-        axes = np.concatenate([edges_a, edges_b, crossed], axis=1)
-        gaps = (
-            np.abs(axes @ offset[:, :, None])
-            - np.abs(axes @ poses[a, :3, :3]) @ self._half[a, :, None]
-            - np.abs(axes @ poses[b, :3, :3]) @ self._half[b, :, None]
-        )
-        hits = np.flatnonzero(gaps.max(axis=(1, 2), initial=-np.inf) <= margin)
+        a, b = a[near], b[near]
+        gaps, _ = separations(poses[a], self._half[a], poses[b], self._half[b])
+        hits = np.flatnonzero(gaps <= margin)
         return (self._names[a[hits[0]]], self._names[b[hits[0]]]) if hits.size else None
 
     def objection(self, q: Array, floor: float, margin: float = 0.0) -> str | None:

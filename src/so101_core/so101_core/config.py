@@ -24,11 +24,11 @@ from so101_core.frames import CAMERAS
 from so101_core.joints import (
     ARM_JOINTS,
     BAUD_RATES,
-    ELBOW,
     FIRMEST_GRIP,
+    FOLDED,
     GAP_PER_RADIAN,
     GRIPPER,
-    LIFT,
+    is_folded,
 )
 from so101_core.kinematics import ArmModel, load_model
 from so101_core.mounts import MountName
@@ -40,7 +40,6 @@ FAMILIES: dict[str, tuple[int, float]] = {
     "tag36h11": (587, 10 / 8),
     "tagStandard41h12": (2115, 9 / 5),
 }
-_FOLDED = 1.3
 _LARGEST_FOCUS = 65535  # a USB camera's focus is a 16-bit number
 EXPOSURE_STEP = 1e-4  # s; V4L2 counts exposure times in these
 
@@ -151,6 +150,7 @@ class ArmConfig(Section):
     max_speed: Real = Field(ge=0.2, le=5)
     grip_effort: Real = Field(ge=0.15, le=FIRMEST_GRIP)
     collision_force: Real = Field(ge=0, le=30)
+    contact_force: Real = Field(ge=1, le=30)
     policy_clearance: Real = Field(ge=-0.1, le=0.05)
     soft_gain: Whole = Field(ge=4, le=16)
     soft_torque: Real = Field(ge=0.15, le=1)
@@ -178,10 +178,10 @@ class ArmConfig(Section):
             raise ValueError(f"arm.speed may be at most arm.max_speed ({self.max_speed})")
         if self.soft_gain > self.p_gain:
             raise ValueError(f"arm.soft_gain may be at most arm.p_gain ({self.p_gain})")
-        if self.park[LIFT] > -_FOLDED or self.park[ELBOW] < _FOLDED:
+        if not is_folded(self.park):
             raise ValueError(
                 f"arm.park must be folded, since the torque goes off there: shoulder_lift at most "
-                f"-{_FOLDED}, and elbow_flex at least {_FOLDED}"
+                f"-{FOLDED}, and elbow_flex at least {FOLDED}"
             )
         return self
 

@@ -106,12 +106,30 @@ class CollisionError(BlockedError):
         self.joint = joint
 
 
+class PathToleranceError(BlockedError):
+    pass
+
+
+class GoalToleranceError(BlockedError):
+    pass
+
+
 class ServoFaultError(So101Error):
     code = Code.SERVO_FAULT
 
 
 class BadInputError(So101Error):
     code = Code.BAD_INPUT
+
+
+class GuardError(BadInputError):
+    """A motion that was refused before it began. `reason` is range, speed, table or body."""
+
+    def __init__(
+        self, message: str = "", reason: str = "", joint: int | None = None, time: float = 0.0
+    ) -> None:
+        super().__init__(message)
+        self.reason, self.joint, self.time = reason, joint, time
 
 
 class NodeLostError(So101Error):

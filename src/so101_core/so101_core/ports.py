@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from so101_core.frames import Array
+from so101_core.limits import Limit
 from so101_core.trajectory import Trajectory
 
 Image = NDArray[np.uint8]
@@ -66,6 +67,9 @@ class Arm(Protocol):
         """The same at a moment in the last two seconds."""
 
     def efforts(self) -> Efforts: ...
+
+    def limit(self) -> Limit:
+        """How the driver's guard holds the present command back."""
 
     def follow(self, trajectory: Trajectory) -> None:
         """Move, and wait for the end."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.interpolate import CubicHermiteSpline, PchipInterpolator
 
 from so101_core.errors import BadInputError
@@ -17,15 +18,16 @@ _STATIONS, _STATIONS_A_LEG = 160, 12
 
 @dataclass(frozen=True)
 class Trajectory:
-    """Points joined linearly or, given velocities, by cubics, as ros2_control joins them."""
+    """Points joined as ros2_control does: by lines, cubics given velocities, or else quintics."""
 
     times: Array
     """Seconds from the start, rising."""
     positions: Array
     velocities: Array | None = None
+    accelerations: Array | None = None
 
     def __post_init__(self) -> None:
-        arrays = [self.positions] + ([] if self.velocities is None else [self.velocities])
+        arrays = [a for a in (self.positions, self.velocities, self.accelerations) if a is not None]
         if len(self.times) == 0 or any(a.shape != (len(self.times), 5) for a in arrays):
             raise BadInputError("A trajectory needs at least one point, each with five joints.")
         if not all(np.isfinite(a).all() for a in (self.times, *arrays)):
@@ -45,25 +47,47 @@ class Trajectory:
             np.append(0.0, self.times),
             np.vstack([position, self.positions]),
             None if self.velocities is None else np.vstack([velocity, self.velocities]),
+            None if self.accelerations is None else np.vstack([np.zeros(5), self.accelerations]),
         )
 
     def slowed(self, pace: float) -> "Trajectory":
         """The same path at this share of the speed."""
         velocities = None if self.velocities is None else self.velocities * pace
-        return Trajectory(self.times / pace, self.positions, velocities)
+        accelerations = None if self.accelerations is None else self.accelerations * pace**2
+        return Trajectory(self.times / pace, self.positions, velocities, accelerations)
 
     def at(self, time: float) -> Array:
         """The position; outside the trajectory's span, that of its nearer end."""
         after = int(np.searchsorted(self.times, time, side="right"))
         if after in (0, len(self.times)):
             return np.asarray(self.positions[min(after, len(self.times) - 1)])
-        span = self.times[after] - self.times[after - 1]
-        s = (time - self.times[after - 1]) / span
-        start, end = self.positions[after - 1], self.positions[after]
+        return self._between(after, time - self.times[after - 1])
+
+    def sample(self, times: Array) -> Array:
+        """A row of `at` for each time."""
+        if len(self.times) == 1:
+            return np.repeat(self.positions, len(times), axis=0)
+        times = times.clip(self.times[0], self.times[-1])
+        after = np.searchsorted(self.times, times, side="right").clip(max=len(self.times) - 1)
+        return self._between(after, (times - self.times[after - 1])[:, None])
+
+    def _between(self, after: int | NDArray[np.intp], elapsed: float | Array) -> Array:
+        span = (self.times[after] - self.times[after - 1])[..., None]
+        s, start, end = elapsed / span, self.positions[after - 1], self.positions[after]
         if self.velocities is None:
             return np.asarray(start + s * (end - start))
-        lean = (1 - s) * self.velocities[after - 1] - s * self.velocities[after]
-        return np.asarray(start + s * s * (3 - 2 * s) * (end - start) + span * s * (1 - s) * lean)
+        first, last, way = (
+            self.velocities[after - 1] * span,
+            self.velocities[after] * span,
+            end - start,
+        )
+        cubic = start + s * s * (3 - 2 * s) * way + s * (1 - s) * ((1 - s) * first - s * last)
+        if self.accelerations is None:
+            return np.asarray(cubic)
+        # What the cubic's own accelerations lack at its two ends.
+        early = self.accelerations[after - 1] * span**2 - (6 * way - 4 * first - 2 * last)
+        late = self.accelerations[after] * span**2 + (6 * way - 2 * first - 4 * last)
+        return np.asarray(cubic + (s * (1 - s)) ** 2 * ((1 - s) * early + s * late) / 2)
 
 
 def through(

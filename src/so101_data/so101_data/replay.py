@@ -14,10 +14,10 @@ from so101_data.reader import Dataset
 from so101_data.teleop import APPROACH_PACE
 from so101_data.units import Units, to_ticks
 from so101_hardware import sts3215 as sts
-from so101_hardware.arm_control import LARGEST_STEP
 from so101_hardware.calibration import Calibration
 from so101_hardware.direct import DirectArm
 from so101_hardware.driver import Driver, steering_period
+from so101_hardware.guard.preview import LARGEST_STEP
 
 _BEYOND_RANGE = 170
 """Ticks. A leader goes up to about 15 degrees farther than its follower."""

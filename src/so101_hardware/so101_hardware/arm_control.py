@@ -16,19 +16,25 @@ import math
 import numpy as np
 
 from so101_core.errors import (
-    BadInputError,
     BlockedError,
     BusyError,
     CancelledError,
     CollisionError,
+    GoalToleranceError,
+    PathToleranceError,
     So101Error,
 )
 from so101_core.frames import Array
-from so101_core.joints import ARM_JOINTS
+from so101_core.joints import ARM_JOINTS, is_folded
+from so101_core.limits import Limit
 from so101_core.trajectory import Trajectory
 from so101_hardware import sts3215 as sts
+from so101_hardware.guard.guard import Form, Guard
 from so101_hardware.motion import Motion
+from so101_hardware.power import LASTING_DUTY
+from so101_hardware.setpoint import Setpoint
 from so101_hardware.softness import SoftLaw, Softness
+from so101_hardware.tolerances import Tolerances
 from so101_hardware.torques import TorqueModel, low_supply_advice
 from so101_hardware.trail import Mark, Trail
 
@@ -37,9 +43,6 @@ _ARRIVED = 0.015
 _GOAL_TOLERANCE = 0.17
 _PATH_TOLERANCE = 0.4
 _SETTLE_TIME, _GOAL_TIME = 0.25, 1.0
-
-LARGEST_STEP = 0.35
-"""Radians by which a command may outrun the speed limit, to be slowed down. More is refused."""
 
 _RAMP = 100 * sts.FASTEST_RAMP * sts.TICK  # rad/s^2
 _SENDING_TIME = 0.004  # s from a reading until its goal is in force, beyond the look-ahead
@@ -66,25 +69,26 @@ _TRIM_BELOW_SPEED = 0.8
 _OVERSHOOT_TIME = 0.4  # after a sudden halt. A trim that learned from it would set the arm swaying.
 _ENGAGE_TIME = 0.2
 _SURPLUS_TIME = 1.0  # in which the trim takes over again from a soft mode
-_LOOK_AHEAD = 0.02
 _HEADING_TIME = 0.1
 _BACKING_TIME, _BACKING_PAUSE = 0.3, 0.15
 _STUCK = 0.04
+_LIGHT_PRESS = 0.04  # rad that a trajectory may ask of a joint beyond a contact, as in setting down
+_PLAIN_LAG = 0.12  # s by which a servo trails a plain goal
+_LEAD_TIME = 0.1  # s of its own speed by which a plain goal may lead a joint, beyond a stalled one
+_MOST_LEAD = 0.36  # rad, which is inside the path's tolerance
 _NEAR_STOP = 0.17  # With its zero 8 deg off, a joint meets its own stop this far inside its range.
 
 
 class ArmControl:
-    def __init__(self, torques: TorqueModel, lower: Array, upper: Array, max_speed: float) -> None:
-        self.torques = torques
-        self._lower, self._upper = lower, upper
-        self._max_speed = max_speed
-        self.reference = np.zeros(5)
-        self._velocity = np.zeros(5)
+    def __init__(self, torques: TorqueModel, guard: Guard, max_speed: float) -> None:
+        self.torques, self.guard = torques, guard
+        self._setpoint = Setpoint(guard, max_speed)
+        self._tolerances: Tolerances | None = None
+        self._due, self._checked = 0.0, False
+        self.speed = np.zeros(5)
+        """As measured."""
         self._trim = np.zeros(5)
         self._handover, self._error, self._drift = np.zeros((3, 5))
-        self._trajectory: Trajectory | None = None
-        self._started = 0.0
-        self._pace = 1.0
         self.motion = Motion(done=True)
         self.halts = 0
         self._trim_pause = 0.0
@@ -104,6 +108,23 @@ class ArmControl:
         self.plain = self._was_plain = False
 
     @property
+    def reference(self) -> Array:
+        return self._setpoint.reference
+
+    @property
+    def wanted(self) -> Array:
+        """Where the reference would be without the guard."""
+        return self._setpoint.wanted
+
+    @property
+    def limit(self) -> Limit:
+        return self._setpoint.limit
+
+    @property
+    def _velocity(self) -> Array:
+        return self._setpoint.velocity
+
+    @property
     def moving(self) -> bool:
         return not self.motion.done
 
@@ -120,7 +141,7 @@ class ArmControl:
         held = stiffness * (self.goal - measured[:5])
         if not softness.bare:
             self.stiffen(measured)
-            self.reference = measured[:5].copy()
+            self._setpoint.put(measured[:5])
         self._soft = SoftLaw(softness, self.torques, measured, held)
         self.plain = self._was_plain = False
         self._trim, self._handover, self._surplus = np.zeros((3, 5))
@@ -140,10 +161,11 @@ class ArmControl:
 
     def clear_of_stops(self) -> Array:
         """The joints that cannot be running into their own ends."""
-        room = np.where(
-            self.heading > 0, self._upper - self.reference, self.reference - self._lower
-        )
-        return np.asarray(room > _NEAR_STOP)
+        return self._clear_of_stops(self.heading)
+
+    def _clear_of_stops(self, ways: Array) -> Array:
+        up, down = self.guard.upper - self.reference, self.reference - self.guard.lower
+        return np.asarray(np.where(ways > 0, up, down) > _NEAR_STOP)
 
     def untold_collision(self) -> CollisionError | None:
         """Once: the collision that ended a motion for which nobody waited."""
@@ -152,63 +174,46 @@ class ArmControl:
 
     def engage(self, measured: Array, goal: Array, stiffness: Array) -> None:
         """Take over from the goal that the servos have now, without a step."""
-        self.reference, self._trim = measured[:5].copy(), np.zeros(5)
+        self._setpoint.put(measured[:5])
+        self._trim = np.zeros(5)
         self.gravity = self.torques.gravity(measured)
         self.goal = goal[:5]
         self._handover = goal[:5] - self.reference - self.gravity / stiffness
         self._trail.clear()
 
-    def follow(self, trajectory: Trajectory, now: float, plain: bool = False) -> Motion:
+    def follow(
+        self,
+        trajectory: Trajectory,
+        now: float,
+        form: Form = Form.TRAJECTORY,
+        delay: float = 0.0,
+        tolerances: Tolerances | None = None,
+    ) -> Motion:
         """Nothing replaces backing off: a command meanwhile shares the fate of the one before."""
         self.refuse_if_guided()
-        if plain and self._soft is not None:
+        if form.plain and self._soft is not None:
             raise BusyError("The arm is soft. Make it stiff first, with 'so101 soft --off'.")
         if self.backing_off:
             return self.motion
         if collision := self.untold_collision():
             raise collision
-        for index, name in enumerate(ARM_JOINTS):
-            # A joint that rests outside its range may stay there or come in.
-            low = min(self._lower[index], self.reference[index]) - 0.05
-            high = max(self._upper[index], self.reference[index]) + 0.05
-            for angle in (
-                trajectory.positions[:, index].min(),
-                trajectory.positions[:, index].max(),
-            ):
-                if not low <= angle <= high:
-                    raise BadInputError(
-                        f"{name} cannot go to {angle:.3f} rad. Keep it between "
-                        f"{self._lower[index]:.3f} and {self._upper[index]:.3f}."
-                    )
-        self._refuse_jumps(trajectory)
+        if form.plain and not self.plain:
+            self._setpoint.put(self.goal)
+            self._trim = np.zeros(5)
+        self._setpoint.begin(trajectory, now, form, delay)
         self.motion.finish(CancelledError("A newer trajectory replaced this one."))
-        if plain and not self.plain:
-            self.reference, self._trim = self.goal.copy(), np.zeros(5)
-        self._trajectory = trajectory.starting_from(self.reference, self._velocity)
-        self.plain = plain
-        self._started, self.motion, self._pace = now, Motion(), 1.0
+        self.plain, self._checked, self.motion = form.plain, form is Form.TRAJECTORY, Motion()
+        self._tolerances, self._due = tolerances, now + delay + trajectory.duration
         return self.motion
 
-    def _refuse_jumps(self, trajectory: Trajectory) -> None:
-        """Also many small ones, which would add up to a lag that cuts the path's corners."""
-        steps = np.abs(np.diff(trajectory.positions, axis=0, prepend=[self.reference]))
-        excess = steps.cumsum(axis=0) - self._max_speed * trajectory.times[:, None]
-        lag = excess - np.minimum.accumulate(excess.clip(max=0))
-        point, joint = np.unravel_index(np.argmax(lag), lag.shape)
-        if lag[point, joint] > LARGEST_STEP:
-            raise BadInputError(
-                f"{ARM_JOINTS[joint]} would jump {lag[point, joint]:.2f} rad ahead of its speed "
-                f"limit at {trajectory.times[point]:.2f} s. "
-                f"Start from the present pose, and keep under {self._max_speed} rad/s."
-            )
-
     def postpone(self, seconds: float) -> None:
-        self._started += seconds
+        self._setpoint.postpone(seconds)
 
     def halt(self, reason: So101Error) -> None:
         if self._velocity.any():
             self._trim_pause = _OVERSHOOT_TIME
-        self._trajectory, self.halts = None, self.halts + 1
+        self._setpoint.end()
+        self.halts += 1
         self._backing, self._untold, self.heading = None, None, np.zeros(5)
         self.motion.finish(reason)
 
@@ -222,16 +227,36 @@ class ArmControl:
     def back_off(self, collision: CollisionError, now: float, measured: Array) -> None:
         """Stop pushing, go back a little the way the arm came, and then end the motion."""
         mark = self._trail.way_back(measured[:5]) or Mark(measured[:5], measured[:5], np.zeros(5))
-        self.reference, self._trim = measured[:5] + mark.reference - mark.measured, mark.trim
+        if self.plain:
+            mark = Mark(mark.measured, mark.measured, np.zeros(5))
+        self.give_way(measured)
+        self._setpoint.put(measured[:5] + mark.reference - mark.measured)
         way = np.array([self.reference, mark.reference])
-        self._trajectory = Trajectory(np.array([0, _BACKING_TIME]), way, np.zeros((2, 5)))
-        self._started, self._backing, self.halts = now, (collision, mark), self.halts + 1
-        self._trim_pause, self._pace = _BACKING_TIME + _BACKING_PAUSE, 1.0
+        self._setpoint.retreat(Trajectory(np.array([0, _BACKING_TIME]), way, np.zeros((2, 5))), now)
+        self._trim, self._backing, self.halts = mark.trim, (collision, mark), self.halts + 1
+        self._trim_pause = _BACKING_TIME + _BACKING_PAUSE
 
     def give_way(self, measured: Array) -> None:
         """Hold where the arm is instead of pushing on."""
-        self.reference, self._trim = measured[:5].copy(), np.zeros(5)
-        self.plain = self._was_plain = False
+        self._setpoint.put(measured[:5])
+        self._trim, self.plain, self._was_plain = np.zeros(5), False, False
+
+    def let_go(self, measured: Array, off: Array, stiffness: Array) -> None:
+        """Of a contact. A plain goal goes to where the servos just bear the arm's weight."""
+        self._setpoint.let_go(measured[:5] + (self.gravity / stiffness if self.plain else off))
+        self._trim = self._trim * (off * self._trim >= 0)
+
+    def pressed_joint(self, measured: Array, ways: Array) -> int | None:
+        """One that has met something which its trajectory would take it through.
+
+        A folded arm may rest on itself, and a joint on its own stop.
+        """
+        if self._setpoint.form is not Form.TRAJECTORY:
+            return None
+        ahead = self._setpoint.farthest(ways)
+        beyond = ways * (ahead - measured[:5]) * self._clear_of_stops(ways)
+        resting = is_folded(measured) and is_folded(ahead)
+        return int(beyond.argmax()) if beyond.max() > _LIGHT_PRESS and not resting else None
 
     def update(
         self, now: float, dt: float, measured: Array, stiffness: Array, volts: float
@@ -239,9 +264,9 @@ class ArmControl:
         if self._backing is None:
             self._supervise(now, measured, volts)
             self._trail.extend(Mark(measured[:5], self.reference, self._trim), dt, self.moving)
-        elif now >= self._started + _BACKING_TIME + _BACKING_PAUSE:
+        elif self._setpoint.overtime(now) >= _BACKING_PAUSE:
             self._end_backing(*self._backing, measured)
-        acceleration = self._advance(now, dt)
+        acceleration = self._setpoint.advance(now, dt, self._ahead(measured[:5]))
         self.heading += (self._velocity - self.heading) * (dt / (_HEADING_TIME + dt))
         # Stretched out, the links double the motor's inertia. Left out, they overshoot by degrees.
         links = self.torques.model.link_inertias(self.reference) if acceleration.any() else 0.0
@@ -249,6 +274,10 @@ class ArmControl:
             volts
         ) * self._velocity
         if self.plain:
+            self.gravity = self.torques.gravity(measured)
+            stalled = self.torques.stall_torque(np.full(5, LASTING_DUTY), volts) / stiffness
+            lead = np.minimum(stalled + _LEAD_TIME * np.abs(self.speed), _MOST_LEAD)
+            self._setpoint.keep_within(measured[:5] - lead, measured[:5] + lead)
             self.goal, self._was_plain = self.reference, True
         elif self._soft is None:
             if self._was_plain:
@@ -261,11 +290,18 @@ class ArmControl:
             self.goal = self._soft_goal(self._soft, measured[:5], motion, stiffness)
         return self.goal
 
+    def _ahead(self, measured: Array) -> Array:
+        """How far the arm would still move if its reference stood still from now on."""
+        if not self.plain:
+            return self.reference - measured
+        faster = np.abs(self.heading) > np.abs(self.speed)
+        return _PLAIN_LAG * np.where(faster, self.heading, self.speed)
+
     def _soft_goal(self, law: SoftLaw, measured: Array, motion: Array, stiffness: Array) -> Array:
         soft = law.softness
         self.gravity = self.torques.gravity(self.reference if soft.bare else measured, soft.payload)
         if soft.guided:
-            self.reference = law.dragged(self.reference, measured, self.gravity, stiffness)
+            self._setpoint.put(law.dragged(self.reference, measured, self.gravity, stiffness))
         motion = motion + self._friction(self._velocity)
         torque = law.torque(self.reference - measured, self.gravity, motion, stiffness)
         return measured + torque / stiffness
@@ -274,11 +310,10 @@ class ArmControl:
         self.gravity = self.torques.gravity(self.reference)
         error = self.reference - measured
         self._trim_pause = max(0.0, self._trim_pause - dt)
-        learn = (
-            (not self._trim_pause)
-            & (np.abs(error) > sts.TICK)
-            & (np.abs(self._velocity) < _TRIM_BELOW_SPEED)
-        )
+        # On a surface, making up for lost ground would slam the motors across their gears' play.
+        eager = not (self._trim_pause or (self.limit is Limit.SLOWED and self.guard.near))
+        eager = eager & ~self.guard.closing
+        learn = eager & (np.abs(error) > sts.TICK) & (np.abs(self._velocity) < _TRIM_BELOW_SPEED)
         lifting = np.clip(self.gravity * _LIFTING_TRIM, -_MOST_LIFTING, _MOST_LIFTING)
         self._trim = np.clip(
             self._trim + learn * error * _TRIM_RATE * dt,
@@ -288,7 +323,7 @@ class ArmControl:
         if dt:
             self._drift += ((error - self._error) / dt - self._drift) * (dt / (_DRIFT_TIME + dt))
         self._error, coming = error, error + _ANTICIPATION * self._drift
-        off = (not self._trim_pause) * (coming - coming.clip(-_DEAD_BAND, _DEAD_BAND))
+        off = eager * (coming - coming.clip(-_DEAD_BAND, _DEAD_BAND))
         friction = self._friction(self._velocity + _CATCH_UP * off)
         torque = self.gravity + motion + friction + self._surplus
         self._surplus = self._surplus * math.exp(-dt / _SURPLUS_TIME)
@@ -303,12 +338,11 @@ class ArmControl:
 
     def _govern(self, dt: float, duties: Array) -> None:
         """A stream, which has no velocities, keeps its sender's time."""
-        timed = self._trajectory is not None and self._trajectory.velocities is not None
-        if timed and not self.backing_off:
+        if (setpoint := self._setpoint).timed and not self.backing_off:
             hardest = float(np.max(duties * np.sign(self._velocity)))
-            pace = self._pace + _PACE_RATE * dt * (_HARDEST_DUTY - hardest)
-            self._pace = min(1.0, max(_SLOWEST_PACE, pace))
-            self._started += dt * (1 - self._pace)
+            pace = setpoint.pace + _PACE_RATE * dt * (_HARDEST_DUTY - hardest)
+            setpoint.pace = min(1.0, max(_SLOWEST_PACE, pace))
+            setpoint.postpone(dt * (1 - setpoint.pace))
 
     def _friction(self, speed: Array) -> Array:
         shares = np.where(speed > 0, self.friction_shares[1], self.friction_shares[0])
@@ -317,51 +351,57 @@ class ArmControl:
 
     def _end_backing(self, collision: CollisionError, mark: Mark, measured: Array) -> None:
         short = measured[:5] - mark.measured
-        self.reference = np.where(np.abs(short) > _STUCK, measured[:5], self.reference)
+        self._setpoint.put(np.where(np.abs(short) > _STUCK, measured[:5], self.reference))
         self.halt(collision)
         self._trail.clear()
         self._untold = None if self.motion.awaited else collision
 
-    def _advance(self, now: float, dt: float) -> Array:
-        """Move the reference on, within the limits. Returns its acceleration."""
-        if self._trajectory is None:
-            self._velocity = np.zeros(5)
-            return np.zeros(5)
-        low, high = np.minimum(self._lower, self.reference), np.maximum(self._upper, self.reference)
-        here, soon, later = (
-            np.clip(
-                self._trajectory.at(now - self._started + n * _LOOK_AHEAD * self._pace), low, high
-            )
-            for n in range(3)
-        )
-        step = self._max_speed * dt
-        self.reference = self.reference + np.clip(here - self.reference, -step, step)
-        velocity = (soon - self.reference) / _LOOK_AHEAD
-        self._velocity = np.clip(velocity, -self._max_speed, self._max_speed)
-        if self._trajectory.velocities is None:
-            return np.zeros(5)
-        return np.asarray(np.clip((later - 2 * soon + here) / _LOOK_AHEAD**2, -15, 15))
-
     def _supervise(self, now: float, measured: Array, volts: float) -> None:
-        errors = np.abs(self.reference - measured[:5])
-        worst, allowed = int(np.argmax(errors)), _PATH_TOLERANCE
-        if self._trajectory is not None and not self._velocity.any():
-            overtime = now - self._started - self._trajectory.duration
+        setpoint = self._setpoint
+        # What the guard withholds from a stream is no fault of the arm's.
+        meant = setpoint.wanted if self._checked and self.moving else self.reference
+        errors = np.abs(meant - measured[:5])
+        worst, allowed, kind = int(np.argmax(errors)), _PATH_TOLERANCE, PathToleranceError
+        overtime = setpoint.overtime(now)
+        breach = self._breach(now, overtime, measured[:5])
+        if setpoint.at_rest(now):
             near = _GOAL_TOLERANCE if overtime >= _SETTLE_TIME else _ARRIVED
             near = near if self._soft is None else _PATH_TOLERANCE
-            if overtime >= 0 and errors[worst] <= near:
-                self._trajectory = None
+            if errors[worst] <= near and breach is None:
+                setpoint.end()
                 self.motion.finish()
             elif overtime > _GOAL_TIME:
-                allowed = _GOAL_TOLERANCE
+                allowed, kind = _GOAL_TOLERANCE, GoalToleranceError
         if errors[worst] > allowed:
             lifting = (self.reference[worst] - measured[worst]) * self.gravity[worst] > 0
             advice = low_supply_advice(worst, volts) if lifting else ""
             self.halt(
-                BlockedError(
+                kind(
                     f"{ARM_JOINTS[worst]} is {math.degrees(errors[worst]):.0f} deg from where it "
                     f"should be, and {math.degrees(allowed):.0f} are allowed. Clear whatever is in "
                     f"the arm's way, or lighten its load.{advice}"
                 )
             )
             self.give_way(measured)
+        elif isinstance(breach, PathToleranceError) or (breach and self._too_late(now, overtime)):
+            self.halt(breach)
+            self.give_way(measured)
+
+    def _breach(self, now: float, overtime: float, measured: Array) -> BlockedError | None:
+        """Of the goal's own tolerances."""
+        if (tolerances := self._tolerances) is None or not self.moving:
+            return None
+        errors = np.array([self.wanted - measured, self._velocity - self.speed])
+        if overtime >= 0:
+            return tolerances.off_goal(errors)
+        if self._too_late(now, overtime):
+            return GoalToleranceError(
+                f"The arm is {-overtime:.2f} s behind the trajectory, since it was slowed for a "
+                "servo's strength or by the guard. Loosen goal_time_tolerance."
+            )
+        return tolerances.off_path(errors)
+
+    def _too_late(self, now: float, overtime: float) -> bool:
+        if self._tolerances is None or self._tolerances.goal_time is None:
+            return overtime > _GOAL_TIME
+        return now - self._due > self._tolerances.goal_time

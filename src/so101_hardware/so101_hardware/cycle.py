@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from so101_core.frames import Array
+from so101_core.limits import Limit
 from so101_hardware.calibration import Calibration
 from so101_hardware.replies import Telemetry
 
@@ -17,3 +18,5 @@ class Cycle:
     gains: Array
     """The position loop's P, I and D registers, in three rows."""
     calibration: Calibration
+    limit: Limit = Limit.NONE
+    """How the guard held those goals back."""

@@ -4,6 +4,7 @@ from dataclasses import fields
 
 import numpy as np
 
+from so101_core.limits import Limit
 from so101_hardware.calibration import Calibration, JointCalibration
 from so101_hardware.cycle import Cycle
 from so101_hardware.replies import Telemetry
@@ -17,7 +18,7 @@ _CALIBRATION = tuple(field.name for field in fields(JointCalibration))
 
 
 def cycle_msg(cycle: Cycle) -> ServoCycle:
-    message = ServoCycle(header=convert.header(cycle.time))
+    message = ServoCycle(header=convert.header(cycle.time), limit=str(cycle.limit))
     names = (*Telemetry._fields, "goal", *_GAINS)
     columns = (*zip(*cycle.readings, strict=True), cycle.goals, *cycle.gains)
     for name, values in zip(names, columns, strict=True):
@@ -37,4 +38,5 @@ def cycle_from(message: ServoCycle) -> Cycle:
         message.goal.astype(float),
         np.array([getattr(message, name) for name in _GAINS], dtype=int),
         Calibration(tuple(JointCalibration(*row) for row in rows(_CALIBRATION))),
+        Limit(message.limit),
     )

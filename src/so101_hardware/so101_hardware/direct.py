@@ -8,6 +8,7 @@ import numpy as np
 from so101_core.errors import CancelledError, So101Error
 from so101_core.frames import Array
 from so101_core.joints import GRIPPER
+from so101_core.limits import Limit
 from so101_core.ports import Clock, Efforts, GripResult
 from so101_core.trajectory import Trajectory
 from so101_hardware.driver import PERIOD, Driver
@@ -41,6 +42,9 @@ class DirectArm:
     def joints_at(self, time: float) -> Array:
         self._driver.check()
         return self._driver.history.at(time)
+
+    def limit(self) -> Limit:
+        return self._driver.limit
 
     def follow(self, trajectory: Trajectory) -> None:
         self._wait(self._driver.follow(trajectory, awaited=True))

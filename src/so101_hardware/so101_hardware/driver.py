@@ -15,8 +15,9 @@ from so101_core.config import Config
 from so101_core.errors import BusLostError, BusyError, CollisionError, ServoFaultError, So101Error
 from so101_core.frames import Array
 from so101_core.history import JointHistory
-from so101_core.joints import GRIPPER, ROLL
+from so101_core.joints import ARM_JOINTS, GRIPPER, ROLL
 from so101_core.kinematics import ROLL_SEAM, ArmModel
+from so101_core.limits import Limit
 from so101_core.paths import PathPlanner
 from so101_core.trajectory import Trajectory
 from so101_hardware import parking
@@ -28,20 +29,25 @@ from so101_hardware.cycle import Cycle
 from so101_hardware.dynamics_file import Dynamics, stored_dynamics
 from so101_hardware.effort import EffortObserver
 from so101_hardware.gripper_control import GripperControl
+from so101_hardware.guard.guard import Form, Guard
 from so101_hardware.identify import Expectation, identify
 from so101_hardware.monitor import Monitor
 from so101_hardware.motion import Motion
-from so101_hardware.power import LASTING_DUTY, Power, by_id, is_limp
+from so101_hardware.power import Power, by_id, is_limp
 from so101_hardware.seam import require_roll_within_travel
 from so101_hardware.softness import Softness
+from so101_hardware.tolerances import Tolerances
 from so101_hardware.torques import TorqueModel
 
 RATE = 100
 PERIOD = 1 / RATE
 
 _RETRY_PERIOD = 0.5
-_LEAD_TIME, _MOST_LEAD = 0.1, 0.36
 _SLOWEST_STEERING = 20
+_LONGEST_STREAMED = 0.3  # s; a command that ends sooner, with nobody waiting, is part of a stream
+_PAST_RANGE = 0.1  # rad; a leader's own travel may be this much longer
+_HARD_HIT = 3.0  # N beyond arm.collision_force, under plain goals, which handle things on purpose
+_JAW_FRICTION = 0.25  # N*m under which a stiff gear may not turn the jaw at all
 _ROLL_HINT = "If that was the wrist's own stop, its zero is off: run 'so101 align'."
 _ANY_ARM = Expectation()
 
@@ -98,6 +104,7 @@ class Driver:
         self._retry_at = now
         self._goals = self.monitor.ticks()
         self._gains: Array | None = None
+        self._clipped = Limit.NONE
         self.on_cycle: Callable[[], None] = lambda: None
         """Called after each tick in which the arm is driven or lies parked."""
         present = [servo.id for servo in self.monitor.servos if not servo.silent(now)]
@@ -125,6 +132,12 @@ class Driver:
         """The gains are on their way into or out of a soft mode."""
         return self._engaged and self._power.retuning
 
+    @property
+    def limit(self) -> Limit:
+        """How the guard holds the present command back."""
+        steered = self.arm.plain and self.arm.moving
+        return self.arm.limit or (self._clipped if steered else Limit.NONE)
+
     def joints(self) -> Array:
         """As measured, with the alignment's correction."""
         return self.aligned(self.monitor.ticks())
@@ -138,7 +151,7 @@ class Driver:
         gains[0, :5] = self._power.gains
         readings = [servo.telemetry for servo in self.monitor.servos]
         goals = self._goals if self._engaged else self.monitor.ticks()
-        return Cycle(self._now, readings, goals, gains, self.calibration)
+        return Cycle(self._now, readings, goals, gains, self.calibration, self.limit)
 
     def aligned(self, ticks: Array) -> Array:
         """The six angles that these ticks stand for, in the arm's present pose."""
@@ -161,27 +174,40 @@ class Driver:
             raise BusyError("The arm is being parked or examined. Wait for that to end.")
 
     @_atomic
-    def follow(self, trajectory: Trajectory, delay: float = 0.0, awaited: bool = False) -> Motion:
+    def follow(
+        self,
+        trajectory: Trajectory,
+        delay: float = 0.0,
+        awaited: bool = False,
+        tolerances: Tolerances | None = None,
+    ) -> Motion:
         self.check()
-        motion = self.arm.follow(trajectory, self._now + delay)
+        streamed = not awaited and delay + trajectory.duration <= _LONGEST_STREAMED
+        form = Form.STREAM if streamed else Form.TRAJECTORY
+        motion = self.arm.follow(trajectory, self._now, form, delay, tolerances)
         motion.awaited |= awaited
         return motion
 
     @_atomic
-    def steer(self, ticks: Array, seconds: float) -> Motion:
+    def steer(self, ticks: Array, seconds: float, policy: bool = False) -> Motion:
         """Take the servos' goals to these within so long, with nothing fed forward.
 
-        For teleoperation, replay and policies. The limits of range, speed and grip still hold,
-        and the goal of a joint that is held up waits for it.
+        For teleoperation, replay and policies. The goal of a joint that is held up waits for it.
         """
         self.check()
-        angles, here = self.within_range(self.aligned(ticks)), self.joints()[:5]
-        stalled = LASTING_DUTY / (sts.DUTY_PER_RADIAN * self._config.arm.p_gain)
-        lead = np.minimum(stalled + _LEAD_TIME * np.abs(self.monitor.speeds()[:5]), _MOST_LEAD)
-        step, last = self._config.arm.max_speed * seconds, self.arm.goal
-        goal = np.clip(np.clip(angles[:5], here - lead, here + lead), last - step, last + step)
-        motion = self.arm.follow(Trajectory(np.array([seconds]), goal[None]), self._now, plain=True)
+        angles = self.within_range(asked := self.aligned(ticks))
+        step = self._config.arm.max_speed * seconds
+        last = self.arm.wanted if self.arm.plain and self.arm.moving else self.arm.goal
+        goal = np.clip(angles[:5], last - step, last + step)
+        way, form = (
+            Trajectory(np.array([seconds]), goal[None]),
+            Form.POLICY if policy else Form.PLAIN,
+        )
+        motion = self.arm.follow(way, self._now, form)
         self.gripper.move(float(angles[GRIPPER]))
+        self._clipped = Limit.SPEED if np.any(goal != angles[:5]) else Limit.NONE
+        if np.abs(asked - angles)[:5].max() > _PAST_RANGE:
+            self._clipped = Limit.RANGE
         return motion
 
     @_atomic
@@ -324,7 +350,9 @@ class Driver:
             stops = -ROLL_SEAM, ROLL_SEAM
         lower[ROLL], upper[ROLL] = max(lower[ROLL], stops[0]), min(upper[ROLL], stops[1])
         self._range = lower, upper
-        self.arm = ArmControl(TorqueModel(self._model), lower[:5], upper[:5], arm.max_speed)
+        self.guard = Guard(model, aligned.config(config), aligned.fitted, lower[:5], upper[:5])
+        self.guard.observe(self.joints(), 0.0)
+        self.arm = ArmControl(TorqueModel(self._model), self.guard, arm.max_speed)
         fits = self._expectation.fits if self._expectation.with_dynamics else None
         self.use(stored_dynamics(fits, calibration.identity))
         self.gripper = GripperControl(lower[GRIPPER], upper[GRIPPER], arm.grip_effort)
@@ -390,20 +418,42 @@ class Driver:
         arm, monitor, sign = self.arm, self.monitor, self.map.sign[:5]
         duties, speeds = sign * monitor.duties()[:5], sign * monitor.speeds()[:5]
         self.effort.update(dt, duties, monitor.volts(), speeds, arm.gravity)
-        arm.friction_shares = self.effort.friction_shares
-        wary = not arm.plain and (arm.softness is None or arm.softness.wary)
-        watching = arm.moving and not arm.backing_off and wary
-        if watching and (
-            collision := self.effort.collision(joints, arm.heading, arm.clear_of_stops())
-        ):
+        arm.friction_shares, arm.speed = self.effort.friction_shares, speeds
+        if arm.backing_off:
+            return
+        off = None
+        if arm.softness is None:
+            torques, volts = arm.torques, monitor.volts()
+            spare = torques.stall_torque(duties, volts) - torques.damping(volts) * speeds
+            off = self.guard.feel(dt, torques, spare, arm.heading, arm.gravity)
+        if collision := self._collision(joints, off):
             if collision.joint == ROLL and not self.alignment.fitted:
                 collision = CollisionError(f"{collision} {_ROLL_HINT}")
             arm.back_off(collision, self._now, joints)
+        elif off is not None:
+            arm.let_go(joints, off, self._stiffness())
+
+    def _collision(self, joints: Array, off: Array | None) -> CollisionError | None:
+        arm = self.arm
+        if not (arm.moving and self._config.arm.collision_force):
+            return None
+        if arm.softness is not None and not arm.softness.wary:
+            return None
+        if off is not None and (joint := arm.pressed_joint(joints, -np.sign(off))) is not None:
+            return CollisionError(
+                f"{ARM_JOINTS[joint]} has met something, such as the table or the arm itself. The "
+                "arm has backed off. Clear its way, or raise arm.contact_force to let it push.",
+                joint,
+            )
+        return self.effort.collision(
+            joints, arm.heading, arm.clear_of_stops(), _HARD_HIT * arm.plain
+        )
 
     def _command(self, dt: float) -> None:
         self._power.ease_gains(dt)
         joints, stiffness = self.joints(), self._stiffness()
         jaw_stiffness = sts.stiffness(self._config.arm.p_gain, self.monitor.volts())
+        self.guard.observe(joints, dt)
         if self._power.weak:
             self.arm.postpone(dt)
         elif dt:
@@ -412,6 +462,11 @@ class Driver:
             self.arm.update(self._now, dt, joints, stiffness, self.monitor.volts()),
             self.gripper.update(self._now, joints[GRIPPER], jaw_stiffness, self._config.arm.p_gain),
         )
+        if goals[GRIPPER] > joints[GRIPPER]:
+            drag = sts.motor(self.monitor.volts()).back_emf * self.guard.opening_speed()
+            goals[GRIPPER] = min(
+                goals[GRIPPER], joints[GRIPPER] + (_JAW_FRICTION + drag) / jaw_stiffness
+            )
         self._goals = self.map.ticks(goals - self._correction)
         self._bus.send(sts.GOAL_POSITION, by_id(self._goals))
         self._power.ease_in(dt)

@@ -71,6 +71,11 @@ class States:
         fault, identity = str(driver.fault or ""), driver.calibration.identity
         self._servo_states.publish(
             ServoStates(
-                header=header, servos=states, mover=mover, fault=fault, calibration=identity
+                header=header,
+                servos=states,
+                mover=mover,
+                fault=fault,
+                calibration=identity,
+                limit=str(driver.limit),
             )
         )

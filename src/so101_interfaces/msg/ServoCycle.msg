@@ -5,6 +5,8 @@ std_msgs/Header header
 # Ticks as read, and as then written, feed-forward included.
 int16[6] position
 int16[6] goal
+# How the guard held those goals back, as in ServoStates.
+string limit
 # Ticks a second.
 int16[6] velocity
 # PWM duty from -1 to 1, positive toward more ticks; amperes, volts, degrees Celsius; alarm bits.

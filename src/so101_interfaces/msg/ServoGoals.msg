@@ -1,5 +1,5 @@
-# Plain goals for the servos, as a policy gives them: nothing is fed forward. The driver's limits
-# of range, speed and grip hold.
+# Plain goals for the servos, as a policy gives them: nothing is fed forward. The driver's guard
+# holds, and keeps an aligned arm arm.policy_clearance above the table.
 
 # frame_id holds the claim's token.
 std_msgs/Header header

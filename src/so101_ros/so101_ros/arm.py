@@ -16,6 +16,7 @@ from so101_core.frames import Array
 from so101_core.history import JointHistory
 from so101_core.job import JobClock, wait_for
 from so101_core.joints import GRIPPER, JOINTS
+from so101_core.limits import Limit
 from so101_core.ports import Efforts, GripResult
 from so101_core.trajectory import Trajectory
 from so101_interfaces.msg import ServoStates
@@ -93,6 +94,10 @@ class RosArm:
     def joints_at(self, time: float) -> Array:
         self.joints()
         return self._client.history.at(time)
+
+    def limit(self) -> Limit:
+        states = self._client.servos
+        return Limit.NONE if states is None else Limit(states.limit)
 
     def follow(self, trajectory: Trajectory) -> None:
         goal = FollowJointTrajectory.Goal(trajectory=convert.trajectory_msg(trajectory, self.token))

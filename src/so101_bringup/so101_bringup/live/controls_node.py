@@ -57,7 +57,7 @@ class GraphControls:
             servos = self._arm.servos.servos if self._arm.servos else ()
             lags = {servo.name: servo.tracking_error for servo in servos}
             lag = np.clip([lags.get(name, 0.0) for name in JOINTS], -_MOST_LAG, _MOST_LAG)
-            limits = self._paths(), config.table.height, config.arm.speed
+            limits = self._paths().model, config.arm.speed
             return Account(message=Jog(arm, job, *limits, arm.joints() + lag).run(wishes))
 
     def stop(self) -> None:

@@ -1,4 +1,4 @@
-"""Walks the arm toward where a slider or the dragged tool points, as far as the way is clear."""
+"""Walks the arm toward where a slider or the dragged tool points, as far as the guard lets it."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -9,27 +9,25 @@ from so101_bringup.live.orders import Reach, Turn
 from so101_core import ik
 from so101_core.frames import Array
 from so101_core.joints import GRIPPER, ROLL
-from so101_core.paths import PathPlanner
+from so101_core.kinematics import ArmModel
 from so101_core.ports import Arm, Clock
 from so101_core.trajectory import Trajectory
 
-SPEED, _ACCELERATION = 0.8, 3.0
-_PERIOD = 0.04
-_CHECK_STEP = 0.02
+SPEED = 0.8  # rad/s
+_ACCELERATION = 3.0  # rad/s^2
+_PERIOD = 0.04  # s
 _LIMIT_MARGIN = 0.09
-"""The true stops may come this much before the measured ones."""
-_CLEARANCE = 0.005
-_LINGER, _STILL = 0.7, 0.01
+"""Radians by which the true stops may come before the measured ones."""
+_MOST_LEAD = 0.08  # rad that a command runs ahead of an arm which the guard holds back
+_LINGER = 0.7  # s of stillness that end a jog
+_STILL = 0.01  # rad of the jaw
 
 
 class Jog:
-    def __init__(
-        self, arm: Arm, clock: Clock, paths: PathPlanner, table: float, speed: float, start: Array
-    ) -> None:
+    def __init__(self, arm: Arm, clock: Clock, model: ArmModel, speed: float, start: Array) -> None:
         """`start` is where the driver wants the six joints now."""
-        self._arm, self._clock, self._paths = arm, clock, paths
-        self._floor, self._top_speed = table + _CLEARANCE, min(SPEED, speed)
-        self._model = model = paths.model
+        self._arm, self._clock, self._model = arm, clock, model
+        self._top_speed = min(SPEED, speed)
         self._command = start.clip(model.lower, model.upper)
         self._goal, self._velocity = self._command.copy(), np.zeros(GRIPPER)
         self._pitch = model.pitch(start)
@@ -49,50 +47,40 @@ class Jog:
         return self._hindrance or "The arm holds its pose."
 
     def _aim(self, wish: Turn | Reach) -> None:
-        model, wanted = self._model, self._goal.copy()
+        model, goal, self._hindrance = self._model, self._goal, ""
         if isinstance(wish, Reach):
-            target = ik.ToolTarget(np.array(wish.position), self._pitch, wanted[ROLL], np.zeros(3))
+            target = ik.ToolTarget(np.array(wish.position), self._pitch, goal[ROLL], np.zeros(3))
             limits = ik.Limits.of(model, _LIMIT_MARGIN)
-            wanted[:GRIPPER] = ik.nearest(model, target, limits, self._command)
-        else:
-            margin = _LIMIT_MARGIN * (wish.joint != GRIPPER)
-            ends = model.lower[wish.joint] + margin, model.upper[wish.joint] - margin
-            wanted[wish.joint] = np.clip(wish.angle, *ends)
-            self._pitch = model.pitch(wanted)
-        self._goal = self._farthest_clear(wanted)
-        if isinstance(wish, Turn) and wish.joint == GRIPPER:
-            self._arm.start_grip(float(self._goal[GRIPPER]))
-            self._command[GRIPPER] = self._goal[GRIPPER]
-
-    def _farthest_clear(self, wanted: Array) -> Array:
-        """On the straight way there. An arm that touches something may only leave that touch."""
-        collisions, start, self._hindrance = self._paths.collisions, self._command, ""
-        count = 1 + math.ceil(np.abs(wanted - start).max() / _CHECK_STEP)
-        reached, lowest = start.copy(), collisions.lowest(start)[0]
-        touch = leaving = collisions.objection(start, self._floor)
-        for index, q in enumerate(np.linspace(start, wanted, count)):
-            if (objection := collisions.objection(q, self._floor)) is None:
-                reached, leaving = q, None
-                continue
-            sinks = collisions.lowest(q)[0] < min(lowest, self._floor) - 1e-4
-            if not leaving or sinks or index * _CHECK_STEP > _LIMIT_MARGIN * 2:
-                self._hindrance = f"The arm goes no farther: {objection}."
-                break
-        if leaving:
-            self._hindrance = f"The arm cannot move that way: {touch}. Press Home."
-        return reached
+            goal[:GRIPPER] = ik.nearest(model, target, limits, self._command)
+            return
+        margin = _LIMIT_MARGIN * (wish.joint != GRIPPER)
+        ends = model.lower[wish.joint] + margin, model.upper[wish.joint] - margin
+        goal[wish.joint] = np.clip(wish.angle, *ends)
+        self._pitch = model.pitch(goal)
+        if goal[wish.joint] != wish.angle and margin:
+            self._hindrance = "The arm goes no farther: the joint is near the end of its range."
+        if wish.joint == GRIPPER:
+            self._arm.start_grip(float(goal[GRIPPER]))
 
     def _step(self) -> bool:
         """Whether there was a way to go."""
+        limit, here = self._arm.limit(), self._arm.joints()[:GRIPPER]
+        behind = bool(limit) and np.abs(self._command[:GRIPPER] - here).max() > _MOST_LEAD
+        if limit.holds:
+            self._hindrance = f"The arm goes no farther: it is {limit.phrase}."
+            if behind:
+                self._command[:GRIPPER] = self._goal[:GRIPPER] = here
         way = (self._goal - self._command)[:GRIPPER]
-        if (distance := float(np.abs(way).max())) < 1e-6:
+        if (distance := float(np.abs(way).max())) < 1e-6 or behind:
             self._velocity[:] = 0
-            return False
-        heading = way / distance
-        carried = max(0.0, float(self._velocity @ heading / (heading @ heading)))
-        braking = math.sqrt(2 * _ACCELERATION * distance)
-        speed = min(self._top_speed, carried + _ACCELERATION * _PERIOD, braking, distance / _PERIOD)
-        self._velocity = speed * heading
+            if not (behind and limit.holds):
+                return bool(limit) and not limit.holds
+        else:
+            heading = way / distance
+            carried = max(0.0, float(self._velocity @ heading / (heading @ heading)))
+            braking, faster = math.sqrt(2 * _ACCELERATION * distance), _ACCELERATION * _PERIOD
+            speed = min(self._top_speed, carried + faster, braking, distance / _PERIOD)
+            self._velocity = speed * heading
         self._command[:GRIPPER] += self._velocity * _PERIOD
         self._arm.stream(Trajectory(np.array([2 * _PERIOD]), self._command[None, :GRIPPER].copy()))
         return True

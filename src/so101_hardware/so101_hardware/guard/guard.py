@@ -1,0 +1,195 @@
+"""The guard as the driver sees it: checks beforehand, and limits in each cycle."""
+
+import math
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from so101_core.config import Config
+from so101_core.frames import Array, length
+from so101_core.joints import GRIPPER
+from so101_core.kinematics import ArmModel
+from so101_core.limits import Limit
+from so101_core.trajectory import Trajectory
+from so101_hardware.guard import damper, preview
+from so101_hardware.guard.contact import Contact
+from so101_hardware.guard.surroundings import Surroundings
+from so101_hardware.torques import TorqueModel
+
+# A touch is hardest when the motor has crossed its gear's free play, and its force goes with the
+# motor's speed. So these are rad/s, of a joint that closes a gap on its own.
+_CRAWL = 0.14  # slow enough for a light blow, and fast enough to feel it soon
+_ALIGNED_CRAWL = 0.08  # its band is thin, so it can afford less
+_CREEP = 0.025  # of an aligned arm's plain goals, where its model has them touch already
+_SHORTEST_LEVER = 0.06  # m; the hand is about that wide
+_SURFACE = 0.001  # m from a surface at which an aligned arm is held
+_STILL_CLOSING = 0.002  # m/s under which a gap is held, and not just slowed
+_LIFT_OFF = 0.008  # rad by which the arm keeps off what it has touched
+_LEFT = 0.01  # m from what it has touched, at which the arm has left it
+_SLOPE = 0.2  # by which it rises as it slides, since the surface may be tilted, and gears stick
+_HIGHEST = 0.008  # m that it rises so
+_SLID = 0.015  # m along it, after which the touch is sought anew once the arm has come to rest
+_AT_REST = 0.3  # s in which the fingertips have moved less than _STIRRING
+_STIRRING = 0.003  # m
+
+
+class Form(Enum):
+    TRAJECTORY = auto()
+    """Known beforehand, and checked whole. The guard slows its clock, so that it keeps its path."""
+    STREAM = auto()
+    """It keeps its sender's time, and slides along what is in its way."""
+    PLAIN = auto()
+    """A stream of the servos' own goals."""
+    POLICY = auto()
+    """The same, kept arm.policy_clearance above the table."""
+
+    @property
+    def plain(self) -> bool:
+        return self in (Form.PLAIN, Form.POLICY)
+
+
+class _Touch(NamedTuple):
+    fingertips: Array
+    floors: Array
+    """For each gap that may be the one that has closed, the least that it is to be."""
+    ways: Array
+    """If it was none of those, the signs of the ways in which joints are held up."""
+
+
+class Guard:
+    def __init__(
+        self, model: ArmModel, config: Config, aligned: bool, lower: Array, upper: Array
+    ) -> None:
+        """The model and the configuration have the alignment applied, if there is one."""
+        arm = config.arm
+        self._max_speed, self.lower, self.upper = arm.max_speed, lower, upper
+        self.surroundings = Surroundings(model, config.table, aligned)
+        self._contact = Contact(max(arm.contact_force, arm.collision_force))
+        self._crawl = _ALIGNED_CRAWL if aligned else _CRAWL
+        self._policy_floors = np.full(self.surroundings.model.rows, -math.inf)
+        if aligned:
+            self._policy_floors[self.surroundings.model.table_rows] = arm.policy_clearance
+        self._measured = np.zeros(6)
+        self.closing = np.zeros(GRIPPER, dtype=bool)
+        """The joints that are closing a gap within its band."""
+        self._touch: _Touch | None = None
+        self._slid, self._rest = 0.0, (np.zeros(3), 0.0)
+
+    @property
+    def near(self) -> bool:
+        """Whether the arm may touch something at any moment."""
+        return bool(self.surroundings.room.min() < 0)
+
+    def check(self, trajectory: Trajectory, start: Array, since: float, whole: bool) -> None:
+        """Raises GuardError. The arm sets out from `start`, `since` seconds into the trajectory.
+
+        Unless it is checked `whole`, it is left to `step` to keep it clear.
+        """
+        times, poses = preview.sampled(trajectory, since)
+        preview.require_in_range(times, poses, start, self.lower, self.upper)
+        preview.require_no_jump(times, poses, start, self._max_speed)
+        if whole:
+            preview.require_short_enough(poses)
+            poses = np.insert(np.vstack([start, poses]), GRIPPER, self._measured[GRIPPER], axis=1)
+            preview.require_clear(self.surroundings, np.append(times[0], times), poses)
+
+    def observe(self, measured: Array, dt: float) -> None:
+        self._measured, around = measured, self.surroundings
+        around.update(measured)
+        if (touch := self._touch) is not None:
+            tips = around.fingertips
+            self._slid = length(tips - touch.fingertips)
+            place, since = self._rest
+            self._rest = (place, since + dt) if length(tips - place) < _STIRRING else (tips, 0.0)
+            left = (
+                not touch.ways.any() and (around.gaps - touch.floors).min() > _LEFT + self._rise()
+            )
+            if left or (self._slid > _SLID and (touch.ways.any() or since > _AT_REST)):
+                self._touch = None
+
+    def step(self, step: Array, dt: float, ahead: Array, form: Form) -> tuple[Array, Limit]:
+        """What is allowed of this step of the reference. The arm is yet to move by `ahead`."""
+        around, limit = self.surroundings, Limit.NONE
+        if (touch := self._touch) is not None and touch.ways.any():
+            if (held := touch.ways * step > 0).any():
+                step, limit = step * ~held, Limit.CONTACT
+            elif (touch.ways * step < 0).any():
+                self._touch = None
+        gradients = around.gradients[:, :GRIPPER]
+        coming = np.minimum(gradients @ ahead, 0)
+        free = self._speeds(around.room + coming) * dt
+        # Sliding would bend a way that only needs time, so slowing down comes first.
+        if (share := float((-(gradients @ step) / free).max())) > 1:
+            step, limit = step / share, limit or Limit.SLOWED
+        walls, touched = self._wall_speeds(around.gaps + coming, form)
+        allowed = np.minimum(free, np.minimum(walls, touched) * dt)
+        if (beyond := -(gradients @ step) - allowed > 1e-9).any():
+            row = int(np.argmin(np.where(beyond, allowed, np.inf)))
+            if touched[row] < walls[row]:
+                limit = Limit.CONTACT
+            elif walls[row] < _STILL_CLOSING + _CREEP * around.levers[row] * form.plain:
+                limit = Limit.TABLE if row < around.model.table_rows.stop else Limit.BODY
+            if form is Form.TRAJECTORY and not limit.holds:
+                step = step * float((allowed[beyond] / -(gradients[beyond] @ step)).min())
+            else:
+                near = allowed < around.levers * 2 * self._max_speed * dt
+                step = damper.slid(step, gradients[near], allowed[near], around.jacobian)
+            limit = limit or Limit.SLOWED
+        # Each gear sticks for a while when it sets out, so the others may act without it.
+        if (share := float((np.maximum(-gradients * step, 0) @ np.ones(5) / free).max())) > 1:
+            step, limit = step / share, limit or Limit.SLOWED
+        return step, limit
+
+    def opening_speed(self) -> float:
+        """Radians a second at which the jaw may open."""
+        around = self.surroundings
+        rates = -around.gradients[:, GRIPPER] / self._speeds(around.room)
+        return 1 / max(float(rates.max()), 1e-3)
+
+    def feel(
+        self, dt: float, torques: TorqueModel, torque: Array, heading: Array, gravity: Array
+    ) -> Array | None:
+        """At a new contact, the step that lifts the arm off it. `step` then keeps it off.
+
+        `torque` is each motor's, less what its speed takes. `heading` is its reference's speed.
+        """
+        around, way = self.surroundings, np.sign(heading)
+        self._contact.update(dt, self._measured[:GRIPPER], torque, heading)
+        band = around.room < 0
+        gradients = around.gradients[band, :GRIPPER]
+        reach = (-gradients * way).max(axis=0, initial=0)
+        closes = reach > _SHORTEST_LEVER / 2
+        self.closing = closes & (np.abs(heading) > _CREEP)
+        levers = np.where(closes, np.minimum(around.joint_levers, reach), around.joint_levers)
+        ways = self._contact.felt(torques, gravity, levers.clip(_SHORTEST_LEVER), way * closes)
+        if not ways.any():
+            return None
+        self._contact.forget()
+        band[band] = (-gradients * ways).max(axis=1) > _SHORTEST_LEVER / 2
+        floors = np.where(band, around.gaps + _LIFT_OFF * around.levers, -np.inf)
+        self._touch = _Touch(around.fingertips, floors, ways * (not band.any()))
+        return np.asarray(-_LIFT_OFF * ways)
+
+    def forget_touch(self) -> None:
+        self._touch = None
+
+    def _speeds(self, room: Array) -> Array:
+        crawl = self._crawl * self.surroundings.levers.clip(_SHORTEST_LEVER)
+        return np.asarray(crawl + damper.braking_speeds(room))
+
+    def _wall_speeds(self, gaps: Array, form: Form) -> tuple[Array, Array]:
+        """How fast each gap may shrink: by the model, and by what the arm has touched."""
+        around = self.surroundings
+        speeds = damper.wall_speeds(gaps - around.walls(self._measured))
+        if around.aligned:
+            creep = _CREEP * around.levers * form.plain
+            speeds = np.minimum(speeds, np.maximum(damper.wall_speeds(gaps - _SURFACE), creep))
+        if form is Form.POLICY:
+            speeds = np.minimum(speeds, damper.wall_speeds(gaps - self._policy_floors))
+        if self._touch is None:
+            return speeds, np.full(len(gaps), np.inf)
+        return speeds, damper.wall_speeds(gaps - self._touch.floors - self._rise())
+
+    def _rise(self) -> float:
+        return min(_SLOPE * max(0.0, self._slid - _STIRRING), _HIGHEST)
