@@ -1,5 +1,6 @@
 """`so101 twin --link`, used through a real pseudo-terminal by the stock SDK and by our verbs."""
 
+import errno
 import json
 import os
 import pty
@@ -14,6 +15,7 @@ import numpy as np
 import pytest
 import scservo_sdk as sdk
 import serial
+from test_exclusive_port import opening_status
 
 from so101_core.errors import BusLostError, BusyError
 from so101_core.job import WallClock
@@ -218,3 +220,33 @@ def test_in_a_terminal_the_doctor_asks_and_waits(tmp_path):
     for end in (keyboard, terminal):
         os.close(end)
     assert "Swap the cable from the wrist_roll servo" in found["next_step"]
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root gets past the kernel")
+def test_the_arm_holds_while_a_program_of_roots_has_the_port(tmp_path, config):
+    with twin(tmp_path / "arm") as link:
+        bus = ServoBus(SerialLink(str(link), 1_000_000))
+        with closing(Driver(bus, load_model(), config, time.monotonic())) as driver:
+            clock = DrivingClock(WallClock(), driver)
+            with serial.Serial(str(link), 1_000_000):
+                until(lambda: driver.fault is not None, clock)
+                with pytest.raises(BusLostError, match="was opened by another program"):
+                    driver.check()
+            until(lambda: driver.fault is None, clock)
+            assert not DirectArm(driver, clock).grip(0.6).stalled
+
+
+def test_the_twins_port_is_free_again_after_its_driver_is_killed(tmp_path):
+    script = (
+        "import sys; from so101_hardware.link import SerialLink; "
+        "link = SerialLink(sys.argv[1], 1000000); print(); input()"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with twin(tmp_path / "arm") as link:
+        link.chmod(0o666)
+        with subprocess.Popen([sys.executable, "-u", "-c", script, link], **pipes) as driver:
+            driver.stdout.readline()
+            time.sleep(0.2)  # The twin has looked by now.
+            assert opening_status(link.resolve()) == errno.EBUSY
+            driver.kill()
+        until(lambda: opening_status(link.resolve()) == 0)

@@ -1,6 +1,7 @@
 """The wire under the bus: bytes out, bytes in."""
 
 import errno
+import fcntl
 import os
 import select
 import sys
@@ -13,6 +14,7 @@ import serial
 
 from so101_core.errors import BadInputError, BusLostError, BusyError
 from so101_hardware import serial_ports
+from so101_hardware.port_watch import PortWatch
 
 _PORT_ERRORS = (OSError, termios.error)
 # Longer than the driver takes to notice the loss, so that it looks at what comes back.
@@ -37,13 +39,19 @@ class Link(Protocol):
 
 
 class SerialLink:
-    """One process has a port at a time. After USB is replugged, it opens the same adapter again."""
+    """One process has a port at a time. After USB is replugged, it opens the same adapter again.
+
+    The kernel refuses the port to other programs, unless root runs them. While one of those has it
+    open, every read and write raises BusLostError, since two on one bus garble each other.
+    """
 
     def __init__(self, path: str, baud_rate: int) -> None:
         self._name, self._baud_rate = path, baud_rate
         self._serial: serial.Serial | None = _open(path, baud_rate)
+        self._watch = PortWatch(path)
         self._path = serial_ports.stable_name(path)
         self._reopen_at = 0.0
+        self._refusal = ""
         self.holds_back = _holding_time(path)
 
     def write(self, data: bytes) -> None:
@@ -76,17 +84,31 @@ class SerialLink:
     def close(self) -> None:
         port, self._serial = self._serial, None
         if port is not None:
+            self._watch.close()
+            with suppress(*_PORT_ERRORS):
+                fcntl.ioctl(port, termios.TIOCNXCL)
             with suppress(*_PORT_ERRORS):
                 port.close()
 
     def _port(self) -> serial.Serial:
         if self._serial is None and time.monotonic() >= self._reopen_at:
             self._reopen_at = time.monotonic() + _REOPEN_PERIOD
-            with suppress(BadInputError, BusyError):
+            try:
                 self._serial = _open(self._path, self._baud_rate)
+            except (BadInputError, BusyError) as error:
+                self._refusal = str(error) if isinstance(error, BusyError) else ""
+            else:
+                self._watch, self._refusal = PortWatch(self._path), ""
                 self.holds_back = _holding_time(self._path)
         if self._serial is None:
             raise self._gone()
+        if self._watch.changed() and not self._watch.intruder:
+            self._serial.baudrate = self._baud_rate  # which restores all the port's settings
+        if self._watch.intruder:
+            raise BusLostError(
+                f"{self._name} was opened by {self._watch.intruder}, so nothing more is sent to "
+                "the arm. End that program."
+            )
         return self._serial
 
     def _lose(self) -> BusLostError:
@@ -95,7 +117,9 @@ class SerialLink:
         return self._gone()
 
     def _gone(self) -> BusLostError:
-        return BusLostError(f"{self._name} has gone. Plug the arm's USB cable in again.")
+        return BusLostError(
+            self._refusal or f"{self._name} has gone. Plug the arm's USB cable in again."
+        )
 
 
 def _holding_time(path: str) -> float:
@@ -111,6 +135,7 @@ def _open(path: str, baud_rate: int) -> serial.Serial:
         raise BusyError(f"Cannot open {path}: {user} is using it. End that program first.")
     try:
         port = serial.Serial(path, baud_rate, timeout=0, write_timeout=1, exclusive=True)
+        fcntl.ioctl(port, termios.TIOCEXCL)  # pyserial's `exclusive` is only an advisory flock
     except (*_PORT_ERRORS, ValueError) as error:
         if (number := getattr(error, "errno", 0)) in (errno.EAGAIN, errno.EBUSY):
             text = f"Cannot open {path}: another program is using it. End that program first."

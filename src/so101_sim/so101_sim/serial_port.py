@@ -19,6 +19,7 @@ from so101_sim.wire import VirtualBus
 
 _FRAME_GAP = 0.05
 _OUTPUT_SPEED = 10  # c_ospeed, in struct termios2
+_TIOCGEXCL = 0x80045440  # Linux's ioctl that reads a terminal's exclusive mode
 _STEP = 0.004
 _MOST_CATCH_UP = 0.02
 
@@ -45,6 +46,7 @@ class VirtualPort:
         if not select.select([near], [], [], timeout)[0]:
             if time.monotonic() - self.last_heard > _FRAME_GAP:
                 self._bus.line_idle()
+                _end_stale_exclusion(far.fileno())
             return
         self.last_heard, self._bus.baud_rate = time.monotonic(), _baud_rate(far.fileno())
         with suppress(BlockingIOError):  # as on a real wire, replies that nobody reads are lost
@@ -73,6 +75,15 @@ class VirtualPort:
         finally:
             os.close(far)
         return self._ends
+
+
+def _end_stale_exclusion(terminal: int) -> None:
+    """A real port's exclusive mode ends when its user is killed. A pseudo-terminal's would last."""
+    with suppress(OSError):
+        if any(fcntl.ioctl(terminal, _TIOCGEXCL, bytes(4))):
+            fcntl.flock(terminal, fcntl.LOCK_EX | fcntl.LOCK_NB)  # fails while our driver lives
+            fcntl.ioctl(terminal, termios.TIOCNXCL)
+            fcntl.flock(terminal, fcntl.LOCK_UN)
 
 
 def _baud_rate(terminal: int) -> int:
