@@ -145,6 +145,7 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as name, elsewhere() as enter:
         os.environ.update(ROS_AUTOMATIC_DISCOVERY_RANGE="SUBNET", XDG_RUNTIME_DIR=name)
+        os.environ["SO101_NETWORK"] = "true"
         save_policy(policy := Path(name, "policy"))
         twin, parts = TwinOptions("ideal", realtime=True), Parts(act=False, recorder=False)
         options = GraphOptions(Path(name, "bus"), twin, parts=parts, fits=Path(name))

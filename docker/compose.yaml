@@ -6,8 +6,8 @@ x-graph: &graph
   build:
     context: ..
     dockerfile: docker/Dockerfile
-  # DDS finds its peers over the host's network, and reaches those on this computer through shared
-  # memory, which only processes of the same user can open.
+  # DDS finds its peers over the host's loopback interface, and reaches them through shared memory,
+  # which only processes of the same user can open.
   network_mode: host
   ipc: host
   user: "${SO101_UID:-1000}:${SO101_GID:-1000}"
@@ -18,7 +18,8 @@ x-graph: &graph
 
 x-environment: &environment
   ROS_DOMAIN_ID: "${ROS_DOMAIN_ID:-0}"
-  ROS_AUTOMATIC_DISCOVERY_RANGE: "${ROS_AUTOMATIC_DISCOVERY_RANGE:-SUBNET}"
+  # With true, anyone on the network can move the arm.
+  SO101_NETWORK: "${SO101_NETWORK:-false}"
 
 services:
   twin:

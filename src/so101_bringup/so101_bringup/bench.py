@@ -1,6 +1,5 @@
 """One arm in this process, on a serial port or a twin, for the verbs that work without ROS."""
 
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, field, replace
@@ -16,6 +15,7 @@ from so101_core.job import JobClock, WallClock
 from so101_core.kinematics import ArmModel
 from so101_core.owner import Owner
 from so101_core.ports import Camera, Clock, Work
+from so101_core.scratch import scratch_folder
 from so101_hardware import stop_line
 from so101_hardware.bus import ServoBus
 from so101_hardware.calibration_store import CalibrationStore
@@ -174,8 +174,8 @@ def twin_bench(
 
     named = expectation_from(calibration).calibration if calibration else None
     twin = Twin(config, draw_scenario(config, profile_named(profile), seed, rig_seed))
-    with closing(twin), tempfile.TemporaryDirectory(prefix="so101-") as folder:
-        injected, store = Faults(twin), CalibrationStore(Path(folder))
+    with closing(twin), scratch_folder() as folder:
+        injected, store = Faults(twin), CalibrationStore(folder)
         injected.set(faults)
         yield Bench(
             "the twin",

@@ -20,6 +20,7 @@ from so101_core.errors import BadInputError
 from so101_core.frames import CAMERAS
 from so101_hardware.identify import expectation_from
 from so101_perception.lenses import configured_lens
+from so101_ros.dds import dds_environment, network_is_open
 from so101_sim.disturbance_names import parse_disturbance
 from so101_sim.fault_names import parse_fault
 from so101_sim.profiles import profile_named
@@ -105,6 +106,7 @@ def _detectors(options: GraphOptions) -> list[NodeSpec]:
 
 
 def node_environment() -> dict[str, str]:
-    """What a node's process needs beyond the user's own variables, which win."""
+    """What a node's process needs. Except for DDS's reach, the user's own variables win."""
     log_format = "RCUTILS_CONSOLE_OUTPUT_FORMAT"
-    return one_thread_each() | {log_format: os.environ.get(log_format, "[{severity}] {message}")}
+    logging = {log_format: os.environ.get(log_format, "[{severity}] {message}")}
+    return one_thread_each() | logging | dds_environment(network_is_open())

@@ -2,9 +2,6 @@
 
 import hashlib
 import re
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -110,13 +107,6 @@ class GraphOptions:
             parameters,
             renamed=bool(executable),
         )
-
-
-@contextmanager
-def graph_port(port: Path | None) -> Iterator[Path]:
-    """The real arm's, or else a place for the twin's that lasts as long as the block."""
-    with tempfile.TemporaryDirectory(prefix="so101-") as folder:
-        yield port or Path(folder, "bus")
 
 
 def twin_fits(profile: str, seed: int, rig_seed: int | None = None) -> Path:

@@ -1,8 +1,9 @@
 """Turns the node list into a description for `ros2 launch`."""
 
+import atexit
 import os
 import sys
-import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +22,10 @@ from so101_bringup.graph_options import (
     TwinOptions,
     check_namespace,
 )
+from so101_bringup.graph_start import sole_graph
 from so101_bringup.parts import description
 from so101_core.errors import BadInputError
+from so101_ros.dds import NETWORK, network_is_open
 from so101_sim.profiles import PROFILES
 
 _FLAG = ("true", "false", "True", "False")
@@ -65,6 +68,7 @@ def describe_policy() -> LaunchDescription:
         _argument("compressed", "true", "Take the pictures as JPEG, as a network needs.", _FLAG),
         _argument("config", "", "The same YAML file as the graph's."),
         _argument("namespace", "", "The graph's namespace."),
+        _network_argument(),
         _argument("use_sim_time", "false", "For a twin that is not in real time.", _FLAG),
     ]
     return LaunchDescription([*arguments, OpaqueFunction(function=_policy_actions)])
@@ -73,6 +77,7 @@ def describe_policy() -> LaunchDescription:
 def _policy_actions(context: LaunchContext) -> list[Any]:
     given = context.launch_configurations
     check_namespace(given["namespace"])
+    os.environ[NETWORK] = given["network"]
     parameters = {
         **{
             n: given[n] and str(Path(given[n]).expanduser().resolve())
@@ -89,6 +94,11 @@ def _argument(name: str, default: str | None, text: str, choices: Any = None) ->
     return DeclareLaunchArgument(name, default_value=default, description=text, choices=allowed)
 
 
+def _network_argument() -> Any:
+    text = "Let ROS 2 reach other computers. Anyone on the network can then move the arm."
+    return _argument("network", str(network_is_open()).lower(), text, _FLAG)
+
+
 def _option(name: str) -> str:
     return "--" + name.replace("_", "-")
 
@@ -99,6 +109,7 @@ def _graph_arguments(twin: bool) -> list[Any]:
         _argument("follower", "false", "Confirm that an arm like a leader is none.", _FLAG),
         _argument("config", "", "A YAML file with the keys that differ from config/so101.yaml."),
         _argument("namespace", "", "The namespace of every node and name, TF and clock included."),
+        _network_argument(),
         _argument("rviz", "false", "Show the arm, the scene and both cameras in RViz.", _FLAG),
         _argument("act", "true", "False if the act node is to run on another computer.", _FLAG),
         *(_argument(name, "so101", text, CHOICES[name]) for name, text in _PARTS.items()),
@@ -124,17 +135,27 @@ def _recording_actions(context: LaunchContext) -> list[Any]:
     command += [f"{_option(name)}={given[name]}" for name in names if given[name]]
     command += [_option(name) for name in _KEEPING if given[name].lower() == "true"]
     ending = Shutdown(reason="the recording has ended")
-    client = ExecuteProcess(cmd=command, name="record", output="screen", on_exit=ending)
-    return [*_actions(context, given["sim"].lower() == "true"), client]
+    graph = _actions(context, given["sim"].lower() == "true")
+    client = ExecuteProcess(
+        cmd=command,
+        name="record",
+        output="screen",
+        additional_env=node_environment(),
+        on_exit=ending,
+    )
+    return [*graph, client]
 
 
 def _actions(context: LaunchContext, twin: bool) -> list[Any]:
-    options = _options(context.launch_configurations, twin)
+    given, lasting = context.launch_configurations, ExitStack()
+    os.environ[NETWORK] = given["network"]
+    atexit.register(lasting.close)  # launch's own shutdown event comes before the nodes have ended
+    options = _options(given, twin, lasting.enter_context(sole_graph(given["namespace"])))
     actions = [_node(spec, options.namespace) for spec in nodes(options)]
     return [LogInfo(msg=text), *actions] if (text := description.notice()) else actions
 
 
-def _options(given: dict[str, str], twin: bool) -> GraphOptions:
+def _options(given: dict[str, str], twin: bool, folder: Path) -> GraphOptions:
     def path(name: str) -> Path | None:
         return Path(given[name]).expanduser() if given[name] else None
 
@@ -157,8 +178,7 @@ def _options(given: dict[str, str], twin: bool) -> GraphOptions:
             given["disturb"],
             mjcf=str(path("mjcf") or ""),
         )
-    name = f"so101-twin-{os.getpid()}{namespace.replace('/', '-')}"
-    port = path("port") or Path(tempfile.gettempdir(), name)
+    port = path("port") or folder / "bus"
     if not twin and not given["port"]:
         raise BadInputError("port is empty. Name the arm's serial port, such as /dev/ttyACM0.")
     rviz, act, follower = (given[name].lower() == "true" for name in ("rviz", "act", "follower"))

@@ -7,26 +7,25 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 from so101_bringup.client_node import ClientNode, connected
 from so101_bringup.graph import START_TIME
 from so101_bringup.graph_options import GraphOptions, Parts, TwinOptions, told_config
+from so101_bringup.graph_start import sole_graph
 from so101_bringup.supervisor import Graph, Log, running
 from so101_core.errors import BusyError
+from so101_ros.dds import dds_environment
+from so101_ros.graph_lock import Holder, lock_graph
 
 # ROS 2 calls these safe on Linux, and people seldom choose them.
 _DOMAINS = range(215, 233)
-_LOOPBACK = {
-    "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",
-    "ROS_STATIC_PEERS": "",
-    "ROS_DISCOVERY_SERVER": "",
-}
 
 
 @contextmanager
-def private_domain() -> Iterator[int]:
+def private_domain(namespace: str = "") -> Iterator[int]:
     """A ROS domain that no other so101 process has taken. This process goes on loopback."""
-    os.environ.update(_LOOPBACK)
+    os.environ.update(dds_environment(network=False))
     for domain in _DOMAINS:
         if str(domain) == os.environ.get("ROS_DOMAIN_ID"):
             continue
@@ -38,7 +37,9 @@ def private_domain() -> Iterator[int]:
         try:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
+                for holder in get_args(Holder):  # the user's own graph may be in this domain
+                    lock_graph(holder, namespace, domain).close()
+            except (BlockingIOError, BusyError):
                 continue
             yield domain
             return
@@ -60,19 +61,19 @@ def private_graph(
     """The recorder and act nodes run only if `extras` names them: idle, they still slow a twin."""
     parts = replace(parts or Parts(), recorder="recorder" in extras, act="act" in extras)
     told = told_config(twin, config)
-    with private_domain() as domain, tempfile.TemporaryDirectory(prefix="so101-") as folder:
+    with private_domain(namespace) as domain, sole_graph(namespace, domain) as folder:
         options = GraphOptions(
-            Path(folder, "bus"),
+            folder / "bus",
             twin,
             config,
             namespace,
             None,
             parts,
-            fits or Path(folder),
+            fits or folder,
         )
         with (
             running(
-                options, log, {"ROS_DOMAIN_ID": str(domain), "XDG_RUNTIME_DIR": folder}
+                options, log, {"ROS_DOMAIN_ID": str(domain), "XDG_RUNTIME_DIR": str(folder)}
             ) as graph,
             connected(namespace, domain, not twin.realtime, graph.check, told) as client,
         ):

@@ -4,7 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 from collections import deque
@@ -18,6 +17,7 @@ from so101_bringup.graph import SHUTDOWN_TIME, node_environment, nodes
 from so101_bringup.graph_options import GraphOptions, NodeSpec
 from so101_bringup.installed import executable_of
 from so101_core.errors import BadInputError, NodeLostError, So101Error
+from so101_core.scratch import scratch_folder
 from so101_ros import SUPERVISOR
 
 Log = Callable[[str, str], None]
@@ -122,10 +122,10 @@ def running(
     options: GraphOptions, log: Log, environment: dict[str, str] | None = None
 ) -> Iterator[Graph]:
     specs, graph = nodes(options), Graph()
-    with tempfile.TemporaryDirectory(prefix="so101-") as folder:
+    with scratch_folder() as folder:
         try:
             for spec in specs:
-                graph.start(spec, options, Path(folder), environment or {}, log)
+                graph.start(spec, options, folder, environment or {}, log)
             yield graph
         finally:
             graph.stop()

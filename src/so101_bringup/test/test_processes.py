@@ -75,26 +75,33 @@ def started(folder, *arguments):
         print(family.log.read_text())
 
 
-def disturb_the_carry(folder, domain, disturb):
-    """Returns how `so101 up` ended, and the last joints that the driver reported."""
+def disturb_a_pick(folder, domain, disturb, when="hover"):
+    """Once the pick is in that phase, and the arm is far from parked.
+
+    Returns how `so101 up` ended, and the last joints that the driver reported.
+    """
     from sensor_msgs.msg import JointState
 
     from so101_bringup.client_node import connected
 
-    with started(folder, "up", "--sim") as up, connected(domain=domain, sim_time=True) as client:
-        states = []
+    with (
+        started(folder, "up", "--sim", "--no-act") as up,
+        connected(domain=domain, sim_time=True) as client,
+    ):
+        states, park = [], np.array(client.config.arm.park)
         client.create_subscription(JointState, "joint_states", states.append, 10)
         client.wait_until_ready(120)
-        reached = []
+        phases, disturbed = [], []
 
-        def enter(phase):
-            if phase == "carry":
-                reached.append(phase)
+        def watch():
+            raised = states and np.abs(states[-1].position[:5] - park).max() > 1.0
+            if raised and when in phases and not disturbed:
+                disturbed.append(when)
                 disturb(up)
 
         with suppress(So101Error):
-            assert client.pick_place(on_phase=enter).code != 0
-        assert reached
+            assert client.pick_place(on_phase=phases.append, watch=watch).code != 0
+        assert disturbed
         status, _, log = up.end()
         return status, log, np.array(states[-1].position)
 
@@ -106,16 +113,15 @@ def assert_parked(log, joints, config):
 
 
 def test_ctrl_c_in_mid_carry_parks_the_arm(tmp_path, ros_domain, config):
-    status, log, joints = disturb_the_carry(
-        tmp_path, ros_domain, lambda up: up.head.send_signal(signal.SIGINT)
+    status, log, joints = disturb_a_pick(
+        tmp_path, ros_domain, lambda up: up.head.send_signal(signal.SIGINT), "carry"
     )
     assert status == 0
     assert_parked(log, joints, config)
 
 
-@pytest.mark.slow
 def test_a_killed_node_is_named_and_the_arm_parks(tmp_path, ros_domain, config):
-    status, log, joints = disturb_the_carry(
+    status, log, joints = disturb_a_pick(
         tmp_path, ros_domain, lambda up: os.kill(up.node("pick_place_node"), signal.SIGKILL)
     )
     assert status == 1
@@ -123,22 +129,19 @@ def test_a_killed_node_is_named_and_the_arm_parks(tmp_path, ros_domain, config):
     assert_parked(log, joints, config)
 
 
-@pytest.mark.slow
 def test_a_killed_driver_is_named_and_the_owner_told_that_the_arm_holds(tmp_path, ros_domain):
-    status, log, _ = disturb_the_carry(
+    status, log, _ = disturb_a_pick(
         tmp_path, ros_domain, lambda up: os.kill(up.node("driver_node"), signal.SIGKILL)
     )
     assert status == 1
     assert "servo_driver node was killed by SIGKILL. The servos hold their last pose" in log
 
 
-@pytest.mark.slow
 def test_the_nodes_park_and_end_when_their_supervisor_is_killed(tmp_path, ros_domain, config):
-    _, _, joints = disturb_the_carry(tmp_path, ros_domain, lambda up: up.head.kill())
+    _, _, joints = disturb_a_pick(tmp_path, ros_domain, lambda up: up.head.kill())
     assert joints[:5] == pytest.approx(config.arm.park, abs=0.3)
 
 
-@pytest.mark.slow
 def test_demo_places_the_cube_and_films_it(tmp_path, ros_domain):
     with started(tmp_path, "demo", "--seed", 1, "--out", tmp_path / "a b", "--json") as demo:
         status, out, log = demo.end()
@@ -229,7 +232,6 @@ def test_a_graph_on_a_serial_port_with_video_files_for_cameras(
     from so101_perception.lenses import nominal_lens
 
     monkeypatch.setattr("so101_bringup.commands.arm.SHORT_LOOK", 60)  # however busy the cores are
-    monkeypatch.setattr("so101_bringup.commands.choice.SHORT_LOOK", 60)
     settings = {}
     for name in ("wrist", "overhead"):
         lens = nominal_lens(config.cameras.named(name))

@@ -34,6 +34,7 @@ from so101_hardware.states_node import States
 from so101_interfaces.srv import ClaimArm
 from so101_ros import convert
 from so101_ros.claims import CLAIM_SERVICE
+from so101_ros.graph_lock import lock_graph
 from so101_ros.runtime import So101Node, run_node
 
 _COMING_TO_REST = 0.3
@@ -45,6 +46,7 @@ class DriverNode(So101Node):
         port = self.setting("port", "")
         if not port:
             raise BadInputError("servo_driver needs the parameter 'port', such as /dev/ttyACM0.")
+        self._lock = lock_graph("driver", self.get_namespace(), self.context.get_domain_id())
         self._driver = self._connect(port, self.setting("wait_for_port", 0.0))
         self._ownership = Ownership()
         self._rest: tuple[str, Motion] | None = None
@@ -112,6 +114,7 @@ class DriverNode(So101Node):
             self.run(self._timer.cancel)
             self.run(self._driver.close)
             self._resources.close()
+            self._lock.close()
 
     def _end_all_claims(self) -> None:
         self._ownership.stop(self.time.now())

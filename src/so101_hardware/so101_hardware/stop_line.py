@@ -43,17 +43,28 @@ def listening(port: str, stop: Callable[[], None]) -> Iterator[None]:
 def stop_arms(only: Path | None = None) -> list[str]:
     """Stop every arm, or the one on this port. Returns the ports of those that were stopped."""
     stopped = []
+    for line in _living_lines():
+        with suppress(OSError), line.makefile("rb") as answers:
+            port = os.fsdecode(answers.readline().removesuffix(b"\n"))
+            if only is None or Path(port).resolve() == only.resolve():
+                line.sendall(b"stop\n")
+                stopped += [port] if answers.readline() == b"stopped\n" else []
+    return stopped
+
+
+def clear_dead_lines() -> None:
+    for line in _living_lines():
+        line.close()
+
+
+def _living_lines() -> Iterator[socket.socket]:
+    """Connects to each in turn, and removes those whose process was killed."""
     for path in sorted(runtime_folder().glob("*.stop")):
         with socket.socket(socket.AF_UNIX) as line, suppress(OSError):
             line.settimeout(_ANSWER_TIME)
             try:
                 line.connect(str(path))
             except ConnectionRefusedError:
-                path.unlink()  # its process was killed
-                continue
-            with line.makefile("rb") as answers:
-                port = os.fsdecode(answers.readline().removesuffix(b"\n"))
-                if only is None or Path(port).resolve() == only.resolve():
-                    line.sendall(b"stop\n")
-                    stopped += [port] if answers.readline() == b"stopped\n" else []
-    return stopped
+                path.unlink()
+            else:
+                yield line

@@ -21,11 +21,10 @@ from rclpy.signals import SignalHandlerOptions
 from so101_core.config import load_config
 from so101_core.errors import BadInputError, So101Error
 from so101_core.processor import give_way
-from so101_core.resources import resource
+from so101_core.scratch import keeping_graph_folder, note_shared_memory
 from so101_ros import SUPERVISOR
 from so101_ros.clock import RosClock
-
-_DDS_PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
+from so101_ros.dds import dds_environment, network_is_open
 
 
 class So101Node(Node):
@@ -38,6 +37,7 @@ class So101Node(Node):
 
     def __init__(self, name: str = "so101", **options: Any) -> None:
         super().__init__(name, **options)
+        note_shared_memory()  # a context's first node opens it
         path = self.setting("config", "")
         self.config = load_config(Path(path) if path else None)
         self.time = RosClock(self)
@@ -72,8 +72,11 @@ class So101Node(Node):
 
 
 @contextmanager
-def ros(args: list[str] | None = None, domain: int | None = None) -> Iterator[rclpy.Context]:
+def ros(
+    args: list[str] | None = None, domain: int | None = None, publishes_pictures: bool = False
+) -> Iterator[rclpy.Context]:
     """A context of our own. Signals stay with the caller, who may need ROS to end safely."""
+    os.environ.update(dds_environment(network_is_open(), publishes_pictures))
     context = rclpy.Context()
     rclpy.init(
         args=args, context=context, domain_id=domain, signal_handler_options=SignalHandlerOptions.NO
@@ -89,6 +92,7 @@ def spinning(node: So101Node) -> Iterator[None]:
     """Run the node's callbacks in a thread. One that raises sets its `failure` and `ending`."""
     executor, done = SingleThreadedExecutor(context=node.context), threading.Event()
     executor.add_node(node)
+    note_shared_memory()  # MoveIt has opened more by now
 
     def spin() -> None:
         while not done.is_set():
@@ -123,12 +127,10 @@ def run_node(make: type[So101Node]) -> None:
     ending = threading.Event()
     _on_signals(signal.default_int_handler)
     supervisor = os.environ.get(SUPERVISOR)
-    if make.publishes_pictures and not any(map(os.environ.get, _DDS_PROFILE_VARIABLES)):
-        os.environ[_DDS_PROFILE_VARIABLES[0]] = str(resource("config/fastdds.xml"))
     sys.setswitchinterval(0.001)
     failure: Exception | None = None
     try:
-        with ros() as context:
+        with keeping_graph_folder(), ros(publishes_pictures=make.publishes_pictures) as context:
             node = make(context=context)
             _on_signals(lambda *_: ending.set())
             if node.can_wait:

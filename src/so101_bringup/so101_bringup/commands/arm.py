@@ -14,6 +14,7 @@ from so101_bringup.commands.options import (
     Follower,
     Json,
     Namespace,
+    Network,
     Port,
     Profile,
     RigSeed,
@@ -43,6 +44,7 @@ def pick(
     rig_seed: RigSeed = None,
     fault: Fault = None,
     namespace: Namespace = "",
+    _network: Network = False,
     config: ConfigFile = None,
     as_json: Json = False,
 ) -> None:
@@ -93,6 +95,7 @@ def home(
     follower: Follower = False,
     fault: Fault = None,
     namespace: Namespace = "",
+    _network: Network = False,
     config: ConfigFile = None,
     as_json: Json = False,
 ) -> None:
@@ -143,6 +146,7 @@ def park(
 def stop(
     port: Port = None,
     namespace: Namespace = "",
+    _network: Network = False,
     # An option typed out of habit must not keep the arm moving.
     _config: Annotated[str, typer.Option("--config", hidden=True)] = "",
     as_json: Json = False,
@@ -168,7 +172,10 @@ def stop(
                     stopped.append(client.resolve_service_name("stop"))
                     output.say("The graph's arm holds its pose.")
     if not stopped:
-        raise NodeLostError("No so101 program is driving an arm. If one moves, cut its power.")
+        raise NodeLostError(
+            "No so101 program is driving an arm. If one moves, cut its power. A graph on another "
+            "computer is reached only with --network."
+        )
     output.finish({"stopped": stopped})
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from so101_bringup.commands.options import require_one_arm
-from so101_core.errors import BadInputError, BusLostError, BusyError
+from so101_core.errors import BadInputError, BusLostError
 
 if TYPE_CHECKING:
     from so101_bringup.bench import Bench
@@ -41,26 +41,15 @@ def chosen_bench(
             yield bench
 
 
-def require_no_graph(options: "GraphOptions") -> None:
-    """Two under the same names would both obey, so a click meant for a twin could move an arm."""
-    from so101_bringup.client_node import connected
-    from so101_bringup.graph import nodes
-
-    nodes(options)  # Bad input is refused first.
-    with connected(options.namespace) as client:
-        if client.finds_driver(SHORT_LOOK):
-            raise BusyError(
-                "A so101 graph runs here already. End it, or give this one a --namespace."
-            )
-
-
 def ask_if_leader(options: "GraphOptions") -> None:
     """The driver's node has no terminal to ask on. It warns instead, and reports any fault."""
     from so101_bringup.terminal import terminal_owner
 
     if options.twin is None and not options.follower and terminal_owner() is not None:
+        from so101_bringup.graph import nodes
         from so101_hardware.calibration import read_calibration
 
+        nodes(options)  # Bad input is refused first.
         with (
             chosen_bench(options.port, False, options.config, options.calibration) as bench,
             suppress(BusLostError),
@@ -83,5 +72,8 @@ def running_graph(
         raise BadInputError("Say which arm to use: give --port PATH or --sim.") from None
     with connected(namespace) as client:
         if not client.finds_driver(patience):
-            raise BadInputError(f"No so101 graph answers. {hint}, in this namespace and domain.")
+            raise BadInputError(
+                f"No so101 graph answers. {hint}, in this namespace and domain. For a graph on "
+                "another computer, add --network there and here."
+            )
         yield client

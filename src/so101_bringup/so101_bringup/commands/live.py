@@ -9,7 +9,6 @@ import typer
 from so101_bringup.commands.choice import (
     DISCOVERY_TIME,
     ask_if_leader,
-    require_no_graph,
     running_graph,
 )
 from so101_bringup.commands.options import (
@@ -20,6 +19,7 @@ from so101_bringup.commands.options import (
     Follower,
     Json,
     Namespace,
+    Network,
     Port,
     Profile,
     RigSeed,
@@ -45,6 +45,7 @@ def live(
     calibration: CalibrationFile = None,
     follower: Follower = False,
     namespace: Namespace = "",
+    _network: Network = False,
     config: ConfigFile = None,
     as_json: Json = False,
 ) -> None:
@@ -60,7 +61,8 @@ def live(
     from so101_act.checkpoint import load_checkpoint
     from so101_bringup.client_node import connected
     from so101_bringup.graph import START_TIME
-    from so101_bringup.graph_options import GraphOptions, TwinOptions, graph_port, told_config
+    from so101_bringup.graph_options import GraphOptions, TwinOptions, told_config
+    from so101_bringup.graph_start import sole_graph
     from so101_bringup.live.access import Access
     from so101_bringup.live.server import address_of, bind
     from so101_bringup.live.session import page_on
@@ -70,6 +72,8 @@ def live(
     if checkpoint is not None and own_graph:
         load_checkpoint(checkpoint)
     with ExitStack() as stack:
+        if own_graph:
+            bus = stack.enter_context(sole_graph(namespace)) / "bus"
         listener = stack.enter_context(bind(access))
         graph = Graph()
         if own_graph:
@@ -77,11 +81,9 @@ def live(
                 TwinOptions(profile, seed, rig_seed, faults=",".join(fault or [])) if sim else None
             )
             fits = _aligned(profile, seed, rig_seed, config) if sim else None
-            bus = stack.enter_context(graph_port(port))
             options = GraphOptions(
-                bus, twin, config, namespace, calibration, fits=fits, follower=follower
+                port or bus, twin, config, namespace, calibration, fits=fits, follower=follower
             )
-            require_no_graph(options)
             ask_if_leader(options)
             config = told_config(twin, config)
             graph, sim_time = stack.enter_context(running(options, node_log)), sim

@@ -1,14 +1,30 @@
 """Options that several verbs share."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from so101_core.errors import BadInputError
+from so101_ros.dds import NETWORK
 
 LARGEST_SEED = 2**31 - 1
 
+
+def _open_network(asked: bool) -> None:
+    if asked:
+        os.environ[NETWORK] = "true"
+
+
+Network = Annotated[
+    bool,
+    Option(
+        "--network",
+        callback=_open_network,
+        help="Let ROS 2 reach other computers. Anyone on the network can then move the arm.",
+    ),
+]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 ConfigFile = Annotated[
     Path | None,

@@ -19,6 +19,7 @@ from so101_bringup.commands.options import (
     Fps,
     Json,
     Namespace,
+    Network,
     Port,
     Profile,
     RigSeed,
@@ -64,6 +65,7 @@ def record(
     rig_seed: RigSeed = None,
     fault: Fault = None,
     namespace: Namespace = "",
+    _network: Network = False,
     wait: Annotated[
         float, typer.Option(min=0, max=600, metavar="SECONDS", help="For the graph to be ready.")
     ] = DISCOVERY_TIME,

@@ -15,6 +15,7 @@ from so101_bringup.commands.options import (
     Follower,
     Json,
     Namespace,
+    Network,
     Port,
     Profile,
     RigSeed,
@@ -67,6 +68,7 @@ def run(
     rig_seed: RigSeed = None,
     fault: Fault = None,
     namespace: Namespace = "",
+    _network: Network = False,
     config: ConfigFile = None,
     as_json: Json = False,
 ) -> None:

@@ -13,6 +13,7 @@ from so101_bringup.commands.options import (
     Follower,
     Json,
     Namespace,
+    Network,
     Port,
     Profile,
     Seed,
@@ -43,6 +44,7 @@ def soft(
     profile: Profile = "measured",
     seed: Seed = 0,
     namespace: Namespace = "",
+    _network: Network = False,
     config: ConfigFile = None,
     as_json: Json = False,
 ) -> None:

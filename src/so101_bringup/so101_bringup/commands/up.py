@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from so101_bringup.commands.choice import ask_if_leader, require_no_graph
+from so101_bringup.commands.choice import ask_if_leader
 from so101_bringup.commands.options import (
     ArmFile,
     CalibrationFile,
@@ -17,6 +17,7 @@ from so101_bringup.commands.options import (
     Follower,
     Json,
     Namespace,
+    Network,
     Planner,
     Port,
     Profile,
@@ -50,6 +51,7 @@ def up(
         bool, typer.Option("--no-act", help="Leave the act node to another computer.")
     ] = False,
     namespace: Namespace = "",
+    _network: Network = False,
     config: ConfigFile = None,
     as_json: Json = False,
 ) -> None:
@@ -59,7 +61,8 @@ def up(
         raise BadInputError("Only the twin can be given an --arm. Add --sim, or leave it out.")
     from so101_bringup.client_node import connected
     from so101_bringup.graph import START_TIME
-    from so101_bringup.graph_options import GraphOptions, Parts, TwinOptions, graph_port
+    from so101_bringup.graph_options import GraphOptions, Parts, TwinOptions
+    from so101_bringup.graph_start import sole_graph
     from so101_bringup.parts import description
     from so101_bringup.supervisor import running
 
@@ -69,9 +72,9 @@ def up(
         if sim
         else None
     )
-    with graph_port(port) as bus:
+    with sole_graph(namespace) as folder:
+        bus = port or folder / "bus"
         options = GraphOptions(bus, twin, config, namespace, calibration, parts, follower=follower)
-        require_no_graph(options)
         ask_if_leader(options)
         with running(options, node_log) as graph, suppress(KeyboardInterrupt):
             if text := description.notice():
