@@ -19,7 +19,7 @@ from so101_act.preflight import Terms, agree, state_of
 from so101_act.request import Request
 from so101_act.runtime.tuning import tuned
 from so101_act.table_guard import TableGuard
-from so101_act.trace import Trace
+from so101_act.trace import RESULTS, Trace
 from so101_core.alignment import Alignment
 from so101_core.config import Config
 from so101_core.errors import StaleCameraError
@@ -77,6 +77,7 @@ class Runner:
         request = self._request
         terms = agree(self._checkpoint, cycle, request)
         if request.out is not None:
+            RESULTS.require_room(request.out)
             request.out.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=request.out).close()
         self._say(f"The servos answer, and the checkpoint loads: {terms.units}, {terms.fps:g} Hz.")

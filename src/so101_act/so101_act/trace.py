@@ -9,8 +9,10 @@ import numpy as np
 
 from so101_core.files import replacing, write_whole
 from so101_core.joints import JOINTS
+from so101_core.results import Results
 
 FORMAT, VERSION = "so101-policy-run", 1
+RESULTS = Results(("run.json", "run.png"))
 
 
 class Tick(NamedTuple):

@@ -77,6 +77,12 @@ class Page:
         )
 
 
+def is_our_pdf(path: Path) -> bool:
+    """Ours come from Matplotlib, which dates any other."""
+    content = path.read_bytes()
+    return b"/Creator (Matplotlib" in content and b"/CreationDate" not in content
+
+
 def write_pdf(path: Path, pages: Sequence[Page]) -> None:
     # A user's matplotlibrc may ask for cropping, which would lose the paper's size.
     with replacing(path) as draft, PdfPages(draft, metadata={"CreationDate": None}) as pdf:

@@ -13,6 +13,7 @@ from so101_act.tensors import Tensors, read_tensors, write_tensors
 from so101_core.errors import BadInputError
 from so101_core.files import replacing, write_whole
 from so101_core.json_file import load_versioned, save_versioned
+from so101_core.results import Results
 
 FORMAT, VERSION = "so101-training", 1
 _STATE, _PROGRESS, _MOMENTS = "training_state", "progress.json", "moments.safetensors"
@@ -49,6 +50,7 @@ class RunFolder:
     def progress(self, recipe: dict[str, Any]) -> Progress:
         """Raises BadInputError if the folder holds another run."""
         if (last := self.last()) is None:
+            Results((str(AVERAGE), "losses.csv", "losses.png")).require_room(self.root)
             return Progress(recipe=recipe)
         remedy = "Give --out another folder."
         if not (path := last / _STATE / _PROGRESS).exists():

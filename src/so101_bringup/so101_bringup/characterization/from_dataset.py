@@ -13,6 +13,7 @@ from so101_core.config import Config
 from so101_core.errors import BadInputError
 from so101_core.files import replacing, write_whole
 from so101_core.joints import ARM_JOINTS
+from so101_core.results import Results
 from so101_data.reader import Dataset
 from so101_data.units import Units
 from so101_hardware.calibration import Calibration
@@ -27,12 +28,14 @@ def characterize_dataset(
     calibration_file: Path | None,
     units: Units | None,
     side: str | None,
+    results: Results,
 ) -> dict[str, Any]:
     """Fills `out`, and returns the result as JSON types."""
     dataset = Dataset(folder)
     calibration = _calibration(dataset, calibration_file)
     arm = read_logs(dataset, config.arm.nominal, calibration, units, side)
     fitted, left_out = gaps.split(arm.logs)
+    results.require_room(out)
     out.mkdir(parents=True, exist_ok=True)
     note(f"Fitting {len(fitted)} episodes.")
     with progress("episodes left out", len(left_out)) as advance:
@@ -49,6 +52,7 @@ def characterize_dataset(
     files |= {"report": out / "report.html"} | {name: out / f"{name}.png" for name in plots}
     still = [name for name in ARM_JOINTS if getattr(dynamics, name).strength is None]
     result: dict[str, Any] = {
+        "job": results.job,
         "dataset": str(folder),
         "calibration": identity or None,
         "created": created,
@@ -72,13 +76,14 @@ def characterize_dataset(
             f"Something holds a joint up in episodes {', '.join(map(str, held_up))}, which no "
             f"servo model can know. Without those, the fitted twin's gaps are: {rest}."
         )
-    set_aside(files["dynamics"])
-    save_dynamics(dynamics, files["dynamics"])
-    for name, (_, png) in plots.items():
-        with replacing(files[name]) as draft:
-            draft.write_bytes(png)
-    write_whole(files["results"], json.dumps(FORMAT | result))
-    write_whole(files["report"], log_report.page(result, dict(plots.values())))
+    with results.writing(out):
+        write_whole(files["results"], json.dumps(FORMAT | result))
+        set_aside(files["dynamics"])
+        save_dynamics(dynamics, files["dynamics"])
+        for name, (_, png) in plots.items():
+            with replacing(files[name]) as draft:
+                draft.write_bytes(png)
+        write_whole(files["report"], log_report.page(result, dict(plots.values())))
     return result
 
 

@@ -7,10 +7,12 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from so101_bringup import html_page
+from so101_bringup.characterization import report
 from so101_bringup.characterization.gaps import KINDS, Comparison
 from so101_core.joints import ARM_JOINTS
 from so101_hardware.dynamics_file import Drive
 
+FILES = (*report.FILES, "typical.png", "worst.png")
 GAP_COLUMNS = ("joint", "delayed goals", "nominal twin", "fitted twin")
 _COLOURS = {"delay": "#999999", "nominal": "#e69f00", "fitted": "#0072b2"}
 _UNITS = {

@@ -7,6 +7,7 @@ from typing import Any
 from so101_bringup.html_page import document, paragraph, picture, table
 
 FORMAT = {"format": "so101-characterization", "version": 1}
+FILES = ("results.json", "report.html", "dynamics.json")
 COLUMNS = ("quantity", "of", "value", "note")
 
 _PLOTS = {

@@ -3,6 +3,7 @@
 import json
 import math
 import shlex
+from contextlib import ExitStack
 from dataclasses import asdict, replace
 from datetime import datetime
 from pathlib import Path
@@ -25,6 +26,7 @@ from so101_bringup.commands.options import (
 )
 from so101_bringup.commands.output import Output, note
 from so101_core.errors import BadInputError
+from so101_core.results import Results, job_identity
 
 
 def characterize(
@@ -76,7 +78,6 @@ def characterize(
             raise BadInputError(
                 "--dataset needs no arm. Leave out --port, --sim, --weight and --skip."
             )
-        out = out or Path("runs/characterize-dataset")
         _from_dataset(dataset, out, config, calibration, units, side, Output(as_json))
         return
     if units or side:
@@ -87,16 +88,25 @@ def characterize(
     from so101_diagnostics.characterize.journal import Journal
     from so101_diagnostics.characterize.procedure import Plan, Procedure
     from so101_diagnostics.characterize.stand import Stand
+    from so101_hardware.calibration import read_calibration
     from so101_hardware.dynamics_file import dynamics_path, save_dynamics
 
-    output, out = Output(as_json), out or Path("runs/characterize" + "-sim" * sim)
+    output = Output(as_json)
     weights = tuple(sorted({grams / 1e3 for grams in weight or ()})) or Plan.weights
     plan = Plan(weights, heating_time, tuple(name.strip().lower() for name in skip or ()))
     plan.check()
-    with chosen_bench(
-        port, sim, config, calibration, None, profile, seed, follower=follower
-    ) as bench:
-        out.mkdir(parents=True, exist_ok=True)
+    with (
+        chosen_bench(
+            port, sim, config, calibration, None, profile, seed, follower=follower
+        ) as bench,
+        ExitStack() as stack,
+    ):
+        with bench.bus() as bus:
+            held = bench.expectation.in_use(read_calibration(bus)).identity
+        request = held, bench.config.arm, plan, sim and (profile, seed)
+        results = Results(report.FILES, job_identity("characterize", *request))
+        out = out or results.first_free(Path("runs/characterize" + "-sim" * sim))
+        stack.enter_context(results.writing(out))
         bench.expectation = replace(bench.expectation, with_dynamics=False)
         with bench.driving() as (driver, job):
             identity, zeros = driver.calibration.identity, driver.alignment.zeros
@@ -131,25 +141,28 @@ def characterize(
                 bench.expectation.fits.mkdir(parents=True, exist_ok=True)
                 report.set_aside(files["stored"])
                 save_dynamics(dynamics, files["stored"])
-    result: dict[str, Any] = {
-        "arm": bench.name,
-        "simulated": sim,
-        "calibration": identity,
-        "created": created,
-        "refusal": findings.objection,
-        "skipped": procedure.skipped,
-        "steady_error_deg": errors
-        and {
-            "before": round(math.degrees(errors[0]), 3),
-            "after": round(math.degrees(errors[1]), 3),
-        },
-        "estimates": [asdict(estimate) for estimate in findings.estimates],
-        "dynamics": dynamics and dynamics.model_dump(),
-        "files": {name: str(path) for name, path in files.items()},
-    }
-    write_whole(files["results"], json.dumps(report.FORMAT | result | {"records": journal.records}))
-    write_whole(files["report"], report.page(result, plots.plots(journal.records, findings)))
-    journal.discard()
+        result: dict[str, Any] = {
+            "job": results.job,
+            "arm": bench.name,
+            "simulated": sim,
+            "calibration": identity,
+            "created": created,
+            "refusal": findings.objection,
+            "skipped": procedure.skipped,
+            "steady_error_deg": errors
+            and {
+                "before": round(math.degrees(errors[0]), 3),
+                "after": round(math.degrees(errors[1]), 3),
+            },
+            "estimates": [asdict(estimate) for estimate in findings.estimates],
+            "dynamics": dynamics and dynamics.model_dump(),
+            "files": {name: str(path) for name, path in files.items()},
+        }
+        write_whole(
+            files["results"], json.dumps(report.FORMAT | result | {"records": journal.records})
+        )
+        write_whole(files["report"], report.page(result, plots.plots(journal.records, findings)))
+        journal.discard()
     if findings.estimates:
         output.table(report.COLUMNS[:3], (row[:3] for row in report.rows(result["estimates"])))
     for line in (*report.remarks(result), f"The report is {files['report']}. The arm is home."):
@@ -161,7 +174,7 @@ def characterize(
 
 def _from_dataset(
     dataset: Path,
-    out: Path,
+    out: Path | None,
     config: Path | None,
     calibration: Path | None,
     units: str | None,
@@ -173,9 +186,10 @@ def _from_dataset(
     from so101_core.config import load_config
     from so101_data.units import parse_units
 
-    result = characterize_dataset(
-        dataset, out, load_config(config), calibration, parse_units(units), side and side.lower()
-    )
+    terms = load_config(config), calibration, parse_units(units), side and side.lower()
+    results = Results(log_report.FILES, job_identity("characterize", dataset.resolve(), *terms))
+    out = out or results.first_free(Path("runs/characterize-dataset"))
+    result = characterize_dataset(dataset, out, *terms, results)
     output.say("Degrees, RMS, from the real arm, on the episodes left out of the fit:")
     output.table(log_report.GAP_COLUMNS, log_report.gap_rows(result))
     for line in result["remarks"]:

@@ -9,6 +9,7 @@ import typer
 from so101_bringup.commands.options import Json
 from so101_bringup.commands.output import Output, progress
 from so101_core.files import write_whole
+from so101_core.results import Results, job_identity
 
 
 def check(
@@ -26,20 +27,22 @@ def check(
     from so101_data.reader import Dataset
 
     output, dataset = Output(as_json), Dataset(folder)
-    if out is not None:
-        out.mkdir(parents=True, exist_ok=True)
-    with progress("episodes", len(dataset.episodes)) as advance:
-        verdict = run.check(dataset, advance)
-    result = verdict.as_json()
-    output.say(headline(verdict))
-    for kind, findings in (("", verdict.findings), ("advice: ", verdict.advice)):
-        for finding in findings:
-            output.say(f"\n{kind}{finding.code} (episodes: {which(finding)})")
-            output.say(f"  {finding.evidence}\n  {finding.next_step}")
-    if out is not None:
-        write_whole(out / "results.json", json.dumps(result, indent=1))
-        name = folder.resolve().name.encode(errors="replace").decode()
-        write_whole(out / "report.html", page(name, verdict))
+    results = Results(("results.json", "report.html"), job_identity("check", folder.resolve()))
+    with results.writing(out):
+        with progress("episodes", len(dataset.episodes)) as advance:
+            verdict = run.check(dataset, advance)
+        result = verdict.as_json() | {"job": results.job}
+        output.say(headline(verdict))
+        for kind, findings in (("", verdict.findings), ("advice: ", verdict.advice)):
+            for finding in findings:
+                output.say(f"\n{kind}{finding.code} (episodes: {which(finding)})")
+                output.say(f"  {finding.evidence}\n  {finding.next_step}")
+        for text in verdict.unchecked:
+            output.say(f"Not checked: {text}")
+        if out is not None:
+            write_whole(out / "results.json", json.dumps(result, indent=1))
+            name = folder.resolve().name.encode(errors="replace").decode()
+            write_whole(out / "report.html", page(name, verdict))
     output.say(f"\nReport: {out / 'report.html'}" if out else "\nAdd --out DIR for plots.")
     output.finish(result, ok=not verdict.findings)
 

@@ -26,30 +26,37 @@ def demo(
     from so101_bringup.evaluation.episode import Setup
     from so101_bringup.film import filming
     from so101_bringup.private_graph import private_graph
+    from so101_core.config import load_config
     from so101_core.files import write_whole
+    from so101_core.results import Results, job_identity
 
     output, setup = Output(as_json), Setup(profile, via="ros", config_path=config, align=True)
     setup.check()
-    folder = out or Path("runs", f"demo-{seed}")
-    folder.mkdir(parents=True, exist_ok=True)
-    video = folder / "demo.mp4"
-    note("Aligning the twin, unless that was done before.")
-    fits = fits_for(setup, seed)
-    note("Starting the ROS 2 graph on the twin.")
-    with (
-        private_graph(over_ros.twin_options(setup, seed), config, node_log, fits=fits) as (
-            _,
-            client,
-        ),
-        filming(client, video) as film,
-    ):
+    job = job_identity("demo", seed, profile, load_config(config))
+    results = Results(("episode.json", "demo.mp4"), job)
+    folder = out or results.first_free(Path("runs", f"demo-{seed}"))
+    with results.writing(folder):
+        video = folder / "demo.mp4"
+        note("Aligning the twin, unless that was done before.")
+        fits = fits_for(setup, seed)
+        note("Starting the ROS 2 graph on the twin.")
+        with (
+            private_graph(over_ros.twin_options(setup, seed), config, node_log, fits=fits) as (
+                _,
+                client,
+            ),
+            filming(client, video) as film,
+        ):
 
-        def enter(phase: str) -> None:
-            film.caption = phase
-            output.say(f"  {phase}")
+            def enter(phase: str) -> None:
+                film.caption = phase
+                output.say(f"  {phase}")
 
-        episode = over_ros.play(client, setup, seed, enter)
-    write_whole(folder / "episode.json", json.dumps({"version": 1, **episode}, indent=1))
+            episode = over_ros.play(client, setup, seed, enter)
+        write_whole(
+            folder / "episode.json",
+            json.dumps({"version": 1, "job": results.job, **episode}, indent=1),
+        )
     if episode["failure"]:
         output.say(f"Failed ({episode['failure']}): {episode['message']}")
     output.say(

@@ -20,6 +20,7 @@ from so101_bringup.commands.options import (
     Step,
 )
 from so101_bringup.commands.output import Output, note, progress
+from so101_core.results import Results, job_identity
 from so101_sim.disturbance_names import DISTURBANCE_KINDS, parse_disturbance
 
 _MOST_EPISODES, _MOST_VIDEOS = 100_000, 500
@@ -120,9 +121,9 @@ def evaluate(
     )
     setup.check()
     seeds = batch.rigs_of(range(seed, seed + episodes), rig_seed, per_rig)
-    if out is not None:
-        out.mkdir(parents=True, exist_ok=True)
-    with batch.journal(setup, seeds, out) as journal:
+    files = "results.json", "map.png", "report.html", "failure-*.mp4"
+    results = Results(files, job_identity("eval", batch.request_of(setup, seeds)))
+    with results.writing(out), batch.journal(setup, seeds, out) as journal:
         if out is not None:
             setup = replace(setup, tracks=journal.folder)
         if journal.done:
@@ -133,7 +134,7 @@ def evaluate(
                 journal.add(episode)
                 advance()
         result = summary.results(setup, [journal.done[s] for s in seeds])
-        result["per_rig"] = per_rig
+        result |= {"per_rig": per_rig, "job": results.job}
         if out is not None:
             _save(result, setup, out, videos)
     output.say(f"{summary.title(result)}.\n")

@@ -9,6 +9,7 @@ import typer
 from so101_bringup.commands.options import ConfigFile, Json
 from so101_bringup.commands.output import Output
 from so101_core.errors import BadInputError
+from so101_core.results import unused_name
 
 
 def print_sheets(
@@ -23,11 +24,14 @@ def print_sheets(
 ) -> None:
     """Write true-to-scale PDFs of the cube, the corner tags, the plate and the board."""
     from so101_core.config import load_config
-    from so101_perception.page import PAPERS, write_pdf
+    from so101_perception.page import PAPERS, is_our_pdf, write_pdf
     from so101_perception.sheets import SHEETS
 
     output, settings, paper = Output(as_json), load_config(config), _one_of("paper", paper, PAPERS)
     files = {_one_of("sheet", name, SHEETS): "" for name in sheets or SHEETS}
+    for path in (out / f"{name}.pdf" for name in files):
+        if path.exists() and not is_our_pdf(path):
+            raise BadInputError(f"{path} is not a sheet of ours. Move it, or name another --out.")
     out.mkdir(parents=True, exist_ok=True)
     for name in files:
         write_pdf(path := out / f"{name}.pdf", SHEETS[name](settings, paper))
@@ -69,6 +73,8 @@ def detect(
     rgb = read_picture(image, upright=True)
     if out is not None and out.exists() and out.samefile(image):
         raise BadInputError(f"{out} is the picture itself. Name another file with --out.")
+    if out is not None and out.exists():
+        raise BadInputError(f"{out} exists. Move it, or give --out {unused_name(out)}.")
     tags, mirrored = tags_either_way(rgb, family)
     if out is not None:
         draw_tags(rgb, TagFrame(0.0, tags, np.eye(3)))

@@ -77,11 +77,15 @@ def _locked(file: IO[str]) -> bool:
     return True
 
 
-def _fingerprint(setup: Setup, seeds: Mapping[int, int]) -> str:
+def request_of(setup: Setup, seeds: Mapping[int, int]) -> tuple[object, ...]:
+    """What is asked, with its files' contents."""
     config = load_config(setup.config_path)
-    request = replace(setup, config_path=None, mjcf=None), config, setup.plant_digest(config), seeds
-    contents = code_digest(config.arm.model), setup.arm and setup.arm.read_bytes()
-    text = repr((request, contents, setup.policy_digest()))
+    files = setup.plant_digest(config), setup.arm and setup.arm.read_bytes(), setup.policy_digest()
+    return replace(setup, config_path=None, mjcf=None), config, files, seeds
+
+
+def _fingerprint(setup: Setup, seeds: Mapping[int, int]) -> str:
+    text = repr((request_of(setup, seeds), code_digest(load_config(setup.config_path).arm.model)))
     return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
