@@ -23,12 +23,14 @@ _MOST_PLOTTED = 60
 def headline(verdict: Verdict) -> str:
     size = "{episodes} episodes, {frames} frames at {fps:g} Hz, format {format}."
     sources = dict.fromkeys(f"the {finding.source}" for finding in verdict.findings)
-    answer = f"Look at {' and '.join(sources)}." if sources else "No findings."
+    clean = "No findings in what could be checked." if verdict.unchecked else "No findings."
+    answer = f"Look at {' and '.join(sources)}." if sources else clean
     return f"{size.format(**verdict.facts)} {answer}"
 
 
 def page(name: str, verdict: Verdict) -> str:
     parts = [paragraph(headline(verdict))]
+    parts += [paragraph(f"Not checked: {text}") for text in verdict.unchecked]
     for title, findings in (("Findings", verdict.findings), ("Advice", verdict.advice)):
         if findings:
             rows = ((f.code, f.source, which(f), f.evidence, f.next_step) for f in findings)

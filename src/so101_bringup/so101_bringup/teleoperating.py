@@ -91,6 +91,8 @@ def demonstrate(
             say(f"It follows. {KEYS if takes else 'Q: park, quit.'}")
             _follow_keys(link, takes, job, pressed)
         DirectArm(driver, job).park()
+        if takes is not None:
+            takes.report_saved(wait=True)
     if opened is None or takes is None:
         return {"episodes": 0, "kept": 0, "discarded": 0}
     return {"episodes": opened.writer.episodes, "kept": takes.kept, "discarded": takes.discarded}

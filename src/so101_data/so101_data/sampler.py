@@ -67,8 +67,17 @@ class Sampler:
         outcome: Outcome,
         failure_class: str | None = None,
         places: Mapping[str, tuple[float, float]] | None = None,
+    ) -> int:
+        """The episode's number, once it is on disk. Raises whatever kept it from there."""
+        return self.commit(outcome, failure_class, places).result()
+
+    def commit(
+        self,
+        outcome: Outcome,
+        failure_class: str | None = None,
+        places: Mapping[str, tuple[float, float]] | None = None,
     ) -> Future[int]:
-        """Raises whatever spoiled the episode. The future is as the writer's."""
+        """As `finish`, without waiting for the disk. The future is as the writer's."""
         with self._lock:
             self._began, failure, self._failure = None, self._failure, None
             if failure is None and not self.frames:

@@ -1,7 +1,9 @@
 """What the keys do while a person demonstrates."""
 
+from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from concurrent.futures import Future
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -29,8 +31,11 @@ class Takes:
     discarded: int = 0
     state: str = "idle"
     _rest: Array | None = None
+    _saving: deque[tuple[Future[int], int]] = field(default_factory=deque)
+    """Takes on their way to the disk, each with its number of frames."""
 
     def watch(self, leader: Array) -> None:
+        self.report_saved()
         if self.state == "armed":
             self._rest = leader if self._rest is None else self._rest
             if np.abs(leader - self._rest).max() > _FIRST_MOTION:
@@ -68,10 +73,15 @@ class Takes:
             self.sampler.abandon()
             return
         try:
-            self.sampler.finish(outcome)
+            self._saving.append((self.sampler.commit(outcome), self.sampler.frames))
         except (EncoderBehindError, StaleCameraError) as error:
             self.discarded += 1
             self.say(str(error))
-        else:
+
+    def report_saved(self, wait: bool = False) -> None:
+        """A take counts once it is on disk. Raises if one could not be written."""
+        while self._saving and (wait or self._saving[0][0].done()):
+            saved, frames = self._saving.popleft()
+            saved.result()
             self.kept += 1
-            self.say(f"Kept take {self.kept}, of {self.sampler.frames} frames.")
+            self.say(f"Kept take {self.kept}, of {frames} frames.")

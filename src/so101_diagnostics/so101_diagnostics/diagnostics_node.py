@@ -12,7 +12,7 @@ from sensor_msgs.msg import CameraInfo
 from so101_core.frames import CAMERAS
 from so101_core.job import JobClock
 from so101_core.joints import JOINTS
-from so101_diagnostics.doctor import HEALTHY, diagnose
+from so101_diagnostics.doctor import diagnose, no_finding
 from so101_diagnostics.health import CameraWatch, Level, ServoSample, ServoWatch, Status
 from so101_hardware.identify import expectation_from
 from so101_hardware.link import SerialLink
@@ -96,7 +96,8 @@ class DiagnosticsNode(So101Node):
         result.findings = [
             Finding(**asdict(found) | {"joint": found.joint or ""}) for found in diagnosis.findings
         ]
-        return next((f"{f.evidence} {f.next_step}" for f in diagnosis.findings), HEALTHY)
+        causes = (f"{found.evidence} {found.next_step}" for found in diagnosis.findings)
+        return next(causes, no_finding(diagnosis.unchecked))
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """Asks the cheapest question first, and stops at the first cause."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from so101_core.config import Config
@@ -13,10 +13,7 @@ from so101_hardware.bus import ServoBus
 from so101_hardware.identify import Expectation
 from so101_hardware.link import Link
 
-HEALTHY = (
-    "The arm is healthy. If the gripper still does not move under a policy, the search moves to "
-    "the dataset or the policy."
-)
+_NEXT = "the search moves to the dataset or the policy."
 
 STEPS: dict[str, Callable[[Examination], list[Finding]]] = {
     "scan": wiring.check_presence,
@@ -36,6 +33,16 @@ class Diagnosis:
     findings: list[Finding]
     """The first cause first, then others of the same step."""
     unchecked: list[str]
+
+
+def no_finding(unchecked: Sequence[str]) -> str:
+    """What may be said of an arm in which nothing was found."""
+    if not unchecked:
+        return f"The arm is healthy. If the gripper still does not move under a policy, {_NEXT}"
+    return (
+        f"No fault was found, but {len(unchecked)} of the checks could not be made. If those pass "
+        f"too, {_NEXT}"
+    )
 
 
 def diagnose(

@@ -30,6 +30,10 @@ def check_jams(exam: Examination) -> list[Finding]:
             pushes = probe.wiggle(upward[joint])
         if joint == PAN and pushes and not pushes[-1].moved and is_limp(exam.bus):
             pushes = _wiggle_pan_unloaded(exam, upward[LIFT])
+        if not pushes:
+            exam.unchecked.append(
+                f"Whether {JOINTS[joint]} is jammed: its range leaves no room to move it."
+            )
         if not (stalls := [push for push in pushes if not push.moved]):
             continue
         push = max(stalls, key=lambda push: push.duty)

@@ -13,7 +13,7 @@ from so101_diagnostics.examination import (
 from so101_hardware import sts3215 as sts
 from so101_hardware.calibration import SERVO_IDS
 from so101_hardware.motor_setup import connect_alone
-from so101_hardware.scan import QUICK_ROUNDS, Presence, roll_call, search
+from so101_hardware.scan import QUICK_ROUNDS, Address, Presence, roll_call, search
 
 _LINK_ROUNDS = 150
 FLAKY_LOSS = 0.09
@@ -31,8 +31,13 @@ def check_presence(exam: Examination) -> list[Finding]:
     missing = [i for i, servo in enumerate(servos) if not servo.answered and not servo.shared]
     if not missing:
         return []
-    found = _duplicate(servos, missing) or _stray(exam, missing) or _silent(exam, servos, missing)
-    return [found]
+    if found := _duplicate(servos, missing):
+        return [found]
+    answering = [servo for index, servo in enumerate(SERVO_IDS) if index not in missing]
+    searched = search(exam.bus, exam.config.arm.baud_rate, answering)
+    if searched.gap:
+        exam.unchecked.append(f"Some baud rates.{searched.gap} Try another adapter.")
+    return [_stray(exam, missing, searched.found) or _silent(exam, servos, missing, searched.gap)]
 
 
 def check_link(exam: Examination) -> list[Finding]:
@@ -70,10 +75,8 @@ def _duplicate(servos: list[Presence], missing: list[int]) -> Finding | None:
     return finding("duplicate_id", missing[0], evidence, _renumber(missing))
 
 
-def _stray(exam: Examination, missing: list[int]) -> Finding | None:
+def _stray(exam: Examination, missing: list[int], strays: list[Address]) -> Finding | None:
     rate = exam.config.arm.baud_rate
-    answering = [servo for index, servo in enumerate(SERVO_IDS) if index not in missing]
-    strays = search(exam.bus, rate, answering)
     # One that was missed in the roll call and answers now is for the link check.
     strays = [s for s in strays if s.baud_rate != rate or s.id not in SERVO_IDS]
     if not strays:
@@ -91,9 +94,10 @@ def _stray(exam: Examination, missing: list[int]) -> Finding | None:
     return finding(code, joints[0], evidence, next_step)
 
 
-def _silent(exam: Examination, servos: list[Presence], missing: list[int]) -> Finding:
+def _silent(exam: Examination, servos: list[Presence], missing: list[int], gap: str) -> Finding:
     first, name = missing[0], JOINTS[missing[0]]
-    evidence = f"Nothing comes from {_names(missing)}, nor under any other id or baud rate."
+    elsewhere = "another id at the rates that were tried" if gap else "any other id or baud rate"
+    evidence = f"Nothing comes from {_names(missing)}, nor under {elsewhere}.{gap}"
     # At the wrong voltage, they all blink.
     alarmed = any(s.telemetry.status & sts.Alarm.VOLTAGE for s in servos if s.telemetry)
     may_have_locked_up = len(missing) < len(JOINTS) and not alarmed

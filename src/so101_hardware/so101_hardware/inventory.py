@@ -39,7 +39,8 @@ def inventory(port: str, baud_rate: int) -> dict[str, Any]:
         alarms = ", with alarms" if any(row["alarms"] for row in rows) else ""
         problem = f"{count} of 6 servos answer{alarms}. 'so101 doctor' finds the cause."
     adapter = {"latency_timer_ms": latency, "warning": _latency_warning(latency)}
-    return {"port": port, "problem": problem, **adapter, "servos": rows}
+    scanned = any(servo.asked for servo in servos)
+    return {"port": port, "problem": problem, "scanned": scanned, **adapter, "servos": rows}
 
 
 def _latency_warning(latency_ms: int | None) -> str | None:

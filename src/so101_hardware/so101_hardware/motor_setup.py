@@ -52,9 +52,12 @@ def set_up_motors(
 
 
 def lone_servo(bus: ServoBus, baud_rate: int) -> Address:
-    found = search(bus, baud_rate)
+    searched = search(bus, baud_rate)
+    found = searched.found
     if not found and not bus.anyone_there():
-        raise BusLostError("No servo answers. Check the power supply, and both ends of the cable.")
+        raise BusLostError(
+            f"No servo answers. Check the power supply, and both ends of the cable.{searched.gap}"
+        )
     try:
         if len(found) == 1 and bus.link.set_baud_rate(found[0].baud_rate):
             servo = found[0].id

@@ -76,15 +76,32 @@ def _garbles(bus: ServoBus, servo: int, address: int, count: int) -> bool:
     return muddled == _CALLS
 
 
-def search(bus: ServoBus, baud_rate: int, known: Collection[int] = ()) -> list[Address]:
+@dataclass(frozen=True)
+class Search:
+    found: list[Address]
+    refused_rates: list[int]
+    """Those that the adapter does not have, at which nobody could be asked."""
+
+    @property
+    def gap(self) -> str:
+        """A sentence to add to any claim that a servo is absent; empty if all rates were tried."""
+        if not self.refused_rates:
+            return ""
+        rates = ", ".join(map(str, self.refused_rates))
+        return f" The adapter refuses {rates} baud, so a servo set to that would not be found."
+
+
+def search(bus: ServoBus, baud_rate: int, known: Collection[int] = ()) -> Search:
     """Servos under any id at any rate, but for the `known` ids at `baud_rate`, the bus's own."""
-    found = []
+    found, refused = [], []
     try:
         for rate in sorted({baud_rate, *sts.BAUD_RATES}, key=lambda rate: rate != baud_rate):
-            if bus.link.set_baud_rate(rate) and any(bus.anyone_there() for _ in range(_PINGS)):
+            if not bus.link.set_baud_rate(rate):
+                refused.append(rate)
+            elif any(bus.anyone_there() for _ in range(_PINGS)):
                 ids = [i for i in range(sts.HIGHEST_ID + 1) if rate != baud_rate or i not in known]
                 answering = bus.sweep(ids, rate) or bus.sweep(ids, rate)
                 found += [Address(servo, rate) for servo in sorted(answering)]
     finally:
         bus.link.set_baud_rate(baud_rate)
-    return found
+    return Search(found, sorted(refused))

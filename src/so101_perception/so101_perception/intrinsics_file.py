@@ -31,6 +31,7 @@ _SPELLINGS = {
     "rectification_matrix": (),
     "distortion_model": (),
     "fisheye_model": (),
+    "so101_focus": (),
 }
 
 
@@ -39,6 +40,8 @@ class Intrinsics:
     lens: Lens
     notes: tuple[str, ...]
     """What the file holds that is not used."""
+    focus: str | None = None
+    """The camera's `focus` key when so101 calibrated it, if it has a focus to set."""
 
 
 class _FileError(Exception):
@@ -59,7 +62,7 @@ def read_intrinsics(path: Path) -> Intrinsics:
         raise BadInputError(f"{path}: {error}") from None
 
 
-def write_intrinsics(path: Path, lens: Lens, name: str) -> None:
+def write_intrinsics(path: Path, lens: Lens, name: str, focus: str | None = None) -> None:
     def matrix(values: Array) -> dict[str, Any]:
         rows, columns = np.atleast_2d(values).shape
         return {"rows": rows, "cols": columns, "data": values.ravel().tolist()}
@@ -74,6 +77,8 @@ def write_intrinsics(path: Path, lens: Lens, name: str) -> None:
         "rectification_matrix": matrix(np.eye(3)),
         "projection_matrix": matrix(np.column_stack([lens.rectified, np.zeros(3)])),
     }
+    if focus is not None:
+        entries["so101_focus"] = focus
     write_whole(path, yaml.safe_dump(entries, sort_keys=False, default_flow_style=None))
 
 
@@ -182,7 +187,7 @@ def _interpret(entries: dict[str, list[str]]) -> Intrinsics:
         if turn.any() and not np.allclose(turn, np.eye(3), atol=1e-6):
             notes.append("Its rectification_matrix is for a stereo pair, and is not used.")
     lens = Lens(int(size[0]), int(size[1]), matrix, _distortion(entries), rectified)
-    return Intrinsics(lens, tuple(notes))
+    return Intrinsics(lens, tuple(notes), "".join(entries.get("so101_focus", []))[:30] or None)
 
 
 def _pinhole(name: str, values: Array) -> Array:

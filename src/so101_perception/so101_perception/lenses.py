@@ -9,7 +9,7 @@ import numpy as np
 from so101_core.config import CameraConfig, Config
 from so101_core.errors import BadInputError
 from so101_core.ports import Lens
-from so101_perception.intrinsics_file import read_intrinsics
+from so101_perception.intrinsics_file import Intrinsics, read_intrinsics
 
 _AGAIN = "Calibrate it again with 'so101 camera calibrate'."
 
@@ -28,9 +28,10 @@ def configured_lens(config: Config, name: str) -> Lens:
             f"cameras.{name}.intrinsics is not set. Run 'so101 camera calibrate --camera {name}', "
             "and put its file in the configuration."
         )
-    lens = read_intrinsics(Path(camera.intrinsics)).lens
+    intrinsics = read_intrinsics(Path(camera.intrinsics))
+    lens = intrinsics.lens
     findings = size_mismatch(lens, camera.width, camera.height, f"cameras.{name}")
-    if findings := findings + implausible(lens):
+    if findings := findings + focus_mismatch(intrinsics, camera, name) + implausible(lens):
         raise BadInputError("\n".join(f"{camera.intrinsics}: {f.message}" for f in findings))
     return lens
 
@@ -41,6 +42,16 @@ def nominal_lens(camera: CameraConfig) -> Lens:
     centre = (camera.width - 1) / 2, (camera.height - 1) / 2
     matrix = np.array([[focal, 0, centre[0]], [0, focal, centre[1]], [0, 0, 1]])
     return Lens(camera.width, camera.height, matrix, np.zeros(5), matrix)
+
+
+def focus_mismatch(intrinsics: Intrinsics, camera: CameraConfig, name: str) -> list[Finding]:
+    if intrinsics.focus in (None, str(camera.focus)):
+        return []
+    message = (
+        f"The calibration is for focus {intrinsics.focus!r}, but cameras.{name}.focus is "
+        f"{camera.focus}, which changes the focal length. Set it back, or calibrate again."
+    )
+    return [Finding("focus", message)]
 
 
 def size_mismatch(lens: Lens, width: int, height: int, what: str) -> list[Finding]:

@@ -12,6 +12,7 @@ from so101_bringup.commands.options import ConfigFile, Json
 from so101_bringup.commands.output import Output, note, progress
 from so101_core.errors import BadInputError, So101Error
 from so101_core.frames import CAMERAS
+from so101_core.results import unused_name
 
 if TYPE_CHECKING:
     from so101_core.config import Config
@@ -106,7 +107,7 @@ def _look_through(
         entry["problem"] = _wrong_view(role, seen.view)
     if out is not None:
         out.mkdir(parents=True, exist_ok=True)
-        write_picture(picture := out / f"{device.node.name}.png", seen.rgb)
+        write_picture(picture := unused_name(out / f"{device.node.name}.png"), seen.rgb)
         entry["picture"] = str(picture)
     return entry
 
@@ -235,7 +236,8 @@ def calibrate(
                 focus = setting.value
             fit = calibrate_live(real, timeout, note, pictures)
     _check_writable(out, force)
-    write_intrinsics(out, fit.lens, f"{name}_camera" if name else "camera")
+    set_focus = str(camera.focus) if camera and focus is not None else None
+    write_intrinsics(out, fit.lens, f"{name}_camera" if name else "camera", set_focus)
     output.say(
         f"{_summary(fit.lens)}\nFrom {fit.views} views: corners fit within {fit.error_px:.2f} px, "
         f"and the focal length's standard error is {fit.focal_sigma:.2%}.\nWrote {out}."
@@ -287,7 +289,7 @@ def check(
     from so101_core.config import load_config
     from so101_perception.devices import is_device
     from so101_perception.intrinsics_file import read_intrinsics
-    from so101_perception.lenses import Finding, implausible, size_mismatch
+    from so101_perception.lenses import Finding, focus_mismatch, implausible, size_mismatch
     from so101_perception.look import look, with_camera
 
     output, settings = Output(as_json), load_config(config)
@@ -309,12 +311,16 @@ def check(
     if name is not None:
         camera = settings.cameras.named(name)
         findings += size_mismatch(lens, camera.width, camera.height, f"cameras.{name}")
+        findings += focus_mismatch(intrinsics, camera, name)
         source = source or (Path(camera.device) if camera.device else None)
     elif not fits:
         sizes = ", ".join(f"{n} {c.width}x{c.height}" for n, c in cameras.items())
         notes.append(f"No configured camera has this size ({sizes}). To use it, set one to match.")
     result: dict[str, Any] = {"file": str(file), "camera": name, **_figures(lens), "fits": fits}
-    if source is not None:
+    unchecked = []
+    if source is None:
+        unchecked.append("Whether it suits the camera. Give --camera and --config, or --source.")
+    else:
         note(f"Looking at {source}.")
         role = name or (fits or CAMERAS)[0]
         mode = {"device": str(source.absolute()), "width": lens.width, "height": lens.height}
@@ -330,15 +336,19 @@ def check(
             findings += size_mismatch(lens, seen.rgb.shape[1], seen.rgb.shape[0], str(source))
             if name and seen.view not in (None, name):
                 findings.append(Finding("swapped", _wrong_view(name, seen.view)))
+            if name and seen.view is None:
+                unchecked.append("Whether the cameras are swapped: too few tags are in view.")
             notes += [f"It delivers {seen.rate:.1f} Hz."] if seen.rate else []
             notes += [f"It has the {seen.view} camera's view."] if seen.view else []
             notes += [_MIRRORED] if seen.mirrored else []
             result |= _seen(seen)
             notes += [f"{key.title()}: {text}." for key, text in _controls(result).items()]
             notes += seen.warnings
-    verdict = [finding.message for finding in findings] or ["No fault found."]
+    clean = "No fault found in what could be checked." if unchecked else "No fault found."
+    verdict = [finding.message for finding in findings] or [clean]
+    verdict += [f"Not checked: {text}" for text in unchecked]
     output.say("\n".join([_summary(lens), *notes, *verdict]))
-    result |= {"notes": notes, "findings": [asdict(finding) for finding in findings]}
+    result |= {"notes": notes, "unchecked": unchecked, "findings": [*map(asdict, findings)]}
     output.finish(result, ok=not findings)
 
 

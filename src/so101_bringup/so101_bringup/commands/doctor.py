@@ -14,6 +14,7 @@ from so101_bringup.commands.options import (
     Follower,
     Json,
     Namespace,
+    Network,
     Port,
     Profile,
     Seed,
@@ -34,7 +35,8 @@ def devices(port: Port = None, config: ConfigFile = None, as_json: Json = False)
     for found in ports:
         output.say(f"{found['port']}\n{found['problem'] or 'All six servos answer.'}")
         columns = ("id", "joint", "answers", "volts", "Celsius", "firmware", "alarms")
-        output.table(columns, map(_servo_row, found["servos"]))
+        if found["scanned"]:
+            output.table(columns, map(_servo_row, found["servos"]))
         if found["warning"]:
             output.say(found["warning"])
     if not ports:
@@ -58,6 +60,7 @@ def doctor(
     profile: Profile = "measured",
     seed: Seed = 0,
     namespace: Namespace = "",
+    _network: Network = False,
     config: ConfigFile = None,
     as_json: Json = False,
 ) -> None:
@@ -66,7 +69,7 @@ def doctor(
     Each joint moves by a few degrees, and the jaws open and shut, so empty them first. In a
     terminal it guides what only hands can do. Without --port or --sim, the running graph does it.
     """
-    from so101_diagnostics.doctor import HEALTHY, diagnose
+    from so101_diagnostics.doctor import diagnose, no_finding
 
     def enter(step: str) -> None:
         note(f"  checking: {step}")
@@ -99,11 +102,11 @@ def doctor(
     for found in findings:
         title = f"{found['code']} ({found['joint']})" if found["joint"] else found["code"]
         output.say(f"\n{title}\n  {found['evidence']}\n  Next: {found['next_step']}")
+    summary = findings[0]["evidence"] if findings else no_finding(unchecked)
     if not findings:
-        output.say(f"\n{HEALTHY}")
+        output.say(f"\n{summary}")
     for text in unchecked:
         output.say(f"Not checked: {text}")
-    summary = findings[0]["evidence"] if findings else HEALTHY
     output.finish({"findings": findings, "unchecked": unchecked, "summary": summary}, not findings)
 
 

@@ -45,12 +45,15 @@ def check_units(motions: list[Motion], stated: Units | None, found: Findings) ->
     return [motion for motion in motions if motion.episode not in odd]
 
 
-def check_boundaries(motions: list[Motion], found: Findings) -> None:
-    """A new calibration shifts all of a joint's values. A new habit shifts only some."""
+def check_boundaries(motions: list[Motion], found: Findings) -> list[str]:
+    """A new calibration shifts all of a joint's values. A new habit shifts only some.
+
+    Returns what could not be checked.
+    """
     faulty = found.episodes("joint_stuck")
     motions = [motion for motion in motions if motion.episode not in faulty]
     if len(motions) < 2 * _FEWEST:
-        return
+        return [f"A shift of the joints' values: that takes {2 * _FEWEST} sound episodes."]
     shifts: dict[int, list[str]] = {}
     marks = np.array([(m.start, m.low, m.high, m.mean, m.offset) for m in motions]).T
     for name, (*poses, offset) in zip(ARM_JOINTS, marks, strict=True):
@@ -75,6 +78,7 @@ def check_boundaries(motions: list[Motion], found: Findings) -> None:
         else:
             evidence += f" So {ranges(after)} do not go with {ranges(before)}."
             found.add("calibration_boundary", after, evidence, str(after[0]))
+    return []
 
 
 def _extent(motion: Motion) -> float:

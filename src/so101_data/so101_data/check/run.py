@@ -7,7 +7,7 @@ from typing import Any
 from so101_core.errors import BadInputError
 from so101_core.frames import Array
 from so101_data.check import boundaries, motion, structure, variety
-from so101_data.check.findings import Finding, Findings
+from so101_data.check.findings import Finding, Findings, ranges
 from so101_data.check.pictures import PictureCheck
 from so101_data.check.recorded import NoteCheck
 from so101_data.folder import DamagedError
@@ -23,11 +23,14 @@ class Verdict:
     advice: list[Finding]
     motions: list[motion.Motion]
     spots: dict[int, Array]
+    unchecked: list[str]
+    """The checks that this dataset gave too little for."""
 
     def as_json(self) -> dict[str, Any]:
         return self.facts | {
             "findings": [asdict(finding) for finding in self.findings],
             "advice": [asdict(finding) for finding in self.advice],
+            "unchecked": self.unchecked,
         }
 
 
@@ -62,9 +65,17 @@ def check(dataset: Dataset, advance: Callable[[], None] = lambda: None) -> Verdi
     pictures.finish()
     noted.finish(advice)
     units = dataset.spec.units if dataset.spec else None
-    boundaries.check_boundaries(boundaries.check_units(motions, units, found), found)
+    unchecked = boundaries.check_boundaries(boundaries.check_units(motions, units, found), found)
     spots = variety.grasp_spots(motions)
     variety.check_variety(motions, spots, found, advice)
+    unchecked += variety.unchecked(motions, spots)
+    if order is None:
+        unchecked = ["The motion, and whether the videos keep step with it: this is another robot."]
+    elif noted.without:
+        unchecked.append(
+            f"Capture times, gains, alarms and outcomes of episodes {ranges(noted.without)}: "
+            "so101 did not record them."
+        )
     _advise(dataset, order is not None, noted.without, advice)
     facts = {
         "format": dataset.info.codebase_version,
@@ -75,7 +86,7 @@ def check(dataset: Dataset, advance: Callable[[], None] = lambda: None) -> Verdi
         "units": units,
         "calibration": dataset.spec.calibration if dataset.spec else None,
     }
-    return Verdict(facts, found.listed(), advice.listed(), motions, spots)
+    return Verdict(facts, found.listed(), advice.listed(), motions, spots, unchecked)
 
 
 def _advise(dataset: Dataset, is_our_arm: bool, unnoted: list[int], advice: Findings) -> None:

@@ -1,6 +1,6 @@
 """What the episodes, taken together, would teach."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import numpy as np
 
@@ -51,6 +51,16 @@ def check_variety(
                 )
                 found.of(motion.episode, "short_episode", evidence)
         _gaps({m.episode: spots[m.episode] for m in group if m.episode in spots}, found)
+
+
+def unchecked(motions: list[Motion], spots: dict[int, Array]) -> list[str]:
+    grasps = Counter(motion.task for motion in motions if motion.episode in spots)
+    left = []
+    if len(spots) < _FEWEST_FOR_HABIT:
+        left.append(f"Whether the grasps vary: that takes {_FEWEST_FOR_HABIT} of them.")
+    if min(grasps.values(), default=0) < _FEWEST_FOR_GAP:
+        left.append(f"Gaps in the coverage: that takes {_FEWEST_FOR_GAP} grasps for each task.")
+    return left
 
 
 def _idle_starts(motions: list[Motion], found: Findings, advice: Findings) -> None:

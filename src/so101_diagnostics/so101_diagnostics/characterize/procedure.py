@@ -79,6 +79,8 @@ class Procedure:
                 if records:
                     findings = findings or self._conclude()
                     if findings.dynamics is None:
+                        left = (n for n in self.steps if n not in records and n not in self.skipped)
+                        self.skipped |= dict.fromkeys(list(left), "Gravity could not be fitted.")
                         break
                 begin(name)
                 if (raw := step()) is None:
