@@ -64,7 +64,7 @@ def result(out):
 
 
 @pytest.mark.slow
-def test_the_values_are_the_rigs(out):
+def test_the_values_are_the_rigs(out, result):
     found = load_dynamics(out / "dynamics.json")
 
     def hinges(quantity):
@@ -72,6 +72,9 @@ def test_the_values_are_the_rigs(out):
 
     assert hinges("strength") == pytest.approx(TRUTH.stiffness_scale[HINGES], rel=0.15)
     assert hinges("inertia") == pytest.approx([sts.ROTOR_INERTIA] * 3, rel=0.45)
+    for e in result["estimates"]:
+        if e["quantity"] == "inertia" and e["part"] in JOINTS[1:4]:
+            assert abs(e["value"] - sts.ROTOR_INERTIA) < 2 * e["sigma"]
     assert hinges("friction") == pytest.approx([sts.DRY_FRICTION] * 3, abs=0.04)
     # With only 60 g, the shoulder bears little in the poses swept, so its share is the least sure.
     misses = np.abs(hinges("load_friction") - TRUTH.load_friction[HINGES])

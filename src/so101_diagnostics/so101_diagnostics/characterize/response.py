@@ -3,6 +3,7 @@
 torque(duty, volts) = inertia * a + damping * v + friction * sign(v) + gravity
 """
 
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -20,6 +21,7 @@ _POSE = (-0.7, -0.3, -0.4)
 _SECONDS, _SLOWEST, _FASTEST = 4.0, 0.5, 3.0  # hertz
 _AMPLITUDE, _TOP_SPEED = 0.14, 1.2
 _LAG_SECONDS = 1.8
+_PLAY_DOUBT = 0.007  # kg*m^2: the error from the links' play on the twin, which no residual shows
 _WINDOW = np.hanning(13) / np.hanning(13).sum()
 
 
@@ -67,7 +69,10 @@ def fit(raw: Raw, torques: TorqueModel, weighed: bool) -> list[Estimate]:
             ("inertia", values[0] - links[joint], sigmas[0], "kg*m^2", (0.005, 0.1), 0.3),
             ("damping", values[1], sigmas[1], "N*m*s/rad", (0.1, 3.0), 0.3),
         )
-        estimates += [judged(row[0], name, *row[1:], note) for row in rows]
+        inertia, damping = (judged(row[0], name, *row[1:], note) for row in rows)
+        if inertia.sigma is not None:
+            inertia = replace(inertia, sigma=round(float(np.hypot(inertia.sigma, _PLAY_DOUBT)), 4))
+        estimates += [inertia, damping]
         lag = _lag(times, reference, angle)
         estimates.append(judged("lag", name, lag, PERIOD / 2, "s", (0.005, 0.35), 0.5))
     return estimates
