@@ -18,6 +18,7 @@ from so101_core.alignment import Alignment
 from so101_core.config import Config
 from so101_core.errors import MisalignedError, TagsLostError
 from so101_core.frames import Array
+from so101_core.holding import require_empty_jaws
 from so101_core.joints import FLEX, PAN, ROLL
 from so101_core.layout import cube_tags, table_tags
 from so101_core.ports import Arm, Clock, TagFrame
@@ -67,6 +68,7 @@ class Aligner:
         started = clock.now()
         self._enter("survey")
         self._eyes.verify()
+        require_empty_jaws(arm, clock, config)
         arm.start_grip(_JAW)
         arm.follow(self._unrolled(0.0).way_home(arm.joints()))
         scene, first_sight = self._eyes.survey()

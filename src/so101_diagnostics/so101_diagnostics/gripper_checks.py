@@ -49,7 +49,7 @@ class _Sweep:
 def check_gripper(exam: Examination) -> list[Finding]:
     calibration = exam.expectation.in_use(read_calibration(exam.bus))
     sweep = _sweep(exam, calibration)
-    if sweep.stalled and _lies_on_the_table(exam, calibration):
+    if sweep.stalled and lies_on_the_table(exam, calibration):
         if exam.owner is None or not exam.owner.do(_FOLD):
             exam.unchecked.append(
                 "Whether the jaw reaches both ends: it stalls, but the hand lies on the table, "
@@ -93,7 +93,7 @@ def _sweep(exam: Examination, calibration: Calibration) -> _Sweep:
         return replace(sweep, witness=witness, is_shut=is_shut)
 
 
-def _lies_on_the_table(exam: Examination, calibration: Calibration) -> bool:
+def lies_on_the_table(exam: Examination, calibration: Calibration) -> bool:
     """Whether a limp arm's hand is that low at any roll, since the roll's zero is not known."""
     ticks = [reading.position for reading in exam.bus.readings(SERVO_IDS).values()]
     arm = JointMap(calibration, exam.model).angles(np.array(ticks))[:ROLL]

@@ -5,6 +5,7 @@ import numpy as np
 from so101_core.joints import JOINTS, LIFT, PAN
 from so101_diagnostics.calibration_checks import CALIBRATE
 from so101_diagnostics.examination import Examination, Finding, finding, replace_servo
+from so101_diagnostics.held_object import held_object
 from so101_hardware import sts3215 as sts
 from so101_hardware.calibration import SERVO_IDS, JointMap, range_flaws, read_calibration
 from so101_hardware.identify import outside_range
@@ -25,6 +26,8 @@ def check_jams(exam: Examination) -> list[Finding]:
     doubt_lift = exam.owner is not None or not ranges_hold or bool(range_flaws(held, exam.model))
     joints = JointMap(calibration, exam.model)
     upward = joints.sign * exam.model.gravity_torque(joints.angles(np.array(positions)))
+    if ranges_hold and (holding := held_object(exam, calibration)):
+        return [holding]
     for joint in reversed(range(len(JOINTS))):
         with probing(exam.bus, exam.clock, joint) as probe:
             pushes = probe.wiggle(upward[joint])

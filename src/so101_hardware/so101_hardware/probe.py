@@ -85,6 +85,10 @@ class Probe:
                 pushes.append(self._push(direction, NUDGE, _RAMP_TIME, strength))
         return pushes
 
+    def nudge(self, direction: int) -> Push:
+        """One way only."""
+        return self._push(direction, NUDGE, _RAMP_TIME)
+
     def go_to(self, tick: int) -> int:
         """Returns where it came to rest."""
         gap = tick - self.position()

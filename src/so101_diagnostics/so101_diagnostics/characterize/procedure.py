@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from so101_core.errors import BadInputError, CancelledError
+from so101_core.holding import require_empty_jaws
 from so101_core.joints import GRIPPER
 from so101_core.owner import Owner, Request
 from so101_diagnostics.characterize import backdrive, backlash, grip, heating, response, sag
@@ -71,6 +72,7 @@ class Procedure:
         text = "Take off any weight or cube that the arm still holds."
         if records and self._owner is not None and not self._ask("remove_weight", text):
             raise CancelledError(f"{text} Then run this again.")
+        require_empty_jaws(stand.arm, stand.clock, stand.config)
         stand.arm.start_grip(stand.model.lower[GRIPPER] + 0.1)
         stand.arm.follow(stand.driver.paths.free_move(stand.arm.joints(), stand.pose(sag.POSES[0])))
         findings = None
