@@ -75,6 +75,7 @@ pick:
   by_sight: true          # measure the held cube and the plate with the wrist camera
   attempts: 4             # 1 gives up at the first failure
   patience: 28.0          # no attempt begins later than this
+  retry_after_collision: false  # true: go on after a hit, instead of holding for your next goal
   stray: 0.025            # how far off a recorded pick arrives, to show the correction; 0 = dead on
 
 pbvs:

@@ -193,7 +193,6 @@ def test_when_the_bus_is_lost_in_mid_carry_the_servos_hold_the_arm_and_the_cube(
     pick.assert_cube_in_jaws()
 
 
-@pytest.mark.slow
 def test_a_cancelled_carry_holds_the_arm_and_the_cube(trial):
     pick = trial()
 

@@ -20,6 +20,7 @@ from so101_core.errors import CancelledError, Code, CollisionError
 from so101_core.job import JobClock
 from so101_core.joints import ARM_JOINTS, JOINTS
 from so101_core.trajectory import Trajectory
+from so101_interfaces.action import PickPlace
 from so101_interfaces.msg import Outcome, Setback
 from so101_pick_place.setbacks import RECOVERIES
 from so101_ros.arm import ArmClient
@@ -147,6 +148,23 @@ def test_a_far_target_is_refused_before_any_motion(bench):
     report = bench.pick(target=(0.7, 0.0))
     assert (report.code, report.phases) == (Code.OUT_OF_REACH, ("locate",))
     assert "0.66 m from the pan axis" in report.message
+
+
+@pytest.mark.parametrize(
+    ("frame", "x", "z", "name", "words"),
+    [
+        ("base_link", 0.25, 0.045, "bad_input", "z is 0.045 m"),
+        ("base_link", 0.25, math.nan, "bad_input", "z is nan m"),
+        ("", 0.0, 0.045, "bad_input", "Give the target in base_link"),
+        ("base_link", 0.7, -0.0024, "out_of_reach", "from the pan axis"),
+    ],
+)
+def test_a_target_above_the_table_is_refused_and_one_on_it_is_not(bench, frame, x, z, name, words):
+    goal, before = PickPlace.Goal(), bench.joints()
+    goal.target.header.frame_id, goal.target.point.x, goal.target.point.z = frame, x, z
+    outcome = bench.call(bench.picker, goal).outcome
+    assert (outcome.name, words in outcome.message) == (name, True), outcome
+    assert bench.joints()[:5] == pytest.approx(before[:5], abs=0.02)
 
 
 @pytest.mark.slow
@@ -282,3 +300,15 @@ def test_the_diagnose_action_borrows_the_port_and_gives_it_back(bench, fault, co
 
 def test_after_all_that_the_cube_goes_to_the_plate(bench):
     scenarios.a_pick(bench)
+
+
+@pytest.mark.slow
+def test_after_a_stop_in_the_carry_and_home_a_pick_still_ends_on_the_plate(bench):
+    report = bench.pick("carry", lambda: bench.client.trigger("servo_driver", "stop"))
+    assert report.code == Code.STOPPED, report
+    bench.reset()
+    bench.client.trigger("twin", "twin/begin")
+    report = bench.pick()
+    assert (report.code, "unload" in report.phases) == (Code.SUCCESS, True), report
+    truth = scenarios.verdict(bench.client)
+    assert (truth.placed, truth.error_mm < 40) == (True, True)

@@ -263,6 +263,7 @@ class PickConfig(Section):
     by_sight: bool
     attempts: Whole = Field(ge=1, le=10)
     patience: Real = Field(ge=0, le=600)
+    retry_after_collision: bool
     stray: Real = Field(ge=0, le=0.04)
 
 

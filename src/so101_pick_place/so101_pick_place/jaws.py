@@ -3,6 +3,7 @@
 import math
 
 from so101_core.errors import BlockedError, DroppedError, EmptyGraspError
+from so101_core.holding import JawProbe
 from so101_core.joints import FIRMEST_GRIP, GAP_PER_RADIAN, GRIPPER
 from so101_hardware import sts3215 as sts
 from so101_pick_place.run import Run
@@ -24,12 +25,31 @@ class Jaws:
         self._effort: float | None = None
         self._opening = self._shut
         self.carrying = False
+        """Whether they hold the cube, at a pose that is known."""
+        self._inherited = False
+
+    @property
+    def laden(self) -> bool:
+        """Whether they hold anything, so that they must not open in mid-air."""
+        return self.carrying or self._inherited
+
+    def take_over(self) -> None:
+        """Grip what they were found to hold. They are laden unless they can shut."""
+        self._inherited = True
+        self._arm.grip(self._shut)
+        self._inherited = JawProbe(self._arm, self._clock, self._run.model).meets_something()
+        self._arm.start_grip(self._shut)  # so that they shut if it slips
 
     def grip_harder(self) -> None:
         self._effort = min(FIRMEST_GRIP, 1.8 * (self._effort or self._run.config.arm.grip_effort))
 
+    def tighten(self) -> None:
+        """A firm grip lasts by the gear's friction, and is lost as soon as the cube shifts."""
+        if self._effort is not None:
+            self._arm.grip(self._shut, self._effort)
+
     def open(self, angle: float) -> None:
-        self.carrying = False
+        self.carrying = self._inherited = False
         found = self._arm.grip(angle).position
         if abs(found - angle) > _NEAR:
             self._late(f"The jaw stood {math.degrees(abs(found - angle)):.0f} deg short of open.")
@@ -39,7 +59,7 @@ class Jaws:
     def let_go(self, angle: float) -> None:
         """Returns as soon as the cube is free, with the jaw still opening."""
         free, end = self._angle() + _FREED, self._clock.now() + 0.25
-        self.carrying = False
+        self.carrying = self._inherited = False
         self._arm.start_grip(angle)
         self._opening = angle
         while self._angle() < min(free, angle - _NEAR):
@@ -73,7 +93,7 @@ class Jaws:
 
     def require_cube(self) -> None:
         if self._gap(self._angle()) < _NARROWEST:
-            self.carrying = False
+            self.carrying = self._inherited = False
             raise DroppedError(f"The cube slipped from the jaws. {FIRMER}")
 
     def _angle(self) -> float:
@@ -93,6 +113,7 @@ class Jaws:
 
     def _wait(self, goal: float) -> float:
         """Until the jaw is there or has stopped. Returns its angle."""
+        self._run.stand_still()
         clock, last = self._clock, self._angle()
         moved = began = clock.now()
         while clock.now() < min(moved + _PATIENCE, began + _LONGEST_WAIT):

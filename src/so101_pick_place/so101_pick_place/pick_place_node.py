@@ -4,18 +4,21 @@ import math
 from dataclasses import asdict
 from typing import Any
 
+from so101_core.config import Config
 from so101_core.errors import BadInputError
 from so101_core.frames import BASE_FRAME
 from so101_core.job import JobClock
 from so101_interfaces.action import PickPlace as PickPlaceAction
 from so101_interfaces.msg import Setback
 from so101_pick_place.ports_node import PickClients, uses_moveit
-from so101_pick_place.sequence import PickPlace
+from so101_pick_place.sequence import PickPlace, check_target
 from so101_pick_place.setbacks import first_class
 from so101_pick_place.status_node import PickStatus
 from so101_ros.alignment import AlignmentFeed
 from so101_ros.jobs import JobServer
 from so101_ros.runtime import So101Node, run_node
+
+_SAME_HEIGHT = 0.003  # m; no more than the cube may be dropped or pressed on as it is
 
 
 class PickPlaceNode(So101Node):
@@ -34,7 +37,8 @@ class PickPlaceNode(So101Node):
         self._server.finish()
 
     def _pick_place(self, handle: Any, job: JobClock, result: Any) -> str:
-        clients, target = self._graph, _target(handle.request.target)
+        table = self._alignment.latest.config(self.config).table.height
+        clients, target = self._graph, _target(handle.request.target, table, self.config)
 
         def enter(phase: str) -> None:
             clients.rest()
@@ -59,13 +63,23 @@ class PickPlaceNode(So101Node):
                 clients.rest()
 
 
-def _target(stamped: Any) -> tuple[float, float] | None:
+def _target(stamped: Any, table: float, config: Config) -> tuple[float, float] | None:
+    """`table` is its height as aligned. Refuses before the claim, which wakes a parked arm."""
     frame, point = stamped.header.frame_id, stamped.point
-    if frame == BASE_FRAME:
-        return point.x, point.y
-    if frame or point.x or point.y:
-        raise BadInputError(f"The target's frame_id is {frame!r}. Give the target in {BASE_FRAME}.")
-    return None
+    if frame != BASE_FRAME:
+        if frame or point.x or point.y or point.z:
+            raise BadInputError(
+                f"The target's frame_id is {frame!r}. Give the target in {BASE_FRAME}."
+            )
+        return None
+    surfaces = (0.0, config.table.height, table, table + config.plate.thickness)
+    if not any(abs(point.z - surface) <= _SAME_HEIGHT for surface in surfaces):
+        raise BadInputError(
+            f"The target's z is {point.z:g} m, but the cube can only be set down on the table. "
+            f"Give z as 0, or as the table's height of {table:.4f} m."
+        )
+    check_target(target := (point.x, point.y))
+    return target
 
 
 def main() -> None:

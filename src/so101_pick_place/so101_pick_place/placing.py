@@ -10,6 +10,7 @@ from so101_core.frames import UP, Array, transform
 from so101_core.joints import GRIPPER, PAN
 from so101_core.ports import FreeMove
 from so101_pick_place.jaws import Jaws
+from so101_pick_place.landing import land
 from so101_pick_place.release import OPENING, Release, plan_release
 from so101_pick_place.run import Run
 from so101_pick_place.sag import HEAVIEST_CUBE
@@ -21,15 +22,18 @@ _ENOUGH_EDGE = 0.03
 _HEIGHT_BY_SIGHT = 0.002
 _RUN_UP = 0.015
 """Radians short of its end at which the pan waits, so that its backlash is taken up one way."""
-_LAST_STRETCH = 0.008
-_NEAR_TABLE_PACE = 0.75
-_SIDESTEP = 0.006
+_LAST_STRETCH = 0.008  # m that the cube comes down straight, and slowly
+_DOUBTFUL_STRETCH = 0.025  # m; a cube can slide 15 mm down the jaws before it falls
+_SIDESTEP = 0.006  # m that take the fixed jaw off the cube
+_SIDESTEP_RISE = 0.006  # m meanwhile
+_RISE = 0.014  # m after that, since the hand may dip by 15 mm as the way home begins
 
 
 def place(run: Run, jaws: Jaws, sight: Sight | None, spot: Array, plate: Array | None) -> bool:
     """Set the cube down on `spot`, and open. Returns whether the wrist camera saw the plate."""
     arm, config, held = run.arm, run.config, run.held_cube
     run.enter("carry")
+    jaws.tighten()
     q = arm.joints()
     release = plan_release(run.paths, config, q, held, spot, run.twist)
     plate = None if plate is None else transform(spot, plate[:3, :3])
@@ -43,10 +47,12 @@ def place(run: Run, jaws: Jaws, sight: Sight | None, spot: Array, plate: Array |
     run.watch_for_sag(HEAVIEST_CUBE)
 
     run.enter("lower")
-    centre = None
+    jaws.tighten()
+    centre, doubtful = None, run.has_met("slip") or run.height_doubt().any()
     if sight is not None:
         found, centre = sight.look(held, plate)
         jaws.require_cube()
+        doubtful |= found is None
         held = run.held_cube = held if found is None else found
         if centre is not None:  # Its height is only as right as the plate's configured size.
             most = _HEIGHT_BY_SIGHT + run.height_doubt()[2]
@@ -58,7 +64,7 @@ def place(run: Run, jaws: Jaws, sight: Sight | None, spot: Array, plate: Array |
     q, end = arm.joints(), release.target
     # Whatever is still to be corrected is done before the cube comes near the plate.
     way = run.paths.line(q, replace(end, position=end.position + _LAST_STRETCH * UP))
-    run.follow(run.paths.timed([q, *way, release.joints], _NEAR_TABLE_PACE))
+    land(run, [*way, release.joints], _DOUBTFUL_STRETCH if doubtful else _LAST_STRETCH)
     jaws.require_cube()
 
     run.enter("open")
@@ -69,7 +75,8 @@ def place(run: Run, jaws: Jaws, sight: Sight | None, spot: Array, plate: Array |
 
 def retreat(run: Run, jaws: Jaws) -> None:
     run.enter("retreat")
-    run.move_by(_SIDESTEP * run.paths.model.tool_pose(run.arm.joints())[:3, 0] + 0.003 * UP)
+    aside = _SIDESTEP * run.paths.model.tool_pose(run.arm.joints())[:3, 0]
+    run.move_by(aside + _SIDESTEP_RISE * UP, _RISE * UP)
     jaws.finish_opening()
     run.go_home()
 

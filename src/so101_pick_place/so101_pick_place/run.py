@@ -105,15 +105,25 @@ class Run:
         learned = self.offsets.joints if self.offsets.joints.any() else None
         return self._planner.plan(replace(move, joint_offsets=learned, loose_cube=self.loose_cube))
 
-    def move_by(self, offset: Array) -> None:
-        """For a move that the next one follows at once, without waiting for the arm to settle."""
+    def move_by(self, *offsets: Array) -> None:
+        """By each in turn, for a move that the next one follows without the arm having settled."""
         model, q = self.paths.model, self.arm.joints()
-        position = model.tool_pose(q)[:3, 3] + offset
-        target = ik.ToolTarget(position, model.pitch(q), q[ROLL], np.zeros(3))
-        trajectory = self.paths.timed([q, *self.paths.line(q, target)]).slowed(self.pace)
+        way = [q]
+        for position in model.tool_pose(q)[:3, 3] + np.cumsum(offsets, axis=0):
+            target = ik.ToolTarget(position, model.pitch(q), q[ROLL], np.zeros(3))
+            way += self.paths.line(way[-1], target)
+        trajectory = self.paths.timed(way).slowed(self.pace)
         self.arm.stream(trajectory)
         self.clock.sleep(trajectory.duration)
         self._settle(trajectory.positions[-1], _NEARLY, _LONGEST_SETTLING / 2)
+
+    def stand_still(self) -> None:
+        """Before a wait near the table.
+
+        A joint that friction holds short of its goal is pushed harder and harder meanwhile, and
+        would then leap by degrees as the next move frees it.
+        """
+        self.arm.stream(self.paths.timed([self.arm.joints()]))
 
     def go_home(self) -> None:
         self.arm.follow(self.plan(FreeMove(self.arm.joints(), self.paths.home)).slowed(self.pace))

@@ -6,6 +6,7 @@ import numpy as np
 
 from so101_core.frames import Array, apply, blend, from_rpy, inverse, transform
 from so101_core.joints import ROLL
+from so101_core.layout import CUBE_TURNS
 from so101_core.ports import Eye, Frame
 from so101_perception.cube import CubeLocator
 from so101_perception.held_cube import HeldCubeFinder
@@ -16,6 +17,8 @@ _CORNERS = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
 _PADDING = 0.002
 _RECENT = 0.25
 _TIPS = (0.0, -0.15, 0.15)
+_ANY_TIPS = np.radians([0, 30, 60])  # With _TIPS, a quarter turn in steps that the fit bridges.
+_USUAL_DEPTH = -0.003  # m of the cube's centre along the jaws, from their tips
 
 
 class Sight:
@@ -37,6 +40,21 @@ class Sight:
         flush[0, 3] = -self._run.config.cube.size / 2
         count = 1 + round(float(np.arccos(min(1.0, side[0]))) / 0.18)
         poses = [blend(flush, expected, share) for share in np.linspace(0, 1, count)]
+        return self._find(poses)
+
+    def cube_in_jaws(self) -> Array | None:
+        """tool_from_cube, for jaws that were found holding something. None unless it is the cube.
+
+        One face lies on the fixed jaw. Which, and how far it is turned there, is searched for.
+        """
+        run = self._run
+        self._frame = self._wrist.next_frame(run.clock.now() + run.config.pbvs.stamp_delay)
+        centre = (-run.config.cube.size / 2, 0, _USUAL_DEPTH)
+        poses = [
+            transform(centre, from_rpy((0, 0, 0), (tip, 0, 0))[:3, :3] @ turn)
+            for tip, turn in itertools.product(_ANY_TIPS, CUBE_TURNS)
+        ]
+        run.clock.spent("fitting")
         return self._find(poses)
 
     def way_to_loose_cube(self, held: Array) -> Array:
