@@ -13,7 +13,7 @@ import pytest
 
 from so101_bringup.bench import twin_bench
 from so101_bringup.recording import record
-from so101_core.errors import MisplacedError, NoCubeError, StaleCameraError
+from so101_core.errors import MisplacedError, NoCubeError, StaleCameraError, StoppedError
 from so101_data import recorder, resting
 from so101_data.check.run import check
 from so101_data.framing import fit
@@ -127,6 +127,56 @@ def test_it_calls_for_help_and_cools_a_hot_servo_before_it_picks(
     powered, _, heat = np.transpose(session.log)
     woke = np.flatnonzero(np.diff(powered) > 0)[-1]
     assert heat[woke] < config.arm.rest_temperature - 4
+
+
+def test_a_servo_that_grows_hot_on_the_first_way_home_is_rested(session, tmp_path, config):
+    def overheat():
+        if np.abs(session.twin.plant.data.qvel[:5]).max() < 0.3:
+            session.twin.later(0.02, overheat)
+        else:
+            servo.temperature = config.arm.rest_temperature + 9
+            session.twin.later(3.0, lambda: setattr(servo, "temperature", 30.0))
+
+    servo = session.twin.plant.servos[1]
+    session.twin.later(0.9, overheat)
+    session.record(tmp_path, 1)
+    assert (session.tally.rests, session.tally.attempts, session.tally.kept) == (1, 1, 1)
+
+
+def test_after_a_collision_it_holds_until_someone_has_helped(session, tmp_path, monkeypatch):
+    def ask(request):
+        poses.append(twin.plant.true_joints())
+        twin.later(3.0, lambda: (poses.append(twin.plant.true_joints()), answer(request)))
+
+    twin, answer, poses = session.twin, session.bench.attendant.ask, []
+    monkeypatch.setattr(session.bench.attendant, "ask", ask)
+    twin.later(3.0, lambda: Disturbance(twin, "collision"))  # once it has been home
+    session.record(tmp_path, 1)
+    assert session.tally == Tally(
+        1, attempts=2, kept=1, calls_for_help=1, failures={"collision": 1}
+    )
+    assert "N*m that it should not have" in session.asked[0]
+    assert poses[1] == pytest.approx(poses[0], abs=0.03)
+    assert np.abs(poses[0][:5] - twin.config.arm.park).max() > 0.5
+
+
+@pytest.mark.slow
+def test_it_sets_down_a_cube_that_the_last_run_left_in_the_jaws(session, tmp_path):
+    def watch():
+        cube = twin.plant.data.joint("cube")
+        falls.append(0.0 if twin.judge.held else -cube.qvel[2])
+        twin.later(0.01, watch)
+        if not stops and twin.judge.held and cube.qpos[2] > 0.07:
+            stops.append(True)
+            raise StoppedError("It was stopped.")
+
+    twin, falls, stops = session.twin, [], []
+    watch()
+    with pytest.raises(StoppedError):
+        session.record(tmp_path, 1)
+    session.record(tmp_path, 1)
+    assert session.tally.kept == 1
+    assert max(falls) < 0.45
 
 
 def test_if_nobody_comes_it_ends_parked(session, tmp_path, monkeypatch):

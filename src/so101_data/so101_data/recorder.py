@@ -12,6 +12,7 @@ import numpy as np
 from so101_core import errors
 from so101_core.config import Config
 from so101_core.frames import apply, inverse
+from so101_core.holding import JawProbe
 from so101_core.owner import Request
 from so101_core.ports import Camera, Overview, Scene
 from so101_data.notes import Outcome, Summary
@@ -21,10 +22,12 @@ from so101_data.sampler import Sampler
 from so101_data.starts import Starts
 from so101_data.writer import EncoderBehindError
 from so101_perception.survey import require_cube, require_plate, require_table, survey
+from so101_pick_place.jaws import Jaws
 from so101_pick_place.run import Ports, Run
 from so101_pick_place.sequence import PickPlace
 from so101_pick_place.setbacks import first_class
 from so101_pick_place.stray import Stray
+from so101_pick_place.unloading import set_aside, take_home
 
 RESET_TASK = "Take the cube off the plate"
 
@@ -51,7 +54,7 @@ _HOLD_AFTER = (
     errors.NodeLostError,
 )
 _MOST_IN_A_ROW, _MOST_STARTS = 3, 12
-_RECENT, _AFTER_A_BUMP = 0.8, 2.0
+_RECENT = 0.8  # s for which an overhead picture still shows how things lie
 _ANYWHERE = 0.2
 
 
@@ -123,6 +126,8 @@ class Recorder:
         self._cause: errors.So101Error = errors.MisplacedError()
         """Of the last pick's failure."""
         self._advised = False
+        self._cleared = False
+        """Whether the arm is known to be at home, with empty jaws."""
 
     def run(self) -> None:
         """Afterwards the arm is parked, unless it was stopped or cannot be trusted to move."""
@@ -132,9 +137,11 @@ class Recorder:
             self._rest(ask_to_move=False)
         try:
             self._station.ports.verify_cameras()
-            self._clear()
             while self._tally.episodes < self._plan.episodes:
-                self._step()
+                try:
+                    self._step()
+                except errors.BlockedError as hit:
+                    self._hold_for_help(hit)
         except errors.So101Error as error:
             if not isinstance(error, _HOLD_AFTER):
                 with suppress(errors.So101Error):
@@ -149,6 +156,8 @@ class Recorder:
 
     def _step(self) -> None:
         try:
+            if not self._cleared:
+                self._clear()
             scene = survey(self._ports.overview, self._clock, need_plate=True, age=_RECENT)
             cube = require_cube(scene)[:3, 3]
             offset = apply(inverse(require_plate(scene)), cube)[:2]
@@ -156,7 +165,6 @@ class Recorder:
             due = not on_plate and 0 < self._plan.rest_every <= self._since_rest
             if due or self._rests.hot():
                 self._rest(due)
-                self._clear()
             elif on_plate:
                 self._go_on_after(pick := self._reset(scene), flawed=pick.error is not None)
             else:
@@ -166,7 +174,6 @@ class Recorder:
                 raise
             self._sampler.abandon()
             self._rest(ask_to_move=False)
-            self._clear()
         except _NEED_A_HAND as trouble:
             self._unseen += 1
             unseen = not isinstance(trouble, errors.OutOfReachError)
@@ -177,9 +184,9 @@ class Recorder:
 
     def _go_on_after(self, pick: _Pick, flawed: bool) -> None:
         if pick.error is not None:
-            if not pick.moved:
+            if not pick.moved or isinstance(pick.error, errors.BlockedError):
                 raise pick.error
-            self._clear()
+            self._cleared = False
         self._failed += flawed
         self._cause = pick.error or errors.MisplacedError(f"The last was retried for {pick.flaw}.")
 
@@ -273,19 +280,21 @@ class Recorder:
         return True
 
     def _clear(self) -> None:
-        """Empty the jaws, and go home."""
+        """Set down whatever the jaws hold, and go home."""
         run = Run(self._model, self._config, self._ports, lambda _phase: None)
+        jaws = Jaws(run)
+        if JawProbe(run.arm, self._clock, self._model).meets_something():
+            take_home(run, jaws)
+        if jaws.laden:
+            set_aside(run, jaws, survey(self._ports.overview, self._clock, need_plate=True))
         run.arm.grip(self._config.pick.jaw_opening)
-        try:
-            run.go_home()
-        except errors.CollisionError:
-            self._clock.sleep(_AFTER_A_BUMP)
-            run.slow_down()
-            run.go_home()
+        run.go_home()
         self._clock.sleep(_RECENT)
+        self._cleared = True
 
     def _rest(self, ask_to_move: bool) -> None:
         self._tally.rests += 1
+        self._cleared = False
         self._since_rest = 0 if ask_to_move else self._since_rest
         moved = self._rests.rest(ask_to_move, self._plan.patience)
         self._tally.plate_moves += moved
@@ -295,5 +304,9 @@ class Recorder:
     def _call_for_help(self, trouble: errors.So101Error, may_pass: bool) -> None:
         self._tally.calls_for_help += 1
         self._rests.call_for_help(trouble, may_pass)
-        self._failed = 0
-        self._clear()
+        self._failed, self._cleared = 0, False
+
+    def _hold_for_help(self, hit: errors.BlockedError) -> None:
+        self._tally.calls_for_help += 1
+        self._rests.hold_for_help(hit)
+        self._failed, self._cleared = 0, False

@@ -1,4 +1,4 @@
-"""The recorder's pauses: the arm lies limp until it is cool, and the table is ready and clear."""
+"""The recorder's pauses: the arm waits until it is cool, and the table is ready and clear."""
 
 import math
 from collections.abc import Callable
@@ -56,12 +56,42 @@ class Rests:
         if not self._pause(request, () if may_pass else ("cube", "plate"), LONGEST_WAIT):
             raise type(trouble)(f"{trouble} Nobody came. The same command resumes.")
 
+    def hold_for_help(self, hit: So101Error) -> None:
+        """For an arm that has run into something, and so must not even park by itself.
+
+        It hides part of the table, so a thing that merely comes into view is no sign of help.
+        """
+        text = (
+            f"Help is needed. {hit} The arm holds, with its torque on. When its way is clear, move "
+            "the plate or the cube, and take your hand away. If it hides both, start again."
+        )
+        if not self._wait(Request("help", text), _was_seen_to_move, LONGEST_WAIT, math.inf):
+            raise type(hit)(f"{hit} Nobody came, and the arm holds. The same command resumes.")
+
     def _pause(self, request: Request | None, things: tuple[str, ...], patience: float) -> bool:
-        clock, too_hot = self.clock, self.config.arm.rest_temperature - COOLING
+        def answered(first: Scene, scene: Scene) -> bool:
+            seen = scene.cube is not None and scene.plate is not None
+            return seen and (not things or any(_moved(first, scene, name) for name in things))
+
+        too_hot = self.config.arm.rest_temperature - COOLING
         cool = too_hot if self.hot() else math.inf
         if self.hot():
             self.say(f"A servo is at {self.hottest():.0f} C. The arm rests until {cool:.0f} C.")
         self.power.park()
+        moved = self._wait(request, answered, patience, cool)
+        if moved or request is None or request.kind != "help":
+            self.power.wake()
+        return moved
+
+    def _wait(
+        self,
+        request: Request | None,
+        answered: Callable[[Scene, Scene], bool],
+        patience: float,
+        cool: float,
+    ) -> bool:
+        """Until the table is calm. Returns `answered`, of the first scene and the last."""
+        clock = self.clock
         clock.sleep(_SETTLING)
         first = survey(self.overview, clock, need_plate=True, looks=2)
         watch = self._watch(first)
@@ -82,15 +112,12 @@ class Rests:
                 stirred = clock.now()
                 continue
             calm = clock.now()
-            moved = len(seen) == 2 and (not things or any(_moved(first, scene, n) for n in things))
+            moved = answered(first, scene)
             if clock.now() - stirred >= _QUIET and self.hottest() <= cool:
                 if moved or clock.now() - began >= patience:
-                    break
+                    return moved
             elif clock.now() - began > 2 * LONGEST_WAIT:
                 raise StoppedError("The servos do not cool. Record in a cooler room.")
-        if moved or request is None or request.kind != "help":
-            self.power.wake()
-        return moved
 
     def _watch(self, scene: Scene) -> VisitorWatch | None:
         """None while the corner tags are hidden."""
@@ -105,6 +132,11 @@ class Rests:
             raise StoppedError(f"{text} Take it away. The same command resumes.")
         if before < _LINGERING <= seconds:
             self.say(f"{text} The arm waits until it has gone, or has lain still for a minute.")
+
+
+def _was_seen_to_move(first: Scene, scene: Scene) -> bool:
+    seen = (n for n in ("cube", "plate") if all(getattr(s, n) is not None for s in (first, scene)))
+    return any(_moved(first, scene, name) for name in seen)
 
 
 def _moved(first: Scene, scene: Scene, name: str) -> bool:
