@@ -51,8 +51,14 @@ def test_it_stops_short_of_the_table(twin, wish):
 
 
 def test_a_joint_stops_short_of_its_end_and_only_the_newest_wish_counts(twin):
-    _, joints = jog(twin, *(Turn(do="turn", joint=0, angle=angle) for angle in (-1.0, 50.0)))
+    said, joints = jog(twin, *(Turn(do="turn", joint=0, angle=angle) for angle in (-1.0, 50.0)))
     assert 0.05 < twin.arm.upper[0] - joints[0] < 0.12
+    assert "shoulder_pan goes no farther than" in said
+
+
+def test_a_point_out_of_reach_is_reported(twin):
+    message, _ = jog(twin, Reach(do="reach", position=(0.3, 0.0, 0.7)))
+    assert "reaches no nearer than" in message
 
 
 def test_the_cube_can_be_laid_on_the_plate_wherever_that_was_laid(twin):

@@ -8,7 +8,7 @@ import numpy as np
 from so101_bringup.live.orders import Reach, Turn
 from so101_core import ik
 from so101_core.frames import Array
-from so101_core.joints import GRIPPER, ROLL
+from so101_core.joints import GRIPPER, JOINTS, ROLL
 from so101_core.paths import PathPlanner
 from so101_core.ports import Arm, Clock
 from so101_core.trajectory import Trajectory
@@ -19,6 +19,7 @@ _CHECK_STEP = 0.02
 _LIMIT_MARGIN = 0.09
 """The true stops may come this much before the measured ones."""
 _CLEARANCE = 0.005
+_NEAR_ENOUGH = 0.005  # m from a dragged point, within which the tool counts as there
 _LINGER, _STILL = 0.7, 0.01
 
 
@@ -60,9 +61,20 @@ class Jog:
             wanted[wish.joint] = np.clip(wish.angle, *ends)
             self._pitch = model.pitch(wanted)
         self._goal = self._farthest_clear(wanted)
+        self._hindrance = self._hindrance or self._shortfall(wish, wanted)
         if isinstance(wish, Turn) and wish.joint == GRIPPER:
             self._arm.start_grip(float(self._goal[GRIPPER]))
             self._command[GRIPPER] = self._goal[GRIPPER]
+
+    def _shortfall(self, wish: Turn | Reach, nearest: Array) -> str:
+        """A sentence, if the joints' travel does not allow what was asked for."""
+        if isinstance(wish, Reach):
+            miss = math.dist(self._model.tool_pose(nearest)[:3, 3], wish.position)
+            text = f"The arm reaches no nearer than {miss * 1e3:.0f} mm to that point."
+            return text if miss > _NEAR_ENOUGH else ""
+        end = math.degrees(nearest[wish.joint])
+        text = f"{JOINTS[wish.joint]} goes no farther than {end:.0f} deg."
+        return text if nearest[wish.joint] != wish.angle else ""
 
     def _farthest_clear(self, wanted: Array) -> Array:
         """On the straight way there. An arm that touches something may only leave that touch."""
