@@ -97,7 +97,7 @@ def measure(client: Any) -> None:
     client.create_subscription(ServoCycle, "servo_cycle", cycles.append, 500)
     client.trigger("servo_driver", "home", 60)
     cycles.clear()
-    client.run_policy(Request(seconds=RUN), figures, print)
+    client.run_policy(Request(task="Turn the wrist", seconds=RUN), figures, print)
     times, goals = np.array([seconds(c.header.stamp) for c in cycles]), [c.goal for c in cycles]
     count = min(len(times), len(goals))
     steps = np.abs(np.diff(goals[:count], axis=0))[:, :5].max(axis=1)

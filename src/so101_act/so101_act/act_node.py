@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,13 +24,14 @@ class ActNode(So101Node):
         self._compressed = self.setting("compressed", False)
         self._alignment = AlignmentFeed(self)
         self._driver: PolicyClients | None = None
-        self._server = JobServer(self, RunPolicy, "run_policy", self._run)
+        self._server = JobServer(self, RunPolicy, "run_policy", self._run, verdict="unjudged")
 
     def finish(self) -> None:
         self._server.finish()
 
     def _run(self, handle: Any, job: JobClock, result: Any) -> str:
         from so101_act.checkpoint import load_checkpoint
+        from so101_act.judging import CameraJudge, beyond_judging, tasks_of
         from so101_act.messages import request_from
         from so101_act.ports_node import PolicyClients
         from so101_act.runner import Runner
@@ -49,11 +51,17 @@ class ActNode(So101Node):
             with ExitStack() as afterwards, clients.ports(job) as ports:
                 runner = Runner(checkpoint, request, self.config, ports, say)
                 afterwards.callback(runner.save)
+                tasks, look = tasks_of(request, checkpoint.card), partial(clients.look, job)
+                camera = CameraJudge(look, self.config.pick.tolerance, tasks)
                 try:
-                    return runner.run()
+                    ending = runner.run()
                 finally:
                     for name, value in runner.trace.summary().items():
                         setattr(result, name, value)
+                excused = beyond_judging(tasks, runner.gentle)
+                judged = excused or camera.judge(runner.trace)
+                result.verdict, result.cube_to_plate = judged.verdict, excused is None
+                return judged.conclude(ending)
         except OSError as error:
             if request.out is None:
                 raise

@@ -11,14 +11,16 @@ from std_msgs.msg import Header
 from so101_act.runner import Ports
 from so101_core.frames import CAMERAS, Array
 from so101_core.job import JobClock
-from so101_core.ports import Viewfinder
+from so101_core.ports import Scene, Viewfinder
 from so101_hardware import sts3215 as sts
 from so101_hardware.cycle import Cycle
 from so101_hardware.cycles_node import hearing_cycles
 from so101_hardware.topics import GOALS
 from so101_interfaces.msg import ServoGoals
+from so101_perception.survey import survey
 from so101_ros.alignment import AlignmentFeed
 from so101_ros.arm import ArmClient
+from so101_ros.feeds import RosOverview, scene_feed
 from so101_ros.pictures import RosViewfinder
 from so101_ros.runtime import So101Node
 
@@ -43,6 +45,12 @@ class PolicyClients:
         # A goal that a bad link has lost must not be sent again later.
         once = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
         self._goals = node.create_publisher(ServoGoals, GOALS, once)
+        self._scenes = scene_feed(node)
+
+    def look(self, job: JobClock) -> Scene:
+        """For the judge, and never for the policy."""
+        with self._scenes.listening():
+            return survey(RosOverview(self._scenes, job), job, need_plate=True)
 
     @contextmanager
     def ports(self, job: JobClock) -> Iterator[Ports]:

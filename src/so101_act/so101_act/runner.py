@@ -24,6 +24,7 @@ from so101_core.alignment import Alignment
 from so101_core.config import Config
 from so101_core.errors import StaleCameraError
 from so101_core.frames import Array
+from so101_core.holding import require_empty_jaws
 from so101_core.job import CAMERA_TIMEOUT, POLL_PERIOD, wait_for
 from so101_core.joints import GRIPPER
 from so101_core.paths import PathPlanner
@@ -125,6 +126,7 @@ class Runner:
         request, ports, terms = self._request, self._ports, senses.terms
         card, shape = self._checkpoint.card, self._checkpoint.architecture
         if card.start is not None and not request.gentle:
+            require_empty_jaws(ports.arm, ports.clock, self._config)
             self._say("The arm goes slowly to where the demonstrations began.")
             start = self._angles(terms, card.start)
             ports.arm.follow(self._paths.free_move(ports.arm.joints(), start[:5], APPROACH_PACE))

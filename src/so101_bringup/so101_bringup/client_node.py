@@ -141,7 +141,8 @@ class ClientNode(So101Node):
         action, goal = self._action(RunPolicy, "run_policy", "act", watch), goal_msg(request)
         result = action.call(self.wall, goal, math.inf, watch, lambda m: say(m.feedback.message))
         names = [name for name in result.get_fields_and_field_types() if name != "outcome"]
-        figures |= {name: round(getattr(result, name), 2) for name in names}
+        values = ((name, getattr(result, name)) for name in names)
+        figures |= {name: round(v, 2) if isinstance(v, float) else v for name, v in values}
         convert.raise_unless_success(result.outcome)
         return str(result.outcome.message)
 

@@ -36,7 +36,9 @@ def run(
     model: Annotated[str, typer.Option(metavar="NAME", help="The kind of policy: act.")] = "act",
     checkpoint: CheckpointDir = None,
     step: Step = None,
-    task: Annotated[str, typer.Option(metavar="TEXT", help="Logged. ACT does not read it.")] = "",
+    task: Annotated[
+        str, typer.Option(metavar="TEXT", help="What is to be judged. ACT does not read it.")
+    ] = "",
     port: Port = None,
     sim: Sim = False,
     seconds: Annotated[float, typer.Option(metavar="N", help="End after this long.")] = 40.0,
@@ -75,12 +77,16 @@ def run(
     Without --checkpoint it is the policy that comes with so101, which picks on the twin, and on a
     real arm tests the path from policy to servo with small, slow motions. Try --gentle first with
     your own. Without --port or --sim, the running graph's act node does it.
+
+    The cube onto the plate is judged afterwards, by the twin or a calibrated overhead camera, and a
+    failure ends with status 1. Any other run is reported as unjudged.
     """
     if model.lower() != "act":
         raise BadInputError(f"There is no model {model!r}. Choose act.")
     from so101_act import shipped
     from so101_act.checkpoint import chosen_folder, load_checkpoint
     from so101_act.request import Request, parse_camera_pairs
+    from so101_bringup.policy_judging import run_in_graph
     from so101_data.units import parse_units
 
     in_graph = port is None and not sim
@@ -89,12 +95,13 @@ def run(
     terms = parse_units(units), fps, parse_camera_pairs(camera_names), other_arm, gentle
     request = Request(folder, task, seconds, not no_ensemble, precision.lower(), *terms, out)
     output = Output(as_json)
-    result: dict[str, Any] = {"model": "act", "task": task}
+    result: dict[str, Any] = {"model": "act", "task": task, "verdict": "unjudged"}
+    result["cube_to_plate"] = False
     try:
         if in_graph:
             with running_graph(namespace, calibration, fault, config) as client:
                 client.wait_until_ready(DISCOVERY_TIME)
-                code, message = Code.SUCCESS, client.run_policy(request, result, note)
+                code, message = Code.SUCCESS, run_in_graph(client, request, result, note)
         else:
             loaded = load_checkpoint(folder)
             twin = fault, profile, seed, shipped.rig_for(folder, rig_seed)
@@ -109,7 +116,7 @@ def run(
         "{ticks} ticks, {missed_ticks} missed. Medians: inference {median_inference_ms:.0f} ms, "
         "observation {median_observation_age_ms:.0f} ms old.".format(**result)
     )
-    if judge := result.get("judge"):
+    if (judge := result.get("judge")) and result["verdict"] == "unjudged" and code != Code.SUCCESS:
         where = f"{judge['error_mm']:.0f} mm from the plate's centre"
         output.say(f"The twin's judge: {'placed' if judge['placed'] else 'not placed'}, {where}.")
     output.conclude(result, code, message)
@@ -118,19 +125,27 @@ def run(
 def _direct(
     bench: "Bench", checkpoint: "Checkpoint", request: "Request", result: dict[str, Any]
 ) -> str:
+    from so101_act.judging import beyond_judging, tasks_of
     from so101_act.runner import Runner
+    from so101_bringup.policy_judging import bench_judge
     from so101_bringup.policy_wiring import bench_ports
 
     with ExitStack() as afterwards, bench.driving() as (driver, job):
         ports = bench_ports(bench, driver, job, checkpoint.architecture)
         runner = Runner(checkpoint, request, bench.config, ports, note)
         afterwards.callback(runner.save)
+        tasks = tasks_of(request, checkpoint.card)
+        judge = bench_judge(bench, driver, job, tasks)
         try:
-            return runner.run()
+            ending = runner.run()
         except BadInputError as refusal:
             raise BadInputError(f"{refusal} The arm holds; 'so101 park' lets go.") from None
         finally:
             result |= runner.trace.summary() | ({} if runner.gentle else bench.judged())
+        excused = beyond_judging(tasks, runner.gentle)
+        judged = excused or judge(runner.trace)
+        result |= {"verdict": judged.verdict, "cube_to_plate": excused is None}
+        return judged.conclude(ending)
 
 
 def register(app: typer.Typer) -> None:

@@ -152,4 +152,6 @@ def _failure(report: Report, verdict: Verdict) -> str | None:
         return verdict.violation
     if report.duration_s >= TIME_LIMIT:
         return "timeout"
+    if report.code == Code.MISPLACED and not verdict.lifted:
+        return Code.EMPTY_GRASP.label
     return "false_success" if report.code == Code.SUCCESS else report.code.label

@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from so101_act.checkpoint import load_checkpoint
+from so101_act.judging import CameraJudge
 from so101_act.request import Request
 from so101_bringup.evaluation.episode import Setup, keep_track, record
 from so101_bringup.evaluation.policy_episode import policy_request, report_of
@@ -19,6 +21,7 @@ from so101_hardware.clocks import DrivingClock
 from so101_hardware.direct import DirectArm
 from so101_hardware.driver import Driver
 from so101_hardware.identify import Expectation
+from so101_perception.survey import survey
 from so101_sim.direct import COMPUTE_COSTS, TwinCamera, TwinClock
 from so101_sim.judge import REST_TIME, TIME_LIMIT
 from so101_sim.rig import as_told
@@ -78,11 +81,18 @@ class Lockstep:
         self.clock.job, self.clock.deadline = job, self.clock.now() + TIME_LIMIT
         ports = hamper(twin_ports(self.twin, self.driver, job, checkpoint.architecture))
         runner = Runner(checkpoint, request, self._config, ports, lambda _text: None)
-        config = self.driver.alignment.config(self._config)
         overview = overview_of(
             self.driver, job, self._config, TwinCamera(self.twin, "overhead", job)
         )
-        return report_of(runner.run, overview, job, config)
+        look = partial(survey, overview, job, need_plate=True)
+
+        def run() -> tuple[str, str]:
+            camera = CameraJudge(look, self._config.pick.tolerance, [request.task])
+            ending = runner.run()
+            judged = camera.judge(runner.trace)
+            return judged.conclude(ending), judged.verdict
+
+        return report_of(run, job)
 
 
 def run_episode(

@@ -3,7 +3,6 @@
 import json
 import time
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +14,6 @@ from so101_bringup.private_graph import private_graph
 from so101_bringup.report import Report
 from so101_core.config import load_config
 from so101_core.errors import CancelledError
-from so101_core.job import JobClock
-from so101_ros.feeds import RosOverview, scene_feed
 from so101_sim.judge import REST_TIME, TIME_LIMIT, Verdict
 
 
@@ -46,13 +43,12 @@ def run_episode(setup: Setup, seed: int, fits: Path | None = None) -> dict[str, 
 
 
 def _run_policy(client: ClientNode, setup: Setup, watch: Callable[[], None]) -> Report:
-    run = partial(client.run_policy, policy_request(setup), {}, lambda _text: None, watch)
-    feed = scene_feed(client)
-    job = JobClock(client.time)
-    try:
-        return report_of(run, RosOverview(feed, job), job, load_config(setup.config_path))
-    finally:
-        feed.request(False)
+    def run() -> tuple[str, str]:
+        figures: dict[str, Any] = {}
+        sentence = client.run_policy(policy_request(setup), figures, lambda _text: None, watch)
+        return sentence, figures["verdict"]
+
+    return report_of(run, client.time)
 
 
 def play(

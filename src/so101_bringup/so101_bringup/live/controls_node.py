@@ -12,6 +12,7 @@ from so101_bringup.client_node import ClientNode
 from so101_bringup.live.desk import Account, Wishes
 from so101_bringup.live.jog import Jog
 from so101_bringup.live.orders import Inject, Lay, Task
+from so101_bringup.policy_judging import run_in_graph
 from so101_core.errors import BadInputError
 from so101_core.job import JobClock
 from so101_core.joints import JOINTS
@@ -95,7 +96,8 @@ class GraphControls:
         return Account(message="The arm is home.")
 
     def _run(self, job: JobClock, say: Callable[[str], None]) -> Account:
-        return Account(message=self._node.run_policy(Request(self._checkpoint), {}, say, job.check))
+        request = Request(self._checkpoint)
+        return Account(message=run_in_graph(self._node, request, {}, say, job.check))
 
     def _doctor(self, job: JobClock, say: Callable[[str], None]) -> Account:
         result = self._node.diagnose(say, job.check)
