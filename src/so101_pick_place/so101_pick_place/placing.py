@@ -48,7 +48,7 @@ def place(run: Run, jaws: Jaws, sight: Sight | None, spot: Array, plate: Array |
 
     run.enter("lower")
     jaws.tighten()
-    centre, doubtful = None, run.has_met("slip") or run.height_doubt().any()
+    centre, doubtful = None, run.has_met("slip") or bool(run.height_doubt().any())
     if sight is not None:
         found, centre = sight.look(held, plate)
         jaws.require_cube()
