@@ -8,7 +8,7 @@ import numpy as np
 from so101_bringup.live.orders import Reach, Turn
 from so101_core import ik
 from so101_core.frames import Array
-from so101_core.joints import GRIPPER, ROLL
+from so101_core.joints import GRIPPER, JOINTS, ROLL
 from so101_core.kinematics import ArmModel
 from so101_core.ports import Arm, Clock
 from so101_core.trajectory import Trajectory
@@ -19,6 +19,7 @@ _PERIOD = 0.04  # s
 _LIMIT_MARGIN = 0.09
 """Radians by which the true stops may come before the measured ones."""
 _MOST_LEAD = 0.08  # rad that a command runs ahead of an arm which the guard holds back
+_NEAR_ENOUGH = 0.005  # m from a dragged point, within which the tool counts as there
 _LINGER = 0.7  # s of stillness that end a jog
 _STILL = 0.01  # rad of the jaw
 
@@ -52,13 +53,16 @@ class Jog:
             target = ik.ToolTarget(np.array(wish.position), self._pitch, goal[ROLL], np.zeros(3))
             limits = ik.Limits.of(model, _LIMIT_MARGIN)
             goal[:GRIPPER] = ik.nearest(model, target, limits, self._command)
+            if (miss := math.dist(model.tool_pose(goal)[:3, 3], wish.position)) > _NEAR_ENOUGH:
+                self._hindrance = f"The arm reaches no nearer than {miss * 1e3:.0f} mm to that point."
             return
         margin = _LIMIT_MARGIN * (wish.joint != GRIPPER)
         ends = model.lower[wish.joint] + margin, model.upper[wish.joint] - margin
         goal[wish.joint] = np.clip(wish.angle, *ends)
         self._pitch = model.pitch(goal)
-        if goal[wish.joint] != wish.angle and margin:
-            self._hindrance = "The arm goes no farther: the joint is near the end of its range."
+        if goal[wish.joint] != wish.angle:
+            end = math.degrees(goal[wish.joint])
+            self._hindrance = f"{JOINTS[wish.joint]} goes no farther than {end:.0f} deg."
         if wish.joint == GRIPPER:
             self._arm.start_grip(float(goal[GRIPPER]))
 
