@@ -31,7 +31,7 @@ class Servos(Protocol):
     def cycle(self) -> Cycle:
         """The latest."""
 
-    def steer(self, ticks: Array, seconds: float) -> object:
+    def steer_by_policy(self, ticks: Array, seconds: float) -> object:
         """As Driver.steer. When the calls stop, the arm holds."""
 
 
@@ -100,8 +100,10 @@ class Control:
                 self._trace.held_ticks += 1
             else:
                 action, servos = limit(action), self._senses.servos
-                ticks = to_ticks(action, servos.cycle().calibration, self._senses.terms.units)
-                servos.steer(ticks, self._period)
+                cycle = servos.cycle()
+                ticks = to_ticks(action, cycle.calibration, self._senses.terms.units)
+                servos.steer_by_policy(ticks, self._period)
+                self._trace.limits.add(cycle.limit, self._period)
                 elapsed, age = clock.now() - self._began, glance.time - self._seen
                 values = (np.round(each, 3).tolist() for each in (glance.state, action))
                 self._trace.ticks.append(Tick(*np.round([elapsed, late, age], 4).tolist(), *values))

@@ -1,7 +1,5 @@
 """Keeps a policy that knows nothing of this arm to small, slow motions, and sees them through."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from so101_act.preflight import Terms
@@ -9,6 +7,7 @@ from so101_act.trace import Trace
 from so101_core.errors import BlockedError, IdlePolicyError
 from so101_core.frames import Array
 from so101_core.joints import JOINTS
+from so101_core.limits import Limit
 from so101_data.units import from_ticks
 from so101_hardware import sts3215 as sts
 from so101_hardware.cycle import Cycle
@@ -21,10 +20,8 @@ _FRICTION_DOUBT = 1.3
 
 
 class Gentle:
-    def __init__(
-        self, cycle: Cycle, terms: Terms, is_clear: Callable[[Array], bool], gravity: Array
-    ) -> None:
-        """`is_clear` tells whether a pose touches nothing. `gravity` is each joint's load now."""
+    def __init__(self, cycle: Cycle, terms: Terms, gravity: Array) -> None:
+        """`gravity` is each joint's load now."""
         volts = float(np.median([reading.voltage for reading in cycle.readings]))
         friction = sts.DRY_FRICTION + np.multiply(sts.LOAD_FRICTION, np.abs(gravity))
         stuck = np.degrees(2 * friction / (cycle.gains[0] * sts.stiffness(1, volts)))
@@ -35,32 +32,31 @@ class Gentle:
         self._degree = np.divide(*spans)
         """In the policy's units."""
         self._centre = self._last = from_ticks(cycle.goals, calibration, terms.units)
-        self._reach, self._is_clear = REACH * self._degree, is_clear
+        self._reach = REACH * self._degree
         self._step = SPEED * self._degree * steering_period(terms.fps)
-        self._held_back = False
 
     def limit(self, action: Array) -> Array:
         near = np.clip(action, self._centre - self._reach, self._centre + self._reach)
-        slow = np.clip(near, self._last - self._step, self._last + self._step)
-        if self._is_clear(slow):
-            self._last = slow
-        else:
-            self._held_back = True
+        self._last = np.clip(near, self._last - self._step, self._last + self._step)
         return self._last
 
     def verdict(self, trace: Trace) -> str:
         goals = np.array([self._centre, *(tick.action for tick in trace.ticks)])
         asked, names = np.ptp(goals, axis=0) / self._degree, np.array(JOINTS)
         moved = np.ptp([tick.state for tick in trace.ticks], axis=0) >= _FOLLOWED * self._degree
-        if (stuck := ~moved & (asked >= self._clear_order)).any():
+        held_back = any(Limit(kind).holds for kind in trace.limits.seconds())
+        if (stuck := ~moved & (asked >= self._clear_order)).any() and not held_back:
             raise BlockedError(
                 f"Cameras and policy work, but {', '.join(names[stuck])} did not follow. Run "
                 "'so101 doctor'."
             )
         if not (followed := moved & (asked >= _CLEAR_ORDER)).any():
             motion, remedy = (
-                ("no motion that is clear of the table", "Raise the arm with 'so101 home'")
-                if self._held_back
+                (
+                    "no motion that is clear of the table and the arm",
+                    "Raise the arm with 'so101 home'",
+                )
+                if held_back
                 else ("almost no motion", "Lay the table out as its task begins")
             )
             raise IdlePolicyError(

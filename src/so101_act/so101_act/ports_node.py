@@ -31,7 +31,7 @@ class _Servos:
     goals: Any
     token: str
 
-    def steer(self, ticks: Array, seconds: float) -> None:
+    def steer_by_policy(self, ticks: Array, seconds: float) -> None:
         message = ServoGoals(header=Header(frame_id=self.token), seconds=seconds)
         message.goal[:] = ticks.clip(0, sts.TICKS - 1)
         self.goals.publish(message)

@@ -10,7 +10,7 @@ from so101_act.request import FASTEST, Request
 from so101_core.errors import BadInputError
 from so101_core.frames import CAMERAS, Array
 from so101_core.joints import GRIPPER, JOINTS
-from so101_data.layout import in_another_order
+from so101_data.layout import in_another_order, require_todays_convention
 from so101_data.units import Units, from_ticks
 from so101_hardware.cycle import Cycle
 
@@ -38,6 +38,7 @@ def agree(checkpoint: Checkpoint, cycle: Cycle, request: Request) -> Terms:
             f"The policy reads {shape.state_dim} joints and moves {shape.action_dim}, and this arm "
             "has 6. Name one that was trained on a single SO arm."
         )
+    require_todays_convention(card.joints)
     if in_another_order(card.joints):
         raise BadInputError(
             f"The policy's joints are in another order. Train on: {', '.join(JOINTS)}."

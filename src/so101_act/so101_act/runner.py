@@ -18,7 +18,6 @@ from so101_act.policy import Observation, Policy
 from so101_act.preflight import Terms, agree, state_of
 from so101_act.request import Request
 from so101_act.runtime.tuning import tuned
-from so101_act.table_guard import TableGuard
 from so101_act.trace import RESULTS, Trace
 from so101_core.alignment import Alignment
 from so101_core.config import Config
@@ -32,8 +31,9 @@ from so101_core.ports import Arm, Clock, Viewfinder
 from so101_data.teleop import APPROACH_PACE
 from so101_data.units import to_ticks
 from so101_hardware.calibration import JointMap
+from so101_hardware.steering import ease_to
 
-_SETTLING, _CLEARANCE = 0.3, 0.02
+_SETTLING = 0.3  # s
 _Value = TypeVar("_Value")
 
 
@@ -130,9 +130,14 @@ class Runner:
             require_empty_jaws(ports.arm, ports.clock, self._config)
             self._say("The arm goes slowly to where the demonstrations began.")
             start = self._angles(terms, card.start)
-            ports.arm.follow(self._paths.free_move(ports.arm.joints(), start[:5], APPROACH_PACE))
+            clear = self._paths.nearest_clear(start)
+            ports.arm.follow(self._paths.free_move(ports.arm.joints(), clear, APPROACH_PACE))
             ports.arm.grip(float(start[GRIPPER]))
             ports.clock.sleep(_SETTLING)
+            if (clear != start[:GRIPPER]).any():
+                servos = ports.servos
+                ticks = to_ticks(card.start, servos.cycle().calibration, terms.units)
+                ease_to(ticks, servos.steer_by_policy, servos.cycle, ports.clock)
         self._say("The policy has the arm.")
         stored, cycle = shape.temporal_ensemble_coeff, ports.servos.cycle()
         coefficient = USUAL_COEFFICIENT if stored is None else stored
@@ -142,15 +147,14 @@ class Runner:
         )
         if request.gentle:
             load = self._paths.model.gravity_torque(ports.arm.joints())
-            leash = gentle.Gentle(cycle, terms, partial(self._is_clear, terms), load)
+            leash = gentle.Gentle(cycle, terms, load)
             control.run(min(request.seconds, gentle.SECONDS), lambda *_: False, leash.limit)
             return leash.verdict(self.trace)
         conduct = Conduct(card, 0.0, state_of(cycle, terms.units))
-        guard = TableGuard(cycle, terms, self._config, ports.alignment)
-        finished = control.run(request.seconds, conduct.finished, guard.limit)
+        finished = control.run(request.seconds, conduct.finished)
         conduct.require_grasp()
         ending = "is back where it began" if finished else f"has had its {request.seconds:g} s"
-        return f"The policy {ending}, and the arm holds."
+        return f"The policy {ending}, and the arm holds. {self.trace.limits}".strip()
 
     def _angles(self, terms: Terms, values: Array | list[float]) -> Array:
         calibration, model = (
@@ -160,7 +164,3 @@ class Runner:
         angles = JointMap(calibration, model).angles(to_ticks(values, calibration, terms.units))
         corrected = angles + self._ports.alignment.joint_correction(model, angles)
         return corrected.clip(self._paths.model.lower, self._paths.model.upper)
-
-    def _is_clear(self, terms: Terms, values: Array) -> bool:
-        floor = self._ports.alignment.config(self._config).table.height + _CLEARANCE
-        return self._paths.collisions.objection(self._angles(terms, values), floor) is None

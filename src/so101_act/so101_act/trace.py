@@ -9,6 +9,7 @@ import numpy as np
 
 from so101_core.files import replacing, write_whole
 from so101_core.joints import JOINTS
+from so101_core.limits import LimitLog
 from so101_core.results import Results
 
 FORMAT, VERSION = "so101-policy-run", 1
@@ -38,6 +39,7 @@ class Trace:
     arrivals: list[Arrival] = field(default_factory=list)
     missed_ticks: int = 0
     held_ticks: int = 0
+    limits: LimitLog = field(default_factory=LimitLog)
 
     def summary(self) -> dict[str, float]:
         def median_ms(seconds: list[float]) -> float:
@@ -55,6 +57,7 @@ class Trace:
 
     def save(self, folder: Path) -> None:
         content = {"format": FORMAT, "version": VERSION, "task": self.task, **self.summary()}
+        content["limited_s"] = self.limits.seconds()
         content["log"] = {
             "ticks": [tick._asdict() for tick in self.ticks],
             "chunks": [arrival._asdict() for arrival in self.arrivals],

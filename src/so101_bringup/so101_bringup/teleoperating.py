@@ -66,7 +66,7 @@ def demonstrate(
     pressed: Pressed | None,
     seconds: float | None,
     say: Callable[[str], None],
-) -> dict[str, int]:
+) -> dict[str, object]:
     """It ends at a key, or with no keys after so many seconds."""
     with ExitStack() as stack:
         opened = takes = None
@@ -78,7 +78,7 @@ def demonstrate(
         driver, job = stack.enter_context(bench.driving())
         if opened is not None and wanted is not None:
             takes = Takes(opened.sampler(driver), wanted.task, say)
-        link = Teleoperation(leader, driver, job)
+        link = Teleoperation(leader, driver, job, say)
         if pressed is not None:
             _compare_wrists(link, pressed, say)
         elif gap := link.wrist_gap():
@@ -93,9 +93,16 @@ def demonstrate(
         DirectArm(driver, job).park()
         if takes is not None:
             takes.report_saved(wait=True)
-    if opened is None or takes is None:
-        return {"episodes": 0, "kept": 0, "discarded": 0}
-    return {"episodes": opened.writer.episodes, "kept": takes.kept, "discarded": takes.discarded}
+    if limits := str(link.limits):
+        say(limits)
+    counts = {"episodes": 0, "kept": 0, "discarded": 0}
+    if opened is not None and takes is not None:
+        counts = {
+            "episodes": opened.writer.episodes,
+            "kept": takes.kept,
+            "discarded": takes.discarded,
+        }
+    return {**counts, "limited_s": link.limits.seconds()}
 
 
 def _compare_wrists(link: Teleoperation, pressed: Pressed, say: Callable[[str], None]) -> None:

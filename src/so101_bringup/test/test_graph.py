@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from control_msgs.msg import JointTolerance
 
 pytest.importorskip("so101_interfaces", reason="needs ROS 2 and the built interfaces")
 
@@ -312,3 +313,57 @@ def test_after_a_stop_in_the_carry_and_home_a_pick_still_ends_on_the_plate(bench
     assert (report.code, "unload" in report.phases) == (Code.SUCCESS, True), report
     truth = scenarios.verdict(bench.client)
     assert (truth.placed, truth.error_mm < 40) == (True, True)
+
+
+def test_a_goal_on_a_jammed_joint_violates_its_tolerance(bench):
+    goal = FollowJointTrajectory.Goal(
+        trajectory=trajectory(bench.joints()[:5] + 0.07 * np.eye(5)[0]),
+        goal_tolerance=[JointTolerance(name=name, position=0.01) for name in ARM_JOINTS],
+    )
+    bench.inject("jam:shoulder_pan")
+    result = bench.call(bench.follow, goal)
+    assert result.error_code == result.GOAL_TOLERANCE_VIOLATED, result
+    bench.inject("")
+    assert bench.call(bench.follow, goal).error_code == result.SUCCESSFUL
+
+
+@pytest.mark.parametrize(
+    ("flaw", "code", "words"),
+    [
+        (
+            lambda goal: setattr(goal.trajectory.header.stamp, "sec", 1_800_000_000),
+            -1,
+            "use_sim_time",
+        ),
+        (lambda goal: setattr(goal.trajectory.header.stamp, "nanosec", 1), -3, "in the past"),
+        (
+            lambda goal: setattr(goal.trajectory.points[0], "velocities", [0, -20.0, 0, 0, 0]),
+            -1,
+            "shoulder_lift cannot go",
+        ),
+        (lambda goal: setattr(goal.trajectory.points[0], "effort", [1.0] * 5), -1, "no efforts"),
+        (lambda goal: goal.path_tolerance.append(JointTolerance(name="knee")), -1, "'knee'"),
+        (
+            lambda goal: goal.goal_tolerance.append(
+                JointTolerance(name="wrist_roll", acceleration=1.0)
+            ),
+            -1,
+            "no acceleration",
+        ),
+        (
+            lambda goal: goal.goal_tolerance.append(
+                JointTolerance(name="wrist_roll", position=-2.0)
+            ),
+            -1,
+            "positive limit",
+        ),
+        (lambda goal: goal.multi_dof_trajectory.joint_names.append("base"), -1, "multi-DOF"),
+    ],
+)
+def test_what_cannot_be_honoured_in_a_goal_is_refused(graph, config, flaw, code, words):
+    if graph.upstream:
+        pytest.skip("ros2_control's controller answers these itself")
+    goal = FollowJointTrajectory.Goal(trajectory=trajectory(config.arm.home))
+    flaw(goal)
+    result = graph.call(graph.follow, goal)
+    assert (result.error_code, words in result.error_string) == (code, True), result

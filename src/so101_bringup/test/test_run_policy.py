@@ -20,11 +20,12 @@ from so101_act.request import Request
 from so101_act.runner import Runner
 from so101_bringup.bench import twin_bench
 from so101_bringup.policy_wiring import bench_ports
-from so101_core.alignment import Alignment
+from so101_core.alignment import Alignment, alignment_path, save_alignment
 from so101_core.errors import BadInputError, BlockedError, IdlePolicyError, StaleCameraError
 from so101_core.ports import Shot
 from so101_data import synthetic
 from so101_data.units import to_ticks
+from so101_hardware.calibration import read_calibration
 from so101_hardware.direct import DirectArm
 from so101_sim.faults import Faults
 
@@ -101,13 +102,34 @@ def test_a_policy_that_leaps_is_held_to_the_drivers_speed(stage, config):
 
 
 @pytest.mark.parametrize("aligned", [True, False])
-def test_a_dive_into_the_table_ends_just_above_it_if_the_arm_is_aligned(stage, aligned):
-    if aligned:  # The ideal twin is as drawn.
-        stage.driver.alignment = Alignment(calibration=stage.driver.calibration.identity)
-    dive = np.array([-30, 40, 0, 50, -87, 2]) - stage.rest
-    stage.run(lambda seconds: min(seconds, 1) * dive, cost=0.1, seconds=2.5)
-    assert (stage.twin.verdict().violation is None) == aligned
-    assert stage.twin.judge.tool_point()[2] < 0.015
+def test_a_dive_into_the_table_is_held_above_it_or_touches_it_lightly(config, checkpoint, aligned):
+    """Unaligned, that is what a policy does whose arm's zeros are some degrees off."""
+    with twin_bench(config, "ideal", 3, []) as bench:
+        if aligned:  # The ideal twin is as drawn.
+            with bench.bus() as bus:
+                identity = read_calibration(bus).identity
+            path = alignment_path(bench.expectation.fits, identity)
+            save_alignment(Alignment(calibration=identity), path)
+        with bench.driving() as (driver, job):
+            DirectArm(driver, job).follow(
+                driver.paths.free_move(driver.joints(), driver.paths.home)
+            )
+            stage = Stage(bench, driver, job, checkpoint)
+            dive = np.array([-30, 40, 0, 50, -87, 2]) - stage.rest
+            said = stage.run(lambda seconds: min(seconds, 1) * dive, cost=0.1, seconds=5.5)
+        assert ("held at the table" if aligned else "a light touch") in said
+        assert stage.twin.verdict().peak_force_n <= (0 if aligned else 10)
+        assert stage.twin.judge.tool_point()[2] < 0.015
+
+
+def test_a_policy_starts_from_the_rest_pose_and_returns_to_it(stage):
+    stage.rest = np.array([0, -100, 96, 72, 0, 2.0])
+    stage.checkpoint = replace(stage.checkpoint, card=replace(CARD, start=stage.rest.tolist()))
+    lifted = np.array([0, 60, -70, -30, 0, 30])
+    said = stage.run(lambda seconds: lifted * np.sin(np.pi * min(seconds / 4, 1)))
+    assert "back where it began" in said
+    assert stage.trace.ticks[0].state[:5] == pytest.approx(stage.rest[:5], abs=12)
+    assert stage.twin.verdict().peak_force_n < 25
 
 
 @pytest.mark.slow
@@ -139,7 +161,7 @@ def test_frames_that_stay_damaged_end_the_run(stage, monkeypatch):
 
 def test_gentle_limits_are_degrees_whatever_the_units(stage):
     cycle = stage.driver.cycle()
-    leash = Gentle(cycle, Terms("percent", 30, {}, []), lambda _pose: True, np.zeros(6))
+    leash = Gentle(cycle, Terms("percent", 30, {}, []), np.zeros(6))
     farthest = [leash.limit(np.full(6, 100.0)) for _ in range(30)][-1]
     turned = (to_ticks(farthest, cycle.calibration, "percent") - cycle.goals) * 360 / 4096
     assert turned[:5] == pytest.approx([5] * 5, abs=0.15)

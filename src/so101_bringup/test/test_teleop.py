@@ -26,13 +26,15 @@ FAR = np.array([-0.6, 0.1, -0.2, 0.6, -1.0, 0.8])
 
 
 class Pair:
-    def __init__(self, config, pose=FAR):
-        self.follower, self.hand = Rig(config).start(), Rig(config, "ideal", seed=4)
+    def __init__(self, config, pose=FAR, follower=None):
+        self.follower, self.hand = follower or Rig(config).start(), Rig(config, "ideal", seed=4)
         self.hand.twin.plant.held = True
         self.put(pose)
         self.leader = Leader(self.hand.bus, self.hand.twin.arm, Expectation())
-        self.link = Teleoperation(self.leader, self.follower.driver, self.follower.clock)
-        self.path = []
+        self.path, self.said = [], []
+        self.link = Teleoperation(
+            self.leader, self.follower.driver, self.follower.clock, self.said.append
+        )
         self.follower.driver.on_cycle = lambda: self.path.append(self.truth())
 
     def truth(self):
@@ -79,12 +81,13 @@ def test_a_joint_that_is_held_up_does_not_trip_its_overload(config):
     pair.link.engage()
     pair.follow(2.0)
     pair.follower.faults.set(["jam:shoulder_pan"])
-    pair.follow(4.0, lambda _time: FAR + np.eye(6)[0])
-    assert 0.6 < abs(pair.follower.driver.monitor.duties()[0]) < 0.8
+    pair.follow(4.0, lambda time: FAR + min(0.25 * time, 0.5) * np.eye(6)[0])
+    assert abs(pair.follower.driver.monitor.duties()[0]) < 0.6
+    assert pair.link.limits.seconds()["contact"] > 2
     assert pair.follower.driver.fault is None
     pair.follower.faults.set([])
-    pair.follow(1.0)
-    assert pair.truth()[0] == pytest.approx(FAR[0] + 1, abs=0.1)
+    pair.follow(2.5)
+    assert pair.truth()[0] == pytest.approx(FAR[0] + 0.5, abs=0.1)
 
 
 def test_a_wrist_that_turns_through_its_encoders_end_is_not_followed_the_long_way(config):
@@ -147,7 +150,7 @@ def test_bad_options_are_named(cli, arguments, words):
 
 def test_a_timed_take_is_stored_unjudged_and_plays_back(cli, tmp_path):
     run = cli("teleop", "--sim", "--seconds", 2, "--out", tmp_path, "--size", "32x24", "--json")
-    assert run.json == {"episodes": 1, "kept": 1, "discarded": 0}
+    assert run.json.items() >= {"episodes": 1, "kept": 1, "discarded": 0}.items()
     dataset = Dataset(tmp_path)
     table = dataset.table(episode := dataset.episodes[0])
     assert 55 <= episode.length <= 61

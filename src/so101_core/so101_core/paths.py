@@ -11,7 +11,7 @@ from so101_core.collision import CollisionModel
 from so101_core.config import Config
 from so101_core.errors import OutOfReachError
 from so101_core.frames import UP, Array, length, wrap
-from so101_core.joints import ELBOW, GRIPPER, ROLL
+from so101_core.joints import ELBOW, GRIPPER, LIFT, ROLL
 from so101_core.kinematics import ArmModel
 from so101_core.trajectory import Trajectory, through
 
@@ -21,6 +21,8 @@ _SLACK = 0.01
 _CHECK_PERIOD = 0.06
 _LINE_STEP = 0.02
 _UNFOLD = 0.8
+_CLEARING_STEPS = 21
+_CLEAR_OF_BODY = 0.003  # m
 _WARY_ROLL = 1.0  # rad/s
 
 
@@ -63,6 +65,15 @@ class PathPlanner:
             if objection is None:
                 return trajectory
         raise OutOfReachError(f"There is no free path to that pose: {objection}.")
+
+    def nearest_clear(self, goal: Array) -> Array:
+        """For six joints that may touch something: five on the way home, which do not."""
+        raised = goal.copy()
+        raised[LIFT:ROLL] = self.home[LIFT:ROLL]
+        for pose in np.linspace(goal, raised, _CLEARING_STEPS):
+            if not self.collisions.objection(pose, self._config.table.height, _CLEAR_OF_BODY):
+                break
+        return np.asarray(pose[:GRIPPER])
 
     def line(self, start: Array, end: ik.ToolTarget) -> list[Array]:
         """Waypoints after `start` that take the target's point straight to it, turning evenly."""

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from scipy.interpolate import CubicHermiteSpline
+from scipy.interpolate import BPoly, CubicHermiteSpline
 
 from so101_core.errors import BadInputError
 from so101_core.trajectory import Trajectory, through
@@ -90,3 +90,13 @@ def test_a_first_point_in_the_future_is_reached_from_the_present_state():
 def test_a_bad_trajectory_is_refused(times, positions, velocities, message):
     with pytest.raises(BadInputError, match=message):
         Trajectory(np.array(times, float), positions, velocities)
+
+
+@pytest.mark.parametrize("orders", [1, 2, 3])
+def test_the_curve_is_the_polynomial_that_its_points_define(orders):
+    rng = np.random.default_rng(orders)
+    times, values = np.cumsum(rng.uniform(0.2, 1, 6)), rng.normal(size=(orders, 6, 5))
+    trajectory, samples = Trajectory(times, *values), np.linspace(times[0], times[-1], 77)
+    truth = BPoly.from_derivatives(times, values.transpose(1, 0, 2))(samples)
+    assert trajectory.sample(samples) == pytest.approx(truth)
+    assert np.array([trajectory.at(time) for time in samples]) == pytest.approx(truth)

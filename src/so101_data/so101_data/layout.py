@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from so101_core.errors import BadInputError
 from so101_core.joints import JOINTS
 
 INFO, STATS, TASKS = "meta/info.json", "meta/stats.json", "meta/tasks.parquet"
@@ -21,6 +22,24 @@ CAPTURE_PATH = f"so101/capture/{_NUMBERED}.parquet"
 
 TIME_TOLERANCE = 1e-4
 """Seconds by which LeRobot lets a video frame miss its row."""
+
+
+OLD_CONVENTION = (
+    "LeRobot's convention of before June 2025 (main_shoulder_pan and so on), whose zeros and signs "
+    "are not today's"
+)
+
+
+def in_old_convention(labels: Sequence[str]) -> bool:
+    return any(label.lower().startswith(f"main_{JOINTS[0]}") for label in labels)
+
+
+def require_todays_convention(labels: Sequence[str]) -> None:
+    if in_old_convention(labels):
+        raise BadInputError(
+            f"The joints are in {OLD_CONVENTION}, so the same values are other poses. Calibrate "
+            "the arm as LeRobot does now, and record new episodes."
+        )
 
 
 def in_another_order(labels: Sequence[str]) -> bool:

@@ -2,12 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from typing import NoReturn
 
 import numpy as np
 
 from so101_core.errors import BadInputError, BlockedError
-from so101_core.frames import Array
-from so101_core.joints import GRIPPER, JOINTS
+from so101_core.frames import Array, length
+from so101_core.joints import GRIPPER, JOINTS, is_folded
+from so101_core.limits import Limit, LimitLog
 from so101_core.ports import Clock
 from so101_data import layout
 from so101_data.reader import Dataset
@@ -18,11 +20,17 @@ from so101_hardware.calibration import Calibration
 from so101_hardware.direct import DirectArm
 from so101_hardware.driver import Driver, steering_period
 from so101_hardware.guard.preview import LARGEST_STEP
+from so101_hardware.steering import ease_to
 
 _BEYOND_RANGE = 170
 """Ticks. A leader goes up to about 15 degrees farther than its follower."""
 _ASTRAY, _ASTRAY_FOR = math.radians(20), 0.5
 _SETTLING = 0.3
+_BEHIND = 0.04  # rad by which the guard may hold the goals back before the replay waits
+# Held off the recording by the guard: metres upward, or in any direction; and for so many seconds.
+_HELD_ABOVE = 0.008
+_HELD_AWAY = 0.025
+_HELD_FOR = 0.3
 
 
 @dataclass(frozen=True)
@@ -48,6 +56,8 @@ def load_script(
         raise BadInputError(
             f"There is no episode {index}. The dataset has {len(dataset.episodes)}, from 0."
         )
+    for feature in dataset.info.features.values():
+        layout.require_todays_convention(feature.labels)
     units = _units(dataset, units)
     if dataset.spec and dataset.spec.calibration != calibration.identity and not other_arm:
         raise BadInputError(
@@ -102,30 +112,59 @@ def _ticks(
     return np.asarray(np.clip(ticks, low, high))
 
 
-def play(script: Script, driver: Driver, clock: Clock) -> Array:
-    """Returns how far each joint was from its recorded position in each frame, in radians."""
-    arm, start = DirectArm(driver, clock), driver.within_range(driver.aligned(script.positions[0]))
-    path = driver.paths.free_move(arm.joints(), start[:5], APPROACH_PACE)
-    arm.follow(path)
-    arm.grip(float(start[GRIPPER]))
-    driver.steer(script.goals[0], _SETTLING)
-    clock.sleep(_SETTLING)
-    began, deviations = clock.now(), np.zeros_like(script.goals)
-    on_track, period = began, steering_period(script.fps)
+def play(script: Script, driver: Driver, clock: Clock, limits: LimitLog) -> Array:
+    """Returns how far each joint was from its recorded position in each frame, in radians.
+
+    Where the guard slows the arm, the replay waits for it, so that the jaw keeps in step.
+    """
+    poses = driver.within_range(np.array([driver.aligned(row) for row in script.positions]))
+    driver.guard.check_recording(np.arange(len(poses)) / script.fps, poses)
+    arm, paths = DirectArm(driver, clock), driver.paths
+    arm.follow(paths.free_move(arm.joints(), paths.nearest_clear(poses[0]), APPROACH_PACE))
+    arm.grip(float(poses[0, GRIPPER]))
+    ease_to(script.goals[0], driver.steer, driver.cycle, clock)
+    deviations, period = np.zeros_like(script.goals), steering_period(script.fps)
+    due = on_track = free = clock.now()
     parts = round(1 / (period * script.fps))
     for frame, goals in enumerate(script.goals):
         for share in np.arange(1, parts + 1) / parts if frame else ():
-            driver.steer(goals + (1 - share) * (script.goals[frame - 1] - goals), period)
-            clock.sleep(max(0.0, began + (frame - 1 + share) / script.fps - clock.now()))
+            waiting = True
+            while waiting:
+                driver.steer(goals + (1 - share) * (script.goals[frame - 1] - goals), period)
+                clock.sleep(max(0.0, (due := due + period) - clock.now()))
+                limits.add(driver.limit, period)
+                behind = np.abs(driver.arm.wanted - driver.arm.reference).max()
+                waiting = driver.limit is Limit.SLOWED and behind > _BEHIND
         deviations[frame] = (driver.monitor.ticks() - script.positions[frame]) * sts.TICK
-        off = np.abs(deviations[frame, :GRIPPER])
-        on_track = clock.now() if off.max() < _ASTRAY else on_track
-        if clock.now() - on_track > _ASTRAY_FOR:
-            error = BlockedError(
-                f"{JOINTS[off.argmax()]} is {math.degrees(off.max()):.0f} deg from the recording "
-                f"at frame {frame}. Clear whatever is in the arm's way."
-            )
-            driver.stop(error)
-            clock.sleep(_SETTLING)
-            raise error
+        off, now = np.abs(deviations[frame, :GRIPPER]), clock.now()
+        on_track = now if off.max() < _ASTRAY else on_track
+        gap = _held_off(driver, poses[frame])
+        free = free if gap else now
+        if now - free > _HELD_FOR:
+            _give_up(driver, clock, f"The arm is {driver.limit.phrase}, {gap * 1e3:.0f} mm", frame)
+        if now - on_track > _ASTRAY_FOR:
+            worst = f"{JOINTS[off.argmax()]} is {math.degrees(off.max()):.0f} deg"
+            _give_up(driver, clock, worst, frame)
     return deviations
+
+
+def _held_off(driver: Driver, recorded: Array) -> float:
+    """Metres by which something keeps the fingertips from the recording; 0 if nothing does.
+
+    No two arms fold onto themselves alike, so there it may differ.
+    """
+    if not driver.limit.holds or is_folded(recorded) or driver.paths.collisions.touching(recorded):
+        return 0.0
+    here, there = (driver.paths.model.tool_pose(q)[:3, 3] for q in (driver.joints(), recorded))
+    gap = length(here - there)
+    return gap if gap > _HELD_AWAY or here[2] - there[2] > _HELD_ABOVE else 0.0
+
+
+def _give_up(driver: Driver, clock: Clock, how_far: str, frame: int) -> NoReturn:
+    error = BlockedError(
+        f"{how_far} from the recording at frame {frame}. Clear whatever is in the arm's way, and "
+        "check that the table and the base stand as they did then."
+    )
+    driver.stop(error)
+    clock.sleep(_SETTLING)
+    raise error

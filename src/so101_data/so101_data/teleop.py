@@ -5,25 +5,34 @@ from collections.abc import Callable
 
 import numpy as np
 
-from so101_core.errors import OutOfReachError
 from so101_core.frames import Array
 from so101_core.joints import ROLL
+from so101_core.limits import Limit, LimitLog
 from so101_core.ports import Clock
 from so101_data.leader import Leader
 from so101_hardware import sts3215 as sts
 from so101_hardware.direct import DirectArm
 from so101_hardware.driver import Driver
+from so101_hardware.steering import CLOSING_SPEED
 
 PERIOD = 0.02
 APPROACH_PACE = 0.35
-_CLOSING_SPEED = 0.5  # rad/s
+_REPORT_PERIOD = 5.0  # s between two remarks on the same limit
 _EASING_TIME = 0.5
 _WRISTS_DISAGREE = math.radians(30)
 
 
 class Teleoperation:
-    def __init__(self, leader: Leader, driver: Driver, clock: Clock) -> None:
-        self._leader, self._driver, self._clock = leader, driver, clock
+    def __init__(
+        self,
+        leader: Leader,
+        driver: Driver,
+        clock: Clock,
+        say: Callable[[str], None] = lambda _text: None,
+    ) -> None:
+        self._leader, self._driver, self._clock, self._say = leader, driver, clock, say
+        self.limits = LimitLog()
+        self._said: dict[Limit, float] = {}
         self._origin, self._gap = np.zeros((2, 6))
         self._engaged = self._due = clock.now()
 
@@ -45,15 +54,12 @@ class Teleoperation:
         self._clock.sleep(PERIOD)
 
     def engage(self) -> None:
-        """Go slowly to the leader's pose, by a path that is clear of the table."""
+        """Go slowly to the leader's pose, or as near as is clear. `follow` closes the gap."""
         driver, arm = self._driver, DirectArm(self._driver, self._clock)
         goal = driver.within_range(driver.aligned(self._wanted()))
-        try:
-            path = driver.paths.free_move(arm.joints(), goal[:5], APPROACH_PACE)
-        except OutOfReachError as error:
-            raise OutOfReachError(f"{error} Hold the leader clear of the table.") from None
-        motion = driver.follow(path)
-        motion.awaited = True
+        paths = driver.paths
+        path = paths.free_move(arm.joints(), paths.nearest_clear(goal), APPROACH_PACE)
+        motion = driver.follow(path, awaited=True)
         while not motion.done:
             self.wait()
         if motion.error is not None:
@@ -66,14 +72,21 @@ class Teleoperation:
         """`until` is given the leader's pose in each period, once the follower has caught up."""
         while True:
             wanted, since = self._wanted(), self._clock.now() - self._engaged
-            left = np.maximum(np.abs(self._gap) - since * _CLOSING_SPEED / sts.TICK, 0)
+            left = np.maximum(np.abs(self._gap) - since * CLOSING_SPEED / sts.TICK, 0)
             share = min(since / _EASING_TIME, 1.0)
             goal = wanted + np.sign(self._gap) * left
             self._driver.steer(self._origin + share * (goal - self._origin), PERIOD)
             self._due = max(self._due + PERIOD, self._clock.now())
             self._clock.sleep(self._due - self._clock.now())
+            self._report(self._driver.limit)
             if share == 1 and not left.any() and until(wanted):
                 return
+
+    def _report(self, limit: Limit) -> None:
+        self.limits.add(limit, PERIOD)
+        if limit.holds and (now := self._clock.now()) > self._said.get(limit, -math.inf):
+            self._said[limit] = now + _REPORT_PERIOD
+            self._say(f"The arm is {limit.phrase}.")
 
     def _wanted(self) -> Array:
         self._leader.read(self._clock.now())

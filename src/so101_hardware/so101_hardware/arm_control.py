@@ -367,17 +367,19 @@ class ArmControl:
         if setpoint.at_rest(now):
             near = _GOAL_TOLERANCE if overtime >= _SETTLE_TIME else _ARRIVED
             near = near if self._soft is None else _PATH_TOLERANCE
-            if errors[worst] <= near and breach is None:
+            if self._tolerances is not None:
+                errors = errors * np.isnan(self._tolerances.goal[0])
+            if errors.max() <= near and breach is None:
                 setpoint.end()
                 self.motion.finish()
-            elif overtime > _GOAL_TIME:
+            elif overtime > _GOAL_TIME and breach is None:
                 allowed, kind = _GOAL_TOLERANCE, GoalToleranceError
-        if errors[worst] > allowed:
+        if (strays := np.abs(meant - measured[:5]))[worst] > allowed:
             lifting = (self.reference[worst] - measured[worst]) * self.gravity[worst] > 0
             advice = low_supply_advice(worst, volts) if lifting else ""
             self.halt(
                 kind(
-                    f"{ARM_JOINTS[worst]} is {math.degrees(errors[worst]):.0f} deg from where it "
+                    f"{ARM_JOINTS[worst]} is {math.degrees(strays[worst]):.0f} deg from where it "
                     f"should be, and {math.degrees(allowed):.0f} are allowed. Clear whatever is in "
                     f"the arm's way, or lighten its load.{advice}"
                 )

@@ -1,6 +1,8 @@
 """The part of the servo_driver node that speaks like ros2_control's arm and gripper controllers."""
 
+import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from control_msgs.action import FollowJointTrajectory, ParallelGripperCommand
@@ -11,10 +13,14 @@ from rclpy.task import Future
 from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
-from so101_core.errors import BadInputError, BlockedError, CancelledError, So101Error
+from so101_core.errors import BadInputError, CancelledError, So101Error
 from so101_core.joints import ARM_JOINTS, GRIPPER, JOINTS
+from so101_core.limits import LimitLog
+from so101_hardware import goal_message
 from so101_hardware.driver import PERIOD, Driver
 from so101_hardware.motion import Motion
+from so101_hardware.ownership import is_token
+from so101_hardware.tolerances import Tolerances
 from so101_hardware.topics import GOALS
 from so101_interfaces.msg import ServoGoals
 from so101_ros import arm, convert
@@ -22,6 +28,7 @@ from so101_ros.runtime import So101Node
 
 _FEEDBACK_PERIOD = 0.1
 _QUIET_AFTER_COLLISION = 0.25
+_GOAL_TOLERANCE = 0.05  # rad, for a goal that names none and is no mover's own
 _Result = FollowJointTrajectory.Result
 
 
@@ -35,7 +42,9 @@ class Controllers:
         actions = [(ParallelGripperCommand, arm.GRIPPER_ACTION, self._grip)]
         if with_arm:
             actions.append((FollowJointTrajectory, arm.FOLLOW_ACTION, self._follow))
-            node.create_subscription(JointTrajectory, arm.ARM_STREAM, self._stream_arm, 1)
+            node.create_subscription(
+                JointTrajectory, arm.ARM_STREAM, partial(self._stream_arm, self._start_arm), 1
+            )
         for kind, name, execute in actions:
             ActionServer(
                 node,
@@ -48,7 +57,7 @@ class Controllers:
             )
         node.create_subscription(JointState, arm.GRIPPER_STREAM, self._stream_gripper, 1)
         newest = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
-        node.create_subscription(ServoGoals, GOALS, lambda m: self._stream(self._steer, m), newest)
+        node.create_subscription(ServoGoals, GOALS, partial(self._stream_arm, self._steer), newest)
 
     def ended(self, motion: Motion, each_cycle: Callable[[], object]) -> Future:
         future, motion.awaited = Future(executor=self._node.executor), True
@@ -67,20 +76,22 @@ class Controllers:
         if now >= self._next_feedback:
             self._next_feedback = now + _FEEDBACK_PERIOD
 
-    def _start_arm(self, message: JointTrajectory) -> Motion:
+    def _start_arm(self, message: JointTrajectory, tolerances: Tolerances | None = None) -> Motion:
+        """Only an action's goal has tolerances, and somebody who waits for it."""
         self._admit(message.header.frame_id)
         trajectory, start = convert.trajectory_from(message), convert.seconds(message.header.stamp)
         delay = start - self._node.time.now() if start else 0.0
-        if delay + trajectory.duration < 0:
-            raise BadInputError(
-                "The trajectory's stamp puts its end in the past. Send a zero stamp."
-            )
-        return self._driver.follow(trajectory, delay)
+        goal_message.require_timely(delay, trajectory.duration)
+        return self._driver.follow(trajectory, delay, tolerances is not None, tolerances)
 
     def _start_gripper(self, message: JointState) -> Motion:
         self._admit(message.header.frame_id)
         if len(message.position) != 1 or list(message.name) not in ([], [JOINTS[GRIPPER]]):
             raise BadInputError("A gripper command takes one position, for the joint 'gripper'.")
+        if any(message.velocity) or len(message.effort) > 1:
+            raise BadInputError(
+                "The jaw's speed cannot be chosen. Give no velocity, and at most one effort."
+            )
         effort = message.effort[0] if message.effort else None
         return self._driver.grip(message.position[0], effort or None)
 
@@ -88,14 +99,16 @@ class Controllers:
         self._admit(message.header.frame_id)
         if not 0 < message.seconds <= 1:
             raise BadInputError(f"{GOALS} gives {message.seconds} s. Give more than 0, up to 1.")
-        return self._driver.steer(message.goal.astype(float), max(message.seconds, PERIOD))
+        return self._driver.steer_by_policy(
+            message.goal.astype(float), max(message.seconds, PERIOD)
+        )
 
-    def _stream_arm(self, message: JointTrajectory) -> None:
+    def _stream_arm(self, start: Callable[[Any], Motion], message: Any) -> None:
         """A stream that collided goes on until its sender is told, so it must pause first."""
         if (now := self._node.time.now()) < self._muted_until:
             self._muted_until = now + _QUIET_AFTER_COLLISION
         else:
-            self._stream(self._start_arm, message)
+            self._stream(start, message)
 
     def _stream_gripper(self, message: JointState) -> None:
         self._stream(self._start_gripper, message)
@@ -112,8 +125,10 @@ class Controllers:
         start: Callable[[], Motion],
         halt: Callable[[So101Error], None],
         feedback: Callable[[], Any],
+        limits: LimitLog,
     ) -> Motion:
         def each_cycle() -> None:
+            limits.add(self._driver.limit, PERIOD)
             if handle.is_cancel_requested:
                 halt(CancelledError("The goal was cancelled. The arm holds its pose."))
             elif self._node.time.now() >= self._next_feedback:
@@ -132,21 +147,20 @@ class Controllers:
         return motion
 
     async def _follow(self, handle: Any) -> Any:
-        message, driver = handle.request.trajectory, self._driver
+        goal, driver, limits = handle.request, self._driver, LimitLog()
+        # Our own movers judge where the arm has got to by its cameras.
+        default = math.nan if is_token(goal.trajectory.header.frame_id) else _GOAL_TOLERANCE
         motion = await self._run(
             handle,
-            lambda: self._start_arm(message),
+            lambda: self._start_arm(goal.trajectory, goal_message.tolerances_from(goal, default)),
             lambda reason: driver.arm.halt_where_it_is(reason, driver.joints()),
             self._tracking,
+            limits,
         )
         if motion.error is None:
-            return _Result()
-        code = _Result.INVALID_GOAL
-        if isinstance(motion.error, BlockedError):
-            code = _Result.PATH_TOLERANCE_VIOLATED
-        elif sorted(message.joint_names) != sorted(ARM_JOINTS):
-            code = _Result.INVALID_JOINTS
-        return _Result(error_code=code, error_string=convert.error_string(motion.error))
+            return _Result(error_string=str(limits))
+        text = f"{convert.error_string(motion.error)} {limits}".strip()
+        return _Result(error_code=goal_message.error_code(goal, motion.error), error_string=text)
 
     async def _grip(self, handle: Any) -> Any:
         motion = await self._run(
@@ -154,6 +168,7 @@ class Controllers:
             lambda: self._start_gripper(handle.request.command),
             lambda reason: self._driver.gripper.halt(reason, self._driver.joints()[GRIPPER]),
             lambda: ParallelGripperCommand.Feedback(state=self._jaw()),
+            LimitLog(),
         )
         reached = motion.error is None and not motion.stalled
         return ParallelGripperCommand.Result(

@@ -189,7 +189,7 @@ class Driver:
         return motion
 
     @_atomic
-    def steer(self, ticks: Array, seconds: float, policy: bool = False) -> Motion:
+    def steer(self, ticks: Array, seconds: float, form: Form = Form.PLAIN) -> Motion:
         """Take the servos' goals to these within so long, with nothing fed forward.
 
         For teleoperation, replay and policies. The goal of a joint that is held up waits for it.
@@ -199,16 +199,15 @@ class Driver:
         step = self._config.arm.max_speed * seconds
         last = self.arm.wanted if self.arm.plain and self.arm.moving else self.arm.goal
         goal = np.clip(angles[:5], last - step, last + step)
-        way, form = (
-            Trajectory(np.array([seconds]), goal[None]),
-            Form.POLICY if policy else Form.PLAIN,
-        )
-        motion = self.arm.follow(way, self._now, form)
+        motion = self.arm.follow(Trajectory(np.array([seconds]), goal[None]), self._now, form)
         self.gripper.move(float(angles[GRIPPER]))
         self._clipped = Limit.SPEED if np.any(goal != angles[:5]) else Limit.NONE
         if np.abs(asked - angles)[:5].max() > _PAST_RANGE:
             self._clipped = Limit.RANGE
         return motion
+
+    def steer_by_policy(self, ticks: Array, seconds: float) -> Motion:
+        return self.steer(ticks, seconds, Form.POLICY)
 
     @_atomic
     def grip(self, position: float, effort: float | None = None) -> Motion:

@@ -245,7 +245,8 @@ class DriverNode(So101Node):
         token, paths = "", self._driver.paths
         try:
             token = self._take("home")
-            motion = self._driver.follow(paths.free_move(self._driver.joints(), paths.home))
+            way = paths.free_move(self._driver.joints(), paths.home)
+            motion = self._driver.follow(way, awaited=True)
             await self._controllers.ended(motion, lambda: _attempt(lambda: self._admit(token)))
             error = motion.error
         except So101Error as refusal:

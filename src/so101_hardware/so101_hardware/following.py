@@ -14,6 +14,7 @@ from so101_hardware.driver import Driver
 from so101_hardware.motion import Motion
 
 _IN_STEP = 0.02  # radians
+_HELD_OFF = 0.05  # radians
 _REACH_TIME = 0.025
 """Seconds to get to each position in. Over two cycles, so that a late one causes no halt."""
 
@@ -54,6 +55,15 @@ class Following:
         if not self.in_step:
             if self.may_resume and np.all(np.abs(position - arm.reference) <= _IN_STEP):
                 self._since, self._motion, self._position = (arm, arm.halts), arm.motion, position
+        elif (limit := self._driver.limit).holds and np.abs(
+            position - arm.reference
+        ).max() > _HELD_OFF:
+            # The controller would call its goal reached, and the guard never saw it beforehand.
+            self._driver.halt(
+                error := BlockedError(f"The arm is {limit.phrase}. Change the motion.")
+            )
+            self._motion = None
+            raise error
         elif not np.array_equal(position, self._position):
             try:
                 self._motion = self._driver.follow(

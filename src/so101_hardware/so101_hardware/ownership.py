@@ -12,6 +12,10 @@ _QUIET_AFTER_STOP = 0.5
 _MARK = "#"
 
 
+def is_token(frame_id: str) -> bool:
+    return _MARK in frame_id
+
+
 class Ownership:
     def __init__(self) -> None:
         self._token = ""
@@ -56,7 +60,7 @@ class Ownership:
 
     def admit(self, token: str, now: float) -> None:
         """Raise unless a command that carries this token, or none, may move the arm."""
-        if _MARK in token:
+        if is_token(token):
             self.renew(token, now)
         elif self._token:
             raise self._busy()

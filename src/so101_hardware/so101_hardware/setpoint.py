@@ -43,7 +43,7 @@ class Setpoint:
         self._guard.check(trajectory, start, max(0.0, -delay), whole)
         self._trajectory, self.form, self.wanted = trajectory, form, start
         if whole:
-            self._guard.forget_touch()
+            self._guard.forget_touches()
         self._started, self._guarded, self.pace = now + delay, True, 1.0
 
     def retreat(self, trajectory: Trajectory, now: float) -> None:

@@ -11,12 +11,12 @@ from so101_core.joints import ARM_JOINTS
 
 
 def _unchecked() -> Array:
-    return np.full((2, 5), np.inf)
+    return np.full((2, 5), np.nan)
 
 
 @dataclass(frozen=True)
 class Tolerances:
-    """What a goal asks for beyond the driver's own. Rows are radians, and radians a second."""
+    """Rows are radians, and radians a second. NaN leaves one to the driver."""
 
     path: Array = field(default_factory=_unchecked)
     goal: Array = field(default_factory=_unchecked)
@@ -34,7 +34,7 @@ class Tolerances:
 
 
 def _worst(errors: Array, allowed: Array) -> str:
-    row, joint = np.unravel_index(np.argmax(np.abs(errors) / allowed), errors.shape)
+    row, joint = np.unravel_index(np.argmax(np.nan_to_num(np.abs(errors) / allowed)), errors.shape)
     error, most = abs(math.degrees(errors[row, joint])), math.degrees(allowed[row, joint])
     unit = "deg/s" if row else "deg"
     text = f"{ARM_JOINTS[joint]} is {error:.2f} {unit} off, and {most:.2f} are allowed."

@@ -91,11 +91,12 @@ def joint_order(names: Sequence[str], wanted: Sequence[str]) -> list[int]:
 
 
 def trajectory_msg(trajectory: Trajectory, token: str) -> JointTrajectory:
-    velocities = trajectory.velocities
+    velocities, accelerations = trajectory.velocities, trajectory.accelerations
     points = [
         JointTrajectoryPoint(
             positions=doubles(trajectory.positions[index]),
             velocities=doubles([] if velocities is None else velocities[index]),
+            accelerations=doubles([] if accelerations is None else accelerations[index]),
             time_from_start=Duration(**_split(time)),
         )
         for index, time in enumerate(trajectory.times.tolist())
@@ -105,15 +106,34 @@ def trajectory_msg(trajectory: Trajectory, token: str) -> JointTrajectory:
 
 def trajectory_from(message: JointTrajectory) -> Trajectory:
     order, points = joint_order(message.joint_names, ARM_JOINTS), message.points
-    if not points or any(len(p.positions) != 5 or len(p.velocities) not in (0, 5) for p in points):
+    if not points or any(
+        len(p.positions) != 5 or not {len(p.velocities), len(p.accelerations)} <= {0, 5}
+        for p in points
+    ):
         raise BadInputError(
-            "A trajectory needs points with five positions, and five velocities or none."
+            "A trajectory needs points with five positions, and five velocities and accelerations "
+            "or none."
         )
-    has_velocities = all(len(point.velocities) for point in points)
+    if any(any(point.effort) for point in points):
+        raise BadInputError("The servos take no efforts. Leave them out of the trajectory.")
+
+    def column(name: str, usable: bool = True) -> Array | None:
+        rows = [getattr(point, name) for point in points]
+        if usable and all(map(len, rows)):
+            return np.array(rows)[:, order]
+        if any(map(any, rows)):
+            raise BadInputError(
+                f"The trajectory's {name} cannot be used. Give velocities in every point or in "
+                "none, and accelerations likewise, but only with velocities."
+            )
+        return None
+
+    velocities = column("velocities")
     return Trajectory(
         np.array([seconds(point.time_from_start) for point in points]),
         np.array([point.positions for point in points])[:, order],
-        np.array([point.velocities for point in points])[:, order] if has_velocities else None,
+        velocities,
+        column("accelerations", usable=velocities is not None),
     )
 
 

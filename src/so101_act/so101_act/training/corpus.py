@@ -14,7 +14,7 @@ from so101_act.positions import Floats
 from so101_act.training.pictures import Reel, reel
 from so101_act.training.presets import Preset
 from so101_core.errors import BadInputError
-from so101_data.layout import ACTION, STATE
+from so101_data.layout import ACTION, STATE, require_todays_convention
 from so101_data.metadata import Episode
 from so101_data.notes import Note
 from so101_data.reader import Dataset
@@ -129,6 +129,7 @@ def _joints(dataset: Dataset) -> tuple[list[str], int, int]:
         raise BadInputError(
             f"ACT needs {STATE} and {ACTION}, of 2 to 64 joints. Name a dataset with both."
         )
+    require_todays_convention(state.labels)
     names = [label[:60].removesuffix(".pos") for label in state.labels[:64]]
     return names, state.shape[0], action.shape[0]
 

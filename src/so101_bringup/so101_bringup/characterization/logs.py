@@ -101,11 +101,7 @@ def _columns(dataset: Dataset, key: str, side: str | None) -> list[int]:
         names = list(ARM_JOINTS)
     first = ARM_JOINTS[0]
     sides = [name.removesuffix(first).rstrip("_") for name in names if name.endswith(first)]
-    if "main" in sides:
-        raise BadInputError(
-            "The dataset is in LeRobot's convention of before June 2025, whose zeros and signs "
-            "would put gravity in the wrong place. Record a few new episodes."
-        )
+    layout.require_todays_convention(feature.labels)
     if side is None and len(sides) == 1:
         side = sides[0]
     if sides and side not in sides:

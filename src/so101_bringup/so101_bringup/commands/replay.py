@@ -20,6 +20,7 @@ from so101_bringup.commands.options import (
 )
 from so101_bringup.commands.output import Output
 from so101_core.joints import GRIPPER, JOINTS
+from so101_core.limits import LimitLog
 
 
 def replay(
@@ -51,7 +52,7 @@ def replay(
     from so101_hardware.identify import identify
 
     named = parse_units(units)
-    dataset, output = Dataset(folder), Output(as_json)
+    dataset, output, limits = Dataset(folder), Output(as_json), LimitLog()
     with chosen_bench(
         port, sim, config, calibration, None, profile, seed, rig_seed, follower=follower
     ) as bench:
@@ -60,17 +61,19 @@ def replay(
         speed = bench.config.arm.max_speed
         script = load_script(dataset, episode, held, speed, named, other_arm)
         with bench.driving() as (driver, job):
-            deviations = np.degrees(np.abs(play(script, driver, job)))
+            deviations = np.degrees(np.abs(play(script, driver, job, limits)))
         typical = np.sqrt(np.mean(deviations**2, axis=0))
         result: dict[str, Any] = {"episode": episode, "frames": len(deviations)}
         for key, values in (("rms_deg", typical), ("worst_deg", deviations.max(axis=0))):
             result[key] = dict(zip(JOINTS, values.round(2).tolist(), strict=True))
-        result |= bench.judged()
+        result |= {"limited_s": limits.seconds()} | bench.judged()
     worst = typical[:GRIPPER].argmax()
     output.say(
         f"Played {len(deviations)} frames. The arm kept within {typical[worst]:.1f} deg RMS of the "
         f"recording ({JOINTS[worst]}), and holds. 'so101 park' folds it."
     )
+    if str(limits):
+        output.say(str(limits))
     output.finish(result)
 
 

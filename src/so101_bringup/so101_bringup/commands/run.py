@@ -143,6 +143,7 @@ def _direct(
         except BadInputError as refusal:
             raise BadInputError(f"{refusal} The arm holds; 'so101 park' lets go.") from None
         finally:
+            result["limited_s"] = runner.trace.limits.seconds()
             result |= runner.trace.summary() | ({} if runner.gentle else bench.judged())
         excused = beyond_judging(tasks, runner.gentle)
         judged = excused or judge(runner.trace)

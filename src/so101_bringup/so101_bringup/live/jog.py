@@ -54,7 +54,9 @@ class Jog:
             limits = ik.Limits.of(model, _LIMIT_MARGIN)
             goal[:GRIPPER] = ik.nearest(model, target, limits, self._command)
             if (miss := math.dist(model.tool_pose(goal)[:3, 3], wish.position)) > _NEAR_ENOUGH:
-                self._hindrance = f"The arm reaches no nearer than {miss * 1e3:.0f} mm to that point."
+                self._hindrance = (
+                    f"The arm reaches no nearer than {miss * 1e3:.0f} mm to that point."
+                )
             return
         margin = _LIMIT_MARGIN * (wish.joint != GRIPPER)
         ends = model.lower[wish.joint] + margin, model.upper[wish.joint] - margin

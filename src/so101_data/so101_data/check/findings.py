@@ -30,6 +30,7 @@ REMEDIES: dict[str, tuple[Source, str]] = {
         "data",
         "Record at a rate that the cameras and the computer sustain: the policy runs at fps.",
     ),
+    "old_convention": ("data", "Calibrate the arm as LeRobot does now, and record new episodes."),
     "mixed_units": ("data", "Convert to one unit, or train on the episodes of one unit alone."),
     "calibration_boundary": (
         "data",

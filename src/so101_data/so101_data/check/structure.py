@@ -28,6 +28,8 @@ def check_listing(dataset: Dataset, found: Findings) -> None:
             f"and {len(episodes)} with {frames} are listed."
         )
         found.add("metadata_mismatch", [], evidence, "totals")
+    if any(layout.in_old_convention(feature.labels) for feature in info.features.values()):
+        found.add("old_convention", [], f"The joints are in {layout.OLD_CONVENTION}.")
     if info.codebase_version == "v2.1":
         return
     for place, episode in enumerate(episodes):

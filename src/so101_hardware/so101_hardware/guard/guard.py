@@ -2,12 +2,11 @@
 
 import math
 from enum import Enum, auto
-from typing import NamedTuple
 
 import numpy as np
 
 from so101_core.config import Config
-from so101_core.frames import Array, length
+from so101_core.frames import Array
 from so101_core.joints import GRIPPER
 from so101_core.kinematics import ArmModel
 from so101_core.limits import Limit
@@ -15,6 +14,7 @@ from so101_core.trajectory import Trajectory
 from so101_hardware.guard import damper, preview
 from so101_hardware.guard.contact import Contact
 from so101_hardware.guard.surroundings import Surroundings
+from so101_hardware.guard.touch import LIFT_OFF, JointTouch, SurfaceTouch
 from so101_hardware.torques import TorqueModel
 
 # A touch is hardest when the motor has crossed its gear's free play, and its force goes with the
@@ -25,13 +25,6 @@ _CREEP = 0.025  # of an aligned arm's plain goals, where its model has them touc
 _SHORTEST_LEVER = 0.06  # m; the hand is about that wide
 _SURFACE = 0.001  # m from a surface at which an aligned arm is held
 _STILL_CLOSING = 0.002  # m/s under which a gap is held, and not just slowed
-_LIFT_OFF = 0.008  # rad by which the arm keeps off what it has touched
-_LEFT = 0.01  # m from what it has touched, at which the arm has left it
-_SLOPE = 0.2  # by which it rises as it slides, since the surface may be tilted, and gears stick
-_HIGHEST = 0.008  # m that it rises so
-_SLID = 0.015  # m along it, after which the touch is sought anew once the arm has come to rest
-_AT_REST = 0.3  # s in which the fingertips have moved less than _STIRRING
-_STIRRING = 0.003  # m
 
 
 class Form(Enum):
@@ -47,14 +40,6 @@ class Form(Enum):
     @property
     def plain(self) -> bool:
         return self in (Form.PLAIN, Form.POLICY)
-
-
-class _Touch(NamedTuple):
-    fingertips: Array
-    floors: Array
-    """For each gap that may be the one that has closed, the least that it is to be."""
-    ways: Array
-    """If it was none of those, the signs of the ways in which joints are held up."""
 
 
 class Guard:
@@ -73,8 +58,8 @@ class Guard:
         self._measured = np.zeros(6)
         self.closing = np.zeros(GRIPPER, dtype=bool)
         """The joints that are closing a gap within its band."""
-        self._touch: _Touch | None = None
-        self._slid, self._rest = 0.0, (np.zeros(3), 0.0)
+        self._surface: SurfaceTouch | None = None
+        self._thing: JointTouch | None = None
 
     @property
     def near(self) -> bool:
@@ -94,28 +79,30 @@ class Guard:
             poses = np.insert(np.vstack([start, poses]), GRIPPER, self._measured[GRIPPER], axis=1)
             preview.require_clear(self.surroundings, np.append(times[0], times), poses)
 
+    def check_recording(self, times: Array, poses: Array) -> None:
+        """Raises GuardError if these six joints go into the table.
+
+        A real arm has held them, so an overlap of its own parts is the model's fault.
+        """
+        around = self.surroundings
+        preview.require_clear(around, times, poses, around.model.table_rows, leaving=False)
+
     def observe(self, measured: Array, dt: float) -> None:
         self._measured, around = measured, self.surroundings
         around.update(measured)
-        if (touch := self._touch) is not None:
-            tips = around.fingertips
-            self._slid = length(tips - touch.fingertips)
-            place, since = self._rest
-            self._rest = (place, since + dt) if length(tips - place) < _STIRRING else (tips, 0.0)
-            left = (
-                not touch.ways.any() and (around.gaps - touch.floors).min() > _LEFT + self._rise()
-            )
-            if left or (self._slid > _SLID and (touch.ways.any() or since > _AT_REST)):
-                self._touch = None
+        if self._surface is not None and not self._surface.lasts(around, dt):
+            self._surface = None
+        if self._thing is not None and not self._thing.lasts(measured[:GRIPPER], dt):
+            self._thing = None
 
     def step(self, step: Array, dt: float, ahead: Array, form: Form) -> tuple[Array, Limit]:
         """What is allowed of this step of the reference. The arm is yet to move by `ahead`."""
         around, limit = self.surroundings, Limit.NONE
-        if (touch := self._touch) is not None and touch.ways.any():
-            if (held := touch.ways * step > 0).any():
-                step, limit = step * ~held, Limit.CONTACT
-            elif (touch.ways * step < 0).any():
-                self._touch = None
+        if (
+            self._thing is not None
+            and ((held := self._thing.held(step, _CRAWL * dt)) != step).any()
+        ):
+            step, limit = held, Limit.CONTACT
         gradients = around.gradients[:, :GRIPPER]
         coming = np.minimum(gradients @ ahead, 0)
         free = self._speeds(around.room + coming) * dt
@@ -167,12 +154,14 @@ class Guard:
             return None
         self._contact.forget()
         band[band] = (-gradients * ways).max(axis=1) > _SHORTEST_LEVER / 2
-        floors = np.where(band, around.gaps + _LIFT_OFF * around.levers, -np.inf)
-        self._touch = _Touch(around.fingertips, floors, ways * (not band.any()))
-        return np.asarray(-_LIFT_OFF * ways)
+        if band.any():
+            self._surface = SurfaceTouch(around, band)
+        else:
+            self._thing = JointTouch(self._measured[:GRIPPER], ways)
+        return np.asarray(-LIFT_OFF * ways)
 
-    def forget_touch(self) -> None:
-        self._touch = None
+    def forget_touches(self) -> None:
+        self._surface = self._thing = None
 
     def _speeds(self, room: Array) -> Array:
         crawl = self._crawl * self.surroundings.levers.clip(_SHORTEST_LEVER)
@@ -187,9 +176,6 @@ class Guard:
             speeds = np.minimum(speeds, np.maximum(damper.wall_speeds(gaps - _SURFACE), creep))
         if form is Form.POLICY:
             speeds = np.minimum(speeds, damper.wall_speeds(gaps - self._policy_floors))
-        if self._touch is None:
+        if self._surface is None:
             return speeds, np.full(len(gaps), np.inf)
-        return speeds, damper.wall_speeds(gaps - self._touch.floors - self._rise())
-
-    def _rise(self) -> float:
-        return min(_SLOPE * max(0.0, self._slid - _STIRRING), _HIGHEST)
+        return speeds, damper.wall_speeds(gaps - self._surface.floors)

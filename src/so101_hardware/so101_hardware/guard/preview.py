@@ -1,7 +1,5 @@
 """Checks a motion that is known beforehand along its whole curve, and not only at its points."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from so101_core.errors import BadInputError, GuardError
@@ -64,28 +62,30 @@ def require_no_jump(times: Array, poses: Array, start: Array, max_speed: float) 
 
 
 def require_clear(
-    surroundings: Surroundings, times: Array, poses: Array, rows: slice = slice(None)
+    surroundings: Surroundings,
+    times: Array,
+    poses: Array,
+    rows: slice = slice(None),
+    leaving: bool = True,
 ) -> None:
-    """Of the walls. `poses` has six joints, and begins where the arm is."""
+    """Of the walls. `poses` has six joints. With `leaving`, it may start from beyond one."""
     travelled = np.append(0, np.abs(np.diff(poses, axis=0)).max(axis=1).cumsum())
-    along: Callable[[float], Array] = lambda way: np.array(  # noqa: E731
-        [np.interp(way, travelled, column) for column in (*poses.T, times)]
-    )
-    allowed, way, last = surroundings.model.at(poses[0]).gaps[rows] - _DEEPER, 0.0, poses[0]
-    while way < travelled[-1]:
-        *q, time = along(way := min(travelled[-1], way + _STRIDES[0]))
-        found = surroundings.model.at(pose := np.array(q))
+    allowed = surroundings.model.at(poses[0]).gaps[rows] - _DEEPER if leaving else np.inf
+    way, last = 0.0, poses[0]
+    while True:
+        pose = np.array([np.interp(way, travelled, column) for column in poses.T])
+        found = surroundings.model.at(pose)
         gaps, gradients = found.gaps[rows], found.gradients[rows]
-        walls = np.minimum(surroundings.walls(pose)[rows], allowed)
-        if (room := gaps - walls).min() < 0:
+        if (room := gaps - np.minimum(surroundings.walls(pose)[rows], allowed)).min() < 0:
             row = int(room.argmin())
-            joint = int((gradients[row] * (pose - last))[:GRIPPER].argmin())
-            raise _refusal(surroundings, row, joint, float(time))
+            push = gradients[row] * (pose - last) if way else -np.abs(gradients[row])
+            time = float(np.interp(way, travelled, times))
+            raise _refusal(surroundings, row, int(push[:GRIPPER].argmin()), time)
+        if way == travelled[-1]:
+            return
         allowed, last = np.maximum(allowed, gaps - _DEEPER), pose
         safe = float((room / (np.abs(gradients).sum(axis=1) + 1e-6)).min())
-        way = min(
-            way + min(max(safe - _STRIDES[0], 0), _STRIDES[1]), max(way, travelled[-1] - 1e-9)
-        )
+        way = min(way + min(max(safe, _STRIDES[0]), _STRIDES[1]), float(travelled[-1]))
 
 
 def require_short_enough(poses: Array) -> None:
