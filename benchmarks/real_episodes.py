@@ -73,7 +73,7 @@ def played(name: str, script: Script, calibration: Calibration, table: float, se
             wiring.arm.park()
         except So101Error as error:
             stop = f"{error.code.label}: {error}"
-    forces = np.array(probe.forces)[:, 0]
+    forces = np.array(probe.forces or [(0.0, 0.0)])[:, 0]
     slower = (began[-1] - began[0]) * script.fps / len(script.goals) if began else np.nan
     return Played(name, stop, forces[-LATELY:].max() > 0, forces.max(), slower, limits.seconds())
 
@@ -112,7 +112,7 @@ def main() -> None:
             f"{each.name}, {'pressing' if each.pressed else 'FREE'}, {each.peak:.0f} N: {each.stop}"
         )
     whole = [each for each in results if not each.stop]
-    peaks, slower = [each.peak for each in results], [each.slower for each in whole]
+    peaks, slower = [each.peak for each in results], [each.slower for each in whole] or [np.nan]
     print(
         f"{len(whole)} of {len(results)} played to the end and parked; "
         f"{sum(each.pressed for each in stopped)} were stopped where they truly press, and "

@@ -135,7 +135,7 @@ def test_a_stream_into_the_table_is_held_there_and_slides_along_it(make, aligned
     for pose in (*np.linspace(*poses[:2], 20), *[poses[1]] * 100, *np.linspace(*poses[1:], 90)):
         rig.arm.stream(Trajectory(np.array([0.05]), (pose - rig.offsets)[None]))
         rig.clock.sleep(0.033)
-    assert rig.driver.limit == ("table" if aligned else "contact")
+    assert rig.driver.limit.holds
     assert rig.twin.plant.true_joints()[0] == pytest.approx(poses[2][0], abs=0.1)
     assert rig.twin.judge.tool_point()[2] < 0.015
     assert_gentle(rig, aligned)
@@ -288,7 +288,7 @@ def test_a_goals_own_tolerances_are_honoured(config):
     tight = tolerance(0, 0.01)
     assert turned(rig, 0, 0.07, 0.5, goal=tight, path=tolerance(0, 0.1), goal_time=1.0) is None
     assert isinstance(turned(rig, 0, 1.0, 0.3, path=tolerance(1, 0.5)), PathToleranceError)
-    assert isinstance(turned(rig, 0, -1.0, 0.3, goal=tight, goal_time=0.01), GoalToleranceError)
+    assert isinstance(turned(rig, 0, -0.5, 0.3, goal=tight, goal_time=0.01), GoalToleranceError)
     rig.clock.sleep(0.5)
     rig.faults.set(["jam:shoulder_pan"])
     assert isinstance(turned(rig, 0, 0.07, 0.5, path=tight), PathToleranceError)

@@ -9,8 +9,12 @@ from so101_bringup.evaluation.episode import Setup
 from so101_bringup.evaluation.lockstep import Lockstep
 from so101_bringup.live.jog import SPEED, Jog
 from so101_bringup.live.orders import Reach, Turn
+from so101_core.alignment import Alignment, alignment_path, save_alignment
 from so101_core.errors import BadInputError
+from so101_hardware.bus import ServoBus
+from so101_hardware.calibration import read_calibration
 from so101_sim.laying import lay
+from so101_sim.wire import MemoryLink
 
 
 @pytest.fixture
@@ -19,8 +23,8 @@ def twin(config):
         yield made
 
 
-def jog(twin, *wishes):
-    wiring, waiting, speeds = Lockstep(twin, twin.config), list(wishes), []
+def jog(twin, *wishes, fits=None):
+    wiring, waiting, speeds = Lockstep(twin, twin.config, fits), list(wishes), []
     wiring.arm.follow(wiring.driver.paths.free_move(wiring.arm.joints(), wiring.driver.paths.home))
 
     def new():
@@ -44,8 +48,10 @@ def test_the_tool_goes_where_it_is_dragged(twin):
 @pytest.mark.parametrize(
     "wish", [Reach(do="reach", position=(0.2, 0.0, -0.3)), Turn(do="turn", joint=1, angle=9.0)]
 )
-def test_it_stops_short_of_the_table(twin, wish):
-    message, _ = jog(twin, wish)
+def test_it_stops_short_of_the_table(twin, wish, tmp_path):
+    identity = read_calibration(ServoBus(MemoryLink(twin.bus))).identity  # as drawn, being ideal
+    save_alignment(Alignment(calibration=identity), alignment_path(tmp_path, identity))
+    message, _ = jog(twin, wish, fits=tmp_path)
     assert "goes no farther" in message
     assert "table" in message
 

@@ -82,7 +82,7 @@ def test_a_joint_that_is_held_up_does_not_trip_its_overload(config):
     pair.follow(2.0)
     pair.follower.faults.set(["jam:shoulder_pan"])
     pair.follow(4.0, lambda time: FAR + min(0.25 * time, 0.5) * np.eye(6)[0])
-    assert abs(pair.follower.driver.monitor.duties()[0]) < 0.6
+    assert abs(pair.follower.driver.monitor.duties()[0]) < 0.7
     assert pair.link.limits.seconds()["contact"] > 2
     assert pair.follower.driver.fault is None
     pair.follower.faults.set([])

@@ -38,7 +38,9 @@ class ClearanceModel:
         self.table_rows = slice(len(self._above))
         self.body_rows = slice(len(self._above), None)
         first = np.append(np.zeros_like(self._above), self._body[self._inner])
-        last = self._body[np.append(self._above, self._outer)]
+        self.moving_boxes = np.append(self._above, self._outer)
+        """For each row, the index of the box that is farther from the base."""
+        last = self._body[self.moving_boxes]
         joints = np.arange(6)
         self._between = (first[:, None] <= joints) & (joints < last[:, None])
         self.rows = len(first)

@@ -22,7 +22,7 @@ _CHECK_PERIOD = 0.06
 _LINE_STEP = 0.02
 _UNFOLD = 0.8
 _CLEARING_STEPS = 21
-_CLEAR_OF_BODY = 0.003  # m
+_CLEAR_OF_BODY = 0.008  # m
 _WARY_ROLL = 1.0  # rad/s
 
 
@@ -56,11 +56,11 @@ class PathPlanner:
             raise OutOfReachError(f"There is no free path to that pose: {objection}.")
         ends = [start, np.append(goal[:5], jaw)]
         floor = min(table + _CRUISE_HEIGHT, *(self.collisions.lowest(q)[0] for q in ends)) - _SLACK
-        lead, tail = (self._way_up(q) for q in ends)
+        leads, tails = ([self._way_up(q), self._unfolding(q), [q]] for q in ends)
         upright = np.append(self.home[:ROLL], start[ROLL])
         detours = [[], [self.raised(goal, 0.04)], [upright], [upright, self.home]]
-        for way, detour in product((lead, self._unfolding(start)), detours):
-            trajectory = self.timed([*way, *detour, *reversed(tail)], pace)
+        for tail, lead, detour in product(tails, leads, detours):
+            trajectory = self.timed([*lead, *detour, *reversed(tail)], pace)
             objection = self.objection(trajectory, jaw, floor)
             if objection is None:
                 return trajectory

@@ -9,7 +9,7 @@ import numpy as np
 from so101_core.errors import BadInputError, BlockedError
 from so101_core.frames import Array, length
 from so101_core.joints import GRIPPER, JOINTS, is_folded
-from so101_core.limits import Limit, LimitLog
+from so101_core.limits import LimitLog
 from so101_core.ports import Clock
 from so101_data import layout
 from so101_data.reader import Dataset
@@ -24,9 +24,13 @@ from so101_hardware.steering import ease_to
 
 _BEYOND_RANGE = 170
 """Ticks. A leader goes up to about 15 degrees farther than its follower."""
-_ASTRAY, _ASTRAY_FOR = math.radians(20), 0.5
+_ASTRAY = math.radians(20)
+_ASTRAY_FOR = 0.5  # s of the recording
+_CAUGHT_UP = 0.2  # s by which an arm that was waited for may be ahead of the recorded one
 _SETTLING = 0.3
 _BEHIND = 0.04  # rad by which the guard may hold the goals back before the replay waits
+_CREEPING = 0.03  # rad/s of gain on them, under which it waits no more
+_LONGEST_WAIT = 5.0  # s for one frame
 # Held off the recording by the guard: metres upward, or in any direction; and for so many seconds.
 _HELD_ABOVE = 0.008
 _HELD_AWAY = 0.025
@@ -124,21 +128,25 @@ def play(script: Script, driver: Driver, clock: Clock, limits: LimitLog) -> Arra
     arm.grip(float(poses[0, GRIPPER]))
     ease_to(script.goals[0], driver.steer, driver.cycle, clock)
     deviations, period = np.zeros_like(script.goals), steering_period(script.fps)
-    due = on_track = free = clock.now()
+    due, on_track, free = clock.now(), 0.0, 0.0
     parts = round(1 / (period * script.fps))
     for frame, goals in enumerate(script.goals):
         for share in np.arange(1, parts + 1) / parts if frame else ():
-            waiting = True
-            while waiting:
+            for _ in range(round(_LONGEST_WAIT / period)):
+                before = driver.arm.reference
                 driver.steer(goals + (1 - share) * (script.goals[frame - 1] - goals), period)
                 clock.sleep(max(0.0, (due := due + period) - clock.now()))
                 limits.add(driver.limit, period)
-                behind = np.abs(driver.arm.wanted - driver.arm.reference).max()
-                waiting = driver.limit is Limit.SLOWED and behind > _BEHIND
+                way, step = driver.arm.wanted - driver.arm.reference, driver.arm.reference - before
+                gaining = way @ step > _CREEPING * period * length(way)
+                if not (driver.limit and length(way) > _BEHIND and gaining):
+                    break
         deviations[frame] = (driver.monitor.ticks() - script.positions[frame]) * sts.TICK
-        off, now = np.abs(deviations[frame, :GRIPPER]), clock.now()
+        now, soon = frame / script.fps, poses[frame : frame + 1 + round(_CAUGHT_UP * script.fps)]
+        apart = np.abs(soon - driver.joints())[:, :GRIPPER]
+        off = apart[nearest := int(apart.max(axis=1).argmin())]
         on_track = now if off.max() < _ASTRAY else on_track
-        gap = _held_off(driver, poses[frame])
+        gap = _held_off(driver, soon[nearest])
         free = free if gap else now
         if now - free > _HELD_FOR:
             _give_up(driver, clock, f"The arm is {driver.limit.phrase}, {gap * 1e3:.0f} mm", frame)

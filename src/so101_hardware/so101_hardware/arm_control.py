@@ -255,7 +255,7 @@ class ArmControl:
             return None
         ahead = self._setpoint.farthest(ways)
         beyond = ways * (ahead - measured[:5]) * self._clear_of_stops(ways)
-        resting = is_folded(measured) and is_folded(ahead)
+        resting = is_folded(measured)
         return int(beyond.argmax()) if beyond.max() > _LIGHT_PRESS and not resting else None
 
     def update(

@@ -46,7 +46,6 @@ _RETRY_PERIOD = 0.5
 _SLOWEST_STEERING = 20
 _LONGEST_STREAMED = 0.3  # s; a command that ends sooner, with nobody waiting, is part of a stream
 _PAST_RANGE = 0.1  # rad; a leader's own travel may be this much longer
-_HARD_HIT = 3.0  # N beyond arm.collision_force, under plain goals, which handle things on purpose
 _JAW_FRICTION = 0.25  # N*m under which a stiff gear may not turn the jaw at all
 _ROLL_HINT = "If that was the wrist's own stop, its zero is off: run 'so101 align'."
 _ANY_ARM = Expectation()
@@ -444,9 +443,7 @@ class Driver:
                 "arm has backed off. Clear its way, or raise arm.contact_force to let it push.",
                 joint,
             )
-        return self.effort.collision(
-            joints, arm.heading, arm.clear_of_stops(), _HARD_HIT * arm.plain
-        )
+        return self.effort.collision(joints, arm.heading, arm.clear_of_stops())
 
     def _command(self, dt: float) -> None:
         self._power.ease_gains(dt)

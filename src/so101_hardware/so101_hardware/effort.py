@@ -70,18 +70,13 @@ class EffortObserver:
         self._now += (sample - self._now) * (dt / (_SMOOTHING + dt))
         self._lately += (self._now - self._lately) * (dt / (_MEMORY + dt))
 
-    def collision(
-        self, pose: Array, heading: Array, watched: Array, extra: float = 0.0
-    ) -> CollisionError | None:
-        """`heading` is the speed that each joint is meant to have; `watched` is a mask.
-
-        `extra` newtons are allowed beyond the usual.
-        """
+    def collision(self, pose: Array, heading: Array, watched: Array) -> CollisionError | None:
+        """`heading` is the speed that each joint is meant to have; `watched` is a mask."""
         if not self._force or self._now is None:
             return None
         if self._cycle % _LEVER_CYCLES == 0:
             levers = self._model.point_and_jacobian(pose, (0, 0, 0))[1][:3]
-            self._floor = _NOISE + (self._force + extra) * np.linalg.norm(levers, axis=0)
+            self._floor = _NOISE + self._force * np.linalg.norm(levers, axis=0)
             self._load = _LOAD * levers[2]
         self._cycle += 1
         change = self._now - self._lately

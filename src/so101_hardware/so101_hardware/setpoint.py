@@ -120,9 +120,10 @@ class Setpoint:
         if self.limit is not Limit.SPEED:
             longest = min(longest, np.abs(own).max() + _CATCHING_UP * dt)
         step = way / max(1.0, np.abs(way).max() / longest)
-        step, limit = self._guard.step(step, dt, ahead, form)
+        step, limit = self._guard.step(step, self.wanted, dt, ahead, form)
         if np.array_equal(step, way):
             return False
+        step = step / max(1.0, np.abs(step).max() / longest)
         self.reference, self.velocity = self.reference + step, step / dt
         self.limit = limit or (Limit.SPEED if self.limit is Limit.SPEED else Limit.SLOWED)
         if form is Form.TRAJECTORY and limit.holds:

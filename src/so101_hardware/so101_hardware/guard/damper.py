@@ -7,7 +7,6 @@ it shrinks at a crawl, and at its wall it stops.
 """
 
 import numpy as np
-from scipy.optimize import nnls
 
 from so101_core.frames import Array
 
@@ -15,7 +14,8 @@ _BRAKING = 2.0  # m/s^2
 _REACTION = 0.08  # s until braking begins
 _WALL_TIME = 0.15  # s in which the way to a wall may shrink by a factor of e
 _PUSH_BACK = 0.02  # m/s at most, from beyond a wall
-_TURN_COST = 0.05  # m of the fingertips' way that count as much as a radian of a joint's
+_LEAST_LEVER = 0.06  # m
+_PASSES = 8  # gaps that are dealt with one by one, before the whole step is shortened
 
 
 def braking_speeds(room: Array) -> Array:
@@ -28,18 +28,34 @@ def wall_speeds(room: Array) -> Array:
     return np.clip(room / _WALL_TIME, -_PUSH_BACK, braking_speeds(room))
 
 
-def slid(step: Array, gradients: Array, allowed: Array, jacobian: Array) -> Array:
-    """The step that keeps the rule, and takes the fingertips nearest to where `step` would.
+def _held_back(step: Array, gradient: Array, excess: float) -> Array:
+    """Each joint that closes the gap gives up a part in proportion to its lever, at most all."""
+    levers = np.where(gradient * step < 0, np.abs(gradient), 0.0)
+    spare, weight, given = np.abs(step), float(levers @ levers), 0.0
+    pairs = zip(spare.tolist(), levers.tolist(), strict=True)
+    for whole, lever in sorted((most / lever, lever) for most, lever in pairs if lever):
+        if weight * (whole - given) >= excess:
+            given += excess / weight
+            break
+        excess, weight, given = excess - weight * (whole - given), weight - lever**2, whole
+    return np.asarray(np.sign(step) * np.maximum(spare - given * levers, 0))
 
-    This is Lawson and Hanson's least distance programming. If no step keeps it, there is none.
+
+def slid(step: Array, gradients: Array, allowed: Array) -> Array:
+    """The step with those joints held back that close a gap too fast. The others go on.
+
+    No joint is sent away from where it is wanted, unless a gap is to open.
     """
-    metric = jacobian.T @ jacobian + _TURN_COST**2 * np.eye(5)
-    from_round = np.linalg.inv(np.linalg.cholesky(metric)).T
-    needed = -allowed - gradients @ step
-    scale = float(needed.max())
-    system = np.vstack([(gradients @ from_round).T, needed / scale])
-    aim = np.eye(6)[5]
-    residual = system @ nnls(system, aim)[0] - aim
-    if residual[5] > -1e-3:
-        return np.zeros(5)
-    return np.asarray(step - from_round @ residual[:5] * scale / residual[5])
+    least = allowed.clip(0)
+    for _ in range(_PASSES):
+        rates = gradients * step
+        closing, budget = -rates.clip(max=0).sum(axis=1), least + rates.clip(0).sum(axis=1)
+        row = int(np.argmin(shares := (budget + 1e-12) / (closing + 1e-12)))
+        if shares[row] > 1 - 1e-6:
+            break
+        step = _held_back(step, gradients[row], float(closing[row] - budget[row]))
+    else:
+        step = step * min(1.0, float(((least + 1e-12) / (-(gradients @ step)).clip(1e-12)).min()))
+    row = int(np.argmax(lacking := -allowed - gradients @ step))
+    away = gradients[row] / max(float(gradients[row] @ gradients[row]), _LEAST_LEVER**2)
+    return np.asarray(step + max(0.0, lacking[row]) * away)

@@ -6,7 +6,7 @@ from enum import Enum, auto
 import numpy as np
 
 from so101_core.config import Config
-from so101_core.frames import Array
+from so101_core.frames import Array, length
 from so101_core.joints import GRIPPER
 from so101_core.kinematics import ArmModel
 from so101_core.limits import Limit
@@ -23,6 +23,8 @@ _CRAWL = 0.14  # slow enough for a light blow, and fast enough to feel it soon
 _ALIGNED_CRAWL = 0.08  # its band is thin, so it can afford less
 _CREEP = 0.025  # of an aligned arm's plain goals, where its model has them touch already
 _SHORTEST_LEVER = 0.06  # m; the hand is about that wide
+_RELIED_ON = 0.65  # of a joint's help in keeping a gap open
+_LONG_LEVER = 0.22  # m; on a shorter one the same blow is harder, so it crawls slower still
 _SURFACE = 0.001  # m from a surface at which an aligned arm is held
 _STILL_CLOSING = 0.002  # m/s under which a gap is held, and not just slowed
 
@@ -95,9 +97,13 @@ class Guard:
         if self._thing is not None and not self._thing.lasts(measured[:GRIPPER], dt):
             self._thing = None
 
-    def step(self, step: Array, dt: float, ahead: Array, form: Form) -> tuple[Array, Limit]:
-        """What is allowed of this step of the reference. The arm is yet to move by `ahead`."""
+    def step(
+        self, step: Array, wanted: Array, dt: float, ahead: Array, form: Form
+    ) -> tuple[Array, Limit]:
+        """What is allowed of this step toward `wanted`. The arm is yet to move by `ahead`."""
         around, limit = self.surroundings, Limit.NONE
+        if self._surface is not None:
+            self._surface.notice(around, wanted)
         if (
             self._thing is not None
             and ((held := self._thing.held(step, _CRAWL * dt)) != step).any()
@@ -105,28 +111,23 @@ class Guard:
             step, limit = held, Limit.CONTACT
         gradients = around.gradients[:, :GRIPPER]
         coming = np.minimum(gradients @ ahead, 0)
-        free = self._speeds(around.room + coming) * dt
-        # Sliding would bend a way that only needs time, so slowing down comes first.
-        if (share := float((-(gradients @ step) / free).max())) > 1:
-            step, limit = step / share, limit or Limit.SLOWED
+        # A gear sticks for a while when it sets out, so the other joints may act without it.
+        gradients = np.where(gradients * step > 0, _RELIED_ON * gradients, gradients)
         walls, touched = self._wall_speeds(around.gaps + coming, form)
-        allowed = np.minimum(free, np.minimum(walls, touched) * dt)
-        if (beyond := -(gradients @ step) - allowed > 1e-9).any():
-            row = int(np.argmin(np.where(beyond, allowed, np.inf)))
-            if touched[row] < walls[row]:
-                limit = Limit.CONTACT
-            elif walls[row] < _STILL_CLOSING + _CREEP * around.levers[row] * form.plain:
-                limit = Limit.TABLE if row < around.model.table_rows.stop else Limit.BODY
-            if form is Form.TRAJECTORY and not limit.holds:
-                step = step * float((allowed[beyond] / -(gradients[beyond] @ step)).min())
-            else:
-                near = allowed < around.levers * 2 * self._max_speed * dt
-                step = damper.slid(step, gradients[near], allowed[near], around.jacobian)
-            limit = limit or Limit.SLOWED
-        # Each gear sticks for a while when it sets out, so the others may act without it.
-        if (share := float((np.maximum(-gradients * step, 0) @ np.ones(5) / free).max())) > 1:
-            step, limit = step / share, limit or Limit.SLOWED
-        return step, limit
+        allowed = np.minimum(self._speeds(around.room + coming), np.minimum(walls, touched)) * dt
+        rates = -(gradients @ step)
+        if not (beyond := rates - allowed > 1e-9).any():
+            return step, limit
+        row = int(np.argmin(np.where(beyond, allowed, np.inf)))
+        if touched[row] < min(walls[row], _STILL_CLOSING):
+            limit = Limit.CONTACT
+        elif walls[row] < _STILL_CLOSING + _CREEP * around.levers[row] * form.plain:
+            limit = Limit.TABLE if row < around.model.table_rows.stop else Limit.BODY
+        if form is Form.TRAJECTORY and not limit.holds:
+            return step * float((allowed[beyond] / rates[beyond]).min()), Limit.SLOWED
+        near = allowed < around.levers * length(step) + 1e-9
+        step = damper.slid(step, gradients[near], allowed[near])
+        return step, limit or Limit.SLOWED
 
     def opening_speed(self) -> float:
         """Radians a second at which the jaw may open."""
@@ -164,7 +165,8 @@ class Guard:
         self._surface = self._thing = None
 
     def _speeds(self, room: Array) -> Array:
-        crawl = self._crawl * self.surroundings.levers.clip(_SHORTEST_LEVER)
+        levers = self.surroundings.levers.clip(_SHORTEST_LEVER)
+        crawl = self._crawl * levers * (levers / _LONG_LEVER).clip(0.75, 1)
         return np.asarray(crawl + damper.braking_speeds(room))
 
     def _wall_speeds(self, gaps: Array, form: Form) -> tuple[Array, Array]:

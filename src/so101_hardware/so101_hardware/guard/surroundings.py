@@ -22,7 +22,7 @@ _MARGIN = 0.002  # m, for gaps that are extrapolated
 _ROLL_ERRORS = np.radians([-100, -67, -33, 33, 67, 100])  # LeRobot's zero is where it was held
 
 _WALL = -0.008  # m; an aligned arm may truly be this much farther from a surface than it seems
-_FOLDED_WALL = -0.022  # m; real arms at rest overlap their own model and its table by 20 mm
+_FOLDED_WALL = -0.04  # m; by our model, real arms rest up to 32 mm inside the table or themselves
 _UNALIGNED_WALL = -0.12  # m; a raised base and wrong zeros together stay above this
 
 _STRIDES = 0.03, 0.12  # rad; the least and the most that a joint turns before gaps are worked anew
@@ -35,6 +35,8 @@ class Surroundings:
         self.model = ClearanceModel(model, table.height, () if aligned else _rolled_parts(model))
         self._doubt = _ALIGNED_DOUBT if aligned else _ZERO_DOUBT
         rows = self.model.rows
+        extra = self.model.moving_boxes - len(placed_boxes(model))
+        self._rolls = np.where(extra < 0, -1, extra % len(_ROLL_ERRORS))
         self._base_doubt = np.zeros(rows)
         self._base_doubt[self.model.table_rows] = 0.0 if aligned else _BASE_DOUBT
         self._upright_walls, self._folded_walls = np.full((2, rows), -np.inf)
@@ -44,6 +46,7 @@ class Surroundings:
             self._upright_walls[self.model.table_rows] = _UNALIGNED_WALL
             self._folded_walls = self._upright_walls
         # For each row, the last visit that went deeper than was known to be free.
+        self._ruled_out = np.zeros(rows, dtype=bool)
         self._visit_gaps, self._visit_gradients = np.full(rows, np.inf), np.zeros((rows, 6))
         self._anchor, self._stride = np.full(6, np.inf), 0.0
         self._known = self._free = np.zeros(rows)
@@ -60,7 +63,7 @@ class Surroundings:
         self.gaps = self._anchor_gaps + self.gradients @ (q - self._anchor)
         self.fingertips = self._anchor_tips + self.jacobian @ (q - self._anchor)[:GRIPPER]
         self._free = np.minimum(self._free, self.gaps + self._no_proof)
-        self.room = self.gaps - self._free - self._margins
+        self.room = np.where(self._ruled_out, np.inf, self.gaps - self._free - self._margins)
         """Metres that each gap can surely shrink by. It is negative within the band."""
 
     def _linearise(self, q: Array, found: Clearances) -> None:
@@ -74,6 +77,7 @@ class Surroundings:
             self._doubt * sway + self._base_doubt, self._visit_gaps + self._doubt * change
         )
         self._margins = _PLAY * sway + _MARGIN
+        self._rule_out(found.gaps + self._doubt * sway + self._base_doubt + self._margins)
         self.levers = np.sqrt(np.square(found.gradients).sum(axis=1))
         self._anchor_tips, jacobian = self._arm.point_and_jacobian(q, (0, 0, 0))
         self.jacobian = jacobian[:3]
@@ -84,6 +88,12 @@ class Surroundings:
         self._no_proof[table_rows] = np.where(outside.any(axis=1), np.inf, 0.0)
         room = float((found.gaps - self._free - self._margins).min())
         self._stride = min(max(_STRIDE_A_METRE * room, _STRIDES[0]), _STRIDES[1])
+
+    def _rule_out(self, widest: Array) -> None:
+        """A roll with which the hand would now be inside the arm is not the true one."""
+        rolls = self._rolls[self.model.body_rows][widest[self.model.body_rows] < 0]
+        if rolls.size and (rolls := rolls[rolls >= 0]).size:
+            self._ruled_out |= np.isin(self._rolls, rolls)
 
 
 def _rolled_parts(model: ArmModel) -> list[PlacedBox]:

@@ -13,6 +13,7 @@ _HIGHEST = 0.008  # m that it rises so
 _SLID = 0.015  # m along it, after which the touch is sought anew once the arm has come to rest
 _AT_REST = 0.3  # s in which the fingertips have moved less than _STIRRING
 _STIRRING = 0.003  # m
+_ANOTHER_COMMAND = 0.15  # rad
 _RETRY = 1.0  # s after which a joint feels whether an unknown thing is still there
 _GONE = 0.06  # rad that it has then turned on, if the thing has gone
 
@@ -24,11 +25,18 @@ class SurfaceTouch:
         self._floors = np.where(rows, around.gaps + LIFT_OFF * around.levers, -np.inf)
         self._origin = self._resting_place = around.fingertips
         self._rested = self._rise = 0.0
+        self._wanted: Array | None = None
 
     @property
     def floors(self) -> Array:
         """The least that each gap is to be."""
         return self._floors + self._rise
+
+    def notice(self, around: Surroundings, wanted: Array) -> None:
+        """Another command may be free, though it closes a gap that was wrongly suspected."""
+        self._wanted = wanted if self._wanted is None else self._wanted
+        if np.abs(wanted - self._wanted).max() > _ANOTHER_COMMAND:
+            self._floors[around.model.body_rows] = -np.inf
 
     def lasts(self, around: Surroundings, dt: float) -> bool:
         tips, self._rested = around.fingertips, self._rested + dt
@@ -36,7 +44,10 @@ class SurfaceTouch:
             self._resting_place, self._rested = tips, 0.0
         slid = length(tips - self._origin)
         self._rise = min(_SLOPE * max(0.0, slid - _STIRRING), _HIGHEST)
-        left = (around.gaps - self.floors).min() > _LEFT
+        if slid > _SLID:  # The arm's own parts are small, and by now meet elsewhere if at all.
+            self._floors[around.model.body_rows] = -np.inf
+        risen = tips[2] - self._origin[2] - self._rise
+        left = max(risen, (around.gaps - self.floors).min()) > _LEFT
         return not (left or (slid > _SLID and self._rested > _AT_REST))
 
 
