@@ -23,8 +23,10 @@ _LIFTING_DOUBT = 2.0  # for a weak servo under a heavy arm
 
 _PROOF = 0.02  # rad that a joint must have turned one way, to have shown what it needs
 _TURNING = 0.02  # rad/s
-_MEMORY = 0.03  # rad over which what it needs is averaged
-_RISE = 0.045  # N*m for each newton of the force allowed
+_MEMORY = 0.02  # rad over which what it needs is averaged
+_PACE_TIME = 0.1  # s over which a crawl's speed is averaged, as its reference's is
+_LAGGING = 0.8  # of its reference's speed
+_RISE = 0.052  # N*m for each newton of the force allowed
 
 
 class Contact:
@@ -32,7 +34,8 @@ class Contact:
         """`force` is in newtons, at the end of each joint's lever."""
         self._force = force
         self._cycles = np.zeros(5, dtype=int)
-        self._torque, self._needed, self._turned, self._speed = np.zeros((4, 5))
+        self._torque, self._needed, self._turned, self._speed, self._pace = np.zeros((5, 5))
+        self._lagging = np.zeros(5, dtype=bool)
         self._last: Array | None = None
 
     def forget(self) -> None:
@@ -45,7 +48,9 @@ class Contact:
         self._torque += (torque - self._torque) * share
         self._speed += (step / dt - self._speed) * share
         onward = (heading * self._turned >= 0) & (np.abs(heading) > _TURNING)
-        onward &= np.abs(heading) < _HELD_UP
+        onward &= np.maximum(np.abs(heading), np.abs(self._speed)) < _HELD_UP
+        self._pace += (step / dt - self._pace) * (dt / (_PACE_TIME + dt))
+        self._lagging = self._pace * np.sign(heading) < _LAGGING * np.abs(heading)
         self._turned = onward * (self._turned + step)
         weight = np.where(np.abs(self._turned) < _PROOF / 2, 1.0, np.abs(step) / _MEMORY)
         self._needed += (self._torque - self._needed) * np.minimum(weight, 1)
@@ -63,8 +68,10 @@ class Contact:
         )
         lifting = _LEAST_TORQUE + (1 + loss) * (_LIFTING_DOUBT * weight + push)
         pressing = way * self._torque > np.where(weight > 0, lifting, falling)
-        rising = (closing * self._turned > _PROOF) & (
-            closing * (self._torque - self._needed) > _RISE * self._force
+        rising = (
+            self._lagging
+            & (closing * self._turned > _PROOF)
+            & (closing * (self._torque - self._needed) > _RISE * self._force)
         )
         self._cycles = (self._cycles + 1) * ((pressing | rising) & (np.abs(self._speed) < _HELD_UP))
         sure = self._cycles >= np.where(rising, _CRAWLING_CYCLES, _CYCLES)

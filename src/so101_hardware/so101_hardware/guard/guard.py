@@ -102,8 +102,8 @@ class Guard:
     ) -> tuple[Array, Limit]:
         """What is allowed of this step toward `wanted`. The arm is yet to move by `ahead`."""
         around, limit = self.surroundings, Limit.NONE
-        if self._surface is not None:
-            self._surface.notice(around, wanted)
+        if self._surface is not None and not self._surface.bears_on(wanted):
+            self._surface = None
         if (
             self._thing is not None
             and ((held := self._thing.held(step, _CRAWL * dt)) != step).any()

@@ -3,6 +3,7 @@
 import numpy as np
 
 from so101_core.frames import Array, length
+from so101_core.joints import LIFT
 from so101_hardware.guard.surroundings import Surroundings
 
 LIFT_OFF = 0.008  # rad by which the arm keeps off what it has touched
@@ -13,7 +14,7 @@ _HIGHEST = 0.008  # m that it rises so
 _SLID = 0.015  # m along it, after which the touch is sought anew once the arm has come to rest
 _AT_REST = 0.3  # s in which the fingertips have moved less than _STIRRING
 _STIRRING = 0.003  # m
-_ANOTHER_COMMAND = 0.15  # rad
+_ANOTHER_COMMAND = 0.15  # rad, of any joint but the pan
 _RETRY = 1.0  # s after which a joint feels whether an unknown thing is still there
 _GONE = 0.06  # rad that it has then turned on, if the thing has gone
 
@@ -32,11 +33,10 @@ class SurfaceTouch:
         """The least that each gap is to be."""
         return self._floors + self._rise
 
-    def notice(self, around: Surroundings, wanted: Array) -> None:
+    def bears_on(self, wanted: Array) -> bool:
         """Another command may be free, though it closes a gap that was wrongly suspected."""
         self._wanted = wanted if self._wanted is None else self._wanted
-        if np.abs(wanted - self._wanted).max() > _ANOTHER_COMMAND:
-            self._floors[around.model.body_rows] = -np.inf
+        return bool(np.abs(wanted - self._wanted)[LIFT:].max() < _ANOTHER_COMMAND)
 
     def lasts(self, around: Surroundings, dt: float) -> bool:
         tips, self._rested = around.fingertips, self._rested + dt
