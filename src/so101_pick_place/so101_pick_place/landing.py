@@ -55,7 +55,9 @@ def _feel_the_way(run: Run, trajectory: Trajectory, top: float) -> Array | None:
         q, earlier = arm.joints(), arm.joints_at(clock.now() - _WINDOW)
         due = _height(run, trajectory.at(elapsed - _WINDOW)) - _height(run, trajectory.at(elapsed))
         sunk = _height(run, earlier) - _height(run, q)
-        if _height(run, q) <= top and due >= _FELT and sunk < _STALLED:
+        limit = arm.limit()
+        stalled = limit.holds or (not limit and due >= _FELT and sunk < _STALLED)
+        if _height(run, q) <= top and stalled:
             return q
         clock.sleep(_PERIOD)
     return None

@@ -39,7 +39,9 @@ class Jog:
         clock, jaw = self._clock, self._arm.joints()[GRIPPER]
         moved = clock.now()
         while clock.now() - moved < _LINGER:
-            for wish in (new := wishes()):
+            if new := wishes():
+                self._hindrance = ""
+            for wish in new:
                 self._aim(wish)
             stirring = abs((now := self._arm.joints()[GRIPPER]) - jaw) > _STILL
             if self._step() or new or stirring:
@@ -48,7 +50,7 @@ class Jog:
         return self._hindrance or "The arm holds its pose."
 
     def _aim(self, wish: Turn | Reach) -> None:
-        model, goal, self._hindrance = self._model, self._goal, ""
+        model, goal = self._model, self._goal
         if isinstance(wish, Reach):
             target = ik.ToolTarget(np.array(wish.position), self._pitch, goal[ROLL], np.zeros(3))
             limits = ik.Limits.of(model, _LIMIT_MARGIN)

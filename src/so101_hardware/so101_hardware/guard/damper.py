@@ -13,7 +13,7 @@ from so101_core.frames import Array
 _BRAKING = 2.0  # m/s^2
 _REACTION = 0.08  # s until braking begins
 _WALL_TIME = 0.15  # s in which the way to a wall may shrink by a factor of e
-_PUSH_BACK = 0.02  # m/s at most, from beyond a wall
+_PUSH_BACK = 0.04  # m/s at most, from beyond a wall
 _LEAST_LEVER = 0.06  # m
 _PASSES = 8  # gaps that are dealt with one by one, before the whole step is shortened
 

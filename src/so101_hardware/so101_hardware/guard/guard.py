@@ -21,10 +21,15 @@ from so101_hardware.torques import TorqueModel
 # motor's speed. So these are rad/s, of a joint that closes a gap on its own.
 _CRAWL = 0.14  # slow enough for a light blow, and fast enough to feel it soon
 _ALIGNED_CRAWL = 0.08  # its band is thin, so it can afford less
-_CREEP = 0.025  # of an aligned arm's plain goals, where its model has them touch already
+_CREEP = 0.025  # where an aligned arm's model has it touch already, but it feels nothing
 _SHORTEST_LEVER = 0.06  # m; the hand is about that wide
 _RELIED_ON = 0.65  # of a joint's help in keeping a gap open
 _LONG_LEVER = 0.22  # m; on a shorter one the same blow is harder, so it crawls slower still
+_BEYOND = 0.003  # m past a wall at which a command is still worth creeping after
+# A hand that slides would scrape, so it rises by so many seconds of its speed, less some metres.
+_SKIM_TIME = 0.2
+_SKIM_FROM = 0.008
+_SKIM_HEIGHT = 0.009  # m at most
 _SURFACE = 0.001  # m from a surface at which an aligned arm is held
 _STILL_CLOSING = 0.002  # m/s under which a gap is held, and not just slowed
 
@@ -57,7 +62,7 @@ class Guard:
         self._policy_floors = np.full(self.surroundings.model.rows, -math.inf)
         if aligned:
             self._policy_floors[self.surroundings.model.table_rows] = arm.policy_clearance
-        self._measured = np.zeros(6)
+        self._measured, self._sliding = np.zeros(6), 0.0
         self.closing = np.zeros(GRIPPER, dtype=bool)
         """The joints that are closing a gap within its band."""
         self._surface: SurfaceTouch | None = None
@@ -113,7 +118,7 @@ class Guard:
         coming = np.minimum(gradients @ ahead, 0)
         # A gear sticks for a while when it sets out, so the other joints may act without it.
         gradients = np.where(gradients * step > 0, _RELIED_ON * gradients, gradients)
-        walls, touched = self._wall_speeds(around.gaps + coming, form)
+        walls, touched = self._wall_speeds(around.gaps + coming, wanted, form)
         allowed = np.minimum(self._speeds(around.room + coming), np.minimum(walls, touched)) * dt
         rates = -(gradients @ step)
         if not (beyond := rates - allowed > 1e-9).any():
@@ -121,7 +126,7 @@ class Guard:
         row = int(np.argmin(np.where(beyond, allowed, np.inf)))
         if touched[row] < min(walls[row], _STILL_CLOSING):
             limit = Limit.CONTACT
-        elif walls[row] < _STILL_CLOSING + _CREEP * around.levers[row] * form.plain:
+        elif walls[row] < _STILL_CLOSING + _CREEP * around.levers[row] * around.aligned:
             limit = Limit.TABLE if row < around.model.table_rows.stop else Limit.BODY
         if form is Form.TRAJECTORY and not limit.holds:
             return step * float((allowed[beyond] / rates[beyond]).min()), Limit.SLOWED
@@ -144,6 +149,7 @@ class Guard:
         """
         around, way = self.surroundings, np.sign(heading)
         self._contact.update(dt, self._measured[:GRIPPER], torque, heading)
+        self._sliding = length(around.jacobian[:2] @ heading)
         band = around.room < 0
         gradients = around.gradients[band, :GRIPPER]
         reach = (-gradients * way).max(axis=0, initial=0)
@@ -169,13 +175,19 @@ class Guard:
         crawl = self._crawl * levers * (levers / _LONG_LEVER).clip(0.75, 1)
         return np.asarray(crawl + damper.braking_speeds(room))
 
-    def _wall_speeds(self, gaps: Array, form: Form) -> tuple[Array, Array]:
+    def _wall_speeds(self, gaps: Array, wanted: Array, form: Form) -> tuple[Array, Array]:
         """How fast each gap may shrink: by the model, and by what the arm has touched."""
         around = self.surroundings
-        speeds = damper.wall_speeds(gaps - around.walls(self._measured))
+        speeds = damper.wall_speeds(gaps - (walls := around.walls(self._measured)))
         if around.aligned:
-            creep = _CREEP * around.levers * form.plain
+            # A camera or a person may know better than the model, though not by much.
+            way = wanted - self._measured[:GRIPPER]
+            plausible = around.gaps + around.gradients[:, :GRIPPER] @ way > walls - _BEYOND
+            creep = _CREEP * around.levers * (plausible | form.plain)
             speeds = np.minimum(speeds, np.maximum(damper.wall_speeds(gaps - _SURFACE), creep))
+            if (rise := min(_SKIM_TIME * self._sliding - _SKIM_FROM, _SKIM_HEIGHT)) > 0:
+                table = around.model.table_rows
+                speeds[table] = np.minimum(speeds[table], damper.wall_speeds(gaps[table] - rise))
         if form is Form.POLICY:
             speeds = np.minimum(speeds, damper.wall_speeds(gaps - self._policy_floors))
         if self._surface is None:

@@ -21,7 +21,7 @@ _PLAY = 0.012  # rad of backlash and give that the encoder does not see
 _MARGIN = 0.002  # m, for gaps that are extrapolated
 _ROLL_ERRORS = np.radians([-100, -67, -33, 33, 67, 100])  # LeRobot's zero is where it was held
 
-_WALL = -0.008  # m; an aligned arm may truly be this much farther from a surface than it seems
+_WALL = -0.012  # m; an aligned arm may truly be this much farther from a surface than it seems
 _FOLDED_WALL = -0.04  # m; by our model, real arms rest up to 32 mm inside the table or themselves
 _UNALIGNED_WALL = -0.12  # m; a raised base and wrong zeros together stay above this
 
