@@ -47,6 +47,9 @@ JOBS = {
         name: Job(f"{name}.py")
         for name in ("bus", "compute_costs", "doctor", "thermal", "realtime", "port", "real_arms")
     },
+    "wrong_commands": Job("wrong_commands.py"),
+    "real_episodes": Job("real_episodes.py"),
+    "guard_cost": Job("guard_cost.py"),
     "live_page": Job("live_page.py"),
     "soft": Job("soft.py 20000 4"),
     "intrinsics": Job("intrinsics.py --seeds 20"),

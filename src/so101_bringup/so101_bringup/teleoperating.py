@@ -11,6 +11,7 @@ from so101_bringup.recording import studio
 from so101_core.alignment import stored_alignment
 from so101_core.errors import BadInputError, CancelledError
 from so101_core.frames import Array
+from so101_core.holding import require_empty_jaws
 from so101_core.job import WallClock
 from so101_core.ports import Clock
 from so101_data.leader import Leader
@@ -78,6 +79,7 @@ def demonstrate(
         driver, job = stack.enter_context(bench.driving())
         if opened is not None and wanted is not None:
             takes = Takes(opened.sampler(driver), wanted.task, say)
+        require_empty_jaws(DirectArm(driver, job), job, bench.config)
         link = Teleoperation(leader, driver, job, say)
         if pressed is not None:
             _compare_wrists(link, pressed, say)

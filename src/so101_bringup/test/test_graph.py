@@ -339,7 +339,7 @@ def test_a_goal_on_a_jammed_joint_violates_its_tolerance(bench):
         (
             lambda goal: setattr(goal.trajectory.points[0], "velocities", [0, -20.0, 0, 0, 0]),
             -1,
-            "shoulder_lift cannot go",
+            "shoulder_lift would jump",
         ),
         (lambda goal: setattr(goal.trajectory.points[0], "effort", [1.0] * 5), -1, "no efforts"),
         (lambda goal: goal.path_tolerance.append(JointTolerance(name="knee")), -1, "'knee'"),

@@ -124,7 +124,9 @@ def test_a_dive_into_the_table_is_held_above_it_or_touches_it_lightly(config, ch
 
 def test_a_policy_starts_from_the_rest_pose_and_returns_to_it(stage):
     stage.rest = np.array([0, -100, 96, 72, 0, 2.0])
-    stage.checkpoint = replace(stage.checkpoint, card=replace(CARD, start=stage.rest.tolist()))
+    stage.checkpoint = replace(
+        stage.checkpoint, card=CARD.model_copy(update={"start": stage.rest.tolist()})
+    )
     lifted = np.array([0, 60, -70, -30, 0, 30])
     said = stage.run(lambda seconds: lifted * np.sin(np.pi * min(seconds / 4, 1)))
     assert "back where it began" in said

@@ -311,8 +311,8 @@ class ArmControl:
         error = self.reference - measured
         self._trim_pause = max(0.0, self._trim_pause - dt)
         # On a surface, making up for lost ground would slam the motors across their gears' play.
-        eager = not (self._trim_pause or (self.limit is Limit.SLOWED and self.guard.near))
-        eager = eager & ~self.guard.closing
+        crawling = self.limit is Limit.SLOWED and self.guard.near
+        eager = ~self.guard.closing & (not (self._trim_pause or crawling))
         learn = eager & (np.abs(error) > sts.TICK) & (np.abs(self._velocity) < _TRIM_BELOW_SPEED)
         lifting = np.clip(self.gravity * _LIFTING_TRIM, -_MOST_LIFTING, _MOST_LIFTING)
         self._trim = np.clip(
@@ -361,7 +361,8 @@ class ArmControl:
         # What the guard withholds from a stream is no fault of the arm's.
         meant = setpoint.wanted if self._checked and self.moving else self.reference
         errors = np.abs(meant - measured[:5])
-        worst, allowed, kind = int(np.argmax(errors)), _PATH_TOLERANCE, PathToleranceError
+        worst, allowed = int(np.argmax(errors)), _PATH_TOLERANCE
+        kind: type[BlockedError] = PathToleranceError
         overtime = setpoint.overtime(now)
         breach = self._breach(now, overtime, measured[:5])
         if setpoint.at_rest(now):

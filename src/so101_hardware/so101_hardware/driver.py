@@ -443,7 +443,7 @@ class Driver:
                 "arm has backed off. Clear its way, or raise arm.contact_force to let it push.",
                 joint,
             )
-        return self.effort.collision(joints, arm.heading, arm.clear_of_stops())
+        return self.effort.collision(joints, arm.heading, arm.clear_of_stops(), arm.plain)
 
     def _command(self, dt: float) -> None:
         self._power.ease_gains(dt)

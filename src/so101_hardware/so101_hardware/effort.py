@@ -17,7 +17,7 @@ from so101_hardware import sts3215 as sts
 from so101_hardware.torques import TorqueModel
 
 _SMOOTHING, _MEMORY = 0.025, 0.25  # seconds
-_NOISE = 0.22  # N*m, from stiction, free play and the coarse speed reading
+_NOISE = 0.26  # N*m, from stiction, free play and the coarse speed reading
 _DOUBT, _DOUBT_WHEN_FITTED = 0.6, 0.35
 """The share of an expected torque by which the model may be wrong."""
 _SPEED_DOUBT = 0.06  # N*m*s/rad
@@ -70,7 +70,9 @@ class EffortObserver:
         self._now += (sample - self._now) * (dt / (_SMOOTHING + dt))
         self._lately += (self._now - self._lately) * (dt / (_MEMORY + dt))
 
-    def collision(self, pose: Array, heading: Array, watched: Array) -> CollisionError | None:
+    def collision(
+        self, pose: Array, heading: Array, watched: Array, sudden_only: bool
+    ) -> CollisionError | None:
         """`heading` is the speed that each joint is meant to have; `watched` is a mask."""
         if not self._force or self._now is None:
             return None
@@ -83,7 +85,7 @@ class EffortObserver:
         gap, gravity, _ = self._now
         loaded = (gap * gravity > 0) & (np.abs(gravity) > _LEAST_GRAVITY)
         loaded |= (gap * self._load > 0) & (np.abs(gap) < np.abs(self._load))
-        gaps = watched * np.array([change[0], gap * ~loaded])
+        gaps = watched * np.array([change[0], gap * ~loaded * (not sudden_only)])
         # An obstacle takes work out of the arm, though it may push one of the joints along.
         torques = np.abs(gaps) * (gaps @ heading > 0)[:, None]
         limits = np.array(

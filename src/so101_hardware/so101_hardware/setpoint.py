@@ -94,7 +94,7 @@ class Setpoint:
     def advance(self, now: float, dt: float, ahead: Array) -> Array:
         """Move the reference on. Returns its acceleration. `ahead` is for `Guard.step`."""
         if (trajectory := self._trajectory) is None:
-            self.velocity = np.zeros(5)
+            self.velocity, self.limit = np.zeros(5), Limit.NONE
             return np.zeros(5)
         guard, most, self._elapsed = self._guard, self._max_speed, now - self._started
         low, high = np.minimum(guard.lower, self.wanted), np.maximum(guard.upper, self.wanted)

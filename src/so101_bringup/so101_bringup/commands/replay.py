@@ -46,9 +46,11 @@ def replay(
     """
     import numpy as np
 
+    from so101_core.holding import require_empty_jaws
     from so101_data.reader import Dataset
     from so101_data.replay import load_script, play
     from so101_data.units import parse_units
+    from so101_hardware.direct import DirectArm
     from so101_hardware.identify import identify
 
     named = parse_units(units)
@@ -61,6 +63,7 @@ def replay(
         speed = bench.config.arm.max_speed
         script = load_script(dataset, episode, held, speed, named, other_arm)
         with bench.driving() as (driver, job):
+            require_empty_jaws(DirectArm(driver, job), job, bench.config)
             deviations = np.degrees(np.abs(play(script, driver, job, limits)))
         typical = np.sqrt(np.mean(deviations**2, axis=0))
         result: dict[str, Any] = {"episode": episode, "frames": len(deviations)}

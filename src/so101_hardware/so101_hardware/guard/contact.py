@@ -26,6 +26,7 @@ _TURNING = 0.02  # rad/s
 _MEMORY = 0.02  # rad over which what it needs is averaged
 _PACE_TIME = 0.1  # s over which a crawl's speed is averaged, as its reference's is
 _LAGGING = 0.8  # of its reference's speed
+_SPEEDING_UP = 0.2  # N*m more for each rad/s^2 by which its reference has lately sped up
 _RISE = 0.052  # N*m for each newton of the force allowed
 
 
@@ -34,7 +35,8 @@ class Contact:
         """`force` is in newtons, at the end of each joint's lever."""
         self._force = force
         self._cycles = np.zeros(5, dtype=int)
-        self._torque, self._needed, self._turned, self._speed, self._pace = np.zeros((5, 5))
+        self._torque, self._needed, self._turned, self.speed, self._pace = np.zeros((5, 5))
+        self._heading, self._gain = np.zeros((2, 5))
         self._lagging = np.zeros(5, dtype=bool)
         self._last: Array | None = None
 
@@ -46,10 +48,13 @@ class Contact:
         step, self._last = measured - (measured if self._last is None else self._last), measured
         share = dt / (_SMOOTHING + dt)
         self._torque += (torque - self._torque) * share
-        self._speed += (step / dt - self._speed) * share
+        self.speed += (step / dt - self.speed) * share
         onward = (heading * self._turned >= 0) & (np.abs(heading) > _TURNING)
-        onward &= np.maximum(np.abs(heading), np.abs(self._speed)) < _HELD_UP
+        onward &= np.maximum(np.abs(heading), np.abs(self.speed)) < _HELD_UP
         self._pace += (step / dt - self._pace) * (dt / (_PACE_TIME + dt))
+        faster = (np.abs(heading) - np.abs(self._heading)) / dt
+        self._gain = np.maximum(faster, self._gain * (1 - dt / _PACE_TIME))
+        self._heading = heading.copy()
         self._lagging = self._pace * np.sign(heading) < _LAGGING * np.abs(heading)
         self._turned = onward * (self._turned + step)
         weight = np.where(np.abs(self._turned) < _PROOF / 2, 1.0, np.abs(step) / _MEMORY)
@@ -71,8 +76,11 @@ class Contact:
         rising = (
             self._lagging
             & (closing * self._turned > _PROOF)
-            & (closing * (self._torque - self._needed) > _RISE * self._force)
+            & (
+                closing * (self._torque - self._needed)
+                > _RISE * self._force + _SPEEDING_UP * self._gain
+            )
         )
-        self._cycles = (self._cycles + 1) * ((pressing | rising) & (np.abs(self._speed) < _HELD_UP))
+        self._cycles = (self._cycles + 1) * ((pressing | rising) & (np.abs(self.speed) < _HELD_UP))
         sure = self._cycles >= np.where(rising, _CRAWLING_CYCLES, _CYCLES)
         return np.asarray(np.where(rising, closing, way) * sure)

@@ -20,11 +20,12 @@ from so101_hardware.torques import TorqueModel
 # A touch is hardest when the motor has crossed its gear's free play, and its force goes with the
 # motor's speed. So these are rad/s, of a joint that closes a gap on its own.
 _CRAWL = 0.14  # slow enough for a light blow, and fast enough to feel it soon
-_ALIGNED_CRAWL = 0.08  # its band is thin, so it can afford less
+_ALIGNED_CRAWL = 0.07  # its band is thin, so it can afford less
 _CREEP = 0.025  # where an aligned arm's model has it touch already, but it feels nothing
 _SHORTEST_LEVER = 0.06  # m; the hand is about that wide
-_RELIED_ON = 0.65  # of a joint's help in keeping a gap open
+_RELIED_ON = 0.1, 0.7  # of a joint's help in keeping a gap open: while it stands, and once it turns
 _LONG_LEVER = 0.22  # m; on a shorter one the same blow is harder, so it crawls slower still
+_GRAZING = 0.015  # m; a joint with less lever moves along a surface, and is not held back by it
 _BEYOND = 0.003  # m past a wall at which a command is still worth creeping after
 # A hand that slides would scrape, so it rises by so many seconds of its speed, less some metres.
 _SKIM_TIME = 0.2
@@ -117,7 +118,10 @@ class Guard:
         gradients = around.gradients[:, :GRIPPER]
         coming = np.minimum(gradients @ ahead, 0)
         # A gear sticks for a while when it sets out, so the other joints may act without it.
-        gradients = np.where(gradients * step > 0, _RELIED_ON * gradients, gradients)
+        following = (self._contact.speed * dt / np.where(step, step, np.inf)).clip(0, 1)
+        relied_on = np.interp(following, (0, 1), _RELIED_ON) if form.plain else _RELIED_ON[1]
+        gradients = np.where(gradients * step > 0, relied_on * gradients, gradients)
+        gradients = gradients * (np.abs(gradients) > _GRAZING)
         walls, touched = self._wall_speeds(around.gaps + coming, wanted, form)
         allowed = np.minimum(self._speeds(around.room + coming), np.minimum(walls, touched)) * dt
         rates = -(gradients @ step)

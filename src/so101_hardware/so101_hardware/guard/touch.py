@@ -1,6 +1,7 @@
 """What the guard remembers of a contact, in order to keep the arm off it."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from so101_core.frames import Array, length
 from so101_core.joints import LIFT
@@ -22,7 +23,7 @@ _GONE = 0.06  # rad that it has then turned on, if the thing has gone
 class SurfaceTouch:
     """Of the table or the arm itself. Any of several gaps may be the one that has closed."""
 
-    def __init__(self, around: Surroundings, rows: Array) -> None:
+    def __init__(self, around: Surroundings, rows: NDArray[np.bool_]) -> None:
         self._floors = np.where(rows, around.gaps + LIFT_OFF * around.levers, -np.inf)
         self._origin = self._resting_place = around.fingertips
         self._rested = self._rise = 0.0
