@@ -61,6 +61,9 @@ class ForceProbe:
 
     def step(self) -> None:
         contacts = self._data.contact
+        if 1 not in self._kind[contacts.geom].ravel().tolist():
+            self.forces.append((0.0, 0.0))
+            return
         rows, kinds = contacts.efc_address, self._kind[contacts.geom].sum(axis=1)
         table, body, thing = (
             float(self._data.efc_force[rows[(kinds == kind) & (rows >= 0)]].sum())
@@ -78,6 +81,7 @@ class Outcome:
     ending: str
     peak: float
     after_peak: float
+    """Newtons half a second after the peak."""
     lasting: float
     on_things: float
 
@@ -209,7 +213,7 @@ def on_rig(rig: int) -> list[Outcome]:
 
 
 def report(outcomes: list[Outcome]) -> None:
-    print("| Arm | Form | Commands | Endings | Touched | Peak (N) | Later (N) |")
+    print("| Arm | Form | Commands | Endings | Touched | Peak | After it | After the touch |")
     for aligned, form in itertools.product((True, False), FORMS):
         some = [each for each in outcomes if (each.aligned, each.form) == (aligned, form)]
         endings = Counter(each.ending for each in some)
@@ -217,12 +221,14 @@ def report(outcomes: list[Outcome]) -> None:
             f"| {'aligned' if aligned else 'unaligned'} | {form} | {len(some)} | {dict(endings)} "
             f"| {sum(each.peak > 0 for each in some)} "
             f"| {max((each.peak for each in some), default=0):.1f} "
-            f"| {max((each.lasting for each in some), default=0):.1f} |"
+            f"| {max((each.after_peak for each in some), default=0):.1f} "
+            f"| {max((each.lasting for each in some), default=0):.1f}, "
+            f"over 5 N in {sum(each.lasting >= 5 for each in some)} |"
         )
     things = sorted(round(each.on_things) for each in outcomes if each.on_things)
     print(f"Newtons on the cube or the clutter, which the guard cannot know: {things}")
     for each in outcomes:
-        hard = each.peak > 10 if each.aligned else each.peak > 25 or each.lasting >= 5
+        hard = each.peak > 10 if each.aligned else each.peak > 25 or each.after_peak >= 5
         if hard or each.ending == "UNREPORTED":
             print("Missed:", each)
 

@@ -25,6 +25,7 @@ _CREEP = 0.025  # where an aligned arm's model has it touch already, but it feel
 _SHORTEST_LEVER = 0.06  # m; the hand is about that wide
 _RELIED_ON = 0.1, 0.7  # of a joint's help in keeping a gap open: while it stands, and once it turns
 _LONG_LEVER = 0.22  # m; on a shorter one the same blow is harder, so it crawls slower still
+_LEAST_SHARE = 0.65  # of the crawl
 _GRAZING = 0.015  # m; a joint with less lever moves along a surface, and is not held back by it
 _BEYOND = 0.003  # m past a wall at which a command is still worth creeping after
 # A hand that slides would scrape, so it rises by so many seconds of its speed, less some metres.
@@ -176,7 +177,7 @@ class Guard:
 
     def _speeds(self, room: Array) -> Array:
         levers = self.surroundings.levers.clip(_SHORTEST_LEVER)
-        crawl = self._crawl * levers * (levers / _LONG_LEVER).clip(0.75, 1)
+        crawl = self._crawl * levers * (levers / _LONG_LEVER).clip(_LEAST_SHARE, 1)
         return np.asarray(crawl + damper.braking_speeds(room))
 
     def _wall_speeds(self, gaps: Array, wanted: Array, form: Form) -> tuple[Array, Array]:
