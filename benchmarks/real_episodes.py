@@ -105,7 +105,10 @@ def main() -> None:
         sys.exit(f"{folder} has no folder 'dataset'. Name the folder with the two arms' episodes.")
     chosen = episodes(folder)[:: int(sys.argv[2]) if len(sys.argv) > 2 else 1]
     with ProcessPoolExecutor(2) as pool:
-        results = list(pool.map(played, *zip(*chosen, strict=True)))
+        results = []
+        for each in pool.map(played, *zip(*chosen, strict=True)):
+            results.append(each)
+            print(each, file=sys.stderr, flush=True)
     stopped = [each for each in results if each.stop]
     for each in stopped:
         print(

@@ -127,7 +127,8 @@ class Trial:
     def set_out(self) -> None:
         """From rest to home, and in two cases of three on to a pose well above the table."""
         paths = self.driver.paths
-        home = np.append(paths.home[:ROLL], self.commanded(paths.home)[ROLL]).clip(-3, 3)
+        home = np.append(paths.home[:ROLL], self.commanded(paths.home)[ROLL])
+        home = home.clip(self.driver.guard.lower, self.driver.guard.upper)
         self.arm.follow(paths.free_move(self.arm.joints(), home))
         self.arm.grip(self.rng.uniform(0, 1))
         pose = self.commanded(self.pose_at(self.rng.uniform(0.12, 0.2)))
@@ -209,7 +210,12 @@ def lasting(forces: Array) -> float:
 def on_rig(rig: int) -> list[Outcome]:
     seeds = range(rig * EPISODES_PER_RIG, (rig + 1) * EPISODES_PER_RIG)
     fits = fits_for(replace(SETUP, align=True), seeds[0])
-    return [attempt(seed, folder) for folder in (fits, None) for seed in seeds]
+    outcomes = [attempt(seed, folder) for folder in (fits, None) for seed in seeds]
+    for each in outcomes:
+        hard = each.peak > 10 if each.aligned else each.peak > 25 or each.after_peak >= 5
+        if hard or each.ending == "UNREPORTED":
+            print("Missed:", each, flush=True)
+    return outcomes
 
 
 def report(outcomes: list[Outcome]) -> None:
@@ -227,10 +233,6 @@ def report(outcomes: list[Outcome]) -> None:
         )
     things = sorted(round(each.on_things) for each in outcomes if each.on_things)
     print(f"Newtons on the cube or the clutter, which the guard cannot know: {things}")
-    for each in outcomes:
-        hard = each.peak > 10 if each.aligned else each.peak > 25 or each.after_peak >= 5
-        if hard or each.ending == "UNREPORTED":
-            print("Missed:", each)
 
 
 def main(first: int = 9500, rigs: int = 15, jobs: int = 2) -> None:
