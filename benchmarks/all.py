@@ -28,9 +28,11 @@ class Job(NamedTuple):
 
 
 EVAL = "eval --jobs 2 --seed 70000 --per-rig 3 --episodes"
+DISTURBED = "eval --jobs 2 --seed 96000 --episodes 20 --disturb"
 OVER_ROS = "eval --via ros --seed 71000 --per-rig 2 --episodes"
 POLICY = "eval --jobs 2 --seed 61000 --episodes 100 --controller act"
 JOBS = {
+    "guarded": Job("eval --jobs 2 --seed 95000 --episodes 50 --profile homemade"),
     "homemade": Job(f"{EVAL} 150 --profile homemade"),
     "homemade_ros": Job(f"{OVER_ROS} 20 --profile homemade"),
     "unaligned": Job(f"{EVAL} 60 --profile homemade --no-align"),
@@ -38,7 +40,7 @@ JOBS = {
     "harsh": Job(f"{EVAL} 60 --profile harsh"),
     "day_later": Job(f"{EVAL} 30 --day-later"),
     "mjcf": Job(f"{EVAL} 30 --mjcf {{mjcf}}"),
-    **{name: Job(f"{EVAL} 30 --disturb {name}") for name in DISTURBANCE_KINDS},
+    **{name: Job(f"{DISTURBED} {name}") for name in DISTURBANCE_KINDS},
     "ros2_control": Job(f"{OVER_ROS} 10 --control ros2_control", "controller_manager"),
     "apriltag_ros": Job(f"{OVER_ROS} 10 --detector apriltag_ros", "apriltag_ros"),
     "moveit": Job(f"{OVER_ROS} 3 --planner moveit", "moveit_py"),
