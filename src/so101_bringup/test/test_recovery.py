@@ -63,7 +63,7 @@ def finish(twin, fits, config=None, **mishaps):
     wiring.clock.sleep(0.5)
     assert report.code == Code.SUCCESS, report
     assert twin.verdict().placed
-    assert twin.verdict().error_mm < 5
+    assert twin.verdict().error_mm < twin.config.pick.precision * 1e3
     return report
 
 

@@ -40,7 +40,11 @@ def land(run: Run, way: Sequence[Array], stretch: float) -> None:
         if _height(run, touch) > top:
             raise
     if touch is not None:
-        run.follow(_slowing(run, [run.paths.raised(touch, _SPARE)], stretch))
+        above = run.paths.raised(touch, _SPARE)
+        try:
+            run.follow(_slowing(run, [above], stretch))
+        except CollisionError:  # The driver has felt the same touch, and was backing off.
+            run.follow(_slowing(run, [above], stretch))
 
 
 def _feel_the_way(run: Run, trajectory: Trajectory, top: float) -> Array | None:

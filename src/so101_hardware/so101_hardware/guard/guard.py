@@ -7,7 +7,7 @@ import numpy as np
 
 from so101_core.config import Config
 from so101_core.frames import Array, length
-from so101_core.joints import GRIPPER
+from so101_core.joints import GRIPPER, LIFT
 from so101_core.kinematics import ArmModel
 from so101_core.limits import Limit
 from so101_core.trajectory import Trajectory
@@ -32,6 +32,8 @@ _BEYOND = 0.003  # m past a wall at which a command is still worth creeping afte
 _SKIM_TIME = 0.2
 _SKIM_FROM = 0.008
 _SKIM_HEIGHT = 0.009  # m at most
+_RUBBING = 0.0005  # m from its own body, where the arm may truly lie on it
+_RUBBING_SPEED = 0.08  # rad/s at which it slides off, since two parts may catch on each other
 _SURFACE = 0.001  # m from a surface at which an aligned arm is held
 _STILL_CLOSING = 0.002  # m/s under which a gap is held, and not just slowed
 
@@ -116,6 +118,10 @@ class Guard:
             and ((held := self._thing.held(step, _CRAWL * dt)) != step).any()
         ):
             step, limit = held, Limit.CONTACT
+        if around.aligned and around.gaps[around.model.body_rows].min() < _RUBBING:
+            most = _RUBBING_SPEED * dt
+            if (fastest := np.abs(step[LIFT:]).max()) > most:
+                step, limit = step * most / fastest, limit or Limit.SLOWED
         gradients = around.gradients[:, :GRIPPER]
         coming = np.minimum(gradients @ ahead, 0)
         # A gear sticks for a while when it sets out, so the other joints may act without it.
