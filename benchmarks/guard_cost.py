@@ -20,7 +20,7 @@ from so101_bringup.evaluation.alignments import fits_for
 from so101_bringup.evaluation.lockstep import run_episode
 from so101_hardware.guard.guard import Guard
 
-SEEDS = range(95000, 95010)
+SEEDS = range(95000, 95005)
 cycles: list[float] = []
 checks: list[float] = []
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from so101_core.frames import Array
+from so101_core.frames import Array, length
 from so101_core.limits import Limit
 from so101_core.trajectory import Trajectory
 from so101_hardware.guard.guard import Form, Guard
@@ -13,6 +13,8 @@ _LOOK_AHEAD = 0.02  # s over which speed and acceleration are taken
 _HARDEST = 15.0  # rad/s^2 that are fed forward
 _CATCHING_UP = 1.5  # rad/s, beyond a stream's own speed, once the guard has held it back
 _CRAWLING = 0.3  # rad/s, under which a change of speed is mostly noise
+_MOST_LAG = 0.1  # rad, at which a trajectory that slides along something waits for the arm
+_GAINING = 0.01  # rad/s, under which it waits no more
 _HELD_TIME = 0.25  # s for which a stream's last command is tried against what holds it
 
 
@@ -23,6 +25,7 @@ class Setpoint:
         self._trajectory: Trajectory | None = None
         self.form, self.limit = Form.TRAJECTORY, Limit.NONE
         self._started, self._guarded, self._elapsed = 0.0, True, 0.0
+        self._whole = False
         self.pace = 1.0
         """The share of its own speed at which the trajectory's clock runs."""
 
@@ -42,6 +45,7 @@ class Setpoint:
         trajectory = trajectory.starting_from(start, self.velocity)
         self._guard.check(trajectory, start, max(0.0, -delay), whole)
         self._trajectory, self.form, self.wanted = trajectory, form, start
+        self._whole = whole
         if whole:
             self._guard.forget_touches()
         self._started, self._guarded, self.pace = now + delay, True, 1.0
@@ -131,4 +135,6 @@ class Setpoint:
         elif form is Form.TRAJECTORY:
             self.postpone(dt * self.pace * (1 - np.abs(step).max() / np.abs(way).max()))
             self.wanted = self.reference
+        elif self._whole and (lag := length(way)) > _MOST_LAG and step @ way > _GAINING * dt * lag:
+            self.postpone(dt * self.pace)
         return True
