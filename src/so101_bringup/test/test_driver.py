@@ -257,6 +257,17 @@ def test_a_steered_joint_that_is_held_up_stops_pushing_at_a_stop(config):
     assert abs(rig.driver.monitor.duties()[0]) < 0.1
 
 
+def test_a_steered_joint_that_may_push_hard_stops_pushing_at_a_stop(config):
+    rig = Rig(config.changed("arm", collision_force=0, contact_force=30))
+    rig.start().go(config.arm.home)
+    rig.faults.set(["jam:shoulder_pan"])
+    steer(rig, 600 * np.eye(6)[0])
+    assert abs(rig.driver.monitor.duties()[0]) > 0.6
+    rig.driver.stop(StoppedError("stop"))
+    rig.clock.sleep(1)
+    assert abs(rig.driver.monitor.duties()[0]) < 0.1
+
+
 def jaws_torque(rig):
     """What of the motor's gets through the gear, as the jaw closes."""
     motor, servo = -rig.twin.plant.data.joint("gripper").qfrc_applied[0], rig.servos[5]

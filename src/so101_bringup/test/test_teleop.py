@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from dataclasses import replace
+from unittest.mock import ANY
 
 import numpy as np
 import pytest
@@ -90,6 +91,19 @@ def test_a_joint_that_is_held_up_does_not_trip_its_overload(config):
     assert pair.truth()[0] == pytest.approx(FAR[0] + 0.5, abs=0.1)
 
 
+def test_a_joint_that_may_push_hard_does_not_trip_its_overload(config):
+    pair = Pair(config.changed("arm", collision_force=0, contact_force=30))
+    pair.link.engage()
+    pair.follow(2.0)
+    pair.follower.faults.set(["jam:shoulder_pan"])
+    pair.follow(4.0, lambda _time: FAR + np.eye(6)[0])
+    assert 0.6 < abs(pair.follower.driver.monitor.duties()[0]) < 0.8
+    assert pair.follower.driver.fault is None
+    pair.follower.faults.set([])
+    pair.follow(1.0)
+    assert pair.truth()[0] == pytest.approx(FAR[0] + 1, abs=0.1)
+
+
 def test_a_wrist_that_turns_through_its_encoders_end_is_not_followed_the_long_way(config):
     pair, roll = Pair(config), np.eye(6)[ROLL]
     pair.link.engage()
@@ -150,7 +164,7 @@ def test_bad_options_are_named(cli, arguments, words):
 
 def test_a_timed_take_is_stored_unjudged_and_plays_back(cli, tmp_path):
     run = cli("teleop", "--sim", "--seconds", 2, "--out", tmp_path, "--size", "32x24", "--json")
-    assert run.json.items() >= {"episodes": 1, "kept": 1, "discarded": 0}.items()
+    assert run.json == {"episodes": 1, "kept": 1, "discarded": 0, "limited_s": ANY}
     dataset = Dataset(tmp_path)
     table = dataset.table(episode := dataset.episodes[0])
     assert 55 <= episode.length <= 61
