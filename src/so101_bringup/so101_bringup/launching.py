@@ -25,7 +25,7 @@ from so101_bringup.graph_options import (
 from so101_bringup.graph_start import sole_graph
 from so101_bringup.parts import description
 from so101_core.errors import BadInputError
-from so101_ros.dds import NETWORK, network_is_open
+from so101_ros.dds import NETWORK, NETWORK_HELP, network_is_open
 from so101_sim.profiles import PROFILES
 
 _FLAG = ("true", "false", "True", "False")
@@ -95,8 +95,7 @@ def _argument(name: str, default: str | None, text: str, choices: Any = None) ->
 
 
 def _network_argument() -> Any:
-    text = "Let ROS 2 reach other computers. Anyone on the network can then move the arm."
-    return _argument("network", str(network_is_open()).lower(), text, _FLAG)
+    return _argument("network", str(network_is_open()).lower(), NETWORK_HELP, _FLAG)
 
 
 def _option(name: str) -> str:

@@ -45,10 +45,14 @@ class ClearanceModel:
         self._between = (first[:, None] <= joints) & (joints < last[:, None])
         self.rows = len(first)
 
+    def on_table(self, row: int) -> bool:
+        return row < len(self._above)
+
     def parts(self, row: int) -> tuple[str, str]:
         """What moves, and what it meets."""
-        if (pair := row - len(self._above)) < 0:
+        if self.on_table(row):
             return self._boxes[self._above[row]].name, "the table"
+        pair = row - len(self._above)
         return self._boxes[self._outer[pair]].name, self._boxes[self._inner[pair]].name
 
     def at(self, q: Array) -> Clearances:

@@ -5,8 +5,6 @@ from enum import StrEnum
 
 
 class Limit(StrEnum):
-    """When several apply at once, the last is reported."""
-
     NONE = ""
     SPEED = "speed"
     RANGE = "range"

@@ -84,7 +84,7 @@ class ArmControl:
         self.torques, self.guard = torques, guard
         self._setpoint = Setpoint(guard, max_speed)
         self._tolerances: Tolerances | None = None
-        self._due, self._checked = 0.0, False
+        self._due = 0.0
         self.speed = np.zeros(5)
         """As measured."""
         self._trim = np.zeros(5)
@@ -159,11 +159,8 @@ class ArmControl:
         if self.softness is not None and self.softness.guided:
             raise BusyError("The arm is being guided by hand. End that, or run 'so101 stop'.")
 
-    def clear_of_stops(self) -> Array:
-        """The joints that cannot be running into their own ends."""
-        return self._clear_of_stops(self.heading)
-
-    def _clear_of_stops(self, ways: Array) -> Array:
+    def clear_of_stops(self, ways: Array) -> Array:
+        """The joints that cannot be running into their own ends, in the way of these signs."""
         up, down = self.guard.upper - self.reference, self.reference - self.guard.lower
         return np.asarray(np.where(ways > 0, up, down) > _NEAR_STOP)
 
@@ -202,7 +199,7 @@ class ArmControl:
             self._trim = np.zeros(5)
         self._setpoint.begin(trajectory, now, form, delay)
         self.motion.finish(CancelledError("A newer trajectory replaced this one."))
-        self.plain, self._checked, self.motion = form.plain, form is Form.TRAJECTORY, Motion()
+        self.plain, self.motion = form.plain, Motion()
         self._tolerances, self._due = tolerances, now + delay + trajectory.duration
         return self.motion
 
@@ -254,7 +251,7 @@ class ArmControl:
         if self._setpoint.form is not Form.TRAJECTORY:
             return None
         ahead = self._setpoint.farthest(ways)
-        beyond = ways * (ahead - measured[:5]) * self._clear_of_stops(ways)
+        beyond = ways * (ahead - measured[:5]) * self.clear_of_stops(ways)
         resting = is_folded(measured)
         return int(beyond.argmax()) if beyond.max() > _LIGHT_PRESS and not resting else None
 
@@ -359,23 +356,22 @@ class ArmControl:
     def _supervise(self, now: float, measured: Array, volts: float) -> None:
         setpoint = self._setpoint
         # What the guard withholds from a stream is no fault of the arm's.
-        meant = setpoint.wanted if self._checked and self.moving else self.reference
-        errors = np.abs(meant - measured[:5])
-        worst, allowed = int(np.argmax(errors)), _PATH_TOLERANCE
+        meant = setpoint.wanted if setpoint.whole and self.moving else self.reference
+        strays = np.abs(meant - measured[:5])
+        worst, allowed = int(np.argmax(strays)), _PATH_TOLERANCE
         kind: type[BlockedError] = PathToleranceError
         overtime = setpoint.overtime(now)
         breach = self._breach(now, overtime, measured[:5])
         if setpoint.at_rest(now):
             near = _GOAL_TOLERANCE if overtime >= _SETTLE_TIME else _ARRIVED
             near = near if self._soft is None else _PATH_TOLERANCE
-            if self._tolerances is not None:
-                errors = errors * np.isnan(self._tolerances.goal[0])
-            if errors.max() <= near and breach is None:
+            by_default = True if self._tolerances is None else np.isnan(self._tolerances.goal[0])
+            if (strays * by_default).max() <= near and breach is None:
                 setpoint.end()
                 self.motion.finish()
             elif overtime > _GOAL_TIME and breach is None:
                 allowed, kind = _GOAL_TOLERANCE, GoalToleranceError
-        if (strays := np.abs(meant - measured[:5]))[worst] > allowed:
+        if strays[worst] > allowed:
             lifting = (self.reference[worst] - measured[worst]) * self.gravity[worst] > 0
             advice = low_supply_advice(worst, volts) if lifting else ""
             self.halt(

@@ -412,18 +412,17 @@ class Driver:
             self.arm.torques.strength * self._power.gains * sts.stiffness(1, self.monitor.volts())
         )
 
-    def _feel(self, dt: float, joints: Array) -> None:
+    def _feel(self, dt: float, joints: Array, volts: float) -> None:
         arm, monitor, sign = self.arm, self.monitor, self.map.sign[:5]
         duties, speeds = sign * monitor.duties()[:5], sign * monitor.speeds()[:5]
-        self.effort.update(dt, duties, monitor.volts(), speeds, arm.gravity)
+        torque = arm.torques.stall_torque(duties, volts) - arm.torques.damping(volts) * speeds
+        self.effort.update(dt, torque, speeds, arm.gravity)
         arm.friction_shares, arm.speed = self.effort.friction_shares, speeds
         if arm.backing_off:
             return
         off = None
         if arm.softness is None:
-            torques, volts = arm.torques, monitor.volts()
-            spare = torques.stall_torque(duties, volts) - torques.damping(volts) * speeds
-            off = self.guard.feel(dt, torques, spare, arm.heading, arm.gravity)
+            off = self.guard.feel(dt, arm.torques, torque, arm.heading, arm.gravity)
         if collision := self._collision(joints, off):
             if collision.joint == ROLL and not self.alignment.fitted:
                 collision = CollisionError(f"{collision} {_ROLL_HINT}")
@@ -443,23 +442,24 @@ class Driver:
                 "arm has backed off. Clear its way, or raise arm.contact_force to let it push.",
                 joint,
             )
-        return self.effort.collision(joints, arm.heading, arm.clear_of_stops(), arm.plain)
+        watched = arm.clear_of_stops(arm.heading)
+        return self.effort.collision(joints, arm.heading, watched, arm.plain)
 
     def _command(self, dt: float) -> None:
         self._power.ease_gains(dt)
-        joints, stiffness = self.joints(), self._stiffness()
-        jaw_stiffness = sts.stiffness(self._config.arm.p_gain, self.monitor.volts())
+        joints, stiffness, volts = self.joints(), self._stiffness(), self.monitor.volts()
+        jaw_stiffness = sts.stiffness(self._config.arm.p_gain, volts)
         self.guard.observe(joints, dt)
         if self._power.weak:
             self.arm.postpone(dt)
         elif dt:
-            self._feel(dt, joints)
+            self._feel(dt, joints, volts)
         goals = np.append(
-            self.arm.update(self._now, dt, joints, stiffness, self.monitor.volts()),
+            self.arm.update(self._now, dt, joints, stiffness, volts),
             self.gripper.update(self._now, joints[GRIPPER], jaw_stiffness, self._config.arm.p_gain),
         )
         if goals[GRIPPER] > joints[GRIPPER]:
-            drag = sts.motor(self.monitor.volts()).back_emf * self.guard.opening_speed()
+            drag = sts.motor(volts).back_emf * self.guard.opening_speed()
             goals[GRIPPER] = min(
                 goals[GRIPPER], joints[GRIPPER] + (_JAW_FRICTION + drag) / jaw_stiffness
             )

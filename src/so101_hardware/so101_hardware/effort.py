@@ -50,11 +50,12 @@ class EffortObserver:
         """Of the model's friction, what each joint has lately met: turning back, and forward."""
         return self._shares.clip(0, 1)
 
-    def update(self, dt: float, duty: Array, volts: float, speed: Array, gravity: Array) -> None:
+    def update(self, dt: float, torque: Array, speed: Array, gravity: Array) -> None:
+        """`torque` is each motor's, less what its speed takes."""
         torques = self._torques
         acceleration = 0.0 if self._now is None else (speed - self._speed) / dt
         motion, self._speed = torques.inertia * acceleration, speed
-        gap = torques.stall_torque(duty, volts) - torques.damping(volts) * speed - gravity - motion
+        gap = torque - gravity - motion
         # A gear that stands takes up whatever it can. The speed reads 0 below 0.08 rad/s. One that
         # turns may be far smoother than those that were fitted.
         most = torques.friction_under(gravity)

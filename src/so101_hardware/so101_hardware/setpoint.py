@@ -25,7 +25,8 @@ class Setpoint:
         self._trajectory: Trajectory | None = None
         self.form, self.limit = Form.TRAJECTORY, Limit.NONE
         self._started, self._guarded, self._elapsed = 0.0, True, 0.0
-        self._whole = False
+        self.whole = False
+        """Whether the command was checked whole, even if it now goes on as a stream."""
         self.pace = 1.0
         """The share of its own speed at which the trajectory's clock runs."""
 
@@ -45,7 +46,7 @@ class Setpoint:
         trajectory = trajectory.starting_from(start, self.velocity)
         self._guard.check(trajectory, start, max(0.0, -delay), whole)
         self._trajectory, self.form, self.wanted = trajectory, form, start
-        self._whole = whole
+        self.whole = whole
         if whole:
             self._guard.forget_touches()
         self._started, self._guarded, self.pace = now + delay, True, 1.0
@@ -93,7 +94,7 @@ class Setpoint:
             return self.reference
         rest = self._trajectory.positions[self._trajectory.times >= self._elapsed]
         rest = np.vstack([self.reference, rest])
-        return np.where(ways > 0, rest.max(axis=0), np.where(ways < 0, rest.min(axis=0), rest[-1]))
+        return np.where(ways > 0, rest.max(axis=0), rest.min(axis=0))
 
     def advance(self, now: float, dt: float, ahead: Array) -> Array:
         """Move the reference on. Returns its acceleration. `ahead` is for `Guard.step`."""
@@ -135,6 +136,6 @@ class Setpoint:
         elif form is Form.TRAJECTORY:
             self.postpone(dt * self.pace * (1 - np.abs(step).max() / np.abs(way).max()))
             self.wanted = self.reference
-        elif self._whole and (lag := length(way)) > _MOST_LAG and step @ way > _GAINING * dt * lag:
+        elif self.whole and (lag := length(way)) > _MOST_LAG and step @ way > _GAINING * dt * lag:
             self.postpone(dt * self.pace)
         return True

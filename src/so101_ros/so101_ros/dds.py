@@ -6,6 +6,7 @@ from so101_core.resources import resource
 
 NETWORK = "SO101_NETWORK"
 """The variable that is `true` after --network or network:=true. The nodes inherit it."""
+NETWORK_HELP = "Let ROS 2 reach other computers. Anyone on the network can then move the arm."
 
 _PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
 _SEGMENT_BYTES = 512 * 2**10  # Fast DDS's own default

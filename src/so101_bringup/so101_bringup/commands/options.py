@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from so101_core.errors import BadInputError
-from so101_ros.dds import NETWORK
+from so101_ros.dds import NETWORK, NETWORK_HELP
 
 LARGEST_SEED = 2**31 - 1
 
@@ -17,14 +17,7 @@ def _open_network(asked: bool) -> None:
         os.environ[NETWORK] = "true"
 
 
-Network = Annotated[
-    bool,
-    Option(
-        "--network",
-        callback=_open_network,
-        help="Let ROS 2 reach other computers. Anyone on the network can then move the arm.",
-    ),
-]
+Network = Annotated[bool, Option("--network", callback=_open_network, help=NETWORK_HELP)]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 ConfigFile = Annotated[
     Path | None,

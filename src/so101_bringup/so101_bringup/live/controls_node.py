@@ -52,13 +52,13 @@ class GraphControls:
         return tasks[task](job, say)
 
     def jog(self, job: JobClock, wishes: Wishes) -> Account:
-        config = self._alignment.latest.config(self._node.config)
         with self._arm.claimed(job) as arm:
             # From the measured pose, each jog would let the arm sink by its sag.
             servos = self._arm.servos.servos if self._arm.servos else ()
             lags = {servo.name: servo.tracking_error for servo in servos}
             lag = np.clip([lags.get(name, 0.0) for name in JOINTS], -_MOST_LAG, _MOST_LAG)
-            limits = self._paths().model, config.arm.speed
+            alignment, config = self._alignment.latest, self._node.config
+            limits = alignment.model(config), alignment.config(config).arm.speed
             return Account(message=Jog(arm, job, *limits, arm.joints() + lag).run(wishes))
 
     def stop(self) -> None:

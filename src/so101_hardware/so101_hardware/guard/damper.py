@@ -10,11 +10,12 @@ import numpy as np
 
 from so101_core.frames import Array
 
+SHORTEST_LEVER = 0.06  # m; the hand is about that wide
+
 _BRAKING = 2.0  # m/s^2
 _REACTION = 0.08  # s until braking begins
 _WALL_TIME = 0.15  # s in which the way to a wall may shrink by a factor of e
 _PUSH_BACK = 0.04  # m/s at most, from beyond a wall
-_LEAST_LEVER = 0.06  # m
 _PASSES = 8  # gaps that are dealt with one by one, before the whole step is shortened
 
 
@@ -57,5 +58,5 @@ def slid(step: Array, gradients: Array, allowed: Array) -> Array:
     else:
         step = step * min(1.0, float(((least + 1e-12) / (-(gradients @ step)).clip(1e-12)).min()))
     row = int(np.argmax(lacking := -allowed - gradients @ step))
-    away = gradients[row] / max(float(gradients[row] @ gradients[row]), _LEAST_LEVER**2)
+    away = gradients[row] / max(float(gradients[row] @ gradients[row]), SHORTEST_LEVER**2)
     return np.asarray(step + max(0.0, lacking[row]) * away)

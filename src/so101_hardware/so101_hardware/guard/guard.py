@@ -13,6 +13,7 @@ from so101_core.limits import Limit
 from so101_core.trajectory import Trajectory
 from so101_hardware.guard import damper, preview
 from so101_hardware.guard.contact import Contact
+from so101_hardware.guard.damper import SHORTEST_LEVER
 from so101_hardware.guard.surroundings import Surroundings
 from so101_hardware.guard.touch import LIFT_OFF, JointTouch, SurfaceTouch
 from so101_hardware.torques import TorqueModel
@@ -22,7 +23,6 @@ from so101_hardware.torques import TorqueModel
 _CRAWL = 0.14  # slow enough for a light blow, and fast enough to feel it soon
 _ALIGNED_CRAWL = 0.07  # its band is thin, so it can afford less
 _CREEP = 0.025  # where an aligned arm's model has it touch already, but it feels nothing
-_SHORTEST_LEVER = 0.06  # m; the hand is about that wide
 _RELIED_ON = 0.1, 0.7  # of a joint's help in keeping a gap open: while it stands, and once it turns
 _LONG_LEVER = 0.22  # m; on a shorter one the same blow is harder, so it crawls slower still
 _LEAST_SHARE = 0.65  # of the crawl
@@ -138,7 +138,7 @@ class Guard:
         if touched[row] < min(walls[row], _STILL_CLOSING):
             limit = Limit.CONTACT
         elif walls[row] < _STILL_CLOSING + _CREEP * around.levers[row] * around.aligned:
-            limit = Limit.TABLE if row < around.model.table_rows.stop else Limit.BODY
+            limit = Limit.TABLE if around.model.on_table(row) else Limit.BODY
         if form is Form.TRAJECTORY and not limit.holds:
             return step * float((allowed[beyond] / rates[beyond]).min()), Limit.SLOWED
         near = allowed < around.levers * length(step) + 1e-9
@@ -164,14 +164,14 @@ class Guard:
         band = around.room < 0
         gradients = around.gradients[band, :GRIPPER]
         reach = (-gradients * way).max(axis=0, initial=0)
-        closes = reach > _SHORTEST_LEVER / 2
+        closes = reach > SHORTEST_LEVER / 2
         self.closing = closes & (np.abs(heading) > _CREEP)
         levers = np.where(closes, np.minimum(around.joint_levers, reach), around.joint_levers)
-        ways = self._contact.felt(torques, gravity, levers.clip(_SHORTEST_LEVER), way * closes)
+        ways = self._contact.felt(torques, gravity, levers.clip(SHORTEST_LEVER), way * closes)
         if not ways.any():
             return None
         self._contact.forget()
-        band[band] = (-gradients * ways).max(axis=1) > _SHORTEST_LEVER / 2
+        band[band] = (-gradients * ways).max(axis=1) > SHORTEST_LEVER / 2
         if band.any():
             self._surface = SurfaceTouch(around, band)
         else:
@@ -182,7 +182,7 @@ class Guard:
         self._surface = self._thing = None
 
     def _speeds(self, room: Array) -> Array:
-        levers = self.surroundings.levers.clip(_SHORTEST_LEVER)
+        levers = self.surroundings.levers.clip(SHORTEST_LEVER)
         crawl = self._crawl * levers * (levers / _LONG_LEVER).clip(_LEAST_SHARE, 1)
         return np.asarray(crawl + damper.braking_speeds(room))
 

@@ -70,11 +70,10 @@ def require_clear(
 ) -> None:
     """Of the walls. `poses` has six joints. With `leaving`, it may start from beyond one."""
     travelled = np.append(0, np.abs(np.diff(poses, axis=0)).max(axis=1).cumsum())
-    allowed = surroundings.model.at(poses[0]).gaps[rows] - _DEEPER if leaving else np.inf
-    way, last = 0.0, poses[0]
+    way, last, pose = 0.0, poses[0], poses[0]
+    found = surroundings.model.at(pose)
+    allowed = found.gaps[rows] - _DEEPER if leaving else np.inf
     while True:
-        pose = np.array([np.interp(way, travelled, column) for column in poses.T])
-        found = surroundings.model.at(pose)
         gaps, gradients = found.gaps[rows], found.gradients[rows]
         if (room := gaps - np.minimum(surroundings.walls(pose)[rows], allowed)).min() < 0:
             row = int(room.argmin())
@@ -86,6 +85,8 @@ def require_clear(
         allowed, last = np.maximum(allowed, gaps - _DEEPER), pose
         safe = float((room / (np.abs(gradients).sum(axis=1) + 1e-6)).min())
         way = min(way + min(max(safe, _STRIDES[0]), _STRIDES[1]), float(travelled[-1]))
+        pose = np.array([np.interp(way, travelled, column) for column in poses.T])
+        found = surroundings.model.at(pose)
 
 
 def require_short_enough(poses: Array) -> None:
@@ -98,7 +99,7 @@ def require_short_enough(poses: Array) -> None:
 
 def _refusal(surroundings: Surroundings, row: int, joint: int, time: float) -> GuardError:
     part, other = surroundings.model.parts(row)
-    on_table = row < surroundings.model.table_rows.stop
+    on_table = surroundings.model.on_table(row)
     remedy = "Change the motion."
     if on_table:
         remedy = (

@@ -45,8 +45,8 @@ class Surroundings:
         else:
             self._upright_walls[self.model.table_rows] = _UNALIGNED_WALL
             self._folded_walls = self._upright_walls
-        # For each row, the last visit that went deeper than was known to be free.
         self._ruled_out = np.zeros(rows, dtype=bool)
+        # For each row, the last visit that went deeper than was known to be free.
         self._visit_gaps, self._visit_gradients = np.full(rows, np.inf), np.zeros((rows, 6))
         self._anchor, self._stride = np.full(6, np.inf), 0.0
         self._known = self._free = np.zeros(rows)
@@ -73,11 +73,10 @@ class Surroundings:
         self._anchor, self._anchor_gaps, self.gradients = q, found.gaps, found.gradients
         sway = np.abs(found.gradients).sum(axis=1)
         change = np.abs(found.gradients - self._visit_gradients).sum(axis=1)
-        self._known = self._free = np.minimum(
-            self._doubt * sway + self._base_doubt, self._visit_gaps + self._doubt * change
-        )
+        doubt = self._doubt * sway + self._base_doubt
+        self._known = self._free = np.minimum(doubt, self._visit_gaps + self._doubt * change)
         self._margins = _PLAY * sway + _MARGIN
-        self._rule_out(found.gaps + self._doubt * sway + self._base_doubt + self._margins)
+        self._rule_out(found.gaps + doubt + self._margins)
         self.levers = np.sqrt(np.square(found.gradients).sum(axis=1))
         self._anchor_tips, jacobian = self._arm.point_and_jacobian(q, (0, 0, 0))
         self.jacobian = jacobian[:3]
