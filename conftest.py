@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from so101_bringup.threads import one_thread_each
+from so101_core.threads import one_thread_each
 
 os.environ.update(one_thread_each())
 pytest.register_assert_rewrite("graph_scenarios")
@@ -73,7 +73,7 @@ def ros_domain(monkeypatch):
     """A DDS domain of this test's own, on loopback."""
     if not all(map(importlib.util.find_spec, ("rclpy", "so101_interfaces"))):
         pytest.skip("needs ROS 2 and the built interfaces")
-    from so101_bringup.private_graph import private_domain
+    from so101_bringup.graph.private import private_domain
 
     with private_domain() as domain:
         monkeypatch.setenv("ROS_DOMAIN_ID", str(domain))

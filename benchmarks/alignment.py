@@ -5,7 +5,7 @@ Usage: ./so101 exec python benchmarks/alignment.py [--profile P] [--rigs N] [--f
 
 import os
 
-from so101_bringup.threads import one_thread_each
+from so101_core.threads import one_thread_each
 
 os.environ.update(one_thread_each())
 
@@ -19,10 +19,10 @@ from pathlib import Path
 
 import numpy as np
 
-from so101_bringup.evaluation.alignments import align_twin
-from so101_bringup.evaluation.episode import Setup
-from so101_bringup.evaluation.tool_errors import tool_errors
+from harness.tool_errors import tool_errors
 from so101_core.config import load_config
+from so101_eval.alignments import align_twin
+from so101_eval.episode import Setup
 
 POINTS = 12
 

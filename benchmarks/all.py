@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 import lerobot_python
 
-from so101_bringup.installed import prefix_of
-from so101_sim.disturbance_names import DISTURBANCE_KINDS
+from so101_bringup.graph.installed import prefix_of
+from so101_sim.faults.disturbance_names import DISTURBANCE_KINDS
 
 
 class Job(NamedTuple):

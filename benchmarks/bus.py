@@ -12,18 +12,18 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from so101_bringup.threads import one_thread_each
+from so101_core.threads import one_thread_each
 
 os.environ.update(one_thread_each())
 
 import numpy as np
 import scservo_sdk as sdk
 
-from so101_hardware import sts3215 as sts
-from so101_hardware.bus import ServoBus
-from so101_hardware.calibration import SERVO_IDS
-from so101_hardware.inventory import inventory
-from so101_hardware.link import SerialLink
+from so101_hardware.bus import sts3215 as sts
+from so101_hardware.bus.inventory import inventory
+from so101_hardware.bus.link import SerialLink
+from so101_hardware.bus.servo_bus import ServoBus
+from so101_hardware.calibration.joint_map import SERVO_IDS
 
 COMMAND = [sys.executable, "-m", "so101_bringup.cli"]
 BAUD_RATE = 1_000_000

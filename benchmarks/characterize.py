@@ -9,26 +9,26 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from so101_bringup.threads import one_thread_each
+from so101_core.threads import one_thread_each
 
 os.environ.update(one_thread_each())
 
 import numpy as np
 
-from so101_bringup.bench import twin_bench
+from so101.bench import twin_bench
+from so101_calibration.identification.arm_under_test import ArmUnderTest
+from so101_calibration.identification.estimate import Estimate
+from so101_calibration.identification.journal import ExperimentJournal
+from so101_calibration.identification.procedure import ExperimentPlan, Procedure
+from so101_calibration.identification.sag import LINKS
 from so101_core.config import load_config
 from so101_core.errors import So101Error
 from so101_core.joints import JOINTS
-from so101_diagnostics.characterize.estimate import Estimate
-from so101_diagnostics.characterize.journal import Journal
-from so101_diagnostics.characterize.procedure import Plan, Procedure
-from so101_diagnostics.characterize.sag import LINKS
-from so101_diagnostics.characterize.stand import Stand
-from so101_hardware import sts3215 as sts
-from so101_sim.profiles import PROFILES
-from so101_sim.rig import EPISODES_PER_RIG
-from so101_sim.scenario import Scenario, draw_scenario
-from so101_sim.servo import VirtualServo
+from so101_hardware.bus import sts3215 as sts
+from so101_sim.servos.servo import VirtualServo
+from so101_sim.world.profiles import PROFILES
+from so101_sim.world.rig import EPISODES_PER_RIG
+from so101_sim.world.scenario import Scenario, draw_scenario
 
 
 def truth(estimate: Estimate, scenario: Scenario) -> tuple[str, float] | None:
@@ -68,8 +68,11 @@ def main(first: int = 20020, rigs: int = 6) -> None:
             twin_bench(config, profile, seed, []) as bench,
             bench.driving() as (driver, job),
         ):
-            stand, journal = Stand(driver, job, bench.config), Journal(Path(folder), seed)
-            procedure = Procedure(stand, bench.owner, Plan(), journal)
+            stand, journal = (
+                ArmUnderTest(driver, job, bench.config),
+                ExperimentJournal(Path(folder), seed),
+            )
+            procedure = Procedure(stand, bench.owner, ExperimentPlan(), journal)
             try:
                 findings = procedure.run(lambda _name: None)
             except So101Error as error:

@@ -8,7 +8,7 @@ import sys
 from collections import Counter
 from dataclasses import replace
 
-from so101_bringup.threads import one_thread_each
+from so101_core.threads import one_thread_each
 
 os.environ.update(one_thread_each())
 
@@ -21,16 +21,16 @@ from so101_core.frames import UP, Array, apply
 from so101_core.kinematics import load_model
 from so101_core.paths import PathPlanner
 from so101_core.trajectory import Trajectory
-from so101_hardware.bus import ServoBus
-from so101_hardware.clocks import DrivingClock
-from so101_hardware.direct import DirectArm
-from so101_hardware.driver import PERIOD, Driver
-from so101_sim import loads
+from so101_hardware.bus.servo_bus import ServoBus
+from so101_hardware.driver.clocks import DrivingClock
+from so101_hardware.driver.direct_arm import DirectArm
+from so101_hardware.driver.driver import PERIOD, Driver
 from so101_sim.direct import TwinClock
-from so101_sim.profiles import PROFILES
-from so101_sim.scenario import draw_scenario
+from so101_sim.servos.wire import MemoryLink
 from so101_sim.twin import Twin
-from so101_sim.wire import MemoryLink
+from so101_sim.world import loads
+from so101_sim.world.profiles import PROFILES
+from so101_sim.world.scenario import draw_scenario
 
 AWAY = (3.0, 0.0, 1.0)
 LOADS = (("measured", 0.04, 0), ("harsh", 0.06, 0), ("harsh", 0.2, 0), ("harsh", 0, 0.2))

@@ -10,18 +10,18 @@ from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
 
-from so101_bringup.threads import one_thread_each
+from so101_core.threads import one_thread_each
 
 os.environ.update(one_thread_each())
 
 import numpy as np
 
-from so101_bringup.evaluation.episode import Setup
-from so101_bringup.evaluation.lockstep import Lockstep
-from so101_bringup.wiring import align
+from so101.jobs.pick import align
 from so101_core.alignment import alignment_path, save_alignment
 from so101_core.config import load_config
 from so101_core.ports import Work
+from so101_eval.episode import Setup
+from so101_eval.lockstep import Lockstep
 from so101_sim.direct import COMPUTE_COSTS, TwinCamera
 from so101_sim.twin import Twin
 

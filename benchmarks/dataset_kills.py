@@ -13,16 +13,17 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from so101_bringup.threads import one_thread_each
+from so101_core.threads import one_thread_each
 
 os.environ.update(one_thread_each())
 
 import lerobot_python
 import numpy as np
 
-from so101_data import layout, synthetic
+from harness import synthetic
+from so101_data import layout
 from so101_data.check.run import check
-from so101_data.journal import DRAFT, Journal
+from so101_data.journal import DRAFT, FileJournal
 from so101_data.reader import Dataset
 from so101_data.spec import Spec
 from so101_data.writer import DatasetWriter
@@ -70,7 +71,7 @@ def main() -> None:
             root = Path(name) / f"live-{number // KILLS_TO_A_FOLDER}"
             finished = kill(root, share)
             drafts = [path.name for path in root.glob(f"{DRAFT}/*")]
-            if Journal(root).pending():
+            if FileJournal(root).pending():
                 moments["moving files into place"] += 1
             else:
                 tables = any(not each.endswith(".mp4") for each in drafts)

@@ -11,11 +11,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from so101_bringup.threads import one_thread_each
+from so101_core.threads import one_thread_each
 
 os.environ.update(one_thread_each())
 
-from so101_data import synthetic
+from harness import synthetic
 from so101_data.check.run import check
 from so101_data.reader import Dataset
 from so101_data.spec import Spec

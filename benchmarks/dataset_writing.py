@@ -8,7 +8,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from so101_bringup.threads import one_thread_each
+from so101_core.threads import one_thread_each
 
 os.environ.update(one_thread_each())
 
@@ -16,7 +16,7 @@ import lerobot_python
 import numpy as np
 from pacing import FPS, feed
 
-from so101_data import synthetic
+from harness import synthetic
 from so101_data.reader import Dataset
 from so101_data.spec import Picture, Sample, Spec
 from so101_data.writer import DatasetWriter, EncoderBehindError

@@ -9,18 +9,18 @@ from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from so101_bringup.threads import one_thread_each
+from so101_core.threads import one_thread_each
 
 os.environ.update(one_thread_each())
 
 import numpy as np
 
+from harness.doctor_trial import POSTURES, Trial, run_trial
 from so101_bringup.commands.output import progress
-from so101_bringup.evaluation.doctor_trial import POSTURES, Trial, run_trial
 from so101_core.config import load_config
 from so101_core.joints import JOINTS
-from so101_sim.fault_names import FAULT_KINDS
-from so101_sim.profiles import PROFILES
+from so101_sim.faults.fault_names import FAULT_KINDS
+from so101_sim.world.profiles import PROFILES
 
 KINDS = [name for name, kind in FAULT_KINDS.items() if kind.code]
 TWO_FAULTS = 0.25

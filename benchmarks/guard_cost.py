@@ -9,16 +9,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from so101_bringup.threads import one_thread_each
+from so101_core.threads import one_thread_each
 
 os.environ.update(one_thread_each())
 
 import numpy as np
 from wrong_commands import SETUP, attempt
 
-from so101_bringup.evaluation.alignments import fits_for
-from so101_bringup.evaluation.lockstep import run_episode
-from so101_hardware.guard.guard import Guard
+from so101_eval.alignments import fits_for
+from so101_eval.lockstep import run_episode
+from so101_hardware.driver.guard.guard import Guard
 
 SEEDS = range(95000, 95005)
 cycles: list[float] = []

@@ -9,13 +9,13 @@ from contextlib import closing
 
 import numpy as np
 
+from harness.board_views import BoardCamera
 from so101_core.config import load_config
 from so101_core.errors import PoorViewsError
 from so101_core.frames import CAMERAS
-from so101_perception.lens_calibration import calibrate_live
-from so101_sim.board_views import BoardCamera
-from so101_sim.profiles import PROFILES
-from so101_sim.scenario import draw_scenario
+from so101_perception.intrinsics.lens_calibration import calibrate_live
+from so101_sim.world.profiles import PROFILES
+from so101_sim.world.scenario import draw_scenario
 
 
 def main() -> None:

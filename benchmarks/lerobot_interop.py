@@ -12,7 +12,8 @@ from pathlib import Path
 import lerobot_python
 import numpy as np
 
-from so101_data import layout, synthetic
+from harness import synthetic
+from so101_data import layout
 from so101_data.check.run import check
 from so101_data.reader import Dataset
 from so101_data.spec import Spec

@@ -18,14 +18,15 @@ import lerobot_python
 import numpy as np
 from lerobot_interop import require, train
 
+from harness import synthetic
+from so101.bench import twin_bench
 from so101_act.checkpoint import find_checkpoint, load_checkpoint
 from so101_act.policy import Observation, Policy
 from so101_act.runtime.tuning import tuned
-from so101_bringup.bench import twin_bench
 from so101_core.config import load_config
 from so101_core.frames import CAMERAS
 from so101_core.ports import Image
-from so101_data import layout, synthetic
+from so101_data import layout
 from so101_data.framing import fit
 from so101_data.spec import Spec
 from so101_data.writer import DatasetWriter

@@ -21,7 +21,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from so101_bringup.threads import one_thread_each
+from so101_core.threads import one_thread_each
 
 os.environ.update(one_thread_each())
 
@@ -31,17 +31,17 @@ from apriltag_msgs.msg import AprilTagDetectionArray
 from playwright.sync_api import sync_playwright
 from sensor_msgs.msg import JointState
 
-from so101_bringup.client_node import ClientNode, connected
-from so101_bringup.evaluation.episode import Setup
-from so101_bringup.graph import START_TIME
-from so101_bringup.graph_options import GraphOptions
-from so101_bringup.private_graph import private_domain
-from so101_bringup.supervisor import running
+from so101.ros.client import ClientNode, connected
+from so101_bringup.graph.nodes import START_TIME
+from so101_bringup.graph.options import GraphOptions
+from so101_bringup.graph.private import private_domain
+from so101_bringup.graph.supervisor import running
 from so101_core.config import load_config
 from so101_core.job import JobClock
 from so101_core.kinematics import load_model
 from so101_core.paths import PathPlanner
-from so101_perception.intrinsics_file import write_intrinsics
+from so101_eval.episode import Setup
+from so101_perception.intrinsics.intrinsics_file import write_intrinsics
 from so101_ros.arm import ArmClient
 from so101_ros.convert import seconds
 from so101_sim.direct import TwinCamera, TwinClock

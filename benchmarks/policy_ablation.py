@@ -15,7 +15,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from so101_bringup.threads import one_thread_each
+from so101_core.threads import one_thread_each
 
 os.environ.update(one_thread_each())
 
@@ -23,16 +23,16 @@ import numpy as np
 
 from so101_act import shipped
 from so101_act.checkpoint import load_checkpoint
-from so101_act.runner import Ports
-from so101_bringup.evaluation import summary
-from so101_bringup.evaluation.alignments import fits_for
-from so101_bringup.evaluation.episode import Episode, Setup
-from so101_bringup.evaluation.lockstep import Lockstep, run_episode
-from so101_bringup.evaluation.policy_episode import policy_request
-from so101_bringup.report import Report
-from so101_core.ports import Viewfinder
-from so101_sim.cameras import Exposure
-from so101_sim.direct import twin_viewfinders
+from so101_act.rollout.runner import RolloutPorts
+from so101_core.ports import FrameBuffer
+from so101_eval import summary
+from so101_eval.alignments import fits_for
+from so101_eval.episode import Episode, Setup
+from so101_eval.lockstep import Lockstep, run_episode
+from so101_eval.policy_episode import policy_request
+from so101_pick_place.report import Report
+from so101_sim.direct import twin_frame_buffers
+from so101_sim.rendering.cameras import Exposure
 from so101_sim.twin import Twin
 
 CHANGES = {
@@ -62,14 +62,14 @@ def episode(setup: Setup, change: str, seed: int) -> Episode:
     size = max(load_checkpoint(setup.checkpoint).architecture.cameras.values())
 
     @contextmanager
-    def deceiving(twin: Twin, names: list[str]) -> Iterator[dict[str, Viewfinder]]:
+    def deceiving(twin: Twin, names: list[str]) -> Iterator[dict[str, FrameBuffer]]:
         with (
             closing(setup.twin(twin.config, seed + 1)) as other,
-            twin_viewfinders(Mirage(twin, other), size, names) as viewfinders,
+            twin_frame_buffers(Mirage(twin, other), size, names) as viewfinders,
         ):
             yield viewfinders
 
-    def hamper(twin: Twin, ports: Ports) -> Ports:
+    def hamper(twin: Twin, ports: RolloutPorts) -> RolloutPorts:
         if change == "delay":
             return replace(ports, in_lockstep=partial(ports.in_lockstep, delay=0.15))
         return replace(ports, watching=partial(deceiving, twin)) if change == "pictures" else ports

@@ -11,19 +11,19 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from so101_bringup.threads import one_thread_each
+from so101_core.threads import one_thread_each
 
 os.environ.update(one_thread_each())
 
 import numpy as np
 
 from so101_act.checkpoint import load_checkpoint
-from so101_act.inference import Glance, Reader
+from so101_act.rollout.inference import Glance, Reader
 from so101_act.runtime.tuning import tuned
-from so101_bringup.evaluation.episode import Setup
 from so101_core.config import load_config
-from so101_core.ports import Shot
+from so101_core.ports import LazyFrame
 from so101_data.layout import STATE
+from so101_eval.episode import Setup
 from so101_sim.direct import TwinCamera, TwinClock
 
 TURNS = 500
@@ -40,7 +40,7 @@ def main() -> None:
         pictures = {key: camera.next_frame(0.2).rgb for key, camera in cameras.items()}
 
     def glance(turn: int) -> Glance:
-        return Glance(turn, state, {k: Shot(turn, lambda k=k: pictures[k]) for k in pictures})
+        return Glance(turn, state, {k: LazyFrame(turn, lambda k=k: pictures[k]) for k in pictures})
 
     print("| Median, 99th percentile (ms) | Scaling the pictures | The network | Both |")
     print("|---|---|---|---|")

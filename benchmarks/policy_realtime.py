@@ -17,17 +17,17 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from so101_bringup.threads import one_thread_each
+from so101_core.threads import one_thread_each
 
 os.environ.update(one_thread_each())
 
 import numpy as np
 
-from so101_act.request import Request
+from so101_act.rollout.request import RolloutRequest
 from so101_core.config import load_config
 from so101_core.errors import CancelledError
 from so101_core.joints import ROLL
-from so101_hardware.sts3215 import TICK
+from so101_hardware.bus.sts3215 import TICK
 
 INFERENCE, SPEED = 1.0, 12.0
 """Seconds that each is made to take; degrees a second."""
@@ -36,8 +36,8 @@ RUN, WATCHED_AFTER = 8.0, 3.0
 
 def save_policy(folder: Path) -> None:
     from so101_act.architecture import Architecture
-    from so101_act.card import Card
     from so101_act.checkpoint import Checkpoint, save_checkpoint
+    from so101_act.metadata import PolicyMetadata
     from so101_act.scaling import Scale
     from so101_act.training.network import Act
     from so101_data.layout import ACTION, IMAGES, STATE
@@ -50,11 +50,13 @@ def save_policy(folder: Path) -> None:
     ramp[:, ROLL], ramp[:, -1] = SPEED * (0.1 + np.arange(shape.chunk_size) / 30), 30
     scales = dict.fromkeys([*shape.cameras, STATE], Scale(*np.float32([[0], [1]])))
     scales[ACTION] = Scale(ramp, np.ones_like(ramp))
-    save_checkpoint(Checkpoint(shape, weights, scales, Card(units="degrees", fps=30)), folder)
+    save_checkpoint(
+        Checkpoint(shape, weights, scales, PolicyMetadata(units="degrees", fps=30)), folder
+    )
 
 
 def slow_node() -> None:
-    from so101_act import act_node
+    from so101_act.ros import act_node
     from so101_act.runtime.onnx_policy import OnnxPolicy
 
     predict = OnnxPolicy.predict
@@ -97,7 +99,7 @@ def measure(client: Any) -> None:
     client.create_subscription(ServoCycle, "servo_cycle", cycles.append, 500)
     client.trigger("servo_driver", "home", 60)
     cycles.clear()
-    client.run_policy(Request(task="Turn the wrist", seconds=RUN), figures, print)
+    client.run_policy(RolloutRequest(task="Turn the wrist", seconds=RUN), figures, print)
     times, goals = np.array([seconds(c.header.stamp) for c in cycles]), [c.goal for c in cycles]
     count = min(len(times), len(goals))
     steps = np.abs(np.diff(goals[:count], axis=0))[:, :5].max(axis=1)
@@ -120,7 +122,7 @@ def measure(client: Any) -> None:
     client.trigger("servo_driver", "home", 60)
     cycles.clear()
     with suppress(CancelledError):
-        client.run_policy(Request(seconds=2 * RUN), {}, say, watch)
+        client.run_policy(RolloutRequest(seconds=2 * RUN), {}, say, watch)
     rows = np.array([(seconds(c.header.stamp), c.position[ROLL]) for c in cycles.copy()])
     times, roll = rows[:, 0] - cut[0], np.degrees(rows[:, 1] * TICK)
     before, after, late = (
@@ -138,10 +140,10 @@ def main() -> None:
     if "--inside" not in sys.argv:
         as_root = ["--map-root-user"] if os.geteuid() else []
         os.execvp("unshare", ["unshare", "--net", *as_root, sys.executable, __file__, "--inside"])
-    from so101_bringup.client_node import connected
-    from so101_bringup.graph import START_TIME
-    from so101_bringup.graph_options import GraphOptions, Parts, TwinOptions
-    from so101_bringup.supervisor import running
+    from so101.ros.client import connected
+    from so101_bringup.graph.nodes import START_TIME
+    from so101_bringup.graph.options import GraphOptions, Parts, TwinOptions
+    from so101_bringup.graph.supervisor import running
 
     with tempfile.TemporaryDirectory() as name, elsewhere() as enter:
         os.environ.update(ROS_AUTOMATIC_DISCOVERY_RANGE="SUBNET", XDG_RUNTIME_DIR=name)

@@ -12,15 +12,15 @@ import os
 import sys
 from pathlib import Path
 
-from so101_bringup.threads import one_thread_each
+from so101_core.threads import one_thread_each
 
 os.environ.update(one_thread_each())
 
 import numpy as np
 
-from so101_bringup.characterization import gaps
-from so101_bringup.characterization.log_fit import fit_logs
-from so101_bringup.characterization.logs import read_logs
+from so101_calibration.from_logs import gaps
+from so101_calibration.from_logs.fit import fit_logs
+from so101_calibration.from_logs.logs import read_logs
 from so101_core.config import load_config
 from so101_core.joints import ARM_JOINTS
 from so101_data.reader import Dataset

@@ -14,29 +14,29 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from so101_bringup.threads import one_thread_each
+from so101_core.threads import one_thread_each
 
 os.environ.update(one_thread_each())
 
 import numpy as np
 from wrong_commands import ForceProbe
 
-from so101_bringup.evaluation.lockstep import Lockstep
 from so101_core.collision import CollisionModel
 from so101_core.config import load_config
 from so101_core.errors import So101Error
 from so101_core.limits import LimitLog
 from so101_data import layout
 from so101_data.reader import Dataset
-from so101_data.replay import Script, play
 from so101_data.units import to_ticks
-from so101_hardware.calibration import Calibration, JointMap
+from so101_eval.lockstep import Lockstep
+from so101_hardware.calibration.joint_map import Calibration, JointMap
 from so101_hardware.calibration_file import load_record
-from so101_sim import loads
-from so101_sim.profiles import PROFILES
-from so101_sim.scenario import draw_scenario
-from so101_sim.scene_mjcf import TIMESTEP
+from so101_recorder.replay import Script, play
 from so101_sim.twin import Twin
+from so101_sim.world import loads
+from so101_sim.world.profiles import PROFILES
+from so101_sim.world.scenario import draw_scenario
+from so101_sim.world.scene_mjcf import TIMESTEP
 
 CONFIG = load_config()
 MODEL = CONFIG.arm.nominal

@@ -8,16 +8,16 @@ import os
 from collections import defaultdict
 from typing import Any
 
-from so101_bringup.threads import one_thread_each
+from so101_core.threads import one_thread_each
 
 os.environ.update(one_thread_each())
 
 import numpy as np
 from sensor_msgs.msg import JointState
 
-from so101_bringup.evaluation import over_ros
-from so101_bringup.evaluation.episode import Setup
-from so101_bringup.private_graph import private_graph
+from so101_bringup.graph import episode as over_ros
+from so101_bringup.graph.private import private_graph
+from so101_eval.episode import Setup
 from so101_interfaces.action import ServoToGrasp
 from so101_ros.convert import seconds
 

@@ -12,8 +12,8 @@ from collisions import Trial  # first, since it sets the libraries' thread count
 import numpy as np
 
 from so101_core.config import load_config
-from so101_hardware import softness
-from so101_sim import loads
+from so101_hardware.driver import softness
+from so101_sim.world import loads
 
 REACH, PUSH = 0.3, 2.0  # metres, newtons
 

@@ -7,18 +7,18 @@ import os
 from contextlib import closing, suppress
 from dataclasses import replace
 
-from so101_bringup.threads import one_thread_each
+from so101_core.threads import one_thread_each
 
 os.environ.update(one_thread_each())
 
 import numpy as np
 
-from so101_bringup.evaluation.lockstep import Lockstep
 from so101_core import ik
 from so101_core.config import load_config
-from so101_sim.profiles import PROFILES
-from so101_sim.scenario import draw_scenario
+from so101_eval.lockstep import Lockstep
 from so101_sim.twin import Twin
+from so101_sim.world.profiles import PROFILES
+from so101_sim.world.scenario import draw_scenario
 
 REACH, SECONDS = 0.30, 600
 

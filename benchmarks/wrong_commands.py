@@ -15,18 +15,13 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from so101_bringup.threads import one_thread_each
+from so101_core.threads import one_thread_each
 
 os.environ.update(one_thread_each())
 
 import numpy as np
 from scipy.ndimage import binary_closing, find_objects, label
 
-from so101_bringup.evaluation.alignments import fits_for
-from so101_bringup.evaluation.episode import Setup
-from so101_bringup.evaluation.lockstep import Lockstep
-from so101_bringup.live.jog import Jog
-from so101_bringup.live.orders import Turn
 from so101_core import ik
 from so101_core.collision import CollisionModel
 from so101_core.config import load_config
@@ -35,9 +30,14 @@ from so101_core.frames import Array
 from so101_core.joints import GRIPPER, PAN, ROLL
 from so101_core.limits import LimitLog
 from so101_core.trajectory import Trajectory
-from so101_sim.rig import EPISODES_PER_RIG
-from so101_sim.scene_mjcf import TIMESTEP
+from so101_eval.alignments import fits_for
+from so101_eval.episode import Setup
+from so101_eval.lockstep import Lockstep
 from so101_sim.twin import Twin
+from so101_sim.world.rig import EPISODES_PER_RIG
+from so101_sim.world.scene_mjcf import TIMESTEP
+from so101_web.commands import Turn
+from so101_web.jog import Jog
 
 CONFIG, SETUP = load_config(), Setup("homemade")
 FORMS = ("trajectory", "stream", "plain goals", "jog")

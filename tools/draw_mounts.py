@@ -9,10 +9,10 @@ import numpy as np
 from so101_core.config import load_config
 from so101_core.frames import UP, Array, apply, inverse, length, transform
 from so101_core.mounts import MOUNTS
-from so101_sim.easel import Easel
-from so101_sim.profiles import PROFILES
-from so101_sim.scenario import draw_scenario
+from so101_sim.rendering.offscreen import OffscreenRenderer
 from so101_sim.twin import Twin
+from so101_sim.world.profiles import PROFILES
+from so101_sim.world.scenario import draw_scenario
 
 # isort: split
 import mujoco  # after so101_sim has chosen its OpenGL
@@ -38,7 +38,7 @@ def view(twin: Twin, offset: Array) -> np.ndarray:
     camera.pos, camera.fovy = pose[:3, 3], FIELD_OF_VIEW
     mujoco.mju_mat2Quat(camera.quat, pose[:3, :3].ravel())
     mujoco.mj_forward(model, data)
-    with closing(Easel(model, data, with_depth=True)) as easel:
+    with closing(OffscreenRenderer(model, data, with_depth=True)) as easel:
         rgb, depth = easel.draw_whole("overhead", SIZE)
         assert depth is not None
         rgb[easel.metres(depth) > length(offset) + 0.12] = 255

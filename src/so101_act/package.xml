@@ -11,6 +11,7 @@
   <exec_depend>so101_interfaces</exec_depend>
   <exec_depend>so101_data</exec_depend>
   <exec_depend>so101_perception</exec_depend>
+  <exec_depend>so101_recorder</exec_depend>
   <exec_depend>so101_ros</exec_depend>
 
   <exec_depend>rclpy</exec_depend>
@@ -21,6 +22,7 @@
   <exec_depend>python3-opencv</exec_depend>
   <!-- What comes from PyPI is in setup.py, under install_requires. -->
 
+  <test_depend>sensor_msgs</test_depend>
   <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-pytest</test_depend>
 

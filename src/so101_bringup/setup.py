@@ -17,14 +17,14 @@ setup(
     name=NAME,
     version="0.1.0",
     packages=find_packages(include=[NAME, f"{NAME}.*"]),
-    package_data={NAME: ["py.typed"], f"{NAME}.live": ["page/*"]},
+    package_data={NAME: ["py.typed"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),
         *SHARED,
     ],
-    install_requires=["av>=12", "rich>=13.7", "typer>=0.16", "websockets>=15"],
-    extras_require={"test": ["hypothesis", "playwright", "pytest"]},
+    install_requires=["av>=12", "rich>=13.7", "typer>=0.16"],
+    extras_require={"test": ["hypothesis", "pytest"]},
     entry_points={
         "console_scripts": [
             "so101 = so101_bringup.cli:main",

@@ -2,21 +2,17 @@
 <package format="3">
   <name>so101_data</name>
   <version>0.1.0</version>
-  <description>Records, replays and checks LeRobot datasets; teleoperation.</description>
+  <description>Writes, reads and checks LeRobot datasets.</description>
   <maintainer email="maintainers@users.noreply.so101.example">so101 maintainers</maintainer>
   <license>Apache-2.0</license>
 
   <exec_depend>so101_core</exec_depend>
   <exec_depend>so101_hardware</exec_depend>
-  <exec_depend>so101_interfaces</exec_depend>
-  <exec_depend>so101_perception</exec_depend>
-  <exec_depend>so101_pick_place</exec_depend>
-  <exec_depend>so101_ros</exec_depend>
 
+  <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
   <exec_depend>python3-pil</exec_depend>
-  <exec_depend>python3-scipy</exec_depend>
   <!-- What comes from PyPI is in setup.py, under install_requires. -->
 
   <test_depend>python3-hypothesis</test_depend>

@@ -13,5 +13,4 @@ setup(
     ],
     install_requires=["av>=12", "pyarrow>=15,<26"],
     extras_require={"test": ["hypothesis", "pytest"]},
-    entry_points={"console_scripts": ["recorder = so101_data.recorder_node:main"]},
 )

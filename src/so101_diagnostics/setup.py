@@ -14,7 +14,7 @@ setup(
     extras_require={"test": ["hypothesis", "pytest"]},
     entry_points={
         "console_scripts": [
-            "diagnostics = so101_diagnostics.diagnostics_node:main",
+            "diagnostics = so101_diagnostics.ros.diagnostics_node:main",
         ],
     },
 )

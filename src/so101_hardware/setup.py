@@ -15,8 +15,8 @@ setup(
     extras_require={"test": ["hypothesis", "pytest"]},
     entry_points={
         "console_scripts": [
-            "servo_driver = so101_hardware.driver_node:main",
-            "controller_starter = so101_hardware.starter_node:main",
+            "servo_driver = so101_hardware.ros.driver_node:main",
+            "controller_starter = so101_hardware.ros.starter_node:main",
         ],
     },
 )

@@ -14,7 +14,7 @@ setup(
     extras_require={"test": ["pytest"]},
     entry_points={
         "console_scripts": [
-            "moveit = so101_moveit.moveit_node:main",
+            "moveit = so101_moveit.ros.moveit_node:main",
         ],
     },
 )

@@ -14,7 +14,7 @@ setup(
     extras_require={"test": ["hypothesis", "pytest"]},
     entry_points={
         "console_scripts": [
-            "pbvs = so101_pbvs.pbvs_node:main",
+            "pbvs = so101_pbvs.ros.pbvs_node:main",
         ],
     },
 )

@@ -15,10 +15,10 @@ setup(
     extras_require={"test": ["hypothesis", "pytest"]},
     entry_points={
         "console_scripts": [
-            "camera = so101_perception.camera_node:main",
-            "tag_detector = so101_perception.detector_node:main",
-            "rectifier = so101_perception.rectifier_node:main",
-            "scene = so101_perception.scene_node:main",
+            "camera = so101_perception.ros.camera_node:main",
+            "tag_detector = so101_perception.ros.detector_node:main",
+            "rectifier = so101_perception.ros.rectifier_node:main",
+            "scene = so101_perception.ros.scene_node:main",
         ],
     },
 )

@@ -14,7 +14,7 @@ setup(
     extras_require={"test": ["hypothesis", "pytest"]},
     entry_points={
         "console_scripts": [
-            "pick_place = so101_pick_place.pick_place_node:main",
+            "pick_place = so101_pick_place.ros.pick_place_node:main",
         ],
     },
 )

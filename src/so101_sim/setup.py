@@ -15,7 +15,7 @@ setup(
     extras_require={"test": ["hypothesis", "pytest"]},
     entry_points={
         "console_scripts": [
-            "twin = so101_sim.twin_node:main",
+            "twin = so101_sim.ros.twin_node:main",
         ],
     },
 )

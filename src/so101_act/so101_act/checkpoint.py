@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
-from so101_act import card as cards
+from so101_act import metadata as cards
 from so101_act import scaling, shipped
 from so101_act.architecture import Architecture
-from so101_act.card import Card
+from so101_act.metadata import PolicyMetadata
 from so101_act.scaling import Scale
 from so101_act.tensors import Tensors, read_tensors, write_tensors
 from so101_core.errors import BadInputError
@@ -33,10 +33,10 @@ class Checkpoint:
     weights: Tensors
     scales: dict[str, Scale]
     """By feature. A picture's is for values from 0 to 1; the action's may differ by frame."""
-    card: Card
+    card: PolicyMetadata
 
 
-class _Feature(BaseModel):
+class _ConfigFeature(BaseModel):
     type: Annotated[
         Literal["VISUAL", "STATE", "ACTION", "ENV"],
         BeforeValidator(lambda name: str(name).strip().upper()),
@@ -45,8 +45,8 @@ class _Feature(BaseModel):
 
 
 class _Features(BaseModel):
-    input_features: dict[str, _Feature]
-    output_features: dict[str, _Feature]
+    input_features: dict[str, _ConfigFeature]
+    output_features: dict[str, _ConfigFeature]
     normalization_mapping: dict[str, str] = dict.fromkeys(("visual", "state", "action"), "MEAN_STD")
 
 
@@ -163,16 +163,16 @@ def _read_config(path: Path) -> tuple[Architecture, dict[str, str]]:
     }
 
 
-def _guessed_card(statistics: Tensors) -> Card:
+def _guessed_card(statistics: Tensors) -> PolicyMetadata:
     """Without extremes, the range is taken as three deviations either way."""
     low, high, mean, std = (statistics.get(f"{STATE}.{n}") for n in ("min", "max", "mean", "std"))
     exact = low is not None and high is not None
     if not exact and mean is not None and std is not None:
         low, high = mean - 3 * std, mean + 3 * std
     if low is None or high is None or not np.isfinite(np.append(low, high)).all():
-        return Card()
+        return PolicyMetadata()
     beyond_percent = exact and np.abs(np.append(low, high)).max() > 100.5
-    return Card(
+    return PolicyMetadata(
         units="degrees" if beyond_percent else None,
         low=low.ravel().tolist(),
         high=high.ravel().tolist(),

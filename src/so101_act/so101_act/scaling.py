@@ -29,13 +29,13 @@ class Scale(NamedTuple):
     span: Floats
 
 
-class _Step(BaseModel):
+class _ProcessorStep(BaseModel):
     registry_name: str = "one of its own"
     state_file: str | None = None
 
 
 class _Pipeline(BaseModel):
-    steps: list[_Step]
+    steps: list[_ProcessorStep]
 
 
 def read_statistics(folder: Path, weights: Tensors, keys: list[str]) -> Tensors:

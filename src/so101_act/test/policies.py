@@ -7,13 +7,13 @@ pytest.importorskip("torch", reason="needs the extra `train`")
 
 import torch
 
+from harness import synthetic
 from so101_act.architecture import Architecture
-from so101_act.card import Card
 from so101_act.checkpoint import Checkpoint
+from so101_act.metadata import PolicyMetadata
 from so101_act.policy import Observation
 from so101_act.scaling import Scale
 from so101_act.training.network import Act
-from so101_data import synthetic
 from so101_data.layout import ACTION, IMAGES, STATE
 from so101_data.spec import Spec
 from so101_data.writer import DatasetWriter
@@ -42,7 +42,7 @@ def untrained(shape, seed=0):
 
     scales = {camera: scale(0.5, 3, 1, 1) for camera in shape.cameras}
     scales |= {STATE: scale(30, 6), ACTION: scale(30, *[shape.chunk_size] * shape.compact, 6)}
-    return network, Checkpoint(shape, weights, scales, Card())
+    return network, Checkpoint(shape, weights, scales, PolicyMetadata())
 
 
 def observation(shape, seed=0):

@@ -8,13 +8,13 @@ import pytest
 from policies import OVERHEAD, WRIST, small, untrained
 from safetensors.numpy import load_file, save_file
 
-from so101_act.card import Card
 from so101_act.checkpoint import find_checkpoint, load_checkpoint, save_checkpoint
+from so101_act.metadata import PolicyMetadata
 from so101_act.scaling import scale_from
 from so101_core.errors import BadInputError
 from so101_data.layout import ACTION, STATE
 
-CARD = Card(units="percent", fps=15, calibration="abc", low=[0] * 6, high=[9] * 6, step=7)
+CARD = PolicyMetadata(units="percent", fps=15, calibration="abc", low=[0] * 6, high=[9] * 6, step=7)
 LEFT = "observation.images.wrist_left"
 
 

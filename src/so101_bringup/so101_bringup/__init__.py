@@ -1,1 +1,1 @@
-"""The ROS graph, the command line and the evaluation."""
+"""The node list, the launch files, the supervisor and the command line."""

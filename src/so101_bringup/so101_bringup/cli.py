@@ -31,8 +31,8 @@ from so101_bringup.commands import (
 )
 from so101_bringup.commands import run as run_verb
 from so101_bringup.commands.output import note
-from so101_bringup.threads import one_thread_each
 from so101_core.errors import BadInputError, CancelledError, So101Error
+from so101_core.threads import one_thread_each
 
 _ROS_MODULES = ("rclpy", "so101_interfaces", "control_msgs", "apriltag_msgs", "tf2_msgs")
 

@@ -12,8 +12,8 @@ from launch.actions import DeclareLaunchArgument, ExecuteProcess, LogInfo, Opaqu
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
-from so101_bringup.graph import SHUTDOWN_TIME, START_TIME, node_environment, nodes
-from so101_bringup.graph_options import (
+from so101_bringup.graph.nodes import SHUTDOWN_TIME, START_TIME, node_environment, nodes
+from so101_bringup.graph.options import (
     CHOICES,
     OWN_TOPICS,
     GraphOptions,
@@ -22,11 +22,11 @@ from so101_bringup.graph_options import (
     TwinOptions,
     check_namespace,
 )
-from so101_bringup.graph_start import sole_graph
-from so101_bringup.parts import description
+from so101_bringup.graph.parts import description
+from so101_bringup.graph.start import sole_graph
 from so101_core.errors import BadInputError
 from so101_ros.dds import NETWORK, NETWORK_HELP, network_is_open
-from so101_sim.profiles import PROFILES
+from so101_sim.world.profiles import PROFILES
 
 _FLAG = ("true", "false", "True", "False")
 _RECORD_VALUES = ("task", "cameras", "size", "fps", "rest_every", "patience")

@@ -12,10 +12,10 @@ from launch import LaunchDescription
 from launch.actions import IncludeLaunchDescription
 from launch_testing.actions import ReadyToTest
 
-from so101_act.request import Request
-from so101_bringup.client_node import connected
-from so101_bringup.graph import START_TIME
-from so101_bringup.private_graph import private_domain
+from so101.ros.client import connected
+from so101_act.rollout.request import RolloutRequest
+from so101_bringup.graph.nodes import START_TIME
+from so101_bringup.graph.private import private_domain
 from so101_core.resources import resource
 
 LASTING = ExitStack()
@@ -39,7 +39,9 @@ class Running(unittest.TestCase):
         with connected(sim_time=True) as client:
             client.wait_until_ready(START_TIME)
             assert client.get_node_names().count("act") == 1
-            assert "followed" in client.run_policy(Request(seconds=1.5, gentle=True), {}, print)
+            assert "followed" in client.run_policy(
+                RolloutRequest(seconds=1.5, gentle=True), {}, print
+            )
 
 
 @launch_testing.post_shutdown_test()

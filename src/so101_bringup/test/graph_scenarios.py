@@ -9,10 +9,10 @@ from rclpy.parameter import Parameter
 from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory
 
-from so101_bringup.evaluation.over_ros import verdict
+from so101_bringup.graph.episode import verdict
 from so101_core.errors import BusyError, CancelledError, Code
 from so101_core.joints import JOINTS
-from so101_hardware.topics import DRIVER_STATES
+from so101_hardware.ros.topics import DRIVER_STATES
 from so101_interfaces.action import PickPlace
 from so101_interfaces.msg import ServoStates
 from so101_ros.arm import ARM_STREAM, FOLLOW_ACTION, GRIPPER_ACTION

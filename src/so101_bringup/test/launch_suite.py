@@ -19,9 +19,9 @@ sys.path.insert(0, str(Path(__file__).parent))
 
 import graph_scenarios as scenarios
 
-from so101_bringup.client_node import connected
-from so101_bringup.graph import START_TIME
-from so101_bringup.private_graph import private_domain
+from so101.ros.client import connected
+from so101_bringup.graph.nodes import START_TIME
+from so101_bringup.graph.private import private_domain
 from so101_core.config import load_config
 from so101_core.resources import resource
 

@@ -3,8 +3,8 @@ import typer
 from scipy.stats import binomtest
 
 from so101_bringup.cli import build
-from so101_bringup.evaluation.summary import interval
-from so101_sim.fault_names import FAULT_KINDS
+from so101_eval.summary import interval
+from so101_sim.faults.fault_names import FAULT_KINDS
 
 
 def verbs(command=None, path=()):

@@ -14,16 +14,16 @@ from control_msgs.action import FollowJointTrajectory, ParallelGripperCommand
 from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
-from so101_bringup.graph_options import Parts, TwinOptions
-from so101_bringup.installed import prefix_of
-from so101_bringup.private_graph import private_graph
+from so101_bringup.graph.installed import prefix_of
+from so101_bringup.graph.options import Parts, TwinOptions
+from so101_bringup.graph.private import private_graph
 from so101_core.errors import CancelledError, Code, CollisionError
 from so101_core.job import JobClock
 from so101_core.joints import ARM_JOINTS, JOINTS
 from so101_core.trajectory import Trajectory
 from so101_interfaces.action import PickPlace
 from so101_interfaces.msg import Outcome, Setback
-from so101_pick_place.setbacks import RECOVERIES
+from so101_pick_place.recovery.setbacks import RECOVERIES
 from so101_ros.arm import ArmClient
 from so101_ros.convert import seconds
 

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from so101_act.card import Card
 from so101_act.checkpoint import save_checkpoint
-from so101_bringup.installed import prefix_of
+from so101_act.metadata import PolicyMetadata
+from so101_bringup.graph.installed import prefix_of
 
 pytestmark = pytest.mark.ros
 RUNNER = "import sys; from launch_testing.launch_test import main; sys.exit(main())"
@@ -39,7 +39,7 @@ def test_the_act_launch_suite_passes(tmp_path):
     import policies
 
     shape = policies.small(vision_backbone="compact", cameras={policies.WRIST: (32, 24)})
-    checkpoint = replace(policies.untrained(shape)[1], card=Card(units="degrees", fps=10))
+    checkpoint = replace(policies.untrained(shape)[1], card=PolicyMetadata(units="degrees", fps=10))
     save_checkpoint(checkpoint, tmp_path / "policy")
     assert passes("act_launch_suite.py", f"checkpoint:={tmp_path / 'policy'}", tmp_path) == 2
 
@@ -63,7 +63,7 @@ def test_a_part_that_is_not_there_is_named_before_anything_starts(
     cli, monkeypatch, option, package
 ):
     pytest.importorskip("so101_interfaces", reason="needs ROS 2 and the built interfaces")
-    monkeypatch.setattr("so101_bringup.installed.prefix_of", lambda _package: None)
+    monkeypatch.setattr("so101_bringup.graph.installed.prefix_of", lambda _package: None)
     monkeypatch.setenv("ROS_DISTRO", "jazzy")
     run = cli("up", "--sim", option)
     assert (run.status, package in run.err) == (2, True)

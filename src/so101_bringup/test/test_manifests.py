@@ -9,8 +9,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from so101_bringup.graph import nodes
-from so101_bringup.graph_options import CHOICES, GraphOptions, Parts, TwinOptions
+from so101_bringup.graph.nodes import nodes
+from so101_bringup.graph.options import CHOICES, GraphOptions, Parts, TwinOptions
 
 ROOT = Path(__file__).resolve().parents[3]
 PACKAGES = {path.parent.name: path.parent for path in sorted(ROOT.glob("src/*/package.xml"))}

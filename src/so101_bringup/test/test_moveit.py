@@ -18,11 +18,10 @@ from moveit_msgs.srv import GetPlanningScene
 from sensor_msgs.msg import JointState
 from shape_msgs.msg import SolidPrimitive
 
-from so101_bringup.client_node import connected
-from so101_bringup.evaluation.lockstep import Lockstep
-from so101_bringup.evaluation.over_ros import verdict
-from so101_bringup.graph_options import OWN_TOPICS, Parts, TwinOptions
-from so101_bringup.private_graph import private_domain, private_graph
+from so101.ros.client import connected
+from so101_bringup.graph.episode import verdict
+from so101_bringup.graph.options import OWN_TOPICS, Parts, TwinOptions
+from so101_bringup.graph.private import private_domain, private_graph
 from so101_core import ik
 from so101_core.errors import BadInputError, BlockedError, Code
 from so101_core.frames import BASE_FRAME, inverse, transform
@@ -30,20 +29,21 @@ from so101_core.job import JobClock, wait_for
 from so101_core.kinematics import load_model
 from so101_core.paths import PathPlanner
 from so101_core.ports import FreeMove
+from so101_eval.lockstep import Lockstep
 from so101_interfaces.srv import PlanFreeMove
-from so101_pick_place.moveit_planner import PLAN_SERVICE, MoveItPlanner
+from so101_pick_place.ros.moveit_planner import PLAN_SERVICE, MoveItPlanner
 from so101_ros.calls import call_service
 from so101_ros.convert import pose_msg
-from so101_sim.profiles import PROFILES
-from so101_sim.scenario import draw_scenario
 from so101_sim.twin import Twin
+from so101_sim.world.profiles import PROFILES
+from so101_sim.world.scenario import draw_scenario
 
 pytestmark = pytest.mark.ros
 
 MODEL = load_model()
 SEED = 16  # its cube and plate lie on opposite sides
 IN_JAWS = transform((-0.015, 0, 0))
-NODE = [sys.executable, "-m", "so101_moveit.moveit_node", "--ros-args", "-r", "__ns:=/left"]
+NODE = [sys.executable, "-m", "so101_moveit.ros.moveit_node", "--ros-args", "-r", "__ns:=/left"]
 NODE += [word for old, new in OWN_TOPICS.items() for word in ("-r", f"{old}:={new}")]
 
 

@@ -15,8 +15,8 @@ import pytest
 import yaml
 from test_processes import started
 
-from so101_bringup.graph import node_environment
-from so101_bringup.graph_start import sole_graph
+from so101_bringup.graph.nodes import node_environment
+from so101_bringup.graph.start import sole_graph
 from so101_core.errors import BusyError
 from so101_core.folders import runtime_folder
 from so101_core.resources import resource
@@ -41,7 +41,7 @@ def as_in_a_sourced_shell(patch):
 def race(tmp_path_factory):
     """Two `up`s at once, and a third 2 s later. Yields those that run, and those that ended."""
     pytest.importorskip("so101_interfaces", reason="needs ROS 2 and the built interfaces")
-    from so101_bringup.private_graph import private_domain
+    from so101_bringup.graph.private import private_domain
 
     with private_domain() as domain, pytest.MonkeyPatch.context() as patch, ExitStack() as stack:
         as_in_a_sourced_shell(patch)
@@ -89,7 +89,14 @@ def test_of_ups_started_together_or_2_s_apart_one_runs(race, cli):
 
 
 def test_a_driver_started_by_hand_does_not_join_a_graph(race):
-    command = [sys.executable, "-m", "so101_hardware.driver_node", "--ros-args", "-p", "port:=none"]
+    command = [
+        sys.executable,
+        "-m",
+        "so101_hardware.ros.driver_node",
+        "--ros-args",
+        "-p",
+        "port:=none",
+    ]
     second = subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
     assert (second.returncode, "graph runs here already" in second.stderr) == (1, True)
 
@@ -145,7 +152,7 @@ def test_a_lock_covers_one_namespace_in_one_domain(ros_domain):
 
 
 def test_a_demo_keeps_out_of_the_domain_of_the_users_graph(ros_domain):
-    from so101_bringup.private_graph import private_domain
+    from so101_bringup.graph.private import private_domain
 
     with private_domain() as users:
         lock = lock_graph("driver", "", users)
@@ -212,7 +219,7 @@ def test_launch_files_stay_local_and_take_the_lock(ros_domain, monkeypatch, name
         ]
 
     as_in_a_sourced_shell(monkeypatch)
-    monkeypatch.setattr("so101_bringup.graph_start._require_no_distant_driver", lambda *_: None)
+    monkeypatch.setattr("so101_bringup.graph.start._require_no_distant_driver", lambda *_: None)
     with ExitStack() as stack:
         monkeypatch.setattr("so101_bringup.launching.atexit.register", stack.callback)
         local = dds_environment(network=False).items()
@@ -227,7 +234,7 @@ def test_launch_files_stay_local_and_take_the_lock(ros_domain, monkeypatch, name
 OURS = """
 import os, subprocess, sys
 from std_msgs.msg import String
-from so101_bringup.client_node import connected
+from so101.ros.client import connected
 
 plain = dict(os.environ)
 with connected() as node:

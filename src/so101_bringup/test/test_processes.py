@@ -82,7 +82,7 @@ def disturb_a_pick(folder, domain, disturb, when="hover"):
     """
     from sensor_msgs.msg import JointState
 
-    from so101_bringup.client_node import connected
+    from so101.ros.client import connected
 
     with (
         started(folder, "up", "--sim", "--no-act") as up,
@@ -192,8 +192,8 @@ def test_an_interrupted_evaluation_ends_its_workers_and_resumes(tmp_path, how, e
 
 @pytest.mark.slow
 def test_two_arms_in_two_namespaces_pick_at_once(tmp_path, ros_domain):
-    from so101_bringup.client_node import connected
-    from so101_bringup.evaluation.over_ros import verdict
+    from so101.ros.client import connected
+    from so101_bringup.graph.episode import verdict
 
     seeds, spans = {"left": 1, "right/arm": 12}, {}
 
@@ -228,8 +228,8 @@ def test_a_graph_on_a_serial_port_with_video_files_for_cameras(
     tmp_path, ros_domain, cli, config, monkeypatch
 ):
     """The real arm's node list, and the verbs that are its clients."""
-    from so101_bringup.client_node import connected
-    from so101_perception.lenses import nominal_lens
+    from so101.ros.client import connected
+    from so101_perception.intrinsics.lenses import nominal_lens
 
     monkeypatch.setattr("so101_bringup.commands.arm.SHORT_LOOK", 60)  # however busy the cores are
     settings = {}
@@ -278,8 +278,8 @@ def test_a_graph_that_cannot_park_ends_as_a_failure(tmp_path, ros_domain):
 
 
 def test_a_twin_is_not_given_a_port_that_exists(tmp_path):
-    from so101_bringup.graph import nodes
-    from so101_bringup.graph_options import GraphOptions, TwinOptions
+    from so101_bringup.graph.nodes import nodes
+    from so101_bringup.graph.options import GraphOptions, TwinOptions
 
     with pytest.raises(So101Error, match="/dev/null exists"):
         nodes(GraphOptions(Path("/dev/null"), TwinOptions()))

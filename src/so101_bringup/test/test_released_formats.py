@@ -16,11 +16,11 @@ from so101_act.checkpoint import chosen_folder, load_checkpoint
 from so101_act.policy import Observation
 from so101_act.runtime.onnx_policy import OnnxPolicy
 from so101_act.training.run_folder import RunFolder
-from so101_bringup.evaluation import summary
-from so101_bringup.evaluation.page import page
 from so101_core.alignment import load_alignment
 from so101_core.config import load_config
 from so101_data.reader import Dataset
+from so101_eval import summary
+from so101_eval.page import page
 from so101_hardware.calibration_file import load_record, record_json
 from so101_hardware.dynamics_file import load_dynamics
 

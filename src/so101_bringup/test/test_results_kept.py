@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 import pytest
 
+from harness.synthetic import demonstration, record
 from so101_core.errors import BadInputError, BusyError
 from so101_core.results import Results
 from so101_data.spec import Spec
-from so101_data.synthetic import demonstration, record
 from so101_data.writer import DatasetWriter
 
 SPEC = Spec("abc", fps=10)

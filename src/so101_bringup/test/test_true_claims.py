@@ -5,16 +5,16 @@ import errno
 import pytest
 from test_sampling import ARM, cycle
 
+from harness.synthetic import TASK, demonstration, record
 from so101_core.config import load_config
 from so101_core.errors import So101Error
-from so101_data.sampler import Sampler
 from so101_data.spec import Spec
-from so101_data.synthetic import TASK, demonstration, record
 from so101_data.writer import DatasetWriter
-from so101_diagnostics.doctor import no_finding
-from so101_perception.intrinsics_file import write_intrinsics
-from so101_perception.lenses import configured_lens, nominal_lens
-from so101_sim.wire import MemoryLink
+from so101_diagnostics.doctor.diagnosis import no_finding
+from so101_perception.intrinsics.intrinsics_file import write_intrinsics
+from so101_perception.intrinsics.lenses import configured_lens, nominal_lens
+from so101_recorder.sampler import Sampler
+from so101_sim.servos.wire import MemoryLink
 
 
 @pytest.fixture
@@ -35,8 +35,8 @@ def plain_adapter(monkeypatch):
 
 
 def test_the_doctor_does_not_call_an_arm_healthy_before_an_unchecked_gripper(cli, monkeypatch):
-    monkeypatch.setattr("so101_diagnostics.gripper_checks._jaw_in_view", lambda *_: None)
-    monkeypatch.setattr("so101_sim.stand_in.StandIn.says", lambda *_: None)
+    monkeypatch.setattr("so101_diagnostics.doctor.gripper_checks._jaw_in_view", lambda *_: None)
+    monkeypatch.setattr("so101_sim.people.operator.StandIn.says", lambda *_: None)
     run = cli("doctor", "--sim", "--json")
     assert "Whether open and shut are swapped" in run.json["unchecked"][-1]
     assert "healthy" not in run.out + run.err
@@ -53,7 +53,7 @@ def test_the_doctor_names_the_baud_rates_that_the_adapter_refused(cli, plain_ada
 
 
 def test_setup_motors_names_them_too(cli, plain_adapter, monkeypatch):
-    monkeypatch.setattr("so101_hardware.bus.ServoBus.anyone_there", lambda _bus: False)
+    monkeypatch.setattr("so101_hardware.bus.servo_bus.ServoBus.anyone_there", lambda _bus: False)
     assert "refuses 76800, 128000 baud" in cli("setup-motors", "--sim", "--joint", "gripper").out
 
 

@@ -20,10 +20,10 @@ from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import Marker, MarkerArray
 
-from so101_bringup.evaluation.over_ros import verdict
-from so101_bringup.graph_options import TwinOptions
-from so101_bringup.installed import prefix_of
-from so101_bringup.private_graph import private_graph
+from so101_bringup.graph.episode import verdict
+from so101_bringup.graph.installed import prefix_of
+from so101_bringup.graph.options import TwinOptions
+from so101_bringup.graph.private import private_graph
 from so101_core.frames import OVERHEAD_CAMERA_FRAME
 from so101_core.job import wait_for
 from so101_core.kinematics import load_model

@@ -5,7 +5,7 @@ from collections import deque
 import numpy as np
 
 from so101_core.frames import Array
-from so101_core.ports import Shot
+from so101_core.ports import LazyFrame
 
 
 class JointHistory:
@@ -34,16 +34,16 @@ class JointHistory:
         return later
 
 
-class ShotHistory:
+class FrameHistory:
     """The Viewfinder port. One thread may add while others read."""
 
     def __init__(self, capacity: int = 16) -> None:
-        self._shots: deque[tuple[float, Shot]] = deque(maxlen=capacity)
+        self._shots: deque[tuple[float, LazyFrame]] = deque(maxlen=capacity)
 
-    def add(self, arrival: float, shot: Shot) -> None:
+    def add(self, arrival: float, shot: LazyFrame) -> None:
         self._shots.append((arrival, shot))
 
-    def shot_by(self, time: float) -> Shot | None:
+    def shot_by(self, time: float) -> LazyFrame | None:
         """Before the span that is held, its first."""
         shots = self._shots.copy()
         arrived = (shot for arrival, shot in reversed(shots) if arrival <= time)

@@ -27,7 +27,7 @@ from so101_core.frames import (
 )
 from so101_core.joints import ELBOW, FLEX, JOINTS, LIFT, PAN, ROLL
 from so101_core.mounts import DEFAULT_MOUNT, MOUNTS
-from so101_core.urdf import Description, load_description
+from so101_core.urdf import RobotDescription, load_description
 
 GRAVITY = 9.81
 ROLL_SEAM = math.pi - 0.07
@@ -36,7 +36,7 @@ and a servo that overshoots that runs on at full power."""
 
 
 class ArmModel:
-    def __init__(self, description: Description) -> None:
+    def __init__(self, description: RobotDescription) -> None:
         self.description = description
         self._pan_offset = 0.0
         joints = [description.joints[name] for name in JOINTS]

@@ -115,7 +115,7 @@ class Camera(Protocol):
 
 
 @dataclass(frozen=True)
-class Shot:
+class LazyFrame:
     """A frame that costs nothing more until someone wants its pixels."""
 
     stamp: float
@@ -126,8 +126,8 @@ class Shot:
 
 
 @runtime_checkable
-class Viewfinder(Protocol):
-    def shot_by(self, time: float) -> Shot | None:
+class FrameBuffer(Protocol):
+    def shot_by(self, time: float) -> LazyFrame | None:
         """The newest frame that had arrived by this recent moment. It never waits."""
 
 
@@ -148,12 +148,12 @@ class TagFrame:
     """The rectified camera matrix."""
 
 
-class TagCamera(Protocol):
+class TagSource(Protocol):
     def next_tags(self, after: float) -> TagFrame:
         """Like Camera.next_frame, for the tags in the picture."""
 
 
-class Eye(Camera, TagCamera, Protocol):
+class TagCamera(Camera, TagSource, Protocol):
     """A camera that gives both its pictures and their tags."""
 
 
@@ -167,13 +167,13 @@ class Scene:
     plate: Array | None = None
 
 
-class Overview(Protocol):
+class SceneSource(Protocol):
     def next_scene(self, after: float) -> Scene:
         """Like Camera.next_frame, for what lies on the table."""
 
 
 @dataclass(frozen=True)
-class Arrival:
+class DescentResult:
     """What the descent learned."""
 
     cube: Array
@@ -183,7 +183,7 @@ class Arrival:
 
 
 class Servoer(Protocol):
-    def servo_to_grasp(self, cube: Array, grasp: Array) -> Arrival:
+    def servo_to_grasp(self, cube: Array, grasp: Array) -> DescentResult:
         """Reach the tool pose that is to the real cube as `grasp` is to the expected `cube`."""
 
 

@@ -20,7 +20,7 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Link:
+class UrdfLink:
     name: str
     mass: float
     centre_of_mass: Array
@@ -40,8 +40,8 @@ class Joint:
 
 
 @dataclass(frozen=True)
-class Description:
-    links: dict[str, Link]
+class RobotDescription:
+    links: dict[str, UrdfLink]
     joints: dict[str, Joint]
     """Parents come before their children."""
 
@@ -55,12 +55,12 @@ def urdf_text(model: str, mount: str = DEFAULT_MOUNT, camera: Sequence[float] = 
 
 def load_description(
     model: str = "so101", mount: str = DEFAULT_MOUNT, camera: Sequence[float] = ()
-) -> Description:
+) -> RobotDescription:
     robot = ET.fromstring(urdf_text(model, mount, camera))
     colours = {m.attrib["name"]: _numbers(m, "color", "rgba") for m in robot.findall("material")}
     links = [_link(element, colours) for element in robot.findall("link")]
     joints = [_joint(element) for element in robot.findall("joint")]
-    return Description({k.name: k for k in links}, {j.name: j for j in joints})
+    return RobotDescription({k.name: k for k in links}, {j.name: j for j in joints})
 
 
 def _text(element: ET.Element, path: str, attribute: str, default: str = "0") -> str:
@@ -76,7 +76,7 @@ def _origin(element: ET.Element) -> Array:
     return from_rpy(_numbers(element, "origin", "xyz"), _numbers(element, "origin", "rpy"))
 
 
-def _link(element: ET.Element, colours: dict[str, Array]) -> Link:
+def _link(element: ET.Element, colours: dict[str, Array]) -> UrdfLink:
     material = {v.attrib["name"]: _text(v, "material", "name") for v in element.findall("visual")}
     boxes = tuple(
         Box(
@@ -87,7 +87,7 @@ def _link(element: ET.Element, colours: dict[str, Array]) -> Link:
         )
         for shape in element.findall("collision")
     )
-    return Link(
+    return UrdfLink(
         element.attrib["name"],
         float(_text(element, "inertial/mass", "value")),
         _numbers(element, "inertial/origin", "xyz"),

@@ -5,7 +5,7 @@ from pathlib import Path
 from so101_core.errors import BadInputError
 from so101_data import layout, notes, tables
 from so101_data.folder import Folder
-from so101_data.journal import DRAFT, Journal
+from so101_data.journal import DRAFT, FileJournal
 from so101_data.metadata import Info
 from so101_data.reader import Dataset
 from so101_data.spec import Spec
@@ -17,7 +17,7 @@ def is_unused(root: Path) -> bool:
 
 def earlier_work(root: Path, spec: Spec) -> Dataset | None:
     """The dataset to go on with; None if its first files have yet to move into place."""
-    folder, pending = Folder(root), Journal(root).pending()
+    folder, pending = Folder(root), FileJournal(root).pending()
     if layout.SPEC not in pending and not folder.has(layout.SPEC):
         raise BadInputError(
             f"{root} holds files that so101 did not record. Name a new or empty folder."

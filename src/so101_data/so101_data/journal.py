@@ -15,7 +15,7 @@ from so101_data.folder import Folder
 DRAFT, DECIDED = ".so101-draft", ".so101-decided"
 
 
-class Journal:
+class FileJournal:
     """Files are named by their paths within `root`."""
 
     def __init__(self, root: Path) -> None:

@@ -85,7 +85,7 @@ class _Span(BaseModel):
     dataset_to_index: _Count
 
 
-class _Place(BaseModel):
+class _EpisodeLocation(BaseModel):
     chunk_index: _Count
     file_index: _Count
 
@@ -135,9 +135,15 @@ def read_episodes(folder: Folder, info: Info) -> list[Episode]:
     names = folder.names("meta/episodes/*/*.parquet")
     if info.total_episodes and not names:
         raise DamagedError("meta/episodes", "has no table of the episodes")
-    wanted = [*_Row.model_fields, *_Span.model_fields, *(f"data/{f}" for f in _Place.model_fields)]
+    wanted = [
+        *_Row.model_fields,
+        *_Span.model_fields,
+        *(f"data/{f}" for f in _EpisodeLocation.model_fields),
+    ]
     for key in info.videos:
-        wanted += [f"videos/{key}/{f}" for f in (*_Place.model_fields, *_Times.model_fields)]
+        wanted += [
+            f"videos/{key}/{f}" for f in (*_EpisodeLocation.model_fields, *_Times.model_fields)
+        ]
     episodes: list[Episode] = []
     for name in names:
         rows = _rows(folder, name, wanted, MOST_EPISODES - len(episodes))
@@ -174,10 +180,10 @@ def _episode(info: Info, content: dict[str, Any], name: str) -> Episode:
 
     row, span, clips = _parse(_Row, content, name), part(_Span, ""), {}
     for key in info.videos:
-        place, times = part(_Place, f"videos/{key}/"), part(_Times, f"videos/{key}/")
+        place, times = part(_EpisodeLocation, f"videos/{key}/"), part(_Times, f"videos/{key}/")
         video = fill(info.video_path or "", video_key=key, **place.model_dump())
         clips[key] = Clip(video, times.from_timestamp, times.to_timestamp)
-    file = fill(info.data_path, **part(_Place, "data/").model_dump())
+    file = fill(info.data_path, **part(_EpisodeLocation, "data/").model_dump())
     claimed = span.dataset_from_index, span.dataset_to_index
     return Episode(row.episode_index, row.length, row.tasks, file, clips, claimed)
 

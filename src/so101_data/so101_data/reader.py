@@ -16,7 +16,7 @@ from so101_core.errors import BadInputError
 from so101_core.ports import Image
 from so101_data import layout, notes, video
 from so101_data.folder import DamagedError, Folder, read_groups
-from so101_data.journal import Journal
+from so101_data.journal import FileJournal
 from so101_data.metadata import Episode, read_episodes, read_info, read_tasks
 
 Columns = dict[str, NDArray[Any]]
@@ -46,7 +46,7 @@ class Dataset:
     def is_mid_commit(self) -> bool:
         """Whether our writer is, or was killed while, adding episodes that `info` lacks."""
         return self.spec is not None and (
-            bool(Journal(self.folder.root).pending()) or read_info(self.folder) != self.info
+            bool(FileJournal(self.folder.root).pending()) or read_info(self.folder) != self.info
         )
 
     def table(self, episode: Episode) -> Columns:

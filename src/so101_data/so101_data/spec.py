@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 
 from so101_core.errors import BadInputError
 from so101_core.frames import Array
-from so101_core.ports import Image, Shot
+from so101_core.ports import Image, LazyFrame
 from so101_data.units import Units
 
 _FASTEST, _SMALLEST, _LARGEST = 240, 16, 4096
@@ -78,6 +78,6 @@ class Sample:
     state: Array
     action: Array
     """The goals as written to the servos."""
-    pictures: Mapping[str, Picture | Shot] = field(default_factory=dict)
+    pictures: Mapping[str, Picture | LazyFrame] = field(default_factory=dict)
     """A Shot is decoded in the writer's thread. One whose stamp repeats is decoded once."""
     telemetry: Telemetry | None = None

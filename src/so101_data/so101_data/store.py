@@ -9,11 +9,11 @@ import numpy as np
 import pyarrow.parquet as pq
 
 from so101_data import claim, layout, notes, tables
-from so101_data.journal import Journal
+from so101_data.episode_buffer import EpisodeBuffer, Packed
+from so101_data.journal import FileJournal
 from so101_data.reader import Columns, Dataset
 from so101_data.spec import Spec
 from so101_data.stats import FeatureStats
-from so101_data.take import Packed, Take
 
 _Stats = defaultdict[str, FeatureStats]
 
@@ -22,12 +22,12 @@ class Store:
     """For one thread at a time, in a locked folder. After an error, only `discard` may follow."""
 
     def __init__(self, root: Path, spec: Spec) -> None:
-        self._root, self._spec, self._journal = root, spec, Journal(root)
+        self._root, self._spec, self._journal = root, spec, FileJournal(root)
         self.episodes = self.frames = 0
         self.earlier: list[notes.Summary] = []
         self._tasks: list[str] = []
         self._stats: _Stats = defaultdict(FeatureStats)
-        self._take: Take | None = None
+        self._take: EpisodeBuffer | None = None
         if claim.is_unused(root):
             self._journal.begin()
             self._commit({layout.SPEC: notes.spec_text(spec), layout.INFO: self._info(0, 0)})
@@ -43,7 +43,7 @@ class Store:
     def begin(self, task: str, gains: notes.Gains) -> None:
         self.discard()
         self._journal.begin()
-        self._take = Take(self._spec, self._journal, self.episodes, task, gains)
+        self._take = EpisodeBuffer(self._spec, self._journal, self.episodes, task, gains)
 
     def add(self, packed: Packed) -> None:
         assert self._take is not None

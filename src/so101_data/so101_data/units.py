@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from so101_core.errors import BadInputError
 from so101_core.frames import Array
 from so101_core.joints import GRIPPER
-from so101_hardware.calibration import Calibration
+from so101_hardware.calibration.joint_map import Calibration
 
 Units = Literal["degrees", "percent"]
 """Of the five arm joints: degrees from the middle of the calibrated range, or -100 to 100 over it.

@@ -13,10 +13,10 @@ from pydantic import FiniteFloat, TypeAdapter, ValidationError
 
 from so101_core.errors import BadInputError, BusyError, So101Error
 from so101_core.files import locked
+from so101_data.episode_buffer import Packed, pack
 from so101_data.notes import Gains, Outcome, Summary
 from so101_data.spec import Sample, Spec, check_task
 from so101_data.store import Store
-from so101_data.take import Packed, pack
 
 LONGEST_EPISODE = 1800
 """Seconds. An episode's numbers are in memory until its commit."""

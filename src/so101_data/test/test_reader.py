@@ -12,12 +12,12 @@ from foreign_datasets import FPS, SIZE, edit, foreign
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from harness.synthetic import Demonstration, demonstration, picture, record
 from so101_core.errors import BadInputError
 from so101_data import folder
 from so101_data.check.run import check
 from so101_data.reader import Dataset
 from so101_data.spec import Spec
-from so101_data.synthetic import Demonstration, demonstration, picture, record
 from so101_data.writer import DatasetWriter
 
 CAMERA = "observation.images.Front"

@@ -12,16 +12,16 @@ import numpy as np
 import pyarrow.parquet as pq
 import pytest
 
+from harness.synthetic import GAINS, TASK, demonstration, picture, record, samples
 from so101_core.errors import BadInputError, BusyError, So101Error, StaleCameraError
 from so101_data import layout, video
 from so101_data.check.run import check
 from so101_data.reader import Dataset
 from so101_data.spec import Picture, Spec
 from so101_data.stats import QUANTILES, FeatureStats
-from so101_data.synthetic import GAINS, TASK, demonstration, picture, record, samples
 from so101_data.units import from_ticks
 from so101_data.writer import DatasetWriter, EncoderBehindError
-from so101_hardware.calibration import Calibration, JointCalibration
+from so101_hardware.calibration.joint_map import Calibration, JointCalibration
 
 SPEC = Spec("8adb88dd2cb9", {"wrist": (32, 24)}, fps=10)
 WRIST = "observation.images.wrist"

@@ -10,8 +10,8 @@ from so101_core import json_file
 from so101_core.config import Whole
 from so101_core.errors import BadInputError
 from so101_core.joints import JOINTS
-from so101_hardware import sts3215 as sts
-from so101_hardware.calibration import SERVO_IDS, Calibration, JointCalibration
+from so101_hardware.bus import sts3215 as sts
+from so101_hardware.calibration.joint_map import SERVO_IDS, Calibration, JointCalibration
 
 FORMAT, VERSION = "so101-calibration", 1
 

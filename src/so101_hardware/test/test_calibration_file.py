@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from so101_core.errors import BadInputError
 from so101_core.joints import JOINTS
 from so101_core.kinematics import load_model
-from so101_hardware.calibration import JointMap
+from so101_hardware.calibration.joint_map import JointMap
 from so101_hardware.calibration_file import load_record
 
 TABLE = {

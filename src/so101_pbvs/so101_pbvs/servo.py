@@ -19,15 +19,15 @@ from so101_core.frames import UP, Array, cross
 from so101_core.joints import PAN, ROLL
 from so101_core.kinematics import ArmModel
 from so101_core.paths import PathPlanner
-from so101_core.ports import Arm, Arrival, Clock, TagCamera
+from so101_core.ports import Arm, Clock, DescentResult, TagSource
 from so101_core.trajectory import Trajectory
 from so101_pbvs.law import STANDOFF, ServoLaw
-from so101_perception.offsets import ALIGNED, UNALIGNED, Offsets, fit_offsets
-from so101_perception.tracker import CubeTracker
+from so101_perception.objects.tracker import CubeTracker
+from so101_perception.scene.offsets import ALIGNED, UNALIGNED, Offsets, fit_offsets
 
 
 @dataclass(frozen=True)
-class Progress:
+class ServoProgress:
     distance: float
     tags_visible: bool
     picture_age: float
@@ -65,8 +65,8 @@ class VisualServo:
         config: Config,
         clock: Clock,
         arm: Arm,
-        camera: TagCamera,
-        progress: Callable[[Progress], None] = lambda _progress: None,
+        camera: TagSource,
+        progress: Callable[[ServoProgress], None] = lambda _progress: None,
         aligned: bool = False,
     ) -> None:
         self._doubt = ALIGNED if aligned else UNALIGNED
@@ -76,7 +76,7 @@ class VisualServo:
         self._paths = PathPlanner(model, config)
         self._stamp = 0.0
 
-    def servo_to_grasp(self, cube: Array, grasp: Array) -> Arrival:
+    def servo_to_grasp(self, cube: Array, grasp: Array) -> DescentResult:
         deadline = self._clock.now() + self._config.pbvs.timeout
         start = self._arm.joints()
         tracker = CubeTracker(self._model, self._config, self._arm, cube)
@@ -88,7 +88,7 @@ class VisualServo:
             law = ServoLaw(self._model, self._config, cube, grasp)
             if self._descend(tracker, law, deadline):
                 offsets = fit_offsets(self._model, tracker.undisturbed, cube, self._doubt)
-                return Arrival(tracker.cube, (offsets or Offsets()).joints)
+                return DescentResult(tracker.cube, (offsets or Offsets()).joints)
         raise TagsLostError(
             f"The wrist camera {'lost' if tracker.sightings else 'cannot find'} the cube's tags. "
             "Check its focus and the light, and that nothing covers the lens or the cube."
@@ -137,7 +137,7 @@ class VisualServo:
         while True:
             now = self._clock.now()
             gap = law.gap(self._arm.joints(), tracker.cube)
-            self._progress(Progress(gap.distance, visible, now - self._stamp))
+            self._progress(ServoProgress(gap.distance, visible, now - self._stamp))
             if visible:
                 last_seen = now
                 seen_from = law.gap(tracker.sightings[-1].joints, tracker.cube).distance

@@ -13,13 +13,13 @@ from so101_core.frames import UP, Array
 from so101_core.joints import ROLL
 from so101_core.kinematics import ArmModel
 from so101_core.paths import PathPlanner
-from so101_core.ports import Arm, Clock, Eye, FreeMove, FreePlanner, Overview, Servoer
+from so101_core.ports import Arm, Clock, FreeMove, FreePlanner, SceneSource, Servoer, TagCamera
 from so101_core.trajectory import Trajectory
-from so101_perception.offsets import Offsets
+from so101_perception.scene.offsets import Offsets
+from so101_pick_place.noise_injection import NoiseInjection
 from so101_pick_place.own_planner import OwnPlanner
-from so101_pick_place.sag import sag_evidence
-from so101_pick_place.setbacks import RECOVERIES, FailureClass, Setback
-from so101_pick_place.stray import Stray
+from so101_pick_place.recovery.sag import sag_evidence
+from so101_pick_place.recovery.setbacks import RECOVERIES, FailureClass, Setback
 
 _CAREFUL, _SLOWEST = 0.6, 0.3
 
@@ -29,15 +29,15 @@ _SETTLING, _SETTLED, _LONGEST_SETTLING = 0.1, 0.012, 1.0
 
 
 @dataclass(frozen=True)
-class Ports:
+class PickPorts:
     clock: Clock
     arm: Arm
-    overview: Overview
+    overview: SceneSource
     servoer: Servoer
     verify_cameras: Callable[[], None] = lambda: None
     planner: FreePlanner | None = None
     """For the hover, the carry and the way home. None is our own."""
-    wrist: Eye | None = None
+    wrist: TagCamera | None = None
     """Without it, nothing is placed by sight, and a nudged arm goes unnoticed."""
     alignment: Alignment = field(default_factory=Alignment)
     """The one that the model, the configuration and the ports' readings already have in them."""
@@ -45,7 +45,7 @@ class Ports:
 
 class Run:
     def __init__(
-        self, model: ArmModel, config: Config, ports: Ports, on_phase: Callable[[str], None]
+        self, model: ArmModel, config: Config, ports: PickPorts, on_phase: Callable[[str], None]
     ) -> None:
         self.model, self.config, self.ports, self._on_phase = model, config, ports, on_phase
         self.arm, self.clock = ports.arm, ports.clock
@@ -63,7 +63,7 @@ class Run:
         """Since the last grasp: tool_from_cube, and the model's distance from the overhead view."""
         self.twist: float | None = None
         """The wrist's roll from level at the release, if one is asked for."""
-        self.stray: Stray | None = None
+        self.stray: NoiseInjection | None = None
         self.phase, self.pace = "", 1.0
         self.setbacks: list[Setback] = []
         self.advice: list[str] = []

@@ -25,20 +25,20 @@ from so101_core.frames import UP, Array, inverse
 from so101_core.holding import JawProbe
 from so101_core.kinematics import ArmModel
 from so101_core.ports import Scene
-from so101_perception.survey import LOOKS, require_cube, require_plate, require_table, survey
-from so101_pick_place.grasp import Grasp, GraspPlanner
-from so101_pick_place.jaws import Jaws
-from so101_pick_place.nudges import check_overhead
-from so101_pick_place.placing import place, retreat
-from so101_pick_place.release import pitches_at, plan_release
-from so101_pick_place.run import Ports, Run
-from so101_pick_place.sag import HEAVIEST_CUBE, sag_evidence
-from so101_pick_place.search import miss_from_the_wrist, searched
-from so101_pick_place.setbacks import FailureClass, Setback
-from so101_pick_place.sight import Sight
-from so101_pick_place.stray import Stray
-from so101_pick_place.taking import pushed_to_jaw, take
-from so101_pick_place.unloading import set_aside, take_home
+from so101_perception.scene.survey import LOOKS, require_cube, require_plate, require_table, survey
+from so101_pick_place.grasps.grasp import Grasp, GraspPlanner
+from so101_pick_place.grasps.jaws import Jaws
+from so101_pick_place.grasps.release import pitches_at, plan_release
+from so101_pick_place.noise_injection import NoiseInjection
+from so101_pick_place.phases.placing import place, retreat
+from so101_pick_place.phases.search import miss_from_the_wrist, searched
+from so101_pick_place.phases.sight import Sight
+from so101_pick_place.phases.taking import pushed_to_jaw, take
+from so101_pick_place.phases.unloading import set_aside, take_home
+from so101_pick_place.recovery.calibration_drift import check_overhead
+from so101_pick_place.recovery.sag import HEAVIEST_CUBE, sag_evidence
+from so101_pick_place.recovery.setbacks import FailureClass, Setback
+from so101_pick_place.run import PickPorts, Run
 
 PHASES = (
     "locate",
@@ -85,7 +85,7 @@ class PickPlace:
         self,
         model: ArmModel,
         config: Config,
-        ports: Ports,
+        ports: PickPorts,
         on_phase: Callable[[str], None] = lambda _phase: None,
     ) -> None:
         self._run = run = Run(model, config, ports, on_phase)
@@ -118,7 +118,7 @@ class PickPlace:
         self,
         target: tuple[float, float] | None = None,
         twist: float | None = None,
-        stray: Stray | None = None,
+        stray: NoiseInjection | None = None,
     ) -> str:
         """Put the cube on the plate, or at this x and y. Returns a sentence; raises on failure.
 

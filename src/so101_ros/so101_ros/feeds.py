@@ -107,7 +107,7 @@ def scene_feed(node: So101Node) -> Feed:
     return Feed(node, SceneEstimate, SCENE_TOPIC)
 
 
-class RosOverview:
+class RosSceneSource:
     """The Overview port. It listens from the first question until the feed is switched off."""
 
     def __init__(self, feed: Feed, clock: Clock) -> None:

@@ -12,7 +12,7 @@ from std_msgs.msg import Header
 
 from so101_core import ports
 from so101_core.errors import BadInputError
-from so101_core.history import ShotHistory
+from so101_core.history import FrameHistory
 from so101_ros.convert import seconds
 from so101_ros.convert_vision import image_msg
 from so101_ros.feed import ImageFeed
@@ -44,7 +44,7 @@ class PicturePublisher:
             self._compressed.publish(message)
 
 
-class RosViewfinder(ShotHistory):
+class RosFrameBuffer(FrameHistory):
     """It has pictures while its `feed` is listening."""
 
     def __init__(self, node: So101Node, camera: str, compressed: bool = False) -> None:
@@ -55,7 +55,9 @@ class RosViewfinder(ShotHistory):
             self.feed.sources = dict(reversed(self.feed.sources.items()))
 
     def _receive(self, image: Any) -> None:
-        shot = ports.Shot(seconds(image.header.stamp), partial(_pixels, image), len(image.data))
+        shot = ports.LazyFrame(
+            seconds(image.header.stamp), partial(_pixels, image), len(image.data)
+        )
         self.add(self._clock.now(), shot)
 
 

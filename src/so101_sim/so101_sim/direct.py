@@ -6,8 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
 from so101_core.job import wait_for_camera
-from so101_core.ports import Clock, Frame, Shot, Viewfinder, Work
-from so101_sim.cameras import Exposure, Renderer
+from so101_core.ports import Clock, Frame, FrameBuffer, LazyFrame, Work
+from so101_sim.rendering.cameras import Exposure, Renderer
 from so101_sim.twin import Twin
 
 COMPUTE_COSTS: dict[Work, float] = {
@@ -86,22 +86,22 @@ class EagerCamera(TwinCamera):
         return super()._render(exposure)
 
 
-class TwinViewfinder:
+class TwinFrameBuffer:
     def __init__(self, twin: Twin, name: str, renderer: Renderer) -> None:
         """The renderer must be one of its own, since a shot is drawn in whoever's thread."""
         self._twin, self._name, self._renderer = twin, name, renderer
 
-    def shot_by(self, time: float) -> Shot | None:
+    def shot_by(self, time: float) -> LazyFrame | None:
         """The twin stands still while anyone thinks, so the moment is always the present."""
         if (exposure := self._twin.exposure(self._name, -math.inf)) is None:
             return None
-        return Shot(exposure.stamp, lambda: self._renderer.render(exposure).rgb, _SHOT_BYTES)
+        return LazyFrame(exposure.stamp, lambda: self._renderer.render(exposure).rgb, _SHOT_BYTES)
 
 
 @contextmanager
-def twin_viewfinders(
+def twin_frame_buffers(
     twin: Twin, size: tuple[int, int], names: Iterable[str]
-) -> Iterator[dict[str, Viewfinder]]:
+) -> Iterator[dict[str, FrameBuffer]]:
     """For pictures that are to be scaled down to `size`."""
     with closing(Renderer(twin.plant.model, twin.config, twin.scenario, size)) as renderer:
-        yield {name: TwinViewfinder(twin, name, renderer) for name in names}
+        yield {name: TwinFrameBuffer(twin, name, renderer) for name in names}

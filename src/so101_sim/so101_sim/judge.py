@@ -9,9 +9,9 @@ import numpy as np
 from so101_core.config import Config
 from so101_core.frames import BASE_FRAME, TOOL_FRAME, Array, apply, inverse
 from so101_core.layout import lean
-from so101_sim.plant import Plant
-from so101_sim.scenario import Scenario
-from so101_sim.servo import TRIPS
+from so101_sim.servos.servo import TRIPS
+from so101_sim.world.plant import Plant
+from so101_sim.world.scenario import Scenario
 
 TIME_LIMIT = 40.0
 REST_TIME = 0.5

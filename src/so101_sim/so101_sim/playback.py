@@ -7,13 +7,13 @@ import numpy as np
 from so101_core.config import Config
 from so101_core.frames import Array
 from so101_core.joints import ARM_JOINTS
-from so101_hardware import sts3215 as sts
-from so101_hardware.calibration import MIDDLE
+from so101_hardware.bus import sts3215 as sts
+from so101_hardware.calibration.joint_map import MIDDLE
 from so101_hardware.dynamics_file import Dynamics
-from so101_sim.plant import Plant
-from so101_sim.profiles import PROFILES
-from so101_sim.scenario import draw_scenario
-from so101_sim.scene_mjcf import TIMESTEP, build_model
+from so101_sim.world.plant import Plant
+from so101_sim.world.profiles import PROFILES
+from so101_sim.world.scenario import draw_scenario
+from so101_sim.world.scene_mjcf import TIMESTEP, build_model
 
 _ON_A_TABLE = 0.3  # the friction of printed plastic; assumed
 

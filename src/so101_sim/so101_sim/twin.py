@@ -10,13 +10,13 @@ import numpy as np
 
 from so101_core.config import Config
 from so101_core.frames import CAMERAS, Array
-from so101_sim.cameras import Exposure, Renderer, Shutter, Stage
 from so101_sim.judge import TIME_LIMIT, Judge, Verdict
-from so101_sim.plant import Plant
-from so101_sim.rig import as_told
-from so101_sim.scenario import Scenario
-from so101_sim.scene_mjcf import TIMESTEP, build_model
-from so101_sim.wire import VirtualBus
+from so101_sim.rendering.cameras import Exposure, Renderer, Shutter, Stage
+from so101_sim.servos.wire import VirtualBus
+from so101_sim.world.plant import Plant
+from so101_sim.world.rig import as_told
+from so101_sim.world.scenario import Scenario
+from so101_sim.world.scene_mjcf import TIMESTEP, build_model
 
 # Limp and folded onto its stops, as the driver leaves it. It settles for the first half second.
 _SWITCHED_OFF = np.array([0.0, -1.7, 1.55, -1.5, 0.0, 0.0])

@@ -12,11 +12,11 @@ from so101_core.frames import apply
 from so101_core.joints import JOINTS
 from so101_core.kinematics import load_model
 from so101_sim.judge import Judge
-from so101_sim.plant import Plant
-from so101_sim.profiles import PROFILES
-from so101_sim.scenario import Footprint, draw_scenario
-from so101_sim.scene_mjcf import build_model
-from so101_sim.servo import TRIPS
+from so101_sim.servos.servo import TRIPS
+from so101_sim.world.plant import Plant
+from so101_sim.world.profiles import PROFILES
+from so101_sim.world.scenario import Footprint, draw_scenario
+from so101_sim.world.scene_mjcf import build_model
 
 ARM = load_model()
 BETWEEN_JAWS = np.array([-0.0152, 0, -0.002])

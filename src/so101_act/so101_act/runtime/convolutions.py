@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from so101_act.positions import Floats
-from so101_act.runtime.graph import RUNTIME_DOMAIN, Graph, in_bytes
+from so101_act.runtime.graph import RUNTIME_DOMAIN, OnnxGraph, in_bytes
 
 Ranges = Mapping[str, tuple[float, float]]
 """The least and the greatest value after each step, by its name."""
@@ -16,7 +16,7 @@ _POOL = {"kernel_shape": [3, 3], "strides": [2, 2], "pads": [1] * 4}
 
 
 class Convolutions:
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: OnnxGraph) -> None:
         self.graph = graph
         self.steps: dict[str, str] = {}
         """Each step's output, by its name."""
@@ -59,7 +59,7 @@ class Convolutions:
 class ByteConvolutions(Convolutions):
     """A range that begins at zero does the work of a ReLU."""
 
-    def __init__(self, graph: Graph, ranges: Ranges) -> None:
+    def __init__(self, graph: OnnxGraph, ranges: Ranges) -> None:
         super().__init__(graph)
         self._ranges = ranges
         self._codes: dict[str, tuple[NDArray[np.float32], NDArray[np.uint8]]] = {}

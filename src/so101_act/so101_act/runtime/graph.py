@@ -26,7 +26,7 @@ Value = str | NDArray[Any]
 """The name of a node's output, or a constant."""
 
 
-class Graph:
+class OnnxGraph:
     def __init__(self, weights: Tensors) -> None:
         self._weights = weights
         self._nodes: list[Any] = []

@@ -11,12 +11,12 @@ import numpy as np
 
 from so101_act.checkpoint import Checkpoint
 from so101_act.positions import Floats, grid_code
-from so101_act.runtime.graph import FLOAT, RUNTIME_DOMAIN, Graph, Value, in_bytes
+from so101_act.runtime.graph import FLOAT, RUNTIME_DOMAIN, OnnxGraph, Value, in_bytes
 
 
 def head_session(checkpoint: Checkpoint, threads: int, int8: bool) -> Any:
     """It takes `state`, and each camera's tokens under its key."""
-    shape, graph = checkpoint.architecture, Graph(checkpoint.weights)
+    shape, graph = checkpoint.architecture, OnnxGraph(checkpoint.weights)
     size, layers = shape.dim_model, _Layers(checkpoint, graph, int8)
     codes = {
         camera: np.zeros((shape.picture_tokens(camera), size))
@@ -51,7 +51,7 @@ def head_session(checkpoint: Checkpoint, threads: int, int8: bool) -> Any:
 
 
 class _Layers:
-    def __init__(self, checkpoint: Checkpoint, graph: Graph, int8: bool) -> None:
+    def __init__(self, checkpoint: Checkpoint, graph: OnnxGraph, int8: bool) -> None:
         self._shape, self._graph, self._int8 = checkpoint.architecture, graph, int8
 
     def layer(self, x: Value, name: str, places: Value, memory: tuple[Value, Value] | None) -> str:

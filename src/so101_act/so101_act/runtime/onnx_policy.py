@@ -8,7 +8,7 @@ from so101_act.checkpoint import Checkpoint
 from so101_act.policy import Observation
 from so101_act.positions import Floats
 from so101_act.runtime.convolutions import Ranges
-from so101_act.runtime.eye import eye_session
+from so101_act.runtime.encoder import eye_session
 from so101_act.runtime.head import head_session
 from so101_core.frames import Array
 from so101_core.ports import Image

@@ -7,8 +7,8 @@ import numpy as np
 
 from so101_act.checkpoint import Checkpoint
 from so101_act.policy import Observation, Policy
-from so101_act.request import check_precision
-from so101_act.runtime.eye import measure_ranges
+from so101_act.rollout.request import check_precision
+from so101_act.runtime.encoder import measure_ranges
 from so101_act.runtime.onnx_policy import OnnxPolicy
 from so101_core.frames import Array
 from so101_core.ports import Image

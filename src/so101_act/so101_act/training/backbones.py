@@ -58,7 +58,7 @@ class ResNet(nn.Module):
         return self.layer4(self.layer3(self.layer2(self.layer1(x))))
 
 
-class CompactEye(nn.Module):
+class CompactBackbone(nn.Module):
     """One camera's small ResNet. It gives finished tokens, of which the last holds the keypoints.
 
     A keypoint is the centre of a heat map. It moves with the thing that it has found, so a few

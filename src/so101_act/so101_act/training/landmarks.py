@@ -13,7 +13,7 @@ import numpy as np
 from so101_act.architecture import HEAT_STRIDE
 from so101_act.positions import Floats, cell_centres
 from so101_act.training.augment import Move
-from so101_act.training.pictures import Reel
+from so101_act.training.pictures import JpegCache
 from so101_core.ports import Image
 
 LANDMARKS = 2
@@ -26,7 +26,7 @@ _FIXED = 0.35
 _FAINTEST, _USUAL = 3.0, 5.0
 
 
-def landmarks(reels: Sequence[Reel]) -> Floats:
+def landmarks(reels: Sequence[JpegCache]) -> Floats:
     """For one camera: by episode, the x and y in pixels of both places; NaN if unseen."""
     found = np.full((len(reels), LANDMARKS, 2), np.nan, np.float32)
     sample = reels[:: 1 + len(reels) // 20]
@@ -71,13 +71,13 @@ def _detail(rgb: Image) -> Floats:
     return np.abs(grey.astype(np.float32) - cv2.medianBlur(grey, _SURROUNDINGS))
 
 
-def _likeness(reel: Reel) -> float:
+def _likeness(reel: JpegCache) -> float:
     first, middle = (_detail(reel.picture(index)).ravel() for index in (0, len(reel) // 2))
     first, middle = (np.sqrt(each) - np.sqrt(each).mean() for each in (first, middle))
     return float(first @ middle / (np.linalg.norm(first) * np.linalg.norm(middle) + 1e-6))
 
 
-def _changes(reel: Reel) -> Floats:
+def _changes(reel: JpegCache) -> Floats:
     """How much has changed by the episode's end: where detail has gone, and where it has come."""
     first, last = reel.picture(0), reel.picture(len(reel) - 1)
     changed = cv2.GaussianBlur(cv2.absdiff(first, last).mean(axis=2, dtype=np.float32), (0, 0), 1.5)

@@ -18,13 +18,13 @@ from torch import Tensor, nn
 
 from so101_act.architecture import RESNET_DEPTHS, RESNET_WIDTHS, Architecture
 from so101_act.positions import grid_code, sequence_code
-from so101_act.training.backbones import CompactEye, ResNet, cell_rows
+from so101_act.training.backbones import CompactBackbone, ResNet, cell_rows
 from so101_act.training.transformer import Stack
 
 MILESTONES = 2
 
 
-class Output(NamedTuple):
+class NetworkOutput(NamedTuple):
     actions: Tensor
     divergence: Tensor
     """KL, of the latent from a standard normal; 0 unless actions were given."""
@@ -46,7 +46,7 @@ class Act(nn.Module):
             code = torch.from_numpy(sequence_code(shape.chunk_tokens + 2, size))
             self.register_buffer("vae_encoder_pos_enc", code[None])
         if shape.compact:
-            self.eyes = nn.ModuleList(CompactEye(shape, camera) for camera in shape.cameras)
+            self.eyes = nn.ModuleList(CompactBackbone(shape, camera) for camera in shape.cameras)
             self.milestone_head = nn.Linear(size, MILESTONES * shape.state_dim)
             codes = [torch.zeros(len(eye.places), size) for eye in self.eyes]
         else:
@@ -77,7 +77,7 @@ class Act(nn.Module):
         actions: Tensor | None = None,
         valid: Tensor | None = None,
         centres: list[Tensor] | None = None,
-    ) -> Output:
+    ) -> NetworkOutput:
         """All are scaled already. `valid` tells which of the actions lie within their episode."""
         shape, exact = self.shape, torch.autocast(state.device.type, enabled=False)
         latent, divergence = state.new_zeros(len(state), shape.latent_dim), state.new_zeros(())
@@ -108,7 +108,7 @@ class Act(nn.Module):
                     1, (MILESTONES, -1)
                 )
             chunk = self.action_head(decoded.float()).reshape(len(state), -1, shape.action_dim)
-            return Output(chunk[:, : shape.chunk_size], divergence, milestones, heat)
+            return NetworkOutput(chunk[:, : shape.chunk_size], divergence, milestones, heat)
 
     def _see(
         self, pictures: list[Tensor], centres: list[Tensor] | None

@@ -23,7 +23,7 @@ _QUALITY, _LAYOUT = 92, 1
 
 
 @dataclass(frozen=True)
-class Reel:
+class JpegCache:
     path: Path
 
     def __len__(self) -> int:
@@ -38,7 +38,9 @@ class Reel:
             return np.asarray(cv2.imdecode(np.frombuffer(file.read(end - start), np.uint8), 1))
 
 
-def reel(dataset: Dataset, episode: Episode, camera: str, size: tuple[int, int], step: int) -> Reel:
+def reel(
+    dataset: Dataset, episode: Episode, camera: str, size: tuple[int, int], step: int
+) -> JpegCache:
     """Of every `step`th frame. It is made unless the cache has it from the same file."""
     clip = episode.clips.get(camera)
     source = dataset.folder.file(clip.file if clip else episode.file).resolve()
@@ -57,7 +59,7 @@ def reel(dataset: Dataset, episode: Episode, camera: str, size: tuple[int, int],
         bounds = np.cumsum([8 * (len(blobs) + 1), *map(len, blobs)]).astype("<i8")
         with replacing(path) as draft:
             draft.write_bytes(b"".join([bounds.tobytes(), *blobs]))
-    return Reel(path)
+    return JpegCache(path)
 
 
 def _jpeg(rgb: Image) -> bytes:

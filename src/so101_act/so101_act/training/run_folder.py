@@ -30,7 +30,7 @@ class Point(BaseModel):
     validation_l1: float | None
 
 
-class Progress(BaseModel):
+class TrainingProgress(BaseModel):
     recipe: dict[str, Any]
     """What must stay the same for a run to resume."""
     step: int = 0
@@ -47,15 +47,17 @@ class RunFolder:
     def last(self) -> Path | None:
         return next(reversed(saved_steps(self.root).values()), None)
 
-    def progress(self, recipe: dict[str, Any]) -> Progress:
+    def progress(self, recipe: dict[str, Any]) -> TrainingProgress:
         """Raises BadInputError if the folder holds another run."""
         if (last := self.last()) is None:
             Results((str(AVERAGE), "losses.csv", "losses.png")).require_room(self.root)
-            return Progress(recipe=recipe)
+            return TrainingProgress(recipe=recipe)
         remedy = "Give --out another folder."
         if not (path := last / _STATE / _PROGRESS).exists():
             raise BadInputError(f"{last} has no state that so101 can resume from. {remedy}")
-        found = load_versioned(path, Progress, FORMAT, VERSION, "a run", remedy, _MOST_BYTES)
+        found = load_versioned(
+            path, TrainingProgress, FORMAT, VERSION, "a run", remedy, _MOST_BYTES
+        )
         for key, value in recipe.items():
             if found.recipe.get(key) != value:
                 raise BadInputError(
@@ -67,7 +69,7 @@ class RunFolder:
     def moments(self, step_folder: Path) -> Tensors:
         return read_tensors(step_folder / _STATE / _MOMENTS)
 
-    def save(self, checkpoint: Checkpoint, moments: Tensors, progress: Progress) -> None:
+    def save(self, checkpoint: Checkpoint, moments: Tensors, progress: TrainingProgress) -> None:
         """Earlier steps keep their weights, and lose what only resuming needs."""
         earlier, draft = saved_steps(self.root), self._draft()
         save_checkpoint(checkpoint, draft / MODEL)

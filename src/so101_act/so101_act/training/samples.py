@@ -11,10 +11,10 @@ from so101_act.architecture import HEAT_STRIDE, Architecture, on_wrist
 from so101_act.positions import Floats
 from so101_act.scaling import Scale
 from so101_act.training.augment import Move, augmented, displaced, doubted
-from so101_act.training.corpus import Demonstration
 from so101_act.training.landmarks import heat_target, landmarks, moved_centres
 from so101_act.training.network import MILESTONES
-from so101_act.training.pictures import Reel
+from so101_act.training.pictures import JpegCache
+from so101_act.training.training_set import TrainingEpisode
 from so101_data.layout import ACTION, STATE
 
 _IMAGENET = Scale(
@@ -52,7 +52,7 @@ def split(count: int, seed: int) -> tuple[list[int], list[int]]:
     return sorted(set(range(count)) - set(validation)), validation
 
 
-def milestones(shown: Demonstration, middle: float) -> Floats:
+def milestones(shown: TrainingEpisode, middle: float) -> Floats:
     """For each frame, the states as the last joint, the jaw, next shuts and next opens."""
     found = np.full((len(shown.state), MILESTONES, shown.state.shape[1]), np.nan, np.float32)
     turns = np.diff((shown.state[:, -1] > middle).astype(int))
@@ -61,7 +61,7 @@ def milestones(shown: Demonstration, middle: float) -> Floats:
     return found
 
 
-def chunk_targets(shown: Demonstration, frames: Sequence[int], shape: Architecture) -> Floats:
+def chunk_targets(shown: TrainingEpisode, frames: Sequence[int], shape: Architecture) -> Floats:
     """Past the episode's end, its last action is repeated."""
     ahead = np.minimum(np.add.outer(frames, np.arange(shape.chunk_size)), len(shown.action) - 1)
     chunks, relative = shown.action[ahead], shape.relative_joints
@@ -69,7 +69,7 @@ def chunk_targets(shown: Demonstration, frames: Sequence[int], shape: Architectu
     return np.asarray(chunks)
 
 
-def fit_scales(shown: Sequence[Demonstration], shape: Architecture) -> dict[str, Scale]:
+def fit_scales(shown: Sequence[TrainingEpisode], shape: Architecture) -> dict[str, Scale]:
     def scale(values: Floats) -> Scale:
         mean, std = values.mean(axis=0, dtype=float), values.std(axis=0, dtype=float)
         return Scale(mean.astype(np.float32), np.maximum(std, _LEAST_SPAN).astype(np.float32))
@@ -85,14 +85,14 @@ def fit_scales(shown: Sequence[Demonstration], shape: Architecture) -> dict[str,
 
 
 class Lesson(NamedTuple):
-    shown: Demonstration
-    reels: list[Reel]
+    shown: TrainingEpisode
+    reels: list[JpegCache]
     landmarks: list[Floats]
     """By camera, as the reels are; empty for a policy without keypoints."""
 
 
 def lessons(
-    shown: Sequence[Demonstration], reels: Sequence[list[Reel]], shape: Architecture
+    shown: Sequence[TrainingEpisode], reels: Sequence[list[JpegCache]], shape: Architecture
 ) -> list[Lesson]:
     found = [landmarks(each) for each in zip(*reels, strict=True) if shape.compact]
     return [Lesson(one, reels[n], [each[n] for each in found]) for n, one in enumerate(shown)]

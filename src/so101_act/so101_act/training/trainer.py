@@ -13,13 +13,13 @@ import torch
 from torch.utils.data import DataLoader
 
 from so101_act.checkpoint import Checkpoint, load_checkpoint, saved_steps
-from so101_act.training.corpus import Corpus
 from so101_act.training.imagenet import load_imagenet
 from so101_act.training.learner import Learner, Losses
 from so101_act.training.presets import Preset
-from so101_act.training.run_folder import Point, Progress, RunFolder
+from so101_act.training.process_group import ProcessGroup
+from so101_act.training.run_folder import Point, RunFolder, TrainingProgress
 from so101_act.training.samples import Samples, fit_scales, lessons, split
-from so101_act.training.team import Team
+from so101_act.training.training_set import TrainingSet
 from so101_core.errors import BadInputError, CancelledError
 from so101_core.files import locked
 from so101_core.processor import keep_freed_memory, usable_cores
@@ -37,7 +37,7 @@ _AVERAGED = 0.6
 
 
 @dataclass(frozen=True)
-class Request:
+class TrainingRequest:
     datasets: list[Path]
     out: Path
     preset: Preset
@@ -55,14 +55,16 @@ class Request:
 
 
 class Trainer:
-    def __init__(self, request: Request, team: Team, meter: Meter) -> None:
+    def __init__(self, request: TrainingRequest, team: ProcessGroup, meter: Meter) -> None:
         self._request, self._team, self.folder = request, team, RunFolder(request.out)
         preset = request.preset
         self._steps = request.steps or (None if request.seconds else preset.steps)
         self._batch = request.batch or preset.batch
         if self._batch % team.size:
             raise BadInputError(f"Give a --batch that {team.size} processes can share evenly.")
-        self.corpus = corpus = Corpus(request.datasets, preset, request.units, request.excluded)
+        self.corpus = corpus = TrainingSet(
+            request.datasets, preset, request.units, request.excluded
+        )
         shown = corpus.demonstrations
         sizes = shown[0].state.shape[1], shown[0].action.shape[1]
         self._shape = shape = preset.architecture(corpus.cameras, *sizes, corpus.fps)
@@ -80,7 +82,7 @@ class Trainer:
             reels = corpus.reels(len(shown) * team.rank // team.size, advance)
         self._lessons = lessons(shown, reels, shape)
 
-    def run(self, report: Callable[[Progress, float], None]) -> None:
+    def run(self, report: Callable[[TrainingProgress, float], None]) -> None:
         """`report` is told of each new point, with the seconds left. Ctrl-C saves, and raises."""
         request, progress, team = self._request, self.progress, self._team
         keep_freed_memory()

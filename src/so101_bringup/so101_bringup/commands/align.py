@@ -43,7 +43,7 @@ def align(
     Clear the table but for the cube, which lies best near the middle. The arm tours it for about a
     minute, and ends at home. Every later start of this arm uses the result.
     """
-    from so101_bringup import wiring
+    from so101.jobs import pick
     from so101_core.alignment import alignment_path, save_alignment
 
     output = Output(as_json)
@@ -59,7 +59,7 @@ def align(
             bench.camera("overhead") as overhead,
             bench.driving() as (driver, job),
         ):
-            outcome = wiring.align(
+            outcome = pick.align(
                 driver, job, bench.config, wrist, overhead, lambda step: note(f"  {step}")
             )
     result, found = outcome.summary() | bench.timing(), outcome.alignment

@@ -66,7 +66,7 @@ def pick(
             except KeyboardInterrupt:
                 raise CancelledError("The goal was cancelled. The arm holds its pose.") from None
     else:
-        from so101_bringup.wiring import pick_place
+        from so101.jobs.pick import pick_place
 
         with chosen_bench(
             port, sim, config, calibration, fault, profile, seed, rig_seed, follower=follower
@@ -112,7 +112,7 @@ def home(
                 client.trigger("servo_driver", "stop")
                 raise CancelledError("Interrupted. The arm holds its pose.") from None
     else:
-        from so101_hardware.direct import DirectArm
+        from so101_hardware.driver.direct_arm import DirectArm
 
         with (
             chosen_bench(port, sim, config, calibration, fault, follower=follower) as bench,
@@ -133,7 +133,7 @@ def park(
     as_json: Json = False,
 ) -> None:
     """Fold the arm, and switch its torque off. A graph does this by itself when it ends."""
-    from so101_hardware.direct import DirectArm
+    from so101_hardware.driver.direct_arm import DirectArm
 
     with (
         chosen_bench(port, sim, config, calibration, follower=follower) as bench,
@@ -156,7 +156,7 @@ def stop(
     This stops each arm that you drive on this computer, and the graph in your ROS domain. --port
     or --namespace keeps it to one.
     """
-    from so101_hardware.stop_line import stop_arms
+    from so101_hardware.driver.stop_line import stop_arms
 
     output = Output(as_json)
     stopped = [] if namespace and port is None else stop_arms(port)
@@ -164,7 +164,7 @@ def stop(
         output.say(f"The arm on {name} holds its pose.")
     if port is None:
         with suppress(ImportError):
-            from so101_bringup.client_node import connected
+            from so101.ros.client import connected
 
             with connected(namespace) as client:
                 if client.finds_driver(SHORT_LOOK if stopped else DISCOVERY_TIME):

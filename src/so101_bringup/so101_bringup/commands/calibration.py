@@ -13,7 +13,7 @@ from so101_core.errors import BadInputError, CancelledError, ServoFaultError
 from so101_core.joints import JOINTS
 
 if TYPE_CHECKING:
-    from so101_hardware.calibration import Calibration
+    from so101_hardware.calibration.joint_map import Calibration
 
 Named = Annotated[Path, typer.Argument(metavar="FILE", help="A file, or an identity.")]
 _BOUNDARY = "Data recorded before now was recorded with another calibration."
@@ -30,7 +30,7 @@ def calibrate(
 
     The arm keeps its old calibration unless this runs to the end.
     """
-    from so101_hardware.calibrate import Calibrator
+    from so101_hardware.calibration.procedure import Calibrator
 
     output = Output(as_json)
     with chosen_bench(port, sim, config, faults=fault) as bench:
@@ -52,9 +52,9 @@ def calibrate(
 def check(file: Named, config: ConfigFile = None, as_json: Json = False) -> None:
     """Say what a calibration file is, and whether it can drive a follower arm."""
     from so101_core.config import load_config
-    from so101_hardware.calibration import range_flaws
+    from so101_hardware.calibration.joint_map import range_flaws
+    from so101_hardware.calibration.store import CalibrationStore
     from so101_hardware.calibration_file import UnusableCalibrationError
-    from so101_hardware.calibration_store import CalibrationStore
 
     output, model = Output(as_json), load_config(config).arm.nominal
     try:
@@ -82,8 +82,8 @@ def check(file: Named, config: ConfigFile = None, as_json: Json = False) -> None
 
 def history(as_json: Json = False) -> None:
     """List the calibrations made or applied on this computer, oldest first."""
+    from so101_hardware.calibration.store import CalibrationStore
     from so101_hardware.calibration_file import record_json
-    from so101_hardware.calibration_store import CalibrationStore
 
     output, store = Output(as_json), CalibrationStore()
     records = [{"file": str(path), **record_json(record)} for path, record in store.history()]
@@ -104,9 +104,9 @@ def export(
 ) -> None:
     """Write a calibration, or what the servos on --port hold, as a file for LeRobot."""
     from so101_core.files import write_whole
-    from so101_hardware.calibration import range_flaws, read_calibration
+    from so101_hardware.calibration.joint_map import range_flaws, read_calibration
+    from so101_hardware.calibration.store import CalibrationStore
     from so101_hardware.calibration_file import lerobot_table
-    from so101_hardware.calibration_store import CalibrationStore
 
     if out.exists():
         raise BadInputError(f"{out} exists, and may be the only copy. Move it, or name another.")
@@ -137,10 +137,10 @@ def apply(
     as_json: Json = False,
 ) -> None:
     """Write a calibration of this arm into its servos, such as an earlier one. Park it first."""
-    from so101_hardware.calibration import SERVO_IDS, range_flaws
-    from so101_hardware.calibration_store import CalibrationStore
-    from so101_hardware.identify import outside_range
-    from so101_hardware.power import is_limp
+    from so101_hardware.calibration.identify import outside_range
+    from so101_hardware.calibration.joint_map import SERVO_IDS, range_flaws
+    from so101_hardware.calibration.store import CalibrationStore
+    from so101_hardware.driver.power import is_limp
 
     calibration = CalibrationStore().load(file).calibration
     with chosen_bench(port, sim, config) as bench, bench.bus() as bus:
@@ -163,8 +163,8 @@ def apply(
 
 
 def _show(calibration: "Calibration", output: Output) -> dict[str, Any]:
+    from so101_hardware.bus.sts3215 import degrees
     from so101_hardware.calibration_file import lerobot_table
-    from so101_hardware.sts3215 import degrees
 
     rows = (
         (

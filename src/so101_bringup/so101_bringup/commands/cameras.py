@@ -17,8 +17,8 @@ from so101_core.results import unused_name
 if TYPE_CHECKING:
     from so101_core.config import Config
     from so101_core.ports import Lens
-    from so101_perception.devices import Device
-    from so101_perception.look import Look
+    from so101_perception.capture.devices import Device
+    from so101_perception.capture.look import Look
 
 _MIRRORED = "The picture is mirrored. 'so101 align' finds that and undoes it."
 # A camera that has no role yet must not be given another camera's values.
@@ -48,7 +48,7 @@ def list_cameras(
 ) -> None:
     """List the cameras that are plugged in, each with a path that lasts."""
     from so101_core.config import load_config
-    from so101_perception.devices import find_cameras, is_device
+    from so101_perception.capture.devices import find_cameras, is_device
 
     output, settings, devices = Output(as_json), load_config(config), find_cameras()
     paths = {n: Path(text) for n in CAMERAS if (text := settings.cameras.named(n).device)}
@@ -87,8 +87,8 @@ def list_cameras(
 def _look_through(
     device: "Device", settings: "Config", role: str | None, out: Path | None
 ) -> dict[str, Any]:
-    from so101_perception.look import look, with_camera
-    from so101_perception.pictures import write_picture
+    from so101_perception.capture.image_files import write_picture
+    from so101_perception.capture.look import look, with_camera
 
     name = role or "overhead"
     camera = settings.cameras.named(name)
@@ -184,17 +184,17 @@ def calibrate(
 ) -> None:
     """Find a camera's intrinsics from views of the board that 'so101 tags print' makes."""
     from so101_core.config import load_config
-    from so101_perception.capture import open_camera
-    from so101_perception.devices import is_device
-    from so101_perception.intrinsics_file import write_intrinsics
-    from so101_perception.lens_calibration import (
+    from so101_perception.capture.devices import is_device
+    from so101_perception.capture.look import with_camera
+    from so101_perception.capture.real_camera import open_camera
+    from so101_perception.capture.v4l2 import settings_of
+    from so101_perception.intrinsics.intrinsics_file import write_intrinsics
+    from so101_perception.intrinsics.lens_calibration import (
         calibrate_live,
         calibrate_recording,
         open_recording,
     )
-    from so101_perception.lenses import size_mismatch
-    from so101_perception.look import with_camera
-    from so101_perception.v4l2 import settings_of
+    from so101_perception.intrinsics.lenses import size_mismatch
 
     output, settings = Output(as_json), load_config(config)
     camera = settings.cameras.named(name) if name else None
@@ -287,10 +287,15 @@ def check(
 ) -> None:
     """Check that a calibration is plausible, and that it suits the camera."""
     from so101_core.config import load_config
-    from so101_perception.devices import is_device
-    from so101_perception.intrinsics_file import read_intrinsics
-    from so101_perception.lenses import Finding, focus_mismatch, implausible, size_mismatch
-    from so101_perception.look import look, with_camera
+    from so101_perception.capture.devices import is_device
+    from so101_perception.capture.look import look, with_camera
+    from so101_perception.intrinsics.intrinsics_file import read_intrinsics
+    from so101_perception.intrinsics.lenses import (
+        LensFinding,
+        focus_mismatch,
+        implausible,
+        size_mismatch,
+    )
 
     output, settings = Output(as_json), load_config(config)
     cameras = {each: settings.cameras.named(each) for each in CAMERAS}
@@ -331,11 +336,11 @@ def check(
         except So101Error as error:
             if isinstance(error, BadInputError) and not is_device(source.absolute()):
                 raise
-            findings.append(Finding("device", str(error)))
+            findings.append(LensFinding("device", str(error)))
         else:
             findings += size_mismatch(lens, seen.rgb.shape[1], seen.rgb.shape[0], str(source))
             if name and seen.view not in (None, name):
-                findings.append(Finding("swapped", _wrong_view(name, seen.view)))
+                findings.append(LensFinding("swapped", _wrong_view(name, seen.view)))
             if name and seen.view is None:
                 unchecked.append("Whether the cameras are swapped: too few tags are in view.")
             notes += [f"It delivers {seen.rate:.1f} Hz."] if seen.rate else []
@@ -359,7 +364,7 @@ def _figures(lens: "Lens") -> dict[str, Any]:
 
 
 def _summary(lens: "Lens") -> str:
-    from so101_perception.lenses import view_deg
+    from so101_perception.intrinsics.lenses import view_deg
 
     (fx, _, cx), (_, fy, cy), _ = lens.matrix
     across, down = view_deg(lens)

@@ -83,17 +83,17 @@ def characterize(
     if units or side:
         raise BadInputError("--units and --side describe a --dataset. Name one, or leave them out.")
     require_one_arm(port, sim)
-    from so101_bringup.characterization import plots, report
+    from so101_calibration.identification import plots, report
+    from so101_calibration.identification.arm_under_test import ArmUnderTest
+    from so101_calibration.identification.journal import ExperimentJournal
+    from so101_calibration.identification.procedure import ExperimentPlan, Procedure
     from so101_core.files import write_whole
-    from so101_diagnostics.characterize.journal import Journal
-    from so101_diagnostics.characterize.procedure import Plan, Procedure
-    from so101_diagnostics.characterize.stand import Stand
-    from so101_hardware.calibration import read_calibration
+    from so101_hardware.calibration.joint_map import read_calibration
     from so101_hardware.dynamics_file import dynamics_path, save_dynamics
 
     output = Output(as_json)
-    weights = tuple(sorted({grams / 1e3 for grams in weight or ()})) or Plan.weights
-    plan = Plan(weights, heating_time, tuple(name.strip().lower() for name in skip or ()))
+    weights = tuple(sorted({grams / 1e3 for grams in weight or ()})) or ExperimentPlan.weights
+    plan = ExperimentPlan(weights, heating_time, tuple(name.strip().lower() for name in skip or ()))
     plan.check()
     with (
         chosen_bench(
@@ -110,13 +110,15 @@ def characterize(
         bench.expectation = replace(bench.expectation, with_dynamics=False)
         with bench.driving() as (driver, job):
             identity, zeros = driver.calibration.identity, driver.alignment.zeros
-            journal = Journal(
+            journal = ExperimentJournal(
                 out,
                 (identity, zeros, bench.config.arm, weights, heating_time, sim and (profile, seed)),
             )
             if journal.records:
                 note(f"Resuming after: {', '.join(journal.records)}.")
-            procedure = Procedure(Stand(driver, job, bench.config), bench.owner, plan, journal)
+            procedure = Procedure(
+                ArmUnderTest(driver, job, bench.config), bench.owner, plan, journal
+            )
             for name, reason in procedure.skipped.items():
                 note(f"Skipping {name}. {reason}")
             steps = list(procedure.steps)
@@ -181,8 +183,8 @@ def _from_dataset(
     side: str | None,
     output: Output,
 ) -> None:
-    from so101_bringup.characterization import log_report
-    from so101_bringup.characterization.from_dataset import characterize_dataset
+    from so101_bringup.commands.characterize_dataset import characterize_dataset
+    from so101_calibration.from_logs import report as log_report
     from so101_core.config import load_config
     from so101_data.units import parse_units
 

@@ -9,9 +9,9 @@ from so101_bringup.commands.options import require_one_arm
 from so101_core.errors import BadInputError, BusLostError
 
 if TYPE_CHECKING:
-    from so101_bringup.bench import Bench
-    from so101_bringup.client_node import ClientNode
-    from so101_bringup.graph_options import GraphOptions
+    from so101.bench import Bench
+    from so101.ros.client import ClientNode
+    from so101_bringup.graph.options import GraphOptions
 
 DISCOVERY_TIME, SHORT_LOOK = 8.0, 1.5
 
@@ -30,7 +30,7 @@ def chosen_bench(
     follower: bool = False,
 ) -> Iterator["Bench"]:
     require_one_arm(port, sim, faults)
-    from so101_bringup.bench import real_bench, twin_bench
+    from so101.bench import real_bench, twin_bench
     from so101_core.config import load_config
 
     if port is not None:
@@ -43,11 +43,11 @@ def chosen_bench(
 
 def ask_if_leader(options: "GraphOptions") -> None:
     """The driver's node has no terminal to ask on. It warns instead, and reports any fault."""
-    from so101_bringup.terminal import terminal_owner
+    from so101.terminal import terminal_operator
 
-    if options.twin is None and not options.follower and terminal_owner() is not None:
-        from so101_bringup.graph import nodes
-        from so101_hardware.calibration import read_calibration
+    if options.twin is None and not options.follower and terminal_operator() is not None:
+        from so101_bringup.graph.nodes import nodes
+        from so101_hardware.calibration.joint_map import read_calibration
 
         nodes(options)  # Bad input is refused first.
         with (
@@ -67,7 +67,7 @@ def running_graph(
     if any(own_arm_options):
         raise BadInputError("Those options need --port PATH or --sim. A running graph has its own.")
     try:
-        from so101_bringup.client_node import connected
+        from so101.ros.client import connected
     except ImportError:
         raise BadInputError("Say which arm to use: give --port PATH or --sim.") from None
     with connected(namespace) as client:

@@ -22,8 +22,8 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Find what would make a policy fail, before training: is it the data or the arm?"""
-    from so101_bringup.dataset_report import headline, page, which
     from so101_data.check import run
+    from so101_data.check.report import headline, page, which
     from so101_data.reader import Dataset
 
     output, dataset = Output(as_json), Dataset(folder)

@@ -21,14 +21,14 @@ def demo(
     as_json: Json = False,
 ) -> None:
     """Pick and place once on the twin, through the real ROS 2 graph, and save a video."""
-    from so101_bringup.evaluation import over_ros
-    from so101_bringup.evaluation.alignments import fits_for
-    from so101_bringup.evaluation.episode import Setup
-    from so101_bringup.film import filming
-    from so101_bringup.private_graph import private_graph
+    from so101_bringup.graph import episode as over_ros
+    from so101_bringup.graph.private import private_graph
+    from so101_bringup.ros.film import filming
     from so101_core.config import load_config
     from so101_core.files import write_whole
     from so101_core.results import Results, job_identity
+    from so101_eval.alignments import fits_for
+    from so101_eval.episode import Setup
 
     output, setup = Output(as_json), Setup(profile, via="ros", config_path=config, align=True)
     setup.check()

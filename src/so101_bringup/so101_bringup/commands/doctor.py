@@ -27,8 +27,8 @@ from so101_core.errors import So101Error
 def devices(port: Port = None, config: ConfigFile = None, as_json: Json = False) -> None:
     """List the serial ports, and which of the six servos answer on each. Nothing is written."""
     from so101_core.config import load_config
-    from so101_hardware.inventory import inventory
-    from so101_hardware.serial_ports import usb_ports
+    from so101_hardware.bus.inventory import inventory
+    from so101_hardware.bus.serial_ports import usb_ports
 
     output, baud_rate = Output(as_json), load_config(config).arm.baud_rate
     ports = [inventory(name, baud_rate) for name in ([str(port)] if port else usb_ports())]
@@ -69,7 +69,7 @@ def doctor(
     Each joint moves by a few degrees, and the jaws open and shut, so empty them first. In a
     terminal it guides what only hands can do. Without --port or --sim, the running graph does it.
     """
-    from so101_diagnostics.doctor import diagnose, no_finding
+    from so101_diagnostics.doctor.diagnosis import diagnose, no_finding
 
     def enter(step: str) -> None:
         note(f"  checking: {step}")

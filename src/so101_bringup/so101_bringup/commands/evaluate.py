@@ -21,7 +21,7 @@ from so101_bringup.commands.options import (
 )
 from so101_bringup.commands.output import Output, note, progress
 from so101_core.results import Results, job_identity
-from so101_sim.disturbance_names import DISTURBANCE_KINDS, parse_disturbance
+from so101_sim.faults.disturbance_names import DISTURBANCE_KINDS, parse_disturbance
 
 _MOST_EPISODES, _MOST_VIDEOS = 100_000, 500
 
@@ -97,9 +97,9 @@ def evaluate(
     """Score a controller on the twin. If it is interrupted, the same command resumes."""
     from so101_act import shipped
     from so101_act.checkpoint import chosen_folder
-    from so101_bringup.evaluation import batch, summary
-    from so101_bringup.evaluation.episode import Setup
-    from so101_bringup.graph_options import Parts
+    from so101_bringup.graph.options import Parts
+    from so101_eval import batch, summary
+    from so101_eval.episode import Setup
 
     output = Output(as_json)
     parts, policy = Parts(control, detector, planner), chosen_folder(checkpoint, step)
@@ -157,7 +157,7 @@ def _failure_row(episode: dict[str, Any]) -> tuple[object, ...]:
 
 
 def _save(result: dict[str, Any], setup: Any, out: Path, videos: int) -> None:
-    from so101_bringup.evaluation.saving import save, worth_filming
+    from so101_eval.saving import save, worth_filming
 
     filmed = worth_filming(result, setup.tracks, videos)
     with progress("videos", len(filmed)) as advance:

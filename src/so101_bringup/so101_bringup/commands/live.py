@@ -57,16 +57,16 @@ def live(
     own_graph = port is not None or sim
     if own_graph:
         require_one_arm(port, sim, fault)
+    from so101.ros.client import connected
     from so101_act import shipped
     from so101_act.checkpoint import load_checkpoint
-    from so101_bringup.client_node import connected
-    from so101_bringup.graph import START_TIME
-    from so101_bringup.graph_options import GraphOptions, TwinOptions, told_config
-    from so101_bringup.graph_start import sole_graph
-    from so101_bringup.live.access import Access
-    from so101_bringup.live.server import address_of, bind
-    from so101_bringup.live.session import page_on
-    from so101_bringup.supervisor import Graph, running
+    from so101_bringup.graph.nodes import START_TIME
+    from so101_bringup.graph.options import GraphOptions, TwinOptions, told_config
+    from so101_bringup.graph.start import sole_graph
+    from so101_bringup.graph.supervisor import Supervisor, running
+    from so101_web.access import Access
+    from so101_web.ros.page import page_on
+    from so101_web.server import address_of, bind
 
     access, rig_seed = Access.at(listen), shipped.rig_for(checkpoint, rig_seed)
     if checkpoint is not None and own_graph:
@@ -75,7 +75,7 @@ def live(
         if own_graph:
             bus = stack.enter_context(sole_graph(namespace)) / "bus"
         listener = stack.enter_context(bind(access))
-        graph = Graph()
+        graph = Supervisor()
         if own_graph:
             twin = (
                 TwinOptions(profile, seed, rig_seed, faults=",".join(fault or [])) if sim else None
@@ -109,8 +109,8 @@ def live(
 
 
 def _aligned(profile: str, seed: int, rig_seed: int | None, config: Path | None) -> Path | None:
-    from so101_bringup.evaluation.alignments import fits_for
-    from so101_bringup.evaluation.episode import Setup
+    from so101_eval.alignments import fits_for
+    from so101_eval.episode import Setup
 
     setup = Setup(profile, rig_seed=rig_seed, config_path=config, align=True)
     setup.check()

@@ -10,9 +10,9 @@ from so101_bringup.commands.options import ConfigFile, Json, Port, Sim
 from so101_bringup.commands.output import Output
 from so101_core.errors import BadInputError, BusLostError
 from so101_core.joints import JOINTS
-from so101_core.owner import Request
+from so101_core.operator import OperatorRequest
 
-_CHAIN = Request(
+_CHAIN = OperatorRequest(
     "connect_all",
     "With the power off, chain the servos from the controller to the gripper. Switch the power on.",
 )
@@ -32,8 +32,8 @@ def setup_motors(
     as_json: Json = False,
 ) -> None:
     """Give loose servos their ids and baud rate, one at a time, from the gripper to the base."""
-    from so101_hardware.motor_setup import give_id, lone_servo, set_up_motors
-    from so101_hardware.scan import QUICK_ROUNDS, roll_call
+    from so101_hardware.bus.motor_setup import give_id, lone_servo, set_up_motors
+    from so101_hardware.bus.scan import QUICK_ROUNDS, roll_call
 
     output = Output(as_json)
     joints = [_index(joint)] if joint else list(range(_index(start), -1, -1))

@@ -77,10 +77,10 @@ def record(
     After each pick the arm carries the cube to a new start. Every few it parks, and asks you to
     move the plate. Without --port or --sim, the running graph does it.
     """
-    from so101_data.plan import Format, Plan, Tally, parse_cameras, parse_size
+    from so101_recorder.plan import RecordingFormat, RecordingPlan, Tally, parse_cameras, parse_size
 
-    wanted = Format(out, task, parse_cameras(cameras), parse_size(size), fps)
-    plan = Plan(wanted, episodes, rest_every, patience, keep_failures, keep_resets)
+    wanted = RecordingFormat(out, task, parse_cameras(cameras), parse_size(size), fps)
+    plan = RecordingPlan(wanted, episodes, rest_every, patience, keep_failures, keep_resets)
     output, tally, began = Output(as_json), Tally(), time.monotonic()
     result: dict[str, Any] = {"folder": str(out)}
     error: So101Error | None = None
@@ -96,7 +96,7 @@ def record(
                 client.wait_until_ready(max(wait, DISCOVERY_TIME))
                 client.record(plan, tally, say, _call)
         else:
-            from so101_bringup import recording
+            from so101.jobs import recording
 
             with chosen_bench(
                 port, sim, config, calibration, fault, profile, seed, rig_seed, follower=follower
@@ -127,7 +127,7 @@ def _call(text: str) -> None:
 
 def _judged(verdicts: list["Verdict"]) -> dict[str, Any]:
     """What the twin's judge makes of the episodes that were kept."""
-    from so101_bringup.evaluation.episode import PRECISE_MM, SUCCESS_MM
+    from so101_eval.episode import PRECISE_MM, SUCCESS_MM
 
     if not verdicts:
         return {}

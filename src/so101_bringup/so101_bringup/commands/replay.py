@@ -48,10 +48,10 @@ def replay(
 
     from so101_core.holding import require_empty_jaws
     from so101_data.reader import Dataset
-    from so101_data.replay import load_script, play
     from so101_data.units import parse_units
-    from so101_hardware.direct import DirectArm
-    from so101_hardware.identify import identify
+    from so101_hardware.calibration.identify import identify
+    from so101_hardware.driver.direct_arm import DirectArm
+    from so101_recorder.replay import load_script, play
 
     named = parse_units(units)
     dataset, output, limits = Dataset(folder), Output(as_json), LimitLog()

@@ -28,9 +28,9 @@ from so101_bringup.commands.output import Output, note
 from so101_core.errors import BadInputError, Code, So101Error
 
 if TYPE_CHECKING:
+    from so101.bench import Bench
     from so101_act.checkpoint import Checkpoint
-    from so101_act.request import Request
-    from so101_bringup.bench import Bench
+    from so101_act.rollout.request import RolloutRequest
 
 
 def run(
@@ -85,17 +85,17 @@ def run(
     """
     if model.lower() != "act":
         raise BadInputError(f"There is no model {model!r}. Choose act.")
+    from so101.jobs.policy_judging import run_in_graph
     from so101_act import shipped
     from so101_act.checkpoint import chosen_folder, load_checkpoint
-    from so101_act.request import Request, parse_camera_pairs
-    from so101_bringup.policy_judging import run_in_graph
+    from so101_act.rollout.request import RolloutRequest, parse_camera_pairs
     from so101_data.units import parse_units
 
     in_graph = port is None and not sim
     # The act node may be on another computer, and have the checkpoint there.
     folder = checkpoint if in_graph and step is None else chosen_folder(checkpoint, step)
     terms = parse_units(units), fps, parse_camera_pairs(camera_names), other_arm, gentle
-    request = Request(folder, task, seconds, not no_ensemble, precision.lower(), *terms, out)
+    request = RolloutRequest(folder, task, seconds, not no_ensemble, precision.lower(), *terms, out)
     output = Output(as_json)
     result: dict[str, Any] = {"model": "act", "task": task, "verdict": "unjudged"}
     result["cube_to_plate"] = False
@@ -125,12 +125,12 @@ def run(
 
 
 def _direct(
-    bench: "Bench", checkpoint: "Checkpoint", request: "Request", result: dict[str, Any]
+    bench: "Bench", checkpoint: "Checkpoint", request: "RolloutRequest", result: dict[str, Any]
 ) -> str:
-    from so101_act.judging import beyond_judging, tasks_of
-    from so101_act.runner import Runner
-    from so101_bringup.policy_judging import bench_judge
-    from so101_bringup.policy_wiring import bench_ports
+    from so101.jobs.policy import bench_ports
+    from so101.jobs.policy_judging import bench_judge
+    from so101_act.rollout.judging import beyond_judging, tasks_of
+    from so101_act.rollout.runner import Runner
 
     with ExitStack() as afterwards, bench.driving() as (driver, job):
         ports = bench_ports(bench, driver, job, checkpoint.architecture)

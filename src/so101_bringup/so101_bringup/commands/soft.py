@@ -23,7 +23,7 @@ from so101_bringup.commands.output import Output
 from so101_core.errors import BadInputError
 
 if TYPE_CHECKING:
-    from so101_bringup.bench import Bench
+    from so101.bench import Bench
 
 _LONGEST = 3600.0
 _SETTLING = 0.8
@@ -80,11 +80,11 @@ def soft(
 def _yield(bench: "Bench", guide: bool, seconds: float | None, output: Output) -> dict[str, Any]:
     import numpy as np
 
-    from so101_core.owner import Request
-    from so101_hardware import softness
-    from so101_hardware.direct import DirectArm
-    from so101_hardware.driver import PERIOD
-    from so101_hardware.power import is_limp
+    from so101_core.operator import OperatorRequest
+    from so101_hardware.driver import softness
+    from so101_hardware.driver.direct_arm import DirectArm
+    from so101_hardware.driver.driver import PERIOD
+    from so101_hardware.driver.power import is_limp
 
     with bench.bus() as bus:
         limp = is_limp(bus)
@@ -105,7 +105,9 @@ def _yield(bench: "Bench", guide: bool, seconds: float | None, output: Output) -
 
         with suppress(KeyboardInterrupt):
             if seconds is None and bench.owner is not None:
-                bench.owner.do(Request("push_arm", "The arm is soft. Move it by hand."), watch)
+                bench.owner.do(
+                    OperatorRequest("push_arm", "The arm is soft. Move it by hand."), watch
+                )
             else:
                 output.say(f"The arm is soft for {seconds:g} s.")
                 end = job.now() + (seconds or 0)

@@ -24,8 +24,8 @@ def print_sheets(
 ) -> None:
     """Write true-to-scale PDFs of the cube, the corner tags, the plate and the board."""
     from so101_core.config import load_config
-    from so101_perception.page import PAPERS, is_our_pdf, write_pdf
-    from so101_perception.sheets import SHEETS
+    from so101_perception.printing.page import PAPERS, is_our_pdf, write_pdf
+    from so101_perception.printing.sheets import SHEETS
 
     output, settings, paper = Output(as_json), load_config(config), _one_of("paper", paper, PAPERS)
     files = {_one_of("sheet", name, SHEETS): "" for name in sheets or SHEETS}
@@ -64,9 +64,9 @@ def detect(
 
     from so101_core.config import FAMILIES, load_config
     from so101_core.ports import PIXEL_CENTRE, TagFrame
-    from so101_perception.look import tags_either_way
-    from so101_perception.overlay import draw_tags
-    from so101_perception.pictures import read_picture, write_picture
+    from so101_perception.capture.image_files import read_picture, write_picture
+    from so101_perception.capture.look import tags_either_way
+    from so101_perception.scene.overlay import draw_tags
 
     output, settings = Output(as_json), load_config(config)
     family = _one_of("tag family", family or settings.tags.family, FAMILIES)

@@ -56,8 +56,9 @@ def teleop(
     The arm first goes slowly to the leader's pose, and parks at the end. Space begins and ends a
     take, K keeps it, R discards it, and Q quits. With --sim, a second twin is the leader.
     """
-    from so101_bringup import teleoperating, terminal
-    from so101_data.plan import Format, parse_cameras, parse_size
+    from so101 import terminal
+    from so101.jobs import teleoperation
+    from so101_recorder.plan import RecordingFormat, parse_cameras, parse_size
 
     if (leader is None) != (port is None):
         raise BadInputError("Give both arms, as --port PATH --leader PATH; or --sim.")
@@ -65,18 +66,18 @@ def teleop(
         raise BadInputError("--port and --leader are the same. 'so101 devices' lists the ports.")
     if seconds is not None and not 0 < seconds < _LONGEST:
         raise BadInputError(f"--seconds is {seconds}. Give more than 0, and under {_LONGEST:.0f}.")
-    if seconds is None and terminal.terminal_owner() is None:
+    if seconds is None and terminal.terminal_operator() is None:
         raise BadInputError("There is no terminal to press keys at. Give --seconds N.")
     shape = task, parse_cameras(cameras), parse_size(size), fps
-    wanted = None if out is None else Format(out, *shape)
+    wanted = None if out is None else RecordingFormat(out, *shape)
     with (
         chosen_bench(
             port, sim, config, calibration, None, profile, seed, follower=follower
         ) as bench,
-        teleoperating.leader_of(bench, leader, leader_calibration) as arm,
+        teleoperation.leader_of(bench, leader, leader_calibration) as arm,
         terminal.keys() if seconds is None else nullcontext() as pressed,
     ):
-        result = teleoperating.demonstrate(bench, arm, wanted, pressed, seconds, note)
+        result = teleoperation.demonstrate(bench, arm, wanted, pressed, seconds, note)
     output = Output(as_json)
     held = (
         f" {out} holds {result['episodes']} episodes, {result['kept']} of them new." if out else ""

@@ -12,7 +12,7 @@ from so101_bringup.commands.output import Output, note, progress
 from so101_core.errors import BadInputError
 
 if TYPE_CHECKING:
-    from so101_act.training.run_folder import Progress
+    from so101_act.training.run_folder import TrainingProgress
 
 _MOST_MINUTES = 100_000
 
@@ -64,10 +64,10 @@ def train(
 
     from so101_act.checkpoint import AVERAGE
     from so101_act.training.learner import choose_device
-    from so101_act.training.team import assembled
-    from so101_act.training.trainer import Request, Trainer
+    from so101_act.training.process_group import assembled
+    from so101_act.training.trainer import Trainer, TrainingRequest
 
-    request = Request(
+    request = TrainingRequest(
         datasets,
         out,
         chosen,
@@ -113,7 +113,7 @@ def _episodes(text: str) -> tuple[int, ...]:
     return tuple(numbers)
 
 
-def _report(state: "Progress", left: float) -> None:
+def _report(state: "TrainingProgress", left: float) -> None:
     point = state.points[-1]
     held_out = "" if point.validation_l1 is None else f", held out {point.validation_l1:.3f}"
     note(f"Step {point.step}: L1 {point.l1:.3f}{held_out}. {left / 60:.0f} min to go.")

@@ -8,7 +8,7 @@ import typer
 
 from so101_bringup.commands.options import ArmFile, ConfigFile, Json, Profile, RigSeed, Seed
 from so101_bringup.commands.output import Output, note
-from so101_sim.fault_names import FAULT_KINDS
+from so101_sim.faults.fault_names import FAULT_KINDS
 
 
 def twin(
@@ -36,18 +36,18 @@ def twin(
 ) -> None:
     """Serve the twin's six servos as a serial port, for any program, until Ctrl-C."""
     from so101_core.config import load_config
-    from so101_hardware.bus import ServoBus
-    from so101_hardware.calibration import read_calibration
-    from so101_hardware.calibration_store import CalibrationStore
-    from so101_hardware.follower import confirm_follower
-    from so101_sim.camera_sockets import CONFIGURATION, CameraSockets
-    from so101_sim.faults import Faults
-    from so101_sim.leader import Hand
-    from so101_sim.profiles import profile_named
-    from so101_sim.scenario import draw_scenario
-    from so101_sim.serial_port import RealTime, VirtualPort
+    from so101_hardware.bus.servo_bus import ServoBus
+    from so101_hardware.calibration.follower_check import confirm_follower
+    from so101_hardware.calibration.joint_map import read_calibration
+    from so101_hardware.calibration.store import CalibrationStore
+    from so101_sim.faults.injection import Faults
+    from so101_sim.people.leader import Hand
+    from so101_sim.rendering.camera_sockets import CONFIGURATION, CameraSockets
+    from so101_sim.servos.serial_port import RealTime, VirtualPort
+    from so101_sim.servos.wire import MemoryLink
     from so101_sim.twin import Twin
-    from so101_sim.wire import MemoryLink
+    from so101_sim.world.profiles import profile_named
+    from so101_sim.world.scenario import draw_scenario
 
     settings = load_config(config)
     world = Twin(settings, draw_scenario(settings, profile_named(profile, arm), seed, rig_seed))

@@ -59,12 +59,12 @@ def up(
     require_one_arm(port, sim, fault)
     if arm is not None and not sim:
         raise BadInputError("Only the twin can be given an --arm. Add --sim, or leave it out.")
-    from so101_bringup.client_node import connected
-    from so101_bringup.graph import START_TIME
-    from so101_bringup.graph_options import GraphOptions, Parts, TwinOptions
-    from so101_bringup.graph_start import sole_graph
-    from so101_bringup.parts import description
-    from so101_bringup.supervisor import running
+    from so101.ros.client import connected
+    from so101_bringup.graph.nodes import START_TIME
+    from so101_bringup.graph.options import GraphOptions, Parts, TwinOptions
+    from so101_bringup.graph.parts import description
+    from so101_bringup.graph.start import sole_graph
+    from so101_bringup.graph.supervisor import running
 
     parts = Parts(control, detector, planner, rviz, not no_act)
     twin = (

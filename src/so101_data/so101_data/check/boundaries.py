@@ -8,8 +8,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from so101_core.frames import Array
 from so101_core.joints import ARM_JOINTS
-from so101_data.check.findings import Findings, ranges
-from so101_data.check.motion import DEGREES, Motion
+from so101_data.check.findings import DatasetFindings, ranges
+from so101_data.check.motion import DEGREES, EpisodeMotion
 from so101_data.units import Units
 
 _LEAST_STEP = 3.0  # degrees
@@ -19,7 +19,7 @@ _FULL = 100.5
 
 
 @dataclass(frozen=True)
-class _Step:
+class _Jump:
     at: int
     before: slice
     after: slice
@@ -27,7 +27,9 @@ class _Step:
     t: float
 
 
-def check_units(motions: list[Motion], stated: Units | None, found: Findings) -> list[Motion]:
+def check_units(
+    motions: list[EpisodeMotion], stated: Units | None, found: DatasetFindings
+) -> list[EpisodeMotion]:
     """Gives the episodes in the usual unit."""
     counts = Counter(motion.units[0] for motion in motions)
     usual = DEGREES if stated or not counts else counts.most_common(1)[0][0]
@@ -45,7 +47,7 @@ def check_units(motions: list[Motion], stated: Units | None, found: Findings) ->
     return [motion for motion in motions if motion.episode not in odd]
 
 
-def check_boundaries(motions: list[Motion], found: Findings) -> list[str]:
+def check_boundaries(motions: list[EpisodeMotion], found: DatasetFindings) -> list[str]:
     """A new calibration shifts all of a joint's values. A new habit shifts only some.
 
     Returns what could not be checked.
@@ -81,14 +83,14 @@ def check_boundaries(motions: list[Motion], found: Findings) -> list[str]:
     return []
 
 
-def _extent(motion: Motion) -> float:
+def _extent(motion: EpisodeMotion) -> float:
     return float(max(motion.high.max(), -motion.low.min()))
 
 
-def _steps(series: Array) -> list[_Step]:
+def _steps(series: Array) -> list[_Jump]:
     """Sudden and lasting changes, far beyond the usual one from episode to episode."""
     usual = 1.05 * float(np.median(np.abs(np.diff(series))))  # a standard deviation, if normal
-    steps: list[_Step] = []
+    steps: list[_Jump] = []
     for window in _WINDOWS:
         padded = np.pad(series, window, constant_values=np.nan)
         views = sliding_window_view(padded, window)
@@ -98,8 +100,8 @@ def _steps(series: Array) -> list[_Step]:
         for row in np.flatnonzero((np.abs(size) >= least) & (np.abs(size) >= _LEAST_T * error)):
             at = int(places[row])
             sides = slice(max(0, at - window), at), slice(at, at + window)
-            steps.append(_Step(at, *sides, float(size[row]), float(abs(size[row]) / error[row])))
-    best: dict[int, _Step] = {}
+            steps.append(_Jump(at, *sides, float(size[row]), float(abs(size[row]) / error[row])))
+    best: dict[int, _Jump] = {}
     for step in sorted(steps, key=lambda step: -step.t):
         if not any(at in best for at in range(step.at - _FEWEST + 1, step.at + _FEWEST)):
             best[step.at] = step
@@ -115,6 +117,6 @@ def _compare(before: Array, after: Array) -> tuple[Array, Array, Array]:
     return size, spread, spread * np.sqrt(1 / counts[0] + 1 / counts[1])
 
 
-def _bears_out(step: _Step, series: Array) -> bool:
+def _bears_out(step: _Jump, series: Array) -> bool:
     size, _, error = _compare(series[step.before], series[step.after])
     return bool(abs(size - step.size) <= 4 * error + abs(step.size) / 2)

@@ -81,7 +81,7 @@ REMEDIES: dict[str, tuple[Source, str]] = {
 
 
 @dataclass(frozen=True)
-class Finding:
+class DatasetFinding:
     code: str
     episodes: tuple[int, ...]
     """Empty if it is about the dataset as a whole."""
@@ -90,7 +90,7 @@ class Finding:
     next_step: str
 
 
-class Findings:
+class DatasetFindings:
     """Gathers what is seen, as one finding for each code and subject."""
 
     def __init__(self) -> None:
@@ -106,10 +106,12 @@ class Findings:
     def episodes(self, code: str) -> set[int]:
         return set().union(*(seen[1] for key, seen in self._seen.items() if key[0] == code))
 
-    def listed(self) -> list[Finding]:
+    def listed(self) -> list[DatasetFinding]:
         """In the order of REMEDIES, which puts causes before their effects."""
         return [
-            Finding(code.partition("/")[0], tuple(sorted(episodes)), _printable(evidence), *said)
+            DatasetFinding(
+                code.partition("/")[0], tuple(sorted(episodes)), _printable(evidence), *said
+            )
             for code, said in REMEDIES.items()
             for (seen, _), (evidence, episodes) in self._seen.items()
             if seen == code

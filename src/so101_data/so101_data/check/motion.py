@@ -7,7 +7,7 @@ import numpy as np
 from so101_core.frames import Array
 from so101_core.joints import ARM_JOINTS, GRIPPER, JOINTS
 from so101_data import layout, notes
-from so101_data.check.findings import Findings
+from so101_data.check.findings import DatasetFindings
 from so101_data.metadata import Episode, Info
 from so101_data.reader import Columns
 
@@ -31,13 +31,13 @@ class Joints:
 
 
 @dataclass(frozen=True)
-class Grasp:
+class GraspEvent:
     time: float
     pose: Array
 
 
 @dataclass(frozen=True)
-class Motion:
+class EpisodeMotion:
     episode: int
     task: tuple[str, ...]
     seconds: float
@@ -51,7 +51,7 @@ class Motion:
     offset: Array
     """The usual action minus state."""
     idle: float
-    grasp: Grasp | None
+    grasp: GraspEvent | None
     echoes: bool
     """The action is a copy of the state."""
     gripper: Array
@@ -90,13 +90,13 @@ def _scaled(values: Array) -> tuple[Array, str]:
     return values, DEGREES
 
 
-def summarise(episode: Episode, joints: Joints, fps: float) -> Motion:
+def summarise(episode: Episode, joints: Joints, fps: float) -> EpisodeMotion:
     state, action, length = joints.state, joints.action, len(joints.state)
     arm = state[:, :GRIPPER]
     moved = np.flatnonzero(np.abs(action - np.median(action[:3], axis=0)).max(axis=1) > _MOVED)
     rows = np.linspace(0, length - 1, TRACE_POINTS).round().astype(int)
     closing = _closing(joints)
-    return Motion(
+    return EpisodeMotion(
         episode=episode.index,
         task=episode.tasks,
         seconds=length / fps,
@@ -108,7 +108,7 @@ def summarise(episode: Episode, joints: Joints, fps: float) -> Motion:
         mean=arm.mean(axis=0),
         offset=np.median(action[:, :GRIPPER] - arm, axis=0),
         idle=float(moved[0] if len(moved) else length) / fps,
-        grasp=None if closing is None else Grasp(closing / fps, arm[closing].copy()),
+        grasp=None if closing is None else GraspEvent(closing / fps, arm[closing].copy()),
         echoes=np.array_equal(state, action),
         gripper=np.array([state[rows, GRIPPER], action[rows, GRIPPER]]),
     )
@@ -135,7 +135,7 @@ def _travel(values: Array) -> float:
     return float(np.ptp(np.quantile(values, [0.01, 0.99])))
 
 
-def check_motion(episode: int, joints: Joints, fps: float, found: Findings) -> None:
+def check_motion(episode: int, joints: Joints, fps: float, found: DatasetFindings) -> None:
     state, action = joints.state, joints.action
     moved, told = ([_travel(joint) for joint in values.T] for values in (state, action))
     if min(moved[GRIPPER], told[GRIPPER]) < _FLAT:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from so101_core.frames import Array
 from so101_core.joints import GRIPPER
 from so101_data import layout
-from so101_data.check.findings import Findings
+from so101_data.check.findings import DatasetFindings
 from so101_data.check.motion import Joints
 from so101_data.check.structure import blame_file
 from so101_data.folder import DamagedError
@@ -26,7 +26,7 @@ _SURE, _ALIKE, _MORE_ALIKE = 0.75, 0.4, 0.3
 
 
 class PictureCheck:
-    def __init__(self, dataset: Dataset, found: Findings) -> None:
+    def __init__(self, dataset: Dataset, found: DatasetFindings) -> None:
         self._dataset, self._found, self._fps = dataset, found, dataset.info.fps
         self._stills: dict[str, list[tuple[int, float, str]]] = {c: [] for c in dataset.cameras}
         self._lags: dict[str, list[tuple[int, float, float]]] = {c: [] for c in dataset.cameras}

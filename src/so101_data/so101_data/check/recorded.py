@@ -4,7 +4,7 @@ import numpy as np
 
 from so101_core.frames import Array
 from so101_core.joints import JOINTS
-from so101_data.check.findings import Findings
+from so101_data.check.findings import DatasetFindings
 from so101_data.metadata import Episode
 from so101_data.notes import Gains
 from so101_data.reader import Columns, Dataset
@@ -13,7 +13,7 @@ _LONGEST_GAP, _RATE_SLACK, _LEAST_FRESH = 0.25, 0.05, 0.7
 
 
 class NoteCheck:
-    def __init__(self, dataset: Dataset, found: Findings) -> None:
+    def __init__(self, dataset: Dataset, found: DatasetFindings) -> None:
         self._dataset, self._found = dataset, found
         self._gains: Gains | None = None
         self._rates: dict[str, dict[int, float]] = {}
@@ -40,7 +40,7 @@ class NoteCheck:
         for joint in np.flatnonzero((capture["status"] > 0).any(axis=0)).tolist():
             self._found.of(index, "servo_alarm", f"{JOINTS[joint]} raised an alarm.", JOINTS[joint])
 
-    def finish(self, advice: Findings) -> None:
+    def finish(self, advice: DatasetFindings) -> None:
         """A camera may be slower than the table by choice, but not slower than itself."""
         fps = self._dataset.info.fps
         for camera, rates in self._rates.items():

@@ -7,7 +7,7 @@ from typing import Any
 from so101_core.errors import BadInputError
 from so101_core.frames import Array
 from so101_data.check import boundaries, motion, structure, variety
-from so101_data.check.findings import Finding, Findings, ranges
+from so101_data.check.findings import DatasetFinding, DatasetFindings, ranges
 from so101_data.check.pictures import PictureCheck
 from so101_data.check.recorded import NoteCheck
 from so101_data.folder import DamagedError
@@ -17,11 +17,11 @@ _ENOUGH_EPISODES = 50
 
 
 @dataclass(frozen=True)
-class Verdict:
+class CheckResult:
     facts: dict[str, Any]
-    findings: list[Finding]
-    advice: list[Finding]
-    motions: list[motion.Motion]
+    findings: list[DatasetFinding]
+    advice: list[DatasetFinding]
+    motions: list[motion.EpisodeMotion]
     spots: dict[int, Array]
     unchecked: list[str]
     """The checks that this dataset gave too little for."""
@@ -34,9 +34,9 @@ class Verdict:
         }
 
 
-def check(dataset: Dataset, advance: Callable[[], None] = lambda: None) -> Verdict:
+def check(dataset: Dataset, advance: Callable[[], None] = lambda: None) -> CheckResult:
     """`advance` is called after each episode."""
-    found, advice, fps = Findings(), Findings(), dataset.info.fps
+    found, advice, fps = DatasetFindings(), DatasetFindings(), dataset.info.fps
     structure.check_listing(dataset, found)
     stats, order = structure.StatsCheck(), motion.joint_order(dataset.info)
     pictures, noted = PictureCheck(dataset, found), NoteCheck(dataset, found)
@@ -86,10 +86,12 @@ def check(dataset: Dataset, advance: Callable[[], None] = lambda: None) -> Verdi
         "units": units,
         "calibration": dataset.spec.calibration if dataset.spec else None,
     }
-    return Verdict(facts, found.listed(), advice.listed(), motions, spots, unchecked)
+    return CheckResult(facts, found.listed(), advice.listed(), motions, spots, unchecked)
 
 
-def _advise(dataset: Dataset, is_our_arm: bool, unnoted: list[int], advice: Findings) -> None:
+def _advise(
+    dataset: Dataset, is_our_arm: bool, unnoted: list[int], advice: DatasetFindings
+) -> None:
     if 0 < len(dataset.episodes) < _ENOUGH_EPISODES:
         advice.add("few_episodes", [], f"The number of episodes is {len(dataset.episodes)}.")
     if not dataset.cameras:

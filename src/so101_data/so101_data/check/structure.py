@@ -3,7 +3,7 @@
 import numpy as np
 
 from so101_data import layout
-from so101_data.check.findings import Findings
+from so101_data.check.findings import DatasetFindings
 from so101_data.folder import DamagedError, MissingError
 from so101_data.metadata import Episode
 from so101_data.reader import Columns, Dataset
@@ -12,12 +12,14 @@ from so101_data.stats import FeatureStats
 _STATS_SLACK = 0.1  # of the true standard deviation
 
 
-def blame_file(found: Findings, episodes: list[int], error: DamagedError, subject: str) -> None:
+def blame_file(
+    found: DatasetFindings, episodes: list[int], error: DamagedError, subject: str
+) -> None:
     code = "missing_file" if isinstance(error, MissingError) else "damaged_file"
     found.add(code, episodes, error.evidence, subject)
 
 
-def check_listing(dataset: Dataset, found: Findings) -> None:
+def check_listing(dataset: Dataset, found: DatasetFindings) -> None:
     info, episodes = dataset.info, dataset.episodes
     if not episodes:
         found.add("empty", [], "The dataset has no episodes.")
@@ -45,7 +47,7 @@ def check_listing(dataset: Dataset, found: Findings) -> None:
 
 
 def check_table(
-    dataset: Dataset, episode: Episode, table: Columns, first: int, found: Findings
+    dataset: Dataset, episode: Episode, table: Columns, first: int, found: DatasetFindings
 ) -> bool:
     """Whether its values can be judged. `first` counts the frames listed before it."""
     rows = np.arange(len(table["index"]))
@@ -87,7 +89,7 @@ class StatsCheck:
             if key in table and 0 < table[key][0].size <= 64:
                 self._true.setdefault(key, FeatureStats()).add_column(table[key])
 
-    def finish(self, dataset: Dataset, found: Findings) -> None:
+    def finish(self, dataset: Dataset, found: DatasetFindings) -> None:
         if dataset.info.codebase_version == "v2.1" or not dataset.episodes:
             return
         try:

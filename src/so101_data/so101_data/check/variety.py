@@ -7,8 +7,8 @@ import numpy as np
 from so101_core.frames import Array
 from so101_core.joints import PAN
 from so101_core.kinematics import load_model
-from so101_data.check.findings import Findings
-from so101_data.check.motion import Motion
+from so101_data.check.findings import DatasetFindings
+from so101_data.check.motion import EpisodeMotion
 
 LONG_IDLE, _ENDLESS_IDLE = 2.0, 3.0  # seconds; ACT plans 3.3 at a time
 _SAME_POSE, _SAME_TIME, _MOST = 4.0, 0.5, 0.8  # degrees, seconds, and a share of the episodes
@@ -16,7 +16,7 @@ _FEWEST_FOR_HABIT, _FEWEST_FOR_GAP = 5, 20
 _GAP_SHARE, _SIDE_SHARE = 0.4, 0.2
 
 
-def grasp_spots(motions: list[Motion]) -> dict[int, Array]:
+def grasp_spots(motions: list[EpisodeMotion]) -> dict[int, Array]:
     """The tool's x, y and reach in metres, and the pan in degrees; rough for data in percent."""
     model, spots = load_model(), {}
     for motion in motions:
@@ -29,7 +29,10 @@ def grasp_spots(motions: list[Motion]) -> dict[int, Array]:
 
 
 def check_variety(
-    motions: list[Motion], spots: dict[int, Array], found: Findings, advice: Findings
+    motions: list[EpisodeMotion],
+    spots: dict[int, Array],
+    found: DatasetFindings,
+    advice: DatasetFindings,
 ) -> None:
     _idle_starts(motions, found, advice)
     _habit(motions, found, advice)
@@ -53,7 +56,7 @@ def check_variety(
         _gaps({m.episode: spots[m.episode] for m in group if m.episode in spots}, found)
 
 
-def unchecked(motions: list[Motion], spots: dict[int, Array]) -> list[str]:
+def unchecked(motions: list[EpisodeMotion], spots: dict[int, Array]) -> list[str]:
     grasps = Counter(motion.task for motion in motions if motion.episode in spots)
     left = []
     if len(spots) < _FEWEST_FOR_HABIT:
@@ -63,7 +66,9 @@ def unchecked(motions: list[Motion], spots: dict[int, Array]) -> list[str]:
     return left
 
 
-def _idle_starts(motions: list[Motion], found: Findings, advice: Findings) -> None:
+def _idle_starts(
+    motions: list[EpisodeMotion], found: DatasetFindings, advice: DatasetFindings
+) -> None:
     if late := [motion for motion in motions if motion.idle >= LONG_IDLE]:
         longest = max(motion.idle for motion in late)
         matters = len(late) >= len(motions) / 10 or longest >= _ENDLESS_IDLE
@@ -74,7 +79,7 @@ def _idle_starts(motions: list[Motion], found: Findings, advice: Findings) -> No
         (found if matters else advice).add("idle_start", (m.episode for m in late), evidence)
 
 
-def _habit(motions: list[Motion], found: Findings, advice: Findings) -> None:
+def _habit(motions: list[EpisodeMotion], found: DatasetFindings, advice: DatasetFindings) -> None:
     grasps = {motion.episode: motion.grasp for motion in motions if motion.grasp is not None}
     if len(grasps) < _FEWEST_FOR_HABIT:
         return
@@ -93,7 +98,7 @@ def _habit(motions: list[Motion], found: Findings, advice: Findings) -> None:
         advice.add("narrow_coverage", episodes[same_pose], evidence)
 
 
-def _gaps(spots: dict[int, Array], found: Findings) -> None:
+def _gaps(spots: dict[int, Array], found: DatasetFindings) -> None:
     """A band across the table that is empty, with many grasps on each side of it."""
     if len(spots) < _FEWEST_FOR_GAP:
         return

@@ -1,0 +1,217 @@
+"""The command line's node in a running graph."""
+
+import math
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rcl_interfaces.srv import GetParameters
+from rclpy.parameter import Parameter
+from std_srvs.srv import SetBool, Trigger
+
+from so101_bringup.graph.options import OWN_TOPICS, check_namespace
+from so101_core.errors import BadInputError, Code, NodeLostError
+from so101_core.frames import BASE_FRAME
+from so101_core.job import WallClock, wait_for
+from so101_interfaces.action import Diagnose, PickPlace, RecordEpisodes, RunPolicy
+from so101_pick_place.recovery.setbacks import Setback
+from so101_pick_place.report import Report
+from so101_ros import convert
+from so101_ros.arm import FOLLOW_ACTION
+from so101_ros.calls import Action, call_service
+from so101_ros.feeds import SCENE_TOPIC
+from so101_ros.runtime import So101Node, ros, spinning
+
+if TYPE_CHECKING:
+    from so101_act.rollout.request import RolloutRequest
+    from so101_recorder.plan import RecordingPlan, Tally
+
+_LONGEST_GOAL, _LATECOMER = 3600.0, 20.0
+_MATCHING_TIME = 0.3
+_PARTS = (
+    *(SCENE_TOPIC, "joint_states", "wrist_camera/detections", "overhead_camera/detections"),
+    *(f"{action}/_action/status" for action in ("servo_to_grasp", "diagnose", FOLLOW_ACTION)),
+)
+_RECTIFIED = ("wrist_camera/rectified/image", "overhead_camera/rectified/image")
+"""Only apriltag_ros listens to these."""
+
+
+class _WatchingClock(WallClock):
+    """Wall time. Each sleep first asks whether the graph is still whole."""
+
+    def __init__(self, watch: Callable[[], None]) -> None:
+        self._watch = watch
+
+    def sleep(self, seconds: float) -> None:
+        self._watch()
+        super().sleep(seconds)
+
+
+class ClientNode(So101Node):
+    awaits_clock = False
+
+    def __init__(self, watch: Callable[[], None], **options: Any) -> None:
+        super().__init__(f"so101_cli_{os.getpid()}", **options)
+        self._watch_graph = watch
+        self.wall = _WatchingClock(self._watch)
+        self._pick = Action(self, PickPlace, "pick_place", "pick_place")
+        self._actions: dict[str, Action] = {}
+        self._triggers: dict[str, Any] = {}
+
+    def finds_driver(self, timeout: float) -> bool:
+        client = self._triggers["stop"] = self.create_client(Trigger, "stop")
+        return bool(wait_for(self.wall, lambda: client.service_is_ready() or None, timeout))
+
+    def wait_until_ready(self, timeout: float, started: Callable[[], bool] = lambda: True) -> None:
+        def ready() -> bool | None:
+            rectified = [
+                t for t in map(self.resolve_topic_name, _RECTIFIED) if self.count_subscribers(t)
+            ]
+            topics = [*map(self.resolve_topic_name, _PARTS), *rectified]
+            planner = self.resolve_service_name("plan_free_move")
+            served = self.count_services(planner) or not self.count_clients(planner)
+            published = served and all(map(self.count_publishers, topics))
+            return (published and started() and self._pick.ready() and self.time.now() > 0) or None
+
+        if not wait_for(self.wall, ready, timeout):
+            raise NodeLostError(
+                "Not all of the graph's nodes answer. Look at its log, or start it again."
+            )
+        self.wall.sleep(_MATCHING_TIME)
+
+    def graph_config(self) -> Path | None:
+        """The file that the driver was given."""
+        client = self.create_client(GetParameters, "servo_driver/get_parameters")
+        request = GetParameters.Request(names=["config"])
+        name = call_service(self.wall, "servo_driver", client, request).values[0].string_value
+        if name and not Path(name).is_file():
+            raise BadInputError(f"The graph's {name} is not here. Give --config a copy of it.")
+        return Path(name) if name else None
+
+    def pick_place(
+        self,
+        open_loop: bool = False,
+        target: tuple[float, float] | None = None,
+        on_phase: Callable[[str], None] = lambda _phase: None,
+        watch: Callable[[], object] = lambda: None,
+    ) -> Report:
+        goal, phases, started = PickPlace.Goal(open_loop=open_loop), [], self.time.now()
+        if target is not None:
+            goal.target.header.frame_id = BASE_FRAME
+            goal.target.point.x, goal.target.point.y = target
+
+        def on_feedback(message: Any) -> None:
+            phases.append(message.feedback.phase)
+            on_phase(message.feedback.phase)
+
+        result = self._pick.call(self.wall, goal, _LONGEST_GOAL, watch, on_feedback)
+        duration = self.time.now() - started
+        setbacks = (
+            Setback(s.failure_class, s.phase, s.evidence, s.recovery) for s in result.setbacks
+        )
+        history = tuple(phases), result.attempts, result.failure_class, tuple(setbacks)
+        return Report(Code(result.outcome.code), result.outcome.message, duration, *history)
+
+    def record(
+        self,
+        plan: "RecordingPlan",
+        tally: "Tally",
+        say: Callable[[str], None],
+        ask: Callable[[str], None],
+    ) -> None:
+        from so101_recorder.ros.messages import goal_msg, update_tally
+
+        def on_feedback(message: Any) -> None:
+            update_tally(tally, message.feedback.tally)
+            (ask if message.feedback.request else say)(message.feedback.message)
+
+        action = self._action(RecordEpisodes, "record_episodes", "recorder")
+        result = action.call(self.wall, goal_msg(plan), math.inf, on_feedback=on_feedback)
+        update_tally(tally, result.tally)
+        convert.raise_unless_success(result.outcome)
+
+    def run_policy(
+        self,
+        request: "RolloutRequest",
+        figures: dict[str, Any],
+        say: Callable[[str], None],
+        watch: Callable[[], object] = lambda: None,
+    ) -> str:
+        """`figures` is given the result's, however the run ends."""
+        from so101_act.ros.messages import goal_msg
+
+        action, goal = self._action(RunPolicy, "run_policy", "act", watch), goal_msg(request)
+        result = action.call(self.wall, goal, math.inf, watch, lambda m: say(m.feedback.message))
+        names = [name for name in result.get_fields_and_field_types() if name != "outcome"]
+        values = ((name, getattr(result, name)) for name in names)
+        figures |= {name: round(v, 2) if isinstance(v, float) else v for name, v in values}
+        convert.raise_unless_success(result.outcome)
+        return str(result.outcome.message)
+
+    def diagnose(
+        self, on_step: Callable[[str], None], watch: Callable[[], object] = lambda: None
+    ) -> Any:
+        action, goal = self._action(Diagnose, "diagnose", "diagnostics", watch), Diagnose.Goal()
+        result = action.call(
+            self.wall, goal, _LONGEST_GOAL, watch, lambda m: on_step(m.feedback.step)
+        )
+        convert.raise_unless_success(result.outcome)
+        return result
+
+    def trigger(self, node: str, service: str, timeout: float = 5.0, on: bool | None = None) -> str:
+        """Call a Trigger service, or with `on` a SetBool, and return its message."""
+        kind, fields = (Trigger, {}) if on is None else (SetBool, {"data": on})
+        if service not in self._triggers:
+            self._triggers[service] = self.create_client(kind, service)
+        reply = call_service(
+            self.wall, node, self._triggers[service], kind.Request(**fields), timeout
+        )
+        if not reply.success:
+            raise convert.error_from_string(reply.message)
+        return str(reply.message)
+
+    def _action(
+        self, kind: Any, name: str, server: str, watch: Callable[[], object] = lambda: None
+    ) -> Action:
+        """Waits for a server that starts later than the graph."""
+        if name not in self._actions:
+            self._actions[name] = Action(self, kind, name, server)
+
+        def ready() -> bool | None:
+            watch()
+            return self._actions[name].ready() or None
+
+        wait_for(self.wall, ready, _LATECOMER)
+        return self._actions[name]
+
+    def _watch(self) -> None:
+        self._watch_graph()
+        if self.failure is not None:
+            raise self.failure
+
+
+@contextmanager
+def connected(
+    namespace: str = "",
+    domain: int | None = None,
+    sim_time: bool = False,
+    watch: Callable[[], None] = lambda: None,
+    config: Path | None = None,
+) -> Iterator[ClientNode]:
+    check_namespace(namespace)
+    remaps = [word for old, new in OWN_TOPICS.items() for word in ("-r", f"{old}:={new}")]
+    with ros(["--ros-args", "--disable-external-lib-logs", *remaps], domain) as context:
+        settings = {"use_sim_time": sim_time, "config": str(config or "")}
+        overrides = [Parameter(name, value=value) for name, value in settings.items()]
+        node = ClientNode(
+            watch, context=context, namespace=namespace, parameter_overrides=overrides
+        )
+        with spinning(node):
+            try:
+                yield node
+            except BaseException:
+                with suppress(KeyboardInterrupt):
+                    WallClock().sleep(_MATCHING_TIME)  # for a goal's cancel to go out
+                raise

@@ -1,0 +1,38 @@
+"""A Request as a RunPolicy goal, and back."""
+
+from pathlib import Path
+from typing import Any
+
+from so101_act.rollout.request import RolloutRequest, parse_camera_pairs
+from so101_core.files import path_from_afar
+from so101_data.units import parse_units
+from so101_interfaces.action import RunPolicy
+
+_AS_THEY_ARE = ("task", "seconds", "ensemble", "other_arm", "gentle")
+
+
+def goal_msg(request: RolloutRequest) -> Any:
+    def absolute(path: Path | None) -> str:
+        return "" if path is None else str(path.absolute())
+
+    return RunPolicy.Goal(
+        checkpoint=absolute(request.checkpoint),
+        precision=request.precision,
+        units=request.units or "",
+        fps=request.fps or 0,
+        cameras=",".join(map("=".join, request.cameras.items())),
+        out=absolute(request.out),
+        **{name: getattr(request, name) for name in _AS_THEY_ARE},
+    )
+
+
+def request_from(goal: Any) -> RolloutRequest:
+    return RolloutRequest(
+        checkpoint=path_from_afar(goal.checkpoint) if goal.checkpoint else None,
+        precision=goal.precision.lower(),
+        units=parse_units(goal.units),
+        fps=goal.fps or None,
+        cameras=parse_camera_pairs(goal.cameras),
+        out=path_from_afar(goal.out) if goal.out else None,
+        **{name: getattr(goal, name) for name in _AS_THEY_ARE},
+    )

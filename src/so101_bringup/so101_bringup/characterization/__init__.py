@@ -1,1 +1,0 @@
-"""The report of `so101 characterize`."""

@@ -1,1 +1,0 @@
-"""Runs episodes on the twin, and reports how they went."""

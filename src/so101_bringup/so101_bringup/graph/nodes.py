@@ -1,0 +1,112 @@
+"""The graph's nodes, listed once. The launch files and `so101 up` both start them from here."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from so101_bringup.graph.options import (
+    OWN_TOPICS,
+    GraphOptions,
+    NodeSpec,
+    check_namespace,
+    told_config,
+    twin_fits,
+)
+from so101_bringup.graph.parts import apriltag_ros, description, moveit, ros2_control, rviz
+from so101_core.config import load_config
+from so101_core.errors import BadInputError
+from so101_core.frames import CAMERAS
+from so101_core.threads import one_thread_each
+from so101_hardware.calibration.identify import expectation_from
+from so101_perception.intrinsics.lenses import configured_lens
+from so101_ros.dds import dds_environment, network_is_open
+from so101_sim.faults.disturbance_names import parse_disturbance
+from so101_sim.faults.fault_names import parse_fault
+from so101_sim.world.profiles import profile_named
+
+START_TIME = 120.0
+SHUTDOWN_TIME = 30
+"""Seconds that the driver, and the twin beneath it, get for parking."""
+
+
+def nodes(options: GraphOptions) -> list[NodeSpec]:
+    """Raises BadInputError, before any process starts, for bad input or a missing package."""
+    check_namespace(options.namespace)
+    expectation_from(options.calibration)
+    options = replace(options, config=told_config(options.twin, options.config))
+    node, parts, twin = options.our_node, options.parts, options.twin
+    world = _world(options)
+    arm: dict[str, Any] = {"port": str(options.port), "calibration": str(options.calibration or "")}
+    driver: dict[str, Any] = arm | {
+        "wait_for_port": 60.0 if options.twin else 0.0,
+        "control": parts.control,
+        "follower": options.follower,
+        "twin": twin is not None,
+        "fits": str(
+            options.fits or (twin and twin_fits(twin.profile, twin.seed, twin.rig_seed)) or ""
+        ),
+    }
+    ours = [
+        node("servo_driver", "so101_hardware", "ros.driver_node", **driver),
+        node("scene", "so101_perception", "ros.scene_node"),
+        node("pbvs", "so101_pbvs", "ros.pbvs_node"),
+        node("pick_place", "so101_pick_place", "ros.pick_place_node", planner=parts.planner),
+        node("diagnostics", "so101_diagnostics", "ros.diagnostics_node", **arm),
+    ]
+    if parts.recorder:
+        ours.append(node("recorder", "so101_recorder", "ros.recorder_node", planner=parts.planner))
+    if parts.act:
+        ours.append(node("act", "so101_act", "ros.act_node"))
+    if parts.control == "ros2_control":
+        ours = [*map(ros2_control.beneath, ours), *ros2_control.nodes(options)]
+    specs = [
+        *world,
+        *ours,
+        *(apriltag_ros.nodes if parts.detector == "apriltag_ros" else _detectors)(options),
+        *(moveit.nodes(options) if parts.planner == "moveit" else ()),
+        *(rviz.nodes(options) if parts.rviz else ()),
+        *description.nodes(options),
+    ]
+    return [replace(spec, remappings=OWN_TOPICS | spec.remappings) for spec in specs]
+
+
+def _world(options: GraphOptions) -> list[NodeSpec]:
+    """The twin, or the real cameras. One without a device is left to the user's own driver."""
+    config, twin = load_config(options.config), options.twin
+    if twin is None:
+        names = [name for name in CAMERAS if config.cameras.named(name).device]
+        for name in names:
+            configured_lens(config, name)
+        return [
+            options.our_node(
+                f"{name}_camera", "so101_perception", "ros.camera_node", "camera", camera=name
+            )
+            for name in names
+        ]
+    if options.port.exists():  # The driver would find it first, and take it for the twin's.
+        raise BadInputError(f"{options.port} exists. Give the twin's port a new name, or none.")
+    profile_named(twin.profile, twin.arm)
+    for fault in filter(str.strip, twin.faults.split(",")):
+        parse_fault(fault)
+    if twin.disturb:
+        parse_disturbance(twin.disturb)
+    if twin.mjcf:
+        from so101_sim.world.foreign_model import load_foreign
+
+        load_foreign(Path(twin.mjcf), config.arm.nominal)
+    rig_seed = -1 if twin.rig_seed is None else twin.rig_seed
+    own: dict[str, Any] = {"link": str(options.port), "rig_seed": rig_seed, "use_sim_time": False}
+    return [options.our_node("twin", "so101_sim", "ros.twin_node", **vars(twin) | own)]
+
+
+def _detectors(options: GraphOptions) -> list[NodeSpec]:
+    where = "so101_perception", "ros.detector_node", "tag_detector"
+    return [options.our_node(f"{name}_tag_detector", *where, camera=name) for name in CAMERAS]
+
+
+def node_environment() -> dict[str, str]:
+    """What a node's process needs. Except for DDS's reach, the user's own variables win."""
+    log_format = "RCUTILS_CONSOLE_OUTPUT_FORMAT"
+    logging = {log_format: os.environ.get(log_format, "[{severity}] {message}")}
+    return one_thread_each() | logging | dds_environment(network_is_open())

@@ -1,0 +1,1 @@
+"""Upstream's nodes that may join the graph."""

@@ -1,1 +1,0 @@
-"""`so101 live`: a page that shows and drives a running graph."""

@@ -1,1 +1,0 @@
-"""The nodes of each optional part of the graph. Each module has `nodes(options)`."""

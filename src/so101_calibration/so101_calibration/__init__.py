@@ -1,0 +1,1 @@
+"""Kinematic and hand-eye calibration (`align`), and system identification (`characterize`)."""

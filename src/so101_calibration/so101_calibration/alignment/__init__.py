@@ -1,0 +1,1 @@
+"""Kinematic and hand-eye calibration, by looking at the tags."""

@@ -1,0 +1,245 @@
+"""The alignment that best explains where both cameras saw the tags: a bundle adjustment.
+
+Least squares on the tags' corners, in pixels. Free play shifts all corners of a picture alike, and
+overexposure shrinks a tag, so each picture is weighted by a covariance that holds those errors too.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.linalg import block_diag
+from scipy.optimize import least_squares
+from scipy.sparse import block_diag as sparse_blocks
+
+from so101_calibration.alignment.views import WristView
+from so101_core.alignment import Alignment
+from so101_core.config import Config
+from so101_core.frames import Array, apply, from_rotation_vector, length, transform, turn_z
+from so101_core.layout import cube_tags, square_corners, table_tags
+from so101_core.ports import Tag, TagFrame
+from so101_perception.tags.pnp import TagBundle
+
+_DEGREE = math.radians(1)
+# For each unknown, what is expected before any picture, and the standard deviation of that.
+_PRIORS: dict[str, tuple[Any, Any]] = {
+    "zeros": (0, [6 * _DEGREE, *[5 * _DEGREE] * 4]),
+    "sag": (0.3 * _DEGREE, [0.3 * _DEGREE] * 3),
+    "play": (0.25 * _DEGREE, [0.1 * _DEGREE] * 3),
+    "base_shift": (0, [0.02, 0.02, 0.004]),
+    "base_tilt": (0, [0.6 * _DEGREE] * 2),
+    "camera_shift": (0, [0.003] * 3),
+    "camera_turn": (0, [2.3 * _DEGREE] * 3),
+    "stamp_delay": (0.03, [0.05]),
+    "tag_scale": (1, [0.007]),
+    "corner_tags": (0, [0.006, 0.006, 3 * _DEGREE] * 4),
+    "cube": (0, [0.012, 0.012, 4 * _DEGREE]),
+    "faces": (0, [0.0005, 0.0005, _DEGREE] * 6),
+    "overhead": (0, [0.1] * 3 + [0.15] * 3),
+}
+_SPREAD = np.concatenate([spread for _, spread in _PRIORS.values()])
+_EXPECTED = np.concatenate([np.full(len(spread), mean) for mean, spread in _PRIORS.values()])
+_SPLITS = np.cumsum([len(spread) for _, spread in _PRIORS.values()])[:-1]
+_CORNER_NOISE = 0.6  # pixels
+_CENTRE_NOISE = 0.4  # pixels, from the lens's calibration
+_EDGE_NOISE = 0.7  # pixels by which a whole tag may look larger or smaller
+_UNDECODED_NOISE = 3.0  # pixels, at the corners of a tag of which only the place was measured
+_JOINT_NOISE = np.array([0.3, 0.12, 0.12, 0.15, 0.3]) * _DEGREE
+# A sweep's pictures share their errors, and are there only to show the delay.
+_SWEEP_DISCOUNT = 3.0
+
+
+@dataclass(frozen=True)
+class Fit:
+    alignment: Alignment
+    """Unchecked: its values may lie beyond what a file allows."""
+    tags: dict[int, Array]
+    """The pose of each tag on the configured table, the cube's too."""
+    overhead: Array
+    """That camera's pose on the configured table."""
+    doubt: float = 0.0
+    """Metres, RMS, by which the fit leaves the tool's position open, at the poses asked about."""
+    cost: float = 0.0
+
+
+class Fitter:
+    def __init__(
+        self, config: Config, start: Alignment, cube: Array | None, overhead: Array
+    ) -> None:
+        """`start` has the roll's zero and the picture's turns. The poses are the overhead camera's
+        word on the cube and on itself.
+        """
+        self.config, self.start, self.cube, self.overhead = config, start, cube, overhead
+        self._table = table_tags(config.table)
+        self._faces = {} if cube is None else cube_tags(config.cube)
+        self._sizes = dict.fromkeys(self._table, config.table.tag_size)
+        self._sizes |= dict.fromkeys(self._faces, config.cube.tag_size)
+        self._nominal = np.array([*self._table.values(), *self._faces.values()])
+
+    @property
+    def unfitted(self) -> Fit:
+        """The rig as configured, as an arm that is not aligned takes it to be."""
+        fit = self._unpack(np.zeros(len(_SPREAD)))
+        return Fit(Alignment(), fit.tags, fit.overhead)
+
+    def own(self, frame: TagFrame) -> list[Tag]:
+        """The frame's corner tags and, if the cube's place is known, the cube's; largest first."""
+        return TagBundle(self._table | self._faces, 0).own(frame)
+
+    def corners_seen(self, views: Sequence[WristView]) -> set[int]:
+        return {tag.id for view in views for tag in view.frame.tags} & set(self._table)
+
+    def fit(
+        self, views: Sequence[WristView], overheads: Sequence[TagFrame], poses: Sequence[Array]
+    ) -> Fit:
+        """`poses` are those at which the doubt is wanted."""
+        corners = _Corners(self, views, overheads)
+        scaled = np.zeros(len(_SPREAD))
+        # The weights depend on the pose of the camera, so they are worked out again near the end.
+        for loss, tolerance in (("linear", 1e-2), ("soft_l1", 1e-4)):
+            weights = corners.weigh(self._unpack(scaled))
+            result = least_squares(
+                lambda x, w=weights: np.append(x, w @ corners.misses(self._unpack(x)).ravel()),
+                scaled,
+                loss=loss,
+                f_scale=2.5,
+                ftol=tolerance,
+                max_nfev=40,
+            )
+            scaled = result.x
+        fit, covariance = self._unpack(scaled), np.linalg.inv(result.jac.T @ result.jac)
+        doubt = self._doubt(scaled, covariance, poses)
+        return Fit(fit.alignment, fit.tags, fit.overhead, doubt, float(result.cost))
+
+    def error(self, views: Sequence[WristView], fit: Fit) -> float:
+        """Metres, RMS, between where the arm finds each picture's largest tag and where it is."""
+        alignment, misses = fit.alignment, []
+        model, delay = alignment.model(self.config), alignment.config(self.config).pbvs.stamp_delay
+        for view in views:
+            # One of the cube's small faces alone can put it a centimetre too near or far.
+            tags, matrix = self.own(view.frame), view.frame.matrix
+            tags = [tag for tag in tags if tag.id in self._faces] or tags[:1]
+            bundle = TagBundle(fit.tags, self._sizes[tags[0].id] * alignment.tag_scale)
+            guess = min(
+                bundle.guesses(tags[0], matrix), key=lambda p: bundle.rms_error(p, tags, matrix)
+            )
+            measured, centre = view.joints(delay), fit.tags[tags[0].id][:3, 3]
+            camera = model.camera_pose(measured + alignment.joint_correction(model, measured))
+            seen = apply(camera @ bundle.refine(guess, tags, matrix), centre)
+            misses.append(length(seen + alignment.base_shift - centre))
+        return float(np.sqrt(np.mean(np.square(misses)))) if misses else math.nan
+
+    def tag_corners(self, fit: Fit) -> dict[int, Array]:
+        scale = fit.alignment.tag_scale
+        return {
+            tag: square_corners(fit.tags[tag], size * scale) for tag, size in self._sizes.items()
+        }
+
+    def _unpack(self, scaled: Array) -> Fit:
+        parts = dict(zip(_PRIORS, np.split(_EXPECTED + scaled * _SPREAD, _SPLITS), strict=True))
+        parts["zeros"] += self.start.zeros
+        (x, y, yaw), faces, moved = (parts.pop(name) for name in ("cube", "faces", "overhead"))
+        shifts = np.append(parts["corner_tags"], faces).reshape(-1, 3)[: len(self._nominal)]
+        stuck = np.tile(np.eye(4), (len(shifts), 1, 1))
+        stuck[:, :2, 3] = shifts[:, :2]
+        stuck[:, 0, 0] = stuck[:, 1, 1] = np.cos(shifts[:, 2])
+        stuck[:, 1, 0], stuck[:, 0, 1] = np.sin(shifts[:, 2]), -np.sin(shifts[:, 2])
+        poses = self._nominal @ stuck
+        if (cube := self.cube) is not None:
+            poses[4:] = (
+                transform(cube[:3, 3] + (x, y, 0), turn_z(yaw)[:3, :3] @ cube[:3, :3]) @ poses[4:]
+            )
+
+        values: dict[str, Any] = {name: tuple(part.tolist()) for name, part in parts.items()}
+        for name in ("sag", "play"):  # gravity loads neither the pan nor, to speak of, the roll
+            values[name] = (0.0, *values[name], 0.0)
+        for name in ("stamp_delay", "tag_scale"):
+            values[name] = values[name][0]
+        values["corner_tags"] = tuple(map(tuple, shifts[:4].tolist()))
+        overhead = self.overhead @ transform(moved[:3], from_rotation_vector(moved[3:]))
+        return Fit(
+            self.start.model_copy(update=values),
+            dict(zip(self._sizes, poses, strict=True)),
+            overhead,
+        )
+
+    def _doubt(self, scaled: Array, covariance: Array, poses: Sequence[Array]) -> float:
+        """Against the corner tags, as a whole: where the table is said to lie does not matter."""
+
+        def tools(values: Array) -> Array:
+            fit = self._unpack(values)
+            alignment, model = fit.alignment, fit.alignment.model(self.config)
+            measured = (q - self.start.zeros for q in poses)
+            true = (q + alignment.joint_correction(model, q) for q in measured)
+            points = np.array([model.tool_pose(q)[:3, 3] for q in true]) + alignment.base_shift
+            places = np.array([fit.tags[tag][:2, 3] for tag in self._table]) @ (1, 1j)
+            offsets, nominal = places - places.mean(), self._nominal[:4, :2, 3] @ (1, 1j)
+            turn = np.angle(np.vdot(nominal - nominal.mean(), offsets))
+            flat = (points[:, :2] @ (1, 1j) - places.mean()) * np.exp(-1j * turn)
+            return np.concatenate([flat.real, flat.imag, points[:, 2]])
+
+        spreads = np.linalg.cholesky(covariance).T
+        shifts = np.array([tools(scaled + 0.1 * spread) for spread in spreads]) - tools(scaled)
+        return float(10 * np.sqrt(np.sum(shifts**2) / len(poses)))
+
+
+class _Corners:
+    """Every tag in every picture, the wrist camera's first, as arrays with a row for each."""
+
+    def __init__(
+        self, fitter: Fitter, views: Sequence[WristView], overheads: Sequence[TagFrame]
+    ) -> None:
+        self._fitter, self._views = fitter, views
+        frames = [view.frame for view in views] + list(overheads)
+        self._tags = [fitter.own(frame) for frame in frames]
+        self._frame = np.repeat(np.arange(len(frames)), [len(tags) for tags in self._tags])
+        self._ids = [tag.id for tags in self._tags for tag in tags]
+        self._seen = np.array([tag.corners for tags in self._tags for tag in tags])
+        self._matrices = np.array([frame.matrix for frame in frames])[self._frame]
+        self._motions = np.array([view.motion[:, :5] for view in views])
+        self._torques = np.zeros((len(views), 5))
+
+    def misses(self, fit: Fit, nudge: Array | float = 0.0) -> Array:
+        """Where the corners should be, less where they are."""
+        alignment, delay = fit.alignment, fit.alignment.stamp_delay or 0.0
+        joints = (delay**2, delay, 1) @ self._motions + alignment.correction_under(self._torques)
+        wrists = alignment.model(self._fitter.config).camera_poses(joints + nudge)
+        wrists[:, :3, 3] += alignment.base_shift
+        cameras = np.concatenate([wrists, [fit.overhead]])[self._frame.clip(max=len(wrists))]
+        corners = self._fitter.tag_corners(fit)
+        points = np.array([corners[tag] for tag in self._ids]) - cameras[:, None, :3, 3]
+        pixels = points @ cameras[:, :3, :3] @ self._matrices.transpose(0, 2, 1)
+        return np.asarray(pixels[..., :2] / pixels[..., 2:] - self._seen)
+
+    def weigh(self, fit: Fit) -> Any:
+        """A sparse matrix that makes the misses independent, in standard deviations."""
+        model = self._fitter.config.arm.nominal
+        poses = self._motions[:, -1] + fit.alignment.zeros
+        self._torques = np.array([model.gravity_torque(q)[:5] for q in poses])
+        shifts = np.array(
+            [self.misses(fit, nudge) for nudge in np.diag(_JOINT_NOISE)]
+        ) - self.misses(fit)
+        blocks = []
+        for index, tags in enumerate(self._tags):
+            if tags:
+                play = shifts[:, self._frame == index].reshape(len(shifts), -1)
+                covariance = play.T @ play + block_diag(*map(_detection_noise, tags))
+                sweeping = index < len(self._views) and self._views[index].sweeping
+                discount = _SWEEP_DISCOUNT if sweeping else 1
+                blocks.append(np.linalg.inv(np.linalg.cholesky(covariance)) / discount)
+        return sparse_blocks(blocks, "csr")
+
+
+def _detection_noise(tag: Tag) -> Array:
+    outward = tag.corners - tag.corners.mean(axis=0)
+    growth = (math.sqrt(2) * outward / np.linalg.norm(outward, axis=1, keepdims=True)).ravel()
+    together = np.kron(np.ones((4, 4)), np.eye(2))
+    apart = 0.0 if tag.margin else _UNDECODED_NOISE**2
+    return np.asarray(
+        _CORNER_NOISE**2 * np.eye(8)
+        + _CENTRE_NOISE**2 * together
+        + _EDGE_NOISE**2 * np.outer(growth, growth)
+        + apart * (np.eye(8) - together / 4)
+    )

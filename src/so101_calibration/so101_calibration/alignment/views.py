@@ -1,0 +1,27 @@
+"""What is kept of one wrist picture: its tags, and where the joints were about then."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from so101_core.frames import Array
+from so101_core.ports import Arm, TagFrame
+
+LONGEST_DELAY = 0.2
+_DELAYS = np.linspace(0, LONGEST_DELAY, 21)
+
+
+@dataclass(frozen=True)
+class WristView:
+    frame: TagFrame
+    motion: Array
+    """3 x 6: each measured joint as a parabola in the time before the frame's stamp."""
+    sweeping: bool = False
+
+    def joints(self, stamp_delay: float) -> Array:
+        return np.asarray([stamp_delay**2, stamp_delay, 1] @ self.motion)
+
+
+def view_of(frame: TagFrame, arm: Arm, sweeping: bool = False) -> WristView:
+    past = np.array([arm.joints_at(frame.stamp - delay) for delay in _DELAYS])
+    return WristView(frame, np.polyfit(_DELAYS, past, 2), sweeping)

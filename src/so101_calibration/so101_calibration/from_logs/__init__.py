@@ -1,0 +1,1 @@
+"""System identification, by replaying a dataset on the twin."""

@@ -1,0 +1,1 @@
+"""System identification, by experiments on the arm."""

@@ -1,1 +1,0 @@
-"""Measures one arm's servos, gears and masses from their replies."""

@@ -1,0 +1,1 @@
+"""The examination that finds why an arm does not work."""

@@ -1,0 +1,36 @@
+"""Keeps the doctor from opening jaws that hold something."""
+
+from so101_core.joints import GAP_PER_RADIAN, GRIPPER
+from so101_diagnostics.doctor.examination import Examination, Finding, finding
+from so101_diagnostics.doctor.gripper_checks import lies_on_the_table
+from so101_hardware.bus import sts3215 as sts
+from so101_hardware.bus.probe import probing
+from so101_hardware.calibration.joint_map import Calibration
+
+_GAPS = (0.01, 0.08)  # m between the jaws at which they may be holding something
+
+
+def held_object(exam: Examination, calibration: Calibration) -> Finding | None:
+    """A jaw that will not close holds something, or is jammed. Only opening it would tell which."""
+    closing = 1 if calibration.joints[GRIPPER].drive_mode else -1
+    if lies_on_the_table(exam, calibration):
+        return None
+    with probing(exam.bus, exam.clock, GRIPPER) as probe:
+        shut = probe.highest if closing > 0 else probe.lowest
+        gap = closing * (shut - probe.start) * sts.TICK * GAP_PER_RADIAN
+        if not _GAPS[0] <= gap <= _GAPS[1]:
+            return None
+        push = probe.nudge(closing)
+    if push.moved or not sts.draws_current(push.duty, push.volts, push.current):
+        return None
+    if exam.ask("in_the_way", "Is anything between the jaws, or in their way?", GRIPPER) is False:
+        return None
+    evidence = (
+        f"The jaw will not close, {gap * 1e3:.0f} mm from shut. It was not opened, since it may "
+        "hold something."
+    )
+    next_step = (
+        "Pull out what it holds, or let 'so101 pick' put it down. If the jaws are empty, switch "
+        "the power off and clear what binds; if they are shut, run 'so101 calibrate'."
+    )
+    return finding("jam", GRIPPER, evidence, next_step)

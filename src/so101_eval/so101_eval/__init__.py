@@ -1,0 +1,1 @@
+"""Episodes on the twin, their scores and their reports."""

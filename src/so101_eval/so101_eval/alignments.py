@@ -1,0 +1,76 @@
+"""Runs `align` once on each rig, through its replies and pixels, and keeps the result."""
+
+import fcntl
+import hashlib
+import json
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from so101.jobs import pick as wiring
+from so101_calibration.alignment.validation import AlignResult
+from so101_core.alignment import alignment_path, save_alignment
+from so101_core.config import Config, load_config
+from so101_core.errors import Code, So101Error
+from so101_core.files import write_whole
+from so101_core.folders import cache_folder
+from so101_core.frames import CAMERAS
+from so101_eval.episode import Setup
+from so101_eval.lockstep import Lockstep
+from so101_eval.sources import code_digest
+from so101_sim.direct import TwinCamera
+from so101_sim.twin import Twin
+from so101_sim.world.rig import as_told, rig_seed_of
+
+_OUTCOME = "outcome.json"
+_UNINVOLVED = tuple(
+    f"so101_{name}"
+    for name in ("act", "data", "diagnostics", "interfaces", "moveit", "pbvs", "pick_place", "ros")
+)
+
+
+def fits_for(setup: Setup, seed: int) -> Path | None:
+    """The folder with the alignment of this episode's rig. It has none if the fit was refused."""
+    if not setup.align:
+        return None
+    config = load_config(setup.config_path)
+    rig_seed = rig_seed_of(seed, setup.rig_seed)
+    folder = cache_folder("alignments") / _key(setup, config, rig_seed)
+    folder.mkdir(exist_ok=True)
+    with (folder / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # another worker may be at it
+        if not (summary := folder / _OUTCOME).exists():
+            with closing(setup.calibration_twin(config, rig_seed)) as twin:
+                try:
+                    outcome = align_twin(twin, config, folder).summary()
+                except So101Error as error:
+                    if error.code == Code.INTERNAL_ERROR:  # no fault of the rig's, and not to keep
+                        raise
+                    outcome = {"accepted": False, "refusal": str(error)}
+                outcome["peak_force_n"] = twin.verdict().peak_force_n
+            write_whole(summary, json.dumps(outcome))
+    return folder
+
+
+def outcome_in(fits: Path) -> dict[str, Any]:
+    """How the alignment went, without its values."""
+    outcome = json.loads((fits / _OUTCOME).read_text(encoding="utf-8"))
+    return {key: value for key, value in outcome.items() if key != "alignment"}
+
+
+def align_twin(twin: Twin, config: Config, fits: Path) -> AlignResult:
+    bench, config = Lockstep(twin, config, aligning=True), as_told(config, twin.scenario.rig)
+    wrist, overhead = (TwinCamera(twin, name, bench.job) for name in CAMERAS)
+    outcome = wiring.align(bench.driver, bench.job, config, wrist, overhead)
+    if outcome.alignment is not None:
+        save_alignment(outcome.alignment, alignment_path(fits, outcome.alignment.calibration))
+    return outcome
+
+
+def _key(setup: Setup, config: Config, rig_seed: int) -> str:
+    rig = replace(setup, day_later=False, rig_seed=rig_seed).scenario(config, 0).flaws()
+    settings = config.model_dump(exclude={"pick"})
+    code = code_digest(config.arm.model, _UNINVOLVED)
+    text = json.dumps([rig_seed, rig, settings, setup.plant_digest(config), code])
+    return hashlib.sha256(text.encode()).hexdigest()[:16]

@@ -1,0 +1,157 @@
+"""What defines an episode, and what is recorded of it."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from so101_act.checkpoint import WEIGHTS, load_checkpoint
+from so101_bringup.graph.options import Parts
+from so101_core.config import Config, load_config
+from so101_core.errors import BadInputError, Code
+from so101_core.files import replacing
+from so101_pick_place.report import Report
+from so101_sim.faults.disturbance_names import parse_disturbance
+from so101_sim.faults.disturbances import Disturbance
+from so101_sim.judge import MAX_FORCE, TIME_LIMIT, Verdict
+from so101_sim.twin import Twin
+from so101_sim.world.foreign_model import load_foreign
+from so101_sim.world.profiles import profile_named
+from so101_sim.world.scenario import Scenario, calibration_scenario, draw_scenario
+
+Episode = dict[str, Any]
+SUCCESS_MM, PRECISE_MM, FINE_MM = 40.0, 10.0, 5.0
+_CHOICES = {"controller": ("scripted", "open-loop", "act"), "via": ("direct", "ros")}
+
+
+@dataclass(frozen=True)
+class Setup:
+    profile: str = "measured"
+    controller: str = "scripted"
+    via: str = "direct"
+    rig_seed: int | None = None
+    realtime: bool = False
+    config_path: Path | None = None
+    parts: Parts = field(default_factory=Parts)
+    disturb: str | None = None
+    day_later: bool = False
+    mjcf: Path | None = None
+    align: bool = False
+    """Whether each rig is aligned before its first episode."""
+    arm: Path | None = None
+    tracks: Path | None = None
+    """A folder in which to keep the true states of each episode that is not precise."""
+    checkpoint: Path | None = None
+    """For the controller act: a folder with its weights."""
+
+    def check(self) -> None:
+        """Refuse bad input before any episode begins."""
+        for option, allowed in _CHOICES.items():
+            if (value := getattr(self, option)) not in allowed:
+                raise BadInputError(f"--{option} is {value!r}. Choose from: {', '.join(allowed)}.")
+        if self.via != "ros" and self.parts != Parts():
+            raise BadInputError("Other controllers, detectors and planners need --via ros.")
+        if self.controller == "act":
+            load_checkpoint(self.checkpoint)
+        elif self.checkpoint is not None:
+            raise BadInputError("Only a policy has a --checkpoint. Add --controller act.")
+        if self.disturb is not None:
+            parse_disturbance(self.disturb)
+        config = load_config(self.config_path)
+        self.scenario(config, 0)
+        self.plant_digest(config)
+
+    def plant_digest(self, config: Config) -> str | None:
+        """Stands for the content of the MJCF file and all that it names."""
+        return load_foreign(self.mjcf, config.arm.nominal).digest if self.mjcf else None
+
+    def policy_digest(self) -> str | None:
+        if self.checkpoint is None:
+            return None
+        return hashlib.sha256((self.checkpoint / WEIGHTS).read_bytes()).hexdigest()
+
+    def scenario(self, config: Config, seed: int) -> Scenario:
+        return draw_scenario(
+            config, profile_named(self.profile, self.arm), seed, self.rig_seed, self.day_later
+        )
+
+    def twin(self, config: Config, seed: int) -> Twin:
+        """An episode's, with its disturbance lying in wait."""
+        twin = Twin(config, self.scenario(config, seed), self.mjcf)
+        if self.disturb is not None:
+            Disturbance(twin, self.disturb)
+        return twin
+
+    def calibration_twin(self, config: Config, rig_seed: int, frozen: bool = False) -> Twin:
+        """The rig before any disturbance, and before the night of `day_later`.
+
+        It is the same for all of the rig's episodes. Frozen, its zeros have not drifted.
+        """
+        scenario = calibration_scenario(
+            config, profile_named(self.profile, self.arm), rig_seed, frozen
+        )
+        return Twin(config, scenario, self.mjcf)
+
+
+def record(scenario: Scenario, report: Report, verdict: Verdict, wall_s: float) -> dict[str, Any]:
+    account = json.loads(json.dumps(asdict(report)))
+    del account["code"]
+    return {
+        "seed": scenario.seed,
+        "rig_seed": scenario.rig.seed,
+        **account,
+        **asdict(verdict),
+        "duration_s": round(report.duration_s, 2),
+        "wall_s": round(wall_s, 2),
+        "reported_success": report.code == Code.SUCCESS,
+        "success": verdict.placed and verdict.error_mm <= PRECISE_MM,
+        "failure": _failure(report, verdict),
+        "flaws": scenario.flaws(),
+    }
+
+
+def not_run(setup: Setup, seed: int, alignment: dict[str, Any]) -> Episode | None:
+    """The episode of a rig whose set-up was refused, or did harm. None for any other rig."""
+    harmed = alignment["peak_force_n"] > MAX_FORCE
+    if alignment["accepted"] and not harmed:
+        return None
+    message = alignment["refusal"] or f"The arm hit with {alignment['peak_force_n']:.0f} N."
+    with closing(setup.twin(load_config(setup.config_path), seed)) as twin:
+        verdict = replace(twin.verdict(), peak_force_n=alignment["peak_force_n"])
+        episode = record(twin.scenario, Report(Code.MISALIGNED, message, 0.0, ()), verdict, 0.0)
+    return episode | {"failure": "set_up_collision" if harmed else "set_up_refused"}
+
+
+def precise(episode: Episode) -> bool:
+    return bool(episode["placed"] and episode["error_mm"] <= PRECISE_MM)
+
+
+def track_file(tracks: Path, seed: int) -> Path:
+    return tracks / f"{seed}.npy"
+
+
+def keep_track(setup: Setup, episode: Episode, track: Callable[[], ArrayLike]) -> Episode:
+    """`track` is called only if the episode may get a video."""
+    if setup.tracks is not None and not precise(episode):
+        with replacing(track_file(setup.tracks, episode["seed"])) as draft:
+            np.save(draft, np.asarray(track(), np.float32))
+    return episode
+
+
+def _failure(report: Report, verdict: Verdict) -> str | None:
+    """None for a success at 40 mm; otherwise the judge's objection or the controller's."""
+    if verdict.placed and verdict.error_mm <= SUCCESS_MM:
+        return None
+    if verdict.violation:
+        return verdict.violation
+    if report.duration_s >= TIME_LIMIT:
+        return "timeout"
+    if report.code == Code.MISPLACED and not verdict.lifted:
+        return Code.EMPTY_GRASP.label
+    return "false_success" if report.code == Code.SUCCESS else report.code.label

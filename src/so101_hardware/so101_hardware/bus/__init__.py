@@ -1,0 +1,1 @@
+"""The serial bus and the servos' registers."""

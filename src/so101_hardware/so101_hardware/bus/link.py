@@ -1,0 +1,153 @@
+"""The wire under the bus: bytes out, bytes in."""
+
+import errno
+import fcntl
+import os
+import select
+import sys
+import termios
+import time
+from contextlib import suppress
+from typing import Protocol
+
+import serial
+
+from so101_core.errors import BadInputError, BusLostError, BusyError
+from so101_hardware.bus import serial_ports
+from so101_hardware.bus.port_watch import PortWatch
+
+_PORT_ERRORS = (OSError, termios.error)
+# Longer than the driver takes to notice the loss, so that it looks at what comes back.
+_REOPEN_PERIOD = 0.5
+_FTDI_TIMER = 16  # ms, unless it is lowered
+
+
+class Link(Protocol):
+    holds_back: float
+    """Seconds for which the adapter may keep the end of a reply."""
+
+    def write(self, data: bytes) -> None: ...
+
+    def read(self, timeout: float) -> bytes:
+        """Whatever has arrived, waiting up to `timeout` seconds for the first byte."""
+
+    def set_baud_rate(self, rate: int) -> bool:
+        """Whether the adapter has that rate."""
+
+    def close(self) -> None:
+        """Let other programs have the port. The next read or write takes it again."""
+
+
+class SerialLink:
+    """One process has a port at a time. After USB is replugged, it opens the same adapter again.
+
+    The kernel refuses the port to other programs, unless root runs them. While one of those has it
+    open, every read and write raises BusLostError, since two on one bus garble each other.
+    """
+
+    def __init__(self, path: str, baud_rate: int) -> None:
+        self._name, self._baud_rate = path, baud_rate
+        self._serial: serial.Serial | None = _open(path, baud_rate)
+        self._watch = PortWatch(path)
+        self._path = serial_ports.stable_name(path)
+        self._reopen_at = 0.0
+        self._refusal = ""
+        self.holds_back = _holding_time(path)
+
+    def write(self, data: bytes) -> None:
+        try:
+            self._port().write(data)
+        except _PORT_ERRORS as error:
+            raise self._lose() from error
+
+    def read(self, timeout: float) -> bytes:
+        try:
+            port = self._port().fileno()
+            if not select.select([port], [], [], timeout)[0]:
+                return b""
+            if data := os.read(port, 4096):
+                return data
+        except BlockingIOError:
+            return b""
+        except _PORT_ERRORS as error:
+            raise self._lose() from error
+        raise self._lose()
+
+    def set_baud_rate(self, rate: int) -> bool:
+        try:
+            self._port().baudrate = rate
+        except (*_PORT_ERRORS, ValueError):
+            return False
+        self._baud_rate = rate
+        return True
+
+    def close(self) -> None:
+        port, self._serial = self._serial, None
+        if port is not None:
+            self._watch.close()
+            with suppress(*_PORT_ERRORS):
+                fcntl.ioctl(port, termios.TIOCNXCL)
+            with suppress(*_PORT_ERRORS):
+                port.close()
+
+    def _port(self) -> serial.Serial:
+        if self._serial is None and time.monotonic() >= self._reopen_at:
+            self._reopen_at = time.monotonic() + _REOPEN_PERIOD
+            try:
+                self._serial = _open(self._path, self._baud_rate)
+            except (BadInputError, BusyError) as error:
+                self._refusal = str(error) if isinstance(error, BusyError) else ""
+            else:
+                self._watch, self._refusal = PortWatch(self._path), ""
+                self.holds_back = _holding_time(self._path)
+        if self._serial is None:
+            raise self._gone()
+        if self._watch.changed() and not self._watch.intruder:
+            self._serial.baudrate = self._baud_rate  # which restores all the port's settings
+        if self._watch.intruder:
+            raise BusLostError(
+                f"{self._name} was opened by {self._watch.intruder}, so nothing more is sent to "
+                "the arm. End that program."
+            )
+        return self._serial
+
+    def _lose(self) -> BusLostError:
+        self.close()
+        self._reopen_at = time.monotonic() + _REOPEN_PERIOD
+        return self._gone()
+
+    def _gone(self) -> BusLostError:
+        return BusLostError(
+            self._refusal or f"{self._name} has gone. Plug the arm's USB cable in again."
+        )
+
+
+def _holding_time(path: str) -> float:
+    """Only Linux says whether it is an FTDI adapter, which waits so long to fill a packet."""
+    milliseconds = serial_ports.latency_timer_ms(path) if sys.platform == "linux" else _FTDI_TIMER
+    return (milliseconds or 0) / 1000
+
+
+def _open(path: str, baud_rate: int) -> serial.Serial:
+    serial_ports.check_unambiguous(path)
+    # Our own programs lock the port. LeRobot and the SDK do not, so we look for them as well.
+    if user := serial_ports.other_user(path):
+        raise BusyError(f"Cannot open {path}: {user} is using it. End that program first.")
+    try:
+        port = serial.Serial(path, baud_rate, timeout=0, write_timeout=1, exclusive=True)
+        fcntl.ioctl(port, termios.TIOCEXCL)  # pyserial's `exclusive` is only an advisory flock
+    except (*_PORT_ERRORS, ValueError) as error:
+        if (number := getattr(error, "errno", 0)) in (errno.EAGAIN, errno.EBUSY):
+            text = f"Cannot open {path}: another program is using it. End that program first."
+            raise BusyError(text) from None
+        remedy = {
+            errno.ENOENT: "it does not exist. Plug the arm in; 'so101 devices' lists the ports",
+            errno.EACCES: "permission denied. To have it for good, run "
+            f"'sudo usermod -aG {serial_ports.group(path)} $USER', then log out and in",
+        }.get(number, "it is not a serial port. 'so101 devices' lists them")
+        raise BadInputError(f"Cannot open {path}: {remedy}.") from None
+    # An FTDI adapter forgets this when it is unplugged. 'so101 devices' reports a refusal.
+    if serial_ports.latency_timer_ms(path) is not None:
+        with suppress(ValueError):
+            port.set_low_latency_mode(True)
+    return port

@@ -1,0 +1,1 @@
+"""The control loop, through which every command reaches the servos."""

@@ -1,0 +1,110 @@
+"""Estimates the torque with which each arm joint pushes on the world, and judges collisions by it.
+
+    gap = motor(duty, volts) - gravity - inertia * a - damping * v - friction
+
+A servo's strength and a link's mass can be a third off, so the gap also holds a share of every
+torque that was expected. A collision is therefore a gap that opens suddenly, against the joint's
+motion, by more than that share of what changed meanwhile. One that opens slowly must be far larger,
+and must not pull the way gravity does, as a load or a weak servo would.
+"""
+
+import numpy as np
+
+from so101_core.errors import CollisionError
+from so101_core.frames import Array
+from so101_core.joints import ARM_JOINTS
+from so101_hardware.bus import sts3215 as sts
+from so101_hardware.driver.torques import TorqueModel
+
+_SMOOTHING, _MEMORY = 0.025, 0.25  # seconds
+_NOISE = 0.26  # N*m, from stiction, free play and the coarse speed reading
+_DOUBT, _DOUBT_WHEN_FITTED = 0.6, 0.35
+"""The share of an expected torque by which the model may be wrong."""
+_SPEED_DOUBT = 0.06  # N*m*s/rad
+_LOAD = 3.0
+"""Newtons of weight on the fingertips that may come to bear at any time."""
+_SLOW_FACTOR = 2.0
+_LEAST_GRAVITY = 0.02
+_TURNING = 0.2  # rad/s, above which a joint's friction is learned
+_LEARNING_TIME = 0.15  # s
+_WAYS = np.array([[-1], [1]])
+_CYCLES = 2
+_LEVER_CYCLES = 10
+
+
+class EffortObserver:
+    def __init__(self, torques: TorqueModel, force: float) -> None:
+        """`force`, in newtons at the fingertips, is what counts as a collision; 0 for nothing."""
+        self._torques, self._model, self._force = torques, torques.model, force
+        self._doubt = _DOUBT_WHEN_FITTED if torques.fitted else _DOUBT
+        # Rows: the gap, gravity, and the torque of motion; smoothed, and as they were lately.
+        self._now: Array | None = None
+        self._lately = np.zeros((3, 5))
+        self._speed, self._floor, self._load = np.zeros((3, 5))
+        self._over = np.zeros(5, dtype=int)
+        self._cycle = 0
+        self._shares = np.ones((2, 5))
+
+    @property
+    def friction_shares(self) -> Array:
+        """Of the model's friction, what each joint has lately met: turning back, and forward."""
+        return self._shares.clip(0, 1)
+
+    def update(self, dt: float, torque: Array, speed: Array, gravity: Array) -> None:
+        """`torque` is each motor's, less what its speed takes."""
+        torques = self._torques
+        acceleration = 0.0 if self._now is None else (speed - self._speed) / dt
+        motion, self._speed = torques.inertia * acceleration, speed
+        gap = torque - gravity - motion
+        # A gear that stands takes up whatever it can. The speed reads 0 below 0.08 rad/s. One that
+        # turns may be far smoother than those that were fitted.
+        most = torques.friction_under(gravity)
+        way = np.sign(speed)
+        friction = np.where(way, way * (way * gap).clip(0, most), gap.clip(-most, most))
+        learning = (np.abs(speed) > _TURNING) * (way == _WAYS) * dt / (_LEARNING_TIME + dt)
+        self._shares += learning * ((way * gap / most.clip(min=0.01)).clip(-1, 2) - self._shares)
+        sample = np.array(
+            [gap - friction, gravity, motion + friction + sts.VISCOUS_FRICTION * speed]
+        )
+        if self._now is None:
+            self._now, self._lately = sample, sample.copy()
+        self._now += (sample - self._now) * (dt / (_SMOOTHING + dt))
+        self._lately += (self._now - self._lately) * (dt / (_MEMORY + dt))
+
+    def collision(
+        self, pose: Array, heading: Array, watched: Array, sudden_only: bool
+    ) -> CollisionError | None:
+        """`heading` is the speed that each joint is meant to have; `watched` is a mask."""
+        if not self._force or self._now is None:
+            return None
+        if self._cycle % _LEVER_CYCLES == 0:
+            levers = self._model.point_and_jacobian(pose, (0, 0, 0))[1][:3]
+            self._floor = _NOISE + self._force * np.linalg.norm(levers, axis=0)
+            self._load = _LOAD * levers[2]
+        self._cycle += 1
+        change = self._now - self._lately
+        gap, gravity, _ = self._now
+        loaded = (gap * gravity > 0) & (np.abs(gravity) > _LEAST_GRAVITY)
+        loaded |= (gap * self._load > 0) & (np.abs(gap) < np.abs(self._load))
+        gaps = watched * np.array([change[0], gap * ~loaded * (not sudden_only)])
+        # An obstacle takes work out of the arm, though it may push one of the joints along.
+        torques = np.abs(gaps) * (gaps @ heading > 0)[:, None]
+        limits = np.array(
+            [
+                self._floor + self._doubt * np.abs(change[1:]).sum(axis=0),
+                _SLOW_FACTOR * self._floor + self._doubt * np.abs(self._now[1:]).sum(axis=0),
+            ]
+        ) + _SPEED_DOUBT * np.abs(heading)
+        limits[0] += np.maximum(0, np.sign(change[0]) * self._load)
+        self._over = (self._over + 1) * (torques > limits).any(axis=0)
+        if self._over.max() < _CYCLES:
+            return None
+        joint = int(np.argmax(self._over))
+        kind = np.argmax(torques[:, joint] - limits[:, joint])
+        self._over[:] = 0
+        return CollisionError(
+            f"{ARM_JOINTS[joint]} met {torques[kind, joint]:.2f} N*m that it should not have, and "
+            f"{limits[kind, joint]:.2f} are allowed. The arm has backed off. Clear its way; if it "
+            "touched nothing, raise arm.collision_force.",
+            joint,
+        )

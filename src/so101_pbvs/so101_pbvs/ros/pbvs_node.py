@@ -1,0 +1,57 @@
+"""The pbvs node: the action servo_to_grasp."""
+
+from dataclasses import asdict
+from typing import Any
+
+from so101_core.errors import BadInputError
+from so101_core.frames import length
+from so101_core.job import JobClock
+from so101_interfaces.action import ServoToGrasp
+from so101_pbvs.servo import ServoProgress, VisualServo
+from so101_ros import convert
+from so101_ros.alignment import AlignmentFeed
+from so101_ros.arm import ArmClient
+from so101_ros.feeds import CameraFeed, RosCamera
+from so101_ros.jobs import JobServer
+from so101_ros.runtime import So101Node, run_node
+
+_FARTHEST_GRASP = 0.15
+
+
+class PbvsNode(So101Node):
+    def __init__(self, **options: Any) -> None:
+        super().__init__("pbvs", **options)
+        self._arm, self._wrist = ArmClient(self), CameraFeed(self, "wrist_camera")
+        self._alignment = AlignmentFeed(self)
+        self._server = JobServer(self, ServoToGrasp, "servo_to_grasp", self._servo)
+
+    def finish(self) -> None:
+        self._server.finish()
+
+    def _servo(self, handle: Any, job: JobClock, result: Any) -> str:
+        goal = handle.request
+        cube, grasp = convert.pose_from(goal.cube), convert.pose_from(goal.grasp)
+        if not 0.005 < length(cube[:3, 3] - grasp[:3, 3]) < _FARTHEST_GRASP:
+            raise BadInputError(
+                f"Give the cube's pose, and a grasp beside it, within {_FARTHEST_GRASP} m."
+            )
+
+        def report(progress: ServoProgress) -> None:
+            handle.publish_feedback(ServoToGrasp.Feedback(**asdict(progress)))
+
+        with self._arm.claimed(job, goal.token) as arm, self._wrist.detections.listening():
+            camera, alignment = RosCamera(self._wrist, job), self._alignment.wait(job)
+            alignment.require_same_rig(self.config)
+            model, config = alignment.model(self.config), alignment.config(self.config)
+            servo = VisualServo(model, config, job, arm, camera, report, alignment.fitted)
+            arrival = servo.servo_to_grasp(cube, grasp)
+        result.cube, result.joint_offsets = convert.pose_msg(arrival.cube), arrival.joint_offsets
+        return "The jaws are around the cube."
+
+
+def main() -> None:
+    run_node(PbvsNode)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Frames from cameras, sockets and video files."""

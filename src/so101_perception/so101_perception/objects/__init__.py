@@ -1,0 +1,1 @@
+"""Detectors of the things on the table."""

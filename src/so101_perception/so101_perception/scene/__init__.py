@@ -1,0 +1,1 @@
+"""What the fixed camera shows of the table."""

@@ -1,0 +1,1 @@
+"""AprilTags, and the poses of things that carry them."""

@@ -1,0 +1,1 @@
+"""What can go wrong in a pick, and what is done about it."""

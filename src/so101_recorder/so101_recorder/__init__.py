@@ -1,0 +1,1 @@
+"""Scripted recording, teleoperation and replay."""

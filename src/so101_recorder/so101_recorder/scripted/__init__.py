@@ -1,0 +1,1 @@
+"""Unattended recording of scripted picks."""

@@ -1,0 +1,312 @@
+"""The loop that records picks and resets the table, for as long as it takes.
+
+Each step is chosen by what the overhead camera sees, so the loop can begin in any state.
+"""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from so101_core import errors
+from so101_core.config import Config
+from so101_core.frames import apply, inverse
+from so101_core.holding import JawProbe
+from so101_core.operator import OperatorRequest
+from so101_core.ports import Camera, Scene, SceneSource
+from so101_data.notes import Outcome, Summary
+from so101_data.writer import EncoderBehindError
+from so101_perception.scene.survey import require_cube, require_plate, require_table, survey
+from so101_pick_place.grasps.jaws import Jaws
+from so101_pick_place.noise_injection import NoiseInjection
+from so101_pick_place.phases.unloading import set_aside, take_home
+from so101_pick_place.recovery.setbacks import first_class
+from so101_pick_place.run import PickPorts, Run
+from so101_pick_place.sequence import PickPlace
+from so101_recorder.plan import RecordingPlan, Tally
+from so101_recorder.sampler import Sampler
+from so101_recorder.scripted.resting import Parkable, Rests
+from so101_recorder.scripted.starts import Starts
+
+RESET_TASK = "Take the cube off the plate"
+
+_NEED_A_HAND = (
+    errors.NoCubeError,
+    errors.NoPlateError,
+    errors.NoTableError,
+    errors.OutOfReachError,
+)
+_MISHAPS = (
+    *_NEED_A_HAND,
+    errors.TagsLostError,
+    errors.EmptyGraspError,
+    errors.DroppedError,
+    errors.MisplacedError,
+    errors.BlockedError,
+)
+_HOLD_AFTER = (
+    errors.CancelledError,
+    errors.StoppedError,
+    errors.BlockedError,
+    errors.BusLostError,
+    errors.ServoFaultError,
+    errors.NodeLostError,
+)
+_MOST_IN_A_ROW, _MOST_STARTS = 3, 12
+_RECENT = 0.8  # s for which an overhead picture still shows how things lie
+_ANYWHERE = 0.2
+
+
+@dataclass(frozen=True)
+class RecorderPorts:
+    """All that the recorder works with, beyond a pick's own ports."""
+
+    ports: PickPorts
+    power: Parkable
+    overhead: Camera
+    ask: Callable[[OperatorRequest], None]
+    say: Callable[[str], None]
+    on_phase: Callable[[str], None] = lambda _phase: None
+    filming: Callable[[], AbstractContextManager[None]] = nullcontext
+    """Within it the sampler's viewfinders have pictures."""
+    before_attempt: Callable[[], None] = lambda: None
+    after_attempt: Callable[[bool], None] = lambda _kept: None
+
+
+class _LastScene:
+    """An Overview that does not look again when its last picture will do."""
+
+    def __init__(self, overview: SceneSource) -> None:
+        self._overview, self._scene = overview, Scene(-np.inf)
+
+    def next_scene(self, after: float) -> Scene:
+        if self._scene.stamp <= after:
+            self._scene = self._overview.next_scene(after)
+        return self._scene
+
+
+@dataclass(frozen=True)
+class _Pick:
+    moved: bool
+    error: errors.So101Error | None
+    flaw: str
+    """Why it is no example to learn from; empty if it is one."""
+
+
+class Recorder:
+    def __init__(
+        self,
+        config: Config,
+        station: RecorderPorts,
+        sampler: Sampler,
+        plan: RecordingPlan,
+        earlier: list[Summary],
+        tally: Tally,
+    ) -> None:
+        """`tally` is kept up to date, and so tells what was done however the run ends."""
+        self._station, self._sampler, self._plan, self._tally = station, sampler, plan, tally
+        overview = _LastScene(station.ports.overview)
+        # The cameras are told apart once for the run, and not for each pick.
+        self._ports = ports = replace(station.ports, overview=overview, verify_cameras=lambda: None)
+        self._clock, self._model = ports.clock, ports.alignment.model(config)
+        self._config = config = ports.alignment.config(config)
+        tally.count_earlier(earlier)
+        successes = (episode for episode in earlier if episode.outcome == "success")
+        starts = (episode.places["cube"] for episode in successes if "cube" in episode.places)
+        self._starts = Starts(config, starts, len(earlier))
+        stray = NoiseInjection(np.random.default_rng([1, len(earlier)]), config.pick.stray)
+        self._stray = stray if config.pick.stray else None
+        eyes = station.overhead, ports.overview
+        voice = station.ask, station.say
+        self._rests = Rests(config, self._clock, station.power, *eyes, self._hottest, *voice)
+        self._since_rest = self._spoiled = 0
+        self._failed = self._unseen = 0
+        """Since the last episode that was kept: picks gone wrong, and looks that were in vain."""
+        self._cause: errors.So101Error = errors.MisplacedError()
+        """Of the last pick's failure."""
+        self._advised = False
+        self._cleared = False
+        """Whether the arm is known to be at home, with empty jaws."""
+
+    def run(self) -> None:
+        """Afterwards the arm is parked, unless it was stopped or cannot be trusted to move."""
+        if self._tally.episodes >= self._plan.episodes:
+            return
+        if self._rests.hot():
+            self._rest(ask_to_move=False)
+        try:
+            self._station.ports.verify_cameras()
+            while self._tally.episodes < self._plan.episodes:
+                try:
+                    self._step()
+                except errors.BlockedError as hit:
+                    self._hold_for_help(hit)
+        except errors.So101Error as error:
+            if not isinstance(error, _HOLD_AFTER):
+                with suppress(errors.So101Error):
+                    self._station.power.park()
+            raise
+        finally:
+            self._sampler.abandon()
+        self._station.power.park()
+
+    def _hottest(self) -> float:
+        return max(reading.temperature for reading in self._sampler.latest.readings)
+
+    def _step(self) -> None:
+        try:
+            if not self._cleared:
+                self._clear()
+            scene = survey(self._ports.overview, self._clock, need_plate=True, age=_RECENT)
+            cube = require_cube(scene)[:3, 3]
+            offset = apply(inverse(require_plate(scene)), cube)[:2]
+            on_plate = np.abs(offset).max() < (self._config.plate.size + self._config.cube.size) / 2
+            due = not on_plate and 0 < self._plan.rest_every <= self._since_rest
+            if due or self._rests.hot():
+                self._rest(due)
+            elif on_plate:
+                self._go_on_after(pick := self._reset(scene), flawed=pick.error is not None)
+            else:
+                self._go_on_after(pick := self._demonstrate(scene), flawed=bool(pick.flaw))
+        except errors.ServoFaultError:
+            if not self._rests.hot():
+                raise
+            self._sampler.abandon()
+            self._rest(ask_to_move=False)
+        except _NEED_A_HAND as trouble:
+            self._unseen += 1
+            unseen = not isinstance(trouble, errors.OutOfReachError)
+            self._call_for_help(trouble, may_pass=unseen and self._unseen < _MOST_IN_A_ROW)
+        if self._failed >= _MOST_IN_A_ROW:
+            text = f"{self._failed} picks in a row have failed, so move the cube. {self._cause}"
+            self._call_for_help(type(self._cause)(text), may_pass=False)
+
+    def _go_on_after(self, pick: _Pick, flawed: bool) -> None:
+        if pick.error is not None:
+            if not pick.moved or isinstance(pick.error, errors.BlockedError):
+                raise pick.error
+            self._cleared = False
+        self._failed += flawed
+        self._cause = pick.error or errors.MisplacedError(f"The last was retried for {pick.flaw}.")
+
+    def _demonstrate(self, scene: Scene) -> _Pick:
+        plan, tally = self._plan, self._tally
+        self._station.before_attempt()
+        # A cube that is picked up again for a few millimetres would teach a policy never to stop.
+        pick = self._pick(plan.format.task, {"precision": self._config.pick.tolerance})
+        if not pick.moved:
+            return pick
+        tally.attempts, self._since_rest = tally.attempts + 1, self._since_rest + 1
+        outcome: Outcome = "failure" if pick.flaw else "success"
+        wanted = plan.keep_failures or not pick.flaw
+        kept = self._save(wanted, outcome, pick, scene) and not pick.flaw
+        self._station.after_attempt(kept)
+        if kept:
+            self._failed = self._unseen = 0
+            tally.kept, tally.episodes = tally.kept + 1, tally.episodes + 1
+            self._station.say(f"Recorded {tally.episodes} of {plan.episodes}.")
+        else:
+            tally.failures[pick.flaw or "not_captured"] += 1
+            if pick.flaw:
+                self._station.say(f"Not counted ({pick.flaw}). {pick.error or ''}".strip())
+        return pick
+
+    def _reset(self, scene: Scene) -> _Pick:
+        frame = self._station.overhead.next_frame(scene.stamp - 1e-3)
+        if not len(free := self._starts.free(frame, require_table(scene))):
+            raise errors.OutOfReachError(
+                "There is no room for the cube. Clear the table, and then move the cube."
+            )
+        task = RESET_TASK if self._plan.keep_resets else None
+        for _ in range(_MOST_STARTS):
+            anywhere = {"precision": _ANYWHERE, "tolerance": _ANYWHERE}
+            pick = self._pick(task, anywhere, *self._starts.choose(free))
+            if pick.moved or not isinstance(pick.error, errors.OutOfReachError):
+                break
+        if pick.moved:
+            self._tally.resets += 1
+            self._save(self._plan.keep_resets, "reset", pick, scene)
+        return pick
+
+    def _pick(
+        self,
+        task: str | None,
+        settings: dict[str, float],
+        target: tuple[float, float] | None = None,
+        twist: float | None = None,
+    ) -> _Pick:
+        """With a task it is recorded, from the arm's first move, so that none begins idle."""
+        moved = False
+
+        def enter(phase: str) -> None:
+            nonlocal moved
+            self._station.on_phase(phase)
+            if phase == "hover" and not moved:
+                moved = True
+                if task is not None:
+                    self._sampler.start(task)
+
+        config = self._config
+        config = config.model_copy(update={"pick": config.pick.model_copy(update=settings)})
+        picker, error = PickPlace(self._model, config, self._ports, enter), None
+        try:
+            with nullcontext() if task is None else self._station.filming():
+                picker.run(target, twist, self._stray if target is None else None)
+        except _MISHAPS as mishap:
+            error = mishap
+        if picker.alignment_holds is False and not self._advised:
+            self._advised = True
+            self._station.say(picker.advice)
+        flawed = error is not None or picker.attempts > 1
+        flaw = first_class(picker.setbacks) or (error.code.label if error else "retried")
+        return _Pick(moved, error, flaw if flawed else "")
+
+    def _save(self, wanted: bool, outcome: Outcome, pick: _Pick, scene: Scene) -> bool:
+        if not wanted:
+            self._sampler.abandon()
+            return False
+        poses = {"cube": require_cube(scene), "plate": require_plate(scene)}
+        places = {n: (round(p[0, 3], 4), round(p[1, 3], 4)) for n, p in poses.items()}
+        try:
+            self._sampler.finish(outcome, pick.flaw or None, places)
+        except (EncoderBehindError, errors.StaleCameraError) as error:
+            self._spoiled += 1
+            if self._spoiled >= _MOST_IN_A_ROW:
+                raise
+            self._station.say(str(error))
+            return False
+        self._spoiled = 0
+        return True
+
+    def _clear(self) -> None:
+        """Set down whatever the jaws hold, and go home."""
+        run = Run(self._model, self._config, self._ports, lambda _phase: None)
+        jaws = Jaws(run)
+        if JawProbe(run.arm, self._clock, self._model).meets_something():
+            take_home(run, jaws)
+        if jaws.laden:
+            set_aside(run, jaws, survey(self._ports.overview, self._clock, need_plate=True))
+        run.arm.grip(self._config.pick.jaw_opening)
+        run.go_home()
+        self._clock.sleep(_RECENT)
+        self._cleared = True
+
+    def _rest(self, ask_to_move: bool) -> None:
+        self._tally.rests += 1
+        self._cleared = False
+        self._since_rest = 0 if ask_to_move else self._since_rest
+        moved = self._rests.rest(ask_to_move, self._plan.patience)
+        self._tally.plate_moves += moved
+        if ask_to_move and not moved:
+            self._station.say("Nobody has moved the plate. Going on with it where it is.")
+
+    def _call_for_help(self, trouble: errors.So101Error, may_pass: bool) -> None:
+        self._tally.calls_for_help += 1
+        self._rests.call_for_help(trouble, may_pass)
+        self._failed, self._cleared = 0, False
+
+    def _hold_for_help(self, hit: errors.BlockedError) -> None:
+        self._tally.calls_for_help += 1
+        self._rests.hold_for_help(hit)
+        self._failed, self._cleared = 0, False

@@ -1,0 +1,82 @@
+"""The stand-in for an owner who looks in on a recording, and moves what is asked for."""
+
+import math
+from dataclasses import replace
+
+import mujoco
+import numpy as np
+
+from so101_core.frames import quaternion, transform, turn_z
+from so101_core.layout import CUBE_TURNS
+from so101_core.operator import OperatorRequest
+from so101_sim.twin import Twin
+from so101_sim.world import loads
+from so101_sim.world.profiles import Profile
+from so101_sim.world.scenario import BEYOND_EPISODES, Footprint, Scenario, draw_scenario
+
+_COMING, _WORKING, _LINGERING = (0.3, 1.0), (0.4, 0.8), (0.5, 2.0)  # seconds
+_HAND = 0.09, 0.16
+_ELSEWHERE, _MOST_DRAWS = 0.03, 50
+
+
+class RecordingOperator:
+    def __init__(self, twin: Twin, profile: Profile) -> None:
+        self.twin, self._profile = twin, profile
+        self._rng = np.random.default_rng([8, twin.scenario.seed])
+
+    def begin_again(self, episodes: int) -> None:
+        """Lay the table afresh for a dataset that has this many, so that none is repeated."""
+        self._rng = np.random.default_rng([8, self.twin.scenario.seed, episodes])
+        self.twin.restage(scenario := self._draw())
+        self._lay_cube(scenario)
+
+    def next_episode(self) -> None:
+        """Draws again what a profile draws for each episode. Things stay where they lie."""
+        now = self.twin.scenario
+        conditions = replace(self._draw().conditions, clutter=now.conditions.clutter)
+        self.twin.restage(replace(now, seed=self._seed(), conditions=conditions))
+
+    def ask(self, request: OperatorRequest) -> None:
+        """Returns at once. The hand comes, works, and rests over the table before it goes."""
+        times = np.cumsum([self._rng.uniform(*span) for span in (_COMING, _WORKING, _LINGERING)])
+        self.twin.later(times[0], lambda: self._show_hand(self.twin.scenario.plate))
+        self.twin.later(times[1], lambda: self._rearrange(with_cube=request.kind == "help"))
+        self.twin.later(times[2], lambda: self._show_hand(None))
+
+    def _show_hand(self, over: Footprint | None) -> None:
+        self.twin.restage(replace(self.twin.scenario, hand=over and self._hand(over)))
+
+    def _hand(self, over: Footprint) -> Footprint:
+        """It comes from the front or a side."""
+        return Footprint(over.x, over.y, math.pi + self._rng.uniform(-1.6, 1.6), *_HAND)
+
+    def _rearrange(self, with_cube: bool) -> None:
+        twin, now = self.twin, self.twin.scenario
+        x, y = twin.plant.data.joint("cube").qpos[:2].tolist()
+        across = math.sqrt(2) * twin.config.cube.size
+        for _ in range(_MOST_DRAWS):
+            drawn = self._draw(*([] if with_cube else [Footprint(x, y, 0, across, across)]))
+            if math.dist((drawn.plate.x, drawn.plate.y), (now.plate.x, now.plate.y)) > _ELSEWHERE:
+                break
+        conditions = replace(now.conditions, clutter=drawn.conditions.clutter)
+        # The hand stays beside the plate, so that the plate's move shows before the hand has gone.
+        beside = replace(drawn.plate, x=drawn.plate.x + 0.14)
+        hand = replace(self._hand(beside), yaw=math.pi + self._rng.uniform(-0.8, 0.8))
+        twin.restage(replace(now, plate=drawn.plate, conditions=conditions, hand=hand))
+        if with_cube:
+            self._lay_cube(drawn)
+
+    def _lay_cube(self, scenario: Scenario) -> None:
+        config, plant, spot = self.twin.config, self.twin.plant, scenario.cube
+        turned = turn_z(spot.yaw) @ transform(rotation=CUBE_TURNS[scenario.cube_turn])
+        position = spot.x, spot.y, config.table.height + config.cube.size / 2
+        loads.put_cube(plant, position, np.roll(quaternion(turned), 1))
+        mujoco.mj_forward(plant.model, plant.data)
+
+    def _seed(self) -> int:
+        return int(self._rng.integers(2 * BEYOND_EPISODES, 2**62))
+
+    def _draw(self, *occupied: Footprint) -> Scenario:
+        config, rig = self.twin.config, self.twin.scenario.rig
+        drawn = draw_scenario(config, self._profile, self._seed(), rig.seed, occupied=occupied)
+        return replace(drawn, rig=rig)

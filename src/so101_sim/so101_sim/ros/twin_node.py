@@ -1,0 +1,220 @@
+"""The twin in a ROS graph: a serial port, two camera nodes, /clock, and the judge's services."""
+
+import json
+import queue
+import threading
+import time
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from rcl_interfaces.msg import SetParametersResult
+from rclpy.node import Node
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import CameraInfo
+from std_msgs.msg import Header
+from std_srvs.srv import Trigger
+
+from so101_core.errors import BadInputError, So101Error
+from so101_core.frames import CAMERA_FRAMES, CAMERAS
+from so101_core.operator import REQUEST_TOPIC, OperatorRequest
+from so101_core.ports import Frame, Lens
+from so101_interfaces.msg import OwnerRequest
+from so101_interfaces.srv import LayThing
+from so101_ros import convert
+from so101_ros.clock import ACK_TOPIC
+from so101_ros.convert_vision import camera_info_msg
+from so101_ros.pictures import PicturePublisher
+from so101_ros.runtime import So101Node, run_node
+from so101_sim.faults.disturbances import Disturbance
+from so101_sim.faults.injection import Faults
+from so101_sim.people.recording_operator import RecordingOperator
+from so101_sim.rendering.cameras import Exposure
+from so101_sim.ros.pacing import TICK, Pacer
+from so101_sim.servos.serial_port import RealTime, VirtualPort
+from so101_sim.twin import Twin
+from so101_sim.world.laying import lay
+from so101_sim.world.profiles import profile_named
+from so101_sim.world.scenario import draw_scenario
+
+# Told to end, the twin stays until the driver has parked and the bus has been quiet this long.
+_QUIET, _LONGEST_STAY = 0.7, 25.0
+
+
+class TwinCameraNode(Node):
+    def __init__(self, camera: str, context: Any) -> None:
+        super().__init__(f"{camera}_camera", context=context, start_parameter_services=False)
+        self._frame_id = CAMERA_FRAMES[camera]
+        self.images = PicturePublisher(self, "~/image_raw")
+        self._infos = self.create_publisher(CameraInfo, "~/camera_info", 2)
+        self.last_stamp = 0.0
+        self.rendering = False
+
+    def announce(self, lens: Lens, stamp: float) -> None:
+        self._infos.publish(camera_info_msg(lens, convert.header(stamp, self._frame_id)))
+
+    def publish(self, frame: Frame, epoch: float) -> None:
+        self.images.publish(frame.rgb, convert.header(epoch + frame.stamp, self._frame_id))
+
+
+class TwinNode(So101Node):
+    publishes_pictures = True
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__("twin", **options)
+        link, seed, rig_seed = (
+            self.setting("link", ""),
+            self.setting("seed", 0),
+            self.setting("rig_seed", -1),
+        )
+        if not link or seed < 0:
+            raise BadInputError(
+                "twin needs the parameter 'link', a path, and a 'seed' of 0 or more."
+            )
+        profile = profile_named(self.setting("profile", "measured"), self.setting("arm", ""))
+        rig, later = None if rig_seed < 0 else rig_seed, self.setting("day_later", False)
+        scenario = draw_scenario(self.config, profile, seed, rig, later)
+        mjcf = self.setting("mjcf", "")
+        self._twin = Twin(self.config, scenario, Path(mjcf) if mjcf else None)
+        if disturb := self.setting("disturb", ""):
+            Disturbance(self._twin, disturb)
+        self._faults = Faults(self._twin)
+        self._faults.set(self.setting("faults", "").split(","))
+        self._world = threading.Lock()
+        self._cameras = {name: TwinCameraNode(name, self.context) for name in CAMERAS}
+        self._exposures: queue.Queue[Exposure | None] = queue.Queue()
+        self._pacer = Pacer(self._twin.bus)
+        self._realtime, self._epoch = self.setting("realtime", False), 0.0
+        if not self._realtime:
+            self._clock_out = self.create_publisher(Clock, "/clock", 1)
+            self.create_subscription(Header, ACK_TOPIC, self._on_ack, 20)
+        self._attendant = RecordingOperator(self._twin, profile)
+        self.create_subscription(OwnerRequest, REQUEST_TOPIC, self._on_request, 1)
+        self.create_service(Trigger, "~/begin", self._begin)
+        self.create_service(Trigger, "~/verdict", self._verdict)
+        self.create_service(Trigger, "~/track", self._track)
+        self.create_service(LayThing, "~/lay", self._lay)
+        self.add_on_set_parameters_callback(self._on_parameters)
+        self._port = VirtualPort(self._twin.bus, Path(link))
+        self._done, self._drawing = threading.Event(), threading.Event()
+        self._threads = [
+            threading.Thread(target=self._guarded, args=(loop,), daemon=True)
+            for loop in (self._simulate, self._render)
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    def finish(self) -> None:
+        self._pacer.waits_for_nodes = False
+        deadline, heard = time.monotonic() + _LONGEST_STAY, None
+        while time.monotonic() < deadline and heard != self._port.last_heard:
+            heard = self._port.last_heard
+            time.sleep(_QUIET)
+        self._done.set()
+        self._exposures.put(None)
+        for thread in self._threads:
+            thread.join(5)
+        self._port.close()
+        for camera in self._cameras.values():
+            camera.destroy_node()
+
+    def _guarded(self, loop: Any) -> None:
+        try:
+            loop()
+        except Exception as error:
+            self.failure = error
+            self.ending.set()
+
+    def _simulate(self) -> None:
+        self._drawing.wait()
+        twin, realtime = self._twin, RealTime(self._twin, self._port)
+        self._epoch = time.time() - twin.time if self._realtime else 0.0
+        while not self._done.is_set():
+            if self._realtime:
+                with self._world:
+                    realtime.step()
+                self._expose()
+                continue
+            self._port.serve(0.001)
+            rendering = any(camera.rendering for camera in self._cameras.values())
+            if not rendering and self._pacer.may_tick(twin.time):
+                with self._world:
+                    twin.advance(TICK)
+                self._clock_out.publish(Clock(clock=convert.time_msg(round(twin.time, 6))))
+                self._expose()
+
+    def _expose(self) -> None:
+        for name, camera in self._cameras.items():
+            if (exposure := self._twin.exposure(name, camera.last_stamp)) is None:
+                continue
+            camera.last_stamp = exposure.stamp
+            camera.announce(self._twin.renderer.optics[name].lens, self._epoch + exposure.stamp)
+            wanted = camera.images.wanted and not self.ending.is_set()
+            if wanted and not camera.rendering:
+                camera.rendering = True
+                self._exposures.put(exposure)
+
+    def _render(self) -> None:
+        try:
+            self._twin.renderer.open()
+        finally:
+            self._drawing.set()
+        while (exposure := self._exposures.get()) is not None:
+            camera = self._cameras[exposure.camera]
+            camera.publish(self._twin.renderer.render(exposure), self._epoch)
+            camera.rendering = False
+        self._twin.close()
+
+    def _on_ack(self, message: Header) -> None:
+        self._pacer.acknowledge(message.frame_id, convert.seconds(message.stamp))
+
+    def _on_request(self, message: OwnerRequest) -> None:
+        with self._world:
+            self._attendant.ask(OperatorRequest(message.kind, message.text))
+
+    def _begin(self, _request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        with self._world:
+            self._twin.judge.begin()
+        response.success = True
+        return response
+
+    def _verdict(self, _request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        with self._world:
+            response.success, response.message = (
+                True,
+                json.dumps(asdict(self._twin.verdict())),
+            )
+        return response
+
+    def _track(self, _request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        with self._world:
+            track = self._twin.track()
+        response.success, response.message = True, json.dumps(track.round(5).tolist())
+        return response
+
+    def _lay(self, request: LayThing.Request, response: LayThing.Response) -> LayThing.Response:
+        try:
+            with self._world:
+                sentence = lay(self._twin, request.thing, request.x, request.y)
+            response.outcome = convert.outcome_msg(None, sentence)
+        except So101Error as error:
+            response.outcome = convert.outcome_msg(error)
+        return response
+
+    def _on_parameters(self, parameters: list[Any]) -> SetParametersResult:
+        try:
+            if any(parameter.name != "faults" for parameter in parameters):
+                raise BadInputError("Only 'faults' can be changed while the twin runs.")
+            with self._world:
+                self._faults.set(str(parameters[-1].value).split(","))
+        except So101Error as error:
+            return SetParametersResult(successful=False, reason=str(error))
+        return SetParametersResult(successful=True)
+
+
+def main() -> None:
+    run_node(TwinNode)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Virtual STS3215 servos on a virtual wire."""

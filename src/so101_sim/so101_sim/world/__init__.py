@@ -1,0 +1,1 @@
+"""The arm, the table and their flaws, in MuJoCo."""

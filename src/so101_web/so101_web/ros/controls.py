@@ -1,0 +1,112 @@
+"""What the page's buttons do in the graph, as one more of its clients."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from rcl_interfaces.srv import SetParameters
+from rclpy.parameter import Parameter
+
+from so101.jobs.policy_judging import run_in_graph
+from so101.ros.client import ClientNode
+from so101_act.rollout.request import RolloutRequest
+from so101_core.errors import BadInputError
+from so101_core.job import JobClock
+from so101_core.joints import JOINTS
+from so101_core.paths import PathPlanner
+from so101_interfaces.srv import LayThing
+from so101_ros import convert
+from so101_ros.alignment import AlignmentFeed
+from so101_ros.arm import ArmClient
+from so101_ros.calls import call_service
+from so101_ros.claims import DRIVER
+from so101_web.commands import Inject, Lay, Task
+from so101_web.dispatcher import Account, Wishes
+from so101_web.jog import Jog
+
+_TWIN_TIME = 20.0
+_MOST_LAG = 0.05
+
+
+class GraphControls:
+    def __init__(
+        self,
+        node: ClientNode,
+        arm: ArmClient,
+        alignment: AlignmentFeed,
+        twin: bool,
+        checkpoint: Path | None,
+    ) -> None:
+        self._node, self._arm, self._alignment = node, arm, alignment
+        self._twin, self._checkpoint = twin, checkpoint
+        self._faults = node.create_client(SetParameters, "twin/set_parameters")
+        self._lay = node.create_client(LayThing, "twin/lay")
+
+    def perform(self, task: Task, job: JobClock, say: Callable[[str], None]) -> Account:
+        tasks = {
+            "pick": self._pick,
+            "home": self._home,
+            "policy": self._run,
+            "doctor": self._doctor,
+        }
+        return tasks[task](job, say)
+
+    def jog(self, job: JobClock, wishes: Wishes) -> Account:
+        with self._arm.claimed(job) as arm:
+            # From the measured pose, each jog would let the arm sink by its sag.
+            servos = self._arm.servos.servos if self._arm.servos else ()
+            lags = {servo.name: servo.tracking_error for servo in servos}
+            lag = np.clip([lags.get(name, 0.0) for name in JOINTS], -_MOST_LAG, _MOST_LAG)
+            alignment, config = self._alignment.latest, self._node.config
+            limits = alignment.model(config), alignment.config(config).arm.speed
+            return Account(message=Jog(arm, job, *limits, arm.joints() + lag).run(wishes))
+
+    def stop(self) -> None:
+        self._node.trigger(DRIVER, "stop")
+
+    def change_twin(self, order: Lay | Inject) -> str:
+        if not self._twin:
+            raise BadInputError("Only the twin can be changed from here. Use your hands.")
+        clock = self._node.wall
+        if isinstance(order, Lay):
+            request = LayThing.Request(thing=order.thing, x=order.position[0], y=order.position[1])
+            outcome = call_service(clock, "twin", self._lay, request, _TWIN_TIME).outcome
+            convert.raise_unless_success(outcome)
+            return str(outcome.message)
+        fault = Parameter("faults", value=order.fault).to_parameter_msg()
+        request = SetParameters.Request(parameters=[fault])
+        result = call_service(clock, "twin", self._faults, request, _TWIN_TIME).results[0]
+        if not result.successful:
+            raise BadInputError(result.reason)
+        return "The twin has the fault. Ask the doctor." if order.fault else "The twin is mended."
+
+    def _paths(self) -> PathPlanner:
+        alignment, config = self._alignment.latest, self._node.config
+        return PathPlanner(alignment.model(config), alignment.config(config))
+
+    def _pick(self, job: JobClock, _say: Callable[[str], None]) -> Account:
+        report = self._node.pick_place(watch=job.check)
+        return Account(report.code.label, report.message, list(map(str, report.setbacks)))
+
+    def _home(self, job: JobClock, _say: Callable[[str], None]) -> Account:
+        """The service `home` could not be cancelled when the tab closes."""
+        with self._arm.claimed(job) as arm:
+            paths = self._paths()
+            arm.follow(paths.free_move(arm.joints(), paths.home))
+        return Account(message="The arm is home.")
+
+    def _run(self, job: JobClock, say: Callable[[str], None]) -> Account:
+        request = RolloutRequest(self._checkpoint)
+        return Account(message=run_in_graph(self._node, request, {}, say, job.check))
+
+    def _doctor(self, job: JobClock, say: Callable[[str], None]) -> Account:
+        result = self._node.diagnose(say, job.check)
+        texts = [
+            f"{found.code}{f' ({found.joint})' if found.joint else ''}: {found.evidence} "
+            f"{found.next_step}"
+            for found in result.findings
+        ]
+        unchecked = [f"Not checked: {text}" for text in result.unchecked]
+        if not texts:
+            return Account(message=result.outcome.message, details=unchecked)
+        return Account(result.findings[0].code, texts[0], texts[1:] + unchecked)
