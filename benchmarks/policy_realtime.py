@@ -142,8 +142,9 @@ def main() -> None:
         os.execvp("unshare", ["unshare", "--net", *as_root, sys.executable, __file__, "--inside"])
     from so101.ros.client import connected
     from so101_bringup.graph.nodes import START_TIME
-    from so101_bringup.graph.options import GraphOptions, Parts, TwinOptions
+    from so101_bringup.graph.options import GraphOptions, TwinOptions
     from so101_bringup.graph.supervisor import running
+    from so101_ros.parts import Parts
 
     with tempfile.TemporaryDirectory() as name, elsewhere() as enter:
         os.environ.update(ROS_AUTOMATIC_DISCOVERY_RANGE="SUBNET", XDG_RUNTIME_DIR=name)

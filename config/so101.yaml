@@ -44,8 +44,11 @@ plate:
   thickness: 0.002
 
 # Paths may begin with ~. Relative ones start at the folder of the file that gives them.
+# Up to six, under any names. One of your own takes the defaults of its role, and the place of the
+# default camera with that role unless you list that one too. `wrist: none` removes a camera.
 cameras:
   wrist:
+    role: wrist           # or fixed. The first fixed camera finds things on the table
     device: ""            # a path from `so101 camera list`, or a video file to stand in
     intrinsics: ""        # from `so101 camera calibrate`, or a ROS or OpenCV calibration
     width: 640            # pixels; a real camera is asked for this mode
@@ -56,6 +59,7 @@ cameras:
     focus: fixed          # autofocus off, at the camera's default; or a whole number; or auto
     exposure: auto        # or seconds, up to one frame's time
   overhead:
+    role: fixed
     device: ""
     intrinsics: ""
     width: 1280

@@ -7,11 +7,9 @@
   <license>Apache-2.0</license>
 
   <exec_depend>so101_act</exec_depend>
-  <exec_depend>so101_bringup</exec_depend>
   <exec_depend>so101_calibration</exec_depend>
   <exec_depend>so101_core</exec_depend>
   <exec_depend>so101_data</exec_depend>
-  <exec_depend>so101_eval</exec_depend>
   <exec_depend>so101_hardware</exec_depend>
   <exec_depend>so101_interfaces</exec_depend>
   <exec_depend>so101_pbvs</exec_depend>

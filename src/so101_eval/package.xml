@@ -8,13 +8,13 @@
 
   <exec_depend>so101</exec_depend>
   <exec_depend>so101_act</exec_depend>
-  <exec_depend>so101_bringup</exec_depend>
   <exec_depend>so101_calibration</exec_depend>
   <exec_depend>so101_core</exec_depend>
   <exec_depend>so101_hardware</exec_depend>
   <exec_depend>so101_perception</exec_depend>
   <exec_depend>so101_pick_place</exec_depend>
   <exec_depend>so101_recorder</exec_depend>
+  <exec_depend>so101_ros</exec_depend>
   <exec_depend>so101_sim</exec_depend>
 
   <exec_depend>python3-matplotlib</exec_depend>

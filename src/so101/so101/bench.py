@@ -7,8 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from so101.terminal import terminal_operator
-from so101_bringup.commands.output import note
+from so101.terminal import note, terminal_operator
 from so101_core.config import Config, load_config
 from so101_core.errors import CancelledError, StoppedError
 from so101_core.job import JobClock, WallClock
@@ -162,9 +161,9 @@ def twin_bench(
     rig_seed: int | None = None,
 ) -> Iterator[Bench]:
     """A stand-in plays the owner, and calibrations stay out of the user's history."""
-    from so101_bringup.graph.options import twin_fits
     from so101_sim.direct import COMPUTE_COSTS, EagerCamera, TwinClock
     from so101_sim.faults.injection import Faults
+    from so101_sim.folders import twin_fits
     from so101_sim.people.operator import SimulatedOperator
     from so101_sim.people.recording_operator import RecordingOperator
     from so101_sim.servos.wire import MemoryLink

@@ -1,4 +1,4 @@
-"""The Owner port on the terminal, and its keys one by one."""
+"""The terminal: notes on it, the Operator port on it, and its keys one by one."""
 
 import os
 import re
@@ -15,6 +15,12 @@ _ANSWERS = {"y": True, "yes": True, "n": False, "no": False, "?": None}
 _KEY = re.compile(r"\x1b[\[O][0-9;]*[A-Za-z~]|.", re.DOTALL)
 _KEY_NAMES = {" ": "space", "\n": "enter", "\r": "enter", "\x1b": "escape", "\x04": "escape"}
 _KEY_NAMES |= {f"\x1b{mode}{c}": n for mode in "[O" for c, n in (("C", "right"), ("D", "left"))}
+
+
+def note(text: str) -> None:
+    """Progress and warnings. A closed terminal must not keep an arm from parking."""
+    with suppress(OSError):
+        print(text, file=sys.stderr, flush=True)
 
 
 class TerminalOperator:

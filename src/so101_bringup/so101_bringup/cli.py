@@ -7,6 +7,7 @@ import sys
 
 import typer
 
+from so101.terminal import note
 from so101_bringup.commands import (
     align,
     arm,
@@ -30,7 +31,6 @@ from so101_bringup.commands import (
     up,
 )
 from so101_bringup.commands import run as run_verb
-from so101_bringup.commands.output import note
 from so101_core.errors import BadInputError, CancelledError, So101Error
 from so101_core.threads import one_thread_each
 

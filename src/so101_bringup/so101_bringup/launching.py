@@ -13,19 +13,13 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from so101_bringup.graph.nodes import SHUTDOWN_TIME, START_TIME, node_environment, nodes
-from so101_bringup.graph.options import (
-    CHOICES,
-    OWN_TOPICS,
-    GraphOptions,
-    NodeSpec,
-    Parts,
-    TwinOptions,
-    check_namespace,
-)
+from so101_bringup.graph.options import GraphOptions, NodeSpec, TwinOptions
 from so101_bringup.graph.parts import description
 from so101_bringup.graph.start import sole_graph
 from so101_core.errors import BadInputError
 from so101_ros.dds import NETWORK, NETWORK_HELP, network_is_open
+from so101_ros.namespaces import OWN_TOPICS, check_namespace
+from so101_ros.parts import CHOICES, Parts
 from so101_sim.world.profiles import PROFILES
 
 _FLAG = ("true", "false", "True", "False")

@@ -15,7 +15,7 @@ from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from so101_bringup.graph.installed import prefix_of
-from so101_bringup.graph.options import Parts, TwinOptions
+from so101_bringup.graph.options import TwinOptions
 from so101_bringup.graph.private import private_graph
 from so101_core.errors import CancelledError, Code, CollisionError
 from so101_core.job import JobClock
@@ -26,6 +26,7 @@ from so101_interfaces.msg import Outcome, Setback
 from so101_pick_place.recovery.setbacks import RECOVERIES
 from so101_ros.arm import ArmClient
 from so101_ros.convert import seconds
+from so101_ros.parts import Parts
 
 pytestmark = pytest.mark.ros
 

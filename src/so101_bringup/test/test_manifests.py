@@ -10,7 +10,8 @@ from xml.etree import ElementTree
 import pytest
 
 from so101_bringup.graph.nodes import nodes
-from so101_bringup.graph.options import CHOICES, GraphOptions, Parts, TwinOptions
+from so101_bringup.graph.options import GraphOptions, TwinOptions
+from so101_ros.parts import CHOICES, Parts
 
 ROOT = Path(__file__).resolve().parents[3]
 PACKAGES = {path.parent.name: path.parent for path in sorted(ROOT.glob("src/*/package.xml"))}
@@ -78,7 +79,7 @@ def imported(*folders):
             modules.add(node.module)
         elif isinstance(node, ast.Call) and ast.unparse(node.func).endswith("import_module"):
             modules |= {arg.value for arg in node.args[:1] if isinstance(arg, ast.Constant)}
-    helpers = {path.stem for path in ROOT.glob("src/*/test/*.py")}
+    helpers = {"harness", *(path.stem for path in ROOT.glob("src/*/test/**/*.py"))}
     return {name.partition(".")[0] for name in modules} - sys.stdlib_module_names - helpers
 
 

@@ -20,7 +20,7 @@ from shape_msgs.msg import SolidPrimitive
 
 from so101.ros.client import connected
 from so101_bringup.graph.episode import verdict
-from so101_bringup.graph.options import OWN_TOPICS, Parts, TwinOptions
+from so101_bringup.graph.options import TwinOptions
 from so101_bringup.graph.private import private_domain, private_graph
 from so101_core import ik
 from so101_core.errors import BadInputError, BlockedError, Code
@@ -34,6 +34,8 @@ from so101_interfaces.srv import PlanFreeMove
 from so101_pick_place.ros.moveit_planner import PLAN_SERVICE, MoveItPlanner
 from so101_ros.calls import call_service
 from so101_ros.convert import pose_msg
+from so101_ros.namespaces import OWN_TOPICS
+from so101_ros.parts import Parts
 from so101_sim.twin import Twin
 from so101_sim.world.profiles import PROFILES
 from so101_sim.world.scenario import draw_scenario

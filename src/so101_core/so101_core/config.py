@@ -1,7 +1,9 @@
 """What may be configured, and within which bounds. config/so101.yaml has defaults and meanings."""
 
+import difflib
 import math
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -19,8 +21,8 @@ from pydantic import (
 )
 
 from so101_core.config_file import load_layers
-from so101_core.errors import BadInputError
-from so101_core.frames import CAMERAS
+from so101_core.errors import BadInputError, MissingCameraError
+from so101_core.frames import WRIST_CAMERA_FRAME
 from so101_core.joints import (
     ARM_JOINTS,
     BAUD_RATES,
@@ -35,11 +37,14 @@ from so101_core.mounts import MountName
 from so101_core.resources import resource
 
 Family = Literal["tag36h11", "tagStandard41h12"]
+Role = Literal["wrist", "fixed"]
 # For each family: how many ids it has, and its printed width over its detected width.
 FAMILIES: dict[str, tuple[int, float]] = {
     "tag36h11": (587, 10 / 8),
     "tagStandard41h12": (2115, 9 / 5),
 }
+_MOST_CAMERAS = 6  # more than one computer's USB ports carry
+_CAMERA_NAME = re.compile(r"[a-z][a-z0-9_]{0,31}")  # fit for a ROS topic and a dataset's key
 _LARGEST_FOCUS = 65535  # a USB camera's focus is a 16-bit number
 EXPOSURE_STEP = 1e-4  # s; V4L2 counts exposure times in these
 
@@ -223,6 +228,7 @@ class PlateConfig(Section):
 
 
 class CameraConfig(Section):
+    role: Annotated[Role, BeforeValidator(lambda value: str(value).strip().lower())]
     device: Annotated[str, BeforeValidator(_device)] = ""
     intrinsics: Annotated[str, BeforeValidator(_path)] = ""
     width: Whole = Field(ge=160, le=1920)
@@ -234,22 +240,70 @@ class CameraConfig(Section):
 
 
 class CamerasConfig(Section):
-    wrist: CameraConfig
-    overhead: CameraConfig
+    """Each camera is an attribute, under the name that the user gave it."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, CameraConfig] = Field(init=False)
 
     @model_validator(mode="after")
-    def _two_cameras(self) -> "CamerasConfig":
-        wrist, overhead = (os.path.realpath(each.device) for each in (self.wrist, self.overhead))
-        if wrist == overhead and wrist.startswith("/dev/") and self.wrist.device:
-            raise ValueError(
-                "cameras.wrist.device and cameras.overhead.device must be different cameras"
-            )
+    def _distinct(self) -> "CamerasConfig":
+        if len(wrists := self._with_role("wrist")) > 1:
+            raise ValueError(f"only one camera may have the role wrist, not {' and '.join(wrists)}")
+        users: dict[str, str] = {}
+        for name, camera in self.__pydantic_extra__.items():
+            device = os.path.realpath(camera.device) if camera.device else ""
+            if device.startswith("/dev/") and (first := users.setdefault(device, name)) != name:
+                raise ValueError(
+                    f"cameras.{first}.device and cameras.{name}.device must be different cameras"
+                )
         return self
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The wrist's first, then the fixed ones."""
+        return (*self._with_role("wrist"), *self._with_role("fixed"))
+
+    @property
+    def wrist_name(self) -> str | None:
+        return next(iter(self._with_role("wrist")), None)
+
+    @property
+    def fixed_name(self) -> str | None:
+        """The first fixed camera, which is the one that finds things on the table."""
+        return next(iter(self._with_role("fixed")), None)
+
+    @property
+    def tag_readers(self) -> tuple[str, ...]:
+        """Those two, as far as they exist. Any other camera is only for datasets and policies."""
+        return tuple(filter(None, (self.wrist_name, self.fixed_name)))
+
     def named(self, name: str) -> CameraConfig:
-        if name not in CAMERAS:
-            raise BadInputError(f"There is no camera {name!r}. Allowed: wrist, overhead.")
-        return self.wrist if name == "wrist" else self.overhead
+        if name not in self.__pydantic_extra__:
+            raise MissingCameraError(
+                f"There is no camera {name[:60]!r}.",
+                f"Allowed: {', '.join(self.names) or 'none'}. The configuration's cameras "
+                "section adds others.",
+                wanted=name,
+            )
+        return self.__pydantic_extra__[name]
+
+    def require(self, role: Role) -> str:
+        """The name of the camera that plays this role in a pick."""
+        if name := next(iter(self._with_role(role)), None):
+            return name
+        raise MissingCameraError(
+            f"This needs a {role} camera, and the configuration has none.",
+            f"Add one to its cameras section, with 'role: {role}'.",
+            wanted=role,
+        )
+
+    def frame(self, name: str) -> str:
+        """Its optical frame on TF."""
+        on_wrist = self.named(name).role == "wrist"
+        return WRIST_CAMERA_FRAME if on_wrist else f"{name}_camera_optical_frame"
+
+    def _with_role(self, role: Role) -> list[str]:
+        return [name for name, camera in self.__pydantic_extra__.items() if camera.role == role]
 
 
 class PickConfig(Section):
@@ -316,11 +370,51 @@ class Config(Section):
         return self
 
 
+def _choose_cameras(defaults: dict[str, Any], overlay: dict[str, Any]) -> None:
+    """Gives each of the user's cameras the defaults of its role.
+
+    A default camera goes if it is set to none, or if the file has only others of its role.
+    """
+    if not isinstance(given := overlay.get("cameras"), dict):
+        return
+    usual, chosen = defaults["cameras"], {}
+    by_role = {camera["role"]: camera for camera in usual.values()}
+    removed = [name for name, keys in given.items() if str(keys).strip().lower() == "none"]
+    for name in removed:
+        del given[name]
+    for name, keys in given.items():
+        role = keys.get("role") if isinstance(keys, dict) else None
+        if not _CAMERA_NAME.fullmatch(name) or name in ("none", "all", *CameraConfig.model_fields):
+            raise BadInputError(
+                f"cameras.{name[:60]} cannot name a camera. Use up to 32 letters, digits and "
+                "underscores, beginning with a letter, and indent the camera's keys under it."
+            )
+        near = difflib.get_close_matches(name, usual, 1, cutoff=0.8)
+        if role is None and near and near[0] not in name:
+            raise BadInputError(
+                f"unknown key 'cameras.{name}'. Did you mean '{near[0]}'? If not, give it a role."
+            )
+        guess = "wrist" if "wrist" in name else "fixed"
+        chosen[name] = by_role.get(str(role).strip().lower(), by_role[guess])
+    roles = {camera["role"] for camera in chosen.values()}
+    kept = {
+        name: chosen.get(name, camera)
+        for name, camera in usual.items()
+        if name in chosen or not (name in removed or camera["role"] in roles)
+    }
+    defaults["cameras"] = kept | chosen
+    if len(defaults["cameras"]) > _MOST_CAMERAS:
+        raise BadInputError(f"there may be at most {_MOST_CAMERAS} cameras. Remove some.")
+
+
 def load_config(path: Path | str | None = None) -> Config:
     """The defaults, overlaid with the user's file. Raises BadInputError if that is wrong."""
-    return load_layers(Config, resource("config/so101.yaml"), None if path is None else Path(path))
+    defaults, overlay = resource("config/so101.yaml"), None if path is None else Path(path)
+    return load_layers(Config, defaults, overlay, _choose_cameras)
 
 
 def config_text(config: Config) -> str:
     """A file that `load_config` reads as the same, wherever it lies."""
-    return yaml.safe_dump(config.model_dump(mode="json"), sort_keys=False, default_flow_style=None)
+    values, usual = config.model_dump(mode="json"), load_config().cameras.names
+    values["cameras"] |= {name: "none" for name in usual if name not in config.cameras.names}
+    return yaml.safe_dump(values, sort_keys=False, default_flow_style=None)

@@ -1,7 +1,7 @@
 """Reads YAML files into a pydantic model, and words what is wrong with them."""
 
 import difflib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -17,11 +17,25 @@ _MOST_LINES = 10
 Model = TypeVar("Model", bound=BaseModel)
 
 
-def load_layers(schema: type[Model], defaults: Path, overlay: Path | None) -> Model:
-    """Validators find the folder that relative paths start from in their context."""
+def load_layers(
+    schema: type[Model],
+    defaults: Path,
+    overlay: Path | None,
+    prepare: Callable[[dict[str, Any], dict[str, Any]], None],
+) -> Model:
+    """Validators find the folder that relative paths start from in their context.
+
+    `prepare` may change the defaults and the overlay before they are merged.
+    """
     values, source = read_mapping(defaults), overlay or defaults
+    valid = list(_names(values))
     if overlay is not None:
-        values = _merge(values, read_mapping(overlay))
+        given = read_mapping(overlay)
+        try:
+            prepare(values, given)
+        except BadInputError as error:
+            raise BadInputError(f"{overlay}: {error}") from None
+        values = _merge(values, given)
     try:
         return schema.model_validate(values, context={"folder": source.resolve().parent})
     except ValidationError as error:
@@ -30,7 +44,7 @@ def load_layers(schema: type[Model], defaults: Path, overlay: Path | None) -> Mo
         for problem in error.errors():
             keys = tuple(part for part in problem["loc"] if isinstance(part, str))
             if keys not in problems and len(problems) < _MOST_LINES:
-                problems[keys] = _explain(schema, keys, problem, _at(values, problem["loc"]))
+                problems[keys] = _explain(schema, keys, problem, values, valid)
         # Another version's keys are not mistakes of their own.
         texts = [problems["version",]] if ("version",) in problems else list(problems.values())
         raise BadInputError("\n".join(f"{source}: {text}" for text in texts)) from None
@@ -109,23 +123,33 @@ def _at(values: Any, place: tuple[int | str, ...]) -> Any:
     return values
 
 
-def _explain(schema: Any, keys: tuple[str, ...], problem: Any, given: Any) -> str:
+def _explain(
+    schema: Any, keys: tuple[str, ...], problem: Any, values: dict[str, Any], valid: list[str]
+) -> str:
     cause = problem["msg"].removeprefix("Value error, ")
     if not keys:
         return f"{cause}."
     section = schema
     for key in keys[:-1]:
-        section = section.model_fields[key].annotation
-    name, known = ".".join(keys), list(section.model_fields)
+        section = _fields(section, key)[key].annotation
+    fields = _fields(section, keys[-1])
+    name, known = ".".join(keys), list(fields)
     if keys[-1] not in known:
-        hint = _hint(schema, keys, known)
+        hint = _hint(valid, keys, known)
         return f"unknown key {name[:60]!r}.{hint} Allowed here: {', '.join(known)}."
-    field, custom = section.model_fields[keys[-1]], problem["type"] == "value_error"
+    field, custom = fields[keys[-1]], problem["type"] == "value_error"
     if custom and hasattr(field.annotation, "model_fields"):
         return f"{cause}."
     allowed = _allowed(field, cause, custom)
     verb = "has an item that is" if isinstance(problem["loc"][-1], int) else "is"
-    return f"{name} {verb} {_shown(given)}. Allowed: {allowed}."
+    return f"{name} {verb} {_shown(_at(values, problem['loc']))}. Allowed: {allowed}."
+
+
+def _fields(section: Any, key: str) -> dict[str, FieldInfo]:
+    """A section whose keys the user names has a field for any key."""
+    if section.model_config.get("extra") != "allow":
+        return dict(section.model_fields)
+    return {key: FieldInfo(annotation=get_args(section.__annotations__["__pydantic_extra__"])[1])}
 
 
 def _shown(value: Any) -> str:
@@ -135,10 +159,9 @@ def _shown(value: Any) -> str:
     return repr(text[:60])
 
 
-def _hint(schema: Any, keys: tuple[str, ...], known: list[str]) -> str:
+def _hint(everywhere: list[str], keys: tuple[str, ...], known: list[str]) -> str:
     """For a key that is indented wrongly, written with dots, or misspelt."""
     name = ".".join(keys)
-    everywhere = list(_names(schema))
     if name in everywhere:
         return " Put each part of it on a line of its own, indented under the one before."
     near = difflib.get_close_matches(keys[-1], known, 1)
@@ -148,10 +171,10 @@ def _hint(schema: Any, keys: tuple[str, ...], known: list[str]) -> str:
     return f" Did you mean '{near[0]}'?" if near else ""
 
 
-def _names(schema: Any, prefix: str = "") -> Iterator[str]:
-    for key, field in getattr(schema, "model_fields", {}).items():
+def _names(values: Any, prefix: str = "") -> Iterator[str]:
+    for key, value in values.items() if isinstance(values, dict) else ():
         yield prefix + key
-        yield from _names(field.annotation, f"{prefix}{key}.")
+        yield from _names(value, f"{prefix}{key}.")
 
 
 def _allowed(field: FieldInfo, cause: str, custom: bool) -> str:
@@ -172,6 +195,8 @@ def _allowed(field: FieldInfo, cause: str, custom: bool) -> str:
         return f"a list of {bounds['min_length']} {kind}{limits}{f'; {cause}' if custom else ''}"
     if field.annotation is bool:
         return "true or false"
-    if keys := getattr(field.annotation, "model_fields", None):
+    if (keys := getattr(field.annotation, "model_fields", None)) == {}:
+        return "a section with a name of your choice for each"
+    if keys:
         return f"a section with the keys {', '.join(keys)}"
     return cause.removeprefix("Input should be ")

@@ -37,9 +37,14 @@ class Code(IntEnum):
 
 
 class So101Error(Exception):
-    """The root of our errors. The message gives the cause and the remedy."""
+    """The root of our errors. The message gives the cause, and then the remedy."""
 
     code: ClassVar[Code] = Code.INTERNAL_ERROR
+
+    def __init__(self, cause: str = "", remedy: str = "") -> None:
+        """Give the two apart wherever a caller may report the cause alone."""
+        super().__init__(f"{cause} {remedy}" if remedy else cause)
+        self.cause, self.remedy = cause, remedy
 
 
 class NoCubeError(So101Error):
@@ -101,8 +106,8 @@ class BlockedError(So101Error):
 class CollisionError(BlockedError):
     code = Code.COLLISION
 
-    def __init__(self, message: str = "", joint: int | None = None) -> None:
-        super().__init__(message)
+    def __init__(self, cause: str = "", remedy: str = "", *, joint: int | None = None) -> None:
+        super().__init__(cause, remedy)
         self.joint = joint
 
 
@@ -126,10 +131,24 @@ class GuardError(BadInputError):
     """A motion that was refused before it began. `reason` is range, speed, table or body."""
 
     def __init__(
-        self, message: str = "", reason: str = "", joint: int | None = None, time: float = 0.0
+        self,
+        cause: str = "",
+        remedy: str = "",
+        *,
+        reason: str = "",
+        joint: int | None = None,
+        time: float = 0.0,
     ) -> None:
-        super().__init__(message)
+        super().__init__(cause, remedy)
         self.reason, self.joint, self.time = reason, joint, time
+
+
+class MissingCameraError(BadInputError):
+    """A job needs a camera that is not configured. `wanted` is its name or its role."""
+
+    def __init__(self, cause: str = "", remedy: str = "", *, wanted: str = "") -> None:
+        super().__init__(cause, remedy)
+        self.wanted = wanted
 
 
 class NodeLostError(So101Error):
@@ -148,7 +167,8 @@ class MisalignedError(So101Error):
     code = Code.MISALIGNED
 
 
-def error_for(code: int, message: str) -> So101Error:
+def error_for(code: int, message: str, remedy: str = "") -> So101Error:
     """Rebuild the exception that crossed a process boundary as a code and a sentence."""
     kinds: list[type[So101Error]] = [*So101Error.__subclasses__(), CollisionError]
-    return next((kind for kind in kinds if kind.code == code), So101Error)(message)
+    kind = next((kind for kind in kinds if kind.code == code), So101Error)
+    return kind(message.removesuffix(remedy).rstrip(), remedy)

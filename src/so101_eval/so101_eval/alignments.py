@@ -26,7 +26,10 @@ from so101_sim.world.rig import as_told, rig_seed_of
 _OUTCOME = "outcome.json"
 _UNINVOLVED = tuple(
     f"so101_{name}"
-    for name in ("act", "data", "diagnostics", "interfaces", "moveit", "pbvs", "pick_place", "ros")
+    for name in (
+        *("act", "bringup", "data", "diagnostics", "interfaces", "moveit", "pbvs", "pick_place"),
+        *("recorder", "ros", "web"),
+    )
 )
 
 

@@ -10,7 +10,7 @@ import signal
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
@@ -24,6 +24,9 @@ from so101_core.folders import data_folder
 from so101_eval.episode import Episode, Setup, not_run
 from so101_eval.sources import code_digest
 from so101_sim.world.rig import rig_seed_of
+
+RunEpisode = Callable[[Setup, int, Path | None], Episode]
+"""Takes the seed, and the folder with the rig's alignment."""
 
 
 class EpisodeJournal:
@@ -89,11 +92,13 @@ def _fingerprint(setup: Setup, seeds: Mapping[int, int]) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
-def run(setup: Setup, rigs: Mapping[int, int], jobs: int) -> Iterator[Episode]:
+def run(
+    setup: Setup, rigs: Mapping[int, int], jobs: int, run_episode: RunEpisode
+) -> Iterator[Episode]:
     """The episodes, given as their rigs by their seeds, in the order in which they end."""
     setups = {seed: replace(setup, rig_seed=rig) for seed, rig in rigs.items()}
     if jobs == 1 or len(rigs) < 2:
-        yield from (_episode(setups[seed], seed) for seed in rigs)
+        yield from (_episode(run_episode, setups[seed], seed) for seed in rigs)
         return
     # Each rig's first episode aligns it, so those go first, and no worker waits for another's.
     firsts = {rig: seed for seed, rig in reversed(list(rigs.items()))}
@@ -101,7 +106,8 @@ def run(setup: Setup, rigs: Mapping[int, int], jobs: int) -> Iterator[Episode]:
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(jobs, context, _become_worker) as pool:
         try:
-            for future in as_completed([pool.submit(_in_worker, setups[s], s) for s in seeds]):
+            futures = [pool.submit(_in_worker, run_episode, setups[s], s) for s in seeds]
+            for future in as_completed(futures):
                 yield future.result()
         except BaseException as error:
             for worker in multiprocessing.active_children():
@@ -115,13 +121,9 @@ def run(setup: Setup, rigs: Mapping[int, int], jobs: int) -> Iterator[Episode]:
             raise
 
 
-def _episode(setup: Setup, seed: int) -> Episode:
+def _episode(run_episode: RunEpisode, setup: Setup, seed: int) -> Episode:
     from so101_eval.alignments import fits_for, outcome_in
 
-    if setup.via == "ros":
-        from so101_bringup.graph.episode import run_episode
-    else:
-        from so101_eval.lockstep import run_episode
     fits = fits_for(setup, seed)
     alignment = None if fits is None else outcome_in(fits)
     lost = None if alignment is None else not_run(setup, seed, alignment)
@@ -140,11 +142,11 @@ def _end_with_parent() -> None:
         os.kill(os.getpid(), signal.SIGTERM)
 
 
-def _in_worker(setup: Setup, seed: int) -> Episode:
+def _in_worker(run_episode: RunEpisode, setup: Setup, seed: int) -> Episode:
     """Told to end, a worker first ends the graph that it has started."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return _episode(setup, seed)
+        return _episode(run_episode, setup, seed)
     except KeyboardInterrupt:
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         signal.raise_signal(signal.SIGTERM)

@@ -12,21 +12,22 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from so101_act.checkpoint import WEIGHTS, load_checkpoint
-from so101_bringup.graph.options import Parts
 from so101_core.config import Config, load_config
 from so101_core.errors import BadInputError, Code
 from so101_core.files import replacing
 from so101_pick_place.report import Report
+from so101_ros.parts import Parts
 from so101_sim.faults.disturbance_names import parse_disturbance
 from so101_sim.faults.disturbances import Disturbance
-from so101_sim.judge import MAX_FORCE, TIME_LIMIT, Verdict
+from so101_sim.judge import MAX_FORCE, SUCCESS_MM, TIME_LIMIT, Verdict
 from so101_sim.twin import Twin
 from so101_sim.world.foreign_model import load_foreign
 from so101_sim.world.profiles import profile_named
 from so101_sim.world.scenario import Scenario, calibration_scenario, draw_scenario
 
 Episode = dict[str, Any]
-SUCCESS_MM, PRECISE_MM, FINE_MM = 40.0, 10.0, 5.0
+PRECISE_MM = 10.0  # a third of the cube; what counts as `success`
+FINE_MM = 5.0  # reported too, to tell good rigs apart
 _CHOICES = {"controller": ("scripted", "open-loop", "act"), "via": ("direct", "ros")}
 
 

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from so101_eval.episode import PRECISE_MM, SUCCESS_MM
+from so101_eval.episode import PRECISE_MM
+from so101_sim.judge import SUCCESS_MM
 
 
 def draw_errors(result: dict[str, Any], path: Path) -> None:

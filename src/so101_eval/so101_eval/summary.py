@@ -8,16 +8,10 @@ from typing import Any
 import numpy as np
 from scipy.stats import beta
 
-from so101_bringup.graph.options import CHOICES
-from so101_eval.episode import (
-    FINE_MM,
-    PRECISE_MM,
-    SUCCESS_MM,
-    Episode,
-    Setup,
-    precise,
-)
+from so101_eval.episode import FINE_MM, PRECISE_MM, Episode, Setup, precise
+from so101_ros.parts import CHOICES
 from so101_sim.faults.disturbance_names import DISTURBANCE_KINDS, parse_disturbance
+from so101_sim.judge import SUCCESS_MM
 
 FORMAT_VERSION = 1
 COLUMNS = ("measure", "result", "95 % interval")

@@ -29,3 +29,5 @@ uint8 code
 string name
 # The cause and the remedy, for people.
 string message
+# The end of the message that is the remedy, where the two are known apart.
+string remedy

@@ -1,5 +1,5 @@
-# Something that needs a hand. The arm is parked, and goes on when the overhead camera sees it done.
+# Something that needs a hand, or eyes.
 
-# move_plate or help
+# The recorder's are move_plate and help. It parks, and goes on when the fixed camera sees it done.
 string kind
 string text

@@ -10,6 +10,7 @@ from so101_core.alignment import Alignment
 from so101_core.errors import BadInputError, NodeLostError
 from so101_core.job import wait_for
 from so101_core.ports import Clock
+from so101_core.workcell import Workcell
 from so101_ros.runtime import So101Node
 
 ALIGNMENT_TOPIC = "alignment"
@@ -25,6 +26,7 @@ class AlignmentFeed:
     ) -> None:
         self._node, self._on_change = node, on_change
         self.latest = Alignment()
+        self._workcell = Workcell(node.config, self.latest)
         self._text: str | None = None
         node.create_subscription(String, ALIGNMENT_TOPIC, self._receive, LATCHED)
 
@@ -33,6 +35,16 @@ class AlignmentFeed:
         """A driver is there, but its word has not come yet, so `latest` may be wrong."""
         topic = self._node.resolve_topic_name(ALIGNMENT_TOPIC)
         return self._text is None and self._node.count_publishers(topic) > 0
+
+    @property
+    def workcell(self) -> Workcell:
+        if self._workcell.alignment is not self.latest:
+            self._workcell = Workcell(self._node.config, self.latest)
+        return self._workcell
+
+    def wait_for_workcell(self, clock: Clock) -> Workcell:
+        self.wait(clock)
+        return self.workcell
 
     def wait(self, clock: Clock) -> Alignment:
         """For a mover, which must not take an aligned arm for one that is not."""

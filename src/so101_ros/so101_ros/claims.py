@@ -56,7 +56,7 @@ class Claims:
         def answered(future: Any) -> None:
             outcome = future.result().outcome
             if outcome.code:
-                held[1].interrupt(error_for(outcome.code, outcome.message))
+                held[1].interrupt(error_for(outcome.code, outcome.message, outcome.remedy))
 
         request = ClaimArm.Request(operation=ClaimArm.Request.RENEW, token=held[0])
         self._client.call_async(request).add_done_callback(answered)

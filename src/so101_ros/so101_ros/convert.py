@@ -58,12 +58,13 @@ def pose_from(message: Pose) -> Array:
 
 def outcome_msg(error: So101Error | None, success: str = "") -> Outcome:
     code = Code.SUCCESS if error is None else error.code
-    return Outcome(code=int(code), name=code.label, message=str(error or success))
+    remedy = "" if error is None else error.remedy
+    return Outcome(code=int(code), name=code.label, message=str(error or success), remedy=remedy)
 
 
 def raise_unless_success(outcome: Outcome) -> None:
     if outcome.code != Code.SUCCESS:
-        raise error_for(outcome.code, outcome.message)
+        raise error_for(outcome.code, outcome.message, outcome.remedy)
 
 
 def error_string(error: So101Error) -> str:

@@ -13,6 +13,7 @@ from so101_sim.servos.servo import TRIPS
 from so101_sim.world.plant import Plant
 from so101_sim.world.scenario import Scenario
 
+SUCCESS_MM = 40.0  # from the target; the cube then lies on the plate
 TIME_LIMIT = 40.0
 REST_TIME = 0.5
 MAX_FORCE = 10.0

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 def twin_judgement(verdict: Mapping[str, Any]) -> Judgement:
     """From the fields of the twin's Verdict, by the evaluation's success at 40 mm."""
-    from so101_eval.episode import SUCCESS_MM
+    from so101_sim.judge import SUCCESS_MM
 
     witness = "The twin's judge"
     if verdict["violation"] == "collision":

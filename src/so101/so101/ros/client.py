@@ -11,7 +11,6 @@ from rcl_interfaces.srv import GetParameters
 from rclpy.parameter import Parameter
 from std_srvs.srv import SetBool, Trigger
 
-from so101_bringup.graph.options import OWN_TOPICS, check_namespace
 from so101_core.errors import BadInputError, Code, NodeLostError
 from so101_core.frames import BASE_FRAME
 from so101_core.job import WallClock, wait_for
@@ -22,6 +21,7 @@ from so101_ros import convert
 from so101_ros.arm import FOLLOW_ACTION
 from so101_ros.calls import Action, call_service
 from so101_ros.feeds import SCENE_TOPIC
+from so101_ros.namespaces import OWN_TOPICS, check_namespace
 from so101_ros.runtime import So101Node, ros, spinning
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from so101_act.checkpoint import load_checkpoint, save_checkpoint
 from so101_act.rollout.judging import CameraJudge
 from so101_act.rollout.request import RolloutRequest
 from so101_act.rollout.trace import Tick, Trace
-from so101_bringup.graph.options import Parts, TwinOptions
+from so101_bringup.graph.options import TwinOptions
 from so101_core.errors import BadInputError, Code, EmptyGraspError
 from so101_core.frames import transform
 from so101_core.ports import Scene
@@ -18,6 +18,7 @@ from so101_eval.episode import record
 from so101_pick_place.report import Report
 from so101_recorder.plan import TASK
 from so101_recorder.scripted.recorder import RESET_TASK
+from so101_ros.parts import Parts
 from so101_sim.world.laying import lay
 
 PLATE, START, ASIDE = (0.25, 0.0), (0.2, 0.15), (0.25, 0.06)

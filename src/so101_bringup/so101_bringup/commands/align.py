@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
+from so101.terminal import note
 from so101_bringup.commands.choice import chosen_bench
 from so101_bringup.commands.options import (
     CalibrationFile,
@@ -19,7 +20,7 @@ from so101_bringup.commands.options import (
     Seed,
     Sim,
 )
-from so101_bringup.commands.output import Output, note
+from so101_bringup.commands.output import Output
 from so101_core.joints import ARM_JOINTS
 
 if TYPE_CHECKING:

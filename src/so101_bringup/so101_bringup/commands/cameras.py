@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from so101.terminal import note
 from so101_bringup.commands.options import ConfigFile, Json
-from so101_bringup.commands.output import Output, note, progress
+from so101_bringup.commands.output import Output, progress
 from so101_core.errors import BadInputError, So101Error
 from so101_core.frames import CAMERAS
 from so101_core.results import unused_name

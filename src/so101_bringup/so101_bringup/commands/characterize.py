@@ -11,6 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
+from so101.terminal import note
 from so101_bringup.commands.choice import chosen_bench
 from so101_bringup.commands.options import (
     CalibrationFile,
@@ -24,7 +25,7 @@ from so101_bringup.commands.options import (
     UnitsName,
     require_one_arm,
 )
-from so101_bringup.commands.output import Output, note
+from so101_bringup.commands.output import Output
 from so101_core.errors import BadInputError
 from so101_core.results import Results, job_identity
 

@@ -5,7 +5,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from so101_bringup.commands.output import note, progress
+from so101.terminal import note
+from so101_bringup.commands.output import progress
 from so101_calibration.from_logs import gaps
 from so101_calibration.from_logs import report as log_report
 from so101_calibration.from_logs.logs import read_logs

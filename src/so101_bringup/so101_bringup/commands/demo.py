@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
+from so101.terminal import note
 from so101_bringup.commands.options import ConfigFile, Json, Profile, Seed
-from so101_bringup.commands.output import Output, node_log, note
+from so101_bringup.commands.output import Output, node_log
 
 
 def demo(

@@ -6,6 +6,7 @@ from typing import Any
 
 import typer
 
+from so101.terminal import note
 from so101_bringup.commands.choice import chosen_bench, running_graph
 from so101_bringup.commands.options import (
     CalibrationFile,
@@ -20,7 +21,7 @@ from so101_bringup.commands.options import (
     Seed,
     Sim,
 )
-from so101_bringup.commands.output import Output, note
+from so101_bringup.commands.output import Output
 from so101_core.errors import So101Error
 
 

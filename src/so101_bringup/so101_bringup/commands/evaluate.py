@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from so101.terminal import note
 from so101_bringup.commands.options import (
     LARGEST_SEED,
     ArmFile,
@@ -19,7 +20,7 @@ from so101_bringup.commands.options import (
     RigSeed,
     Step,
 )
-from so101_bringup.commands.output import Output, note, progress
+from so101_bringup.commands.output import Output, progress
 from so101_core.results import Results, job_identity
 from so101_sim.faults.disturbance_names import DISTURBANCE_KINDS, parse_disturbance
 
@@ -97,9 +98,9 @@ def evaluate(
     """Score a controller on the twin. If it is interrupted, the same command resumes."""
     from so101_act import shipped
     from so101_act.checkpoint import chosen_folder
-    from so101_bringup.graph.options import Parts
     from so101_eval import batch, summary
     from so101_eval.episode import Setup
+    from so101_ros.parts import Parts
 
     output = Output(as_json)
     parts, policy = Parts(control, detector, planner), chosen_folder(checkpoint, step)
@@ -120,6 +121,10 @@ def evaluate(
         checkpoint=policy,
     )
     setup.check()
+    if setup.via == "ros":
+        from so101_bringup.graph.episode import run_episode
+    else:
+        from so101_eval.lockstep import run_episode
     seeds = batch.rigs_of(range(seed, seed + episodes), rig_seed, per_rig)
     files = "results.json", "map.png", "report.html", "failure-*.mp4"
     results = Results(files, job_identity("eval", batch.request_of(setup, seeds)))
@@ -130,7 +135,7 @@ def evaluate(
             note(f"Resuming after {len(journal.done)} episodes.")
         with progress("episodes", episodes, len(journal.done)) as advance:
             left = {seed: rig for seed, rig in seeds.items() if seed not in journal.done}
-            for episode in batch.run(setup, left, jobs):
+            for episode in batch.run(setup, left, jobs, run_episode):
                 journal.add(episode)
                 advance()
         result = summary.results(setup, [journal.done[s] for s in seeds])

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from so101.terminal import note
 from so101_bringup.commands.choice import (
     DISCOVERY_TIME,
     ask_if_leader,
@@ -27,7 +28,7 @@ from so101_bringup.commands.options import (
     Sim,
     require_one_arm,
 )
-from so101_bringup.commands.output import Output, node_log, note
+from so101_bringup.commands.output import Output, node_log
 from so101_core.processor import give_way
 
 

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 import typer
@@ -12,18 +12,13 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 
+from so101.terminal import note
 from so101_core.errors import Code
 
 
 def _console(stderr: bool) -> Console:
     """Users' text stays text: no markup, and no folding of paths."""
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=None)
-
-
-def note(text: str) -> None:
-    """Progress and warnings. A closed terminal must not keep an arm from parking."""
-    with suppress(OSError):
-        print(text, file=sys.stderr, flush=True)
 
 
 def node_log(node: str, line: str) -> None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from so101.terminal import note
 from so101_bringup.commands.choice import DISCOVERY_TIME, chosen_bench, running_graph
 from so101_bringup.commands.options import (
     CalibrationFile,
@@ -28,7 +29,7 @@ from so101_bringup.commands.options import (
     Size,
     Task,
 )
-from so101_bringup.commands.output import Output, note
+from so101_bringup.commands.output import Output
 from so101_core.errors import BadInputError, CancelledError, Code, So101Error
 
 if TYPE_CHECKING:
@@ -127,7 +128,8 @@ def _call(text: str) -> None:
 
 def _judged(verdicts: list["Verdict"]) -> dict[str, Any]:
     """What the twin's judge makes of the episodes that were kept."""
-    from so101_eval.episode import PRECISE_MM, SUCCESS_MM
+    from so101_eval.episode import PRECISE_MM
+    from so101_sim.judge import SUCCESS_MM
 
     if not verdicts:
         return {}

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from so101.terminal import note
 from so101_bringup.commands.choice import DISCOVERY_TIME, chosen_bench, running_graph
 from so101_bringup.commands.options import (
     CalibrationFile,
@@ -24,7 +25,7 @@ from so101_bringup.commands.options import (
     Step,
     UnitsName,
 )
-from so101_bringup.commands.output import Output, note
+from so101_bringup.commands.output import Output
 from so101_core.errors import BadInputError, Code, So101Error
 
 if TYPE_CHECKING:

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from so101.terminal import note
 from so101_bringup.commands.choice import chosen_bench
 from so101_bringup.commands.options import (
     CalibrationFile,
@@ -21,7 +22,7 @@ from so101_bringup.commands.options import (
     Size,
     Task,
 )
-from so101_bringup.commands.output import Output, note
+from so101_bringup.commands.output import Output
 from so101_core.errors import BadInputError
 
 _LONGEST = 1800.0

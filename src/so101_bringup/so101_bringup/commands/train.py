@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from so101.terminal import note
 from so101_bringup.commands.options import LARGEST_SEED, Json, UnitsName
-from so101_bringup.commands.output import Output, note, progress
+from so101_bringup.commands.output import Output, progress
 from so101_core.errors import BadInputError
 
 if TYPE_CHECKING:

@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
+from so101.terminal import note
 from so101_bringup.commands.options import ArmFile, ConfigFile, Json, Profile, RigSeed, Seed
-from so101_bringup.commands.output import Output, note
+from so101_bringup.commands.output import Output
 from so101_sim.faults.fault_names import FAULT_KINDS
 
 

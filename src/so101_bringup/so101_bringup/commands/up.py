@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from so101.terminal import note
 from so101_bringup.commands.choice import ask_if_leader
 from so101_bringup.commands.options import (
     ArmFile,
@@ -26,7 +27,7 @@ from so101_bringup.commands.options import (
     Sim,
     require_one_arm,
 )
-from so101_bringup.commands.output import Output, node_log, note
+from so101_bringup.commands.output import Output, node_log
 from so101_core.errors import BadInputError
 
 
@@ -61,10 +62,11 @@ def up(
         raise BadInputError("Only the twin can be given an --arm. Add --sim, or leave it out.")
     from so101.ros.client import connected
     from so101_bringup.graph.nodes import START_TIME
-    from so101_bringup.graph.options import GraphOptions, Parts, TwinOptions
+    from so101_bringup.graph.options import GraphOptions, TwinOptions
     from so101_bringup.graph.parts import description
     from so101_bringup.graph.start import sole_graph
     from so101_bringup.graph.supervisor import running
+    from so101_ros.parts import Parts
 
     parts = Parts(control, detector, planner, rviz, not no_act)
     twin = (

@@ -5,14 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from so101_bringup.graph.options import (
-    OWN_TOPICS,
-    GraphOptions,
-    NodeSpec,
-    check_namespace,
-    told_config,
-    twin_fits,
-)
+from so101_bringup.graph.options import GraphOptions, NodeSpec, told_config
 from so101_bringup.graph.parts import apriltag_ros, description, moveit, ros2_control, rviz
 from so101_core.config import load_config
 from so101_core.errors import BadInputError
@@ -21,8 +14,10 @@ from so101_core.threads import one_thread_each
 from so101_hardware.calibration.identify import expectation_from
 from so101_perception.intrinsics.lenses import configured_lens
 from so101_ros.dds import dds_environment, network_is_open
+from so101_ros.namespaces import OWN_TOPICS, check_namespace
 from so101_sim.faults.disturbance_names import parse_disturbance
 from so101_sim.faults.fault_names import parse_fault
+from so101_sim.folders import twin_fits
 from so101_sim.world.profiles import profile_named
 
 START_TIME = 120.0

@@ -1,24 +1,14 @@
 """What a graph is asked to be, and how one of its nodes is described."""
 
 import hashlib
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from so101_core.config import config_text, load_config
-from so101_core.errors import BadInputError
 from so101_core.files import write_whole
-from so101_core.folders import cache_folder, data_folder
-
-CHOICES = {
-    "control": ("so101", "ros2_control"),
-    "detector": ("so101", "apriltag_ros"),
-    "planner": ("so101", "moveit"),
-}
-# Each arm has its own tree of frames, and each twin its own time. Without a namespace, these are
-# the usual names.
-OWN_TOPICS = {"/tf": "tf", "/tf_static": "tf_static", "/clock": "clock"}
+from so101_core.folders import cache_folder
+from so101_ros.parts import Parts
 
 
 @dataclass(frozen=True)
@@ -35,24 +25,6 @@ class TwinOptions:
     """The path of a model to stand in for our arm."""
     arm: str = ""
     """The path of a file from `so101 characterize`."""
-
-
-@dataclass(frozen=True)
-class Parts:
-    """Whose controller, detector and planner to use; see CHOICES."""
-
-    control: str = "so101"
-    detector: str = "so101"
-    planner: str = "so101"
-    rviz: bool = False
-    act: bool = True
-    """False if the policy's node is to run on another computer."""
-    recorder: bool = True
-
-    def __post_init__(self) -> None:
-        for name, allowed in CHOICES.items():
-            if (value := getattr(self, name)) not in allowed:
-                raise BadInputError(f"{name} is {value!r}. Choose from: {', '.join(allowed)}.")
 
 
 @dataclass(frozen=True)
@@ -109,13 +81,6 @@ class GraphOptions:
         )
 
 
-def twin_fits(profile: str, seed: int, rig_seed: int | None = None) -> Path:
-    """Where `align --sim` keeps its result, apart from real arms' and from other rigs'."""
-    from so101_sim.world.rig import rig_seed_of
-
-    return data_folder(f"fits/twin-{profile.lower()}-{rig_seed_of(seed, rig_seed)}")
-
-
 def told_config(twin: TwinOptions | None, path: Path | None) -> Path | None:
     """The nodes' configuration. If the twin's rig has a mount of its own, a copy that names it."""
     if twin is None:
@@ -131,11 +96,3 @@ def told_config(twin: TwinOptions | None, path: Path | None) -> Path | None:
     copy = cache_folder("configurations") / f"{hashlib.sha256(text.encode()).hexdigest()[:16]}.yaml"
     write_whole(copy, text)
     return copy
-
-
-def check_namespace(namespace: str) -> None:
-    if namespace and not re.fullmatch(r"/?[A-Za-z]\w*(/[A-Za-z]\w*)*", namespace, re.ASCII):
-        raise BadInputError(
-            f"The namespace {namespace!r} is not a ROS name. Use letters, digits and underscores, "
-            "beginning with a letter."
-        )

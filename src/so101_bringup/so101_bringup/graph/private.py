@@ -11,12 +11,13 @@ from typing import get_args
 
 from so101.ros.client import ClientNode, connected
 from so101_bringup.graph.nodes import START_TIME
-from so101_bringup.graph.options import GraphOptions, Parts, TwinOptions, told_config
+from so101_bringup.graph.options import GraphOptions, TwinOptions, told_config
 from so101_bringup.graph.start import sole_graph
 from so101_bringup.graph.supervisor import Log, Supervisor, running
 from so101_core.errors import BusyError
 from so101_ros.dds import dds_environment
 from so101_ros.graph_lock import Holder, lock_graph
+from so101_ros.parts import Parts
 
 # ROS 2 calls these safe on Linux, and people seldom choose them.
 _DOMAINS = range(215, 233)

@@ -18,8 +18,8 @@ from so101_core.history import JointHistory
 from so101_core.joints import ARM_JOINTS, GRIPPER, ROLL
 from so101_core.kinematics import ROLL_SEAM, ArmModel
 from so101_core.limits import Limit
-from so101_core.paths import PathPlanner
 from so101_core.trajectory import Trajectory
+from so101_core.workcell import Workcell
 from so101_hardware.bus import sts3215 as sts
 from so101_hardware.bus.servo_bus import ServoBus
 from so101_hardware.calibration.identify import Expectation, identify
@@ -337,8 +337,8 @@ class Driver:
         fits = expected.fits if expected.aligned else None
         bind = config if expected.whole_config else None
         self.alignment = aligned = stored_alignment(fits, calibration.identity, bind)
-        model = aligned.model(config)
-        self.paths = PathPlanner(model, aligned.config(config), roll_in_doubt=not aligned.fitted)
+        self.workcell = workcell = Workcell(config, aligned)
+        model, self.paths = workcell.model, workcell.paths
         self._correct()
         zeros = np.append(aligned.zeros, 0.0)
         lower, upper = self.map.lower + zeros, self.map.upper + zeros
@@ -348,7 +348,7 @@ class Driver:
             stops = -ROLL_SEAM, ROLL_SEAM
         lower[ROLL], upper[ROLL] = max(lower[ROLL], stops[0]), min(upper[ROLL], stops[1])
         self._range = lower, upper
-        self.guard = Guard(model, aligned.config(config), aligned.fitted, lower[:5], upper[:5])
+        self.guard = Guard(model, workcell.config, workcell.aligned, lower[:5], upper[:5])
         self.guard.observe(self.joints(), 0.0)
         self.arm = ArmControl(TorqueModel(self._model), self.guard, arm.max_speed)
         fits = self._expectation.fits if self._expectation.with_dynamics else None
@@ -425,7 +425,9 @@ class Driver:
             off = self.guard.feel(dt, arm.torques, torque, arm.heading, arm.gravity)
         if collision := self._collision(joints, off):
             if collision.joint == ROLL and not self.alignment.fitted:
-                collision = CollisionError(f"{collision} {_ROLL_HINT}")
+                collision = CollisionError(
+                    collision.cause, f"{collision.remedy} {_ROLL_HINT}", joint=ROLL
+                )
             arm.back_off(collision, self._now, joints)
         elif off is not None:
             arm.let_go(joints, off, self._stiffness())
@@ -439,8 +441,9 @@ class Driver:
         if off is not None and (joint := arm.pressed_joint(joints, -np.sign(off))) is not None:
             return CollisionError(
                 f"{ARM_JOINTS[joint]} has met something, such as the table or the arm itself. The "
-                "arm has backed off. Clear its way, or raise arm.contact_force to let it push.",
-                joint,
+                "arm has backed off.",
+                "Clear its way, or raise arm.contact_force to let it push.",
+                joint=joint,
             )
         watched = arm.clear_of_stops(arm.heading)
         return self.effort.collision(joints, arm.heading, watched, arm.plain)

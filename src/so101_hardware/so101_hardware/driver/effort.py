@@ -104,7 +104,7 @@ class EffortObserver:
         self._over[:] = 0
         return CollisionError(
             f"{ARM_JOINTS[joint]} met {torques[kind, joint]:.2f} N*m that it should not have, and "
-            f"{limits[kind, joint]:.2f} are allowed. The arm has backed off. Clear its way; if it "
-            "touched nothing, raise arm.collision_force.",
-            joint,
+            f"{limits[kind, joint]:.2f} are allowed. The arm has backed off.",
+            "Clear its way; if it touched nothing, raise arm.collision_force.",
+            joint=joint,
         )

@@ -16,7 +16,7 @@ from so101.ros.client import connected
 from so101_bringup.graph.episode import verdict
 from so101_bringup.graph.installed import prefix_of
 from so101_bringup.graph.nodes import nodes
-from so101_bringup.graph.options import GraphOptions, Parts, TwinOptions
+from so101_bringup.graph.options import GraphOptions, TwinOptions
 from so101_bringup.graph.parts.apriltag_ros import camera_nodes
 from so101_bringup.graph.private import private_graph
 from so101_bringup.graph.supervisor import Supervisor
@@ -28,6 +28,7 @@ from so101_perception.tags.tag_images import tag_image
 from so101_ros.convert import header
 from so101_ros.convert_vision import camera_info_msg, image_msg, tags_from
 from so101_ros.feed import Feed
+from so101_ros.parts import Parts
 
 pytestmark = pytest.mark.ros
 needs_it = pytest.mark.skipif(not prefix_of("apriltag_ros"), reason="apriltag_ros is not installed")

@@ -8,12 +8,13 @@ import pytest
 
 from so101.jobs import pick as wiring
 from so101_bringup.graph.nodes import nodes
-from so101_bringup.graph.options import GraphOptions, Parts, TwinOptions
+from so101_bringup.graph.options import GraphOptions, TwinOptions
 from so101_core.errors import BadInputError, BlockedError, Code
 from so101_core.kinematics import load_model
 from so101_eval.lockstep import Lockstep
 from so101_pick_place.own_planner import OwnPlanner
 from so101_pick_place.sequence import PickPlace
+from so101_ros.parts import Parts
 from so101_sim.twin import Twin
 from so101_sim.world.profiles import PROFILES
 from so101_sim.world.scenario import draw_scenario

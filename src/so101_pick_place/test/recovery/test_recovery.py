@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 
 from so101.jobs.pick import align, pick_ports
-from so101_bringup.graph.options import twin_fits
 from so101_core import ik
 from so101_core.alignment import Alignment, alignment_path, save_alignment
 from so101_core.errors import BlockedError, CancelledError, Code, CollisionError, StoppedError
@@ -30,6 +29,7 @@ from so101_pick_place.run import Run
 from so101_sim.direct import TwinCamera, TwinClock
 from so101_sim.faults.disturbance_names import DISTURBANCE_KINDS
 from so101_sim.faults.disturbances import Disturbance
+from so101_sim.folders import twin_fits
 from so101_sim.servos.wire import MemoryLink
 from so101_sim.world import loads
 from so101_sim.world.scene_mjcf import OBSTACLE

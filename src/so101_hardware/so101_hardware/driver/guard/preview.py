@@ -38,9 +38,9 @@ def require_in_range(times: Array, poses: Array, start: Array, lower: Array, upp
             f"{ARM_JOINTS[joint]} cannot go to {poses[point, joint]:.3f} rad, where the trajectory "
             f"has it at {times[point]:.2f} s. Keep it between {lower[joint]:.3f} and "
             f"{upper[joint]:.3f}, also between the points: velocities are in rad/s.",
-            "range",
-            int(joint),
-            float(times[point]),
+            reason="range",
+            joint=int(joint),
+            time=float(times[point]),
         )
 
 
@@ -55,9 +55,9 @@ def require_no_jump(times: Array, poses: Array, start: Array, max_speed: float) 
             f"{ARM_JOINTS[joint]} would jump {lag[point, joint]:.2f} rad ahead of its speed "
             f"limit at {times[point]:.2f} s. "
             f"Start from the present pose, and keep under {max_speed} rad/s.",
-            "speed",
-            int(joint),
-            float(times[point]),
+            reason="speed",
+            joint=int(joint),
+            time=float(times[point]),
         )
 
 
@@ -108,8 +108,9 @@ def _refusal(surroundings: Surroundings, row: int, joint: int, time: float) -> G
             else "Keep the motion higher. If the base is raised, set table.height."
         )
     return GuardError(
-        f"At {time:.2f} s, {ARM_JOINTS[joint]} would take {part} into {other}. {remedy}",
-        "table" if on_table else "body",
-        joint,
-        time,
+        f"At {time:.2f} s, {ARM_JOINTS[joint]} would take {part} into {other}.",
+        remedy,
+        reason="table" if on_table else "body",
+        joint=joint,
+        time=time,
     )
