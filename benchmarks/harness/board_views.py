@@ -15,6 +15,7 @@ from so101_core.ports import Frame
 from so101_perception.intrinsics import board
 from so101_sim.rendering.cameras import Exposure, Renderer
 from so101_sim.world.arm_mjcf import OPTICAL_FROM_MUJOCO, add
+from so101_sim.world.camera_mounts import camera_mounts
 from so101_sim.world.scenario import Scenario
 from so101_sim.world.scene_mjcf import INK, WHITE
 
@@ -34,7 +35,7 @@ class BoardCamera:
 
     def __init__(self, config: Config, scenario: Scenario, name: str) -> None:
         self._name, self._camera = name, config.cameras.named(name)
-        self._exposure = getattr(scenario.rig, f"{name}_camera").exposure_s
+        self._exposure = camera_mounts(config, scenario.rig)[name].flaws.exposure_s
         # The renderer blurs for a plane at this height. The camera moves, and the board lies there.
         height = config.table.height + config.cube.size
         self._world_from_board = from_rpy((0, 0, height), (math.pi, 0, 0))

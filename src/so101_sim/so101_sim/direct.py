@@ -42,6 +42,8 @@ class TwinClock:
 
 class TwinCamera:
     def __init__(self, twin: Twin, name: str, clock: Clock) -> None:
+        """Raises MissingCameraError unless the twin has this camera."""
+        twin.config.cameras.named(name)
         self._twin, self._name, self._clock = twin, name, clock
         self._last: Frame | None = None
 
@@ -89,6 +91,7 @@ class EagerCamera(TwinCamera):
 class TwinFrameBuffer:
     def __init__(self, twin: Twin, name: str, renderer: Renderer) -> None:
         """The renderer must be one of its own, since a shot is drawn in whoever's thread."""
+        twin.config.cameras.named(name)  # raises if it is missing
         self._twin, self._name, self._renderer = twin, name, renderer
 
     def shot_by(self, time: float) -> LazyFrame | None:

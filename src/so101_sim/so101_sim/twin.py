@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from so101_core.config import Config
-from so101_core.frames import CAMERAS, Array
+from so101_core.frames import Array
 from so101_sim.judge import TIME_LIMIT, Judge, Verdict
 from so101_sim.rendering.cameras import Exposure, Renderer, Shutter, Stage
 from so101_sim.servos.wire import VirtualBus
@@ -48,7 +48,7 @@ class Twin:
         self.plant = Plant(model, arm, scenario)
         rng = np.random.default_rng([5, scenario.seed])
         self.bus = VirtualBus(self.plant.servos, scenario.rig.reply_loss, rng)
-        self.shutters = {name: Shutter(name, config, scenario) for name in CAMERAS}
+        self.shutters = {name: Shutter(name, config, scenario) for name in config.cameras.names}
         self.renderer = Renderer(model, config, scenario)
         self._stage = self.renderer.stage
         self.judge = Judge(self.plant, config, scenario)

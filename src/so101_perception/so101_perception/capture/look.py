@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from so101_core.config import Config
+from so101_core.config import Config, Role
 from so101_core.ports import Image, Tag, TagFrame
 from so101_perception.capture.connection import RATE_WINDOW
 from so101_perception.capture.controls import Settings
@@ -26,7 +26,7 @@ class Look:
     rgb: Image
     tag_ids: list[int]
     view: str | None
-    """wrist or overhead, if the tags tell."""
+    """The name of the camera whose view this is, if the tags tell."""
     mirrored: bool
     """Whether its tags decode better once the picture is flipped."""
     rate: float | None = None
@@ -38,7 +38,7 @@ class Look:
 
 def with_camera(config: Config, name: str, **changes: object) -> Config:
     camera = config.cameras.named(name).model_copy(update=changes)
-    return config.model_copy(update={"cameras": config.cameras.model_copy(update={name: camera})})
+    return config.changed("cameras", **{name: camera})
 
 
 def look(config: Config, name: str) -> Look:
@@ -59,8 +59,16 @@ def look(config: Config, name: str) -> Look:
     lens = nominal_lens(camera.model_copy(update={"width": rgb.shape[1], "height": rgb.shape[0]}))
     tags, mirrored = tags_either_way(rgb, config.tags.family)
     unmirrored = _flipped(tags, lens.width) if mirrored else tags
-    view = seen_from(TagFrame(0.0, unmirrored, lens.matrix), config)
+    role = seen_from(TagFrame(0.0, unmirrored, lens.matrix), config)
+    view = name if role == camera.role else _name_for(role, config)
     return Look(rgb, [tag.id for tag in tags], view, mirrored, rate, settings, tuple(warnings))
+
+
+def _name_for(role: Role | None, config: Config) -> str | None:
+    """Where no camera has the role, the name that it has by default."""
+    if role == "wrist":
+        return config.cameras.wrist_name or "wrist"
+    return None if role is None else config.cameras.fixed_name or "overhead"
 
 
 def tags_either_way(rgb: Image, family: str) -> tuple[tuple[Tag, ...], bool]:

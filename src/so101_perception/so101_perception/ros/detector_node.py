@@ -17,7 +17,9 @@ class DetectorNode(So101Node):
         camera = self.setting("camera", "wrist")
         self.config.cameras.named(camera)
         self.can_wait = camera == "overhead"
-        self._detector = TagDetector(self.config.tags.family, DECIMATION[camera])
+        self._detector = TagDetector(
+            self.config.tags.family, DECIMATION[self.config.cameras.named(camera).role]
+        )
         self._lens = LensFeed(self, f"{camera}_camera")
         self._detections = self.create_publisher(
             AprilTagDetectionArray, f"{camera}_camera/detections", 1

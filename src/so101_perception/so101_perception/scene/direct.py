@@ -27,7 +27,7 @@ class DirectSceneSource:
     ) -> None:
         """`aligned` is the camera's pose as `align` found it."""
         self._camera, self._clock = overhead, clock
-        self._detector = TagDetector(config.tags.family, DECIMATION["overhead"])
+        self._detector = TagDetector(config.tags.family, DECIMATION["fixed"])
         self.estimator = SceneEstimator(config, aligned)
 
     def next_tags(self, after: float) -> TagFrame:

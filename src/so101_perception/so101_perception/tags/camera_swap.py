@@ -1,11 +1,10 @@
-"""Tells the wrist camera's view from the overhead camera's by the tags in it."""
+"""Tells the wrist camera's view from a fixed camera's by the tags in it."""
 
 import math
-from typing import Literal
 
 import numpy as np
 
-from so101_core.config import Config
+from so101_core.config import Config, Role
 from so101_core.errors import BadInputError
 from so101_core.frames import inverse, length
 from so101_core.layout import cube_tags, table_tags
@@ -19,28 +18,29 @@ _MOST_ERROR = 0.03
 """Of the focal length: enough for a lens that is another camera's, or a guess."""
 
 
-def check_not_swapped(wrist: TagFrame, overhead: TagFrame, config: Config) -> None:
+def check_not_swapped(wrist: TagFrame, fixed: TagFrame, config: Config) -> None:
     """Raises BadInputError if the views have evidently traded places; never for want of tags."""
-    if seen_from(wrist, config) == "overhead" and seen_from(overhead, config) != "overhead":
-        evidence = "the wrist camera sees the table's corner tags from beyond the arm's reach"
-    elif seen_from(overhead, config) == "wrist" and _corners(wrist, config) > _corners(
-        overhead, config
-    ):
-        evidence = "the overhead camera sees the cube from close by, and less of the table"
+    wrist_name, fixed_name = config.cameras.require("wrist"), config.cameras.require("fixed")
+    fixed_view = seen_from(fixed, config)
+    if seen_from(wrist, config) == "fixed" and fixed_view != "fixed":
+        evidence = f"{wrist_name} camera sees the table's corner tags from beyond the arm's reach"
+    elif fixed_view == "wrist" and _corners(wrist, config) > _corners(fixed, config):
+        evidence = f"{fixed_name} camera sees the cube from close by, and less of the table"
     else:
         return
     raise BadInputError(
-        f"The cameras have traded places: {evidence}. Exchange cameras.wrist.device and "
-        "cameras.overhead.device, or the two plugs. 'so101 camera list --look' shows each view."
+        f"The cameras have traded places: the {evidence}.",
+        f"Exchange cameras.{wrist_name}.device and cameras.{fixed_name}.device, or the two plugs. "
+        "'so101 camera list --look' shows each view.",
     )
 
 
-def seen_from(frame: TagFrame, config: Config) -> Literal["wrist", "overhead"] | None:
-    """Which camera took this; None if the tags do not tell."""
+def seen_from(frame: TagFrame, config: Config) -> Role | None:
+    """The role of the camera that took this; None if the tags do not tell."""
     table = TagBundle(table_tags(config.table), config.table.tag_size)
     corners, matrix = table.own(frame), frame.matrix
     if len(corners) == 4:
-        return "overhead"
+        return "fixed"
     if len(corners) >= 2:
         poses = [
             table.refine(guess, corners, matrix)
@@ -50,7 +50,7 @@ def seen_from(frame: TagFrame, config: Config) -> Literal["wrist", "overhead"] |
         fits = [(table.rms_error(p, corners, matrix), length(inverse(p)[:3, 3])) for p in poses]
         error, distance = min(fits, default=(math.inf, 0.0))
         far = error < _MOST_ERROR * matrix[0, 0] and distance > _BEYOND_REACH
-        return "overhead" if far else None
+        return "fixed" if far else None
     for tag in TagBundle(cube_tags(config.cube), config.cube.tag_size).own(frame)[:1]:
         width = np.linalg.norm(tag.corners - np.roll(tag.corners, 1, axis=0), axis=1).max()
         if matrix[0, 0] * config.cube.tag_size < _CLOSE * width:

@@ -6,11 +6,12 @@ import cv2
 import numpy as np
 from pyapriltags import Detector
 
+from so101_core.config import Role
 from so101_core.ports import PIXEL_CENTRE, Frame, Image, Tag, TagFrame
 from so101_perception.intrinsics.rectify import Rectifier
 
-DECIMATION = {"wrist": 3.0, "overhead": 1.0}
-"""The cube's tag is over 70 pixels wide at the wrist, and as few as 20 overhead."""
+DECIMATION: dict[Role, float] = {"wrist": 3.0, "fixed": 1.0}
+"""By role. The cube's tag is over 70 pixels wide at the wrist, and as few as 20 overhead."""
 
 _SEARCHED_PIXELS = 4_000_000
 _SHARPENING = 0.25

@@ -104,7 +104,8 @@ def test_its_corners_are_the_true_ones_and_it_runs_only_on_demand(
         assert wait_for(node.wall, lambda: not images.get_subscription_count() or None, 10)
 
     (theirs,) = tags_from(message, LENS).tags
-    (ours,) = TagDetector(family, DECIMATION[camera]).detect(Frame(0.0, picture, LENS)).tags
+    decimation = DECIMATION["wrist" if camera == "wrist" else "fixed"]
+    (ours,) = TagDetector(family, decimation).detect(Frame(0.0, picture, LENS)).tags
     assert (theirs.id, message.detections[0].family, message.header.frame_id) == (3, family, "eye")
     assert np.abs((theirs.corners - CORNERS).mean(axis=0)).max() < 0.1
     assert theirs.corners == pytest.approx(CORNERS, abs=0.2)

@@ -47,7 +47,7 @@ class Stage:
     def look(self, camera):
         mujoco.mj_forward(self.twin.plant.model, self.data)
         frame = self.twin.renderer.render(Exposure(camera, 0, 0.0, (self.data.qpos,) * 3, False))
-        return frame, self._detectors[camera].detect(frame)
+        return frame, self._detectors[self.config.cameras.named(camera).role].detect(frame)
 
     def scene(self):
         return SceneEstimator(self.config).estimate(*self.look("overhead"))

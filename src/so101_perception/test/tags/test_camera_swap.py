@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from so101_core.config import load_config
 from so101_core.errors import BadInputError
 from so101_core.frames import apply, from_rpy, inverse, transform
 from so101_core.kinematics import load_model
@@ -45,6 +46,13 @@ def test_a_close_cube_overhead_tells_a_swap_when_one_corner_tag_is_all_there_is(
         check_not_swapped(above, see(config, "overhead", OVER_THE_CUBE), config)
 
 
+def test_a_swap_is_told_by_the_configured_names(config, tmp_path):
+    (tmp_path / "c.yaml").write_text("cameras: {hand: {role: wrist}, top: {role: fixed}}")
+    views = see(config, "wrist", OVERHEAD), see(config, "overhead", OVER_THE_CUBE)
+    with pytest.raises(BadInputError, match=r"the hand camera sees.*hand\.device and cameras\.top"):
+        check_not_swapped(*views, load_config(tmp_path / "c.yaml"))
+
+
 def test_no_pose_of_the_arm_looks_like_a_swap_even_with_the_overhead_camera_covered(config):
     model, rng, with_two = load_model(), np.random.default_rng(0), 0
     covered, above = TagFrame(0, (), np.eye(3)), see(config, "overhead", OVERHEAD)
@@ -58,5 +66,5 @@ def test_no_pose_of_the_arm_looks_like_a_swap_even_with_the_overhead_camera_cove
             with_two += sum(tag.id in config.table.tag_ids for tag in frame.tags) >= 2
             check_not_swapped(frame, covered, config)
     assert with_two >= 5
-    assert seen_from(above, config) == "overhead"
+    assert seen_from(above, config) == "fixed"
     assert seen_from(see(config, "wrist", OVER_THE_CUBE), config) == "wrist"

@@ -17,6 +17,7 @@ from so101_hardware.bus import sts3215 as sts
 from so101_sim.faults.disturbance_names import parse_disturbance
 from so101_sim.servos.late_servo import LateServo
 from so101_sim.twin import Twin
+from so101_sim.world.camera_mounts import WRIST_MOUNT
 from so101_sim.world.obstacle import Obstacle
 from so101_sim.world.scenario import CUBE_INSET, fixtures
 from so101_sim.world.scene_mjcf import TIMESTEP
@@ -165,7 +166,8 @@ class Disturbance:
 
     def _perception_offset(self) -> Script:
         """A tilt and a shift that both carry the picture the same way."""
-        camera, heading = self._model.camera("wrist"), self._rng.uniform(-math.pi, math.pi)
+        self._twin.config.cameras.require("wrist")
+        camera, heading = self._model.camera(WRIST_MOUNT), self._rng.uniform(-math.pi, math.pi)
         sideways, shift = np.array([math.cos(heading), math.sin(heading), 0]), np.zeros(3)
         mujoco.mju_rotVecQuat(shift, sideways * self._rng.uniform(0.008, 0.014), camera.quat)
         camera.pos += shift

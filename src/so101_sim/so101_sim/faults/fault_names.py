@@ -1,7 +1,7 @@
 """The faults that the twin can have, by name. Light enough for the command line's help."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from so101_core.errors import BadInputError
 from so101_core.joints import GRIPPER, JOINTS
@@ -13,6 +13,8 @@ class FaultKind(NamedTuple):
     """What the doctor should call it, if it is the doctor's business."""
     joints: Sequence[int] = ()
     """Which joints it can be put on; none if it concerns the whole rig."""
+    camera: Literal["wrist", "fixed"] | None = None
+    """The role of the camera that has it. Of several fixed cameras, the first has it."""
 
 
 _ANY, _BEHIND_A_SERVO, _GRIPPER = range(6), range(1, 6), (5,)
@@ -46,12 +48,12 @@ FAULT_KINDS = {
     "dead_servo": FaultKind("the servo is silent for good", "dead_servo", _ANY),
     "dead_motor": FaultKind("it answers, but its motor is burnt out", "dead_servo", _ANY),
     "echo": FaultKind("the adapter hears itself, which does no harm"),
-    "wrist_camera_unplugged": FaultKind("it sends no frames"),
-    "overhead_camera_unplugged": FaultKind("it sends no frames"),
-    "wrist_camera_covered": FaultKind("its frames are dark"),
-    "overhead_camera_covered": FaultKind("its frames are dark"),
-    "wrist_camera_mirrored": FaultKind("its pictures are flipped left to right"),
-    "overhead_camera_mirrored": FaultKind("its pictures are flipped left to right"),
+    "wrist_camera_unplugged": FaultKind("it sends no frames", camera="wrist"),
+    "overhead_camera_unplugged": FaultKind("it sends no frames", camera="fixed"),
+    "wrist_camera_covered": FaultKind("its frames are dark", camera="wrist"),
+    "overhead_camera_covered": FaultKind("its frames are dark", camera="fixed"),
+    "wrist_camera_mirrored": FaultKind("its pictures are flipped left to right", camera="wrist"),
+    "overhead_camera_mirrored": FaultKind("its pictures are flipped left to right", camera="fixed"),
     "cube_removed": FaultKind("the cube is off the table"),
     "plate_removed": FaultKind("the plate is off the table"),
 }

@@ -10,7 +10,7 @@ import numpy as np
 from so101_core.joints import GRIPPER, JOINTS
 from so101_hardware.bus import sts3215 as sts
 from so101_hardware.calibration.joint_map import MIDDLE, REGISTERS, SERVO_IDS, JointCalibration
-from so101_sim.faults.fault_names import parse_fault
+from so101_sim.faults.fault_names import FAULT_KINDS, parse_fault
 from so101_sim.servos.servo import VirtualServo
 from so101_sim.twin import Twin
 
@@ -18,6 +18,11 @@ _AWAY = 3.0
 _FALL_TIME = 2.0
 _RECALIBRATED = ("inverted", "mirrored", "calibration_mismatch", "uncalibrated", "multi_turn")
 _SEIZED = 8.0  # N*m of friction
+_SHUTTER_FAULTS = {
+    "unplugged": ("plugged_in", False),
+    "covered": ("covered", True),
+    "mirrored": ("mirrored", True),
+}
 
 
 def _put(servo: VirtualServo, register: sts.Register, value: int) -> None:
@@ -25,7 +30,7 @@ def _put(servo: VirtualServo, register: sts.Register, value: int) -> None:
 
 
 class Faults:
-    """Has a method for each fault. Sizes are drawn from the scenario's seed."""
+    """Has a method for each fault but a camera's. Sizes are sampled from the scenario's seed."""
 
     def __init__(self, twin: Twin) -> None:
         self._twin, self._bus, self._servos = twin, twin.bus, twin.plant.servos
@@ -36,13 +41,20 @@ class Faults:
     def set(self, texts: Iterable[str]) -> None:
         """Put right what was wrong, and inject these."""
         faults = [parse_fault(text) for text in texts if text.strip()]
+        for name, _ in faults:
+            if role := FAULT_KINDS[name].camera:
+                self._twin.config.cameras.require(role)
         self._undo.close()
         self.present = faults
         if any(name in _RECALIBRATED for name, _ in faults):
             self._let_go()
         # Goals that the others write must be in the ticks that these leave.
         for name, joint in sorted(faults, key=lambda fault: fault[0] not in _RECALIBRATED):
-            getattr(self, f"_{name}")(*(() if joint is None else (joint,)))
+            if role := FAULT_KINDS[name].camera:
+                shutter = self._twin.shutters[self._twin.config.cameras.require(role)]
+                self._change(shutter, *_SHUTTER_FAULTS[name.rpartition("_")[2]])
+            else:
+                getattr(self, f"_{name}")(*(() if joint is None else (joint,)))
 
     def _change(self, owner: Any, name: str, value: Any) -> None:
         self._undo.callback(setattr, owner, name, copy.copy(getattr(owner, name)))
@@ -203,24 +215,6 @@ class Faults:
 
     def _dead_motor(self, joint: int) -> None:
         self._change(self._servos[joint], "motor_dead", True)
-
-    def _wrist_camera_unplugged(self) -> None:
-        self._change(self._twin.shutters["wrist"], "plugged_in", False)
-
-    def _overhead_camera_unplugged(self) -> None:
-        self._change(self._twin.shutters["overhead"], "plugged_in", False)
-
-    def _wrist_camera_covered(self) -> None:
-        self._change(self._twin.shutters["wrist"], "covered", True)
-
-    def _overhead_camera_covered(self) -> None:
-        self._change(self._twin.shutters["overhead"], "covered", True)
-
-    def _wrist_camera_mirrored(self) -> None:
-        self._change(self._twin.shutters["wrist"], "mirrored", True)
-
-    def _overhead_camera_mirrored(self) -> None:
-        self._change(self._twin.shutters["overhead"], "mirrored", True)
 
     def _cube_removed(self) -> None:
         self._undo.callback(self._lay_cube, 0.0)

@@ -6,6 +6,7 @@ answering meanwhile. so101_perception.capture.socket_stream describes the exchan
 
 import multiprocessing
 import os
+import re
 import selectors
 import signal
 import socket
@@ -20,7 +21,6 @@ import mujoco
 from so101_core.config import Config, config_text
 from so101_core.errors import BadInputError, So101Error
 from so101_core.files import write_whole
-from so101_core.frames import CAMERAS
 from so101_perception.capture import socket_stream as wire
 from so101_perception.intrinsics.intrinsics_file import write_intrinsics
 from so101_sim.rendering.cameras import Exposure, Renderer
@@ -29,6 +29,7 @@ from so101_sim.world.scenario import Scenario
 
 CONFIGURATION = "twin.yaml"
 
+_OUR_FILE = re.compile(r"twin\.yaml|twin-\w+(\.yaml)?")  # also of a twin with other cameras
 _KEPT = 90  # frames of each camera
 _NICENESS = 5
 
@@ -36,12 +37,14 @@ _NICENESS = 5
 class CameraSockets:
     def __init__(self, twin: Twin, folder: Path) -> None:
         self._twin, self._folder = twin, folder.absolute()
-        self._stamps = dict.fromkeys(CAMERAS, twin.time)
-        ours = {CONFIGURATION, *(f"twin-{name}{end}" for name in CAMERAS for end in ("", ".yaml"))}
+        self._names = twin.config.cameras.names
+        self._stamps = dict.fromkeys(self._names, twin.time)
         folder.mkdir(parents=True, exist_ok=True)
-        if {path.name for path in folder.iterdir()} - ours:
+        if not all(_OUR_FILE.fullmatch(path.name) for path in folder.iterdir()):
             raise BadInputError(f"{folder} holds other files. Give --cameras a new folder.")
-        listeners = {name: _listen(self._socket(name)) for name in CAMERAS}
+        for path in filter(Path.is_socket, folder.iterdir()):
+            _remove_stale(path)
+        listeners = {name: _listen(self._socket(name)) for name in self._names}
         self._write_files()
         context = multiprocessing.get_context("spawn")
         self._pipe, far = context.Pipe()
@@ -57,7 +60,7 @@ class CameraSockets:
 
     def announce(self, zero: float) -> None:
         """Call often. `zero` is time.monotonic at the twin's time 0."""
-        for name in CAMERAS:
+        for name in self._names:
             if (exposure := self._twin.exposure(name, self._stamps[name])) is not None:
                 self._stamps[name] = exposure.stamp
                 self._pipe.send(replace(exposure, stage=None, stamp=exposure.stamp + zero))
@@ -65,7 +68,7 @@ class CameraSockets:
     def close(self) -> None:
         self._pipe.close()
         self._process.join()
-        for name in CAMERAS:
+        for name in self._names:
             self._socket(name).unlink(missing_ok=True)
 
     def _socket(self, name: str) -> Path:
@@ -73,7 +76,7 @@ class CameraSockets:
 
     def _write_files(self) -> None:
         config = self._twin.config
-        for name in CAMERAS:
+        for name in self._names:
             intrinsics = self._socket(name).with_suffix(".yaml")
             write_intrinsics(intrinsics, self._twin.renderer.optics[name].lens, name)
             paths = {"device": str(self._socket(name)), "intrinsics": str(intrinsics)}
@@ -82,11 +85,14 @@ class CameraSockets:
         write_whole(self._folder / CONFIGURATION, config_text(config))
 
 
-def _listen(path: Path) -> socket.socket:
+def _remove_stale(path: Path) -> None:
     with socket.socket(socket.AF_UNIX) as probe, suppress(OSError):
         probe.connect(str(path))
         raise BadInputError(f"Another twin serves {path}. Give --cameras a new folder.")
     path.unlink(missing_ok=True)  # A twin that was killed has left it.
+
+
+def _listen(path: Path) -> socket.socket:
     listener = socket.socket(socket.AF_UNIX)
     try:
         listener.bind(str(path))
@@ -124,7 +130,7 @@ class _Server:
     def __init__(self, renderer: Renderer, config: Config) -> None:
         self._renderer, self._config = renderer, config
         self._selector = selectors.DefaultSelector()
-        self._exposures = {name: deque[Exposure](maxlen=_KEPT) for name in CAMERAS}
+        self._exposures = {name: deque[Exposure](maxlen=_KEPT) for name in config.cameras.names}
         self._watchers: dict[socket.socket, str] = {}
 
     def run(self, pipe: Connection, listeners: dict[str, socket.socket]) -> None:

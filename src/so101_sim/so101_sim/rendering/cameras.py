@@ -8,14 +8,16 @@ import mujoco
 import numpy as np
 
 from so101_core.config import CameraConfig, Config
-from so101_core.frames import CAMERAS, UP, Array, inverse, transform
+from so101_core.frames import UP, Array, inverse, transform
 from so101_core.mirroring import flipped
 from so101_core.ports import Frame
 from so101_sim.rendering.offscreen import OffscreenRenderer
 from so101_sim.rendering.optics import Optics
 from so101_sim.rendering.shadows import ShadowMap
 from so101_sim.world.arm_mjcf import OPTICAL_FROM_MUJOCO
-from so101_sim.world.scenario import Scenario
+from so101_sim.world.camera_mounts import camera_mounts
+from so101_sim.world.flaws import CameraFlaws
+from so101_sim.world.scenario import Conditions, Scenario
 
 _COVERED = 2  # levels
 
@@ -55,8 +57,8 @@ class Exposure:
 class Shutter:
     def __init__(self, name: str, config: Config, scenario: Scenario) -> None:
         self.name = name
-        self.flaws = getattr(scenario.rig, f"{name}_camera")
-        self.period: float = 1 / getattr(config.cameras, name).rate
+        self.flaws = camera_mounts(config, scenario.rig)[name].flaws
+        self.period: float = 1 / config.cameras.named(name).rate
         self.plugged_in = True
         self.covered = self.mirrored = False
 
@@ -81,7 +83,7 @@ class Renderer:
         """Pictures that are to be scaled down to `size` are drawn at no more than twice that."""
         self._config, self._size = config, size
         self._load(Stage(model, scenario))
-        self._easel = OffscreenRenderer(
+        self._offscreen = OffscreenRenderer(
             self._model, self._data, with_depth=self._shadows is not None
         )
 
@@ -93,33 +95,34 @@ class Renderer:
         shadows = scenario.conditions.shadows
         self._shadows = None if shadows is None else ShadowMap(model, shadows)
         self._surface = config.table.height + config.cube.size
+        self._mounts = camera_mounts(config, scenario.rig)
         self.optics = {
-            name: _optics(config.cameras.named(name), name, scenario, self._size)
-            for name in CAMERAS
+            name: _optics(config.cameras.named(name), mount.flaws, scenario.conditions, self._size)
+            for name, mount in self._mounts.items()
         }
         for name, optics in self.optics.items():
-            model.camera(name).fovy = optics.pinhole_view_deg
+            model.camera(self._mounts[name].model_name).fovy = optics.pinhole_view_deg
 
     def render(self, exposure: Exposure) -> Frame:
         if exposure.stage not in (None, self.stage):
             self._load(exposure.stage or self.stage)
-            self._easel.show(self._model, self._data)
-        optics = self.optics[exposure.camera]
+            self._offscreen.show(self._model, self._data)
+        optics, mount = self.optics[exposure.camera], self._mounts[exposure.camera]
         if exposure.obstacle is not None:
             self._data.mocap_pos[0], self._data.mocap_quat[0] = np.split(exposure.obstacle, [3])
-        start, end, middle = (self._pose(exposure.camera, exposure.poses[i]) for i in (0, 2, 1))
+        start, end, middle = (self._pose(mount.model_name, exposure.poses[i]) for i in (0, 2, 1))
         # The blur is that of the plane of the cube's top, as the camera moves over it.
         moved = inverse(end) @ start
         normal, height = UP @ middle[:3, :3], max(middle[2, 3] - self._surface, 0.02)
         plane = moved[:3, :3] - np.outer(moved[:3, 3], normal) / height
         motion = optics.pinhole @ plane @ np.linalg.inv(optics.pinhole)
-        rng = np.random.default_rng([4, self._seed, CAMERAS.index(exposure.camera), exposure.index])
-        picture, distances = self._easel.draw(exposure.camera, optics.pinhole_size)
+        rng = np.random.default_rng([4, self._seed, mount.number, exposure.index])
+        picture, distances = self._offscreen.draw(mount.model_name, optics.pinhole_size)
         if exposure.covered:
             picture[:] = _COVERED
         light = depth = None
         if self._shadows is not None and distances is not None:
-            depth = self._easel.metres(optics.coarse(distances))
+            depth = self._offscreen.metres(optics.coarse(distances))
             light = self._shadows.light(self._data, middle, optics.rays, depth)
         rgb = optics.develop(picture, motion, rng, light, depth)
         frame = Frame(exposure.stamp, rgb, optics.lens)
@@ -127,12 +130,12 @@ class Renderer:
 
     def open(self) -> None:
         """Does now what would slow the first pictures, and raises if OpenGL is missing."""
-        for name, optics in self.optics.items():
-            self._pose(name, self._model.qpos0)
-            self._easel.draw(name, optics.pinhole_size)
+        for name, mount in self._mounts.items():
+            self._pose(mount.model_name, self._model.qpos0)
+            self._offscreen.draw(mount.model_name, self.optics[name].pinhole_size)
 
     def close(self) -> None:
-        self._easel.close()
+        self._offscreen.close()
 
     def _pose(self, camera: str, qpos: Array) -> Array:
         self._data.qpos[:] = qpos
@@ -143,10 +146,9 @@ class Renderer:
 
 
 def _optics(
-    camera: CameraConfig, name: str, scenario: Scenario, size: tuple[int, int] | None
+    camera: CameraConfig, flaws: CameraFlaws, conditions: Conditions, size: tuple[int, int] | None
 ) -> Optics:
     """With fewer pixels, each has the noise and blur that averaging the full ones would leave."""
-    conditions, flaws = scenario.conditions, getattr(scenario.rig, f"{name}_camera")
     share = 1.0 if size is None else 2 * max(size[0] / camera.width, size[1] / camera.height)
     if share < 1:
         width, height = (2 * round(share * side / 2) for side in (camera.width, camera.height))

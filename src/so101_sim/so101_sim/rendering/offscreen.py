@@ -50,17 +50,17 @@ class OffscreenRenderer:
         bodies = model.geom_bodyid
         steered = model.body_mocapid[model.body_rootid[bodies]] >= 0
         self._moves = (model.body_weldid[bodies] != 0) | steered
-        self._backdrops: dict[object, RenderedImage] = {}
+        self._backdrops: dict[str, tuple[object, RenderedImage]] = {}
 
     def draw(self, camera: str, size: tuple[int, int]) -> RenderedImage:
         if self._model.camera(camera).bodyid != 0:
             return self.draw_whole(camera, size)
         view, model = self._data.camera(camera), self._model
         still = view.xpos, view.xmat, model.geom_pos, model.geom_quat, model.geom_rgba
-        key = camera, size, np.concatenate(still, axis=None).tobytes()
-        if key not in self._backdrops:
-            self._backdrops = {key: self.draw_whole(camera, size, (_STATIC,))}
-        backdrop = self._backdrops[key]
+        key = size, np.concatenate(still, axis=None).tobytes()
+        if camera not in self._backdrops or self._backdrops[camera][0] != key:
+            self._backdrops[camera] = key, self.draw_whole(camera, size, (_STATIC,))
+        _, backdrop = self._backdrops[camera]
         whole = RenderedImage(
             backdrop.rgb.copy(), None if backdrop.depth is None else backdrop.depth.copy()
         )

@@ -11,6 +11,7 @@ from so101_core.joints import JOINTS
 from so101_core.kinematics import ArmModel
 from so101_core.urdf import UrdfLink
 from so101_hardware.bus import sts3215 as sts
+from so101_sim.world.camera_mounts import WRIST_MOUNT
 from so101_sim.world.flaws import Rig
 
 OPTICAL_FROM_MUJOCO = from_rpy((0, 0, 0), (math.pi, 0, 0))
@@ -45,7 +46,7 @@ def add_arm(world: ET.Element, model: ArmModel, rig: Rig, friction: float) -> No
             add_drive(body, joint.name, joint.limits, play)
         _fill(body, links[joint.child], rig.mass_scale[index], friction)
     mount = rig.wrist_camera.error() @ OPTICAL_FROM_MUJOCO
-    add(bodies[WRIST_CAMERA_FRAME], "camera", mount, name="wrist")
+    add(bodies[WRIST_CAMERA_FRAME], "camera", mount, name=WRIST_MOUNT)
 
 
 def add_drive(body: ET.Element, name: str, limits: Any, backlash: float, **axis: Any) -> None:

@@ -54,6 +54,14 @@ class CameraStand:
 
 
 @dataclass(frozen=True)
+class SideCamera:
+    """A fixed camera after the first."""
+
+    stand: CameraStand
+    flaws: CameraFlaws
+
+
+@dataclass(frozen=True)
 class Handiwork:
     """What was printed, cut and stuck by hand. Rows are x and y in millimetres, and degrees."""
 
@@ -83,7 +91,9 @@ class Rig:
     tag_scale: float
     wrist_camera: CameraFlaws
     overhead_camera: CameraFlaws
+    """Of the wrist-role camera and the first fixed one, whatever their names."""
     reply_loss: float
+    side_cameras: tuple[SideCamera, ...] = ()
     rotor_inertia: Array = field(default_factory=lambda: np.full(6, sts.ROTOR_INERTIA))
     dry_friction: Array = field(default_factory=lambda: np.full(6, sts.DRY_FRICTION))
     load_friction: Array = field(default_factory=lambda: np.array(sts.LOAD_FRICTION))

@@ -12,6 +12,7 @@ from so101_core.frames import BASE_FRAME, TOOL_FRAME, Array, from_quaternion, tr
 from so101_core.joints import JOINTS, PAN, ROLL
 from so101_sim.rendering.decimate import decimate
 from so101_sim.world.arm_mjcf import OPTICAL_FROM_MUJOCO, add, add_drive
+from so101_sim.world.camera_mounts import WRIST_MOUNT
 from so101_sim.world.flaws import Rig
 from so101_sim.world.foreign_model import ForeignModel
 
@@ -74,7 +75,7 @@ def add_foreign_arm(
     )
     camera = model.camera(foreign.camera)
     error = OPTICAL_FROM_MUJOCO @ rig.wrist_camera.error() @ OPTICAL_FROM_MUJOCO
-    add(bodies[camera.bodyid[0]], "camera", _pose(camera) @ error, name="wrist")
+    add(bodies[camera.bodyid[0]], "camera", _pose(camera) @ error, name=WRIST_MOUNT)
     contacts = add(root, "contact")
     for first, second in _excluded(foreign):
         add(contacts, "exclude", body1=f"arm{first}", body2=f"arm{second}")

@@ -1,15 +1,14 @@
 """What the `homemade` profile draws for a rig, beyond `measured`: the rig as owners build it."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
 
 from so101_core.config import Config
-from so101_core.frames import Array, apply, from_rpy, inverse, transform
+from so101_core.frames import Array
 from so101_core.joints import ROLL
-from so101_core.layout import square_corners
 from so101_core.mounts import MOUNTS
+from so101_sim.world.camera_mounts import is_usable
 from so101_sim.world.flaws import CameraFlaws, CameraStand, Displacement, Handiwork, Rig
 
 PAPER = 0.9
@@ -22,7 +21,6 @@ TABLES = {
     "cutting mat": (0.10, 0.40, 0.28),
 }
 """RGB, beside paper of the brightness PAPER."""
-_OUT_OF_REACH = 0.55  # m from the base; the arm reaches 0.52
 _MOST_DRAWS = 1000
 
 
@@ -31,12 +29,6 @@ def as_homemade(rig: Rig, config: Config) -> Rig:
 
     def within(*bounds: float, rows: int | None = None) -> Array:
         return np.asarray(bounds * rng.uniform(-1, 1, (rows or 1, len(bounds)))).squeeze()
-
-    def webcam(camera: CameraFlaws) -> CameraFlaws:
-        error = rng.uniform(-0.01, 0.01)
-        return replace(
-            camera, k1_error=error, rolling_shutter_s=0.02, auto_exposure=True, jpeg_quality=60
-        )
 
     zeros, friction = rig.zero_error_deg.copy(), 1 + within(*[0.3] * 6)
     if rng.random() < 0.5:
@@ -53,9 +45,9 @@ def as_homemade(rig: Rig, config: Config) -> Rig:
         zero_error_deg=zeros,
         camera_mount=MOUNTS[rng.integers(len(MOUNTS))],
         wrist_camera=replace(
-            webcam(rig.wrist_camera), quarter_turns=int(rng.integers(4)), defocus_px=2.5
+            as_webcam(rng, rig.wrist_camera), quarter_turns=int(rng.integers(4)), defocus_px=2.5
         ),
-        overhead_camera=webcam(rig.overhead_camera),
+        overhead_camera=as_webcam(rng, rig.overhead_camera),
         base=Displacement(within(25, 25, 5), np.append(tilt, rng.uniform(-5, 5))),
         table=list(TABLES)[rng.integers(len(TABLES))],
         handiwork=Handiwork(
@@ -69,25 +61,21 @@ def as_homemade(rig: Rig, config: Config) -> Rig:
     return replace(rig, stand=_draw_stand(rng, config, rig)) if rng.random() < 0.5 else rig
 
 
-def stand_pose(config: Config, stand: CameraStand) -> Array:
-    """The camera's optical frame in the world, before the error of its mount."""
-    bearing, down = math.radians(stand.bearing_deg), math.radians(stand.down_deg)
-    away = stand.height_m / math.tan(down) * np.array([math.cos(bearing), math.sin(bearing)])
-    position = *(config.table.centre + away), config.table.height + stand.height_m
-    return from_rpy(position, (1.5 * math.pi - down, 0, bearing + math.pi / 2))
+def as_webcam(rng: np.random.Generator, camera: CameraFlaws) -> CameraFlaws:
+    error = rng.uniform(-0.01, 0.01)
+    return replace(
+        camera, k1_error=error, rolling_shutter_s=0.02, auto_exposure=True, jpeg_quality=60
+    )
 
 
 def _draw_stand(rng: np.random.Generator, config: Config, rig: Rig) -> CameraStand | None:
     """At the front or a side, with the square in view. None if the square is too large for that."""
-    table, camera = config.table, config.cameras.overhead
-    corners = square_corners(transform((*table.centre, table.height)), table.size)
-    view = math.tan(camera.vertical_view / 2) * np.array([camera.width / camera.height, 1])
+    if config.cameras.fixed_name is None:
+        return None
+    camera = config.cameras.named(config.cameras.fixed_name)
     for _ in range(_MOST_DRAWS):
         bearing = rng.choice([-90, 0, 90]) + rng.uniform(-15, 15)
         stand = CameraStand(float(bearing), rng.uniform(0.35, 0.65), rng.uniform(35, 65))
-        pose = stand_pose(config, stand) @ rig.overhead_camera.mount.matrix()
-        seen = apply(inverse(pose), corners)
-        in_view = np.all(np.abs(seen[:, :2]) < view * seen[:, 2:])
-        if in_view and np.linalg.norm(pose[:3, 3]) > _OUT_OF_REACH:
+        if is_usable(stand, config, camera, rig.overhead_camera):
             return stand
     return None

@@ -1,13 +1,15 @@
 """One draw of the flaws that stay with an arm and its cameras."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from so101_core.config import Config
 from so101_core.frames import Array
-from so101_sim.world.flaws import CameraFlaws, Displacement, Rig
-from so101_sim.world.homemade import as_homemade
+from so101_sim.world.camera_mounts import draw_side_stand, side_camera_names
+from so101_sim.world.flaws import CameraFlaws, Displacement, Rig, SideCamera
+from so101_sim.world.homemade import as_homemade, as_webcam
 from so101_sim.world.own_arm import as_measured
 from so101_sim.world.profiles import Profile
 
@@ -24,21 +26,9 @@ def rig_seed_of(seed: int, pinned: int | None = None) -> int:
 
 def draw_rig(config: Config, profile: Profile, seed: int) -> Rig:
     rng = np.random.default_rng([1, seed])
-
-    def within(bound: float | Array, *shape: int) -> Array:
-        return np.asarray(bound * rng.uniform(-1, 1, shape) + 0.0)
-
-    def camera(mm: float, deg: float) -> CameraFlaws:
-        return CameraFlaws(
-            Displacement(within(mm, 3), within(deg, 3)),
-            1 + within(profile.focal_error, 2),
-            within(profile.centre_error_px, 2),
-            profile.distortion,
-            profile.exposure_s,
-            rng.uniform(*profile.frame_delay_s),
-            rng.uniform(*profile.stamp_delay_s),
-        )
-
+    within = partial(_within, rng)
+    camera = partial(_draw_camera, rng, profile)
+    sides = range(len(side_camera_names(config)))
     rig = Rig(
         seed=seed,
         supply_v=rng.uniform(*profile.supply_v),
@@ -57,9 +47,34 @@ def draw_rig(config: Config, profile: Profile, seed: int) -> Rig:
         wrist_camera=camera(profile.wrist_camera_mm, profile.wrist_camera_deg),
         overhead_camera=camera(profile.overhead_camera_mm, profile.overhead_camera_deg),
         reply_loss=profile.reply_loss,
+        side_cameras=tuple(_draw_side_camera(config, profile, seed, index) for index in sides),
     )
     rig = as_homemade(rig, config) if profile.homemade else rig
     return rig if profile.arm is None else as_measured(rig, profile.arm)
+
+
+def _within(rng: np.random.Generator, bound: float | Array, *shape: int) -> Array:
+    return np.asarray(bound * rng.uniform(-1, 1, shape) + 0.0)
+
+
+def _draw_camera(rng: np.random.Generator, profile: Profile, mm: float, deg: float) -> CameraFlaws:
+    return CameraFlaws(
+        mount=Displacement(_within(rng, mm, 3), _within(rng, deg, 3)),
+        focal_scale=1 + _within(rng, profile.focal_error, 2),
+        centre_error_px=_within(rng, profile.centre_error_px, 2),
+        distortion=profile.distortion,
+        exposure_s=profile.exposure_s,
+        frame_delay_s=rng.uniform(*profile.frame_delay_s),
+        stamp_delay_s=rng.uniform(*profile.stamp_delay_s),
+    )
+
+
+def _draw_side_camera(config: Config, profile: Profile, seed: int, index: int) -> SideCamera:
+    """From a generator of its own, so that adding a camera changes nothing else."""
+    rng = np.random.default_rng([13, seed, index])
+    flaws = _draw_camera(rng, profile, profile.overhead_camera_mm, profile.overhead_camera_deg)
+    flaws = as_webcam(rng, flaws) if profile.homemade else flaws
+    return SideCamera(draw_side_stand(rng, config, index, flaws), flaws)
 
 
 def as_told(config: Config, rig: Rig) -> Config:

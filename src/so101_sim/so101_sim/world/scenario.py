@@ -97,6 +97,8 @@ class Scenario:
         """Everything drawn, as JSON types."""
         flaws = asdict(self.rig) | asdict(self.conditions)
         del flaws["seed"]
+        if not self.rig.side_cameras:
+            del flaws["side_cameras"]
         return dict(_plain(flaws))
 
 

@@ -18,9 +18,10 @@ from so101_core.layout import CUBE_TURNS, cube_tags
 from so101_core.ports import Image
 from so101_perception.tags.tag_images import tag_image
 from so101_sim.world.arm_mjcf import OPTICAL_FROM_MUJOCO, add, add_arm
+from so101_sim.world.camera_mounts import fixed_camera_poses
 from so101_sim.world.foreign_mjcf import add_foreign_arm
 from so101_sim.world.foreign_model import load_foreign
-from so101_sim.world.homemade import PAPER, stand_pose
+from so101_sim.world.homemade import PAPER
 from so101_sim.world.scenario import Clutter, Footprint, Scenario, corner_tags, stuck
 
 TIMESTEP = 0.002
@@ -30,7 +31,6 @@ OBSTACLE = "obstacle"
 _PAPER = 2e-5
 INK, WHITE = 20, 240
 _PALE, _SKIN = (0.95, 0.82, 0.72, 1), (0.76, 0.56, 0.44, 1)
-_LEAN = math.radians(25)
 _HALF_TABLE = 1.2
 _MAT_TILE = 0.04  # m, of the cutting mat's repeated texture: four cells of its grid
 _CARD_MASS = 0.012  # kg
@@ -38,14 +38,6 @@ _FOOT = 0.001
 _LOOSE_THINGS = ("clutter1", "clutter2")
 _DENSITY = 600.0  # kg/m^3, like wood
 _TABLE_FRICTION = 0.5
-
-
-def nominal_overhead_pose(config: Config) -> Array:
-    """Beyond the far edge, leaning toward the arm, which is at the top of its picture."""
-    table = config.table
-    height = 0.64 * table.size / 0.525
-    position = (table.centre[0] + 0.523 * height, table.centre[1], table.height + height)
-    return from_rpy(position, (math.pi + _LEAN, 0, math.pi / 2))
 
 
 def build_model(
@@ -113,9 +105,8 @@ def build_model(
     if scenario.hand is not None:
         _add_hand(world, scenario.hand, table.height)
     _add_lights(world, scenario)
-    place = nominal_overhead_pose(config) if rig.stand is None else stand_pose(config, rig.stand)
-    camera = place @ rig.overhead_camera.mount.matrix() @ OPTICAL_FROM_MUJOCO
-    add(world, "camera", camera, name="overhead")
+    for name, pose in fixed_camera_poses(config, rig).items():
+        add(world, "camera", pose @ OPTICAL_FROM_MUJOCO, name=name)
 
     flaws = scenario.rig, scenario.conditions.jaw_friction
     if mjcf is None:

@@ -13,10 +13,10 @@ from so101_core.frames import apply, inverse
 from so101_core.layout import square_corners, table_tags
 from so101_sim.rendering.optics import Optics, distort
 from so101_sim.twin import Twin
+from so101_sim.world.camera_mounts import nominal_overhead_pose
 from so101_sim.world.profiles import PROFILES
 from so101_sim.world.rig import draw_rig
 from so101_sim.world.scenario import draw_scenario
-from so101_sim.world.scene_mjcf import nominal_overhead_pose
 
 COEFFICIENTS = np.array([-0.43, 0.20, 0, 0, -0.05])
 

@@ -10,7 +10,8 @@ _CORRECTED_BITS = 2  # as many as our own detector corrects
 
 def nodes(options: GraphOptions) -> list[NodeSpec]:
     require("detector:=apriltag_ros", "apriltag_ros")
-    return [spec for camera in DECIMATION for spec in camera_nodes(options, camera)]
+    cameras = load_config(options.config).cameras.tag_readers
+    return [spec for camera in cameras for spec in camera_nodes(options, camera)]
 
 
 def camera_nodes(options: GraphOptions, camera: str) -> list[NodeSpec]:
@@ -23,7 +24,7 @@ def camera_nodes(options: GraphOptions, camera: str) -> list[NodeSpec]:
         "apriltag_node",
         parameters={
             "family": load_config(options.config).tags.family.removeprefix("tag"),
-            "detector.decimate": DECIMATION[camera],
+            "detector.decimate": DECIMATION[load_config(options.config).cameras.named(camera).role],
             "max_hamming": _CORRECTED_BITS,
             # No TF: both cameras see the same tags, and a frame can have only one parent.
             "pose_estimation_method": "",
