@@ -22,7 +22,8 @@ from so101_core.workcell import Workcell
 Point = tuple[float, float, float]
 
 _FARTHEST = 2.0  # m; several times the arm's reach, so more than this is meant as millimetres
-_PITCHES = np.radians(np.arange(-90, 136, 2.5))  # all that the wrist can take, finely enough
+_PITCHES = np.radians(np.arange(-90, 181, 2.5))  # all that the wrist can take, finely enough
+_DOWN = math.pi / 2
 _OFF_THE_LINE = 0.001  # m that a straight move's waypoint may miss by; less than the backlash
 _INTO_THE_TABLE = 0.003  # m; with the fingertips at the table's height, a corner lies this deep
 
@@ -95,8 +96,8 @@ class ToolGoal:
     position: Point
     """Metres in base_link."""
     pitch: float | None = None
-    """Radians from straight down toward outward. None is the nearest to down that reaches, or on
-    a straight line the nearest to the present pitch."""
+    """Radians below level: 0 points outward, and pi/2 straight down. None is the nearest to down
+    that reaches, or on a straight line the nearest to the present pitch."""
     roll: float | None = None
     """Radians of wrist_roll. None leaves it as it is."""
     straight: bool = False
@@ -142,7 +143,7 @@ class ToolGoal:
         limits = ik.Limits.of(model)
         roll = float(np.clip(start[ROLL], limits.lower[ROLL], limits.upper[ROLL]))
         roll = roll if self.roll is None else self.roll
-        preferred = model.pitch(start) if self.straight else 0.0
+        preferred = model.pitch(start) if self.straight else _DOWN
         pitches = [preferred, *sorted(_PITCHES, key=lambda pitch: abs(pitch - preferred))]
         refusals = []
         for pitch in pitches if self.pitch is None else [self.pitch]:
