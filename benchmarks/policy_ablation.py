@@ -8,7 +8,7 @@ In the last, the cameras show the arm as it is, with the cube and the plate of t
 import argparse
 import multiprocessing
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -22,7 +22,7 @@ os.environ.update(one_thread_each())
 import numpy as np
 
 from so101_act import shipped
-from so101_act.checkpoint import load_checkpoint
+from so101_act.loaded_policy import Size
 from so101_act.rollout.runner import RolloutPorts
 from so101_core.ports import FrameBuffer
 from so101_eval import summary
@@ -44,7 +44,7 @@ CHANGES = {
 
 
 class Mirage:
-    """For the viewfinders: one twin's arm, in another's scene."""
+    """For the frame buffers: one twin's arm, in another's scene."""
 
     def __init__(self, real: Twin, shown: Twin) -> None:
         self._real = real
@@ -59,19 +59,17 @@ class Mirage:
 
 
 def episode(setup: Setup, change: str, seed: int) -> Episode:
-    size = max(load_checkpoint(setup.checkpoint).architecture.cameras.values())
-
     @contextmanager
-    def deceiving(twin: Twin, names: list[str]) -> Iterator[dict[str, FrameBuffer]]:
+    def deceiving(twin: Twin, sizes: Mapping[str, Size]) -> Iterator[dict[str, FrameBuffer]]:
         with (
             closing(setup.twin(twin.config, seed + 1)) as other,
-            twin_frame_buffers(Mirage(twin, other), size, names) as viewfinders,
+            twin_frame_buffers(Mirage(twin, other), max(sizes.values()), sizes) as frame_buffers,
         ):
-            yield viewfinders
+            yield frame_buffers
 
     def hamper(twin: Twin, ports: RolloutPorts) -> RolloutPorts:
         if change == "delay":
-            return replace(ports, in_lockstep=partial(ports.in_lockstep, delay=0.15))
+            return replace(ports, link_delay=0.15)
         return replace(ports, watching=partial(deceiving, twin)) if change == "pictures" else ports
 
     def control(wiring: Lockstep) -> Report:

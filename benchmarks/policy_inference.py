@@ -18,7 +18,7 @@ os.environ.update(one_thread_each())
 import numpy as np
 
 from so101_act.checkpoint import load_checkpoint
-from so101_act.rollout.inference import Glance, Reader
+from so101_act.rollout.observations import ObservationDecoder, RawObservation
 from so101_act.runtime.tuning import tuned
 from so101_core.config import load_config
 from so101_core.ports import LazyFrame
@@ -39,16 +39,18 @@ def main() -> None:
         cameras = {key: TwinCamera(twin, key.rpartition(".")[2], TwinClock(twin)) for key in sizes}
         pictures = {key: camera.next_frame(0.2).rgb for key, camera in cameras.items()}
 
-    def glance(turn: int) -> Glance:
-        return Glance(turn, state, {k: LazyFrame(turn, lambda k=k: pictures[k]) for k in pictures})
+    def raw(turn: int) -> RawObservation:
+        return RawObservation(
+            turn, state, {k: LazyFrame(turn, lambda k=k: pictures[k]) for k in pictures}
+        )
 
     print("| Median, 99th percentile (ms) | Scaling the pictures | The network | Both |")
     print("|---|---|---|---|")
     for precision in ("fp32", "int8"):
-        reader, marks = Reader(sizes, ""), []
-        choice = tuned(checkpoint, reader.observation(glance(-1)), precision, threads=1)
+        decoder, marks = ObservationDecoder(sizes, ""), []
+        choice = tuned(checkpoint, decoder.decode(raw(-1)), precision, threads=1)
         for turn in range(TURNS):
-            began, observation = time.perf_counter(), reader.observation(glance(turn))
+            began, observation = time.perf_counter(), decoder.decode(raw(turn))
             scaled = time.perf_counter()
             choice.policy.predict(observation)
             marks.append((began, scaled, time.perf_counter()))

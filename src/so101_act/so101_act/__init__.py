@@ -1,1 +1,1 @@
-"""Trains and runs ACT policies. Only `training` needs torch."""
+"""Runs policies, and trains ACT (Action Chunking with Transformers), for which it needs torch."""

@@ -1,4 +1,4 @@
-"""Reads and writes checkpoints: LeRobot's layout, old and new, with our card beside it."""
+"""Reads and writes checkpoints: LeRobot's layout, old and new, with our metadata beside it."""
 
 import json
 from dataclasses import dataclass
@@ -8,8 +8,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
-from so101_act import metadata as cards
-from so101_act import scaling, shipped
+from so101_act import metadata, scaling, shipped
 from so101_act.architecture import Architecture
 from so101_act.metadata import PolicyMetadata
 from so101_act.scaling import Scale
@@ -82,6 +81,15 @@ def chosen_folder(path: Path | None, step: int | None) -> Path | None:
     return path and find_checkpoint(path, step)
 
 
+def read_type(folder: Path) -> str:
+    """The kind of policy in a model's folder, in lower case; empty if it does not say."""
+    return _type_of(read_json(folder / CONFIG, "a policy's configuration", _REMEDY))
+
+
+def _type_of(config: Any) -> str:
+    return str(config.get("type", "") if isinstance(config, dict) else "").lower()
+
+
 def load_checkpoint(path: Path | str | None = None) -> Checkpoint:
     """Without a path, the policy that comes with so101."""
     folder = find_checkpoint(Path(path or shipped.FOLDER))
@@ -95,13 +103,13 @@ def load_checkpoint(path: Path | str | None = None) -> Checkpoint:
     for key, shape in shapes.items():
         if scales[key].offset.shape not in (shape, shape[-1:], (1,)):
             raise BadInputError(f"{folder}: the statistics of {key} do not fit it. {_REMEDY}")
-    has_card = (folder / cards.FILE).exists()
-    card = cards.load_card(folder) if has_card else _guessed_card(statistics)
-    rows = (row for row in (card.low, card.high, card.start) if row is not None)
+    stored = (folder / metadata.FILE).exists()
+    known = metadata.load_metadata(folder) if stored else guess_metadata(statistics)
+    rows = (row for row in (known.low, known.high, known.start) if row is not None)
     if any(len(row) != architecture.state_dim for row in rows):
         raise BadInputError(f"{folder}: its ranges have another number of joints. {_REMEDY}")
     weights = {k.removeprefix(_PREFIX): v for k, v in tensors.items() if k.startswith(_PREFIX)}
-    return Checkpoint(architecture, weights, scales, card)
+    return Checkpoint(architecture, weights, scales, known)
 
 
 def save_checkpoint(checkpoint: Checkpoint, folder: Path) -> None:
@@ -123,17 +131,16 @@ def save_checkpoint(checkpoint: Checkpoint, folder: Path) -> None:
     weights = {_PREFIX + k: v for k, v in checkpoint.weights.items()}
     write_tensors(weights, folder / WEIGHTS)
     scaling.write_processors(folder, inputs | outputs, checkpoint.scales)
-    cards.save_card(checkpoint.card, folder)
+    metadata.save_metadata(checkpoint.card, folder)
 
 
 def _read_config(path: Path) -> tuple[Architecture, dict[str, str]]:
     """With each feature's way of being normalised."""
     config: Any = read_json(path, "a policy's configuration", _REMEDY)
-    kind = str(config.get("type", "") if isinstance(config, dict) else "").lower()
-    if kind not in ("act", _COMPACT_TYPE):
+    if (kind := _type_of(config)) not in ("act", _COMPACT_TYPE):
         raise BadInputError(
-            f"{path}: the policy's type is {kind[:40] or 'not given'!r}, and so101 runs only "
-            "'act'. Run it in LeRobot, or train one with 'so101 train'."
+            f"{path}: the policy's type is {kind[:40] or 'not given'!r}, and not 'act'.",
+            "Name an ACT's checkpoint, or train one with 'so101 train'.",
         )
     try:
         given = _Features.model_validate(config)
@@ -163,7 +170,7 @@ def _read_config(path: Path) -> tuple[Architecture, dict[str, str]]:
     }
 
 
-def _guessed_card(statistics: Tensors) -> PolicyMetadata:
+def guess_metadata(statistics: Tensors) -> PolicyMetadata:
     """Without extremes, the range is taken as three deviations either way."""
     low, high, mean, std = (statistics.get(f"{STATE}.{n}") for n in ("min", "max", "mean", "std"))
     exact = low is not None and high is not None

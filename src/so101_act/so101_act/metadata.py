@@ -29,10 +29,12 @@ class PolicyMetadata(BaseModel, frozen=True, allow_inf_nan=False):
     step: int | None = None
 
 
-def load_card(folder: Path) -> PolicyMetadata:
+def load_metadata(folder: Path) -> PolicyMetadata:
     remedy = "Restore it from a copy, or delete it and give --units."
-    return load_versioned(folder / FILE, PolicyMetadata, FORMAT, VERSION, "a policy's card", remedy)
+    return load_versioned(
+        folder / FILE, PolicyMetadata, FORMAT, VERSION, "a policy's metadata", remedy
+    )
 
 
-def save_card(card: PolicyMetadata, folder: Path) -> None:
-    save_versioned(folder / FILE, card, FORMAT, VERSION)
+def save_metadata(metadata: PolicyMetadata, folder: Path) -> None:
+    save_versioned(folder / FILE, metadata, FORMAT, VERSION)

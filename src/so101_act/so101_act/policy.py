@@ -11,12 +11,17 @@ from so101_core.ports import Image
 @dataclass(frozen=True)
 class Observation:
     state: Array
-    """The joints, in the units of the data that it was trained on."""
+    """The six joints, in the policy's units."""
     pictures: Mapping[str, Image]
     """RGB, by the policy's own keys and at its own sizes. An unchanged one is the same array."""
     task: str = ""
 
 
 class Policy(Protocol):
+    """If it also has `reset()`, that is called after a trial `predict`, before the arm moves."""
+
     def predict(self, observation: Observation) -> Array:
-        """Goals in the state's units: a row for each frame, the first for the observation's own."""
+        """Goals in the state's units: a row for each frame, the first for the observation's own.
+
+        A user's class may also give lists, or a single row.
+        """

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from so101.jobs.pick import overview_of, pick_place
-from so101_act.checkpoint import load_checkpoint
 from so101_act.rollout.judging import CameraJudge
 from so101_act.rollout.request import RolloutRequest
 from so101_core.config import Config, load_config
@@ -77,12 +76,13 @@ class Lockstep:
         hamper: "Callable[[RolloutPorts], RolloutPorts]" = lambda ports: ports,
     ) -> Report:
         from so101.jobs.policy import twin_ports
+        from so101_act.backends.registry import load_policy
         from so101_act.rollout.runner import Runner
 
-        job, checkpoint = self.job, load_checkpoint(request.checkpoint)
+        job, loaded = self.job, load_policy(request)
         self.clock.job, self.clock.deadline = job, self.clock.now() + TIME_LIMIT
-        ports = hamper(twin_ports(self.twin, self.driver, job, checkpoint.architecture))
-        runner = Runner(checkpoint, request, self._config, ports, lambda _text: None)
+        ports = hamper(twin_ports(self.twin, self.driver, job))
+        runner = Runner(loaded, request, ports, lambda _text: None)
         overview = overview_of(
             self.driver, job, self._config, TwinCamera(self.twin, "overhead", job)
         )

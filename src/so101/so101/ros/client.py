@@ -140,13 +140,11 @@ class ClientNode(So101Node):
         watch: Callable[[], object] = lambda: None,
     ) -> str:
         """`figures` is given the result's, however the run ends."""
-        from so101_act.ros.messages import goal_msg
+        from so101_act.ros.messages import figures_from, goal_msg
 
         action, goal = self._action(RunPolicy, "run_policy", "act", watch), goal_msg(request)
         result = action.call(self.wall, goal, math.inf, watch, lambda m: say(m.feedback.message))
-        names = [name for name in result.get_fields_and_field_types() if name != "outcome"]
-        values = ((name, getattr(result, name)) for name in names)
-        figures |= {name: round(v, 2) if isinstance(v, float) else v for name, v in values}
+        figures |= figures_from(result)
         convert.raise_unless_success(result.outcome)
         return str(result.outcome.message)
 

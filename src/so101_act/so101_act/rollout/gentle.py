@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from so101_act.rollout.preflight import Terms
+from so101_act.rollout.preflight import Agreement
 from so101_act.rollout.trace import Trace
 from so101_core.errors import BlockedError, IdlePolicyError
 from so101_core.frames import Array
@@ -13,27 +13,31 @@ from so101_hardware.bus import sts3215 as sts
 from so101_hardware.driver.cycle import Cycle
 from so101_hardware.driver.driver import steering_period
 
-REACH, SPEED, SECONDS = 5.0, 10.0, 6.0
-"""Degrees, or hundredths of the jaw's range; and those a second."""
-_CLEAR_ORDER, _FOLLOWED = 4.0, 0.7
-_FRICTION_DOUBT = 1.3
+REACH = 5.0  # degrees, or percent of the jaw's range; visible, and too little to do harm
+SPEED = 10.0  # of those a second; slow enough for a person to stop it
+SECONDS = 6.0  # s; bounds a gentle run
+_CLEAR_COMMAND = 4.0  # degrees; a joint that is asked for less is not tested
+_FOLLOWED = 0.7  # degrees, or eight encoder steps: motion, and not a reading's jitter
+_FRICTION_DOUBT = 1.3  # times the nominal friction, since servos differ
 
 
-class Gentle:
-    def __init__(self, cycle: Cycle, terms: Terms, gravity: Array) -> None:
+class GentleLimiter:
+    def __init__(self, cycle: Cycle, agreement: Agreement, gravity: Array) -> None:
         """`gravity` is each joint's load now."""
         volts = float(np.median([reading.voltage for reading in cycle.readings]))
         friction = sts.DRY_FRICTION + np.multiply(sts.LOAD_FRICTION, np.abs(gravity))
         stuck = np.degrees(2 * friction / (cycle.gains[0] * sts.stiffness(1, volts)))
-        self._clear_order = np.maximum(_CLEAR_ORDER, _FRICTION_DOUBT * stuck + _FOLLOWED)
+        self._clear_command = np.maximum(_CLEAR_COMMAND, _FRICTION_DOUBT * stuck + _FOLLOWED)
         """Degrees. A sound joint may stand still under less, held by its gear's friction."""
         calibration, ends = cycle.calibration, cycle.calibration.ends
-        spans = (np.ptp(from_ticks(ends, calibration, u), axis=0) for u in (terms.units, "degrees"))
+        spans = (
+            np.ptp(from_ticks(ends, calibration, u), axis=0) for u in (agreement.units, "degrees")
+        )
         self._degree = np.divide(*spans)
         """In the policy's units."""
-        self._centre = self._last = from_ticks(cycle.goals, calibration, terms.units)
+        self._centre = self._last = from_ticks(cycle.goals, calibration, agreement.units)
         self._reach = REACH * self._degree
-        self._step = SPEED * self._degree * steering_period(terms.fps)
+        self._step = SPEED * self._degree * steering_period(agreement.fps)
 
     def limit(self, action: Array) -> Array:
         near = np.clip(action, self._centre - self._reach, self._centre + self._reach)
@@ -45,12 +49,12 @@ class Gentle:
         asked, names = np.ptp(goals, axis=0) / self._degree, np.array(JOINTS)
         moved = np.ptp([tick.state for tick in trace.ticks], axis=0) >= _FOLLOWED * self._degree
         held_back = any(Limit(kind).holds for kind in trace.limits.seconds())
-        if (stuck := ~moved & (asked >= self._clear_order)).any() and not held_back:
+        if (stuck := ~moved & (asked >= self._clear_command)).any() and not held_back:
             raise BlockedError(
                 f"Cameras and policy work, but {', '.join(names[stuck])} did not follow. Run "
                 "'so101 doctor'."
             )
-        if not (followed := moved & (asked >= _CLEAR_ORDER)).any():
+        if not (followed := moved & (asked >= _CLEAR_COMMAND)).any():
             motion, remedy = (
                 (
                     "no motion that is clear of the table and the arm",

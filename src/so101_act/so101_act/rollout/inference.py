@@ -1,55 +1,32 @@
-"""Has a policy think beside the control loop, which never waits for it."""
+"""Runs a policy's inference beside the control loop, which never waits for it."""
 
 import time
 from collections import deque
-from collections.abc import Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 
+from so101_act.loaded_policy import InferenceCost
 from so101_act.policy import Observation, Policy
 from so101_act.rollout.ensembler import Prediction
+from so101_act.rollout.observations import LazyPictures, ObservationDecoder, RawObservation
 from so101_core.errors import BadInputError
 from so101_core.frames import Array
 from so101_core.ports import Clock, Image, LazyFrame
-from so101_data.framing import fit
 
-
-@dataclass(frozen=True)
-class Glance:
-    """An observation whose pictures are still to be decoded."""
-
-    time: float
-    state: Array
-    shots: Mapping[str, LazyFrame]
-
-
-class Reader:
-    """Makes the pictures as they were made for the dataset."""
-
-    def __init__(self, sizes: Mapping[str, tuple[int, int]], task: str) -> None:
-        self._sizes, self._task = sizes, task
-        self._last: dict[str, tuple[float, Image]] = {}
-
-    def observation(self, glance: Glance) -> Observation | None:
-        """None if a frame came damaged."""
-        for key, shot in glance.shots.items():
-            if key not in self._last or self._last[key][0] != shot.stamp:
-                if (rgb := shot.decode()) is None:
-                    return None
-                self._last[key] = shot.stamp, fit(rgb, self._sizes[key])
-        return Observation(glance.state, {k: rgb for k, (_, rgb) in self._last.items()}, self._task)
+_LAST_CALL = 3.0  # s; bounds how long a predict that hangs delays the end of a run
 
 
 class Inference(Protocol):
-    """No call waits."""
+    """No call but `close` waits."""
 
     @property
     def busy(self) -> bool: ...
 
-    def start(self, glance: Glance) -> None: ...
+    def start(self, raw: RawObservation) -> None: ...
 
     def result(self) -> Prediction | None:
         """The oldest that has not been taken, once it is there."""
@@ -57,18 +34,18 @@ class Inference(Protocol):
     def close(self) -> None: ...
 
 
-def _think(policy: Policy, reader: Reader, glance: Glance) -> Prediction:
-    began = time.perf_counter()
-    if (observation := reader.observation(glance)) is None:
-        return Prediction(glance.time, np.empty((0, len(glance.state))))
+def predict(policy: Policy, observation: Observation | None) -> Array:
+    """An empty chunk if there is no observation, since a frame came damaged."""
+    if observation is None:
+        return np.empty((0, 0))
     if not np.isfinite(chunk := policy.predict(observation)).all():
-        raise BadInputError("The policy gives NaN or infinity. Name another checkpoint.")
-    return Prediction(glance.time, chunk, time.perf_counter() - began)
+        raise BadInputError("The policy gives NaN or infinity.", "Name another checkpoint.")
+    return chunk
 
 
 class ThreadedInference:
-    def __init__(self, policy: Policy, reader: Reader) -> None:
-        self._policy, self._reader = policy, reader
+    def __init__(self, policy: Policy, decoder: ObservationDecoder) -> None:
+        self._policy, self._decoder = policy, decoder
         self._thread = ThreadPoolExecutor(1, "inference")
         self._pending: deque[Future[Prediction]] = deque()
 
@@ -76,38 +53,63 @@ class ThreadedInference:
     def busy(self) -> bool:
         return any(not future.done() for future in self._pending)
 
-    def start(self, glance: Glance) -> None:
-        self._pending.append(self._thread.submit(_think, self._policy, self._reader, glance))
+    def start(self, raw: RawObservation) -> None:
+        self._pending.append(self._thread.submit(self._infer, raw))
 
     def result(self) -> Prediction | None:
         done = self._pending and self._pending[0].done()
         return self._pending.popleft().result() if done else None
 
     def close(self) -> None:
-        self._thread.shutdown(wait=False, cancel_futures=True)
+        wait(self._pending, _LAST_CALL)
+        self._thread.shutdown(wait=False)
+
+    def _infer(self, raw: RawObservation) -> Prediction:
+        began = time.perf_counter()
+        chunk = predict(self._policy, self._decoder.decode(raw))
+        return Prediction(raw.time, chunk, time.perf_counter() - began)
 
 
 class ChargedInference:
-    """For a clock that stands still while anyone thinks. A result is held back for its cost.
-
-    `delay` holds it longer without keeping the next from starting, as a slow link would.
-    """
+    """For a clock that stands still during computation. A result is held back for its cost."""
 
     def __init__(
-        self, policy: Policy, reader: Reader, clock: Clock, cost: float, delay: float = 0.0
+        self,
+        policy: Policy,
+        decoder: ObservationDecoder,
+        clock: Clock,
+        cost: InferenceCost,
+        say: Callable[[str], None],
+        delay: float = 0.0,
+        lazy: bool = False,
     ) -> None:
-        self._policy, self._reader, self._clock = policy, reader, clock
-        self._cost, self._delay, self._free_at = cost, delay, clock.now()
+        """`delay` holds a result longer without keeping the next from starting, as a link would.
+
+        `lazy` is for a policy that has not said which pictures it reads.
+        """
+        self._policy, self._decoder, self._clock, self._say = policy, decoder, clock, say
+        self._cost, self._delay, self._lazy = cost, delay, lazy
+        self._free_at, self._most_allowed = clock.now(), cost.seconds
+        self._rendering = 0.0
+        """Real seconds of this predict that were the twin's, and not the policy's."""
         self._pending: deque[tuple[float, Prediction]] = deque()
 
     @property
     def busy(self) -> bool:
         return self._clock.now() < self._free_at
 
-    def start(self, glance: Glance) -> None:
-        self._free_at = self._clock.now() + self._cost
-        charged = replace(_think(self._policy, self._reader, glance), seconds=self._cost)
-        self._pending.append((self._free_at + self._delay, charged))
+    def start(self, raw: RawObservation) -> None:
+        observation = (
+            self._decoder.observation(raw, LazyPictures(raw.frames, self._render))
+            if self._lazy
+            else self._decoder.decode(raw)
+        )
+        began, self._rendering = _unloaded_time(), 0.0
+        chunk = predict(self._policy, observation)
+        allowed = self._allowance(_unloaded_time() - began - self._rendering)
+        seconds = allowed + self._cost.of_pictures(len(raw.frames))
+        self._free_at = self._clock.now() + seconds
+        self._pending.append((self._free_at + self._delay, Prediction(raw.time, chunk, seconds)))
 
     def result(self) -> Prediction | None:
         done = self._pending and self._pending[0][0] <= self._clock.now()
@@ -115,3 +117,39 @@ class ChargedInference:
 
     def close(self) -> None:
         self._pending.clear()
+
+    def _render(self, key: str, frame: LazyFrame) -> Image | None:
+        began = _unloaded_time()
+        picture = self._decoder.picture(key, frame)
+        self._rendering += _unloaded_time() - began
+        return picture
+
+    def _allowance(self, real: float) -> float:
+        if (allowed := self._cost.allowance(real)) > self._most_allowed:
+            self._most_allowed = allowed
+            self._say(
+                f"A predict took {1e3 * real:.0f} ms, and is charged {1e3 * allowed:.0f} ms. For "
+                f"runs that repeat exactly by seed, give the class inference_seconds = {allowed:g}."
+            )
+        return allowed
+
+
+def _unloaded_time() -> float:
+    """Wall time, less what this thread has spent queueing for a core, where Linux tells that.
+
+    So other programs, and eval's other workers, do not change what a policy is charged.
+    """
+    if (before := _time_queued()) is None:
+        return time.perf_counter()
+    while True:
+        now, after = time.perf_counter(), _time_queued()
+        if after is None or after == before:
+            return now - before
+        before = after
+
+
+def _time_queued() -> float | None:
+    try:
+        return int(Path("/proc/thread-self/schedstat").read_text().split()[1]) / 1e9
+    except OSError:
+        return None

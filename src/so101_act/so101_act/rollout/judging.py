@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from so101_act.metadata import PolicyMetadata
+from so101_act.loaded_policy import LoadedPolicy
 from so101_act.rollout.request import RolloutRequest
 from so101_act.rollout.trace import Trace
 from so101_core.errors import (
@@ -31,9 +31,9 @@ _CUBE_TO_PLATE = re.compile(r"\bcube\b.*\b(on|onto|in|into|to)\b.*\bplate\b", re
 _UNSEEN = (BadInputError, NoCubeError, NoPlateError, NoTableError, StaleCameraError)
 _MOVED = 0.015  # m; a jaw that closes beside the cube may push it 10 mm
 _SQUEEZE = 1.5  # degrees or percent of goal beyond the jaw; friction alone holds it back by 1
-_STILL = 1.0  # degrees or percent
+_STILL = 1.0  # degrees or percent; a jaw that stays within this stands still
 _CARRY_TIME = 0.5  # s; a jaw that is only late catches up sooner
-_BY_EYE = "Look at the table to see how it did."
+_LOOK_YOURSELF = "Look at the table to see how it did."
 
 
 @dataclass(frozen=True)
@@ -65,9 +65,9 @@ def judgement(witness: str, miss: float, tolerance: float, lifted: bool) -> Judg
     return Judgement("success", f"{where}.")
 
 
-def tasks_of(request: RolloutRequest, card: PolicyMetadata) -> Sequence[str]:
-    """The one that was asked for, or else those of the training; none if neither is known."""
-    return [request.task] if request.task else card.tasks
+def tasks_of(request: RolloutRequest, loaded: LoadedPolicy) -> Sequence[str]:
+    """The one that was asked for, or else the policy's own; none if neither is known."""
+    return [request.task] if request.task else loaded.metadata.tasks
 
 
 def beyond_judging(tasks: Sequence[str], gentle: bool) -> Judgement | None:
@@ -75,17 +75,26 @@ def beyond_judging(tasks: Sequence[str], gentle: bool) -> Judgement | None:
     if gentle:
         return unjudged("A gentle run does not attempt it.")
     if not all(map(_CUBE_TO_PLATE.search, tasks)):
-        return unjudged(f"Only {TASK!r} can be judged. {_BY_EYE}")
+        return unjudged(f"Only {TASK!r} can be judged. {_LOOK_YOURSELF}")
     return None
 
 
 class CameraJudge:
-    """By the overhead camera. It takes its first look at once, if the task is one to judge."""
+    """By the fixed camera. It takes its first look at once, if the task is one to judge."""
 
-    def __init__(self, look: Callable[[], Scene], tolerance: float, tasks: Sequence[str]) -> None:
-        self._look, self._tolerance = look, tolerance
+    def __init__(
+        self,
+        look: Callable[[], Scene],
+        tolerance: float,
+        tasks: Sequence[str],
+        camera: str | None = "overhead",
+    ) -> None:
+        """`camera` is the fixed camera's name. With None, the task is unjudged."""
+        self._look, self._tolerance, self._witness = look, tolerance, f"The {camera} camera"
         self._before: Scene | Judgement
-        if not tasks:
+        if camera is None:
+            self._before = unjudged(f"No fixed camera is configured. {_LOOK_YOURSELF}")
+        elif not tasks:
             self._before = unjudged(f"If it is this one, add --task {TASK!r}.")
         else:
             self._before = beyond_judging(tasks, gentle=False) or self._scene()
@@ -98,13 +107,13 @@ class CameraJudge:
         plate, held = before.plate if after.plate is None else after.plate, _has_held(trace)
         if after.cube is None or plate is None:
             missing = "cube" if after.cube is None else "plate"
-            return unjudged(f"The overhead camera does not see the {missing}. {_BY_EYE}")
+            return unjudged(f"{self._witness} does not see the {missing}. {_LOOK_YOURSELF}")
         miss = math.dist(after.cube[:2, 3], plate[:2, 3])
         moved = before.cube is None or math.dist(before.cube[:2, 3], after.cube[:2, 3]) > _MOVED
         on_plate = miss <= self._tolerance
         if on_plate and moved != held:  # It was pushed there, or lay there already.
             return unjudged("The cube lies on the plate, but may not have been carried there.")
-        return judgement("The overhead camera", miss, self._tolerance, lifted=moved and held)
+        return judgement(self._witness, miss, self._tolerance, lifted=moved and held)
 
     def _scene(self) -> Scene | Judgement:
         try:

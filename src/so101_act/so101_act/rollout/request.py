@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from so101_core.errors import BadInputError
-from so101_core.frames import CAMERAS
 from so101_data.spec import check_task
 from so101_data.units import Units
 
 PRECISIONS = ("auto", "fp32", "int8")
-LONGEST_RUN, FASTEST = 3600.0, 100
+LONGEST_RUN = 3600.0  # s; bounds the log, which is kept in memory
+FASTEST = 100  # Hz; the driver's own rate
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,12 @@ class RolloutRequest:
     other_arm: bool = False
     gentle: bool = False
     out: Path | None = None
+    controller: str = ""
+    """A user's class as MODULE:CLASS, instead of a checkpoint. MODULE may be a .py file's path."""
 
     def __post_init__(self) -> None:
+        if self.controller:
+            self._check_controller()
         if self.task:
             check_task(self.task)
         if not 0 < self.seconds <= LONGEST_RUN:
@@ -40,6 +44,19 @@ class RolloutRequest:
         check_precision(self.precision)
         if self.fps is not None and not 1 <= self.fps <= FASTEST:
             raise BadInputError(f"The rate is {self.fps}. Give 1 to {FASTEST} frames a second.")
+
+    def _check_controller(self) -> None:
+        module, _, name = self.controller.rpartition(":")
+        if not (module and module.isprintable() and name.isidentifier()):
+            raise BadInputError(
+                f"The controller is given as {self.controller[:80]!r}.",
+                "Give MODULE:CLASS, such as my_policy:Wave or examples/my_policy.py:Wave.",
+            )
+        if self.checkpoint is not None or self.precision != "auto":
+            option = "--precision" if self.checkpoint is None else "--checkpoint"
+            raise BadInputError(
+                f"{self.controller} is built without arguments.", f"Leave out {option}."
+            )
 
 
 def check_precision(name: str) -> None:
@@ -51,10 +68,11 @@ def parse_camera_pairs(text: str) -> dict[str, str]:
     pairs = {}
     for part in filter(None, re.split(r"[\s,]+", re.sub(r"\s*=\s*", "=", text.lower()))):
         theirs, _, ours = part.partition("=")
-        if ours not in CAMERAS or theirs in pairs:
+        if not (theirs and ours) or theirs in pairs:
             raise BadInputError(
-                f"The cameras are given as {part[:60]!r}. Name each of the policy's once, as "
-                "NAME=wrist or NAME=overhead."
+                f"The cameras are given as {part[:60]!r}.",
+                "Name each of the policy's once, with the configured camera that it is, such as "
+                "NAME=wrist or NAME=overhead.",
             )
         pairs[theirs] = ours
     return pairs

@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -55,17 +55,20 @@ class Trace:
             "largest_jump": round(max((a.jump for a in self.arrivals), default=0.0), 2),
         }
 
+    def figures(self) -> dict[str, Any]:
+        """What `run --json` and run.json say of a run."""
+        return self.summary() | {"limited_s": self.limits.seconds()}
+
     def save(self, folder: Path) -> None:
-        content = {"format": FORMAT, "version": VERSION, "task": self.task, **self.summary()}
-        content["limited_s"] = self.limits.seconds()
+        content = {"format": FORMAT, "version": VERSION, "task": self.task, **self.figures()}
         content["log"] = {
             "ticks": [tick._asdict() for tick in self.ticks],
             "chunks": [arrival._asdict() for arrival in self.arrivals],
         }
         write_whole(folder / "run.json", json.dumps(content))
-        self._draw(folder / "run.png")
+        self._plot(folder / "run.png")
 
-    def _draw(self, path: Path) -> None:
+    def _plot(self, path: Path) -> None:
         from matplotlib.figure import Figure
 
         figure = Figure(figsize=(9, 9), layout="constrained")

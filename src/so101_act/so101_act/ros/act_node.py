@@ -23,17 +23,18 @@ class ActNode(So101Node):
         self._checkpoint = self.setting("checkpoint", "")
         self._compressed = self.setting("compressed", False)
         self._alignment = AlignmentFeed(self)
-        self._driver: PolicyClients | None = None
+        self._clients: PolicyClients | None = None
         self._server = JobServer(self, RunPolicy, "run_policy", self._run, verdict="unjudged")
 
     def finish(self) -> None:
         self._server.finish()
 
     def _run(self, handle: Any, job: JobClock, result: Any) -> str:
-        from so101_act.checkpoint import load_checkpoint
+        from so101_act.backends.registry import load_policy
+        from so101_act.rollout.cameras import match_cameras
         from so101_act.rollout.judging import CameraJudge, beyond_judging, tasks_of
         from so101_act.rollout.runner import Runner
-        from so101_act.ros.messages import request_from
+        from so101_act.ros.messages import fill_result, request_from
         from so101_act.ros.ports import PolicyClients
 
         def say(text: str) -> None:
@@ -43,21 +44,21 @@ class ActNode(So101Node):
         request = request_from(handle.request)
         if request.checkpoint is None and self._checkpoint:
             request = replace(request, checkpoint=Path(self._checkpoint).expanduser())
-        checkpoint = load_checkpoint(request.checkpoint)
-        clients = self._driver = self._driver or self.run(
+        loaded, config = load_policy(request), self.config
+        match_cameras(loaded, request, config)
+        clients = self._clients = self._clients or self.run(
             lambda: PolicyClients(self, self._alignment, self._compressed)
         )
         try:
             with ExitStack() as afterwards, clients.ports(job) as ports:
-                runner = Runner(checkpoint, request, self.config, ports, say)
+                runner = Runner(loaded, request, ports, say)
                 afterwards.callback(runner.save)
-                tasks, look = tasks_of(request, checkpoint.card), partial(clients.look, job)
-                camera = CameraJudge(look, self.config.pick.tolerance, tasks)
+                tasks, look = tasks_of(request, loaded), partial(clients.look, job)
+                camera = CameraJudge(look, config.pick.tolerance, tasks, config.cameras.fixed_name)
                 try:
                     ending = runner.run()
                 finally:
-                    for name, value in runner.trace.summary().items():
-                        setattr(result, name, value)
+                    fill_result(result, runner.trace)
                 excused = beyond_judging(tasks, runner.gentle)
                 judged = excused or camera.judge(runner.trace)
                 result.verdict, result.cube_to_plate = judged.verdict, excused is None
@@ -65,7 +66,9 @@ class ActNode(So101Node):
         except OSError as error:
             if request.out is None:
                 raise
-            raise BadInputError(f"{request.out}: {error.strerror}. Name another folder.") from None
+            raise BadInputError(
+                f"{request.out}: {error.strerror}.", "Name another folder."
+            ) from None
 
 
 def main() -> None:

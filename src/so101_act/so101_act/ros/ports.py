@@ -1,6 +1,6 @@
-"""The part of the act node that fills the runner's ports from the graph."""
+"""Fills the runner's ports from the graph: for the act node, or any other that runs a policy."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -8,8 +8,9 @@ from typing import Any
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from std_msgs.msg import Header
 
+from so101_act.loaded_policy import Size
 from so101_act.rollout.runner import RolloutPorts
-from so101_core.frames import CAMERAS, Array
+from so101_core.frames import Array
 from so101_core.job import JobClock
 from so101_core.ports import FrameBuffer, Scene
 from so101_hardware.bus import sts3215 as sts
@@ -38,10 +39,10 @@ class _GraphServos:
 
 
 class PolicyClients:
-    def __init__(self, node: So101Node, alignment: AlignmentFeed, compressed: bool) -> None:
+    def __init__(self, node: So101Node, alignment: AlignmentFeed, compressed: bool = False) -> None:
         """Call from the node's callbacks."""
         self._node, self._alignment, self._arm = node, alignment, ArmClient(node)
-        self._viewfinders = {name: RosFrameBuffer(node, name, compressed) for name in CAMERAS}
+        self._compressed = compressed
         # A goal that a bad link has lost must not be sent again later.
         once = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
         self._goals = node.create_publisher(ServoGoals, GOALS, once)
@@ -54,14 +55,17 @@ class PolicyClients:
 
     @contextmanager
     def ports(self, job: JobClock) -> Iterator[RolloutPorts]:
+        """Claims the arm. Use it from a thread other than the one that spins the node."""
         cycles = hearing_cycles(self._node, self._arm, job, 1, lambda _cycle: None)
         with cycles as latest, self._arm.claimed(job) as arm:
             servos = _GraphServos(latest, self._goals, arm.token)
-            yield RolloutPorts(job, arm, servos, self._alignment.wait(job), self._watching)
+            workcell = self._alignment.wait_for_workcell(job)
+            yield RolloutPorts(job, arm, servos, workcell, self._watching)
 
     @contextmanager
-    def _watching(self, names: list[str]) -> Iterator[dict[str, FrameBuffer]]:
+    def _watching(self, sizes: Mapping[str, Size]) -> Iterator[Mapping[str, FrameBuffer]]:
+        buffers = {name: RosFrameBuffer(self._node, name, self._compressed) for name in sizes}
         with ExitStack() as stack:
-            for name in names:
-                stack.enter_context(self._viewfinders[name].feed.listening())
-            yield {name: self._viewfinders[name] for name in names}
+            for buffer in buffers.values():
+                stack.enter_context(buffer.feed.listening())
+            yield buffers

@@ -4,21 +4,24 @@ import json
 import threading
 import time
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
-import policies
 import pytest
 
 from harness import synthetic
 from so101.bench import twin_bench
 from so101.jobs.policy import bench_ports
-from so101_act.checkpoint import save_checkpoint
+from so101_act import shipped
+from so101_act.backends.registry import load_policy
+from so101_act.checkpoint import load_checkpoint, save_checkpoint
+from so101_act.loaded_policy import ChunkSchedule, InferenceCost
 from so101_act.metadata import PolicyMetadata
 from so101_act.policy import Observation
-from so101_act.rollout.gentle import Gentle
-from so101_act.rollout.inference import ChargedInference, Glance, Reader, ThreadedInference
-from so101_act.rollout.preflight import Terms, agree, state_of
+from so101_act.rollout.cameras import match_cameras
+from so101_act.rollout.gentle import GentleLimiter
+from so101_act.rollout.inference import ThreadedInference
+from so101_act.rollout.observations import ObservationDecoder, RawObservation
+from so101_act.rollout.preflight import Agreement, agree, state_of
 from so101_act.rollout.request import RolloutRequest
 from so101_act.rollout.runner import Runner
 from so101_core.alignment import Alignment, alignment_path, save_alignment
@@ -29,10 +32,7 @@ from so101_hardware.calibration.joint_map import read_calibration
 from so101_hardware.driver.direct_arm import DirectArm
 from so101_sim.faults.injection import Faults
 
-SHAPE = policies.small(
-    vision_backbone="compact", cameras={policies.WRIST: (32, 24)}, chunk_size=100
-)
-CARD = PolicyMetadata(
+METADATA = PolicyMetadata(
     units="degrees", fps=30, low=[-60, -95, -60, 0, -130, 15], high=[60, 60, 90, 90, 0, 45]
 )
 PAN, JAW = np.eye(6)[[0, 5]]
@@ -40,12 +40,23 @@ PAN, JAW = np.eye(6)[[0, 5]]
 
 @pytest.fixture(scope="module")
 def checkpoint():
-    return replace(policies.untrained(SHAPE)[1], card=CARD)
+    return replace(load_checkpoint(), card=METADATA)
+
+
+@pytest.fixture(scope="module")
+def loaded():
+    """As of an ACT with one small camera and chunks of 100 frames."""
+    return replace(
+        load_policy(RolloutRequest(shipped.FOLDER)),
+        cameras={"observation.images.wrist": (32, 24)},
+        metadata=METADATA,
+        schedule=ChunkSchedule(action_steps=99),
+    )
 
 
 class Stage:
-    def __init__(self, bench, driver, job, checkpoint):
-        self.bench, self.driver, self.job, self.checkpoint = bench, driver, job, checkpoint
+    def __init__(self, bench, driver, job, loaded):
+        self.bench, self.driver, self.job, self.loaded = bench, driver, job, loaded
         self.twin, self.rest = bench.attendant.twin, state_of(driver.cycle(), "degrees")
         self.goals = []
         driver.on_cycle = lambda: self.goals.append(driver.cycle().goals)
@@ -53,14 +64,14 @@ class Stage:
     def run(self, motion, cost=0.015, delay=0.0, **settings):
         """The policy wants the arm at `motion(seconds)` from where it rests."""
         self._motion, self._began = motion, None
-        ports = replace(
-            bench_ports(self.bench, self.driver, self.job, SHAPE),
-            in_lockstep=lambda _, reader: ChargedInference(self, reader, self.job, cost, delay),
-        )
-        request = RolloutRequest(Path("made-up"), **settings)
-        runner = Runner(self.checkpoint, request, self.bench.config, ports, print)
+        ports = replace(bench_ports(self.bench, self.driver, self.job), link_delay=delay)
+        loaded = replace(self.loaded, make=lambda *_: self, cost=InferenceCost(cost, timed=False))
+        runner = Runner(loaded, RolloutRequest(**settings), ports, print)
         self.trace = runner.trace
         return runner.run()
+
+    def reset(self):
+        self._began = None
 
     def predict(self, _observation):
         now = self.driver.cycle().time
@@ -69,11 +80,11 @@ class Stage:
 
 
 @pytest.fixture
-def stage(config, checkpoint):
+def stage(config, loaded):
     with twin_bench(config, "ideal", 3, []) as bench, bench.driving() as (driver, job):
         DirectArm(driver, job).follow(driver.paths.free_move(driver.joints(), driver.paths.home))
         job.sleep(0.3)
-        yield Stage(bench, driver, job, checkpoint)
+        yield Stage(bench, driver, job, loaded)
 
 
 def there_and_back(seconds):
@@ -104,10 +115,10 @@ def test_a_policy_that_leaps_is_held_to_the_drivers_speed(stage, config):
 
 
 @pytest.mark.parametrize("aligned", [True, False])
-def test_a_dive_into_the_table_is_held_above_it_or_touches_it_lightly(config, checkpoint, aligned):
+def test_a_dive_into_the_table_is_held_above_it_or_touches_it_lightly(config, loaded, aligned):
     """Unaligned, that is what a policy does whose arm's zeros are some degrees off."""
     with twin_bench(config, "ideal", 3, []) as bench:
-        if aligned:  # The ideal twin is as drawn.
+        if aligned:  # The ideal twin is the nominal arm.
             with bench.bus() as bus:
                 identity = read_calibration(bus).identity
             path = alignment_path(bench.expectation.fits, identity)
@@ -116,7 +127,7 @@ def test_a_dive_into_the_table_is_held_above_it_or_touches_it_lightly(config, ch
             DirectArm(driver, job).follow(
                 driver.paths.free_move(driver.joints(), driver.paths.home)
             )
-            stage = Stage(bench, driver, job, checkpoint)
+            stage = Stage(bench, driver, job, loaded)
             dive = np.array([-30, 40, 0, 50, -87, 2]) - stage.rest
             said = stage.run(lambda seconds: min(seconds, 1) * dive, cost=0.1, seconds=5.5)
         assert ("held at the table" if aligned else "a light touch") in said
@@ -126,8 +137,8 @@ def test_a_dive_into_the_table_is_held_above_it_or_touches_it_lightly(config, ch
 
 def test_a_policy_starts_from_the_rest_pose_and_returns_to_it(stage):
     stage.rest = np.array([0, -100, 96, 72, 0, 2.0])
-    stage.checkpoint = replace(
-        stage.checkpoint, card=CARD.model_copy(update={"start": stage.rest.tolist()})
+    stage.loaded = replace(
+        stage.loaded, metadata=METADATA.model_copy(update={"start": stage.rest.tolist()})
     )
     lifted = np.array([0, 60, -70, -30, 0, 30])
     said = stage.run(lambda seconds: lifted * np.sin(np.pi * min(seconds / 4, 1)))
@@ -157,7 +168,9 @@ def test_the_arm_holds_when_the_pictures_stop(stage):
 
 
 def test_frames_that_stay_damaged_end_the_run(stage, monkeypatch):
-    stage.twin.later(0.5, lambda: monkeypatch.setattr(Reader, "observation", lambda *_: None))
+    stage.twin.later(
+        0.5, lambda: monkeypatch.setattr(ObservationDecoder, "decode", lambda *_: None)
+    )
     with pytest.raises(StaleCameraError, match="damaged"):
         stage.run(lambda seconds: 10 * seconds * PAN, cost=0.1)
     assert stage.trace.ticks[-1].time < 1.3
@@ -165,8 +178,8 @@ def test_frames_that_stay_damaged_end_the_run(stage, monkeypatch):
 
 def test_gentle_limits_are_degrees_whatever_the_units(stage):
     cycle = stage.driver.cycle()
-    leash = Gentle(cycle, Terms("percent", 30, {}, []), np.zeros(6))
-    farthest = [leash.limit(np.full(6, 100.0)) for _ in range(30)][-1]
+    limiter = GentleLimiter(cycle, Agreement("percent", 30, {}, []), np.zeros(6))
+    farthest = [limiter.limit(np.full(6, 100.0)) for _ in range(30)][-1]
     turned = (to_ticks(farthest, cycle.calibration, "percent") - cycle.goals) * 360 / 4096
     assert turned[:5] == pytest.approx([5] * 5, abs=0.15)
 
@@ -190,30 +203,33 @@ def test_gently_a_policy_that_keeps_still_is_not_blamed_on_the_table(stage):
         stage.run(lambda _: 0 * PAN, cost=0.1, gentle=True, seconds=1.0)
 
 
-def test_each_mismatch_is_explained(stage, checkpoint):
-    cycle = stage.driver.cycle()
-    front = SHAPE.model_copy(update={"cameras": {"observation.images.front": (32, 24)}})
-    for card, shape, settings, words in [
-        ({"units": None}, SHAPE, {}, "does not store its units"),
-        ({}, SHAPE, {"units": "percent"}, "works in degrees"),
-        ({"calibration": "other"}, SHAPE, {}, "--other-arm"),
-        ({"fps": 30}, SHAPE, {"fps": 100}, "Leave out --fps"),
-        ({"joints": ["Gripper", "Elbow_flex"]}, SHAPE, {}, "another order"),
-        ({"low": [200.0] * 6, "high": [300.0] * 6}, SHAPE, {}, "Check the units and"),
-        ({"low": [30.0] * 6, "high": [60.0] * 6}, SHAPE, {}, "and now it is at"),
+def test_each_mismatch_is_explained(stage, loaded, config):
+    def check(metadata, changes, request):
+        policy = replace(loaded, metadata=METADATA.model_copy(update=metadata), **changes)
+        return agree(policy, stage.driver.cycle(), request, match_cameras(policy, request, config))
+
+    front = {"cameras": {"observation.images.front": (32, 24)}}
+    for metadata, changes, settings, words in [
+        ({"units": None}, {}, {}, "does not store its units"),
+        ({}, {}, {"units": "percent"}, "works in degrees"),
+        ({"calibration": "other"}, {}, {}, "--other-arm"),
+        ({"fps": 30}, {}, {"fps": 100}, "Leave out --fps"),
+        ({"joints": ["Gripper", "Elbow_flex"]}, {}, {}, "another order"),
+        ({"low": [200.0] * 6, "high": [300.0] * 6}, {}, {}, "Check the units and"),
+        ({"low": [30.0] * 6, "high": [60.0] * 6}, {}, {}, "and now it is at"),
+        ({"low": None, "start": [2048.0] * 6}, {}, {}, "starts with shoulder_pan at 2048"),
         ({}, front, {}, "--camera-names front=overhead"),
         ({}, front, {"cameras": {"top": "wrist"}}, "no camera 'top'"),
-        ({}, SHAPE.model_copy(update={"state_dim": 12}), {}, "reads 12 joints"),
+        ({}, {"state_dim": 12}, {}, "reads 12 joints"),
     ]:
-        changed = replace(checkpoint, architecture=shape, card=CARD.model_copy(update=card))
         with pytest.raises(BadInputError, match=words):
-            agree(changed, cycle, RolloutRequest(**settings))
+            check(metadata, changes, RolloutRequest(**settings))
     gains = synthetic.GAINS.model_copy(update={"p": (32,) * 6})
-    card = CARD.model_copy(update={"calibration": "other", "gains": gains})
     request = RolloutRequest(cameras={"front": "overhead"}, other_arm=True)
-    terms = agree(replace(checkpoint, architecture=front, card=card), cycle, request)
-    assert terms.cameras == {"observation.images.front": "overhead"}
-    assert ["another pose" in terms.warnings[0], "arm.p_gain" in terms.warnings[1]] == [True] * 2
+    agreed = check({"calibration": "other", "gains": gains}, front, request)
+    assert agreed.cameras == {"observation.images.front": ("overhead", (32, 24))}
+    assert "another pose" in agreed.warnings[0]
+    assert "arm.p_gain" in agreed.warnings[1]
 
 
 def test_in_a_thread_no_call_waits_for_the_policy():
@@ -222,9 +238,12 @@ def test_in_a_thread_no_call_waits_for_the_policy():
             assert allowed.wait(30)
             return observation.state[None]
 
-    allowed, inference = threading.Event(), ThreadedInference(Slow(), Reader({"a": (16, 16)}, ""))
+    allowed, inference = (
+        threading.Event(),
+        ThreadedInference(Slow(), ObservationDecoder({"a": (16, 16)}, "")),
+    )
     inference.start(
-        Glance(7.0, PAN, {"a": LazyFrame(6.9, lambda: np.zeros((48, 64, 3), np.uint8))})
+        RawObservation(7.0, PAN, {"a": LazyFrame(6.9, lambda: np.zeros((48, 64, 3), np.uint8))})
     )
     assert (inference.busy, inference.result()) == (True, None)
     allowed.set()
@@ -234,7 +253,7 @@ def test_in_a_thread_no_call_waits_for_the_policy():
     inference.close()
 
 
-def test_the_verb_logs_and_plots(cli, checkpoint, tmp_path):
+def test_the_command_logs_and_plots(cli, checkpoint, tmp_path):
     save_checkpoint(checkpoint, tmp_path / "policy")
     policy = "--model", "act", "--checkpoint", tmp_path / "policy", "--task", "[b]Pick[/b]"
     run = cli("run", *policy, "--sim", "--gentle", "--seconds", 1, "--out", tmp_path, "--json")
@@ -246,7 +265,7 @@ def test_the_verb_logs_and_plots(cli, checkpoint, tmp_path):
 
 def test_eval_scores_a_policy(cli, checkpoint, tmp_path, monkeypatch):
     monkeypatch.setattr("so101_eval.policy_episode._SECONDS", 0.5)
-    card = CARD.model_copy(update={"start": [0, -77, 54, 26, -87, 30]})
+    card = METADATA.model_copy(update={"start": [0, -77, 54, 26, -87, 30]})
     save_checkpoint(replace(checkpoint, card=card), tmp_path)
     policy = "--controller", "act", "--checkpoint", tmp_path
     episode = cli("eval", *policy, "--episodes", 1, "--no-align", "--json").json["episodes"][0]

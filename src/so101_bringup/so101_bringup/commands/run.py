@@ -30,7 +30,7 @@ from so101_core.errors import BadInputError, Code, So101Error
 
 if TYPE_CHECKING:
     from so101.bench import Bench
-    from so101_act.checkpoint import Checkpoint
+    from so101_act.loaded_policy import LoadedPolicy
     from so101_act.rollout.request import RolloutRequest
 
 
@@ -88,7 +88,8 @@ def run(
         raise BadInputError(f"There is no model {model!r}. Choose act.")
     from so101.jobs.policy_judging import run_in_graph
     from so101_act import shipped
-    from so101_act.checkpoint import chosen_folder, load_checkpoint
+    from so101_act.backends.registry import load_policy
+    from so101_act.checkpoint import chosen_folder
     from so101_act.rollout.request import RolloutRequest, parse_camera_pairs
     from so101_data.units import parse_units
 
@@ -106,7 +107,7 @@ def run(
                 client.wait_until_ready(DISCOVERY_TIME)
                 code, message = Code.SUCCESS, run_in_graph(client, request, result, note)
         else:
-            loaded = load_checkpoint(folder)
+            loaded = load_policy(request)
             twin = fault, profile, seed, shipped.rig_for(folder, rig_seed)
             with chosen_bench(port, sim, config, calibration, *twin, follower=follower) as bench:
                 code, message = Code.SUCCESS, _direct(bench, loaded, request, result)
@@ -126,7 +127,7 @@ def run(
 
 
 def _direct(
-    bench: "Bench", checkpoint: "Checkpoint", request: "RolloutRequest", result: dict[str, Any]
+    bench: "Bench", loaded: "LoadedPolicy", request: "RolloutRequest", result: dict[str, Any]
 ) -> str:
     from so101.jobs.policy import bench_ports
     from so101.jobs.policy_judging import bench_judge
@@ -134,18 +135,17 @@ def _direct(
     from so101_act.rollout.runner import Runner
 
     with ExitStack() as afterwards, bench.driving() as (driver, job):
-        ports = bench_ports(bench, driver, job, checkpoint.architecture)
-        runner = Runner(checkpoint, request, bench.config, ports, note)
+        ports = bench_ports(bench, driver, job)
+        runner = Runner(loaded, request, ports, note)
         afterwards.callback(runner.save)
-        tasks = tasks_of(request, checkpoint.card)
+        tasks = tasks_of(request, loaded)
         judge = bench_judge(bench, driver, job, tasks)
         try:
             ending = runner.run()
         except BadInputError as refusal:
             raise BadInputError(f"{refusal} The arm holds; 'so101 park' lets go.") from None
         finally:
-            result["limited_s"] = runner.trace.limits.seconds()
-            result |= runner.trace.summary() | ({} if runner.gentle else bench.judged())
+            result |= runner.trace.figures() | ({} if runner.gentle else bench.judged())
         excused = beyond_judging(tasks, runner.gentle)
         judged = excused or judge(runner.trace)
         result |= {"verdict": judged.verdict, "cube_to_plate": excused is None}
