@@ -36,7 +36,7 @@ class Drive(Section):
 
 
 class Dynamics(Section):
-    """The defaults are those of an arm that is as drawn, with the datasheet's servos."""
+    """The defaults are those of the nominal URDF, with the datasheet's servos."""
 
     calibration: str = Field(default="", max_length=64)
     created: str = Field(default="", max_length=64)
@@ -44,7 +44,7 @@ class Dynamics(Section):
     weighed: bool = False
     """Without a known weight, only the ratio of masses to strengths was measured."""
     masses: tuple[_Scale, _Scale, _Scale] | None = None
-    """Upper arm, forearm and hand, as shares of the drawing's."""
+    """Upper arm, forearm and hand, as shares of the URDF's."""
     zeros: tuple[_Zero, _Zero, _Zero] | None = None
     """Of shoulder_lift, elbow_flex and wrist_flex, as gravity shows them. For gravity only."""
     heat_capacity: Annotated[Real, Field(ge=1, le=200)] | None = None

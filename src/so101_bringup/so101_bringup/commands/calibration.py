@@ -140,13 +140,13 @@ def apply(
     from so101_hardware.calibration.identify import outside_range
     from so101_hardware.calibration.joint_map import SERVO_IDS, range_flaws
     from so101_hardware.calibration.store import CalibrationStore
-    from so101_hardware.driver.power import is_limp
+    from so101_hardware.driver.power import is_torque_off
 
     calibration = CalibrationStore().load(file).calibration
     with chosen_bench(port, sim, config) as bench, bench.bus() as bus:
         for flaw in range_flaws(calibration, bench.model):
             raise BadInputError(f"{file}: {flaw.text}. Run 'so101 calibrate'.")
-        if not is_limp(bus):
+        if not is_torque_off(bus):
             raise BadInputError(
                 "The arm is holding, and would fall. Run 'so101 park', or support it and switch "
                 "its power off and on."

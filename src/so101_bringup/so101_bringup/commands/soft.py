@@ -84,10 +84,10 @@ def _yield(bench: "Bench", guide: bool, seconds: float | None, output: Output) -
     from so101_hardware.driver import softness
     from so101_hardware.driver.direct_arm import DirectArm
     from so101_hardware.driver.driver import PERIOD
-    from so101_hardware.driver.power import is_limp
+    from so101_hardware.driver.power import is_torque_off
 
     with bench.bus() as bus:
-        limp = is_limp(bus)
+        limp = is_torque_off(bus)
     with bench.driving() as (driver, job):
         arm = DirectArm(driver, job)
         if limp:

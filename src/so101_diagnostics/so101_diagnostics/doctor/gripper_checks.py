@@ -15,7 +15,7 @@ from so101_diagnostics.doctor.examination import Examination, Finding, finding
 from so101_hardware.bus import sts3215 as sts
 from so101_hardware.bus.probe import ARRIVED, Probe, probing
 from so101_hardware.calibration.joint_map import SERVO_IDS, Calibration, JointMap, read_calibration
-from so101_hardware.driver.power import is_limp
+from so101_hardware.driver.power import is_torque_off
 
 _WHOLE_TRAVEL = 0.93
 _INWARD = 200  # ticks between the two pictures at each end
@@ -100,7 +100,7 @@ def lies_on_the_table(exam: Examination, calibration: Calibration) -> bool:
     collisions, half_open = CollisionModel(exam.model), exam.model.upper[GRIPPER] / 2
     rolls = np.linspace(-np.pi, np.pi, 8, endpoint=False)
     lowest = min(collisions.lowest(np.array([*arm, roll, half_open]))[0] for roll in rolls)
-    return is_limp(exam.bus) and lowest < exam.config.table.height + _TABLE_DOUBT
+    return is_torque_off(exam.bus) and lowest < exam.config.table.height + _TABLE_DOUBT
 
 
 def _stalls(exam: Examination, short: dict[str, int], travel: int) -> Finding:

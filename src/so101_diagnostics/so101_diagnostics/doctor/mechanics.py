@@ -10,7 +10,7 @@ from so101_hardware.bus import sts3215 as sts
 from so101_hardware.bus.probe import Push, probing
 from so101_hardware.calibration.identify import outside_range
 from so101_hardware.calibration.joint_map import SERVO_IDS, JointMap, range_flaws, read_calibration
-from so101_hardware.driver.power import is_limp
+from so101_hardware.driver.power import is_torque_off
 
 _LIFTED = 60  # ticks
 _TELLING_DUTY = 0.12  # at which a stalled motor draws several counts of current
@@ -31,7 +31,7 @@ def check_jams(exam: Examination) -> list[Finding]:
     for joint in reversed(range(len(JOINTS))):
         with probing(exam.bus, exam.clock, joint) as probe:
             pushes = probe.wiggle(upward[joint])
-        if joint == PAN and pushes and not pushes[-1].moved and is_limp(exam.bus):
+        if joint == PAN and pushes and not pushes[-1].moved and is_torque_off(exam.bus):
             pushes = _wiggle_pan_unloaded(exam, upward[LIFT])
         if not pushes:
             exam.unchecked.append(
@@ -45,7 +45,7 @@ def check_jams(exam: Examination) -> list[Finding]:
                 return [_stuck(exam, joint, push)]
             continue
         heavy = _too_heavy(joint, upward[joint], push) or (joint == LIFT and doubt_lift)
-        if heavy and _draws_current(push) and is_limp(exam.bus):
+        if heavy and _draws_current(push) and is_torque_off(exam.bus):
             if (turns := _turns_by_hand(exam, joint)) is False:
                 return [_stuck(exam, joint, push)]
             if turns is None:

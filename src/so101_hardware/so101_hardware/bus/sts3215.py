@@ -7,15 +7,16 @@ from typing import NamedTuple
 from so101_core import joints
 from so101_core.frames import Array
 
-TICKS = 4096
-TICK = math.tau / TICKS
-MODEL_NUMBER = 777
-HIGHEST_ID = 253
+TICKS = 4096  # to a turn, of the 12-bit encoder
+TICK = math.tau / TICKS  # rad; one step of the encoder
+MODEL_NUMBER = 777  # what the MODEL register of an STS3215 holds
+HIGHEST_ID = 253  # the next id is the protocol's broadcast
 BAUD_RATES = joints.BAUD_RATES
 """By the value of the BAUD_RATE register."""
 START_TIME = 1.0
 """Seconds to wait after the power has come. A servo takes 0.8."""
-AMPS_PER_COUNT = 0.0065
+AMPS_PER_COUNT = 0.0065  # A; the unit of the CURRENT register
+FULL_DUTY = 1000  # tenths of a percent, the unit of LOAD and of the torque limits
 
 
 class Register(NamedTuple):
@@ -91,9 +92,10 @@ ACCELERATION_FACTOR = Register(86)
 FASTEST_RAMP = 254
 """For MAX_ACCELERATION and ACCELERATION, in 100 ticks/s^2. LeRobot writes the same."""
 
-MULTI_TURN_PHASE_BIT = 0x10
-NO_CURRENT_PHASE_BIT = 0x20
-REVERSE_DRIVE_PHASE_BIT, REVERSE_SENSOR_PHASE_BIT = 0x01, 0x80
+MULTI_TURN_PHASE_BIT = 0x10  # bit of PHASE; the position counts whole turns
+NO_CURRENT_PHASE_BIT = 0x20  # bit of PHASE; the servo measures no current
+REVERSE_DRIVE_PHASE_BIT = 0x01  # bit of PHASE; the motor turns the other way
+REVERSE_SENSOR_PHASE_BIT = 0x80  # bit of PHASE; the encoder counts the other way
 REVERSE_PHASE_BITS = REVERSE_DRIVE_PHASE_BIT | REVERSE_SENSOR_PHASE_BIT
 
 
@@ -109,10 +111,10 @@ def alarm_names(status: int) -> list[str]:
     return [str(alarm.name).lower() for alarm in Alarm if status & alarm]
 
 
-DUTY_PER_RADIAN = 0.166  # for each unit of P_GAIN
-# At the output shaft, as fitted by Rhoban's BAM project.
-ROTOR_INERTIA = 0.0284  # kg*m^2
-VISCOUS_FRICTION = 0.0591  # N*m*s/rad
+DUTY_PER_RADIAN = 0.166  # 1/rad of position error, for each unit of P_GAIN: the firmware's law
+# Of the 7.4 V servo.
+ROTOR_INERTIA = 0.0284  # kg*m^2 at the output shaft, as fitted by Rhoban's BAM project
+VISCOUS_FRICTION = 0.0591  # N*m*s/rad at the output shaft, by the same fit
 # Of three real arms with 12 V servos; benchmarks/real_arms.py fits them.
 DEAD_TIME = 0.004
 """Seconds from a goal's arrival until the servo's ramp sets off toward it."""
@@ -144,7 +146,8 @@ class Motor(NamedTuple):
 
 MOTOR_7V4 = Motor(1.2116, 2.676, 0.27)  # by BAM
 MOTOR_12V = Motor(2.02, 4.44, 0.245)  # the datasheet's stall current, and real arms' speed
-_HIGHEST_7V4_SUPPLY = 9.0
+_HIGHEST_7V4_SUPPLY = 9.0  # V; between the supplies of the two variants, 7.4 and 12
+_FAIR_CURRENT = 0.2  # share of a whole winding's current; low, since the reading is coarse
 
 
 def motor(volts: float) -> Motor:
@@ -167,7 +170,7 @@ def degrees(ticks: float) -> float:
 
 def draws_current(duty: float, volts: float, current: float) -> bool:
     """Whether a stalled motor draws a fair share of what a whole winding would."""
-    return current > 0.2 * duty**2 * volts / motor(volts).resistance
+    return current > _FAIR_CURRENT * duty**2 * volts / motor(volts).resistance
 
 
 def motor_torque(duty: Array, volts: float, speed: Array) -> Array:

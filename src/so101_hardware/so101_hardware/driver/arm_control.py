@@ -38,45 +38,47 @@ from so101_hardware.driver.softness import SoftLaw, Softness
 from so101_hardware.driver.tolerances import Tolerances
 from so101_hardware.driver.torques import TorqueModel, low_supply_advice
 
-# Tracking errors, in radians.
-_ARRIVED = 0.015
-_GOAL_TOLERANCE = 0.17
-_PATH_TOLERANCE = 0.4
-_SETTLE_TIME, _GOAL_TIME = 0.25, 1.0
+_ARRIVED = 0.015  # rad; with every joint this near its goal, a move ends without settling
+_GOAL_TOLERANCE = 0.17  # rad allowed after settling; loose, since our clients check by camera
+_PATH_TOLERANCE = 0.4  # rad allowed on the way; beyond that a joint is blocked, and not just late
+_SETTLE_TIME = 0.25  # s after a trajectory's end in which the trim may still close the error
+_GOAL_TIME = 1.0  # s after a trajectory's end at which a joint that is still off is blocked
 
-_RAMP = 100 * sts.FASTEST_RAMP * sts.TICK  # rad/s^2
+_RAMP = 100 * sts.FASTEST_RAMP * sts.TICK  # rad/s^2; the register counts in 100 ticks/s^2
 _SENDING_TIME = 0.004  # s from a reading until its goal is in force, beyond the look-ahead
-_FEEDBACK = 1.5  # on top of the servo's own gain
+_FEEDBACK = 1.5  # times the error, on top of the servo's own gain, which is too soft alone
 _MOST_FEEDBACK = 0.015  # rad. A larger swing would saturate the ramp, whose lag then sustains it.
 _ANTICIPATION = 0.04  # s ahead at which the error is judged, since a correction takes that long
-_FRICTION_SHARE = 0.85  # Feeding forward more than there is would make the joint hunt.
+_FRICTION_SHARE = 0.85  # share fed forward; more than there is would make the joint hunt
 _SLIDING = 0.05  # rad/s at which friction is fed forward in full
 _CATCH_UP = 8.0  # 1/s; turns an error into the speed that would close it
 _DRIFT_TIME = 0.02  # s over which the error's rate is smoothed
-_DEAD_BAND = 1.5 * sts.TICK
+_DEAD_BAND = 1.5 * sts.TICK  # rad; an error this small may be the encoder's rounding
 
 # A servo at its full duty falls behind the others, which bends the path. So the trajectory's clock
 # slows until the hardest-working one has a little to spare.
-_HARDEST_DUTY = 0.95
-_PACE_RATE = 12.0  # 1/s, for each unit of duty
-_SLOWEST_PACE = 0.35
+_HARDEST_DUTY = 0.95  # share of the full duty; the rest is left for corrections
+_PACE_RATE = 12.0  # 1/s for each unit of duty over that; sets how fast the clock adapts
+_SLOWEST_PACE = 0.35  # share of the planned speed; a blocked joint must not stop the clock
 
-_TRIM_RATE = 5.0  # 1/s
-_TRIM_LIMIT = 0.06
-# Against gravity it may go farther, for a weak servo or a load: radians for each N*m, and at most.
-_LIFTING_TRIM, _MOST_LIFTING = 0.25, 0.14
-_TRIM_BELOW_SPEED = 0.8
-_OVERSHOOT_TIME = 0.4  # after a sudden halt. A trim that learned from it would set the arm swaying.
-_ENGAGE_TIME = 0.2
-_SURPLUS_TIME = 1.0  # in which the trim takes over again from a soft mode
-_HEADING_TIME = 0.1
-_BACKING_TIME, _BACKING_PAUSE = 0.3, 0.15
-_STUCK = 0.04
+_TRIM_RATE = 5.0  # 1/s; a steady error is gone in about the settling time
+_TRIM_LIMIT = 0.06  # rad; bounds how hard the trim pushes a joint that is held up
+# Against gravity it may go farther, for a weak servo or a load.
+_LIFTING_TRIM = 0.25  # rad for each N*m of gravity, since a servo's weakness grows with its load
+_MOST_LIFTING = 0.14  # rad; bounds that, for the outstretched arm
+_TRIM_BELOW_SPEED = 0.8  # rad/s; a faster joint's error is lag, which the trim must not learn
+_OVERSHOOT_TIME = 0.4  # s after a sudden halt; a trim that learned from it would make the arm sway
+_ENGAGE_TIME = 0.2  # s over which the servos' old goal gives way to ours, so that nothing jumps
+_SURPLUS_TIME = 1.0  # s in which the trim takes over again from a soft mode
+_HEADING_TIME = 0.1  # s over which the reference's speed is averaged, since a stream's is jerky
+_BACKING_TIME = 0.3  # s for the way back after a collision; short, to end the push soon
+_BACKING_PAUSE = 0.15  # s after that, for the servos to catch up before the motion ends
+_STUCK = 0.04  # rad; a joint this far from where it backed off to is caught, and stays where it is
 _LIGHT_PRESS = 0.04  # rad that a trajectory may ask of a joint beyond a contact, as in setting down
 _PLAIN_LAG = 0.12  # s by which a servo trails a plain goal
 _LEAD_TIME = 0.1  # s of its own speed by which a plain goal may lead a joint, beyond a stalled one
 _MOST_LEAD = 0.36  # rad, which is inside the path's tolerance
-_NEAR_STOP = 0.17  # With its zero 8 deg off, a joint meets its own stop this far inside its range.
+_NEAR_STOP = 0.17  # rad; with its zero 8 deg off, a joint meets its stop this far inside its range
 
 
 class ArmControl:
@@ -98,7 +100,7 @@ class ArmControl:
         """As the EffortObserver has them."""
         self.heading = np.zeros(5)
         """The reference's speed of late."""
-        self._trail = PathHistory(torques.model)
+        self._path = PathHistory(torques.model)
         self._soft: SoftLaw | None = None
         self._surplus = np.zeros(5)
         self.goal = np.zeros(5)
@@ -153,11 +155,11 @@ class ArmControl:
             self._surplus, self._soft = self._soft.surplus(self.gravity), None
             self.halt(CancelledError("The soft mode has ended. The arm holds its pose."))
             self.give_way(measured)
-            self._trail.clear()
+            self._path.clear()
 
     def refuse_if_guided(self) -> None:
         if self.softness is not None and self.softness.guided:
-            raise BusyError("The arm is being guided by hand. End that, or run 'so101 stop'.")
+            raise BusyError("The arm is being guided by hand.", "End that, or run 'so101 stop'.")
 
     def clear_of_stops(self, ways: Array) -> Array:
         """The joints that cannot be running into their own ends, in the way of these signs."""
@@ -176,7 +178,7 @@ class ArmControl:
         self.gravity = self.torques.gravity(measured)
         self.goal = goal[:5]
         self._handover = goal[:5] - self.reference - self.gravity / stiffness
-        self._trail.clear()
+        self._path.clear()
 
     def follow(
         self,
@@ -189,7 +191,7 @@ class ArmControl:
         """Nothing replaces backing off: a command meanwhile shares the fate of the one before."""
         self.refuse_if_guided()
         if form.plain and self._soft is not None:
-            raise BusyError("The arm is soft. Make it stiff first, with 'so101 soft --off'.")
+            raise BusyError("The arm is soft.", "Make it stiff first, with 'so101 soft --off'.")
         if self.backing_off:
             return self.motion
         if collision := self.untold_collision():
@@ -223,7 +225,7 @@ class ArmControl:
 
     def back_off(self, collision: CollisionError, now: float, measured: Array) -> None:
         """Stop pushing, go back a little the way the arm came, and then end the motion."""
-        mark = self._trail.way_back(measured[:5]) or Mark(measured[:5], measured[:5], np.zeros(5))
+        mark = self._path.way_back(measured[:5]) or Mark(measured[:5], measured[:5], np.zeros(5))
         if self.plain:
             mark = Mark(mark.measured, mark.measured, np.zeros(5))
         self.give_way(measured)
@@ -260,7 +262,7 @@ class ArmControl:
     ) -> Array:
         if self._backing is None:
             self._supervise(now, measured, volts)
-            self._trail.extend(Mark(measured[:5], self.reference, self._trim), dt, self.moving)
+            self._path.extend(Mark(measured[:5], self.reference, self._trim), dt, self.moving)
         elif self._setpoint.overtime(now) >= _BACKING_PAUSE:
             self._end_backing(*self._backing, measured)
         acceleration = self._setpoint.advance(now, dt, self._ahead(measured[:5]))
@@ -350,15 +352,15 @@ class ArmControl:
         short = measured[:5] - mark.measured
         self._setpoint.put(np.where(np.abs(short) > _STUCK, measured[:5], self.reference))
         self.halt(collision)
-        self._trail.clear()
+        self._path.clear()
         self._untold = None if self.motion.awaited else collision
 
     def _supervise(self, now: float, measured: Array, volts: float) -> None:
         setpoint = self._setpoint
         # What the guard withholds from a stream is no fault of the arm's.
         meant = setpoint.wanted if setpoint.whole and self.moving else self.reference
-        strays = np.abs(meant - measured[:5])
-        worst, allowed = int(np.argmax(strays)), _PATH_TOLERANCE
+        errors = np.abs(meant - measured[:5])
+        worst, allowed = int(np.argmax(errors)), _PATH_TOLERANCE
         kind: type[BlockedError] = PathToleranceError
         overtime = setpoint.overtime(now)
         breach = self._breach(now, overtime, measured[:5])
@@ -366,19 +368,19 @@ class ArmControl:
             near = _GOAL_TOLERANCE if overtime >= _SETTLE_TIME else _ARRIVED
             near = near if self._soft is None else _PATH_TOLERANCE
             by_default = True if self._tolerances is None else np.isnan(self._tolerances.goal[0])
-            if (strays * by_default).max() <= near and breach is None:
+            if (errors * by_default).max() <= near and breach is None:
                 setpoint.end()
                 self.motion.finish()
             elif overtime > _GOAL_TIME and breach is None:
                 allowed, kind = _GOAL_TOLERANCE, GoalToleranceError
-        if strays[worst] > allowed:
+        if errors[worst] > allowed:
             lifting = (self.reference[worst] - measured[worst]) * self.gravity[worst] > 0
             advice = low_supply_advice(worst, volts) if lifting else ""
             self.halt(
                 kind(
-                    f"{ARM_JOINTS[worst]} is {math.degrees(strays[worst]):.0f} deg from where it "
-                    f"should be, and {math.degrees(allowed):.0f} are allowed. Clear whatever is in "
-                    f"the arm's way, or lighten its load.{advice}"
+                    f"{ARM_JOINTS[worst]} is {math.degrees(errors[worst]):.0f} deg from where it "
+                    f"should be, and {math.degrees(allowed):.0f} are allowed.",
+                    f"Clear whatever is in the arm's way, or lighten its load.{advice}",
                 )
             )
             self.give_way(measured)
@@ -396,7 +398,8 @@ class ArmControl:
         if self._too_late(now, overtime):
             return GoalToleranceError(
                 f"The arm is {-overtime:.2f} s behind the trajectory, since it was slowed for a "
-                "servo's strength or by the guard. Loosen goal_time_tolerance."
+                "servo's strength or by the guard.",
+                "Loosen goal_time_tolerance.",
             )
         return tolerances.off_path(errors)
 

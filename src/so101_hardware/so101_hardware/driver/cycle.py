@@ -14,7 +14,7 @@ class Cycle:
     time: float
     readings: Sequence[ServoTelemetry]
     goals: Array
-    """Ticks as written after those readings. For a limp arm, the positions."""
+    """Ticks as written after those readings. With the torque off, the positions."""
     gains: Array
     """The position loop's P, I and D registers, in three rows."""
     calibration: Calibration

@@ -15,7 +15,7 @@ from so101_hardware.driver.driver import PERIOD, Driver
 from so101_hardware.driver.motion import Motion
 from so101_hardware.driver.parking import WAKING_TIME
 
-_LONGEST_RETUNING = 2.0
+_LONGEST_RETUNING = 2.0  # s; bounds the wait for the gains, whose ramp takes about half a second
 
 
 @contextmanager

@@ -16,20 +16,21 @@ from so101_core.joints import ARM_JOINTS
 from so101_hardware.bus import sts3215 as sts
 from so101_hardware.driver.torques import TorqueModel
 
-_SMOOTHING, _MEMORY = 0.025, 0.25  # seconds
+_SMOOTHING = 0.025  # s over which the torques are averaged, against the noise in duty and speed
+_MEMORY = 0.25  # s; a gap that opens within about this long is sudden
 _NOISE = 0.26  # N*m, from stiction, free play and the coarse speed reading
-_DOUBT, _DOUBT_WHEN_FITTED = 0.6, 0.35
-"""The share of an expected torque by which the model may be wrong."""
-_SPEED_DOUBT = 0.06  # N*m*s/rad
+_DOUBT = 0.6  # share of an expected torque by which the nominal model may be wrong
+_DOUBT_WHEN_FITTED = 0.35  # share by which the model of a characterized arm may still be wrong
+_SPEED_DOUBT = 0.06  # N*m*s/rad by which the model's damping may be wrong
 _LOAD = 3.0
 """Newtons of weight on the fingertips that may come to bear at any time."""
-_SLOW_FACTOR = 2.0
-_LEAST_GRAVITY = 0.02
+_SLOW_FACTOR = 2.0  # times the sudden gap's floor; a slow gap also holds the model's steady error
+_LEAST_GRAVITY = 0.02  # N*m, under which the sign of a joint's load is not known
 _TURNING = 0.2  # rad/s, above which a joint's friction is learned
-_LEARNING_TIME = 0.15  # s
-_WAYS = np.array([[-1], [1]])
-_CYCLES = 2
-_LEVER_CYCLES = 10
+_LEARNING_TIME = 0.15  # s over which it is averaged; short enough to learn within one move
+_WAYS = np.array([[-1], [1]])  # signs of a joint's speed; friction is learned for each
+_CYCLES = 2  # cycles over the limit in a row, so that one odd reading is no collision
+_LEVER_CYCLES = 10  # cycles between two computations of the levers, which change slowly
 
 
 class EffortObserver:

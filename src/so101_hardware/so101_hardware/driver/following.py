@@ -13,8 +13,8 @@ from so101_core.trajectory import Trajectory
 from so101_hardware.driver.driver import Driver
 from so101_hardware.driver.motion import Motion
 
-_IN_STEP = 0.02  # radians
-_HELD_OFF = 0.05  # radians
+_IN_STEP = 0.02  # rad; a stream this near the reference resumes without a jump
+_HELD_OFF = 0.05  # rad by which the guard may hold the stream back before its goal is aborted
 _REACH_TIME = 0.025
 """Seconds to get to each position in. Over two cycles, so that a late one causes no halt."""
 
@@ -49,7 +49,7 @@ class Following:
         arm, motion = self._driver.arm, self._motion
         if motion is not None and isinstance(motion.error, BlockedError):
             self._motion = None
-            # A collision does not end the mover's claim, whose next renewal reports it.
+            # A collision does not end the client's claim, whose next renewal reports it.
             if not isinstance(motion.error, CollisionError):
                 raise motion.error
         if not self.in_step:
@@ -60,7 +60,7 @@ class Following:
         ).max() > _HELD_OFF:
             # The controller would call its goal reached, and the guard never saw it beforehand.
             self._driver.halt(
-                error := BlockedError(f"The arm is {limit.phrase}. Change the motion.")
+                error := BlockedError(f"The arm is {limit.phrase}.", "Change the motion.")
             )
             self._motion = None
             raise error

@@ -11,12 +11,13 @@ TORQUE_LIMIT = 240
 """Tenths of a percent of duty: under the 25 % at which LeRobot sets the overload to trip."""
 
 _FIRM_LIMIT = 500
-"""LeRobot's own limit. Its overload trips after 2 s of that."""
+"""Tenths of a percent of duty: LeRobot's own limit. Its overload trips after 2 s of that."""
 _FIRM_EFFORT = 0.5  # N*m, about the most that TORQUE_LIMIT gives against the gear's friction
-_ARRIVED = 0.03
-_STALL_TIME = 0.1
-_STALL_TRAVEL = 4 * sts.TICK
-_TRAVEL_LEAD = 0.12
+_BEYOND_RANGE = 0.05  # rad past the jaw's range that are accepted, since calibrations differ
+_ARRIVED = 0.03  # rad; the gear's friction may stop a free jaw this far from its target
+_STALL_TIME = 0.1  # s without progress, after which the jaw has met something
+_STALL_TRAVEL = 4 * sts.TICK  # rad; less is the encoder's noise, and no progress
+_TRAVEL_LEAD = 0.12  # rad by which the goal leads a moving jaw; bounds its speed and its impact
 
 
 class GripperControl:
@@ -39,13 +40,15 @@ class GripperControl:
         self._target = goal
 
     def move(self, position: float, effort: float | None = None) -> Motion:
-        if not self._lower - 0.05 <= position <= self._upper + 0.05:
+        if not self._lower - _BEYOND_RANGE <= position <= self._upper + _BEYOND_RANGE:
             raise BadInputError(
-                f"gripper cannot go to {position} rad. Keep it between {self._lower:.3f} (shut) "
-                f"and {self._upper:.3f}."
+                f"gripper cannot go to {position} rad.",
+                f"Keep it between {self._lower:.3f} (closed) and {self._upper:.3f}.",
             )
         if effort is not None and not 0 < effort < math.inf:
-            raise BadInputError(f"The gripper's effort is {effort}. Give a positive one, in N*m.")
+            raise BadInputError(
+                f"The gripper's effort is {effort}.", "Give a positive one, in N*m."
+            )
         # A stream repeats its command, and must not restart the wait for a stall each time.
         if self._motion.done and abs(position - self._target) > _ARRIVED:
             self._progress = None
@@ -78,5 +81,5 @@ class GripperControl:
         if self.moving:
             lead = max(_TRAVEL_LEAD, firm * lead)
         else:  # It must not trip once the driver has gone, and its limit with it.
-            lead = min(lead, TORQUE_LIMIT / 1000 / (sts.DUTY_PER_RADIAN * gain))
+            lead = min(lead, TORQUE_LIMIT / sts.FULL_DUTY / (sts.DUTY_PER_RADIAN * gain))
         return measured + max(-lead, min(lead, gap))

@@ -15,7 +15,7 @@ from so101_hardware.bus.servo_bus import ServoBus
 from so101_hardware.calibration.joint_map import MIDDLE, SERVO_IDS
 from so101_hardware.driver.torques import low_supply_advice
 
-SILENCE_LIMIT = 0.25
+SILENCE_LIMIT = 0.25  # s without a reply, after which a servo is lost; a few lost replies pass
 COOLING = 10.0
 """Degrees by which a hot servo must cool before the arm works again."""
 ALARM_REMEDIES = {
@@ -25,12 +25,15 @@ ALARM_REMEDIES = {
     sts.Alarm.SENSOR: "Switch the arm off and on; if the alarm stays, replace the servo.",
 }
 
-_SILENT_CYCLES = 5
+_SILENT_CYCLES = 5  # cycles that it must also have missed, so that a stalled process is no loss
 # An 8-bit checksum lets one damaged frame in 256 through, so one odd reading proves nothing.
-_ALARM_CYCLES, _HOT_CYCLES = 3, 30
+_ALARM_CYCLES = 3  # cycles in a row with an alarm, before it is believed
+_HOT_CYCLES = 30  # cycles in a row; heat comes slowly, so there is time to be sure
 _ALARMS = sum(ALARM_REMEDIES)
-_FASTEST = 8 / sts.TICK
-_UNHEARD = ServoTelemetry(MIDDLE, 0, 0.0, 0.0, 0.0, 0.0, 0)
+_FASTEST = 8 / sts.TICK  # ticks/s, of 8 rad/s; no servo turns so fast, so such a reading is damaged
+_JITTER = 100  # ticks that a reading may jump besides, since its time is known only roughly
+_LEAST_VOLTS = 4.0  # V; keeps the stiffness above zero while servos are silent, and read 0
+_UNHEARD = ServoTelemetry(MIDDLE, 0, 0.0, 0.0, 0.0, 0.0, 0)  # until the first reply
 
 
 @dataclass
@@ -74,7 +77,7 @@ class Monitor:
 
     def volts(self) -> float:
         """The supply, as most servos see it."""
-        return max(4.0, statistics.median_high(s.telemetry.voltage for s in self.servos))
+        return max(_LEAST_VOLTS, statistics.median_high(s.telemetry.voltage for s in self.servos))
 
     def poll(self, now: float) -> None:
         try:
@@ -83,7 +86,7 @@ class Monitor:
             readings, self._port_error = {}, error
         for servo in self.servos:
             reading = readings.get(servo.id)
-            reach = _FASTEST * (now - servo.heard) + 100
+            reach = _FASTEST * (now - servo.heard) + _JITTER
             if reading is None or abs(reading.position - servo.telemetry.position) > reach:
                 servo.missed += 1
                 servo.link_errors += 1
@@ -102,17 +105,19 @@ class Monitor:
             return self._port_error or _lost(silent)
         if self.hot is not None:
             return ServoFaultError(
-                f"{self.hot.name} is hot, at {self.hot.telemetry.temperature:.0f} C. The arm "
-                f"parks, and rests until it has cooled to {self._rest_temperature - COOLING:.0f} C."
+                f"{self.hot.name} is hot, at {self.hot.telemetry.temperature:.0f} C.",
+                "The arm parks, and rests until it has cooled to "
+                f"{self._rest_temperature - COOLING:.0f} C.",
             )
         return next((_alarm(s) for s in self.servos if s.alarm_cycles >= _ALARM_CYCLES), None)
 
 
 def _lost(names: list[str]) -> BusLostError:
     if len(names) == len(JOINTS):
-        return BusLostError("No servo answers. Check the arm's power, or run 'so101 doctor'.")
+        return BusLostError("No servo answers.", "Check the arm's power, or run 'so101 doctor'.")
     return BusLostError(
-        f"No reply from {', '.join(names)}. Check the cable into {names[0]}, or run 'so101 doctor'."
+        f"No reply from {', '.join(names)}.",
+        f"Check the cable into {names[0]}, or run 'so101 doctor'.",
     )
 
 
@@ -123,5 +128,6 @@ def _alarm(servo: ServoHealth) -> ServoFaultError:
         remedy += low_supply_advice(JOINTS.index(servo.name), reading.voltage)
     return ServoFaultError(
         f"{servo.name} raised its {' and '.join(sts.alarm_names(reading.status))} alarm, at "
-        f"{reading.temperature:.0f} C and {abs(reading.load):.0%} load. {remedy}"
+        f"{reading.temperature:.0f} C and {abs(reading.load):.0%} load.",
+        remedy,
     )

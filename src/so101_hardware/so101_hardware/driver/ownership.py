@@ -1,6 +1,6 @@
-"""One mover at a time.
+"""One client at a time.
 
-A mover takes a claim, gets a token, and sends it with each command. Commands without a token, such
+A client takes a claim, gets a token, and sends it with each command. Commands without a token, such
 as MoveIt's, are obeyed while nobody holds a claim.
 """
 
@@ -8,7 +8,7 @@ from so101_core.errors import BusyError, So101Error, StoppedError
 
 LEASE = 2.0
 """Seconds after which a claim that is not renewed lapses."""
-_QUIET_AFTER_STOP = 0.5
+_QUIET_AFTER_STOP = 0.5  # s that a stream must pause after a stop, to show that it is a new one
 _MARK = "#"
 
 
@@ -25,7 +25,7 @@ class Ownership:
         self._muted_until = -1.0
 
     @property
-    def mover(self) -> str:
+    def client(self) -> str:
         return self._token.rpartition(_MARK)[0]
 
     @property
@@ -43,7 +43,7 @@ class Ownership:
         if self._revoked is not None and token == self._revoked[0]:
             raise self._revoked[1]
         if not token or token != self._token:
-            raise StoppedError("The arm was stopped, and holds its pose. Send the goal again.")
+            raise StoppedError("The arm was stopped, and holds its pose.", "Send the goal again.")
         self._expires = now + LEASE
 
     def revoke(self, reason: So101Error) -> None:
@@ -67,7 +67,7 @@ class Ownership:
         elif now < self._muted_until:
             self._muted_until = now + _QUIET_AFTER_STOP
             raise StoppedError(
-                f"The arm was stopped. Send nothing for {_QUIET_AFTER_STOP} s, then start again."
+                "The arm was stopped.", f"Send nothing for {_QUIET_AFTER_STOP} s, then start again."
             )
 
     def stop(self, now: float) -> None:
@@ -78,11 +78,11 @@ class Ownership:
         """End an overdue claim. Returns whose it was."""
         if not self._token or now <= self._expires:
             return None
-        name, self._token = self.mover, ""
+        name, self._token = self.client, ""
         return name
 
     def _busy(self) -> BusyError:
         return BusyError(
-            f"The arm is in use by {self.mover or 'a client of arm_controller'}. "
-            "Wait for it, cancel its goal, or run 'so101 stop'."
+            f"The arm is in use by {self.client or 'a client of arm_controller'}.",
+            "Wait for it, cancel its goal, or run 'so101 stop'.",
         )

@@ -2,13 +2,13 @@
 
 from so101_hardware.driver.motion import Motion
 
-PACE = 0.7
+PACE = 0.7  # share of the usual speed; the folded arm comes close to itself and the table
 WAKING_TIME = 0.6
 """Seconds in which a parked arm has its whole torque again."""
 
-# A fifth of the torque carries the folded arm; below that it sinks onto its stops.
-_FOLDED_STRENGTH = 0.2
-_FADE_TIME = 0.8
+
+_FOLDED_STRENGTH = 0.2  # share of the torque that carries the folded arm; under it, the arm sinks
+_FADE_TIME = 0.8  # s over which that fades, so that the arm sinks onto its stops and does not fall
 
 
 class Parking:

@@ -8,10 +8,12 @@ import numpy as np
 from so101_core.frames import Array, length
 from so101_core.kinematics import ArmModel
 
-# Radians of the joint that moved most. The least covers free play and the links' give.
-_SPACING, _LEAST, _MOST = 0.01, 0.07, 0.25
-_CLEARANCE = 0.02  # metres at the fingertips
-_STALE_AFTER = 0.3
+# The angles are those of the joint that moved most.
+_SPACING = 0.01  # rad between two marks; bounds how many are kept
+_LEAST = 0.07  # rad that the arm goes back at least, to cover free play and the links' give
+_MOST = 0.25  # rad; bounds the way back, where the fingertips hardly move
+_CLEARANCE = 0.02  # m that the fingertips go back, to be clear of what they met
+_STALE_AFTER = 0.3  # s of rest, in which the jaws may have gripped or released something
 
 
 class Mark(NamedTuple):

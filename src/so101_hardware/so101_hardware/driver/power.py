@@ -11,18 +11,18 @@ from so101_hardware.bus.servo_bus import ServoBus
 from so101_hardware.calibration.joint_map import SERVO_IDS, JointMap
 from so101_hardware.driver import gripper_control
 
-_FULL_TORQUE = np.array([1000] * 5 + [gripper_control.TORQUE_LIMIT])
-_EASE_IN_TIME = 0.8
-_STALE_GOAL = 300
+_FULL_TORQUE = np.array([sts.FULL_DUTY] * 5 + [gripper_control.TORQUE_LIMIT])
+_EASE_IN_TIME = 0.8  # s over which a servo outside its range gets its torque, or it would jump
+_STALE_GOAL = 300  # ticks; a goal this far off is left over, and is not what holds the joint up
 _ARM_IDS = SERVO_IDS[:5]
 LASTING_DUTY = 0.75
-"""The most that a soft or steered joint pushes with, under the 0.8 at which its overload trips."""
-_SOFT_DUTY = round(1000 * LASTING_DUTY)
+"""Share of the full duty that a soft or steered joint may use. Its overload trips at 0.8."""
+_SOFT_DUTY = round(sts.FULL_DUTY * LASTING_DUTY)
 _GAIN_RATE = 2.5
 """Per second, as a share. A servo's goal slews, so it could not keep up with a step of the gain."""
 
 
-def is_limp(bus: ServoBus) -> bool:
+def is_torque_off(bus: ServoBus) -> bool:
     return 1 not in bus.read(sts.TORQUE_ENABLE, SERVO_IDS).values()
 
 
@@ -37,9 +37,19 @@ class Power:
         self._jaw_limit = gripper_control.TORQUE_LIMIT
         self._own_limits = by_id(_FULL_TORQUE)
         """The limits of torque that the servos have after a power-up."""
+        self._registers: Array | None = None
+
+    def gain_registers(self) -> Array:
+        """The position loop's P, I and D, in three rows. They are read once after `switch_on`."""
+        if self._registers is None:
+            rows = sts.P_GAIN, sts.I_GAIN, sts.D_GAIN
+            self._registers = np.array([[*self._bus.read(r, SERVO_IDS).values()] for r in rows])
+        gains = self._registers.copy()
+        gains[0, :5] = self.gains
+        return gains
 
     def switch_on(self, joints: JointMap) -> tuple[Array, Array]:
-        """A limp servo gets its position as its goal; one that holds keeps the goal it has.
+        """A servo with its torque off gets its position as its goal; any other keeps its goal.
 
         Returns the positions and the goals, in ticks.
         """
@@ -76,6 +86,7 @@ class Power:
         bus.ensure(sts.TORQUE_LIMIT, by_id(_FULL_TORQUE * self._strength))
         bus.ensure(sts.GOAL_POSITION, by_id(goals))
         bus.ensure(sts.TORQUE_ENABLE, dict.fromkeys(SERVO_IDS, 1))
+        self._registers = None
         return positions, goals
 
     @property
@@ -109,7 +120,8 @@ class Power:
         if self.retuning:
             self.gains = self._exact_gains = np.full(5, float(self._wanted_gain))
             write = self._bus.ensure if confirm else self._bus.send
-            write(sts.TORQUE_LIMIT, dict.fromkeys(_ARM_IDS, _SOFT_DUTY if self._soft else 1000))
+            duty = _SOFT_DUTY if self._soft else sts.FULL_DUTY
+            write(sts.TORQUE_LIMIT, dict.fromkeys(_ARM_IDS, duty))
             write(sts.P_GAIN, dict.fromkeys(_ARM_IDS, self._wanted_gain))
             self.retuning = False
 

@@ -10,7 +10,7 @@ from so101_core.trajectory import Trajectory
 from so101_hardware.driver.guard.guard import Form, Guard
 
 _LOOK_AHEAD = 0.02  # s over which speed and acceleration are taken
-_HARDEST = 15.0  # rad/s^2 that are fed forward
+_HARDEST = 15.0  # rad/s^2; bounds the acceleration that is fed forward, such as at a corner
 _CATCHING_UP = 1.5  # rad/s, beyond a stream's own speed, once the guard has held it back
 _CRAWLING = 0.3  # rad/s, under which a change of speed is mostly noise
 _MOST_LAG = 0.1  # rad, at which a trajectory that slides along something waits for the arm

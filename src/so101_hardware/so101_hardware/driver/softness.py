@@ -14,9 +14,9 @@ from so101_core.config import ArmConfig
 from so101_core.frames import Array
 from so101_hardware.driver.torques import TorqueModel
 
-_LEAST_HOLD = 0.04  # N*m
-_DOUBT, _DOUBT_WHEN_FITTED = 0.3, 0.06
-"""The share of gravity that a guided joint holds beyond it, since the model may be that wrong."""
+_LEAST_HOLD = 0.04  # N*m that a guided joint holds even without a load, so that it does not drift
+_DOUBT = 0.3  # share of gravity that it holds besides, since the nominal model may be that wrong
+_DOUBT_WHEN_FITTED = 0.06  # share by which the model of a characterized arm may still be wrong
 _LIGHT_LOAD = 0.2  # N*m, under which a joint's effort says little about its strength
 
 

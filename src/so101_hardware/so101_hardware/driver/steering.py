@@ -11,10 +11,10 @@ from so101_core.ports import Clock
 from so101_hardware.bus import sts3215 as sts
 from so101_hardware.driver.cycle import Cycle
 
-CLOSING_SPEED = 0.5  # rad/s
+CLOSING_SPEED = 0.5  # rad/s; slow, since the way ends on the table or on the arm itself
 
-_PERIOD = 0.03  # s
-_SETTLING = 0.3  # s
+_PERIOD = 0.03  # s between two goals; about a dataset's frame, and a whole number of cycles
+_SETTLING = 0.3  # s for the servos to reach the last goal, which they trail
 _LONGEST_WAIT = 5.0  # s for an arm that the guard has slowed
 
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from so101_core.folders import runtime_folder
 
-_ANSWER_TIME = 2.0
-_POLL_PERIOD = 0.05
+_ANSWER_TIME = 2.0  # s; bounds the wait for a process that hangs, so that the others are stopped
+_POLL_PERIOD = 0.05  # s; bounds how long the listener takes to shut down
 
 
 @contextmanager

@@ -25,12 +25,12 @@ class Tolerances:
 
     def off_path(self, errors: Array) -> PathToleranceError | None:
         text = _worst(errors, self.path)
-        return PathToleranceError(f"On the way, {text} Loosen path_tolerance.") if text else None
+        return PathToleranceError(f"On the way, {text}", "Loosen path_tolerance.") if text else None
 
     def off_goal(self, errors: Array) -> GoalToleranceError | None:
         text = _worst(errors, self.goal)
         remedy = "Clear whatever is in the arm's way, or loosen goal_tolerance."
-        return GoalToleranceError(f"At the end, {text} {remedy}") if text else None
+        return GoalToleranceError(f"At the end, {text}", remedy) if text else None
 
 
 def _worst(errors: Array, allowed: Array) -> str:

@@ -1,4 +1,4 @@
-"""The torques that this arm needs and gives: by the drawing, or as they were measured."""
+"""The torques that this arm needs and gives: by the nominal URDF, or as they were measured."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,7 +13,7 @@ from so101_hardware.dynamics_file import Dynamics
 
 HINGES = slice(1, 4)
 """The joints that carry the arm's weight."""
-_AS_DRAWN = Dynamics()
+_NOMINAL = Dynamics()
 _LOW_SUPPLY = 6.0  # V, under which a weak servo may stall beneath the outstretched arm
 
 
@@ -29,7 +29,7 @@ def low_supply_advice(joint: int, volts: float) -> str:
 
 class TorqueModel:
     def __init__(
-        self, model: ArmModel, dynamics: Dynamics = _AS_DRAWN, applied: Sequence[float] = (0,) * 5
+        self, model: ArmModel, dynamics: Dynamics = _NOMINAL, applied: Sequence[float] = (0,) * 5
     ) -> None:
         """`applied` are the zeros by which an alignment has already corrected the angles."""
         self.fitted, self.weighed = dynamics.masses is not None, dynamics.weighed

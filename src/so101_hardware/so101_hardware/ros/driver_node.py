@@ -125,13 +125,13 @@ class DriverNode(So101Node):
         now, driver = self.time.now(), self._driver
         if name := self._ownership.lapsed(now):
             self._report(NodeLostError(f"{name} stopped answering. The arm holds its pose."))
-        if not self._ownership.mover:
+        if not self._ownership.client:
             driver.take_port_back()
         backing_off = driver.arm.backing_off
         driver.tick(now)
         if backing_off and not driver.arm.backing_off:
             self.get_logger().warning(str(driver.arm.motion.error))
-        if not self._ownership.mover:
+        if not self._ownership.client:
             driver.arm.untold_collision()  # It is not the next mover's.
         if driver.fault is not None and type(driver.fault) is not self._reported:
             self._report(driver.fault)
@@ -139,7 +139,7 @@ class DriverNode(So101Node):
             self.get_logger().info("The fault is gone, and the arm holds its pose.")
         self._reported = None if driver.fault is None else type(driver.fault)
         if not driver.lent:
-            self._states.publish(now, self._ownership.mover)
+            self._states.publish(now, self._ownership.client)
         self._controllers.update(now)
 
     def _report(self, error: So101Error) -> None:
@@ -154,7 +154,7 @@ class DriverNode(So101Node):
     def _take(self, name: str, borrow_port: bool = False) -> str:
         if self.ending.is_set():
             raise _shutting_down()
-        if not borrow_port and not self._ownership.mover:
+        if not borrow_port and not self._ownership.client:
             self._driver.wake()
             self._driver.check()
             self._driver.arm.refuse_if_guided()

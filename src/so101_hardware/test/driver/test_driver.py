@@ -161,7 +161,7 @@ def test_an_unfit_arm_is_refused_before_any_torque(config, fault, words):
     assert rig.torques() == [0] * 6
 
 
-def test_a_files_direction_makes_a_mirrored_gripper_shut(config):
+def test_a_files_direction_makes_a_mirrored_gripper_close(config):
     rig = Rig(config, faults=["mirrored"])
     *arm, gripper = read_calibration(rig.bus).joints
     rig.start(Expectation(Calibration((*arm, replace(gripper, drive_mode=1)))))
@@ -345,7 +345,7 @@ def test_a_hot_arm_parks_rests_and_works_again(config):
     rig.clock.sleep(0.5)
     with pytest.raises(ServoFaultError, match=r"shoulder_lift is hot.* cooled to 50 C"):
         rig.go(config.arm.home)
-    rig.driver.halt(StoppedError("a mover gives the arm back"))
+    rig.driver.halt(StoppedError("a client gives the arm back"))
     rig.clock.sleep(5)
     assert rig.torques() == [0] * 6
     assert rig.driver.joints()[:5] == pytest.approx(config.arm.park, abs=0.25)
@@ -377,13 +377,13 @@ def test_a_hot_arm_goes_on_to_park_after_its_bus_has_dropped_out(config):
     assert rig.torques() == [0] * 6
 
 
-def test_an_arm_found_hot_stays_limp(config):
+def test_an_arm_found_hot_keeps_its_torque_off(config):
     rig = Rig(config, faults=["overheat"]).start()
     rig.clock.sleep(1)
     assert rig.torques() == [0] * 6
 
 
-def test_one_mover_at_a_time_and_a_claim_lapses():
+def test_one_client_at_a_time_and_a_claim_lapses():
     arm = Ownership()
     token = arm.take("pick_place", 0.0)
     for intrusion in (lambda: arm.take("act", 0.1), lambda: arm.admit("", 0.1)):

@@ -11,23 +11,23 @@ from so101_core.frames import Array
 from so101_hardware.driver.torques import TorqueModel
 
 _HELD_UP = 0.3  # rad/s, under which a joint hardly turns
-_CYCLES = 7  # in which a free joint would have got going, however hard it sets out
-_CRAWLING_CYCLES = 2
+_CYCLES = 7  # cycles in which a free joint would have got going, however hard it sets out
+_CRAWLING_CYCLES = 2  # cycles; it is already turning, so only one odd reading must be ruled out
 _SMOOTHING = 0.02  # s, against the noise in the duty and the steps in the speed
 
 # How much harder than its model a free joint may have to work.
 _LEAST_TORQUE = 0.25  # N*m, for a stiff gear on a weak servo
-_FRICTION_DOUBT = 1.35
-_WEIGHT_DOUBT = 0.7  # the least share of gravity that helps
-_LIFTING_DOUBT = 2.0  # for a weak servo under a heavy arm
+_FRICTION_DOUBT = 1.35  # times the model's load friction, for a stiffer gear than those fitted
+_WEIGHT_DOUBT = 0.7  # share of gravity that surely helps a falling joint; links may be lighter
+_LIFTING_DOUBT = 2.0  # times the model's gravity, for a weak servo under a heavy arm
 
 _PROOF = 0.02  # rad that a joint must have turned one way, to have shown what it needs
-_TURNING = 0.02  # rad/s
+_TURNING = 0.02  # rad/s of its reference, under which a joint is not meant to turn
 _MEMORY = 0.02  # rad over which what it needs is averaged
 _PACE_TIME = 0.1  # s over which a crawl's speed is averaged, as its reference's is
-_LAGGING = 0.8  # of its reference's speed
+_LAGGING = 0.8  # share of its reference's speed, under which a crawling joint is falling behind
 _SPEEDING_UP = 0.2  # N*m more for each rad/s^2 by which its reference has lately sped up
-_RISE = 0.052  # N*m for each newton of the force allowed
+_RISE = 0.052  # N*m for each newton allowed; a rise this large in a crawl is a contact
 
 
 class Contact:

@@ -12,10 +12,10 @@ from so101_core.frames import Array
 
 SHORTEST_LEVER = 0.06  # m; the hand is about that wide
 
-_BRAKING = 2.0  # m/s^2
-_REACTION = 0.08  # s until braking begins
+_BRAKING = 2.0  # m/s^2; the deceleration that the servos are counted on for
+_REACTION = 0.08  # s until braking begins, since a servo trails its goal
 _WALL_TIME = 0.15  # s in which the way to a wall may shrink by a factor of e
-_PUSH_BACK = 0.04  # m/s at most, from beyond a wall
+_PUSH_BACK = 0.04  # m/s; bounds the speed at which the arm is sent back from beyond a wall
 _PASSES = 8  # gaps that are dealt with one by one, before the whole step is shortened
 
 

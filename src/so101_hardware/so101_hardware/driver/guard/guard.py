@@ -5,12 +5,11 @@ from enum import Enum, auto
 
 import numpy as np
 
-from so101_core.config import Config
 from so101_core.frames import Array, length
 from so101_core.joints import GRIPPER, LIFT
-from so101_core.kinematics import ArmModel
 from so101_core.limits import Limit
 from so101_core.trajectory import Trajectory
+from so101_core.workcell import Workcell
 from so101_hardware.driver.guard import damper, preview
 from so101_hardware.driver.guard.contact import Contact
 from so101_hardware.driver.guard.damper import SHORTEST_LEVER
@@ -19,19 +18,20 @@ from so101_hardware.driver.guard.touch import LIFT_OFF, JointTouch, SurfaceTouch
 from so101_hardware.driver.torques import TorqueModel
 
 # A touch is hardest when the motor has crossed its gear's free play, and its force goes with the
-# motor's speed. So these are rad/s, of a joint that closes a gap on its own.
-_CRAWL = 0.14  # slow enough for a light blow, and fast enough to feel it soon
-_ALIGNED_CRAWL = 0.07  # its band is thin, so it can afford less
-_CREEP = 0.025  # where an aligned arm's model has it touch already, but it feels nothing
-_RELIED_ON = 0.1, 0.7  # of a joint's help in keeping a gap open: while it stands, and once it turns
+# motor's speed. So these are speeds of a joint that closes a gap on its own.
+_CRAWL = 0.14  # rad/s; slow enough for a light blow, and fast enough to feel it soon
+_ALIGNED_CRAWL = 0.07  # rad/s; its band is thin, so it can afford less
+_CREEP = 0.025  # rad/s, where an aligned arm's model has it touch already, but it feels nothing
+_STANDING_HELP = 0.1  # share of a still joint's help with a gap that is relied on; it may stick
+_TURNING_HELP = 0.7  # share of that help once the joint turns; it may still lag
 _LONG_LEVER = 0.22  # m; on a shorter one the same blow is harder, so it crawls slower still
-_LEAST_SHARE = 0.65  # of the crawl
+_LEAST_SHARE = 0.65  # share of the crawl that the shortest lever keeps, so that it still arrives
 _GRAZING = 0.015  # m; a joint with less lever moves along a surface, and is not held back by it
 _BEYOND = 0.003  # m past a wall at which a command is still worth creeping after
-# A hand that slides would scrape, so it rises by so many seconds of its speed, less some metres.
-_SKIM_TIME = 0.2
-_SKIM_FROM = 0.008
-_SKIM_HEIGHT = 0.009  # m at most
+# A hand that slides would scrape, so it rises with its speed.
+_SKIM_TIME = 0.2  # s of its sliding speed by which the hand rises
+_SKIM_FROM = 0.008  # m taken off that rise, so that a slow hand stays down
+_SKIM_HEIGHT = 0.009  # m; bounds the rise, however fast it slides
 _RUBBING = 0.0005  # m from its own body, where the arm may truly lie on it
 _RUBBING_SPEED = 0.08  # rad/s at which it slides off, since two parts may catch on each other
 _SURFACE = 0.001  # m from a surface at which an aligned arm is held
@@ -54,13 +54,11 @@ class Form(Enum):
 
 
 class Guard:
-    def __init__(
-        self, model: ArmModel, config: Config, aligned: bool, lower: Array, upper: Array
-    ) -> None:
-        """The model and the configuration have the alignment applied, if there is one."""
-        arm = config.arm
+    def __init__(self, workcell: Workcell, lower: Array, upper: Array) -> None:
+        """`lower` and `upper` are the range of the five arm joints."""
+        arm, aligned = workcell.config.arm, workcell.aligned
         self._max_speed, self.lower, self.upper = arm.max_speed, lower, upper
-        self.surroundings = Surroundings(model, config.table, aligned)
+        self.surroundings = Surroundings(workcell)
         self._contact = Contact(max(arm.contact_force, arm.collision_force))
         self._crawl = _ALIGNED_CRAWL if aligned else _CRAWL
         self._policy_floors = np.full(self.surroundings.model.rows, -math.inf)
@@ -126,7 +124,8 @@ class Guard:
         coming = np.minimum(gradients @ ahead, 0)
         # A gear sticks for a while when it sets out, so the other joints may act without it.
         following = (self._contact.speed * dt / np.where(step, step, np.inf)).clip(0, 1)
-        relied_on = np.interp(following, (0, 1), _RELIED_ON) if form.plain else _RELIED_ON[1]
+        shares = _STANDING_HELP, _TURNING_HELP
+        relied_on = np.interp(following, (0, 1), shares) if form.plain else _TURNING_HELP
         gradients = np.where(gradients * step > 0, relied_on * gradients, gradients)
         gradients = gradients * (np.abs(gradients) > _GRAZING)
         walls, touched = self._wall_speeds(around.gaps + coming, wanted, form)

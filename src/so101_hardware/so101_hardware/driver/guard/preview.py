@@ -14,8 +14,9 @@ LONGEST_WAY = 300.0
 """Radians of one trajectory. The driver does nothing else while it checks them."""
 
 _BEYOND_RANGE = 0.05  # rad that are cut off without a refusal
-_SAMPLES_A_SEGMENT = 12  # enough to find the top of a cubic's or a quintic's bulge
-_STRIDES = 0.02, 0.2  # rad; the least and the most between two poses that are checked
+_SAMPLES_A_SEGMENT = 12  # samples; enough to find the top of a cubic's or a quintic's bulge
+_LEAST_STRIDE = 0.02  # rad between two poses that are checked; bounds the cost near a wall
+_MOST_STRIDE = 0.2  # rad between two poses that are checked; gradients hold no farther
 _DEEPER = 0.003  # m by which a motion may deepen a touch that it starts in
 
 
@@ -36,8 +37,9 @@ def require_in_range(times: Array, poses: Array, start: Array, lower: Array, upp
     if beyond[point, joint] > _BEYOND_RANGE:
         raise GuardError(
             f"{ARM_JOINTS[joint]} cannot go to {poses[point, joint]:.3f} rad, where the trajectory "
-            f"has it at {times[point]:.2f} s. Keep it between {lower[joint]:.3f} and "
-            f"{upper[joint]:.3f}, also between the points: velocities are in rad/s.",
+            f"has it at {times[point]:.2f} s.",
+            f"Keep it between {lower[joint]:.3f} and {upper[joint]:.3f}, also between "
+            "the points: velocities are in rad/s.",
             reason="range",
             joint=int(joint),
             time=float(times[point]),
@@ -53,7 +55,7 @@ def require_no_jump(times: Array, poses: Array, start: Array, max_speed: float) 
     if lag[point, joint] > LARGEST_STEP:
         raise GuardError(
             f"{ARM_JOINTS[joint]} would jump {lag[point, joint]:.2f} rad ahead of its speed "
-            f"limit at {times[point]:.2f} s. "
+            f"limit at {times[point]:.2f} s.",
             f"Start from the present pose, and keep under {max_speed} rad/s.",
             reason="speed",
             joint=int(joint),
@@ -84,7 +86,7 @@ def require_clear(
             return
         allowed, last = np.maximum(allowed, gaps - _DEEPER), pose
         safe = float((room / (np.abs(gradients).sum(axis=1) + 1e-6)).min())
-        way = min(way + min(max(safe, _STRIDES[0]), _STRIDES[1]), float(travelled[-1]))
+        way = min(way + min(max(safe, _LEAST_STRIDE), _MOST_STRIDE), float(travelled[-1]))
         pose = np.array([np.interp(way, travelled, column) for column in poses.T])
         found = surroundings.model.at(pose)
 
@@ -93,7 +95,8 @@ def require_short_enough(poses: Array) -> None:
     if (way := np.abs(np.diff(poses, axis=0)).max(axis=1, initial=0).sum()) > LONGEST_WAY:
         raise BadInputError(
             f"The trajectory turns the joints by {way:.0f} rad in all, and {LONGEST_WAY:.0f} can "
-            "be checked at once. Send it in parts."
+            "be checked at once.",
+            "Send it in parts.",
         )
 
 

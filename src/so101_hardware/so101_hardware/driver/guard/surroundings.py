@@ -9,28 +9,33 @@ import numpy as np
 
 from so101_core.clearance import ClearanceModel, Clearances
 from so101_core.collision import PlacedBox, placed_boxes
-from so101_core.config import TableConfig
 from so101_core.frames import Array, length, turn_z
 from so101_core.joints import GRIPPER, ROLL, is_folded
 from so101_core.kinematics import ArmModel
+from so101_core.workcell import Workcell
 
 _ZERO_DOUBT = 0.09  # rad, by which a zero that was found by hand may be off
 _BASE_DOUBT = 0.006  # m, for a base that is clamped a little high or askew
 _ALIGNED_DOUBT = 0.004  # rad, by which zeros drift after an alignment, beyond the play
 _PLAY = 0.012  # rad of backlash and give that the encoder does not see
 _MARGIN = 0.002  # m, for gaps that are extrapolated
-_ROLL_ERRORS = np.radians([-100, -67, -33, 33, 67, 100])  # LeRobot's zero is where it was held
+_ROLL_ERRORS = np.radians([-100, -67, -33, 33, 67, 100])  # deg; its zero is where it was held
 
 _WALL = -0.012  # m; an aligned arm may truly be this much farther from a surface than it seems
 _FOLDED_WALL = -0.04  # m; by our model, real arms rest up to 32 mm inside the table or themselves
 _UNALIGNED_WALL = -0.12  # m; a raised base and wrong zeros together stay above this
 
-_STRIDES = 0.03, 0.12  # rad; the least and the most that a joint turns before gaps are worked anew
-_STRIDE_A_METRE = 2.0  # of room
+_HALF_OPEN = 0.6  # rad; the jaw's angle in the rolled copies of the hand, between its extremes
+
+# The gaps are extrapolated until a joint has turned by a stride.
+_LEAST_STRIDE = 0.03  # rad; bounds the cost of computing them near a surface
+_MOST_STRIDE = 0.12  # rad; bounds the error of extrapolating them
+_STRIDE_A_METRE = 2.0  # rad/m of room; a lever of 0.5 m would use the room up in one stride
 
 
 class Surroundings:
-    def __init__(self, model: ArmModel, table: TableConfig, aligned: bool) -> None:
+    def __init__(self, workcell: Workcell) -> None:
+        model, table, aligned = workcell.model, workcell.config.table, workcell.aligned
         self.aligned, self._table, self._arm = aligned, table, model
         self.model = ClearanceModel(model, table.height, () if aligned else _rolled_parts(model))
         self._doubt = _ALIGNED_DOUBT if aligned else _ZERO_DOUBT
@@ -86,7 +91,7 @@ class Surroundings:
         outside = np.abs(found.points[table_rows, :2] - self._table.centre) > self._table.size / 2
         self._no_proof[table_rows] = np.where(outside.any(axis=1), np.inf, 0.0)
         room = float((found.gaps - self._free - self._margins).min())
-        self._stride = min(max(_STRIDE_A_METRE * room, _STRIDES[0]), _STRIDES[1])
+        self._stride = min(max(_STRIDE_A_METRE * room, _LEAST_STRIDE), _MOST_STRIDE)
 
     def _rule_out(self, widest: Array) -> None:
         """A roll with which the hand would now be inside the arm is not the true one."""
@@ -98,7 +103,7 @@ class Surroundings:
 def _rolled_parts(model: ArmModel) -> list[PlacedBox]:
     """Copies of what sticks out of the hand, for each way in which it may truly be rolled."""
     hand, jaw = ([b for b in placed_boxes(model) if b.body == j + 1] for j in (ROLL, GRIPPER))
-    half_open = np.append(np.zeros(5), 0.6)
+    half_open = np.append(np.zeros(5), _HALF_OPEN)
     bodies = model.bodies(half_open)
     tip = max(jaw, key=lambda box: length(box.body_from_box[:3, 3]))
     hand_from_tip = np.linalg.solve(bodies[ROLL + 1], bodies[GRIPPER + 1]) @ tip.body_from_box

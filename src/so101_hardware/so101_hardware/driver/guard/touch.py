@@ -10,12 +10,12 @@ from so101_hardware.driver.guard.surroundings import Surroundings
 LIFT_OFF = 0.008  # rad by which the arm keeps off what it has touched
 
 _LEFT = 0.01  # m from a surface, at which the arm has left it
-_SLOPE = 0.2  # by which it rises as it slides, since the surface may be tilted, and gears stick
-_HIGHEST = 0.008  # m that it rises so
+_SLOPE = 0.2  # m that it rises for each m it slides; the surface may be tilted, and gears stick
+_HIGHEST = 0.008  # m; bounds that rise, to less than _LEFT
 _SLID = 0.015  # m along it, after which the touch is sought anew once the arm has come to rest
 _AT_REST = 0.3  # s in which the fingertips have moved less than _STIRRING
-_STIRRING = 0.003  # m
-_ANOTHER_COMMAND = 0.15  # rad, of any joint but the pan
+_STIRRING = 0.003  # m; the fingertips move this much by free play alone, so less is no motion
+_ANOTHER_COMMAND = 0.15  # rad of any joint but the pan, beyond which the old touch is forgotten
 _RETRY = 1.0  # s after which a joint feels whether an unknown thing is still there
 _GONE = 0.06  # rad that it has then turned on, if the thing has gone
 
