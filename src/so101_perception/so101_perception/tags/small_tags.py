@@ -8,7 +8,7 @@ import numpy as np
 from so101_core.config import FAMILIES
 from so101_core.frames import Array
 from so101_core.ports import Image, Tag
-from so101_perception.tags.detector import find_tags, new_detector
+from so101_perception.tags.detector import TagFinder
 from so101_perception.tags.tag_images import tag_image
 
 _SPOTS = 12
@@ -25,15 +25,15 @@ class SecondLook:
     """Enlarges the most finely chequered spots of a picture, and has the detector try those."""
 
     def __init__(self, family: str) -> None:
-        self._detectors = [new_detector(family, 1.0, refine_edges=up < 3) for up, _ in _TREATMENTS]
+        self._finders = [TagFinder(family, 1.0, refine_edges=up < 3) for up, _ in _TREATMENTS]
 
     def more_tags(self, grey: Image, known: Sequence[Tag]) -> list[Tag]:
         found = {tag.id: tag for tag in known}
         for x, y in _chequered(grey, known):
             left, top = max(0, x - _REACH), max(0, y - _REACH)
             part = grey[top : y + _REACH, left : x + _REACH]
-            for detector, (up, gamma) in zip(self._detectors, _TREATMENTS, strict=True):
-                for tag in find_tags(detector, _treated(part, up, gamma)):
+            for finder, (up, gamma) in zip(self._finders, _TREATMENTS, strict=True):
+                for tag in finder.find(_treated(part, up, gamma)):
                     corners = (tag.corners + 0.5) / up - 0.5 + (left, top)
                     found.setdefault(tag.id, Tag(tag.id, corners, tag.hamming, tag.margin))
         return list(found.values())[len({tag.id for tag in known}) :]
