@@ -1,17 +1,15 @@
 """Draws a MuJoCo scene through one of its cameras, with OpenGL and no display."""
 
-import importlib
-import os
 from itertools import product
-from types import ModuleType
 from typing import NamedTuple
 
+import cv2
 import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
-from so101_core.errors import So101Error
 from so101_core.ports import Image
+from so101_sim.rendering import gl_contexts
 
 _CORNERS = np.array([*product((-1, 1), repeat=3)])
 _MARGIN = 2
@@ -90,13 +88,7 @@ class OffscreenRenderer:
     def _open(self, size: tuple[int, int]) -> None:
         """Each size has a buffer of its own, since clearing a part of one is slow."""
         if self._gl is None:
-            try:
-                self._gl = _backend().GLContext(16, 16)
-            except (AttributeError, ImportError, RuntimeError) as error:
-                raise So101Error(
-                    "The twin's cameras need headless OpenGL. On Debian and Ubuntu: "
-                    "sudo apt-get install libosmesa6"
-                ) from error
+            self._gl = gl_contexts.acquire()
         self._gl.make_current()
         if self._shown.get(size) is not self._model:
             self._load_textures(size)
@@ -124,7 +116,7 @@ class OffscreenRenderer:
             self._gl.make_current()
             for buffer in self._buffers.values():
                 buffer.free()
-            self._gl.free()
+            gl_contexts.release(self._gl)
         self._gl, self._buffers, self._shown = None, {}, {}
 
     def _prepare(self, name: str, size: tuple[int, int], what: tuple[int, ...]) -> None:
@@ -137,12 +129,16 @@ class OffscreenRenderer:
             mujoco.mjv_addGeoms(*world, kind, self._scene)
 
     def _paint(self, size: tuple[int, int], width: int, height: int) -> RenderedImage:
+        from OpenGL import GL
+
         viewport = mujoco.MjrRect(0, 0, width, height)
-        picture = np.empty((height, width, 3), np.uint8)
         mujoco.mjr_render(viewport, self._scene, self._buffers[size])
         depth = np.empty((height, width), np.float32) if self._with_depth else None
-        mujoco.mjr_readPixels(picture, depth, viewport, self._buffers[size])
-        return RenderedImage(picture, depth)
+        mujoco.mjr_readPixels(None, depth, viewport, self._buffers[size])  # selects the buffer too
+        # Mesa copies RGBA as it is, but takes five times as long as OpenCV to make RGB of it.
+        rgba = np.empty((height, width, 4), np.uint8)
+        GL.glReadPixels(0, 0, width, height, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, rgba)
+        return RenderedImage(np.asarray(cv2.cvtColor(rgba, cv2.COLOR_RGBA2RGB), np.uint8), depth)
 
     def _window(self, camera: str, size: tuple[int, int]) -> list[list[int]]:
         """The first and the last corner of the pixels in which anything that can move may show."""
@@ -171,11 +167,3 @@ class OffscreenRenderer:
 def _texels(model: mujoco.MjModel, texture: int) -> Image:
     count = model.tex_width[texture] * model.tex_height[texture] * model.tex_nchannel[texture]
     return np.asarray(model.tex_data[model.tex_adr[texture] :][:count])
-
-
-def _backend() -> ModuleType:
-    """Imported before this package, MuJoCo has chosen GLFW, which aborts without a display."""
-    chosen = os.environ.get("MUJOCO_GL", "").strip().lower()
-    if chosen == "disable":
-        raise ImportError("MUJOCO_GL is 'disable'")
-    return importlib.import_module("mujoco.osmesa" if chosen == "osmesa" else "mujoco")
