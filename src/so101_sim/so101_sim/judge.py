@@ -51,6 +51,8 @@ class Judge:
         self._kind[model.body_rootid[model.geom_bodyid] == model.body(BASE_FRAME).id] = _ARM
         self._kind[model.geom("cube").id] = _CUBE
         self.arm_geoms = np.flatnonzero(self._kind == _ARM)
+        self._touching = b""
+        self._kinds: list[int] = []
         self.held = False
         """Whether the arm touches the cube."""
         self._cube = plant.data.body("cube")
@@ -68,13 +70,18 @@ class Judge:
     def watch(self) -> None:
         """Call after every physics step."""
         data = self._plant.data
-        kinds = self._kind[data.contact.geom].sum(axis=1).tolist()
+        pairs = data.contact.geom
+        if (touching := pairs.tobytes()) != self._touching:  # It seldom changes.
+            self._touching, self._kinds = touching, self._kind[pairs].sum(axis=1).tolist()
+        kinds = self._kinds
         for hit in (_ARM + _SCENERY, _ARM + _ARM):
             if hit in kinds:
                 rows = data.contact.efc_address[np.array(kinds) == hit]
                 force = float(data.efc_force[rows[rows >= 0]].sum())
                 self._peak_force = max(self._peak_force, force)
-        self._tripped |= any(servo.status & TRIPS for servo in self._plant.servos)
+        for servo in self._plant.servos:
+            if servo.status & TRIPS:
+                self._tripped = True
 
         held, supported = _CUBE + _ARM in kinds, _CUBE + _SCENERY in kinds
         self.held = held

@@ -72,7 +72,7 @@ class Twin:
             self.judge.watch()
             if self.disturbance is not None:
                 self.disturbance.step()
-            self._past.append(self._state())
+            self._past.append(self.plant.state())
             self._steps += 1
             if not self._steps % _TRACK_STEPS:
                 self._track.append((self.plant.data.time, self._past[-1]))
@@ -130,11 +130,6 @@ class Twin:
 
     def close(self) -> None:
         self.renderer.close()
-
-    def _state(self) -> Array:
-        """All that moves: qpos, then the obstacle's position and quaternion."""
-        data = self.plant.data
-        return np.concatenate([data.qpos, data.mocap_pos[0], data.mocap_quat[0]])
 
     def _state_at(self, time: float) -> Array:
         steps_ago = self._steps - round(time / TIMESTEP)

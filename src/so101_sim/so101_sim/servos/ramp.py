@@ -2,8 +2,8 @@
 
 import math
 
-TOP_SPEED = 3400.0  # ticks/s
-_LEAST_SPEED = 50.0  # ticks/s
+TOP_SPEED = 3400.0  # ticks/s; the ramp goes no faster, whatever GOAL_VELOCITY asks
+_LEAST_SPEED = 50.0  # ticks/s; braking ends at this speed, so that the target arrives
 
 
 class Ramp:
@@ -18,10 +18,17 @@ class Ramp:
         gap, change = goal - self.target, self.acceleration * dt
         if not (gap or self.speed):
             return self.target
-        if change:
-            stoppable = max(_LEAST_SPEED, math.sqrt(2 * self.acceleration * abs(gap)) - change / 2)
-            wanted = math.copysign(min(self.top_speed, stoppable), gap)
-            self.speed = max(self.speed - change, min(self.speed + change, wanted))
+        if change:  # Comparisons, since `min` and `max` cost more than the rest.
+            stoppable = math.sqrt(2 * self.acceleration * abs(gap)) - change / 2
+            if stoppable < _LEAST_SPEED:
+                stoppable = _LEAST_SPEED
+            wanted = math.copysign(self.top_speed if stoppable > self.top_speed else stoppable, gap)
+            if wanted > self.speed + change:
+                self.speed += change
+            elif wanted < self.speed - change:
+                self.speed -= change
+            else:
+                self.speed = wanted
         else:
             self.speed = math.copysign(self.top_speed, gap)
         if 0 <= gap / dt <= self.speed or self.speed <= gap / dt <= 0:

@@ -1,6 +1,7 @@
 """A virtual STS3215: its registers, its firmware's position loop and protections, and its motor."""
 
 import math
+import struct
 from collections import deque
 from dataclasses import dataclass
 
@@ -41,17 +42,26 @@ _FACTORY = {
 _RAM = range(sts.TORQUE_ENABLE.address, 80)
 _READ_ONLY = range(sts.POSITION.address, _RAM.stop)
 _REGISTERS = sts.ACCELERATION_FACTOR.address + 1
-_HIGHEST_12V_SUPPLY = 140  # in tenths of a volt
-MAX_DUTY = 0.97
-_BROWN_OUT = 3.0  # volts; assumed
+_GOAL = slice(sts.GOAL_POSITION.address, sts.GOAL_POSITION.address + sts.GOAL_POSITION.size)
+_READINGS = struct.Struct("<3H5B2H")  # the registers from POSITION to CURRENT
+_SIGN = 1 << 15  # the bit that marks a negative position or speed
+_LOAD_SIGN = 1 << 10  # the same for the load
+_SET_MIDDLE = 128  # written to TORQUE_ENABLE, it makes the present position the middle
+_SPEED_STEP = 50  # ticks/s; the firmware reports speeds in these steps
+_STALLED_WITHIN = 50  # ticks; a shaft that turns farther restarts the overload timer
+_COOLED_BY = 5  # C below the limit, at which the temperature alarm clears
+_HIGHEST_12V_SUPPLY = 140  # tenths of a volt; MAX_VOLTAGE of the 12 V variant
+MAX_DUTY = 0.97  # the largest share of the supply that the firmware gives the motor
+_BROWN_OUT = 3.0  # V, at which the servo stops working; assumed
 D_PERIOD = 0.02
 """Seconds over which the firmware takes the error's change for its D term."""
-_D_LEAST_CHANGE = 2  # ticks
+_D_LEAST_CHANGE = 2  # ticks; the D term ignores a smaller change
 _MOST_PENDING = 64  # goals; only a servo whose loop has stopped gathers as many
-# The current's noise in the logs of a real arm at rest: counts, and a share of the reading.
-_CURRENT_NOISE, _CURRENT_NOISE_SHARE = 0.45, 0.12
-# A stalled gripper has reached 50 C in a minute, and 2 W have added 15 C in ten.
-_HEAT_CAPACITY, _THERMAL_RESISTANCE, _AMBIENT = 12.0, 10.0, 25.0
+_CURRENT_NOISE = 0.45  # counts, as a standard deviation; from the logs of a real arm at rest
+_CURRENT_NOISE_SHARE = 0.12  # of the reading, on top of that; from the same logs
+_HEAT_CAPACITY = 12.0  # J/K; a stalled gripper has reached 50 C in a minute
+_THERMAL_RESISTANCE = 10.0  # K/W; 2 W have added 15 C in ten minutes
+_AMBIENT = 25.0  # C; a room
 _VOLTAGE, _HOT = int(sts.Alarm.VOLTAGE), int(sts.Alarm.TEMPERATURE)
 _CURRENT, _OVERLOAD = int(sts.Alarm.CURRENT), int(sts.Alarm.OVERLOAD)
 TRIPS = _HOT | _CURRENT | _OVERLOAD
@@ -96,7 +106,7 @@ class VirtualServo:
         self.dead = self.motor_dead = self.locked_up = False
         """A servo that has locked up is as silent as a dead one, until its power is cut."""
         self.mounting = 1
-        """-1 if it turns its joint the other way than the drawing has it."""
+        """-1 if it turns its joint the other way than the URDF has it."""
         self.turns = 0
         self.heat_capacity = drivetrain.heat_capacity or _HEAT_CAPACITY
         motor = drivetrain.motor
@@ -129,13 +139,9 @@ class VirtualServo:
         self._overload_from = 0
         self._decode()
 
-    @property
-    def id(self) -> int:
-        return self._memory[sts.ID.address]
-
     def hears(self, baud_rate: int) -> bool:
-        own = sts.BAUD_RATES[self._memory[sts.BAUD_RATE.address] % len(sts.BAUD_RATES)]
-        return own == baud_rate and self.volts > _BROWN_OUT and not (self.dead or self.locked_up)
+        alive = self.volts > _BROWN_OUT and not (self.dead or self.locked_up)
+        return alive and self._baud_rate == baud_rate
 
     def reflash(self, register: sts.Register, value: int) -> None:
         """Change a setting for good, as some earlier program might have."""
@@ -147,24 +153,35 @@ class VirtualServo:
         return register.decode(self._memory)
 
     def read(self, address: int, count: int) -> bytes:
-        self._set(sts.POSITION, self.position())
-        self._set(sts.VELOCITY, 50 * int(self._speed / sts.TICK / 50))
         duty, counts = self._duty, self._current / sts.AMPS_PER_COUNT
         if self._noise is not None and self._duty:
             one, other = self._noise.rng.standard_normal(2).tolist()
             duty = max(-1.0, min(1.0, duty + one * self._noise.load))
             counts += bool(counts) * other * (_CURRENT_NOISE + _CURRENT_NOISE_SHARE * counts)
-        self._set(sts.LOAD, -round(duty * 1000))
-        self._set(sts.VOLTAGE, round(self.volts * 10))
-        self._set(sts.TEMPERATURE, min(255, round(self.temperature)))
-        self._set(sts.WRITE_PENDING, self._pending is not None)
-        self._set(sts.STATUS, self.status)
-        self._set(sts.MOVING, abs(self._speed) > 50 * sts.TICK)
-        self._set(sts.TARGET, round(self._ramp.target))
-        self._set(sts.CURRENT, max(0, round(counts)))
+        position, load, target = self.position(), -round(duty * 1000), round(self._ramp.target)
+        velocity = _SPEED_STEP * int(self._speed / sts.TICK / _SPEED_STEP)
+        _READINGS.pack_into(
+            self._memory,
+            sts.POSITION.address,
+            position if position >= 0 else _SIGN - position,
+            velocity if velocity >= 0 else _SIGN - velocity,
+            load if load >= 0 else _LOAD_SIGN - load,
+            round(self.volts * 10),
+            min(255, round(self.temperature)),
+            self._pending is not None,
+            self.status,
+            abs(self._speed) > _SPEED_STEP * sts.TICK,
+            target if target >= 0 else _SIGN - target,
+            max(0, round(counts)),
+        )
         return bytes(self._memory[address : address + count]).ljust(count, b"\0")
 
     def write(self, address: int, data: bytes) -> None:
+        if address == _GOAL.start and len(data) == sts.GOAL_POSITION.size:  # nearly every write
+            self._memory[_GOAL] = data
+            self._switch_on()
+            self._decode_goal()
+            return
         written, mode = range(address, address + len(data)), self.get(sts.MODE)
         for at, byte in zip(written, data, strict=True):
             if sts.ID.address <= at < _REGISTERS and at not in _READ_ONLY:
@@ -176,16 +193,12 @@ class VirtualServo:
                 self._set(register, 0)
         if sts.ACCELERATION.address in written or self.get(sts.MODE) != mode:
             self._ramp.acceleration = self._latch_ramp()
-        if self.get(sts.TORQUE_ENABLE) == 128:
+        if self.get(sts.TORQUE_ENABLE) == _SET_MIDDLE:
             self._set(sts.HOMING_OFFSET, max(-2047, self._encoder % sts.TICKS - 2048))
             self._set(sts.TORQUE_ENABLE, 0)
         if sts.GOAL_POSITION.address in written:
-            self._set(sts.TORQUE_ENABLE, 1)
-            self.status &= ~_CURRENT
-        if written == range(sts.GOAL_POSITION.address, sts.GOAL_POSITION.address + 2):
-            self._decode_goal()
-        else:
-            self._decode()
+            self._switch_on()
+        self._decode()
 
     def hold_write(self, address: int, data: bytes) -> None:
         self._pending = address, data
@@ -196,31 +209,34 @@ class VirtualServo:
             self.write(*pending)
 
     def step(self, encoder_angle: float, speed: float, dt: float) -> float:
-        """Run for dt with the shaft at this angle and the motor at this speed. Returns N*m."""
-        self._encoder = round(self.mounting * self._sense * encoder_angle / sts.TICK)
-        self._speed, drive = self.mounting * self._sense * speed, self.mounting * self._drive
+        """Run for dt with the shaft at this angle and the motor at this speed. Returns N*m.
+
+        This runs 3000 times a simulated second, so it compares where `min` and `max` would do.
+        """
+        sense, volts = self.mounting * self._sense, self.volts
+        self._encoder, self._speed = round(sense * encoder_angle / sts.TICK), sense * speed
         position = self.position()
-        torque = self._duty = self._current = 0.0
-        alive = self.volts > _BROWN_OUT and not (self.dead or self.locked_up)
+        alive = volts > _BROWN_OUT and not (self.dead or self.locked_up)
         if alive and self._driving and not self.status & self._unload_on & ~_OVERLOAD:
-            self._duty = self._limit(self._demand(position, dt), position, dt)
-            torque = self._duty * self.volts * self._torque_constant / self._resistance
+            drive = self.mounting * self._drive
+            self._duty = duty = self._limit(self._demand(position, dt), position, dt)
+            torque = duty * volts * self._torque_constant / self._resistance
             torque = 0.0 if self.motor_dead else torque - self._back_emf * drive * speed
             amps = torque / self._torque_constant
-            if torque * self._duty > 0:
+            if torque * duty > 0:
                 # The datasheet's stall torque is what gets through the gear.
-                stall = self._output_per_volt * self.volts
+                stall = self._output_per_volt * volts
                 stall += self.dry_friction + self.load_friction * stall
-                torque = max(-stall, min(stall, torque))
+                if not -stall <= torque <= stall:
+                    torque = math.copysign(stall, torque)
             torque *= drive
-            self._current = abs(amps * self._duty)
+            self._current = abs(amps * duty)
             self.temperature += amps * amps * self._resistance * dt / self.heat_capacity
         else:
             self._ramp.target, self._ramp.speed = position, 0.0
-            self._d_from = self._d_term = 0.0
+            self._duty = self._current = self._d_from = self._d_term = 0.0
             self.status &= ~_OVERLOAD
-            if self._braking:
-                torque = -self._back_emf * speed
+            torque = -self._back_emf * speed if self._braking else 0.0
         self.temperature -= (
             (self.temperature - self.ambient) * dt / _THERMAL_RESISTANCE / self.heat_capacity
         )
@@ -239,11 +255,13 @@ class VirtualServo:
         return 100.0 * (wanted or most * self.get(sts.ACCELERATION_FACTOR))
 
     def _demand(self, position: int, dt: float) -> float:
-        while self._goals and self._goals[0][0] <= self._time + dt / 2:
-            self._goal = self._goals.popleft()[1]
+        goals = self._goals
+        while goals and goals[0][0] <= self._time + dt / 2:
+            self._goal = goals.popleft()[1]
         self._time += dt
         error = self._ramp.step(self._goal, dt) - position
-        error = math.copysign(max(0.0, abs(error) - self._dead_zones[error < 0]), error)
+        beyond = abs(error) - self._dead_zones[error < 0]
+        error = math.copysign(beyond if beyond > 0.0 else 0.0, error)
         if self._time >= self._d_time:
             change, self._d_from = error - self._d_from, error
             self._d_term = change * self._d_gain if abs(change) >= _D_LEAST_CHANGE else 0.0
@@ -251,8 +269,10 @@ class VirtualServo:
         return error * self._gain + self._d_term
 
     def _limit(self, demand: float, position: int, dt: float) -> float:
-        size = min(abs(demand), self._ceiling)
-        if size <= self._overload_duty or abs(position - self._overload_from) > 50:
+        size = abs(demand)
+        if size > self._ceiling:
+            size = self._ceiling
+        if size <= self._overload_duty or abs(position - self._overload_from) > _STALLED_WITHIN:
             self._overload_for, self._overload_from = 0.0, position
         else:
             self._overload_for += dt
@@ -274,28 +294,38 @@ class VirtualServo:
                 self.write(sts.TORQUE_ENABLE.address, b"\0")
         if self.temperature > self._max_temperature:
             self.status |= _HOT
-        elif self.temperature < self._max_temperature - 5:
+        elif self.temperature < self._max_temperature - _COOLED_BY:
             self.status &= ~_HOT
-        in_range = self._min_volts <= self.volts <= self._max_volts
+        in_range = self._min_volts <= self.volts <= self.max_volts
         self.status = self.status & ~_VOLTAGE if in_range else self.status | _VOLTAGE
 
     def _set(self, register: sts.Register, value: int) -> None:
         self._memory[register.address : register.address + register.size] = register.encode(value)
 
+    def _switch_on(self) -> None:
+        """Any goal does that, and clears the overcurrent alarm."""
+        self._memory[sts.TORQUE_ENABLE.address] = 1
+        self.status &= ~_CURRENT
+
     def _decode_goal(self) -> None:
-        low, high, goal = map(self.get, (sts.MIN_POSITION, sts.MAX_POSITION, sts.GOAL_POSITION))
-        goal = max(low, min(high, goal)) if low or high else goal
+        (low, high), goal = self._range, sts.GOAL_POSITION.decode(self._memory)
+        if not low <= goal <= high and (low or high):
+            goal = max(low, min(high, goal))
         if self._driving and len(self._goals) < _MOST_PENDING:
             self._goals.append((self._time + self.drivetrain.dead_time, goal))
         else:
             self._goal = goal
             self._goals.clear()
-        self._driving = self.get(sts.TORQUE_ENABLE) == 1 and self.get(sts.MODE) == 0
-        self._braking = self.get(sts.TORQUE_ENABLE) == 2
+        enable = self._memory[sts.TORQUE_ENABLE.address]
+        self._driving = enable == 1 and self._memory[sts.MODE.address] == 0
+        self._braking = enable == 2
 
     def _decode(self) -> None:
         """Unpack the registers once for each write, since `step` runs 500 times a second."""
         get = self.get
+        self.id = get(sts.ID)
+        self._baud_rate = sts.BAUD_RATES[get(sts.BAUD_RATE) % len(sts.BAUD_RATES)]
+        self._range = get(sts.MIN_POSITION), get(sts.MAX_POSITION)
         self._decode_goal()
         self._offset, phase = get(sts.HOMING_OFFSET), get(sts.PHASE)
         self._drive = -1 if phase & sts.REVERSE_DRIVE_PHASE_BIT else 1
@@ -313,4 +343,4 @@ class VirtualServo:
         self._max_current = get(sts.PROTECTION_CURRENT) * sts.AMPS_PER_COUNT
         self._overcurrent_time = get(sts.OVERCURRENT_TIME) / 100
         self._max_temperature = get(sts.MAX_TEMPERATURE)
-        self._min_volts, self._max_volts = get(sts.MIN_VOLTAGE) / 10, get(sts.MAX_VOLTAGE) / 10
+        self._min_volts, self.max_volts = get(sts.MIN_VOLTAGE) / 10, get(sts.MAX_VOLTAGE) / 10

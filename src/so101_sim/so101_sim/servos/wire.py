@@ -13,9 +13,10 @@ from so101_sim.servos.servo import VirtualServo
 _HEADER = b"\xff\xff"
 _BROADCAST = 0xFE
 _PING, _READ, _WRITE, _REG_WRITE, _ACTION, _SYNC_READ, _SYNC_WRITE = 1, 2, 3, 4, 5, 0x82, 0x83
-_LONGEST_REPLY = 250
-_USB_DELAY, _BITS_PER_BYTE = 0.0005, 10
-_OVERVOLTAGE_LOSS = 0.15  # assumed
+_LONGEST_REPLY = 250  # bytes; a frame's length must fit in one byte
+_USB_DELAY = 0.0005  # s that the adapter adds to an exchange: half a USB frame
+_BITS_PER_BYTE = 10  # with the start and stop bits
+_OVERVOLTAGE_LOSS = 0.15  # the share of replies that too high a supply spoils; assumed
 
 
 @dataclass
@@ -94,17 +95,19 @@ class VirtualBus:
                 break
             loss += cable.loss / 2
             if servo.hears(self.baud_rate):
-                overvolted = servo.volts > servo.get(sts.MAX_VOLTAGE) / 10
+                overvolted = servo.volts > servo.max_volts
                 reached[servo] = loss + overvolted * _OVERVOLTAGE_LOSS
         return reached
 
     def _listening(self, target: int) -> list[VirtualServo]:
-        return [servo for servo in self._reached if target in (servo.id, _BROADCAST)]
+        if target == _BROADCAST:
+            return list(self._reached)
+        return [servo for servo in self._reached if servo.id == target]
 
     def _serve(self, target: int, instruction: int, body: bytes) -> bytes:
         if instruction == _SYNC_READ and len(body) > 2:
             self.sync_reads += 1
-            return b"".join(self._serve(servo, _READ, body[:2]) for servo in body[2:])
+            return b"".join([self._serve(servo, _READ, body[:2]) for servo in body[2:]])
         if instruction == _SYNC_WRITE and len(body) > 2:
             self.sync_writes += 1
             for at in range(2, len(body) - body[1], body[1] + 1):
@@ -113,19 +116,13 @@ class VirtualBus:
             return b""
         replies = []
         for servo in self._listening(target):
-            data, answers = b"", target != _BROADCAST and servo.get(sts.RESPONSE_LEVEL) > 0
-            if instruction == _PING:
-                answers = True
-            elif instruction == _READ and len(body) == 2 and body[1] <= _LONGEST_REPLY:
-                data, answers = servo.read(*body), target != _BROADCAST
-            elif instruction == _WRITE and len(body) > 1:
-                servo.write(body[0], body[1:])
-            elif instruction == _REG_WRITE and len(body) > 1:
-                servo.hold_write(body[0], body[1:])
-            elif instruction == _ACTION:
-                servo.apply_held_write()
+            if instruction == _READ and len(body) == 2 and body[1] <= _LONGEST_REPLY:
+                data, answers = servo.read(body[0], body[1]), target != _BROADCAST
+            elif instruction == _PING:
+                data, answers = b"", True
             else:
-                answers = False
+                acknowledges = target != _BROADCAST and servo.get(sts.RESPONSE_LEVEL) > 0
+                data, answers = b"", _obey(servo, instruction, body) and acknowledges
             if answers:
                 sender = servo.id if target == _BROADCAST else target
                 content = bytes([sender, len(data) + 2, servo.status]) + data
@@ -178,6 +175,19 @@ class MemoryLink:
 
     def close(self) -> None:
         self._replies = b""
+
+
+def _obey(servo: VirtualServo, instruction: int, body: bytes) -> bool:
+    """Whether it was a well-formed instruction to write."""
+    if instruction == _WRITE and len(body) > 1:
+        servo.write(body[0], body[1:])
+    elif instruction == _REG_WRITE and len(body) > 1:
+        servo.hold_write(body[0], body[1:])
+    elif instruction == _ACTION:
+        servo.apply_held_write()
+    else:
+        return False
+    return True
 
 
 def _checksum(content: bytes | bytearray) -> int:

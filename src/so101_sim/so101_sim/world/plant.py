@@ -1,5 +1,7 @@
 """The physical arm: MuJoCo's joints, driven by six virtual servos."""
 
+from typing import Any
+
 import mujoco
 import numpy as np
 
@@ -12,13 +14,13 @@ from so101_sim.servos.servo import Drivetrain, SensorNoise, VirtualServo
 from so101_sim.world.flaws import Rig
 from so101_sim.world.scenario import Scenario
 
-_FLEX_LAG = 0.02
+_FLEX_LAG = 0.02  # s in which a link bends under a new load, so that it does not ring
 
 
 class Plant:
     def __init__(self, model: mujoco.MjModel, arm: ArmModel, scenario: Scenario) -> None:
         rig = scenario.rig
-        self.model, self.data = model, mujoco.MjData(model)
+        self._bind(model, mujoco.MjData(model))
         self._arm, self._rig, self._plate = arm, rig, scenario.plate
         rng = np.random.default_rng([10, scenario.seed])
         self._noise = SensorNoise(rng, rig.load_noise) if rig.load_noise else None
@@ -36,10 +38,11 @@ class Plant:
         zero_error = np.radians(rig.zero_error_deg + scenario.conditions.zero_drift_deg)
         self._drift = scenario.conditions.zero_drift_deg
         self._encoder_at_zero = (MIDDLE + rig.homing_offsets) * sts.TICK + zero_error
-        self._compliance = np.radians(rig.flex_deg_per_nm)
-        self._flex, self._driven = np.zeros((2, 6))
+        drives = self._motor, self._play, np.radians(rig.flex_deg_per_nm)
+        self._drives = list(zip(range(6), *(values.tolist() for values in drives), strict=True))
+        self._flex = [0.0] * len(JOINTS)
         self.held = False
-        """In the owner's hands the arm stays where it is put."""
+        """In the operator's hands the arm stays where it is put."""
 
     def _servo(self, joint: int, strength: float) -> VirtualServo:
         rig = self._rig
@@ -70,7 +73,8 @@ class Plant:
         mujoco.mj_forward(model, data)
         drift = scenario.conditions.zero_drift_deg
         self._encoder_at_zero += np.radians(drift - self._drift)
-        self.model, self.data, self._drift = model, data, drift
+        self._drift = drift
+        self._bind(model, data)
 
     def true_joints(self) -> Array:
         return np.asarray(self.data.qpos[self._motor] + self._has_play * self.data.qpos[self._play])
@@ -92,37 +96,43 @@ class Plant:
         self.put(np.clip(self.true_joints(), joints.lower, joints.upper))
 
     def step(self) -> None:
-        data, dt = self.data, self.model.opt.timestep
-        # The encoder sees half of the free play. The links give under the torque that crosses it,
-        # which leaves the encoder that much ahead of them.
-        load = data.qfrc_constraint[self._play]
-        self._flex += (self._compliance * load - self._flex) * (dt / _FLEX_LAG)
-        qpos = data.qpos
-        encoders = qpos[self._motor] + self._has_play * (qpos[self._play] / 2 + self._flex)
-        self._driven = data.qfrc_applied[self._motor]
-        states = (encoders + self._encoder_at_zero).tolist(), data.qvel[self._motor].tolist()
-        data.qfrc_applied[self._motor] = [
-            servo.step(angle, speed, dt)
-            for servo, angle, speed in zip(self.servos, *states, strict=True)
-        ]
-        self.model.dof_frictionloss[self._motor] = [
-            servo.dry_friction + servo.load_friction * abs(torque)
-            for servo, torque in zip(self.servos, self._loads(), strict=True)
-        ]
+        """On plain floats, since NumPy's calls would cost more than MuJoCo's step."""
+        data, dt = self.data, self._timestep
+        qpos, qvel, applied, constraint, smooth, passive, friction = self._views
+        # The first constraints are the gears' own friction, since the model has no equalities.
+        # There are none before the first step.
+        gears = data.efc_force[: len(JOINTS)].tolist() if data.nf >= len(JOINTS) else None
+        zeros, flexes, has_play = self._encoder_at_zero.tolist(), self._flex, self._has_play
+        for joint, motor, play, compliance in self._drives:
+            # The encoder sees half of the free play. The links give under the torque that crosses
+            # it, which leaves the encoder that much ahead of them.
+            flex = flexes[joint]
+            flexes[joint] = flex = flex + (compliance * constraint[play] - flex) * (dt / _FLEX_LAG)
+            encoder = qpos[motor] + has_play * (qpos[play] / 2 + flex)
+            load = 0.0  # N*m that weight and contact put on the gear in the last step
+            if gears is not None:
+                total = smooth[motor] + constraint[motor] - passive[motor]
+                load = total - applied[motor] - gears[joint]
+            servo = self.servos[joint]
+            applied[motor] = servo.step(encoder + zeros[joint], qvel[motor], dt)
+            friction[motor] = servo.dry_friction + servo.load_friction * abs(load)
         if self.held:
             data.qfrc_constraint[:] = 0
             data.time += dt
         else:
             mujoco.mj_step(self.model, data)
 
-    def _loads(self) -> list[float]:
-        """N*m that weight and contact put on each gear in the last step."""
-        data = self.data
-        if data.nf < len(JOINTS):  # before the first
-            return [0.0] * len(JOINTS)
-        # The first constraints are the gears' own friction, since the model has no equalities.
-        others = (data.qfrc_smooth + data.qfrc_constraint - data.qfrc_passive)[self._motor]
-        return list((others - self._driven - data.efc_force[: len(JOINTS)]).tolist())
+    def state(self) -> Array:
+        """All that moves: qpos, then the obstacle's position and quaternion."""
+        return np.concatenate(self._moving)
+
+    def _bind(self, model: mujoco.MjModel, data: mujoco.MjData) -> None:
+        """Looks up once what each step needs."""
+        self.model, self.data, self._timestep = model, data, float(model.opt.timestep)
+        forces = data.qfrc_applied, data.qfrc_constraint, data.qfrc_smooth, data.qfrc_passive
+        arrays = data.qpos, data.qvel, *forces, model.dof_frictionloss
+        self._views: list[Any] = [memoryview(array) for array in arrays]
+        self._moving = data.qpos, data.mocap_pos[0], data.mocap_quat[0]
 
 
 def _eeprom(arm: ArmModel, index: int, rig: Rig) -> dict[sts.Register, int]:
