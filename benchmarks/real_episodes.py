@@ -31,7 +31,7 @@ from so101_data.units import to_ticks
 from so101_eval.lockstep import Lockstep
 from so101_hardware.calibration.joint_map import Calibration, JointMap
 from so101_hardware.calibration_file import load_record
-from so101_recorder.replay import Script, play
+from so101_recorder.replay import ReplayEpisode, play
 from so101_sim.twin import Twin
 from so101_sim.world import loads
 from so101_sim.world.profiles import PROFILES
@@ -56,7 +56,9 @@ class Played:
     limits: dict[str, float]
 
 
-def played(name: str, script: Script, calibration: Calibration, table: float, seed: int) -> Played:
+def played(
+    name: str, script: ReplayEpisode, calibration: Calibration, table: float, seed: int
+) -> Played:
     lowered = CONFIG.changed("table", height=table)
     with closing(Twin(lowered, draw_scenario(lowered, PROFILE, seed))) as twin:
         twin.plant.adopt(calibration, MODEL)
@@ -78,7 +80,7 @@ def played(name: str, script: Script, calibration: Calibration, table: float, se
     return Played(name, stop, forces[-LATELY:].max() > 0, forces.max(), slower, limits.seconds())
 
 
-def episodes(folder: Path) -> list[tuple[str, Script, Calibration, float, int]]:
+def episodes(folder: Path) -> list[tuple[str, ReplayEpisode, Calibration, float, int]]:
     dataset, collisions, found = Dataset(folder / "dataset"), CollisionModel(MODEL), []
     for side, columns in (("left", slice(0, 6)), ("right", slice(6, 12))):
         calibration = load_record(folder / f"{side}.json").calibration
@@ -88,7 +90,7 @@ def episodes(folder: Path) -> list[tuple[str, Script, Calibration, float, int]]:
                 to_ticks(table[key][:, columns], calibration).clip(*calibration.ends)
                 for key in (layout.ACTION, layout.STATE)
             )
-            scripts.append(Script(goals, positions, dataset.info.fps))
+            scripts.append(ReplayEpisode(goals, positions, dataset.info.fps))
         angles = JointMap(calibration, MODEL).angles(np.vstack([s.positions for s in scripts]))
         lowest = min(collisions.lowest(pose)[0] for pose in angles)
         print(f"{side}: the lowest fingertip is at {lowest * 1e3:.0f} mm", flush=True)

@@ -62,22 +62,25 @@ def find_checkpoint(path: Path, step: int | None = None) -> Path:
     if steps := saved_steps(path):
         if step is not None and step not in steps:
             known = ", ".join(map(str, steps))
-            raise BadInputError(f"{path} has no step {step}. Choose from: {known}.")
+            raise BadInputError(f"{path} has no step {step}.", f"Choose from: {known}.")
         return steps[max(steps) if step is None else step] / MODEL
     for folder in (path, path / MODEL):
         if (folder / CONFIG).is_file():
             if step is not None:
-                raise BadInputError(f"{path} is one checkpoint. Name its run, or leave out --step.")
+                raise BadInputError(
+                    f"{path} is one checkpoint.", "Name its run, or leave out --step."
+                )
             return folder
     raise BadInputError(
-        f"{path} holds no checkpoint. Name the folder of a training run, or one with {CONFIG} and "
-        f"{WEIGHTS}. Nothing is downloaded."
+        f"{path} holds no checkpoint.",
+        f"Name the folder of a training run, or one with {CONFIG} and {WEIGHTS}. Nothing is "
+        "downloaded.",
     )
 
 
 def chosen_folder(path: Path | None, step: int | None) -> Path | None:
     if path is None and step is not None:
-        raise BadInputError("--step chooses among a run's checkpoints. Add --checkpoint DIR.")
+        raise BadInputError("--step chooses among a run's checkpoints.", "Add --checkpoint DIR.")
     return path and find_checkpoint(path, step)
 
 
@@ -102,12 +105,12 @@ def load_checkpoint(path: Path | str | None = None) -> Checkpoint:
     shapes[ACTION] = architecture.chunk_size, architecture.action_dim
     for key, shape in shapes.items():
         if scales[key].offset.shape not in (shape, shape[-1:], (1,)):
-            raise BadInputError(f"{folder}: the statistics of {key} do not fit it. {_REMEDY}")
+            raise BadInputError(f"{folder}: the statistics of {key} do not fit it.", _REMEDY)
     stored = (folder / metadata.FILE).exists()
     known = metadata.load_metadata(folder) if stored else guess_metadata(statistics)
     rows = (row for row in (known.low, known.high, known.start) if row is not None)
     if any(len(row) != architecture.state_dim for row in rows):
-        raise BadInputError(f"{folder}: its ranges have another number of joints. {_REMEDY}")
+        raise BadInputError(f"{folder}: its ranges have another number of joints.", _REMEDY)
     weights = {k.removeprefix(_PREFIX): v for k, v in tensors.items() if k.startswith(_PREFIX)}
     return Checkpoint(architecture, weights, scales, known)
 
@@ -153,7 +156,8 @@ def _read_config(path: Path) -> tuple[Architecture, dict[str, str]]:
         if features.keys() - cameras.keys() != {STATE, ACTION}:
             raise BadInputError(
                 f"{path}: its features are {', '.join(features)[:300]}. so101 gives a policy "
-                f"{STATE} and colour pictures, and takes {ACTION}. Train one on those."
+                f"{STATE} and colour pictures, and takes {ACTION}.",
+                "Train one on those.",
             )
         sizes = {"state_dim": features[STATE].shape[0], "action_dim": features[ACTION].shape[0]}
         architecture = Architecture.model_validate(config | sizes | {"cameras": cameras})
@@ -161,7 +165,7 @@ def _read_config(path: Path) -> tuple[Architecture, dict[str, str]]:
         problem = error.errors()[0]
         key = ".".join(map(str, problem["loc"]))[:60]
         raise BadInputError(
-            f"{path}: {key}: {problem['msg']}. Mend that, or run the policy in LeRobot."
+            f"{path}: {key}: {problem['msg']}.", "Mend that, or run the policy in LeRobot."
         ) from None
     modes = given.normalization_mapping
     return architecture, {

@@ -50,12 +50,14 @@ def scale_from(statistics: Tensors, key: str, mode: str) -> Scale:
     if mode == "IDENTITY":
         return Scale(np.zeros(1, np.float32), np.ones(1, np.float32))
     if mode != "MEAN_STD" and mode not in _ENDS:
-        raise BadInputError(f"{key} is normalised by {mode[:40]!r}. Train with MEAN_STD.")
+        raise BadInputError(f"{key} is normalised by {mode[:40]!r}.", "Train with MEAN_STD.")
     first, second = (statistics.get(f"{key}.{name}") for name in _ENDS.get(mode, ("mean", "std")))
     if first is None or second is None or first.shape != second.shape:
-        raise BadInputError(f"The checkpoint has no statistics of {key}. {_REMEDY}")
+        raise BadInputError(f"The checkpoint has no statistics of {key}.", _REMEDY)
     if not np.isfinite([first, second]).all():
-        raise BadInputError(f"The statistics of {key} were never set. Name a trained checkpoint.")
+        raise BadInputError(
+            f"The statistics of {key} were never set.", "Name a trained checkpoint."
+        )
     if mode == "MEAN_STD":
         return Scale(first, second + np.float32(_EPSILON))
     return Scale((first + second) / 2, np.maximum(second - first, _EPSILON) / 2)
@@ -97,15 +99,16 @@ def _of_pipeline(folder: Path, name: str) -> Tensors:
     try:
         steps = _Pipeline.model_validate(read_json(path, "a processor", _REMEDY)).steps
     except ValidationError:
-        raise BadInputError(f"{path} lists no steps. {_REMEDY}") from None
+        raise BadInputError(f"{path} lists no steps.", _REMEDY) from None
     for step in steps:
         if step.registry_name not in _SCALING_STEPS + _HARMLESS_STEPS:
             raise BadInputError(
-                f"{path} has a step that so101 lacks: {step.registry_name[:60]}. Run it in LeRobot."
+                f"{path} has a step that so101 lacks: {step.registry_name[:60]}.",
+                "Run it in LeRobot.",
             )
         if step.registry_name in _SCALING_STEPS and step.state_file:
             if Path(step.state_file).name != step.state_file:
-                raise BadInputError(f"{path} names a file outside its folder. {_REMEDY}")
+                raise BadInputError(f"{path} names a file outside its folder.", _REMEDY)
             statistics |= read_tensors(folder / step.state_file)
     return {key.lower(): value for key, value in statistics.items()}
 

@@ -22,12 +22,15 @@ def write_tensors(tensors: Tensors, path: Path) -> None:
 def read_tensors(path: Path) -> Tensors:
     if not path.is_file():
         raise BadInputError(
-            f"{path} is missing. Copy the whole checkpoint. Pickles, such as .pt, .bin and .ckpt "
-            "files, are never opened."
+            f"{path} is missing.",
+            "Copy the whole checkpoint. Pickles, such as .pt, .bin and .ckpt files, are never "
+            "opened.",
         )
     if path.stat().st_size > MOST_BYTES:
-        raise BadInputError(f"{path} has over 4 GiB, which no ACT has. Name an ACT's checkpoint.")
+        raise BadInputError(
+            f"{path} has over 4 GiB, which no ACT has.", "Name an ACT's checkpoint."
+        )
     try:
         return {key: np.asarray(value, np.float32) for key, value in load_file(path).items()}
     except (SafetensorError, OSError, TypeError, ValueError, AttributeError) as error:
-        raise BadInputError(f"{path} cannot be read ({error}). Copy it again.") from None
+        raise BadInputError(f"{path} cannot be read ({error}).", "Copy it again.") from None

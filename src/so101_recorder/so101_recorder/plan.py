@@ -6,14 +6,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from so101_core.config import Config
 from so101_core.errors import BadInputError
-from so101_core.frames import CAMERAS
 from so101_data.notes import Summary
 from so101_data.spec import Spec, check_task
 
 TASK = "Put the cube on the plate"
-MOST_EPISODES, LONGEST_WAIT = 100_000, 3600.0
-_FASTEST = 60
+MOST_EPISODES = 100_000  # bounds a count, so that a slip of the finger is refused
+LONGEST_WAIT = 3600.0  # s; bounds how long an unattended arm waits for a person
+_FASTEST = 60  # Hz; the highest rate that a camera may be configured for
 
 
 @dataclass(frozen=True)
@@ -22,32 +23,40 @@ class RecordingFormat:
 
     folder: Path
     task: str = TASK
-    cameras: tuple[str, ...] = CAMERAS
+    cameras: tuple[str, ...] | None = None
+    """Whose pictures are stored. None is every camera that is configured."""
     size: tuple[int, int] = (320, 240)
     fps: int = 30
 
     def __post_init__(self) -> None:
         check_task(self.task)
-        if unknown := [name for name in self.cameras if name not in CAMERAS]:
-            raise BadInputError(
-                f"There is no camera {unknown[0]!r}. Give wrist, overhead, both, or none."
-            )
         if not 1 <= self.fps <= _FASTEST:
-            raise BadInputError(f"The rate is {self.fps}. Give 1 to {_FASTEST} frames a second.")
-        self.spec("any")
+            raise BadInputError(
+                f"The rate is {self.fps}.", f"Give 1 to {_FASTEST} frames a second."
+            )
+        Spec("any", {"recorded": self.size}, self.fps)  # It checks the size.
 
-    def spec(self, calibration: str) -> Spec:
-        return Spec(calibration, {n: self.size for n in CAMERAS if n in self.cameras}, self.fps)
+    def camera_names(self, config: Config) -> tuple[str, ...]:
+        """In the configuration's order. Raises MissingCameraError."""
+        if self.cameras is None:
+            return config.cameras.names
+        for name in self.cameras:
+            config.cameras.named(name)
+        return tuple(name for name in config.cameras.names if name in self.cameras)
+
+    def spec(self, calibration: str, config: Config) -> Spec:
+        return Spec(calibration, dict.fromkeys(self.camera_names(config), self.size), self.fps)
 
 
-def parse_cameras(text: str) -> tuple[str, ...]:
+def parse_cameras(text: str) -> tuple[str, ...] | None:
+    """Names parted by commas, or `none`. Empty text gives None, which is all of them."""
     names = tuple(name for name in re.split(r"[\s,]+", text.lower()) if name)
-    return () if names == ("none",) else names
+    return () if names == ("none",) else names or None
 
 
 def parse_size(text: str) -> tuple[int, int]:
     if not (found := re.fullmatch(r"\s*([0-9]{1,5})\s*[xX×]\s*([0-9]{1,5})\s*", text)):
-        raise BadInputError(f"The size is {text!r}. Give a width and a height, such as 320x240.")
+        raise BadInputError(f"The size is {text!r}.", "Give a width and a height, such as 320x240.")
     return int(found[1]), int(found[2])
 
 
@@ -70,7 +79,15 @@ class RecordingPlan:
             ("patience", self.patience, 0, LONGEST_WAIT),
         ):
             if not least <= value <= most:
-                raise BadInputError(f"{name} is {value}. Give {least} to {most:.0f}.")
+                raise BadInputError(f"{name} is {value}.", f"Give {least} to {most:.0f}.")
+
+    def needed_cameras(self, config: Config) -> tuple[str, ...]:
+        """The wrist's and the fixed one, to pick with, and those to store.
+
+        It raises MissingCameraError, so call it before taking the arm.
+        """
+        picking = config.cameras.require("wrist"), config.cameras.require("fixed")
+        return tuple(dict.fromkeys((*picking, *self.format.camera_names(config))))
 
 
 @dataclass

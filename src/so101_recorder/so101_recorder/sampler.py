@@ -82,7 +82,7 @@ class Sampler:
             self._began, failure, self._failure = None, self._failure, None
             if failure is None and not self.frames:
                 self._writer.discard()
-                failure = BusLostError("The servo driver sent no readings. Check that it runs.")
+                failure = BusLostError("The servo driver sent no readings.", "Check that it runs.")
             if failure is not None:
                 raise failure
             return self._writer.commit(outcome, failure_class, places)
@@ -95,16 +95,16 @@ class Sampler:
     def _check(self, before: Cycle, cycle: Cycle) -> None:
         if (pause := cycle.time - before.time) > STALE_AFTER:
             raise EncoderBehindError(
-                f"No readings came for {pause:.1f} s, so this episode is discarded. Close other "
-                "programs, and check the arm's cable."
+                f"No readings came for {pause:.1f} s, so this episode is discarded.",
+                "Close other programs, and check the arm's cable.",
             )
         if cycle.calibration.identity != self._spec.calibration:
-            raise BadInputError("The arm's calibration has changed. Record in a new folder.")
+            raise BadInputError("The arm's calibration has changed.", "Record in a new folder.")
 
     def _sample(self, cycle: Cycle, due: float) -> Sample:
         positions, _, load, voltage, temperature, current, status = np.transpose(cycle.readings)
         state, action = from_ticks([positions, cycle.goals], cycle.calibration, self._spec.units)
-        shots = {name: camera.shot_by(due) for name, camera in self._cameras.items()}
-        pictures = {name: shot for name, shot in shots.items() if shot is not None}
+        frames = {name: camera.shot_by(due) for name, camera in self._cameras.items()}
+        pictures = {name: frame for name, frame in frames.items() if frame is not None}
         telemetry = Telemetry(load, current, voltage, temperature, status)
         return Sample(cycle.time, state, action, pictures, telemetry)

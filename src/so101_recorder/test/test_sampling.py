@@ -15,7 +15,7 @@ from so101_data.writer import DatasetWriter, EncoderBehindError
 from so101_hardware.bus.replies import ServoTelemetry
 from so101_hardware.calibration.joint_map import Calibration, JointCalibration
 from so101_hardware.driver.cycle import Cycle
-from so101_recorder.replay import load_script
+from so101_recorder.replay import load_replay
 from so101_recorder.sampler import Sampler
 
 ARM = Calibration(tuple(JointCalibration(0, 900 + n, 3100, n % 2) for n in range(6)))
@@ -96,7 +96,7 @@ def test_what_should_not_be_played_is_refused(tmp_path, pan, options, words):
             writer.add(Sample(frame / 30, np.zeros(6), angle * np.eye(6)[0]))
         writer.commit("success")
     with pytest.raises(BadInputError, match=words):
-        load_script(
+        load_replay(
             Dataset(tmp_path), **{"index": 0, "calibration": ARM, "max_speed": 3.5} | options
         )
 
@@ -108,6 +108,6 @@ def test_anothers_dataset_is_played_only_in_units_that_are_named(tmp_path):
         writer.commit("success")
     (tmp_path / "so101/dataset.json").unlink()
     with pytest.raises(BadInputError, match="Give --units"):
-        load_script(Dataset(tmp_path), 0, ARM, 3.5)
-    script = load_script(Dataset(tmp_path), 0, ARM, 3.5, "percent")
+        load_replay(Dataset(tmp_path), 0, ARM, 3.5)
+    script = load_replay(Dataset(tmp_path), 0, ARM, 3.5, "percent")
     assert script.goals.tolist() == [[3100, 901, 3100, 903, 3100, 905]]

@@ -8,9 +8,7 @@ from typing import TYPE_CHECKING
 
 from so101.bench import Bench
 from so101.jobs.pick import pick_ports
-from so101_core.frames import CAMERAS
 from so101_core.job import JobClock
-from so101_core.mirroring import Unmirrored
 from so101_core.operator import OperatorRequest
 from so101_core.ports import Camera, FrameBuffer
 from so101_data.spec import Spec
@@ -55,7 +53,7 @@ def studio(
 ) -> Iterator[Studio]:
     """Opens the dataset without touching the arm. `cameras` holds at least the wanted ones."""
     with bench.bus() as bus:
-        spec = wanted.spec(identify(bus, bench.model, bench.expectation).identity)
+        spec = wanted.spec(identify(bus, bench.model, bench.expectation).identity, bench.config)
     with ExitStack() as stack:
         viewfinders: dict[str, FrameBuffer]
         if bench.attendant is None:
@@ -82,7 +80,10 @@ def record(
     verdicts: list[Verdict] = []
     with ExitStack() as stack:
         # Cameras and folder open first, so that a fault in either leaves the arm untouched.
-        cameras = {name: stack.enter_context(bench.camera(name)) for name in CAMERAS}
+        cameras = {
+            name: stack.enter_context(bench.camera(name))
+            for name in plan.needed_cameras(bench.config)
+        }
         opened = stack.enter_context(studio(bench, plan.format, cameras))
         earlier = opened.writer.earlier
         tally.count_earlier(earlier)
@@ -106,9 +107,12 @@ def _station(
     say: Callable[[str], None],
     ask: Callable[[str], None],
 ) -> RecorderPorts:
-    ports = pick_ports(driver, job, bench.config, cameras["wrist"], cameras["overhead"])
+    fixed = cameras[name := bench.config.cameras.require("fixed")]
+    ports = pick_ports(
+        driver, job, bench.config, cameras[bench.config.cameras.require("wrist")], fixed
+    )
     power = DirectArm(driver, job)
-    overhead = Unmirrored(cameras["overhead"], "overhead" in driver.alignment.mirrored)
+    overhead = driver.workcell.unmirrored(name, fixed)
     return RecorderPorts(ports, power, overhead, lambda request: ask(request.text), say)
 
 

@@ -51,8 +51,8 @@ class GentleLimiter:
         held_back = any(Limit(kind).holds for kind in trace.limits.seconds())
         if (stuck := ~moved & (asked >= self._clear_command)).any() and not held_back:
             raise BlockedError(
-                f"Cameras and policy work, but {', '.join(names[stuck])} did not follow. Run "
-                "'so101 doctor'."
+                f"Cameras and policy work, but {', '.join(names[stuck])} did not follow.",
+                "Run 'so101 doctor'.",
             )
         if not (followed := moved & (asked >= _CLEAR_COMMAND)).any():
             motion, remedy = (
@@ -64,7 +64,7 @@ class GentleLimiter:
                 else ("almost no motion", "Lay the table out as its task begins")
             )
             raise IdlePolicyError(
-                f"Cameras and policy work, but it asked for {motion}, so the servos are untested. "
-                f"{remedy}, and try again."
+                f"Cameras and policy work, but it asked for {motion}, so the servos are untested.",
+                f"{remedy}, and try again.",
             )
         return f"The path from policy to servo works: {', '.join(names[followed])} followed."

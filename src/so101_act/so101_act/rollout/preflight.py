@@ -43,7 +43,7 @@ def agree(
     require_todays_convention(metadata.joints)
     if in_another_order(metadata.joints):
         raise BadInputError(
-            f"The policy's joints are in another order. Train on: {', '.join(JOINTS)}."
+            "The policy's joints are in another order.", f"Train on: {', '.join(JOINTS)}."
         )
     units = _units(metadata, request)
     warnings = []
@@ -68,11 +68,12 @@ def state_of(cycle: Cycle, units: Units) -> Array:
 
 def _units(metadata: PolicyMetadata, request: RolloutRequest) -> Units:
     if metadata.units and request.units not in (None, metadata.units):
-        raise BadInputError(f"The policy works in {metadata.units}. Leave out --units.")
+        raise BadInputError(f"The policy works in {metadata.units}.", "Leave out --units.")
     if (units := metadata.units or request.units) is None:
         raise BadInputError(
-            "The checkpoint does not store its units. Give --units degrees if its data was "
-            "recorded with use_degrees, as from LeRobot 0.4.4 on, and otherwise --units percent."
+            "The checkpoint does not store its units.",
+            "Give --units degrees if its data was recorded with use_degrees, as from LeRobot "
+            "0.4.4 on, and otherwise --units percent.",
         )
     return units
 
@@ -88,8 +89,9 @@ def _calibration(metadata: PolicyMetadata, cycle: Cycle, request: RolloutRequest
     )
     if not request.other_arm:
         raise BadInputError(
-            f"{text} Restore that calibration (on a twin, its rig), or record and train again; "
-            "if the table is clear, add --other-arm."
+            text,
+            "Restore that calibration (on a twin, its rig), or record and train again; if the "
+            "table is clear, add --other-arm.",
         )
     return [text]
 
@@ -131,13 +133,14 @@ def _ranges(metadata: PolicyMetadata, cycle: Cycle, units: Units) -> None:
         ends = (low, high) if metadata.start else ((low + high) / 2,)
         if min(ends) < least[index] - _MARGIN or max(ends) > most[index] + _MARGIN:
             raise BadInputError(
-                f"{trained}, and this arm's goes from {least[index]:.0f} to {most[index]:.0f}. "
-                "Check the units and the calibration."
+                f"{trained}, and this arm's goes from {least[index]:.0f} to {most[index]:.0f}.",
+                "Check the units and the calibration.",
             )
         if not (
             metadata.start or index == GRIPPER or low - _MARGIN <= state[index] <= high + _MARGIN
         ):
             raise BadInputError(
-                f"{trained}, and now it is at {state[index]:.0f}. Bring the arm to where the "
-                "demonstrations began, as with 'so101 park'; or check the units."
+                f"{trained}, and now it is at {state[index]:.0f}.",
+                "Bring the arm to where the demonstrations began, as with 'so101 park'; or check "
+                "the units.",
             )

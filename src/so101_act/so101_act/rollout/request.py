@@ -40,10 +40,12 @@ class RolloutRequest:
         if self.task:
             check_task(self.task)
         if not 0 < self.seconds <= LONGEST_RUN:
-            raise BadInputError(f"The time is {self.seconds} s. Give up to {LONGEST_RUN:.0f} s.")
+            raise BadInputError(
+                f"The time is {self.seconds} s.", f"Give up to {LONGEST_RUN:.0f} s."
+            )
         check_precision(self.precision)
         if self.fps is not None and not 1 <= self.fps <= FASTEST:
-            raise BadInputError(f"The rate is {self.fps}. Give 1 to {FASTEST} frames a second.")
+            raise BadInputError(f"The rate is {self.fps}.", f"Give 1 to {FASTEST} frames a second.")
 
     def _check_controller(self) -> None:
         module, _, name = self.controller.rpartition(":")
@@ -61,7 +63,7 @@ class RolloutRequest:
 
 def check_precision(name: str) -> None:
     if name not in PRECISIONS:
-        raise BadInputError(f"The precision is {name!r}. Choose auto, fp32 or int8.")
+        raise BadInputError(f"The precision is {name!r}.", "Choose auto, fp32 or int8.")
 
 
 def parse_camera_pairs(text: str) -> dict[str, str]:

@@ -36,8 +36,9 @@ class OnnxGraph:
         found = self._weights.get(name)
         if found is None or found.shape != shape or not np.isfinite(found).all():
             raise BadInputError(
-                f"The checkpoint's {name} is missing, not finite, or not of the shape {shape} that "
-                "its config.json implies. Copy the whole checkpoint again."
+                f"The checkpoint's {name} is missing, not finite, or not of the shape {shape} "
+                "that its config.json implies.",
+                "Copy the whole checkpoint again.",
             )
         return found
 

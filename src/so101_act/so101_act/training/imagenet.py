@@ -19,7 +19,7 @@ def load_imagenet(backbone: nn.Module, source: str) -> None:
     weights, wanted = read_tensors(path), backbone.state_dict()
     for name, tensor in wanted.items():
         if name not in weights or weights[name].shape != tensor.shape:
-            raise BadInputError(f"{source} is no ResNet-18: it lacks {name}. Name one.")
+            raise BadInputError(f"{source} is no ResNet-18: it lacks {name}.", "Name one.")
     backbone.load_state_dict({name: torch.tensor(weights[name]) for name in wanted})
 
 
@@ -32,5 +32,6 @@ def _download(name: str) -> Path:
     except Exception as error:  # its HTTP library's errors have no common root with its own
         raise BadInputError(
             f"{name} is no folder, and could not be fetched from Hugging Face "
-            f"({type(error).__name__}). Give --backbone a folder that holds its {_FILE}."
+            f"({type(error).__name__}).",
+            f"Give --backbone a folder that holds its {_FILE}.",
         ) from None

@@ -53,8 +53,8 @@ def reel(
         blobs = [_jpeg(fit(rgb, size)) for rgb in pictures]
         if len(blobs) < len(range(0, episode.length, step)):
             raise BadInputError(
-                f"Episode {episode.index} has fewer pictures of {camera} than frames. Run "
-                "'so101 dataset check', and leave out what it names with --exclude."
+                f"Episode {episode.index} has fewer pictures of {camera} than frames.",
+                "Run 'so101 dataset check', and leave out what it names with --exclude.",
             )
         bounds = np.cumsum([8 * (len(blobs) + 1), *map(len, blobs)]).astype("<i8")
         with replacing(path) as draft:

@@ -67,5 +67,5 @@ PRESETS = {
 
 def preset_named(name: str) -> Preset:
     if name not in PRESETS:
-        raise BadInputError(f"There is no preset {name!r}. Choose compact or standard.")
+        raise BadInputError(f"There is no preset {name!r}.", "Choose compact or standard.")
     return PRESETS[name]

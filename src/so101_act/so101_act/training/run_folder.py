@@ -54,7 +54,7 @@ class RunFolder:
             return TrainingProgress(recipe=recipe)
         remedy = "Give --out another folder."
         if not (path := last / _STATE / _PROGRESS).exists():
-            raise BadInputError(f"{last} has no state that so101 can resume from. {remedy}")
+            raise BadInputError(f"{last} has no state that so101 can resume from.", remedy)
         found = load_versioned(
             path, TrainingProgress, FORMAT, VERSION, "a run", remedy, _MOST_BYTES
         )
@@ -62,7 +62,8 @@ class RunFolder:
             if found.recipe.get(key) != value:
                 raise BadInputError(
                     f"{self.root} holds a run whose {key} is {found.recipe.get(key)}, and this "
-                    f"one's is {value}. {remedy}"
+                    f"one's is {value}.",
+                    remedy,
                 )
         return found
 

@@ -72,7 +72,7 @@ class Trainer:
         recipe |= {"seed": request.seed, "augmentation": request.augment}
         self.progress = self.folder.progress(recipe)
         if len(set(np.abs(team.largest(self.progress.step, -self.progress.step)))) > 1:
-            raise BadInputError("The machines have different checkpoints. Copy the first one's.")
+            raise BadInputError("The machines have different checkpoints.", "Copy the first one's.")
         self.parts = split(len(shown), request.seed)
         self._scales = fit_scales([shown[index] for index in self.parts[0]], shape)
         with self._alone():  # A rival is refused before the long reading.
@@ -113,7 +113,8 @@ class Trainer:
                     losses.clear()
                 if stop:
                     raise CancelledError(
-                        f"Interrupted, and saved at step {progress.step}. The same command resumes."
+                        f"Interrupted, and saved at step {progress.step}.",
+                        "The same command resumes.",
                     )
             if team.rank == 0 and self._shape.compact and self.parts[1]:
                 self._average()
@@ -154,7 +155,7 @@ class Trainer:
                 learner.restore(load_checkpoint(last).weights, self.folder.moments(last))
             except (RuntimeError, ValueError, IndexError):
                 raise BadInputError(
-                    f"{last} is another network's. Give --out another folder."
+                    f"{last} is another network's.", "Give --out another folder."
                 ) from None
         elif not self._shape.compact and self._request.backbone:
             load_imagenet(learner.network.backbone, self._request.backbone)

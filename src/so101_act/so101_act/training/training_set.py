@@ -45,15 +45,19 @@ class TrainingSet:
         excluded: Collection[int],
     ) -> None:
         if excluded and len(folders) > 1:
-            raise BadInputError("--exclude numbers one dataset's episodes. Name only one dataset.")
+            raise BadInputError(
+                "--exclude numbers one dataset's episodes.", "Name only one dataset."
+            )
         datasets = [Dataset(folder) for folder in folders]
         if unknown := set(excluded) - {episode.index for episode in datasets[0].episodes}:
-            raise BadInputError(f"There is no episode {min(unknown)}. Leave it out of --exclude.")
+            raise BadInputError(
+                f"There is no episode {min(unknown)}.", "Leave it out of --exclude."
+            )
         self.fps = _agreed("rate", [dataset.info.fps for dataset in datasets])
         joints = _agreed("joints", [_joints(dataset) for dataset in datasets])
         _agreed("cameras", [sorted(dataset.cameras) for dataset in datasets])
         if not 1 <= len(datasets[0].cameras) <= 8:
-            raise BadInputError("ACT needs 1 to 8 cameras. Name a dataset with pictures.")
+            raise BadInputError("ACT needs 1 to 8 cameras.", "Name a dataset with pictures.")
         self.demonstrations = [
             shown
             for dataset in datasets
@@ -63,7 +67,7 @@ class TrainingSet:
             and not ((shown := _read(dataset, episode)).note and shown.note.outcome in _UNFIT)
         ]
         if not self.demonstrations:
-            raise BadInputError("There is no successful episode to train on. Record some.")
+            raise BadInputError("There is no successful episode to train on.", "Record some.")
         first = self.demonstrations[0]
         keys = sorted(first.dataset.cameras, key=str.lower)  # as an Architecture has them
         self.cameras = {key: preset.size(key, *_size(first, key)) for key in keys}
@@ -93,8 +97,8 @@ class TrainingSet:
         known = [spec.units for spec in specs] + [units] * (units is not None)
         if units is None and 0 < len(specs) < len(datasets):
             raise BadInputError(
-                f"Not all of the datasets store their units. If all are in {known[0]}, add "
-                f"--units {known[0]}."
+                "Not all of the datasets store their units.",
+                f"If all are in {known[0]}, add --units {known[0]}.",
             )
         notes = [shown.note for shown in self.demonstrations if shown.note]
         states = np.concatenate([shown.state for shown in self.demonstrations])
@@ -116,7 +120,7 @@ def _agreed(what: str, values: Sequence[_Value]) -> _Value:
     for value in values:
         if value != values[0]:
             raise BadInputError(
-                f"The data disagrees in its {what}: {values[0]} and {value}. Train on one kind."
+                f"The data disagrees in its {what}: {values[0]} and {value}.", "Train on one kind."
             )
     return values[0]
 
@@ -129,7 +133,7 @@ def _joints(dataset: Dataset) -> tuple[list[str], int, int]:
         or any(f.shape not in [(n,) for n in range(2, 65)] for f in (state, action))
     ):
         raise BadInputError(
-            f"ACT needs {STATE} and {ACTION}, of 2 to 64 joints. Name a dataset with both."
+            f"ACT needs {STATE} and {ACTION}, of 2 to 64 joints.", "Name a dataset with both."
         )
     require_todays_convention(state.labels)
     names = [label[:60].removesuffix(".pos") for label in state.labels[:64]]
@@ -139,14 +143,14 @@ def _joints(dataset: Dataset) -> tuple[list[str], int, int]:
 def _read(dataset: Dataset, episode: Episode) -> TrainingEpisode:
     table = dataset.table(episode)
     if STATE not in table or ACTION not in table or len(table[STATE]) != episode.length:
-        raise BadInputError(f"Episode {episode.index} lacks rows or columns. {_CHECK}")
+        raise BadInputError(f"Episode {episode.index} lacks rows or columns.", _CHECK)
     state, action = (table[key].astype(np.float32) for key in (STATE, ACTION))
     if not (np.isfinite(state).all() and np.isfinite(action).all()):
-        raise BadInputError(f"Episode {episode.index} holds NaN or infinity. {_CHECK}")
+        raise BadInputError(f"Episode {episode.index} holds NaN or infinity.", _CHECK)
     return TrainingEpisode(dataset, episode, state, action, dataset.note(episode, table))
 
 
 def _size(shown: TrainingEpisode, camera: str) -> tuple[int, int]:
     if (picture := next(shown.dataset.frames(shown.episode, camera), None)) is None:
-        raise BadInputError(f"Episode {shown.episode.index} has no picture of {camera}. {_CHECK}")
+        raise BadInputError(f"Episode {shown.episode.index} has no picture of {camera}.", _CHECK)
     return picture.shape[1], picture.shape[0]

@@ -67,7 +67,9 @@ Detector = Annotated[str, Option(metavar="NAME", help="Who finds tags: so101 or 
 Planner = Annotated[str, Option(metavar="NAME", help="Who plans free moves: so101 or moveit.")]
 
 Task = Annotated[str, Option(metavar="TEXT", help="What the episodes show, in one line.")]
-Cameras = Annotated[str, Option(metavar="NAMES", help="Whose pictures to store, or none.")]
+Cameras = Annotated[
+    str, Option(metavar="NAMES", help="Whose pictures to store, or none. By default all.")
+]
 Size = Annotated[str, Option(metavar="WxH", help="Pictures are cropped and scaled to this.")]
 Fps = Annotated[int, Option(metavar="N", help="Frames a second.")]
 UnitsName = Annotated[

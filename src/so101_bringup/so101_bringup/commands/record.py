@@ -44,7 +44,7 @@ def record(
     port: Port = None,
     sim: Sim = False,
     task: Task = "Put the cube on the plate",
-    cameras: Cameras = "wrist,overhead",
+    cameras: Cameras = "",
     size: Size = "320x240",
     fps: Fps = 30,
     rest_every: Annotated[

@@ -51,7 +51,7 @@ def replay(
     from so101_data.units import parse_units
     from so101_hardware.calibration.identify import identify
     from so101_hardware.driver.direct_arm import DirectArm
-    from so101_recorder.replay import load_script, play
+    from so101_recorder.replay import load_replay, play
 
     named = parse_units(units)
     dataset, output, limits = Dataset(folder), Output(as_json), LimitLog()
@@ -61,7 +61,7 @@ def replay(
         with bench.bus() as bus:
             held = identify(bus, bench.model, bench.expectation)
         speed = bench.config.arm.max_speed
-        script = load_script(dataset, episode, held, speed, named, other_arm)
+        script = load_replay(dataset, episode, held, speed, named, other_arm)
         with bench.driving() as (driver, job):
             require_empty_jaws(DirectArm(driver, job), job, bench.config)
             deviations = np.degrees(np.abs(play(script, driver, job, limits)))

@@ -38,7 +38,7 @@ def teleop(
         Path | None, typer.Option(metavar="DIR", help="Record takes in this dataset; new, or not.")
     ] = None,
     task: Task = "Put the cube on the plate",
-    cameras: Cameras = "wrist,overhead",
+    cameras: Cameras = "",
     size: Size = "320x240",
     fps: Fps = 30,
     seconds: Annotated[

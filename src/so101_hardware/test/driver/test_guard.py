@@ -32,7 +32,7 @@ from so101_hardware.calibration.joint_map import JointMap, read_calibration
 from so101_hardware.calibration_file import load_record
 from so101_hardware.driver.following import Following
 from so101_hardware.driver.tolerances import Tolerances
-from so101_recorder.replay import Script, load_script, play
+from so101_recorder.replay import ReplayEpisode, load_replay, play
 from so101_sim.world import loads
 
 CASES = Path(__file__).parent / "cases"
@@ -226,13 +226,13 @@ def replayed(rig, script):
 
 def script_of(rig, poses):
     ticks = np.array([rig.driver.map.ticks(np.append(pose[:5], 0.3)) for pose in poses])
-    return Script(ticks, ticks, 30)
+    return ReplayEpisode(ticks, ticks, 30)
 
 
 @BOTH
 def test_a_replay_into_the_table_is_refused_or_stopped_gently(make, aligned):
     rig = make(aligned)
-    script = load_script(
+    script = load_replay(
         Dataset(CASES / "replay-into-table"), 0, rig.driver.calibration, 3.5, other_arm=True
     )
     with pytest.raises(GuardError if aligned else BlockedError, match="table"):

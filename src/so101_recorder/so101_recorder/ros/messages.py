@@ -18,7 +18,7 @@ def goal_msg(plan: RecordingPlan) -> Any:
     return RecordEpisodes.Goal(
         folder=str(wanted.folder.absolute()),
         task=wanted.task,
-        cameras=",".join(wanted.cameras) or "none",
+        cameras="" if wanted.cameras is None else ",".join(wanted.cameras) or "none",
         width=wanted.size[0],
         height=wanted.size[1],
         fps=wanted.fps,

@@ -5,7 +5,6 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 
-from so101_core.frames import CAMERAS
 from so101_core.job import POLL_PERIOD, JobClock, wait_for_camera
 from so101_core.operator import OperatorRequest
 from so101_core.ports import Clock
@@ -24,7 +23,8 @@ from so101_ros.feeds import RosCamera
 from so101_ros.pictures import RosFrameBuffer
 from so101_ros.runtime import So101Node
 
-_QUEUED_CYCLES = 100
+_QUEUED_CYCLES = 100  # a second of them, so that a pause of the node loses no frame
+_FRESH = 0.3  # s; a picture this recent shows that its camera is delivering
 
 
 @dataclass(frozen=True)
@@ -48,12 +48,11 @@ class _GraphParking:
         self.job.sleep(WAKING_TIME)
 
 
-class GraphRecorderPorts:
+class RecorderClients:
     def __init__(self, node: So101Node, moveit: bool, alignment: AlignmentFeed) -> None:
         """Call from the node's callbacks."""
         self._node, self._alignment = node, alignment
         self._clients = PickClients(node, moveit)
-        self._viewfinders = {name: RosFrameBuffer(node, name) for name in CAMERAS}
         self._sampler: Sampler | None = None
 
     def record(
@@ -69,36 +68,36 @@ class GraphRecorderPorts:
             cycles = hearing_cycles(self._node, clients.arm, job, _QUEUED_CYCLES, self._feed)
             first = stack.enter_context(cycles)()
             stack.callback(setattr, self, "_sampler", None)
-            spec = plan.format.spec(first.calibration.identity)
+            spec = plan.format.spec(first.calibration.identity, self._node.config)
             writer = stack.enter_context(DatasetWriter(plan.format.folder, spec))
             tally.count_earlier(writer.earlier)
             if tally.episodes >= plan.episodes:
                 return
-            viewfinders = {name: self._viewfinders[name] for name in spec.cameras}
-            sampler = self._sampler = Sampler(writer, spec, viewfinders, first)
+            frame_buffers = {name: RosFrameBuffer(self._node, name) for name in spec.cameras}
+            sampler = self._sampler = Sampler(writer, spec, frame_buffers, first)
             stack.callback(clients.rest)
             arm = stack.enter_context(clients.arm.claimed(job))
-            station = RecorderPorts(
+            ports = RecorderPorts(
                 clients.ports(job, arm, self._alignment.wait(job)),
                 _GraphParking(clients.arm.claims, arm.token, job, self._node.time),
                 RosCamera(clients.overhead, job),
                 ask,
                 say,
                 on_phase=lambda _phase: clients.rest(),
-                filming=partial(self._filming, job, viewfinders.values()),
+                capturing=partial(self._capturing, job, frame_buffers.values()),
             )
-            Recorder(self._node.config, station, sampler, plan, writer.earlier, tally).run()
+            Recorder(self._node.config, ports, sampler, plan, writer.earlier, tally).run()
 
     def _feed(self, cycle: Cycle) -> None:
         if (sampler := self._sampler) is not None:
             sampler.feed(cycle)
 
     @contextmanager
-    def _filming(self, job: JobClock, viewfinders: Iterable[RosFrameBuffer]) -> Iterator[None]:
+    def _capturing(self, job: JobClock, frame_buffers: Iterable[RosFrameBuffer]) -> Iterator[None]:
         with ExitStack() as stack:
-            feeds = [viewfinder.feed for viewfinder in viewfinders]
+            feeds = [buffer.feed for buffer in frame_buffers]
             for feed in feeds:
                 stack.enter_context(feed.listening())
             for feed in feeds:
-                wait_for_camera(job, partial(feed.newer_than, job.now() - 0.3), feed.topic)
+                wait_for_camera(job, partial(feed.newer_than, job.now() - _FRESH), feed.topic)
             yield

@@ -12,14 +12,14 @@ from so101_ros.jobs import JobServer
 from so101_ros.runtime import So101Node, run_node
 
 if TYPE_CHECKING:
-    from so101_recorder.ros.ports import GraphRecorderPorts
+    from so101_recorder.ros.ports import RecorderClients
 
 
 class RecorderNode(So101Node):
     def __init__(self, **options: Any) -> None:
         super().__init__("recorder", **options)
         self._moveit, self._alignment = uses_moveit(self), AlignmentFeed(self)
-        self._station: GraphRecorderPorts | None = None
+        self._clients: RecorderClients | None = None
         self._requests = self.create_publisher(OwnerRequest, REQUEST_TOPIC, 1)
         self._server = JobServer(self, RecordEpisodes, "record_episodes", self._record)
 
@@ -29,9 +29,10 @@ class RecorderNode(So101Node):
     def _record(self, handle: Any, job: JobClock, result: Any) -> str:
         from so101_recorder.plan import Tally
         from so101_recorder.ros.messages import plan_from, tally_msg
-        from so101_recorder.ros.ports import GraphRecorderPorts
+        from so101_recorder.ros.ports import RecorderClients
 
         plan, tally = plan_from(handle.request), Tally()
+        plan.needed_cameras(self.config)
 
         def say(text: str, request: bool = False) -> None:
             feedback = RecordEpisodes.Feedback(tally=tally_msg(tally), message=text)
@@ -42,11 +43,11 @@ class RecorderNode(So101Node):
             self._requests.publish(OwnerRequest(kind=request.kind, text=request.text))
             say(request.text, request=True)
 
-        station = self._station = self._station or self.run(
-            lambda: GraphRecorderPorts(self, self._moveit, self._alignment)
+        clients = self._clients = self._clients or self.run(
+            lambda: RecorderClients(self, self._moveit, self._alignment)
         )
         try:
-            station.record(job, plan, tally, ask, say)
+            clients.record(job, plan, tally, ask, say)
         finally:
             result.tally = tally_msg(tally)
         return f"The dataset holds {tally.episodes} good episodes."

@@ -1,6 +1,6 @@
 """The loop that records picks and resets the table, for as long as it takes.
 
-Each step is chosen by what the overhead camera sees, so the loop can begin in any state.
+Each step is chosen by what the fixed camera sees, so the loop can begin in any state.
 """
 
 from collections.abc import Callable
@@ -27,18 +27,18 @@ from so101_pick_place.sequence import PickPlace
 from so101_recorder.plan import RecordingPlan, Tally
 from so101_recorder.sampler import Sampler
 from so101_recorder.scripted.resting import Parkable, Rests
-from so101_recorder.scripted.starts import Starts
+from so101_recorder.scripted.starts import StartSampler
 
 RESET_TASK = "Take the cube off the plate"
 
-_NEED_A_HAND = (
+_NEED_A_PERSON = (
     errors.NoCubeError,
     errors.NoPlateError,
     errors.NoTableError,
     errors.OutOfReachError,
 )
 _MISHAPS = (
-    *_NEED_A_HAND,
+    *_NEED_A_PERSON,
     errors.TagsLostError,
     errors.EmptyGraspError,
     errors.DroppedError,
@@ -53,36 +53,37 @@ _HOLD_AFTER = (
     errors.ServoFaultError,
     errors.NodeLostError,
 )
-_MOST_IN_A_ROW, _MOST_STARTS = 3, 12
-_RECENT = 0.8  # s for which an overhead picture still shows how things lie
-_ANYWHERE = 0.2
+_MOST_IN_A_ROW = 3  # failures; more of them are no longer taken for chance
+_MOST_STARTS = 12  # bounds the search for a start that the arm can reach
+_RECENT = 0.8  # s for which the fixed camera's picture still shows how things lie
+_ANYWHERE = 0.2  # m; the widest tolerance that may be configured, since a reset need not be precise
 
 
 @dataclass(frozen=True)
 class RecorderPorts:
     """All that the recorder works with, beyond a pick's own ports."""
 
-    ports: PickPorts
+    pick: PickPorts
     power: Parkable
     overhead: Camera
     ask: Callable[[OperatorRequest], None]
     say: Callable[[str], None]
     on_phase: Callable[[str], None] = lambda _phase: None
-    filming: Callable[[], AbstractContextManager[None]] = nullcontext
-    """Within it the sampler's viewfinders have pictures."""
+    capturing: Callable[[], AbstractContextManager[None]] = nullcontext
+    """Within it the sampler's frame buffers have pictures."""
     before_attempt: Callable[[], None] = lambda: None
     after_attempt: Callable[[bool], None] = lambda _kept: None
 
 
 class _LastScene:
-    """An Overview that does not look again when its last picture will do."""
+    """A SceneSource that does not look again when its last picture will do."""
 
-    def __init__(self, overview: SceneSource) -> None:
-        self._overview, self._scene = overview, Scene(-np.inf)
+    def __init__(self, scenes: SceneSource) -> None:
+        self._scenes, self._scene = scenes, Scene(-np.inf)
 
     def next_scene(self, after: float) -> Scene:
         if self._scene.stamp <= after:
-            self._scene = self._overview.next_scene(after)
+            self._scene = self._scenes.next_scene(after)
         return self._scene
 
 
@@ -98,28 +99,35 @@ class Recorder:
     def __init__(
         self,
         config: Config,
-        station: RecorderPorts,
+        ports: RecorderPorts,
         sampler: Sampler,
         plan: RecordingPlan,
         earlier: list[Summary],
         tally: Tally,
     ) -> None:
         """`tally` is kept up to date, and so tells what was done however the run ends."""
-        self._station, self._sampler, self._plan, self._tally = station, sampler, plan, tally
-        overview = _LastScene(station.ports.overview)
+        self._ports, self._sampler, self._plan, self._tally = ports, sampler, plan, tally
+        scenes = _LastScene(ports.pick.overview)
         # The cameras are told apart once for the run, and not for each pick.
-        self._ports = ports = replace(station.ports, overview=overview, verify_cameras=lambda: None)
-        self._clock, self._model = ports.clock, ports.alignment.model(config)
-        self._config = config = ports.alignment.config(config)
+        self._pick_ports = pick = replace(ports.pick, overview=scenes, verify_cameras=lambda: None)
+        self._clock, self._model = pick.clock, pick.alignment.model(config)
+        self._config = config = pick.alignment.config(config)
         tally.count_earlier(earlier)
         successes = (episode for episode in earlier if episode.outcome == "success")
         starts = (episode.places["cube"] for episode in successes if "cube" in episode.places)
-        self._starts = Starts(config, starts, len(earlier))
-        stray = NoiseInjection(np.random.default_rng([1, len(earlier)]), config.pick.stray)
-        self._stray = stray if config.pick.stray else None
-        eyes = station.overhead, ports.overview
-        voice = station.ask, station.say
-        self._rests = Rests(config, self._clock, station.power, *eyes, self._hottest, *voice)
+        self._starts = StartSampler(config, starts, len(earlier))
+        noise = NoiseInjection(np.random.default_rng([1, len(earlier)]), config.pick.stray)
+        self._noise = noise if config.pick.stray else None
+        self._rests = Rests(
+            config=config,
+            clock=self._clock,
+            power=ports.power,
+            fixed=ports.overhead,
+            scenes=scenes,
+            hottest=self._hottest,
+            ask=ports.ask,
+            say=ports.say,
+        )
         self._since_rest = self._spoiled = 0
         self._failed = self._unseen = 0
         """Since the last episode that was kept: picks gone wrong, and looks that were in vain."""
@@ -136,7 +144,7 @@ class Recorder:
         if self._rests.hot():
             self._rest(ask_to_move=False)
         try:
-            self._station.ports.verify_cameras()
+            self._ports.pick.verify_cameras()
             while self._tally.episodes < self._plan.episodes:
                 try:
                     self._step()
@@ -145,11 +153,11 @@ class Recorder:
         except errors.So101Error as error:
             if not isinstance(error, _HOLD_AFTER):
                 with suppress(errors.So101Error):
-                    self._station.power.park()
+                    self._ports.power.park()
             raise
         finally:
             self._sampler.abandon()
-        self._station.power.park()
+        self._ports.power.park()
 
     def _hottest(self) -> float:
         return max(reading.temperature for reading in self._sampler.latest.readings)
@@ -158,7 +166,7 @@ class Recorder:
         try:
             if not self._cleared:
                 self._clear()
-            scene = survey(self._ports.overview, self._clock, need_plate=True, age=_RECENT)
+            scene = survey(self._pick_ports.overview, self._clock, need_plate=True, age=_RECENT)
             cube = require_cube(scene)[:3, 3]
             offset = apply(inverse(require_plate(scene)), cube)[:2]
             on_plate = np.abs(offset).max() < (self._config.plate.size + self._config.cube.size) / 2
@@ -174,7 +182,7 @@ class Recorder:
                 raise
             self._sampler.abandon()
             self._rest(ask_to_move=False)
-        except _NEED_A_HAND as trouble:
+        except _NEED_A_PERSON as trouble:
             self._unseen += 1
             unseen = not isinstance(trouble, errors.OutOfReachError)
             self._call_for_help(trouble, may_pass=unseen and self._unseen < _MOST_IN_A_ROW)
@@ -192,7 +200,7 @@ class Recorder:
 
     def _demonstrate(self, scene: Scene) -> _Pick:
         plan, tally = self._plan, self._tally
-        self._station.before_attempt()
+        self._ports.before_attempt()
         # A cube that is picked up again for a few millimetres would teach a policy never to stop.
         pick = self._pick(plan.format.task, {"precision": self._config.pick.tolerance})
         if not pick.moved:
@@ -201,22 +209,22 @@ class Recorder:
         outcome: Outcome = "failure" if pick.flaw else "success"
         wanted = plan.keep_failures or not pick.flaw
         kept = self._save(wanted, outcome, pick, scene) and not pick.flaw
-        self._station.after_attempt(kept)
+        self._ports.after_attempt(kept)
         if kept:
             self._failed = self._unseen = 0
             tally.kept, tally.episodes = tally.kept + 1, tally.episodes + 1
-            self._station.say(f"Recorded {tally.episodes} of {plan.episodes}.")
+            self._ports.say(f"Recorded {tally.episodes} of {plan.episodes}.")
         else:
             tally.failures[pick.flaw or "not_captured"] += 1
             if pick.flaw:
-                self._station.say(f"Not counted ({pick.flaw}). {pick.error or ''}".strip())
+                self._ports.say(f"Not counted ({pick.flaw}). {pick.error or ''}".strip())
         return pick
 
     def _reset(self, scene: Scene) -> _Pick:
-        frame = self._station.overhead.next_frame(scene.stamp - 1e-3)
+        frame = self._ports.overhead.next_frame(scene.stamp - 1e-3)
         if not len(free := self._starts.free(frame, require_table(scene))):
             raise errors.OutOfReachError(
-                "There is no room for the cube. Clear the table, and then move the cube."
+                "There is no room for the cube.", "Clear the table, and then move the cube."
             )
         task = RESET_TASK if self._plan.keep_resets else None
         for _ in range(_MOST_STARTS):
@@ -241,7 +249,7 @@ class Recorder:
 
         def enter(phase: str) -> None:
             nonlocal moved
-            self._station.on_phase(phase)
+            self._ports.on_phase(phase)
             if phase == "hover" and not moved:
                 moved = True
                 if task is not None:
@@ -249,15 +257,15 @@ class Recorder:
 
         config = self._config
         config = config.model_copy(update={"pick": config.pick.model_copy(update=settings)})
-        picker, error = PickPlace(self._model, config, self._ports, enter), None
+        picker, error = PickPlace(self._model, config, self._pick_ports, enter), None
         try:
-            with nullcontext() if task is None else self._station.filming():
-                picker.run(target, twist, self._stray if target is None else None)
+            with nullcontext() if task is None else self._ports.capturing():
+                picker.run(target, twist, self._noise if target is None else None)
         except _MISHAPS as mishap:
             error = mishap
         if picker.alignment_holds is False and not self._advised:
             self._advised = True
-            self._station.say(picker.advice)
+            self._ports.say(picker.advice)
         flawed = error is not None or picker.attempts > 1
         flaw = first_class(picker.setbacks) or (error.code.label if error else "retried")
         return _Pick(moved, error, flaw if flawed else "")
@@ -274,19 +282,19 @@ class Recorder:
             self._spoiled += 1
             if self._spoiled >= _MOST_IN_A_ROW:
                 raise
-            self._station.say(str(error))
+            self._ports.say(str(error))
             return False
         self._spoiled = 0
         return True
 
     def _clear(self) -> None:
         """Set down whatever the jaws hold, and go home."""
-        run = Run(self._model, self._config, self._ports, lambda _phase: None)
+        run = Run(self._model, self._config, self._pick_ports, lambda _phase: None)
         jaws = Jaws(run)
         if JawProbe(run.arm, self._clock, self._model).meets_something():
             take_home(run, jaws)
         if jaws.laden:
-            set_aside(run, jaws, survey(self._ports.overview, self._clock, need_plate=True))
+            set_aside(run, jaws, survey(self._pick_ports.overview, self._clock, need_plate=True))
         run.arm.grip(self._config.pick.jaw_opening)
         run.go_home()
         self._clock.sleep(_RECENT)
@@ -299,7 +307,7 @@ class Recorder:
         moved = self._rests.rest(ask_to_move, self._plan.patience)
         self._tally.plate_moves += moved
         if ask_to_move and not moved:
-            self._station.say("Nobody has moved the plate. Going on with it where it is.")
+            self._ports.say("Nobody has moved the plate. Going on with it where it is.")
 
     def _call_for_help(self, trouble: errors.So101Error, may_pass: bool) -> None:
         self._tally.calls_for_help += 1

@@ -14,12 +14,14 @@ from so101_perception.scene.intrusion import IntrusionDetector, IntrusionSigns
 from so101_perception.scene.survey import survey
 from so101_recorder.plan import LONGEST_WAIT
 
-_WARM = 4.0
-"""Degrees under the driver's own limit, so that it does not cut a pick short."""
-_SETTLING, _LOOK_PERIOD, _LONGEST_GAP, _QUIET = 0.3, 0.4, 4.0, 1.0
-_MOVED = 0.015
-_LINGERING, _LEFT_LYING = 30.0, 60.0
-"""Seconds. What has not stirred for the second is taken for a thing, and not for an arm."""
+_WARM = 4.0  # degrees C under the driver's own limit, so that it does not cut a pick short
+_SETTLING = 0.3  # s for the parked arm to sink onto its stops before the first look
+_LOOK_PERIOD = 0.4  # s; bounds the work of watching the table
+_LONGEST_GAP = 4.0  # s between two looks at something that keeps still
+_QUIET = 1.0  # s without motion on the table before the arm wakes
+_MOVED = 0.015  # m; well over the error with which the fixed camera places a thing
+_LINGERING = 30.0  # s of waiting, after which the operator is told why
+_LEFT_LYING = 60.0  # s; what has not moved for so long is taken for a thing, and not for an arm
 
 
 class Parkable(Protocol):
@@ -35,8 +37,8 @@ class Rests:
     config: Config
     clock: Clock
     power: Parkable
-    overhead: Camera
-    overview: SceneSource
+    fixed: Camera
+    scenes: SceneSource
     hottest: Callable[[], float]
     ask: Callable[[OperatorRequest], None]
     say: Callable[[str], None]
@@ -54,7 +56,7 @@ class Rests:
         """Raises the trouble if nobody comes. One that may pass is over once all is seen."""
         request = OperatorRequest("help", f"Help is needed. {trouble}")
         if not self._pause(request, () if may_pass else ("cube", "plate"), LONGEST_WAIT):
-            raise type(trouble)(f"{trouble} Nobody came. The same command resumes.")
+            raise type(trouble)(f"{trouble} Nobody came.", "The same command resumes.")
 
     def hold_for_help(self, hit: So101Error) -> None:
         """For an arm that has run into something, and so must not even park by itself.
@@ -66,7 +68,7 @@ class Rests:
             "the plate or the cube, and take your hand away. If it hides both, start again."
         )
         if not self._wait(OperatorRequest("help", text), _was_seen_to_move, LONGEST_WAIT, math.inf):
-            raise type(hit)(f"{hit} Nobody came, and the arm holds. The same command resumes.")
+            raise type(hit)(f"{hit} Nobody came, and the arm holds.", "The same command resumes.")
 
     def _pause(
         self, request: OperatorRequest | None, things: tuple[str, ...], patience: float
@@ -95,43 +97,43 @@ class Rests:
         """Until the table is calm. Returns `answered`, of the first scene and the last."""
         clock = self.clock
         clock.sleep(_SETTLING)
-        first = survey(self.overview, clock, need_plate=True, looks=2)
-        watch = self._watch(first)
+        first = survey(self.scenes, clock, need_plate=True, looks=2)
+        detector = self._detector(first)
         if request is not None:
             self.ask(request)
-        began = stirred = calm = still = clock.now()
+        began = disturbed = calm = still = clock.now()
         while True:
             # What reaches in and keeps still is looked at less and less often.
-            clock.sleep(min(max(_LOOK_PERIOD, (stirred - max(still, calm)) / 2), _LONGEST_GAP))
-            frame = self.overhead.next_frame(clock.now() - _LOOK_PERIOD)
-            scene = self.overview.next_scene(frame.stamp - 1e-3)
+            clock.sleep(min(max(_LOOK_PERIOD, (disturbed - max(still, calm)) / 2), _LONGEST_GAP))
+            frame = self.fixed.next_frame(clock.now() - _LOOK_PERIOD)
+            scene = self.scenes.next_scene(frame.stamp - 1e-3)
             seen = [pose for pose in (scene.cube, scene.plate) if pose is not None]
-            watch = watch or self._watch(scene)
-            signs = IntrusionSigns(True, True) if watch is None else watch.look(frame, seen)
+            detector = detector or self._detector(scene)
+            signs = IntrusionSigns(True, True) if detector is None else detector.look(frame, seen)
             still = clock.now() if signs.moving else still
             if signs.moving or (signs.reaching and clock.now() - still < _LEFT_LYING):
-                self._bear_with(clock.now() - calm, stirred - calm)
-                stirred = clock.now()
+                self._tolerate_intrusion(clock.now() - calm, disturbed - calm)
+                disturbed = clock.now()
                 continue
             calm = clock.now()
             moved = answered(first, scene)
-            if clock.now() - stirred >= _QUIET and self.hottest() <= cool:
+            if clock.now() - disturbed >= _QUIET and self.hottest() <= cool:
                 if moved or clock.now() - began >= patience:
                     return moved
             elif clock.now() - began > 2 * LONGEST_WAIT:
-                raise StoppedError("The servos do not cool. Record in a cooler room.")
+                raise StoppedError("The servos do not cool.", "Record in a cooler room.")
 
-    def _watch(self, scene: Scene) -> IntrusionDetector | None:
+    def _detector(self, scene: Scene) -> IntrusionDetector | None:
         """None while the corner tags are hidden."""
         if scene.camera is None:
             return None
-        frame = self.overhead.next_frame(scene.stamp - 1e-3)
+        frame = self.fixed.next_frame(scene.stamp - 1e-3)
         return IntrusionDetector(self.config, frame, scene.camera)
 
-    def _bear_with(self, seconds: float, before: float) -> None:
+    def _tolerate_intrusion(self, seconds: float, before: float) -> None:
         text = "Something reaches in over the table's edge, or hides the corner tags."
         if seconds > LONGEST_WAIT:
-            raise StoppedError(f"{text} Take it away. The same command resumes.")
+            raise StoppedError(text, "Take it away. The same command resumes.")
         if before < _LINGERING <= seconds:
             self.say(f"{text} The arm waits until it has gone, or has lain still for a minute.")
 

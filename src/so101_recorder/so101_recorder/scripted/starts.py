@@ -12,16 +12,16 @@ from so101_core.frames import Array
 from so101_core.ports import Frame
 from so101_perception.scene.table_map import TableMap, classify
 
-REACH = (0.115, 0.395)
-"""From the pan axis. The cube can be taken from 5 mm beyond either end."""
-_INSET = 0.04
-_CELL, _CLEARANCE = 0.002, 0.008
-_CANDIDATES = 40
-_MOST_TWIST = math.radians(50)
-_TWIST_STEP = (math.sqrt(5) - 1) / 2
+REACH = (0.115, 0.395)  # m from the pan axis; the cube can be taken from 5 mm beyond either end
+_INSET = 0.04  # m from the table's edge, so that the whole cube lies on it
+_CELL = 0.002  # m; the map's resolution, a quarter of the clearance
+_CLEARANCE = 0.008  # m of bare table around the cube, however it is turned
+_CANDIDATES = 40  # for each start; more would spread them more evenly, and less at random
+_MOST_TWIST = math.radians(50)  # a little over the 45 degrees that give a cube every yaw
+_TWIST_STEP = (math.sqrt(5) - 1) / 2  # of the twists' range; the golden ratio spreads them evenly
 
 
-class Starts:
+class StartSampler:
     def __init__(self, config: Config, used: Iterable[tuple[float, float]], seed: int) -> None:
         self._used, self._map = list(used), TableMap(config, _CELL)
         self._rng = np.random.default_rng([seed, len(self._used)])
@@ -45,10 +45,10 @@ class Starts:
         return np.asarray(self._points[room & self._workspace])
 
     def choose(self, free: Array) -> tuple[tuple[float, float], float]:
-        """Of some places drawn at random, the farthest from all before; and the wrist's twist."""
-        drawn = free[self._rng.integers(len(free), size=_CANDIDATES)]
-        gaps = KDTree(self._used).query(drawn)[0] if self._used else [0]
-        x, y = drawn[np.argmax(gaps)].tolist()
+        """Of some random places, the farthest from all before; and the wrist's twist."""
+        candidates = free[self._rng.integers(len(free), size=_CANDIDATES)]
+        gaps = KDTree(self._used).query(candidates)[0] if self._used else [0]
+        x, y = candidates[np.argmax(gaps)].tolist()
         self._used.append((x, y))
         self._turn = (self._turn + _TWIST_STEP) % 1
         return (x, y), (2 * self._turn - 1) * _MOST_TWIST

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 
@@ -13,26 +14,28 @@ from so101_data.notes import Outcome
 from so101_data.writer import EncoderBehindError
 from so101_recorder.sampler import Sampler
 
-KEYS = "Space: begin or end a take. K, Enter or Right: keep it. R or Left: redo it. Q: park, quit."
+KEYS = (
+    "Space: begin or end an episode. K, Enter or Right: keep it. R or Left: redo it. Q: park, quit."
+)
 QUIT = ("q", "escape")
-_KEEP, _REDO = ("k", "enter", "right"), ("r", "left")
-_FIRST_MOTION = 12
-"""Ticks: about a degree, which is more than a resting hand trembles."""
+_KEEP = ("k", "enter", "right")
+_REDO = ("r", "left")
+_FIRST_MOTION = 12  # ticks; about a degree, which is more than a resting hand trembles
 
 
 @dataclass
 class EpisodeKeys:
-    """A take is armed, runs from the leader's first move, ends, and is kept or redone."""
+    """An episode is armed, runs from the leader's first move, ends, and is kept or redone."""
 
     sampler: Sampler
     task: str
     say: Callable[[str], None]
     kept: int = 0
     discarded: int = 0
-    state: str = "idle"
+    state: Literal["idle", "armed", "running", "ended", "asked"] = "idle"
     _rest: Array | None = None
     _saving: deque[tuple[Future[int], int]] = field(default_factory=deque)
-    """Takes on their way to the disk, each with its number of frames."""
+    """Episodes on their way to the disk, each with its number of frames."""
 
     def watch(self, leader: Array) -> None:
         self.report_saved()
@@ -45,7 +48,7 @@ class EpisodeKeys:
             self.keep()
 
     def press(self, key: str) -> bool:
-        """Whether to quit. With a take open, that has to be asked twice."""
+        """Whether to quit. With an episode open, that has to be asked twice."""
         if self.state in ("idle", "armed"):
             if key == "space" and self.state == "idle":
                 self.state, self._rest = "armed", None
@@ -62,7 +65,7 @@ class EpisodeKeys:
             self.sampler.pause()
             self.state = "ended" if key == "space" else "asked"
             again = " Q again discards it, and quits." if key in QUIT else ""
-            self.say(f"The take has ended. K keeps it, and R discards it.{again}")
+            self.say(f"The episode has ended. K keeps it, and R discards it.{again}")
         return False
 
     def keep(self, outcome: Outcome = "success") -> None:
@@ -79,9 +82,9 @@ class EpisodeKeys:
             self.say(str(error))
 
     def report_saved(self, wait: bool = False) -> None:
-        """A take counts once it is on disk. Raises if one could not be written."""
+        """An episode counts once it is on disk. Raises if one could not be written."""
         while self._saving and (wait or self._saving[0][0].done()):
             saved, frames = self._saving.popleft()
             saved.result()
             self.kept += 1
-            self.say(f"Kept take {self.kept}, of {frames} frames.")
+            self.say(f"Kept episode {self.kept}, of {frames} frames.")

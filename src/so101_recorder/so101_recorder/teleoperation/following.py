@@ -15,11 +15,11 @@ from so101_hardware.driver.driver import Driver
 from so101_hardware.driver.steering import CLOSING_SPEED
 from so101_recorder.teleoperation.leader import Leader
 
-PERIOD = 0.02
-APPROACH_PACE = 0.35
+PERIOD = 0.02  # s between two readings of the leader; two of the driver's cycles
+APPROACH_PACE = 0.35  # of the configured speed; the arm sets off by itself, with a person near
 _REPORT_PERIOD = 5.0  # s between two remarks on the same limit
-_EASING_TIME = 0.5
-_WRISTS_DISAGREE = math.radians(30)
+_EASING_TIME = 0.5  # s over which following fades in, so that the arm does not jerk
+_WRISTS_DISAGREE = math.radians(30)  # more than two wrists that point alike differ by
 
 
 class Teleoperation:
@@ -43,7 +43,7 @@ class Teleoperation:
         return float(gap[ROLL]) if abs(gap[ROLL]) > _WRISTS_DISAGREE else 0.0
 
     def match_wrists(self) -> float:
-        """The owner says that both point the same way. Returns how far their zeros differ."""
+        """The operator says that both point the same way. Returns how far their zeros differ."""
         gap = self.wrist_gap()
         self._leader.roll_offset += gap
         return gap

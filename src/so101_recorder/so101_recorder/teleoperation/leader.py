@@ -18,7 +18,7 @@ from so101_hardware.calibration.joint_map import (
     read_calibration,
 )
 
-_LONGEST_SILENCE = 0.25
+_LONGEST_SILENCE = 0.25  # s; a dozen readings, so that a few lost replies do not end a run
 
 
 class Leader:
@@ -31,19 +31,21 @@ class Leader:
             positions = [reading.position for reading in bus.readings(SERVO_IDS).values()]
             wrong = wrong_setting(bus)
         except BusLostError as error:
-            raise BusLostError(f"The leader does not answer. {error}") from None
+            raise BusLostError(f"The leader does not answer. {error.cause}", error.remedy) from None
         if powered:
             raise BadInputError(
-                "The leader's torque is on, so it may be the follower. Check which port is which; "
-                "if they are right, switch the leader off and on."
+                "The leader's torque is on, so it may be the follower.",
+                "Check which port is which; if they are right, switch the leader off and on.",
             )
         self.calibration = expectation.in_use(held)
         if found := mismatch(held, self.calibration):
-            raise BadInputError(f"This is another leader: {found[1]} Check the port and the file.")
-        # A leader's handle has other stops than a jaw, so no range is held against the drawing.
+            raise BadInputError(
+                f"This is another leader: {found[1]}", "Check the port and the file."
+            )
+        # A leader's handle has other stops than a jaw, so no range is checked against the URDF.
         unset = [(f.joint, f"{f.text}.") for f in range_flaws(held, model) if f.kind == "unset"]
         if found := wrong or next(iter(unset), None) or outside_range(held, positions):
-            raise ServoFaultError(f"On the leader: {found[1]} Calibrate it.")
+            raise ServoFaultError(f"On the leader: {found[1]}", "Calibrate it.")
         self._map, self._ticks = JointMap(self.calibration, model), np.array(positions, float)
         self._heard: Array | None = None
         self.roll_offset = 0.0
@@ -63,7 +65,8 @@ class Leader:
         if now - self._heard.min() > _LONGEST_SILENCE:
             raise BusLostError(
                 f"The leader's {JOINTS[self._heard.argmin()]} has stopped answering, and the "
-                "follower holds its pose. Check the leader's power and cables."
+                "follower holds its pose.",
+                "Check the leader's power and cables.",
             )
 
     def ticks_for(self, follower: Calibration) -> Array:

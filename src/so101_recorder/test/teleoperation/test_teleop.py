@@ -162,7 +162,7 @@ def test_bad_options_are_named(cli, arguments, words):
     assert (run.status, words in run.err) == (2, True)
 
 
-def test_a_timed_take_is_stored_unjudged_and_plays_back(cli, tmp_path):
+def test_a_timed_episode_is_stored_unjudged_and_plays_back(cli, tmp_path):
     run = cli("teleop", "--sim", "--seconds", 2, "--out", tmp_path, "--size", "32x24", "--json")
     assert run.json == {"episodes": 1, "kept": 1, "discarded": 0, "limited_s": ANY}
     dataset = Dataset(tmp_path)
@@ -176,7 +176,7 @@ def test_a_timed_take_is_stored_unjudged_and_plays_back(cli, tmp_path):
 
 @pytest.mark.wall_clock
 @pytest.mark.slow
-def test_the_keys_keep_redo_and_end_takes_between_two_serial_ports(tmp_path):
+def test_the_keys_keep_redo_and_end_episodes_between_two_serial_ports(tmp_path):
     near, far = pty.openpty()
     heard = ""
 
@@ -196,12 +196,12 @@ def test_the_keys_keep_redo_and_end_takes_between_two_serial_ports(tmp_path):
             try:
                 answer("Turn the leader's wrist", b"\n")
                 answer("It follows", b" ")
-                for key, reply in ((b"\x1b[D", "Discarded"), (b"K", "Kept take 1")):
+                for key, reply in ((b"\x1b[D", "Discarded"), (b"K", "Kept episode 1")):
                     answer("Recording from", key, 1.5)
                     answer(reply, b" ")
                 answer("Recording from", b"q", 1.5)
                 answer("Q again", b"\n")
-                answer("Kept take 2", b"q")
+                answer("Kept episode 2", b"q")
                 answer("holds 2 episodes", b"")
                 assert process.wait(30) == 0
             finally:
