@@ -31,3 +31,13 @@ def test_without_ensembling_only_the_newest_counts():
     for value in (1.0, 5.0):
         forecast.add(Prediction(0.0, np.full((9, 1), value)))
     assert forecast.at(0.1) == [5.0]
+
+
+def test_a_held_last_row_stands_until_the_next_chunk_and_is_not_averaged_with_it():
+    ensembler = TemporalEnsembler(30, 0.01, hold_last_row=True)
+    ensembler.add(Prediction(0.0, np.array([[1.0], [2.0]])))
+    assert ensembler.at(5.0) == [2.0]
+    ensembler.add(Prediction(4.9, np.array([[7.0]])))
+    assert ensembler.at(5.0) == [7.0]
+    ensembler.clear()
+    assert ensembler.at(5.0) is None
