@@ -24,6 +24,7 @@ SIDE_BY_SIDE = CAMERAS[::-1]
 """The order in which their pictures are shown."""
 
 UP: Array = np.array([0.0, 0.0, 1.0])
+_IDENTITY = np.eye(4)
 _NEXT, _LAST = np.array([[1, 2, 0], [2, 0, 1]])
 
 
@@ -36,7 +37,7 @@ def _rotation() -> Any:
 
 
 def transform(position: ArrayLike = (0, 0, 0), rotation: ArrayLike | None = None) -> Array:
-    pose = np.eye(4)
+    pose = _IDENTITY.copy()
     pose[:3, 3] = position
     if rotation is not None:
         pose[:3, :3] = rotation
@@ -94,6 +95,12 @@ def cross(a: Array, b: Array) -> Array:
     """np.cross over the last axis, at a fifth of its cost on small arrays."""
     ahead, behind = a.take(_NEXT, -1) * b.take(_LAST, -1), a.take(_LAST, -1) * b.take(_NEXT, -1)
     return np.asarray(ahead - behind)
+
+
+def clamp(values: Array, low: float | Array, high: float | Array) -> Array:
+    """np.clip, at half its cost on small arrays."""
+    clamped: Array = np.minimum(np.maximum(values, low), high)
+    return clamped
 
 
 def length(vector: Array) -> float:

@@ -7,7 +7,8 @@ The arm is a turntable, three parallel hinges and a roll, so a tool pose is a po
 
 import copy
 import math
-from functools import cache
+from functools import cache, lru_cache
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -33,6 +34,7 @@ GRAVITY = 9.81
 ROLL_SEAM = math.pi - 0.07
 """Radians to which wrist_roll may go from its encoder's middle. The reading jumps at half a turn,
 and a servo that overshoots that runs on at full power."""
+_UNTURNED = np.tile(np.eye(4), (6, 1, 1))
 
 
 class ArmModel:
@@ -59,6 +61,7 @@ class ArmModel:
 
         links = list(description.links.values())
         self._link_bodies = np.array([self.mounts[link.name][0] for link in links])
+        self._carried_links = self._link_bodies > np.arange(5)[:, None]
         self._link_centres = np.array(
             [self.mounts[k.name][1] @ transform(k.centre_of_mass) for k in links]
         )
@@ -110,16 +113,7 @@ class ArmModel:
 
     def bodies(self, q: Array) -> Array:
         """The poses in base_link of the base and of the link after each joint: 7 x 4 x 4."""
-        angles, poses = np.zeros(7), np.zeros((7, 4, 4))
-        angles[1 : len(q) + 1] = q
-        cos, sin = np.cos(angles), np.sin(angles)
-        poses[:, 0, 0] = poses[:, 1, 1] = cos
-        poses[:, 0, 1], poses[:, 1, 0] = -sin, sin
-        poses[:, 2, 2] = poses[:, 3, 3] = 1
-        poses[1:] = self._origins @ poses[1:]
-        for index in range(2, 7):
-            poses[index] = poses[index - 1].dot(poses[index])
-        return poses
+        return _bodies(self._origins.tobytes(), np.asarray(q, float).tobytes()).copy()
 
     def link_pose(self, q: Array, link: str) -> Array:
         body, body_from_link = self.mounts[link]
@@ -150,13 +144,13 @@ class ArmModel:
         body, body_from_tool = self.mounts[TOOL_FRAME]
         point = apply(bodies[body] @ body_from_tool, point_in_tool)
         axes, origins = bodies[1:6, :3, 2], bodies[1:6, :3, 3]
-        return point, np.hstack([cross(axes, point - origins), axes]).T
+        return point, np.concatenate([cross(axes, point - origins), axes], axis=1).T
 
     def gravity_torque(self, q: Array) -> Array:
         """N*m that each of the six joints must exert to hold the pose."""
         bodies = self.bodies(q)
         moments = (bodies[1:] @ self._mass_moments[1:, :, None])[:, :, 0]
-        carried = np.cumsum(moments[::-1], axis=0)[::-1]
+        carried = moments[::-1].cumsum(axis=0)[::-1]
         lever = carried[:, :3] - carried[:, 3:] * bodies[1:, :3, 3]
         axes = bodies[1:, :3, 2]
         return np.asarray(GRAVITY * (axes[:, 0] * lever[:, 1] - axes[:, 1] * lever[:, 0]))
@@ -166,11 +160,9 @@ class ArmModel:
         bodies = self.bodies(q)
         poses, axes = bodies[self._link_bodies] @ self._link_centres, bodies[1:6, None, :3, 2]
         levers = cross(axes, poses[:, :3, 3] - bodies[1:6, None, :3, 3])
-        own = np.einsum("jlk,lki->jli", np.broadcast_to(axes, levers.shape), poses[:, :3, :3]) ** 2
-        each = self._link_masses * np.sum(levers**2, axis=2) + np.sum(
-            own * self._link_spins, axis=2
-        )
-        return np.asarray(np.sum(each * (self._link_bodies > np.arange(5)[:, None]), axis=1))
+        own = np.einsum("jlk,lki->jli", axes, poses[:, :3, :3]) ** 2
+        each = self._link_masses * (levers**2).sum(axis=2) + (own * self._link_spins).sum(axis=2)
+        return np.asarray((each * self._carried_links).sum(axis=1))
 
     def pitch(self, q: Array) -> float:
         return self._pitch_at_zero + float(self.pitch_gradient @ q[:5])
@@ -202,6 +194,17 @@ class ArmModel:
         """The roll, within half a turn of q's, that best lines the tool's x up with `direction`."""
         x, y, _ = direction @ self.tool_pose(q)[:3, :3]
         return float(q[ROLL]) + self._roll_sign * math.atan2(y, x)
+
+
+@lru_cache(maxsize=16)
+def _bodies(origins: bytes, q: bytes) -> Array:
+    """A cycle of the driver asks for the same pose several times, and a resting arm always does."""
+    angles, turns = np.frombuffer(q.ljust(6 * 8, b"\0")), _UNTURNED.copy()
+    cos, sin = np.cos(angles), np.sin(angles)
+    turns[:, 0, 0] = turns[:, 1, 1] = cos
+    turns[:, 0, 1], turns[:, 1, 0] = -sin, sin
+    parent_from_child = np.frombuffer(origins).reshape(6, 4, 4) @ turns
+    return np.array([_UNTURNED[0], *accumulate(parent_from_child, np.ndarray.dot)])
 
 
 @cache

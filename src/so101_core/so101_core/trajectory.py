@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.interpolate import CubicHermiteSpline, PchipInterpolator
 
 from so101_core.errors import BadInputError
-from so101_core.frames import Array
+from so101_core.frames import Array, clamp
 
 _SAMPLE_PERIOD = 0.04
 _STATIONS, _STATIONS_A_LEG = 160, 12
@@ -67,8 +67,8 @@ class Trajectory:
         """A row of `at` for each time."""
         if len(self.times) == 1:
             return np.repeat(self.positions, len(times), axis=0)
-        times = times.clip(self.times[0], self.times[-1])
-        after = np.searchsorted(self.times, times, side="right").clip(max=len(self.times) - 1)
+        times = clamp(times, self.times[0], self.times[-1])
+        after = np.minimum(self.times.searchsorted(times, side="right"), len(self.times) - 1)
         return self._between(after, (times - self.times[after - 1])[:, None])
 
     def _between(self, after: int | NDArray[np.intp], elapsed: float | Array) -> Array:

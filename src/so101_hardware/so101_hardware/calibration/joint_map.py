@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass
 
 import numpy as np
 
-from so101_core.frames import Array
+from so101_core.frames import Array, clamp
 from so101_core.joints import GRIPPER, JOINTS, ROLL
 from so101_core.kinematics import ArmModel, load_model
 from so101_hardware.bus import sts3215 as sts
@@ -104,8 +104,8 @@ class JointMap:
         return self.sign * (ticks - self.zero) * sts.TICK
 
     def ticks(self, angles: Array) -> Array:
-        ticks = np.round(self.zero + self.sign * angles / sts.TICK)
-        return np.asarray(np.clip(ticks, self.lowest, self.highest))
+        ticks = np.rint(self.zero + self.sign * angles / sts.TICK)
+        return clamp(ticks, self.lowest, self.highest)
 
 
 def read_calibration(bus: ServoBus, ids: Sequence[int] = SERVO_IDS) -> Calibration:

@@ -24,7 +24,7 @@ from so101_core.errors import (
     PathToleranceError,
     So101Error,
 )
-from so101_core.frames import Array
+from so101_core.frames import Array, clamp
 from so101_core.joints import ARM_JOINTS, is_folded
 from so101_core.limits import Limit
 from so101_core.trajectory import Trajectory
@@ -313,8 +313,8 @@ class ArmControl:
         crawling = self.limit is Limit.SLOWED and self.guard.near
         eager = ~self.guard.closing & (not (self._trim_pause or crawling))
         learn = eager & (np.abs(error) > sts.TICK) & (np.abs(self._velocity) < _TRIM_BELOW_SPEED)
-        lifting = np.clip(self.gravity * _LIFTING_TRIM, -_MOST_LIFTING, _MOST_LIFTING)
-        self._trim = np.clip(
+        lifting = clamp(self.gravity * _LIFTING_TRIM, -_MOST_LIFTING, _MOST_LIFTING)
+        self._trim = clamp(
             self._trim + learn * error * _TRIM_RATE * dt,
             np.minimum(lifting, 0) - _TRIM_LIMIT,
             np.maximum(lifting, 0) + _TRIM_LIMIT,
@@ -322,12 +322,12 @@ class ArmControl:
         if dt:
             self._drift += ((error - self._error) / dt - self._drift) * (dt / (_DRIFT_TIME + dt))
         self._error, coming = error, error + _ANTICIPATION * self._drift
-        off = eager * (coming - coming.clip(-_DEAD_BAND, _DEAD_BAND))
+        off = eager * (coming - clamp(coming, -_DEAD_BAND, _DEAD_BAND))
         friction = self._friction(self._velocity + _CATCH_UP * off)
         torque = self.gravity + motion + friction + self._surplus
         self._surplus = self._surplus * math.exp(-dt / _SURPLUS_TIME)
         self._handover *= math.exp(-dt / _ENGAGE_TIME)
-        feedback = np.clip(_FEEDBACK * off, -_MOST_FEEDBACK, _MOST_FEEDBACK)
+        feedback = clamp(_FEEDBACK * off, -_MOST_FEEDBACK, _MOST_FEEDBACK)
         shift = self._lead() + torque / stiffness + feedback + self._trim + self._handover
         return np.asarray(self.reference + shift)
 
@@ -338,7 +338,7 @@ class ArmControl:
     def _govern(self, dt: float, duties: Array) -> None:
         """A stream, which has no velocities, keeps its sender's time."""
         if (setpoint := self._setpoint).timed and not self.backing_off:
-            hardest = float(np.max(duties * np.sign(self._velocity)))
+            hardest = float((duties * np.sign(self._velocity)).max())
             pace = setpoint.pace + _PACE_RATE * dt * (_HARDEST_DUTY - hardest)
             setpoint.pace = min(1.0, max(_SLOWEST_PACE, pace))
             setpoint.postpone(dt * (1 - setpoint.pace))
@@ -360,7 +360,7 @@ class ArmControl:
         # What the guard withholds from a stream is no fault of the arm's.
         meant = setpoint.wanted if setpoint.whole and self.moving else self.reference
         errors = np.abs(meant - measured[:5])
-        worst, allowed = int(np.argmax(errors)), _PATH_TOLERANCE
+        worst, allowed = int(errors.argmax()), _PATH_TOLERANCE
         kind: type[BlockedError] = PathToleranceError
         overtime = setpoint.overtime(now)
         breach = self._breach(now, overtime, measured[:5])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from so101_core.errors import So101Error
-from so101_core.frames import Array
+from so101_core.frames import Array, clamp
 from so101_core.joints import GRIPPER
 from so101_core.limits import Limit
 from so101_core.trajectory import Trajectory
@@ -38,6 +38,7 @@ class ControlLoop:
         self.goals = monitor.ticks()
         """Ticks, as last written."""
         self._clipped = Limit.NONE
+        self._corrected_for = b""
         self.update_correction()
         self.guard = Guard(calibrated.workcell, lower[:5], upper[:5])
         self.guard.observe(self.joints(), 0.0)
@@ -52,8 +53,10 @@ class ControlLoop:
 
     def update_correction(self) -> None:
         """After each reading, since the links' sag depends on the pose."""
-        measured = self._map.angles(self._monitor.ticks())
-        self._correction = self._alignment.joint_correction(self.calibrated.nominal, measured)
+        ticks = self._monitor.ticks()
+        if (reading := ticks.tobytes()) != self._corrected_for:
+            measured, self._corrected_for = self._map.angles(ticks), reading
+            self._correction = self._alignment.joint_correction(self.calibrated.nominal, measured)
 
     def joints(self) -> Array:
         return self.aligned(self._monitor.ticks())
@@ -62,7 +65,7 @@ class ControlLoop:
         return np.asarray(self._map.angles(ticks) + self._correction)
 
     def within_range(self, angles: Array) -> Array:
-        return np.asarray(np.clip(angles, self.calibrated.lower, self.calibrated.upper))
+        return clamp(angles, self.calibrated.lower, self.calibrated.upper)
 
     def use(self, dynamics: Dynamics) -> None:
         self.arm.torques = TorqueModel(self.calibrated.nominal, dynamics, self._alignment.zeros)
@@ -80,7 +83,7 @@ class ControlLoop:
         angles = self.within_range(asked := self.aligned(ticks))
         step = self._config.max_speed * seconds
         last = self.arm.wanted if self.arm.plain and self.arm.moving else self.arm.goal
-        goal = np.clip(angles[:5], last - step, last + step)
+        goal = clamp(angles[:5], last - step, last + step)
         motion = self.arm.follow(Trajectory(np.array([seconds]), goal[None]), now, form)
         self.gripper.move(float(angles[GRIPPER]))
         self._clipped = Limit.SPEED if np.any(goal != angles[:5]) else Limit.NONE
@@ -116,10 +119,9 @@ class ControlLoop:
             sign = self._map.sign[:5]
             duties, speeds = sign * monitor.duties()[:5], sign * monitor.speeds()[:5]
             self.contacts.update(now, dt, joints, duties, speeds, volts, stiffness)
-        goals = np.append(
-            self.arm.update(now, dt, joints, stiffness, volts),
-            self.gripper.update(now, joints[GRIPPER], jaw_stiffness, p_gain),
-        )
+        goals = np.empty(6)
+        goals[:GRIPPER] = self.arm.update(now, dt, joints, stiffness, volts)
+        goals[GRIPPER] = self.gripper.update(now, float(joints[GRIPPER]), jaw_stiffness, p_gain)
         if goals[GRIPPER] > joints[GRIPPER]:
             drag = sts.motor(volts).back_emf * self.guard.opening_speed()
             goals[GRIPPER] = min(

@@ -11,7 +11,7 @@ and must not pull the way gravity does, as a load or a weak servo would.
 import numpy as np
 
 from so101_core.errors import CollisionError
-from so101_core.frames import Array
+from so101_core.frames import Array, clamp
 from so101_core.joints import ARM_JOINTS
 from so101_hardware.bus import sts3215 as sts
 from so101_hardware.driver.torques import TorqueModel
@@ -49,7 +49,7 @@ class EffortObserver:
     @property
     def friction_shares(self) -> Array:
         """Of the model's friction, what each joint has lately met: turning back, and forward."""
-        return self._shares.clip(0, 1)
+        return clamp(self._shares, 0, 1)
 
     def update(self, dt: float, torque: Array, speed: Array, gravity: Array) -> None:
         """`torque` is each motor's, less what its speed takes."""
@@ -61,9 +61,9 @@ class EffortObserver:
         # turns may be far smoother than those that were fitted.
         most = torques.friction_under(gravity)
         way = np.sign(speed)
-        friction = np.where(way, way * (way * gap).clip(0, most), gap.clip(-most, most))
+        friction = np.where(way, way * clamp(way * gap, 0, most), clamp(gap, -most, most))
         learning = (np.abs(speed) > _TURNING) * (way == _WAYS) * dt / (_LEARNING_TIME + dt)
-        self._shares += learning * ((way * gap / most.clip(min=0.01)).clip(-1, 2) - self._shares)
+        self._shares += learning * (clamp(way * gap / np.maximum(most, 0.01), -1, 2) - self._shares)
         sample = np.array(
             [gap - friction, gravity, motion + friction + sts.VISCOUS_FRICTION * speed]
         )
@@ -84,7 +84,10 @@ class EffortObserver:
             self._load = _LOAD * levers[2]
         self._cycle += 1
         change = self._now - self._lately
-        gap, gravity, _ = self._now
+        gap, gravity = self._now[0], self._now[1]
+        if (np.maximum(np.abs(change[0]), np.abs(gap) / _SLOW_FACTOR) <= self._floor).all():
+            self._over[:] = 0  # No limit below is under its floor.
+            return None
         loaded = (gap * gravity > 0) & (np.abs(gravity) > _LEAST_GRAVITY)
         loaded |= (gap * self._load > 0) & (np.abs(gap) < np.abs(self._load))
         gaps = watched * np.array([change[0], gap * ~loaded * (not sudden_only)])

@@ -145,4 +145,4 @@ class Power:
 
 
 def by_id(values: Array) -> dict[int, int]:
-    return {servo: int(value) for servo, value in zip(SERVO_IDS, values, strict=True)}
+    return {servo: int(value) for servo, value in zip(SERVO_IDS, values.tolist(), strict=True)}

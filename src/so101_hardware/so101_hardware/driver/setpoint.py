@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from so101_core.frames import Array, length
+from so101_core.frames import Array, clamp, length
 from so101_core.limits import Limit
 from so101_core.trajectory import Trajectory
 from so101_hardware.driver.guard.guard import Form, Guard
@@ -68,7 +68,7 @@ class Setpoint:
     def keep_within(self, low: Array, high: Array) -> None:
         """Have the reference wait for the arm."""
         if np.any((self.reference < low) | (self.reference > high)):
-            self.reference, self.limit = self.reference.clip(low, high), self.limit or Limit.SPEED
+            self.reference, self.limit = clamp(self.reference, low, high), self.limit or Limit.SPEED
 
     def postpone(self, seconds: float) -> None:
         self._started += seconds
@@ -104,19 +104,19 @@ class Setpoint:
         guard, most, self._elapsed = self._guard, self._max_speed, now - self._started
         low, high = np.minimum(guard.lower, self.wanted), np.maximum(guard.upper, self.wanted)
         times = self._elapsed + _LOOK_AHEAD * self.pace * np.arange(3)
-        here, soon, later = trajectory.sample(times).clip(low, high)
-        own = np.clip(here - self.wanted, -most * dt, most * dt)
+        here, soon, later = clamp(trajectory.sample(times), low, high)
+        own = clamp(here - self.wanted, -most * dt, most * dt)
         behind, self.wanted = self.reference is not self.wanted, self.wanted + own
         if self._guarded and dt and (behind or own.any()):
             before = self.velocity
             if self._hold_back(dt, own, ahead):
-                braking = np.clip((self.velocity - before) / dt, -_HARDEST, _HARDEST)
+                braking = clamp((self.velocity - before) / dt, -_HARDEST, _HARDEST)
                 return np.asarray(braking * (np.abs(before) > _CRAWLING))
         self.reference, self.limit = self.wanted, Limit.NONE
-        self.velocity = np.clip((soon - self.reference) / _LOOK_AHEAD, -most, most)
+        self.velocity = clamp((soon - self.reference) / _LOOK_AHEAD, -most, most)
         if trajectory.velocities is None:
             return np.zeros(5)
-        return np.asarray(np.clip((later - 2 * soon + here) / _LOOK_AHEAD**2, -_HARDEST, _HARDEST))
+        return clamp((later - 2 * soon + here) / _LOOK_AHEAD**2, -_HARDEST, _HARDEST)
 
     def _hold_back(self, dt: float, own: Array, ahead: Array) -> bool:
         """Whether the reference does not get to where it is wanted. If so, this has moved it."""

@@ -43,11 +43,14 @@ class TorqueModel:
         self.load_friction = dynamics.of_drives("load_friction", sts.LOAD_FRICTION[:5])
         self.dead_time = dynamics.of_drives("dead_time", sts.DEAD_TIME)
         self._damping = dynamics.of_drives("damping", np.nan)
+        self._dampings: dict[sts.Motor, Array] = {}
 
     def damping(self, volts: float) -> Array:
         """N*m*s/rad, with the back-EMF's."""
-        nominal = self.strength * sts.motor(volts).back_emf + sts.VISCOUS_FRICTION
-        return np.where(np.isnan(self._damping), nominal, self._damping)
+        if (motor := sts.motor(volts)) not in self._dampings:
+            nominal = self.strength * motor.back_emf + sts.VISCOUS_FRICTION
+            self._dampings[motor] = np.where(np.isnan(self._damping), nominal, self._damping)
+        return self._dampings[motor]
 
     def friction_under(self, load: Array) -> Array:
         """N*m that each gear loses while it bears this many."""

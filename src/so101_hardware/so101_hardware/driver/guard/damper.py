@@ -8,7 +8,7 @@ it shrinks at a crawl, and at its wall it stops.
 
 import numpy as np
 
-from so101_core.frames import Array
+from so101_core.frames import Array, clamp
 
 SHORTEST_LEVER = 0.06  # m; the hand is about that wide
 
@@ -21,12 +21,14 @@ _PASSES = 8  # gaps that are dealt with one by one, before the whole step is sho
 
 def braking_speeds(room: Array) -> Array:
     """Metres a second from which the arm comes to rest within so much room."""
-    return np.asarray(_BRAKING * (np.sqrt(_REACTION**2 + 2 / _BRAKING * room.clip(0)) - _REACTION))
+    return np.asarray(
+        _BRAKING * (np.sqrt(_REACTION**2 + 2 / _BRAKING * np.maximum(room, 0)) - _REACTION)
+    )
 
 
 def wall_speeds(room: Array) -> Array:
     """The same toward a wall, where it must truly stop. Beyond it they are negative."""
-    return np.clip(room / _WALL_TIME, -_PUSH_BACK, braking_speeds(room))
+    return clamp(room / _WALL_TIME, -_PUSH_BACK, braking_speeds(room))
 
 
 def _held_back(step: Array, gradient: Array, excess: float) -> Array:
@@ -47,16 +49,21 @@ def slid(step: Array, gradients: Array, allowed: Array) -> Array:
 
     No joint is sent away from where it is wanted, unless a gap is to open.
     """
-    least = allowed.clip(0)
+    least = np.maximum(allowed, 0)
     for _ in range(_PASSES):
         rates = gradients * step
-        closing, budget = -rates.clip(max=0).sum(axis=1), least + rates.clip(0).sum(axis=1)
+        closing, budget = (
+            -np.minimum(rates, 0).sum(axis=1),
+            least + np.maximum(rates, 0).sum(axis=1),
+        )
         row = int(np.argmin(shares := (budget + 1e-12) / (closing + 1e-12)))
         if shares[row] > 1 - 1e-6:
             break
         step = _held_back(step, gradients[row], float(closing[row] - budget[row]))
     else:
-        step = step * min(1.0, float(((least + 1e-12) / (-(gradients @ step)).clip(1e-12)).min()))
+        step = step * min(
+            1.0, float(((least + 1e-12) / np.maximum(-(gradients @ step), 1e-12)).min())
+        )
     row = int(np.argmax(lacking := -allowed - gradients @ step))
     away = gradients[row] / max(float(gradients[row] @ gradients[row]), SHORTEST_LEVER**2)
     return np.asarray(step + max(0.0, lacking[row]) * away)

@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from so101_core.frames import Array, length
+from so101_core.frames import Array, clamp, length
 from so101_core.joints import GRIPPER, LIFT
 from so101_core.limits import Limit
 from so101_core.trajectory import Trajectory
@@ -123,7 +123,7 @@ class Guard:
         gradients = around.gradients[:, :GRIPPER]
         coming = np.minimum(gradients @ ahead, 0)
         # A gear sticks for a while when it sets out, so the other joints may act without it.
-        following = (self._contact.speed * dt / np.where(step, step, np.inf)).clip(0, 1)
+        following = clamp(self._contact.speed * dt / np.where(step, step, np.inf), 0, 1)
         shares = _STANDING_HELP, _TURNING_HELP
         relied_on = np.interp(following, (0, 1), shares) if form.plain else _TURNING_HELP
         gradients = np.where(gradients * step > 0, relied_on * gradients, gradients)
@@ -166,7 +166,9 @@ class Guard:
         closes = reach > SHORTEST_LEVER / 2
         self.closing = closes & (np.abs(heading) > _CREEP)
         levers = np.where(closes, np.minimum(around.joint_levers, reach), around.joint_levers)
-        ways = self._contact.felt(torques, gravity, levers.clip(SHORTEST_LEVER), way * closes)
+        ways = self._contact.felt(
+            torques, gravity, np.maximum(levers, SHORTEST_LEVER), way * closes
+        )
         if not ways.any():
             return None
         self._contact.forget()
@@ -181,8 +183,8 @@ class Guard:
         self._surface = self._thing = None
 
     def _speeds(self, room: Array) -> Array:
-        levers = self.surroundings.levers.clip(SHORTEST_LEVER)
-        crawl = self._crawl * levers * (levers / _LONG_LEVER).clip(_LEAST_SHARE, 1)
+        levers = np.maximum(self.surroundings.levers, SHORTEST_LEVER)
+        crawl = self._crawl * levers * clamp(levers / _LONG_LEVER, _LEAST_SHARE, 1)
         return np.asarray(crawl + damper.braking_speeds(room))
 
     def _wall_speeds(self, gaps: Array, wanted: Array, form: Form) -> tuple[Array, Array]:
