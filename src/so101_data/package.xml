@@ -7,7 +7,6 @@
   <license>Apache-2.0</license>
 
   <exec_depend>so101_core</exec_depend>
-  <exec_depend>so101_hardware</exec_depend>
 
   <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>

@@ -20,7 +20,7 @@ def earlier_work(root: Path, spec: Spec) -> Dataset | None:
     folder, pending = Folder(root), FileJournal(root).pending()
     if layout.SPEC not in pending and not folder.has(layout.SPEC):
         raise BadInputError(
-            f"{root} holds files that so101 did not record. Name a new or empty folder."
+            f"{root} holds files that so101 did not record.", "Name a new or empty folder."
         )
     recorded = notes.load_spec(pending.get(layout.SPEC) or folder.file(layout.SPEC))
     cameras = {name: tuple(size) for name, size in spec.cameras.items()}
@@ -32,8 +32,8 @@ def earlier_work(root: Path, spec: Spec) -> Dataset | None:
     ):
         if old != new:
             raise BadInputError(
-                f"{root} was recorded with {what} {old}, not {new}. Go back to that, or name a "
-                "new folder."
+                f"{root} was recorded with {what} {old}, not {new}.",
+                "Go back to that, or name a new folder.",
             )
     if layout.INFO in pending and not folder.has(layout.INFO):
         return None
@@ -49,6 +49,6 @@ def earlier_work(root: Path, spec: Spec) -> Dataset | None:
 
 def changed(root: Path, sign: str) -> BadInputError:
     return BadInputError(
-        f"{root} was changed after so101 recorded it: {sign}. See 'so101 dataset check', and "
-        "record in a new folder."
+        f"{root} was changed after so101 recorded it: {sign}.",
+        "See 'so101 dataset check', and record in a new folder.",
     )

@@ -20,7 +20,8 @@ from so101_data.video import Encoder
 
 STALE_AFTER = 0.5
 """Seconds between a picture and its sample, at which the camera counts as stopped."""
-_LARGEST_VALUE = 1e6
+_LARGEST_VALUE = 1e6  # degrees or percent; far beyond any joint, and safe to square in float32
+_SAMPLE_BYTES = 4096  # bytes counted for a sample's numbers, so that a queue of them is bounded too
 
 
 @dataclass(frozen=True)
@@ -32,40 +33,43 @@ class Packed:
 
     @property
     def bytes(self) -> int:
-        return 4096 + sum(shot.size for shot in self.pictures.values())
+        return _SAMPLE_BYTES + sum(frame.size for frame in self.pictures.values())
 
 
 def pack(sample: Sample, spec: Spec) -> Packed:
     for name, values in (("state", sample.state), ("action", sample.action)):
         if np.shape(values) != (6,) or not np.all(np.abs(values) < _LARGEST_VALUE):
-            raise BadInputError(f"The {name} is {values}. Give six finite joint values.")
+            raise BadInputError(f"The {name} is {values}.", "Give six finite joint values.")
     telemetry = np.full((5, 6), np.nan) if sample.telemetry is None else sample.telemetry
     if any(np.shape(values) != (6,) for values in telemetry):
         raise BadInputError("Give six values of each kind of telemetry.")
     if unknown := sorted(sample.pictures.keys() - spec.cameras.keys()):
-        raise BadInputError(f"There is no camera {unknown[0]!r}. Give: {', '.join(spec.cameras)}.")
-    pictures = {name: _shot(sample, name) for name in spec.cameras}
+        raise BadInputError(
+            f"There is no camera {unknown[0]!r}.", f"Give: {', '.join(spec.cameras)}."
+        )
+    pictures = {name: _frame(sample, name) for name in spec.cameras}
     return Packed(np.hstack([sample.action, sample.state, *telemetry, sample.time]), pictures)
 
 
-def _shot(sample: Sample, name: str) -> LazyFrame:
+def _frame(sample: Sample, name: str) -> LazyFrame:
     picture = sample.pictures.get(name)
     if picture is None or not abs(sample.time - picture.stamp) <= STALE_AFTER:
         raise StaleCameraError(
             f"The {name} camera has given no picture within {STALE_AFTER} s, so this episode is "
-            "discarded. Check its cable."
+            "discarded.",
+            "Check its cable.",
         )
     if isinstance(picture, LazyFrame):
         return picture
     rgb = picture.rgb
     if rgb.dtype != np.uint8 or rgb.ndim != 3 or rgb.shape[2] != 3 or not rgb.size:
-        raise BadInputError(f"The {name} picture is {rgb.dtype} {rgb.shape}. Give 8-bit RGB.")
+        raise BadInputError(f"The {name} picture is {rgb.dtype} {rgb.shape}.", "Give 8-bit RGB.")
     copy = rgb.copy()
     return LazyFrame(picture.stamp, lambda: copy, copy.nbytes)
 
 
 class _VideoTrack:
-    """One camera's frames. For a damaged one, the last whole one stands in; at first, the next."""
+    """One camera's frames. A damaged one is replaced by the last whole one, or else the next."""
 
     def __init__(self, camera: str, size: tuple[int, int], encoder: Encoder) -> None:
         self._camera, self._size, self._encoder = camera, size, encoder
@@ -73,13 +77,13 @@ class _VideoTrack:
         self._stamp: float | None = None
         self._owed = 0
 
-    def add(self, shot: LazyFrame) -> float:
+    def add(self, frame: LazyFrame) -> float:
         """Returns the stamp of the picture that it took."""
-        fresh = self._rgb is None or shot.stamp != self._stamp
-        if fresh and (rgb := shot.decode()) is not None:
-            self._rgb, self._stamp = fit(rgb, self._size), shot.stamp
-        self._stamp = shot.stamp if self._stamp is None else self._stamp
-        if shot.stamp - self._stamp > STALE_AFTER:
+        fresh = self._rgb is None or frame.stamp != self._stamp
+        if fresh and (rgb := frame.decode()) is not None:
+            self._rgb, self._stamp = fit(rgb, self._size), frame.stamp
+        self._stamp = frame.stamp if self._stamp is None else self._stamp
+        if frame.stamp - self._stamp > STALE_AFTER:
             raise self._damaged()
         self._owed += 1
         while self._owed and self._rgb is not None:
@@ -94,8 +98,8 @@ class _VideoTrack:
 
     def _damaged(self) -> StaleCameraError:
         return StaleCameraError(
-            f"The {self._camera} camera's frames come damaged. The finished episodes are safe. "
-            "Check its cable, use no hub, and record again to resume."
+            f"The {self._camera} camera's frames come damaged. The finished episodes are safe.",
+            "Check its cable, use no hub, and record again to resume.",
         )
 
 
@@ -114,19 +118,19 @@ class EpisodeBuffer:
             name: Encoder(journal.draft(self.files[name]), size, spec.fps)
             for name, size in spec.cameras.items()
         }
-        self._reels = {
+        self._tracks = {
             name: _VideoTrack(name, size, self.encoders[name])
             for name, size in spec.cameras.items()
         }
 
     def add(self, packed: Packed) -> None:
-        stamps = [reel.add(packed.pictures[name]) for name, reel in self._reels.items()]
+        stamps = [track.add(packed.pictures[name]) for name, track in self._tracks.items()]
         self._numbers.extend([*packed.numbers, *stamps])
         self.length += 1
 
     def finish(self) -> None:
-        for reel in self._reels.values():
-            reel.finish()
+        for track in self._tracks.values():
+            track.finish()
 
     def columns(self) -> tuple[Columns, Columns]:
         """The joint values for LeRobot, and the times and telemetry for our own table."""

@@ -13,7 +13,9 @@ import pyarrow.parquet as pq
 
 from so101_core.errors import BadInputError
 
-MOST_JSON_BYTES, MOST_TABLE_BYTES, MOST_VALUES = 256 * 2**20, 2**30, 100_000_000
+MOST_JSON_BYTES = 256 * 2**20  # bytes of one file; bounds the memory that parsing it takes
+MOST_TABLE_BYTES = 2**30  # bytes that one table may unpack to, for the same reason
+MOST_VALUES = 100_000_000  # values in one table, since repeated ones pack to almost nothing
 RESTORE = "Download or copy the dataset again."
 
 
@@ -21,8 +23,8 @@ class DamagedError(BadInputError):
     """One file cannot be used. The others may be sound."""
 
     def __init__(self, name: str, problem: str) -> None:
-        self.evidence = f"{name} {problem}."
-        super().__init__(f"{self.evidence} {RESTORE}")
+        super().__init__(f"{name} {problem}.", RESTORE)
+        self.file = name
 
 
 class MissingError(DamagedError):
@@ -38,8 +40,8 @@ def fill(template: str, **values: int | str) -> str:
     name = re.sub(r"\{(\w+)(?::(?:0(\d))?d)?\}", one, template)
     if "{" in name or "}" in name:
         raise BadInputError(
-            f"meta/info.json has the path {template[:120]!r}, which cannot be filled in. "
-            f"Use only {', '.join(f'{{{key}}}' for key in values)} in it."
+            f"meta/info.json has the path {template[:120]!r}, which cannot be filled in.",
+            f"Use only {', '.join(f'{{{key}}}' for key in values)} in it.",
         )
     return name
 
@@ -63,8 +65,8 @@ class Folder:
             if any(map(real.is_relative_to, self._homes)):
                 return real
         raise BadInputError(
-            f"{name[:200]!r} leads outside {self.root}. Mend the paths in meta/info.json, or put "
-            "the files themselves in place of links."
+            f"{name[:200]!r} leads outside {self.root}.",
+            "Mend the paths in meta/info.json, or put the files themselves in place of links.",
         )
 
     def has(self, name: str) -> bool:

@@ -12,7 +12,7 @@ STATE, ACTION, IMAGES = "observation.state", "action", "observation.images."
 COUNTERS = ("frame_index", "episode_index", "index", "task_index")
 JOINT_NAMES = tuple(f"{joint}.pos" for joint in JOINTS)
 
-FILES_IN_A_CHUNK = 1000
+FILES_IN_A_CHUNK = 1000  # files in one folder; LeRobot's default
 _NUMBERED = "chunk-{chunk_index:03d}/file-{file_index:03d}"
 DATA_PATH = f"data/{_NUMBERED}.parquet"
 VIDEO_PATH = f"videos/{{video_key}}/{_NUMBERED}.mp4"
@@ -37,8 +37,8 @@ def in_old_convention(labels: Sequence[str]) -> bool:
 def require_todays_convention(labels: Sequence[str]) -> None:
     if in_old_convention(labels):
         raise BadInputError(
-            f"The joints are in {OLD_CONVENTION}, so the same values are other poses. Calibrate "
-            "the arm as LeRobot does now, and record new episodes."
+            f"The joints are in {OLD_CONVENTION}, so the same values are other poses.",
+            "Calibrate the arm as LeRobot does now, and record new episodes.",
         )
 
 

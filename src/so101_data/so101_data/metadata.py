@@ -9,8 +9,9 @@ from so101_core.errors import BadInputError
 from so101_data import layout
 from so101_data.folder import DamagedError, Folder, fill
 
-MOST_EPISODES, MOST_FRAMES, MOST_FEATURES = 1_000_000, 1_000_000, 1000
-"""Frames are those of one episode."""
+MOST_EPISODES = 1_000_000  # episodes; bounds the memory that their list takes
+MOST_FRAMES = 1_000_000  # frames of one episode; bounds the memory that its table takes
+MOST_FEATURES = 1000  # features; bounds the columns and videos that each episode lists
 
 _Count = Annotated[int, Field(ge=0, le=2**53)]
 _Seconds = Annotated[float, Field(ge=0, le=1e7)]
@@ -103,15 +104,15 @@ class _Task(BaseModel):
 def read_info(folder: Folder) -> Info:
     if not folder.has(layout.INFO):
         raise BadInputError(
-            f"{folder.root} is not a LeRobot dataset: it has no {layout.INFO}. Name the folder "
-            "that holds meta and data."
+            f"{folder.root} is not a LeRobot dataset: it has no {layout.INFO}.",
+            "Name the folder that holds meta and data.",
         )
     content = folder.json(layout.INFO)
     version = content.get("codebase_version") if isinstance(content, dict) else None
     if isinstance(version, str) and version not in ("v3.0", "v2.1"):
         raise BadInputError(
-            f"{folder.root} has format {version[:20]!r}, and so101 reads v3.0 and v2.1. Convert it "
-            "with LeRobot."
+            f"{folder.root} has format {version[:20]!r}, and so101 reads v3.0 and v2.1.",
+            "Convert it with LeRobot.",
         )
     info = _parse(Info, content, layout.INFO)
     if info.videos and info.video_path is None:

@@ -14,10 +14,10 @@ from so101_core.json_file import load_versioned
 from so101_data.spec import Spec
 from so101_data.units import Units
 
-VERSION = 1
+VERSION = 1  # of our three kinds of file: the newest that can be read, and the one written
 SPEC_FORMAT, NOTE_FORMAT, CAPTURE_FORMAT = "so101-dataset", "so101-episode", "so101-capture"
 _REMEDY = "Restore the file from a copy."
-_NOTE_BYTES = 16 * 2**20  # each camera adds a few KiB
+_NOTE_BYTES = 16 * 2**20  # bytes; bounds a note that is read. Each camera adds a few KiB
 
 Outcome = Literal["success", "failure", "reset", "unjudged"]
 

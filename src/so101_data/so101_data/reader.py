@@ -62,7 +62,7 @@ class Dataset:
     def timed_frames(self, episode: Episode, camera: str) -> Iterator[tuple[float, av.VideoFrame]]:
         """As decoded, with their seconds from the episode's start."""
         if camera not in self.cameras:
-            raise BadInputError(f"There is no camera {camera!r}. Choose from: {self.cameras}.")
+            raise BadInputError(f"There is no camera {camera!r}.", f"Choose from: {self.cameras}.")
         if camera in episode.clips:
             return video.decode(self.folder, episode.clips[camera], self.info.fps)
         return self._embedded(episode, camera)

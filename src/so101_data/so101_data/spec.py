@@ -10,8 +10,10 @@ from so101_core.frames import Array
 from so101_core.ports import Image, LazyFrame
 from so101_data.units import Units
 
-_FASTEST, _SMALLEST, _LARGEST = 240, 16, 4096
-_LONGEST_TASK = 1000
+_FASTEST = 240  # frames a second; more than the bus or a webcam gives, so it only stops mistakes
+_SMALLEST = 16  # pixels on a side; one block of H.264
+_LARGEST = 4096  # pixels on a side; bounds the memory that a frame takes
+_LONGEST_TASK = 1000  # characters; bounds the list of tasks, which each commit rewrites
 
 
 def check_task(task: str) -> None:
@@ -30,23 +32,25 @@ class Spec:
 
     def __post_init__(self) -> None:
         if not isinstance(self.fps, int) or not 1 <= self.fps <= _FASTEST:
-            raise BadInputError(f"The rate is {self.fps}. Give a whole number, 1 to {_FASTEST}.")
+            raise BadInputError(
+                f"The rate is {self.fps}.", f"Give a whole number, 1 to {_FASTEST}."
+            )
         if self.units not in get_args(Units):
-            raise BadInputError(f"There are no units {self.units!r}. Choose degrees or percent.")
+            raise BadInputError(f"There are no units {self.units!r}.", "Choose degrees or percent.")
         if not 1 <= len(self.calibration) <= 64:
             raise BadInputError("Give the calibration's identity, in 1 to 64 characters.")
         for name, size in self.cameras.items():
             if not re.fullmatch(r"[a-z0-9_]{1,40}", name):
                 raise BadInputError(
-                    f"A camera cannot be called {name!r}. Use up to 40 of a-z, 0-9 and _."
+                    f"A camera cannot be called {name!r}.", "Use up to 40 of a-z, 0-9 and _."
                 )
             if len(size) != 2 or not all(
                 isinstance(side, int) and side % 2 == 0 and _SMALLEST <= side <= _LARGEST
                 for side in size
             ):
                 raise BadInputError(
-                    f"The {name} camera's size is {size}. Give an even width and height, "
-                    f"{_SMALLEST} to {_LARGEST}."
+                    f"The {name} camera's size is {size}.",
+                    f"Give an even width and height, {_SMALLEST} to {_LARGEST}.",
                 )
 
 
@@ -79,5 +83,5 @@ class Sample:
     action: Array
     """The goals as written to the servos."""
     pictures: Mapping[str, Picture | LazyFrame] = field(default_factory=dict)
-    """A Shot is decoded in the writer's thread. One whose stamp repeats is decoded once."""
+    """A LazyFrame is decoded in the writer's thread. One whose stamp repeats is decoded once."""
     telemetry: Telemetry | None = None

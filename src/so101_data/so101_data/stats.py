@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from so101_core.frames import Array
 
-QUANTILES = {"q01": 0.01, "q10": 0.1, "q50": 0.5, "q90": 0.9, "q99": 0.99}
-_MOST_BINS = 4096
+QUANTILES = {"q01": 0.01, "q10": 0.1, "q50": 0.5, "q90": 0.9, "q99": 0.99}  # those of LeRobot
+_MOST_BINS = 4096  # bins; bounds the memory, and keeps a quantile within 1/2048 of the range
 
 
 class _Channel:

@@ -27,7 +27,7 @@ class Store:
         self.earlier: list[notes.Summary] = []
         self._tasks: list[str] = []
         self._stats: _Stats = defaultdict(FeatureStats)
-        self._take: EpisodeBuffer | None = None
+        self._episode: EpisodeBuffer | None = None
         if claim.is_unused(root):
             self._journal.begin()
             self._commit({layout.SPEC: notes.spec_text(spec), layout.INFO: self._info(0, 0)})
@@ -43,15 +43,15 @@ class Store:
     def begin(self, task: str, gains: notes.Gains) -> None:
         self.discard()
         self._journal.begin()
-        self._take = EpisodeBuffer(self._spec, self._journal, self.episodes, task, gains)
+        self._episode = EpisodeBuffer(self._spec, self._journal, self.episodes, task, gains)
 
     def add(self, packed: Packed) -> None:
-        assert self._take is not None
-        self._take.add(packed)
+        assert self._episode is not None
+        self._episode.add(packed)
 
     def discard(self) -> None:
-        take, self._take = self._take, None
-        for encoder in take.encoders.values() if take else ():
+        episode, self._episode = self._episode, None
+        for encoder in episode.encoders.values() if episode else ():
             encoder.abandon()
         self._journal.abandon()
 
@@ -61,24 +61,24 @@ class Store:
         failure_class: str | None,
         places: dict[str, tuple[float, float]],
     ) -> int:
-        take, index = self._take, self.episodes
-        assert take is not None
-        take.finish()
-        if take.task not in self._tasks:
-            self._tasks.append(take.task)
-        frames = range(self.frames, self.frames + take.length)
-        columns, capture = take.columns()
-        task = self._tasks.index(take.task)
-        columns |= tables.counters(take.length, self._spec.fps, index, frames.start, task)
+        episode, index = self._episode, self.episodes
+        assert episode is not None
+        episode.finish()
+        if episode.task not in self._tasks:
+            self._tasks.append(episode.task)
+        frames = range(self.frames, self.frames + episode.length)
+        columns, capture = episode.columns()
+        task = self._tasks.index(episode.task)
+        columns |= tables.counters(episode.length, self._spec.fps, index, frames.start, task)
         note = notes.Note(
             digest=notes.digest(columns[layout.STATE], columns[layout.ACTION]),
             calibration=self._spec.calibration,
-            gains=take.gains,
+            gains=episode.gains,
             outcome=outcome,
             failure_class=failure_class,
-            started=take.started,
+            started=episode.started,
             places=places,
-            levels={name: encoder.levels.tolist() for name, encoder in take.encoders.items()},
+            levels={name: encoder.levels.tolist() for name, encoder in episode.encoders.items()},
         )
         own: _Stats = defaultdict(FeatureStats)
         for stats in (own, self._stats):
@@ -92,14 +92,14 @@ class Store:
             layout.TASKS: tables.tasks(self._tasks),
             layout.DATA_PATH: tables.from_columns(columns),
             layout.ROW_PATH: tables.episode_row(
-                self._spec, index, frames, take.task, _results(own)
+                self._spec, index, frames, episode.task, _results(own)
             ),
             layout.STATS: json.dumps(_results(self._stats), indent=4),
             layout.INFO: self._info(index + 1, frames.stop),
         }
         named = {layout.own_file(template, index): each for template, each in files.items()}
-        self._commit(named, written=tuple(take.files.values()))
-        self._take, self.episodes, self.frames = None, index + 1, frames.stop
+        self._commit(named, written=tuple(episode.files.values()))
+        self._episode, self.episodes, self.frames = None, index + 1, frames.stop
         return index
 
     def _commit(self, files: dict[str, Any], written: tuple[str, ...] = ()) -> None:

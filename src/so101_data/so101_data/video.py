@@ -14,10 +14,13 @@ from so101_core.ports import Image
 from so101_data.folder import DamagedError, Folder
 from so101_data.metadata import Clip
 
-CODEC, PIXELS, PRESET, QUALITY = "h264", "yuv420p", "superfast", 23
-KEYFRAME_INTERVAL = 2  # as LeRobot's, because training reads frames at random
-MOST_PIXELS = 8192 * 8192
-_SAMPLED_COLUMNS = 80
+CODEC = "h264"
+PIXELS = "yuv420p"
+PRESET = "superfast"  # x264's; fast enough to keep up with the cameras on one core
+QUALITY = 23  # x264's constant rate factor, at its default
+KEYFRAME_INTERVAL = 2  # frames; as LeRobot's, because training reads frames at random
+MOST_PIXELS = 8192 * 8192  # pixels of a decoded frame; bounds the memory that a foreign video takes
+_SAMPLED_COLUMNS = 80  # columns of the grid for a picture's statistics; bounds their cost
 
 
 class Encoder:

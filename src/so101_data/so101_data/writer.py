@@ -20,7 +20,8 @@ from so101_data.store import Store
 
 LONGEST_EPISODE = 1800
 """Seconds. An episode's numbers are in memory until its commit."""
-_LONGEST_CLASS = 64
+_LONGEST_CLASS = 64  # characters; a failure class is a code, and not a sentence
+_BUFFER_BYTES = 256 * 2**20  # bytes; about 5 s of two raw 640x480 streams at 30 Hz
 _PLACES = TypeAdapter(dict[str, tuple[FiniteFloat, FiniteFloat]])
 
 _Result = TypeVar("_Result")
@@ -49,7 +50,7 @@ class DatasetWriter:
     """
 
     def __init__(
-        self, root: Path, spec: Spec, *, wait: bool = False, buffer_bytes: int = 256 * 2**20
+        self, root: Path, spec: Spec, *, wait: bool = False, buffer_bytes: int = _BUFFER_BYTES
     ) -> None:
         self._root, self._spec, self._wait, self._capacity = root, spec, wait, buffer_bytes
         self._room, self._waiting = threading.Condition(), 0
@@ -94,11 +95,13 @@ class DatasetWriter:
         try:
             if not self._latest <= sample.time < math.inf:
                 raise BadInputError(
-                    f"A sample at {sample.time} s follows one at {self._latest} s. Use a steady "
-                    "clock."
+                    f"A sample at {sample.time} s follows one at {self._latest} s.",
+                    "Use a steady clock.",
                 )
             if length >= LONGEST_EPISODE * self._spec.fps:
-                raise BadInputError(f"An episode may last {LONGEST_EPISODE} s. Commit it sooner.")
+                raise BadInputError(
+                    f"An episode may last {LONGEST_EPISODE} s.", "Commit it sooner."
+                )
             packed = pack(sample, self._spec)
             self._reserve(packed.bytes)
             self._worker.submit(self._encode, packed)
@@ -115,7 +118,7 @@ class DatasetWriter:
     ) -> Future[int]:
         """The future gives the episode's number once it is safe on disk. The next may begin now."""
         if not self._check(is_open=True):
-            raise BadInputError("The episode has no frames. Add some, or discard it.")
+            raise BadInputError("The episode has no frames.", "Add some, or discard it.")
         if outcome not in get_args(Outcome) or len(failure_class or "") > _LONGEST_CLASS:
             raise BadInputError(
                 f"Give an outcome out of {', '.join(get_args(Outcome))}, and a failure class of "
@@ -156,11 +159,11 @@ class DatasetWriter:
         if self._failure is not None:
             raise self._failure
         if self._closed:
-            raise BadInputError("The writer is closed. Open the folder again.")
+            raise BadInputError("The writer is closed.", "Open the folder again.")
         if is_open and self._length is None:
-            raise BadInputError("No episode is open. Begin one.")
+            raise BadInputError("No episode is open.", "Begin one.")
         if not is_open and self._length is not None:
-            raise BadInputError("An episode is open. Commit or discard it first.")
+            raise BadInputError("An episode is open.", "Commit or discard it first.")
         return self._length or 0
 
     def _reserve(self, size: int) -> None:
@@ -168,9 +171,9 @@ class DatasetWriter:
             while self._waiting and self._waiting + size > self._capacity:
                 if not self._wait:
                     raise EncoderBehindError(
-                        f"The encoder is {self._waiting / 2**20:.0f} MiB behind, so this episode "
-                        "is discarded. Record smaller pictures or fewer a second, or close other "
-                        "programs."
+                        f"The encoder is {self._waiting / 2**20:.0f} MiB behind, so this "
+                        "episode is discarded.",
+                        "Record smaller pictures or fewer a second, or close other programs.",
                     )
                 self._room.wait()
             self._waiting += size
@@ -200,5 +203,6 @@ class DatasetWriter:
     def _explained(self, error: OSError | av.FFmpegError) -> So101Error:
         return So101Error(
             f"Cannot write in {self._root}: {error.strerror or error}. The finished episodes are "
-            "safe. Make room or mend the disk, and record again to resume."
+            "safe.",
+            "Make room or mend the disk, and record again to resume.",
         )

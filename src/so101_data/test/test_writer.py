@@ -7,6 +7,7 @@ import signal
 import threading
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -21,7 +22,6 @@ from so101_data.spec import Picture, Spec
 from so101_data.stats import QUANTILES, FeatureStats
 from so101_data.units import from_ticks
 from so101_data.writer import DatasetWriter, EncoderBehindError
-from so101_hardware.calibration.joint_map import Calibration, JointCalibration
 
 SPEC = Spec("8adb88dd2cb9", {"wrist": (32, 24)}, fps=10)
 WRIST = "observation.images.wrist"
@@ -93,8 +93,10 @@ def test_quantiles_are_those_of_the_whole_and_not_a_mean_of_the_parts():
 
 
 def test_units_are_lerobots():
-    plain, mirrored = JointCalibration(0, 1000, 3000), JointCalibration(0, 1000, 3000, 1)
-    calibration = Calibration((plain, plain, mirrored, plain, plain, mirrored))
+    plain, mirrored = (
+        SimpleNamespace(range_min=1000, range_max=3000, drive_mode=mode) for mode in (0, 1)
+    )
+    calibration = SimpleNamespace(joints=(plain, plain, mirrored, plain, plain, mirrored))
     ticks = [2000, 3100, 2500, 1000, 2000, 1500]
     tick = 360 / 4095
     degrees = [0, 1100 * tick, 500 * tick, -1000 * tick, 0, 75]

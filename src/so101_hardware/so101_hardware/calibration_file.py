@@ -13,7 +13,8 @@ from so101_core.joints import JOINTS
 from so101_hardware.bus import sts3215 as sts
 from so101_hardware.calibration.joint_map import SERVO_IDS, Calibration, JointCalibration
 
-FORMAT, VERSION = "so101-calibration", 1
+FORMAT = "so101-calibration"
+VERSION = 1  # the newest that can be read, and the one that is written
 
 _ANEW = "Run 'so101 calibrate' on the arm."
 _Tick = Annotated[Whole, Field(ge=0, lt=sts.TICKS)]
@@ -29,8 +30,8 @@ _ALLOWED = {
 class UnusableCalibrationError(BadInputError):
     """A calibration of a kind that we know, which cannot drive the arm."""
 
-    def __init__(self, kind: str, message: str) -> None:
-        super().__init__(message)
+    def __init__(self, kind: str, cause: str, remedy: str = "") -> None:
+        super().__init__(cause, remedy)
         self.kind = kind
 
 
@@ -75,13 +76,15 @@ def load_record(path: Path | str) -> Record:
         raise UnusableCalibrationError(
             "lerobot_old",
             f"{path} is in LeRobot's format of before June 2025. It holds no limits of travel, and "
-            f"its zero is the stretched-out arm, so it cannot be converted. {_ANEW}",
+            f"its zero is the stretched-out arm, so it cannot be converted.",
+            _ANEW,
         )
     if "servos_offsets" in content:
         raise UnusableCalibrationError(
             "phosphobot",
             f"{path} is phosphobot's calibration. It holds two poses, but neither the limits of "
-            f"travel nor the servos' homing offsets, so it cannot be converted. {_ANEW}",
+            f"travel nor the servos' homing offsets, so it cannot be converted.",
+            _ANEW,
         )
     return Record(_table(path, content), "lerobot")
 
@@ -106,7 +109,7 @@ def _table(path: Path, table: Any) -> Calibration:
     if not isinstance(table, dict) or not table.keys() & set(JOINTS):
         raise _not_a_calibration(path)
     if missing := [name for name in JOINTS if not isinstance(table.get(name), dict)]:
-        raise BadInputError(f"{path} has no entry for {', '.join(missing)}. {_ANEW}")
+        raise BadInputError(f"{path} has no entry for {', '.join(missing)}.", _ANEW)
     joints = []
     for name, servo in zip(JOINTS, SERVO_IDS, strict=True):
         try:
@@ -115,14 +118,14 @@ def _table(path: Path, table: Any) -> Calibration:
             key = str(error.errors()[0]["loc"][0])
             value = repr(table[name][key])[:40] if key in table[name] else "missing"
             raise BadInputError(
-                f"{path}: {name}.{key} is {value}. Allowed: {_ALLOWED[key]}. {_ANEW}"
+                f"{path}: {name}.{key} is {value}. Allowed: {_ALLOWED[key]}.", _ANEW
             ) from None
         if entry.id != servo:
             raise BadInputError(
-                f"{path}: {name}.id is {entry.id}, and must be {servo}. Give the servos their ids "
-                "with 'so101 setup-motors', then calibrate."
+                f"{path}: {name}.id is {entry.id}, and must be {servo}.",
+                "Give the servos their ids with 'so101 setup-motors', then calibrate.",
             )
         if entry.range_min >= entry.range_max:
-            raise BadInputError(f"{path}: {name}.range_min must be below its range_max. {_ANEW}")
+            raise BadInputError(f"{path}: {name}.range_min must be below its range_max.", _ANEW)
         joints.append(JointCalibration(**entry.model_dump(exclude={"id"})))
     return Calibration(tuple(joints))

@@ -12,7 +12,8 @@ from so101_core.frames import Array
 from so101_core.joints import ARM_JOINTS
 from so101_core.json_file import load_versioned, save_versioned
 
-FORMAT, VERSION = "so101-dynamics", 2
+FORMAT = "so101-dynamics"
+VERSION = 2  # the newest that can be read, and the one that is written
 
 _Scale = Annotated[Real, Field(ge=0.3, le=3)]
 _Zero = Annotated[Real, Field(ge=-0.6, le=0.6)]

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from so101_core.errors import BadInputError
 from so101_core.joints import JOINTS
 from so101_core.kinematics import load_model
+from so101_data.units import from_ticks, to_ticks
 from so101_hardware.calibration.joint_map import JointMap
 from so101_hardware.calibration_file import load_record
 
@@ -137,3 +138,10 @@ def test_any_value_is_refused_or_fits_the_servo(tmp_path_factory, joint, key, va
         message = joint
         assert all(abs(j.homing_offset) < 2048 and 0 < j.span < 4096 for j in calibration.joints)
     assert joint in message
+
+
+def test_a_loaded_calibration_converts_a_datasets_units(tmp_path):
+    calibration = load_record(saved(tmp_path, json.dumps(TABLE))).calibration
+    ticks, percent = [900, 2050, 3200, 1475, 4095, 2700], [-100, 0, 100, -50, 100, 50]
+    assert from_ticks(ticks, calibration, "percent") == pytest.approx(percent)
+    assert to_ticks(percent, calibration, "percent").tolist() == ticks

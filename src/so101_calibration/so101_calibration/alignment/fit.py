@@ -20,10 +20,12 @@ from so101_core.config import Config
 from so101_core.frames import Array, apply, from_rotation_vector, length, transform, turn_z
 from so101_core.layout import cube_tags, square_corners, table_tags
 from so101_core.ports import Tag, TagFrame
+from so101_core.workcell import Workcell
 from so101_perception.tags.pnp import TagBundle
 
-_DEGREE = math.radians(1)
-# For each unknown, what is expected before any picture, and the standard deviation of that.
+_DEGREE = math.radians(1)  # rad; the tables below are easier to read in degrees
+# For each unknown, what is expected before any picture, and the standard deviation of that. Units
+# are SI, and a pose on the table is x, y and yaw. They settle what the pictures cannot.
 _PRIORS: dict[str, tuple[Any, Any]] = {
     "zeros": (0, [6 * _DEGREE, *[5 * _DEGREE] * 4]),
     "sag": (0.3 * _DEGREE, [0.3 * _DEGREE] * 3),
@@ -37,18 +39,20 @@ _PRIORS: dict[str, tuple[Any, Any]] = {
     "corner_tags": (0, [0.006, 0.006, 3 * _DEGREE] * 4),
     "cube": (0, [0.012, 0.012, 4 * _DEGREE]),
     "faces": (0, [0.0005, 0.0005, _DEGREE] * 6),
-    "overhead": (0, [0.1] * 3 + [0.15] * 3),
+    "fixed_camera": (0, [0.1] * 3 + [0.15] * 3),
 }
 _SPREAD = np.concatenate([spread for _, spread in _PRIORS.values()])
 _EXPECTED = np.concatenate([np.full(len(spread), mean) for mean, spread in _PRIORS.values()])
 _SPLITS = np.cumsum([len(spread) for _, spread in _PRIORS.values()])[:-1]
-_CORNER_NOISE = 0.6  # pixels
+_CORNER_NOISE = 0.6  # pixels by which the detector misplaces each corner on its own
 _CENTRE_NOISE = 0.4  # pixels, from the lens's calibration
 _EDGE_NOISE = 0.7  # pixels by which a whole tag may look larger or smaller
 _UNDECODED_NOISE = 3.0  # pixels, at the corners of a tag of which only the place was measured
 _JOINT_NOISE = np.array([0.3, 0.12, 0.12, 0.15, 0.3]) * _DEGREE
-# A sweep's pictures share their errors, and are there only to show the delay.
-_SWEEP_DISCOUNT = 3.0
+"""Radians of free play in a picture: most in the pan and the roll, which gravity does not seat."""
+_SWEEP_DISCOUNT = 3.0  # times the noise; a sweep's pictures share their errors, and only show delay
+_OUTLIER = 2.5  # standard deviations, beyond which a corner's miss counts less and less
+_MOST_EVALUATIONS = 40  # steps of each pass; bounds the time that a hopeless fit takes
 
 
 @dataclass(frozen=True)
@@ -57,8 +61,8 @@ class Fit:
     """Unchecked: its values may lie beyond what a file allows."""
     tags: dict[int, Array]
     """The pose of each tag on the configured table, the cube's too."""
-    overhead: Array
-    """That camera's pose on the configured table."""
+    fixed_camera: Array
+    """Its pose on the configured table."""
     doubt: float = 0.0
     """Metres, RMS, by which the fit leaves the tool's position open, at the poses asked about."""
     cost: float = 0.0
@@ -66,12 +70,12 @@ class Fit:
 
 class Fitter:
     def __init__(
-        self, config: Config, start: Alignment, cube: Array | None, overhead: Array
+        self, config: Config, start: Alignment, cube: Array | None, fixed_camera: Array
     ) -> None:
-        """`start` has the roll's zero and the picture's turns. The poses are the overhead camera's
+        """`start` has the roll's zero and the picture's turns. The poses are the fixed camera's
         word on the cube and on itself.
         """
-        self.config, self.start, self.cube, self.overhead = config, start, cube, overhead
+        self.config, self.start, self.cube, self.fixed_camera = config, start, cube, fixed_camera
         self._table = table_tags(config.table)
         self._faces = {} if cube is None else cube_tags(config.cube)
         self._sizes = dict.fromkeys(self._table, config.table.tag_size)
@@ -82,7 +86,7 @@ class Fitter:
     def unfitted(self) -> Fit:
         """The rig as configured, as an arm that is not aligned takes it to be."""
         fit = self._unpack(np.zeros(len(_SPREAD)))
-        return Fit(Alignment(), fit.tags, fit.overhead)
+        return Fit(Alignment(), fit.tags, fit.fixed_camera)
 
     def own(self, frame: TagFrame) -> list[Tag]:
         """The frame's corner tags and, if the cube's place is known, the cube's; largest first."""
@@ -92,10 +96,10 @@ class Fitter:
         return {tag.id for view in views for tag in view.frame.tags} & set(self._table)
 
     def fit(
-        self, views: Sequence[WristView], overheads: Sequence[TagFrame], poses: Sequence[Array]
+        self, views: Sequence[WristView], fixed_frames: Sequence[TagFrame], poses: Sequence[Array]
     ) -> Fit:
         """`poses` are those at which the doubt is wanted."""
-        corners = _Corners(self, views, overheads)
+        corners = _Corners(self, views, fixed_frames)
         scaled = np.zeros(len(_SPREAD))
         # The weights depend on the pose of the camera, so they are worked out again near the end.
         for loss, tolerance in (("linear", 1e-2), ("soft_l1", 1e-4)):
@@ -104,19 +108,20 @@ class Fitter:
                 lambda x, w=weights: np.append(x, w @ corners.misses(self._unpack(x)).ravel()),
                 scaled,
                 loss=loss,
-                f_scale=2.5,
+                f_scale=_OUTLIER,
                 ftol=tolerance,
-                max_nfev=40,
+                max_nfev=_MOST_EVALUATIONS,
             )
             scaled = result.x
         fit, covariance = self._unpack(scaled), np.linalg.inv(result.jac.T @ result.jac)
         doubt = self._doubt(scaled, covariance, poses)
-        return Fit(fit.alignment, fit.tags, fit.overhead, doubt, float(result.cost))
+        return Fit(fit.alignment, fit.tags, fit.fixed_camera, doubt, float(result.cost))
 
     def error(self, views: Sequence[WristView], fit: Fit) -> float:
         """Metres, RMS, between where the arm finds each picture's largest tag and where it is."""
         alignment, misses = fit.alignment, []
-        model, delay = alignment.model(self.config), alignment.config(self.config).pbvs.stamp_delay
+        workcell = Workcell(self.config, alignment)
+        model, delay = workcell.model, workcell.config.pbvs.stamp_delay
         for view in views:
             # One of the cube's small faces alone can put it a centimetre too near or far.
             tags, matrix = self.own(view.frame), view.frame.matrix
@@ -140,7 +145,7 @@ class Fitter:
     def _unpack(self, scaled: Array) -> Fit:
         parts = dict(zip(_PRIORS, np.split(_EXPECTED + scaled * _SPREAD, _SPLITS), strict=True))
         parts["zeros"] += self.start.zeros
-        (x, y, yaw), faces, moved = (parts.pop(name) for name in ("cube", "faces", "overhead"))
+        (x, y, yaw), faces, moved = (parts.pop(name) for name in ("cube", "faces", "fixed_camera"))
         shifts = np.append(parts["corner_tags"], faces).reshape(-1, 3)[: len(self._nominal)]
         stuck = np.tile(np.eye(4), (len(shifts), 1, 1))
         stuck[:, :2, 3] = shifts[:, :2]
@@ -158,11 +163,11 @@ class Fitter:
         for name in ("stamp_delay", "tag_scale"):
             values[name] = values[name][0]
         values["corner_tags"] = tuple(map(tuple, shifts[:4].tolist()))
-        overhead = self.overhead @ transform(moved[:3], from_rotation_vector(moved[3:]))
+        fixed_camera = self.fixed_camera @ transform(moved[:3], from_rotation_vector(moved[3:]))
         return Fit(
             self.start.model_copy(update=values),
             dict(zip(self._sizes, poses, strict=True)),
-            overhead,
+            fixed_camera,
         )
 
     def _doubt(self, scaled: Array, covariance: Array, poses: Sequence[Array]) -> float:
@@ -170,7 +175,7 @@ class Fitter:
 
         def tools(values: Array) -> Array:
             fit = self._unpack(values)
-            alignment, model = fit.alignment, fit.alignment.model(self.config)
+            alignment, model = fit.alignment, Workcell(self.config, fit.alignment).model
             measured = (q - self.start.zeros for q in poses)
             true = (q + alignment.joint_correction(model, q) for q in measured)
             points = np.array([model.tool_pose(q)[:3, 3] for q in true]) + alignment.base_shift
@@ -189,10 +194,10 @@ class _Corners:
     """Every tag in every picture, the wrist camera's first, as arrays with a row for each."""
 
     def __init__(
-        self, fitter: Fitter, views: Sequence[WristView], overheads: Sequence[TagFrame]
+        self, fitter: Fitter, views: Sequence[WristView], fixed_frames: Sequence[TagFrame]
     ) -> None:
         self._fitter, self._views = fitter, views
-        frames = [view.frame for view in views] + list(overheads)
+        frames = [view.frame for view in views] + list(fixed_frames)
         self._tags = [fitter.own(frame) for frame in frames]
         self._frame = np.repeat(np.arange(len(frames)), [len(tags) for tags in self._tags])
         self._ids = [tag.id for tags in self._tags for tag in tags]
@@ -201,13 +206,13 @@ class _Corners:
         self._motions = np.array([view.motion[:, :5] for view in views])
         self._torques = np.zeros((len(views), 5))
 
-    def misses(self, fit: Fit, nudge: Array | float = 0.0) -> Array:
+    def misses(self, fit: Fit, offset: Array | float = 0.0) -> Array:
         """Where the corners should be, less where they are."""
         alignment, delay = fit.alignment, fit.alignment.stamp_delay or 0.0
         joints = (delay**2, delay, 1) @ self._motions + alignment.correction_under(self._torques)
-        wrists = alignment.model(self._fitter.config).camera_poses(joints + nudge)
+        wrists = Workcell(self._fitter.config, alignment).model.camera_poses(joints + offset)
         wrists[:, :3, 3] += alignment.base_shift
-        cameras = np.concatenate([wrists, [fit.overhead]])[self._frame.clip(max=len(wrists))]
+        cameras = np.concatenate([wrists, [fit.fixed_camera]])[self._frame.clip(max=len(wrists))]
         corners = self._fitter.tag_corners(fit)
         points = np.array([corners[tag] for tag in self._ids]) - cameras[:, None, :3, 3]
         pixels = points @ cameras[:, :3, :3] @ self._matrices.transpose(0, 2, 1)
@@ -219,7 +224,7 @@ class _Corners:
         poses = self._motions[:, -1] + fit.alignment.zeros
         self._torques = np.array([model.gravity_torque(q)[:5] for q in poses])
         shifts = np.array(
-            [self.misses(fit, nudge) for nudge in np.diag(_JOINT_NOISE)]
+            [self.misses(fit, offset) for offset in np.diag(_JOINT_NOISE)]
         ) - self.misses(fit)
         blocks = []
         for index, tags in enumerate(self._tags):

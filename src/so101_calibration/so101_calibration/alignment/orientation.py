@@ -21,13 +21,16 @@ from so101_core.ports import Frame
 from so101_perception.intrinsics.rectify import Rectifier
 from so101_perception.tags.pnp import TagBundle, project
 
-_ROLLS = np.radians(np.arange(-180, 180, 4.0))
+_ROLLS = np.radians(np.arange(-180, 180, 4.0))  # deg; fine enough for the fit to start from
 # What the other joints' zeros, the base and the mount leave open of the camera's pose.
-_POSITION_DOUBT = 0.03  # m
-_TURN_DOUBT = math.radians(8)
-_WORST_VIEW = 200.0  # the most that one view counts, in variances
-_CORNERS = np.array([*itertools.product((-1, 1), repeat=3)])
-_CLEARLY_MORE, _LEAST_CHANGE = 2.0, 8.0  # times, and levels
+_POSITION_DOUBT = 0.03  # m; one standard deviation of that
+_TURN_DOUBT = math.radians(8)  # rad; one standard deviation of that
+_WORST_VIEW = 200.0  # variances; the most that one view counts, so that a wrong one cannot decide
+_CORNERS = np.array([*itertools.product((-1, 1), repeat=3)])  # signs of a box's eight corners
+_CLEARLY_MORE = 2.0  # times the change on the configured side, before the other is believed
+_LEAST_CHANGE = 8.0  # grey levels that it must change besides, against noise
+_BLUR = 9, 9  # pixels; evens out the noise and the edges of a picture that has shaken
+_NEAREST = 0.01  # m in front of the lens; a nearer box cannot be projected
 
 
 def orient(
@@ -66,7 +69,7 @@ def jaw_is_on_the_other_side(
     Nothing else tells the maker's two mounts apart. The frames show the jaw at the two angles.
     """
     rectify = Rectifier()
-    before, after = (cv2.blur(rectify(frame.rgb, frame.lens), (9, 9)) for frame in frames)
+    before, after = (cv2.blur(rectify(frame.rgb, frame.lens), _BLUR) for frame in frames)
     change, q = cv2.absdiff(before, after).max(axis=2), np.zeros(6)
     hand = model.bodies(q)[ROLL + 1]
     (jaw,) = (
@@ -80,7 +83,7 @@ def jaw_is_on_the_other_side(
             camera_from_jaw = inverse(model.camera_pose(q)) @ side @ model.link_pose(q, jaw.name)
             for box in jaw.boxes:
                 points = apply(camera_from_jaw @ box.link_from_box, _CORNERS * box.half_size)
-                if points[:, 2].min() > 0.01:
+                if points[:, 2].min() > _NEAREST:
                     pixels = np.rint(project(frames[0].lens.rectified, points)).astype(np.int32)
                     cv2.fillConvexPoly(mask, cv2.convexHull(pixels), (1,))
         swept = masks[0] != masks[1]

@@ -6,31 +6,35 @@ import math
 import numpy as np
 
 from so101_core import ik
-from so101_core.alignment import Alignment
-from so101_core.config import Config
 from so101_core.frames import Array, apply, inverse, length
 from so101_core.joints import ELBOW, FLEX, LIFT, PAN, ROLL
 from so101_core.paths import PathPlanner
 from so101_core.trajectory import Trajectory
+from so101_core.workcell import Workcell
 
-_ABOVE_CUBE = 0.012
-_SELF_CLEARANCE = 0.003
-_LIMIT_MARGIN = 0.06
-_CHECK_PERIOD = 0.08
-_TRIES = 40
-_FLATTEST_VIEW = math.radians(32)
-_PACE = 0.8
+_ABOVE_CUBE = 0.012  # m kept above the cube's height, since the cube may lie anywhere
+_SELF_CLEARANCE = 0.003  # m kept between the arm's own parts, beyond what the zeros may take
+_LIMIT_MARGIN = 0.06  # rad kept from a joint's stop, beyond the doubt in its zero
+_CHECK_PERIOD = 0.08  # s between the poses of a move that are checked; bounds the cost
+_TRIES = 40  # random poses for each view; bounds the search
+_FLATTEST_VIEW = math.radians(32)  # rad above the table; a tag seen flatter has poor corners
+_PACE = 0.8  # share of the usual speed, since the zeros are in doubt
+_DISTANCES = 0.12, 0.2  # m from camera to tag at the first try; near, so that the tag looks large
+_BACKING_AWAY = 0.2  # m farther at the last try, where more poses are safe
+_UNROLLING = 0.6  # share of the roll that is given up by the last try, for the same reason
+_PITCHES = -10, 90  # deg; from just above level to straight down, so that the views differ
+_AIMED = 0.01  # m by which the nearest reachable pose may miss its aim
 
 
 class PoseChooser:
     """Works in the measured joints: the true ones less the zeros, give or take `doubt`."""
 
     def __init__(
-        self, config: Config, known: Alignment, doubt: float, jaw: float, roll: float | None = None
+        self, known: Workcell, doubt: float, jaw: float, roll: float | None = None
     ) -> None:
         """With `roll`, the wrist stays at that reading, and its zero may be anything."""
-        self.model, config = known.model(config), known.config(config)
-        self._paths, self._zeros = PathPlanner(self.model, config), np.array(known.zeros)
+        self.model, config = known.model, known.config
+        self._paths, self._zeros = PathPlanner(self.model, config), np.array(known.alignment.zeros)
         self._jaw, self._roll = jaw, roll
         self._limits = ik.Limits.of(self.model, doubt + _LIMIT_MARGIN)
         self._floor = config.table.height + config.cube.size + _ABOVE_CUBE
@@ -64,15 +68,15 @@ class PoseChooser:
         model, tool_from_camera = self.model, self.model.tool_from_camera()
         toward_jaws = inverse(tool_from_camera)[:2, 3]
         for attempt in range(_TRIES):
-            distance = rng.uniform(0.12, 0.2) + 0.2 * attempt / _TRIES
+            distance = rng.uniform(*_DISTANCES) + _BACKING_AWAY * attempt / _TRIES
             aside = rng.uniform(-spread, spread, 2) + below * toward_jaws / length(toward_jaws)
-            pitch = math.radians(rng.uniform(-10, 90))
+            pitch = math.radians(rng.uniform(*_PITCHES))
             aim = apply(tool_from_camera, distance * np.append(aside, 1.0))
-            turn = model.level_roll + roll * (1 - 0.6 * attempt / _TRIES)
+            turn = model.level_roll + roll * (1 - _UNROLLING * attempt / _TRIES)
             q = ik.nearest(model, ik.ToolTarget(point, pitch, turn, aim), self._limits)
             way = model.camera_pose(q)[:3, 3] - point
             steep = way[2] > math.sin(_FLATTEST_VIEW) * length(way)
-            aimed = length(apply(model.tool_pose(q), aim) - point) < 0.01
+            aimed = length(apply(model.tool_pose(q), aim) - point) < _AIMED
             if steep and aimed and self.is_safe(q - self._zeros):
                 return q - self._zeros
         return None

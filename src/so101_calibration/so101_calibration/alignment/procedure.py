@@ -1,4 +1,6 @@
-"""Finds out how the wrist is turned, and then tours the tags twice: from high up with the zeros
+"""`so101 align`: kinematic and hand-eye calibration.
+
+It finds out how the wrist is turned, and then tours the tags twice: from high up with the zeros
 unknown, and from near with a first fit.
 """
 
@@ -23,25 +25,30 @@ from so101_core.joints import FLEX, PAN, ROLL
 from so101_core.layout import cube_tags, table_tags
 from so101_core.ports import Arm, Clock, TagFrame
 from so101_core.trajectory import through
+from so101_core.workcell import Workcell
 from so101_perception.scene.survey import require_table
 from so101_perception.tags.pnp import TagBundle
 
-_UNKNOWN = math.radians(9)
-_ROUGHLY_KNOWN = math.radians(2)
-_ROLL_GUESSES = np.radians([0, 60, -60, 120, -120, 180])
-_ORIENTING_VIEWS = 2
-_MISSES_A_GUESS = 2
+_UNKNOWN = math.radians(9)  # rad by which each zero may be off at first; real ones reach 8 deg
+_ROUGHLY_KNOWN = math.radians(2)  # rad by which each may still be off after a sound first fit
+_ROLL_GUESSES = np.radians([0, 60, -60, 120, -120, 180])  # deg; the roll's zero may be anything
+_ORIENTING_VIEWS = 2  # views at least, since one can mislead
+_MISSES_A_GUESS = 2  # views without a tag, after which the next guess is tried
 _CLEAR_LEAD = 25.0  # variances by which the picture's other turns must fit worse
-_FAR_ROLL = math.radians(25)
+_FAR_ROLL = math.radians(25)  # rad to each side; little, while the roll's zero is rough
 _RE_AIM = 0.35
-"""Three zeros that err the same way tip the camera by more than half its view."""
-_NEAR_ROLL = math.radians(80)
-_NEAR_SPREAD = 0.16
-_FEWEST_FAR_VIEWS = 5
-_WORST_ROUGH_FIT = 0.015
-_JAW = 1.0  # out of the picture
-_JAW_IN_VIEW = 0.25
-_SWEEP, _SWEEP_SPEED, _SWEEP_ACCELERATION = 0.17, 0.6, 5.0
+"""A tangent. Three zeros that err the same way tip the camera by more than half its view."""
+_NEAR_ROLL = math.radians(80)  # rad to each side; a wide roll tells the mount from the zeros
+_NEAR_SPREAD = 0.16  # a tangent; the tags are to fall on different parts of the picture
+_FEWEST_FAR_VIEWS = 5  # views that a first fit needs: about one for each tag
+_WORST_ROUGH_FIT = 0.015  # m; with a worse first fit it is not safe to go near the table
+_JAW = 1.0  # rad; opened so far, the jaw is out of the picture
+_JAW_IN_VIEW = 0.25  # rad; here it is in the picture, and shows the camera's side
+_SWEEP = 0.17  # rad of wrist_flex to each side; little enough to keep the tag in view
+_SWEEP_SPEED = 0.6  # rad/s; fast enough to show the delay, and slow enough for a sharp tag
+_SWEEP_ACCELERATION = 5.0  # rad/s^2; turns round quickly, so that most of the way is at speed
+_STEEPEST_SWEEP = math.radians(65)  # rad of pitch; on a steeper hand gravity does not seat the play
+_MOST_FLEX = 1.3  # rad of wrist_flex in the sweep's middle; leaves room before its stops
 _NO_TAGS = (
     "Check its focus and the light, and that the base stands where 'so101 tags print' shows it."
 )
@@ -53,11 +60,11 @@ class Aligner:
         config: Config,
         clock: Clock,
         arm: Arm,
-        eyes: AlignmentCameras,
+        cameras: AlignmentCameras,
         on_step: Callable[[str], None] = lambda _step: None,
     ) -> None:
         """The arm must report its joints as measured, without an earlier alignment."""
-        self._config, self._clock, self._arm, self._eyes = config, clock, arm, eyes
+        self._config, self._clock, self._arm, self._cameras = config, clock, arm, cameras
         self._enter, self._rng = on_step, np.random.default_rng(0)
         self._views: list[WristView] = []
         self._bundles = [TagBundle(table_tags(config.table), config.table.tag_size)]
@@ -67,12 +74,12 @@ class Aligner:
         config, clock, arm = self._config, self._clock, self._arm
         started = clock.now()
         self._enter("survey")
-        self._eyes.verify()
+        self._cameras.verify()
         require_empty_jaws(arm, clock, config)
         arm.start_grip(_JAW)
         arm.follow(self._unrolled(0.0).way_home(arm.joints()))
-        scene, first_sight = self._eyes.survey()
-        overhead, overheads = require_table(scene), [first_sight]
+        scene, first_sight = self._cameras.survey()
+        fixed_camera, fixed_frames = require_table(scene), [first_sight]
         targets = [pose[:3, 3] for pose in table_tags(config.table).values()]
         if scene.cube is not None:
             faces = {tag: scene.cube @ pose for tag, pose in cube_tags(config.cube).items()}
@@ -81,10 +88,10 @@ class Aligner:
 
         self._enter("orientation")
         start = self._orient(sorted(targets, key=config.arm.nominal.reach))
-        fitter = Fitter(config, start, scene.cube, overhead)
+        fitter = Fitter(config, start, scene.cube, fixed_camera)
 
         self._enter("from afar")
-        wary = chooser = PoseChooser(config, start, _UNKNOWN, _JAW)
+        wary = chooser = PoseChooser(Workcell(config, start), _UNKNOWN, _JAW)
         enough = len(self._views) + _FEWEST_FAR_VIEWS
         for below in (0.0, _RE_AIM, -_RE_AIM):
             if (
@@ -95,33 +102,34 @@ class Aligner:
         self._go_home(wary)
         if len(self._views) < enough:
             raise TagsLostError(
-                f"The wrist camera found a tag from only {len(self._views)} poses. {_NO_TAGS}"
+                f"The wrist camera found a tag from only {len(self._views)} poses.", _NO_TAGS
             )
-        rough = fitter.fit(self._views, overheads, validation.working_poses(config))
+        rough = fitter.fit(self._views, fixed_frames, validation.working_poses(config))
         clock.spent("fitting")
-        validation.require_configured_mount(fitter, rough, self._views, overheads)
+        validation.require_configured_mount(fitter, rough, self._views, fixed_frames)
 
         # Only a first fit that is sound is ground for going near the table.
         error = fitter.error(self._views, rough)
         if max(error, rough.doubt) <= _WORST_ROUGH_FIT and not validation.implausible(rough):
             self._enter("from near")
-            chooser = PoseChooser(config, rough.alignment, _ROUGHLY_KNOWN, _JAW)
+            roughly = Workcell(config, rough.alignment)
+            chooser = PoseChooser(roughly, _ROUGHLY_KNOWN, _JAW)
             targets[:4] = (rough.tags[tag][:3, 3] for tag in config.table.tag_ids)
             targets = [target - rough.alignment.base_shift for target in targets]
             self._tour(chooser, targets, chooser.rolls(_NEAR_ROLL, 5), _NEAR_SPREAD)
             self._enter("delay")
             self._sweep(chooser, targets)
-            overheads.append(self._corners_only(self._eyes.survey(rough.alignment)[1]))
+            fixed_frames.append(self._corners_only(self._cameras.survey(roughly)[1]))
             self._go_home(chooser)
 
         self._enter("fit")
-        found = {"calibration": calibration, "mirrored": self._eyes.mirrored}
-        return validation.conclude(fitter, self._views, overheads, found, clock.now() - started)
+        found = {"calibration": calibration, "mirrored": self._cameras.mirrored}
+        return validation.conclude(fitter, self._views, fixed_frames, found, clock.now() - started)
 
     def _unrolled(self, guess: float) -> PoseChooser:
         """For poses that leave the wrist as it is, and aim as if its zero were this."""
-        known = Alignment(zeros=(0, 0, 0, 0, guess))
-        return PoseChooser(self._config, known, _UNKNOWN, _JAW, float(self._arm.joints()[ROLL]))
+        known = Workcell(self._config, Alignment(zeros=(0, 0, 0, 0, guess)))
+        return PoseChooser(known, _UNKNOWN, _JAW, float(self._arm.joints()[ROLL]))
 
     def _orient(self, targets: list[Array]) -> Alignment:
         """Without rolling the wrist, whose stops may lie anywhere."""
@@ -147,17 +155,17 @@ class Aligner:
             self._go_home(home)
             if found is None:
                 raise TagsLostError(
-                    f"The wrist camera finds no tag, whichever way it looks. {_NO_TAGS}"
+                    "The wrist camera finds no tag, whichever way it looks.", _NO_TAGS
                 )
             raise MisalignedError(
-                "The tags that the wrist camera sees fit no turn of the wrist or of the picture. "
-                f"{validation.REMOUNT} Check too that the corner tags lie in the right order."
+                "The tags that the wrist camera sees fit no turn of the wrist or of the picture.",
+                f"{validation.REMOUNT} Check too that the corner tags lie in the right order.",
             )
         frames, angles = [], (_JAW_IN_VIEW, _JAW)
         for angle in angles:
             self._arm.grip(angle)
-            frames.append(self._eyes.wrist.next_frame(self._clock.now() + LONGEST_DELAY))
-        model = found.model(self._config)
+            frames.append(self._cameras.wrist.next_frame(self._clock.now() + LONGEST_DELAY))
+        model = Workcell(self._config, found).model
         if objection := validation.unusable_wrist(
             model, jaw_is_on_the_other_side(model, angles, frames)
         ):
@@ -166,7 +174,7 @@ class Aligner:
         return found
 
     def _corners_only(self, frame: TagFrame) -> TagFrame:
-        """The cube counts once, in case the owner has moved it since."""
+        """The cube counts once, in case the operator has moved it since."""
         corners = tuple(tag for tag in frame.tags if tag.id in self._config.table.tag_ids)
         return TagFrame(frame.stamp, corners, frame.matrix)
 
@@ -207,7 +215,7 @@ class Aligner:
 
     def _look(self, sweeping: bool = False) -> bool:
         after = self._clock.now() + (0.0 if sweeping else LONGEST_DELAY)
-        view = view_of(self._eyes.wrist_tags(after), self._arm, sweeping)
+        view = view_of(self._cameras.wrist_tags(after), self._arm, sweeping)
         if useful := any(bundle.own(view.frame) for bundle in self._bundles):
             self._views.append(view)
         return useful
@@ -218,9 +226,10 @@ class Aligner:
         model, pan = chooser.model, arm.joints()[PAN]
         for target in sorted(targets, key=lambda t: abs(model.pan_toward(t) - pan)) * 3:
             pose = chooser.looking_at(target, 0.0, 0.0, self._rng)
-            if pose is None or model.pitch(pose) > math.radians(65):
+            if pose is None or model.pitch(pose) > _STEEPEST_SWEEP:
                 continue
-            safe = abs(pose[FLEX]) < 1.3 and all(chooser.is_safe(pose + s * nod) for s in (-1, 1))
+            has_room = abs(pose[FLEX]) < _MOST_FLEX
+            safe = has_room and all(chooser.is_safe(pose + s * nod) for s in (-1, 1))
             if safe and self._go(chooser, pose - nod):
                 ends = [pose + sign * nod for sign in (-1, 1, -1, 1, -1)]
                 trajectory = through(ends, _SWEEP_SPEED, _SWEEP_ACCELERATION)

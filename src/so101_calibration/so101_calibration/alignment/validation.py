@@ -21,19 +21,25 @@ from so101_core.kinematics import ArmModel
 from so101_core.mounts import MOUNTS
 from so101_core.ports import TagFrame
 
-FEWEST_POSES, FEWEST_CORNERS = 16, 3
-WORST_ERROR, MOST_DOUBT = 0.006, 0.003
+FEWEST_POSES = 16  # poses; with fewer, too few are left out to test the fit on
+FEWEST_CORNERS = 3  # corner tags; fewer do not span the table's plane
+WORST_ERROR = 0.006  # m, RMS, on the poses left out; more than the camera's own error explains
+MOST_DOUBT = 0.003  # m, RMS; bounds what the fit may leave open of the jaws' place
 
-_LEFT_OUT = 4  # one pose in this many
-_DEGREES, _MM = (math.degrees(1), "deg"), (1e3, "mm")
+_LEFT_OUT = 4  # one pose in this many tests the fit, which leaves most to make it
+_DEGREES = (math.degrees(1), "deg")  # for messages: a factor from radians, and its unit
+_MM = (1e3, "mm")  # for messages: a factor from metres, and its unit
 _TIGHTEN = "Tighten the screws in the arm's joints."
 REMOUNT = "Tighten the wrist camera, and set arm.camera_mount to its mount: see docs/mounts.md."
 _RETAPE = "Tape the corner tags where 'so101 tags print' shows them, and the same way up."
 _CLEARLY_BETTER = 12.0  # of the fit's cost, which is half a sum of variances
-_FARTHEST_FROM_LEVEL = math.radians(20)
-_LEAST_ROLL_TRAVEL = math.radians(100)
+_FARTHEST_FROM_LEVEL = math.radians(20)  # rad; a grasp needs the camera about on top
+_LEAST_ROLL_TRAVEL = math.radians(100)  # rad; a cube's faces repeat every 90 deg
+_MOST_SCALE_ERROR = 0.04  # share of a tag's size; beyond that, the page was scaled in printing
+_EARLIEST_STAMP = -0.05  # s after the exposure; the least that an alignment's file may hold
+_LATEST_STAMP = 0.25  # s after the exposure; the most that it may hold
 _CLAMP = "Clamp the base flat on the table, where 'so101 tags print' shows it."
-# Beyond these, something is wrong that a fit must not paper over: name, limit, unit, what to do.
+# Beyond these, something is wrong that a fit must not hide: name, limit in SI units, unit, remedy.
 _PLAUSIBLE = {
     "corner_shifts": ("shift of a corner tag", 0.03, _MM, _RETAPE),
     "corner_turns": ("turn of a corner tag", math.radians(15), _DEGREES, _RETAPE),
@@ -77,7 +83,7 @@ class AlignResult:
 def conclude(
     fitter: Fitter,
     views: Sequence[WristView],
-    overheads: Sequence[TagFrame],
+    fixed_frames: Sequence[TagFrame],
     found: dict[str, Any],
     arm_time: float,
 ) -> AlignResult:
@@ -86,20 +92,20 @@ def conclude(
     left_out = still[_LEFT_OUT - 1 :: _LEFT_OUT]
     used = [view for view in views if not any(view is other for other in left_out)]
     poses = working_poses(fitter.config)
-    trial = fitter.fit(used, overheads, poses)
+    trial = fitter.fit(used, fixed_frames, poses)
     before, after = fitter.error(left_out, fitter.unfitted), fitter.error(left_out, trial)
-    fit = fitter.fit(views, overheads, poses)
+    fit = fitter.fit(views, fixed_frames, poses)
     refusal = _refusal(fit, after, len(still), len(fitter.corners_seen(still)))
     alignment = None
     if not refusal:
-        position = fit.overhead[:3, 3] - fit.alignment.base_shift
+        position = fit.fixed_camera[:3, 3] - fit.alignment.base_shift
         alignment = Alignment.model_validate(
             fit.alignment.model_dump()
             | found
             | {
                 "created": datetime.now(timezone.utc).isoformat(timespec="seconds"),
                 "fitted_with": FittedWith.of(fitter.config),
-                "overhead": (*position, *rotation_vector(fit.overhead)),
+                "overhead": (*position, *rotation_vector(fit.fixed_camera)),
                 "error": after,
             }
             | ({} if len(still) < len(views) else {"stamp_delay": None})
@@ -128,18 +134,22 @@ def unusable_wrist(model: ArmModel, jaw_on_the_other_side: bool) -> str:
 
 
 def require_configured_mount(
-    fitter: Fitter, fit: Fit, views: Sequence[WristView], overheads: Sequence[TagFrame]
+    fitter: Fitter, fit: Fit, views: Sequence[WristView], fixed_frames: Sequence[TagFrame]
 ) -> None:
     """Raises if the pictures clearly fit another mount on the same side of the gripper."""
     arm = fitter.config.arm
     for name in () if arm.camera_pose else set(MOUNTS) - {arm.camera_mount}:
         config = fitter.config.changed("arm", camera_mount=name)
         if config.arm.nominal.camera_side == arm.nominal.camera_side:
-            other = Fitter(config, fitter.start, fitter.cube, fitter.overhead)
-            if other.fit(views, overheads, working_poses(config)).cost < fit.cost - _CLEARLY_BETTER:
+            other = Fitter(config, fitter.start, fitter.cube, fitter.fixed_camera)
+            if (
+                other.fit(views, fixed_frames, working_poses(config)).cost
+                < fit.cost - _CLEARLY_BETTER
+            ):
                 raise MisalignedError(
                     f"The wrist camera sits as on the {name} mount, and arm.camera_mount is "
-                    f"{arm.camera_mount}. Set that to {name}, and align again: see docs/mounts.md."
+                    f"{arm.camera_mount}.",
+                    f"Set that to {name}, and align again: see docs/mounts.md.",
                 )
 
 
@@ -192,9 +202,9 @@ def implausible(fit: Fit) -> str:
                 f"{factor * limit:.1f} is the most that is believed. {remedy}"
             )
     scale, delay = fit.alignment.tag_scale, fit.alignment.stamp_delay or 0.0
-    if abs(scale - 1) > 0.04:
+    if abs(scale - 1) > _MOST_SCALE_ERROR:
         return f"The tags look {scale:.0%} of their configured size. Print them at full size."
-    if not -0.05 <= delay <= 0.25:
+    if not _EARLIEST_STAMP <= delay <= _LATEST_STAMP:
         return (
             f"The wrist camera's stamps are {delay:.2f} s off its exposures. Use a driver that "
             "stamps with the capture time, on this computer's clock."

@@ -7,8 +7,8 @@ import numpy as np
 from so101_core.frames import Array
 from so101_core.ports import Arm, TagFrame
 
-LONGEST_DELAY = 0.2
-_DELAYS = np.linspace(0, LONGEST_DELAY, 21)
+LONGEST_DELAY = 0.2  # s by which a picture's stamp may follow its exposure; bounds what is fitted
+_DELAYS = np.linspace(0, LONGEST_DELAY, 21)  # s; one for each of the driver's cycles in that time
 
 
 @dataclass(frozen=True)

@@ -23,24 +23,28 @@ from so101_sim.servos.servo import D_PERIOD, MAX_DUTY
 
 SUPPLIES = (5.0, 7.4, 12.0)
 """Volts. A log holds none, so the one that best explains the servos' stiffness is taken."""
-WINDOW = 2.0  # s
+WINDOW = 2.0  # s; long beside a servo's lag, and short enough that a contact spoils little
 LEAST_TRAVEL = np.radians(3)
-"""A joint that moves less than this in every window is not fitted."""
+"""Radians. A joint that moves less than this in every window is not fitted."""
 
-_STEP = 0.005  # s
-_MOST_WINDOWS = 240
-_OUTLIER = np.radians(0.7)  # a larger miss counts less and less, since it may be a contact
+_STEP = 0.005  # s of one step of the simulation; short beside a servo's response
+_MOST_WINDOWS = 240  # windows; bounds the fit's time and memory
+_OUTLIER = np.radians(0.7)  # rad; a larger miss counts ever less, since it may be a contact
 _EVIDENCE = 400.0  # independent misses of that size that a log is worth, against the priors
-_ROUNDS = 7
+_ROUNDS = 7  # steps of the search; bounds its time
 _DAMPINGS = (0.0, 0.03, 1.0)  # Levenberg-Marquardt's, of which each round takes the best
 
 # The unknowns, with the rows in this order. Strength and damping are shares of the nominal motor's.
 _NAMES = ("strength", "damping", "inertia", "friction", "load_friction", "dead_time")
 _PRIOR = np.array([1.0, 1.0, sts.ROTOR_INERTIA, 0.1, 0.5, 0.005])[:, None]
+"""In the SI units of Drive: what each is taken for, where the log says nothing of it."""
 _SPREAD = np.array([0.15, 0.25, 0.008, 0.04, 0.4, 0.01])[:, None]
+"""The same units: one standard deviation of that belief."""
 _LOWEST = np.array([0.4, 0.35, 0.008, 0.0, 0.0, 0.0])[:, None]
+"""The same units: bounds the search, to values that a dynamics file may hold."""
 _HIGHEST = np.array([2.5, 3.0, 0.09, 0.5, 1.8, 0.08])[:, None]
-_NUDGE = 0.15  # of the spread, for the slopes
+"""The same units: the other bound."""
+_DIFFERENCE = 0.15  # share of the spread, for the slopes; large, since friction makes steps
 
 
 @dataclass(frozen=True)
@@ -152,11 +156,13 @@ def _search(windows: _Windows, supply: float, start: Array, spread: Array, trave
         return np.asarray(_EVIDENCE * data + (((candidates - start) / spread) ** 2).sum(axis=1))
 
     for _ in range(_ROUNDS):
-        nudged = values + np.vstack([np.zeros(count), np.eye(count)])[..., None] * _NUDGE * _SPREAD
-        misses = _misses(windows, supply, nudged, travel)
+        shifted = (
+            values + np.vstack([np.zeros(count), np.eye(count)])[..., None] * _DIFFERENCE * _SPREAD
+        )
+        misses = _misses(windows, supply, shifted, travel)
         here = misses[0].reshape(-1, len(ARM_JOINTS)) / _OUTLIER
         slopes = (misses[1:] - misses[0]).reshape(count, *here.shape) / _OUTLIER
-        slopes *= (spread / (_NUDGE * _SPREAD))[:, None]
+        slopes *= (spread / (_DIFFERENCE * _SPREAD))[:, None]
         weighted = slopes * (_EVIDENCE / len(here) / (1 + here**2))
         curvature = np.einsum("anj,bnj->jab", weighted, slopes) + np.eye(count)
         gradient = np.einsum("anj,nj->ja", weighted, here) + ((values - start) / spread).T

@@ -21,13 +21,13 @@ KINDS = {
     "nominal": "the twin as it comes",
     "fitted": "the fitted twin",
 }
-_LEFT_OUT = 5  # one episode in this many
-_DELAYS = np.arange(0, 0.4, 0.005)  # s
-_HELD_FOR = 0.3  # s
-_HELD_BACK = np.radians(12)  # at P = 16, over half the full duty
-_STANDING = np.radians(2)
+_LEFT_OUT = 5  # one episode in this many tests the fit, which leaves most to make it
+_DELAYS = np.arange(0, 0.4, 0.005)  # s that are tried; they reach beyond any servo's lag
+_HELD_FOR = 0.3  # s; a free joint would have caught up with its goal in this
+_HELD_BACK = np.radians(12)  # rad from its goal; at P = 16, over half the full duty
+_STANDING = np.radians(2)  # rad; a joint that moves less in _HELD_FOR counts as standing
 _TABLE_BAND = 0.01  # m above the lowest that the arm ever came
-_FEWEST_PRESSES = 5
+_FEWEST_PRESSES = 5  # samples; fewer may be a joint that sticks, and no table
 _LEAST_LAG = 0.02  # s; no servo follows its goals faster
 
 
@@ -81,8 +81,8 @@ def split(logs: dict[int, Log]) -> tuple[dict[int, Log], dict[int, Log]]:
             return {index: head}, {index: tail}
     if len(usable) < 2:
         raise BadInputError(
-            f"The dataset is too short. Give one with two episodes of over {WINDOW:g} s, or better "
-            "a minute of motion."
+            "The dataset is too short.",
+            f"Give one with two episodes of over {WINDOW:g} s, or better a minute of motion.",
         )
     left_out = list(usable)[min(_LEFT_OUT, len(usable)) - 1 :: _LEFT_OUT]
     fitted = {index: log for index, log in usable.items() if index not in left_out}
@@ -101,7 +101,8 @@ def compare(
     if np.median(_best_delays(fitted, travel)) < _LEAST_LAG:
         raise BadInputError(
             "The joints do not lag behind their goals, so they stand still, or the actions are "
-            "not what was sent to the servos. Give a dataset that a moving follower arm recorded."
+            "not what was sent to the servos.",
+            "Give a dataset that a moving follower arm recorded.",
         )
     dynamics = fit_logs(config.arm.nominal, fitted, travel)
     table = pressed_table(config.arm.nominal, fitted)

@@ -16,10 +16,12 @@ from so101_hardware.calibration.joint_map import Calibration, JointMap
 from so101_sim.playback import Log
 
 MOST_SECONDS = 1500.0
-"""Of a larger dataset, episodes spread evenly over it are read, up to about this."""
-_SLOWEST, _FASTEST = 5, 200  # frames a second
-_LEROBOTS_P, _LEROBOTS_D = 16, 32
-_HALF_TURN = 2047 * sts.TICK  # as far as a goal can be from the middle
+"""Seconds; bounds the fit's time. Of a larger dataset, episodes spread evenly over it are read."""
+_SLOWEST = 5  # frames a second; at fewer, a servo's lag passes between two frames
+_FASTEST = 200  # frames a second; at more, a frame is shorter than the simulation's step
+_LEROBOTS_P = 16  # the P gain that LeRobot sets, assumed for a dataset that does not say
+_LEROBOTS_D = 32  # the D gain that LeRobot sets, assumed likewise
+_HALF_TURN = 2047 * sts.TICK  # rad; as far as a goal can be from the middle
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ def read_logs(
 ) -> ArmLogs:
     fps = dataset.info.fps
     if not _SLOWEST <= fps <= _FASTEST:
-        raise BadInputError(f"The dataset has {fps:g} frames a second. Give one with 5 to 200.")
+        raise BadInputError(f"The dataset has {fps:g} frames a second.", "Give one with 5 to 200.")
     columns = {key: _columns(dataset, key, side) for key in (layout.ACTION, layout.STATE)}
     stride = int(sum(episode.length for episode in dataset.episodes) / fps / MOST_SECONDS) + 1
     rows, remarks = {}, []
@@ -58,7 +60,7 @@ def read_logs(
             )
     if not any(pair.size for pair, _ in rows.values()):
         raise BadInputError(
-            "The dataset has no frames that can be used. Run 'so101 dataset check'."
+            "The dataset has no frames that can be used.", "Run 'so101 dataset check'."
         )
 
     states = np.vstack([pair[1] for pair, _ in rows.values()])
@@ -82,7 +84,8 @@ def read_logs(
     ):
         raise BadInputError(
             f"The dataset holds a joint value of {np.abs(states).max():.0f}, which cannot be in "
-            f"{units}. Check --units, and run 'so101 dataset check'."
+            f"{units}.",
+            "Check --units, and run 'so101 dataset check'.",
         )
     travel = np.array([np.minimum(travel[0], angles.min(0)), np.maximum(travel[1], angles.max(0))])
     logs = {
@@ -95,7 +98,7 @@ def read_logs(
 def _columns(dataset: Dataset, key: str, side: str | None) -> list[int]:
     """Where the five arm joints stand in that feature."""
     if (feature := dataset.info.features.get(key)) is None or not feature.is_numeric:
-        raise BadInputError(f"The dataset has no {key}. Give one that a follower arm recorded.")
+        raise BadInputError(f"The dataset has no {key}.", "Give one that a follower arm recorded.")
     names = [label.lower().removesuffix(".pos") for label in feature.labels]
     if not names and feature.shape == (6,):
         names = list(ARM_JOINTS)
@@ -106,10 +109,12 @@ def _columns(dataset: Dataset, key: str, side: str | None) -> list[int]:
         side = sides[0]
     if sides and side not in sides:
         remedy = f"Give --side {' or --side '.join(sides)}" if any(sides) else "Leave out --side"
-        raise BadInputError(f"The dataset has {len(sides)} arm{'s' * (len(sides) > 1)}. {remedy}.")
+        raise BadInputError(
+            f"The dataset has {len(sides)} arm{'s' * (len(sides) > 1)}.", f"{remedy}."
+        )
     wanted = [f"{side}_{joint}" if side else joint for joint in ARM_JOINTS]
     if missing := [name for name in wanted if name not in names[: int(np.prod(feature.shape))]]:
-        raise BadInputError(f"{key} has no {missing[0]}. Give an SO-101's or SO-100's dataset.")
+        raise BadInputError(f"{key} has no {missing[0]}.", "Give an SO-101's or SO-100's dataset.")
     return [names.index(name) for name in wanted]
 
 
@@ -119,10 +124,11 @@ def _units(dataset: Dataset, given: Units | None, states: Array) -> Units:
     whole = np.ptp(steps) > 100 and np.abs(steps - steps.round()).max() < 0.01
     known = dataset.spec.units if dataset.spec else "degrees" if whole else None
     if known and given not in (None, known):
-        raise BadInputError(f"The dataset is in {known}. Leave out --units.")
+        raise BadInputError(f"The dataset is in {known}.", "Leave out --units.")
     if (units := known or given) is None:
         raise BadInputError(
-            "LeRobot's format does not store its units. Give --units degrees if it was recorded "
-            "with use_degrees, and otherwise --units percent."
+            "LeRobot's format does not store its units.",
+            "Give --units degrees if it was recorded with use_degrees, and otherwise --units "
+            "percent.",
         )
     return units

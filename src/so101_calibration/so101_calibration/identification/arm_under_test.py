@@ -17,20 +17,22 @@ from so101_hardware.driver.driver import PERIOD, Driver
 from so101_hardware.driver.softness import Softness
 
 _MOST_DUTY = 0.62
-"""No pose is taken in which lifting should need more. A servo trips at 0.8."""
-_MOST_OF_STALL = 0.75
-_SWING = 0.08  # rad to each side, that a sweep is to move a joint
+"""Share of the full duty. No pose is used in which lifting needs more; a servo trips at 0.8."""
+_MOST_OF_STALL = 0.75  # share of the datasheet's stall torque; a bound that needs no fit
+_SWING = 0.08  # rad to each side that a sweep is to move a joint; well beyond its free play
 _DROOP = np.array([0, 0.2, 0.2, 0, 0])  # rad below its pose, at which a weight may leave the arm
-_SPARE_LAG = 1.3
-_CATCHING_UP = 0.2  # s
-_MIDDLE = 0.04  # rad to each side, within which it is read
+_SPARE_LAG = 1.3  # times the expected lag that the reference swings wider, for a stiffer gear
+_CATCHING_UP = 0.2  # s at the end of a pass, for the joint to reach its reference
+_MIDDLE = 0.04  # rad to each side within which a pass is read, away from its turning points
 
-# Zeros that are 8 deg off, and the sag of a weak servo, lower the fingertips by up to 0.14 m.
-_HEADROOM = 0.19
-_PACE, _TRAVEL_GAIN = 0.45, 24
-_LOADED_PACE = 0.2
+
+_HEADROOM = 0.19  # m; zeros 8 deg off and a weak servo's sag lower the fingertips by up to 0.14
+_PACE = 0.45  # share of the usual speed, since little is fed forward
+_TRAVEL_GAIN = 24  # P gain between poses; at the usual one, a weak servo would lag far
+_LOADED_PACE = 0.2  # share of the usual speed with a weight, which leaves little torque to spare
 _MOST_LAG = 0.25  # rad, well within the 0.4 at which the driver gives a move up
-_UNWEIGHED_MARGIN = 1.5
+_UNWEIGHED_MARGIN = 1.5  # times the payload, until a weight has shown the servos' strength
+_SETTLING = 0.6  # s after the load has changed, for the collision detector to get used to it
 
 
 class Reading(NamedTuple):
@@ -47,7 +49,7 @@ class Reading(NamedTuple):
 class ArmUnderTest:
     def __init__(self, driver: Driver, clock: Clock, config: Config) -> None:
         self.driver, self.clock, self.config = driver, clock, config
-        self.arm, self.model = DirectArm(driver, clock), driver.paths.model
+        self.arm, self.model = DirectArm(driver, clock), driver.workcell.model
         self.payload = 0.0
 
     @property
@@ -83,10 +85,10 @@ class ArmUnderTest:
             self.wait(PERIOD)
 
     def carry(self, payload: float) -> None:
-        """The owner has changed the load. It must not be new to the driver when the arm moves."""
+        """The load has changed. It must not be new to the driver when the arm moves."""
         self.payload = payload
         self.tune()
-        self.wait(0.6)
+        self.wait(_SETTLING)
 
     def go(self, pose: Array) -> None:
         """At a high gain, since a weak servo lags far without the usual feed-forward."""
@@ -94,7 +96,8 @@ class ArmUnderTest:
         if height < _HEADROOM:
             raise OutOfReachError(
                 f"A test pose has the fingertips {height:.2f} m above the table, and needs "
-                f"{_HEADROOM}. Check table.height and arm.model in the configuration."
+                f"{_HEADROOM}.",
+                "Check table.height and arm.model in the configuration.",
             )
         self.tune(_TRAVEL_GAIN)
         start = np.append(self.driver.arm.reference, self.arm.joints()[5])

@@ -14,18 +14,18 @@ from so101_core.joints import ARM_JOINTS
 from so101_hardware.bus import sts3215 as sts
 from so101_hardware.driver.torques import HINGES, TorqueModel
 
-_PASS_TIMES = (2.4, 1.3, 0.9)  # s
-_GAIN = 32
-_NOISE = 0.006  # N*m
+_PASS_TIMES = (2.4, 1.3, 0.9)  # s for a pass; three speeds give the friction at rest
+_GAIN = 32  # P gain; high, so that friction holds the joint back by only a little
+_NOISE = 0.006  # N*m; the least that is assumed, since a few points may fit well by chance
 
 
-def measure(stand: ArmUnderTest, pose: Array) -> Raw:
-    stand.go(pose)
-    stand.tune(_GAIN)
-    passes = [stand.sweep(pose, seconds, np.ones(5)) for seconds in _PASS_TIMES]
+def measure(tested: ArmUnderTest, pose: Array) -> Raw:
+    tested.go(pose)
+    tested.tune(_GAIN)
+    passes = [tested.sweep(pose, seconds, np.ones(5)) for seconds in _PASS_TIMES]
     return {
-        "payload": stand.payload,
-        "volts": stand.volts,
+        "payload": tested.payload,
+        "volts": tested.volts,
         "joints": np.mean([r.joints for both in passes for r in both], axis=0).tolist(),
         "speeds": [((up.speed - down.speed) / 2).tolist() for down, up in passes],
         "duties": [((up.duty - down.duty) / 2).tolist() for down, up in passes],

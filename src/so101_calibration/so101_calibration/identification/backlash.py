@@ -17,53 +17,60 @@ from so101_hardware.driver.driver import PERIOD
 from so101_hardware.driver.torques import HINGES
 
 _ROCKERS = {LIFT: FLEX, ELBOW: FLEX, FLEX: ELBOW}
-_LEGS, _SPARE_LEGS = 5, 1
-_FIRST_LEAN, _LEAN, _LEANING_SPEED = 0.2, 0.55, 0.3
-_TIPPED, _FALLING = 1.5 * sts.TICK, 0.08
-_TIPPING_TIME, _NEAR_STOP = 0.45, 0.17
+_LEGS = 5  # tippings of each joint; enough for a median, and for the two shortest jumps
+_SPARE_LEGS = 1  # tippings that are not counted, since the first starts anywhere in the play
+_FIRST_LEAN = 0.2  # rad of the neighbour, which seats the play on one side to begin with
+_LEAN = 0.55  # rad; bounds how far the neighbour leans to make the link tip
+_LEANING_SPEED = 0.3  # rad/s; slow, so that gravity tips the link, and not inertia
+_TIPPED = 1.5 * sts.TICK  # rad; less may be the encoder's rounding
+_FALLING = 0.08  # rad; more than any play, so the link is turning the gear and must be caught
+_TIPPING_TIME = 0.45  # s for the link to cross its play and come to rest
+_NEAR_STOP = 0.17  # rad kept from a stop, which lies that far inside if the zero is 8 deg off
+_GAIN = 32  # P gain; high, so that the other joints stand firm
 _GEAR_TURNS = 1.5 * sts.DRY_FRICTION
 """N*m between tipping one way and the other. More than this has turned the gear instead."""
 
 
-def measure(stand: ArmUnderTest) -> Raw:
-    torques = stand.driver.arm.torques
+def measure(tested: ArmUnderTest) -> Raw:
+    torques = tested.driver.arm.torques
 
     def imbalance(hinges: Array) -> Array:
-        return np.asarray(torques.gravity(stand.pose(hinges))[HINGES] / 1e-3)
+        return np.asarray(torques.gravity(tested.pose(hinges))[HINGES] / 1e-3)
 
-    upright = stand.pose(gauss_newton(imbalance, np.array([0, stand.model.straight_elbow, 0]))[0])
+    upright = tested.pose(gauss_newton(imbalance, np.array([0, tested.model.straight_elbow, 0]))[0])
     legs = {}
     for joint, rocker in _ROCKERS.items():
-        stand.go(upright - np.eye(5)[rocker] * _FIRST_LEAN)
-        stand.tune(32)
-        stand.wait(0.3)
+        tested.go(upright - np.eye(5)[rocker] * _FIRST_LEAN)
+        tested.tune(_GAIN)
+        tested.wait(0.3)
         others = np.arange(5) != joint
-        stand.tune(32, share=1.0 * others, ceiling=np.where(others, np.inf, 0))
-        legs[ARM_JOINTS[joint]] = _rock(stand, upright, joint, rocker)
-    stand.tune()
+        tested.tune(_GAIN, share=1.0 * others, ceiling=np.where(others, np.inf, 0))
+        legs[ARM_JOINTS[joint]] = _rock(tested, upright, joint, rocker)
+    tested.tune()
     return legs
 
 
-def _rock(stand: ArmUnderTest, upright: Array, joint: int, rocker: int) -> list[list[float]]:
+def _rock(tested: ArmUnderTest, upright: Array, joint: int, rocker: int) -> list[list[float]]:
     """For each tipping, the torque that began it and the angle at which it ended."""
-    ticks, gravity = stand.driver.monitor.ticks, stand.driver.arm.torques.gravity
+    ticks, gravity = tested.driver.monitor.ticks, tested.driver.arm.torques.gravity
     legs: list[list[float]] = []
     first = ticks()[joint]
     for leg in range(_LEGS):
         end = upright + np.eye(5)[rocker] * _LEAN * (-1) ** leg
-        end = np.clip(end, stand.model.lower[:5] + _NEAR_STOP, stand.model.upper[:5] - _NEAR_STOP)
-        seconds = abs(end - stand.driver.arm.reference)[rocker] / _LEANING_SPEED + PERIOD
-        motion, start = stand.driver.follow(Trajectory(np.array([seconds]), end[None])), ticks()
+        end = np.clip(end, tested.model.lower[:5] + _NEAR_STOP, tested.model.upper[:5] - _NEAR_STOP)
+        seconds = abs(end - tested.driver.arm.reference)[rocker] / _LEANING_SPEED + PERIOD
+        motion, start = tested.driver.follow(Trajectory(np.array([seconds]), end[None])), ticks()
         way = (
-            np.sign(gravity(stand.driver.arm.reference) - gravity(end)) * stand.driver.map.sign[:5]
+            np.sign(gravity(tested.driver.arm.reference) - gravity(end))
+            * tested.driver.map.sign[:5]
         )
         while not motion.done and way[joint] * (ticks() - start)[joint] * sts.TICK < _TIPPED:
-            stand.wait(PERIOD)
+            tested.wait(PERIOD)
             if abs(ticks()[joint] - first) * sts.TICK > _FALLING:
-                stand.glide(stand.driver.arm.reference, PERIOD)
+                tested.glide(tested.driver.arm.reference, PERIOD)
                 return legs
-        here = stand.driver.arm.reference
-        stand.glide(here, _TIPPING_TIME)
+        here = tested.driver.arm.reference
+        tested.glide(here, _TIPPING_TIME)
         angle = float(ticks()[joint] - first) * sts.TICK
         legs.append([float(gravity(here)[joint]), angle])
     return legs

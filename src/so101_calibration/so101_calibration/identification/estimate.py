@@ -11,7 +11,9 @@ from so101_core.frames import Array
 Raw = dict[str, Any]
 """What an experiment recorded, as JSON types."""
 
-_STEP, _ITERATIONS = 1e-5, 12
+_STEP = 1e-5  # in each unknown's unit, for the slopes; small beside any of them
+_ITERATIONS = 12  # steps; bounds a fit that does not converge
+_CONVERGED = 0.05  # standard deviations; a smaller step changes nothing that is reported
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,6 @@ def gauss_newton(residuals: Callable[[Array], Array], start: Array) -> tuple[Arr
         ]
         change, sigma = regression(np.transpose(slopes), -here, 1.0)
         solution += change
-        if np.all(np.abs(change) < 0.05 * sigma):
+        if np.all(np.abs(change) < _CONVERGED * sigma):
             break
     return solution, sigma

@@ -18,47 +18,51 @@ from so101_core.operator import Operator, OperatorRequest
 from so101_hardware.bus import sts3215 as sts
 from so101_hardware.driver.driver import PERIOD
 
-_SHARES = (0.3, 0.15, 0.07, 0.01, 0.0)
-_HOLDING_TIME = 0.4
+_SHARES = (0.3, 0.15, 0.07, 0.01, 0.0)  # of arm.grip_effort, in turn, until the cube falls
+_HOLDING_TIME = 0.4  # s at each share, for a slipping cube to fall
 _GONE = 0.1  # radians that the jaw closes without the cube
-_STRENGTH_DOUBT = 0.3
+_STRENGTH_DOUBT = 0.3  # share by which the jaw's servo may differ; no weight can measure it
 
 
-def measure(stand: ArmUnderTest, owner: Operator, mass: float) -> Raw | None:
-    """None if the owner gives up."""
-    driver, shut, pose = stand.driver, stand.model.lower[GRIPPER], stand.pose(EASY_POSE)
+def measure(tested: ArmUnderTest, operator: Operator, mass: float) -> Raw | None:
+    """None if the operator gives up."""
+    driver, closed, pose = tested.driver, tested.model.lower[GRIPPER], tested.pose(EASY_POSE)
 
     def ask(kind: str, text: str) -> bool:
-        return owner.do(OperatorRequest(kind, text, mass=mass), lambda: stand.clock.sleep(PERIOD))
+        return operator.do(
+            OperatorRequest(kind, text, mass=mass), lambda: tested.clock.sleep(PERIOD)
+        )
 
-    stand.go(pose)
-    stand.arm.grip(stand.config.pick.jaw_opening)
+    tested.go(pose)
+    tested.arm.grip(tested.config.pick.jaw_opening)
     if not ask(
         "offer_cube",
         f"Tape a string to the cube, with a load that makes {mass * 1e3:g} g of it all. Hold the "
         "cube against the fixed jaw's pad, with your fingers clear. The jaw will close.",
     ):
         return None
-    held = stand.arm.grip(shut)
+    held = tested.arm.grip(closed)
     let_go = ask(
         "release_cube", "Let go of the cube and its load. They will fall: put a cushion there."
     )
     steps = []
     for share in (1.0, *_SHARES) if held.stalled and let_go else ():
-        effort = share * stand.config.arm.grip_effort
-        driver.grip(shut if share else stand.arm.joints()[GRIPPER], effort or None)
-        stand.wait(_HOLDING_TIME)
+        effort = share * tested.config.arm.grip_effort
+        driver.grip(closed if share else tested.arm.joints()[GRIPPER], effort or None)
+        tested.wait(_HOLDING_TIME)
         duty = -float((driver.map.sign * driver.monitor.duties())[GRIPPER])
         # An eased jaw may not close by itself, so it feels for the cube.
-        driver.grip(shut)
-        stand.wait(0.25)
-        gone = bool(stand.arm.joints()[GRIPPER] < held.position - _GONE)
-        steps.append([duty * sts.stall_torque(stand.volts), gone])
+        driver.grip(closed)
+        tested.wait(0.25)
+        gone = bool(tested.arm.joints()[GRIPPER] < held.position - _GONE)
+        steps.append([duty * sts.stall_torque(tested.volts), gone])
         if gone:
             break
     if not ask("take_cube", "Take the cube away."):
-        raise CancelledError("The jaws may still hold the cube. Take it away, and run this again.")
-    stand.arm.grip(stand.config.pick.jaw_opening)
+        raise CancelledError(
+            "The jaws may still hold the cube.", "Take it away, and run this again."
+        )
+    tested.arm.grip(tested.config.pick.jaw_opening)
     return {"mass": mass, "steps": steps} if let_go else None
 
 

@@ -15,34 +15,37 @@ from so101_hardware.bus import sts3215 as sts
 from so101_hardware.driver.torques import TorqueModel
 
 _OUTSTRETCHED = ((0.9, -1.2, -0.1), (0.6, -1.0, 0.0), (0.2, -0.8, 0.2), (-0.3, -0.4, 0.3))
-_SAMPLE_PERIOD, _RESTING_SHARE = 0.5, 0.35
-_SPARE_DEGREES = 5.0
-_EFFORT = 1.35  # of gravity
+"""Radians of the three hinges, the heaviest first. The first that the arm can bear is used."""
+_SAMPLE_PERIOD = 0.5  # s; far shorter than the temperature takes to change by a degree
+_RESTING_SHARE = 0.35  # share of the time that is spent resting, which shows the cooling
+_SPARE_DEGREES = 5.0  # degrees C under arm.rest_temperature, so that the driver need not park
+_EFFORT = 1.35  # times gravity; or the gear's friction would hold the arm, and the motor stay cold
 _PULL = 0.12  # N*m, at most, back toward the pose
-_READING_NOISE = 0.3
-_ROOM_DOUBT, _COOLING_RATE = 3.0, 1 / 200
+_READING_NOISE = 0.3  # degrees C; the standard deviation of rounding to whole ones
+_ROOM_DOUBT = 3.0  # degrees C by which the coolest servo may differ from the room
+_COOLING_RATE = 1 / 200  # 1/s; a loose prior, since a short run hardly shows it
 
 
-def measure(stand: ArmUnderTest, seconds: float) -> Raw:
-    poses = [stand.pose(hinges) for hinges in _OUTSTRETCHED]
-    working = next((pose for pose in poses if stand.bears(pose, 0)), poses[-1])
-    resting = stand.pose((-0.1, stand.model.straight_elbow + 0.2, 0))
-    servos, rows = stand.driver.monitor.servos, []
-    hottest = stand.config.arm.rest_temperature - _SPARE_DEGREES
+def measure(tested: ArmUnderTest, seconds: float) -> Raw:
+    poses = [tested.pose(hinges) for hinges in _OUTSTRETCHED]
+    working = next((pose for pose in poses if tested.bears(pose, 0)), poses[-1])
+    resting = tested.pose((-0.1, tested.model.straight_elbow + 0.2, 0))
+    servos, rows = tested.driver.monitor.servos, []
+    hottest = tested.config.arm.rest_temperature - _SPARE_DEGREES
     for pose, share in ((working, 1 - _RESTING_SHARE), (resting, _RESTING_SHARE)):
-        stand.go(pose)
-        if pose is working:  # Or the gear's friction would hold the arm, and the motor stay cold.
+        tested.go(pose)
+        if pose is working:
             lift = np.arange(5) == LIFT
-            stand.tune(share=np.where(lift, _EFFORT, 1.0), ceiling=np.where(lift, _PULL, np.inf))
+            tested.tune(share=np.where(lift, _EFFORT, 1.0), ceiling=np.where(lift, _PULL, np.inf))
         for _ in range(round(share * seconds / _SAMPLE_PERIOD)):
-            reading = stand.wait(_SAMPLE_PERIOD)
+            reading = tested.wait(_SAMPLE_PERIOD)
             heat = servos[LIFT].telemetry.temperature
-            rows.append([reading.time, float(reading.duty[LIFT]) * stand.volts, heat])
+            rows.append([reading.time, float(reading.duty[LIFT]) * tested.volts, heat])
             if pose is working and heat >= hottest:
                 break
     return {
         "rows": rows,
-        "volts": stand.volts,
+        "volts": tested.volts,
         "room": min(servo.telemetry.temperature for servo in servos),
     }
 

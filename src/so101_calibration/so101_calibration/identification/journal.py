@@ -9,7 +9,7 @@ from pathlib import Path
 from so101_calibration.identification.estimate import Raw
 from so101_core.files import write_whole
 
-_KEPT_FOR = 24 * 3600.0
+_KEPT_FOR = 24 * 3600.0  # s; after a day, the arm may no longer be the one that was measured
 
 
 class ExperimentJournal:

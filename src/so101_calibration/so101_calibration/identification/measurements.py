@@ -14,7 +14,7 @@ from so101_hardware.driver.torques import HINGES, TorqueModel
 from so101_hardware.dynamics_file import Drive, Dynamics
 
 _REMEDY = "Check that nothing touched the arm, that it held nothing, and the weights' masses."
-_TOLERATED = 0.004  # radians by which a fit may do worse than the drawing, as friction can
+_TOLERATED = 0.004  # radians by which a fit may do worse than the nominal URDF, as friction can
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def conclude(model: ArmModel, records: dict[str, Raw], applied: Sequence[float])
         if after > before + _TOLERATED:
             objection = (
                 f"On poses left out of the fit, it makes the steady error {np.degrees(after):.2f} "
-                f"deg, where the drawing gives {np.degrees(before):.2f}. {_REMEDY}"
+                f"deg, where the URDF gives {np.degrees(before):.2f}. {_REMEDY}"
             )
             return Measurements(
                 None, objection, estimates, gravity, torques, heat_curve, steady_error

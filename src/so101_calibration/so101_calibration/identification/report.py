@@ -6,7 +6,7 @@ from typing import Any
 
 from so101_core.html_page import document, paragraph, picture, table
 
-FORMAT = {"format": "so101-characterization", "version": 1}
+FORMAT = {"format": "so101-characterization", "version": 1}  # heads results.json
 FILES = ("results.json", "report.html", "dynamics.json")
 COLUMNS = ("quantity", "of", "value", "note")
 
@@ -71,7 +71,7 @@ def remarks(result: dict[str, Any]) -> list[str]:
     if error := result["steady_error_deg"]:
         lines.append(
             f"Steady error without the trim, on poses left out of the fit: {error['before']:.2f} "
-            f"deg by the drawing, {error['after']:.2f} deg by the fit (RMS)."
+            f"deg by the nominal URDF, {error['after']:.2f} deg by the fit (RMS)."
         )
     if result["refusal"]:
         lines.append(f"The fit is refused, and nothing is stored. {result['refusal']}")

@@ -17,34 +17,37 @@ from so101_hardware.bus import sts3215 as sts
 from so101_hardware.driver.driver import PERIOD
 from so101_hardware.driver.torques import TorqueModel
 
-_POSE = (-0.7, -0.3, -0.4)
-_SECONDS, _SLOWEST, _FASTEST = 4.0, 0.5, 3.0  # hertz
-_AMPLITUDE, _TOP_SPEED = 0.14, 1.2
-_LAG_SECONDS = 1.8
+_POSE = (-0.7, -0.3, -0.4)  # rad of the three hinges; leaves each joint room to swing
+_SECONDS = 4.0  # s of each joint's sine; several periods, and short enough to keep it cool
+_SLOWEST = 0.5  # Hz at the start, where the servo follows and shows its lag
+_FASTEST = 3.0  # Hz at the end, where inertia takes a good part of the torque
+_AMPLITUDE = 0.14  # rad; well beyond the free play
+_TOP_SPEED = 1.2  # rad/s; shrinks the fast part, so that the servo does not saturate
+_LAG_SECONDS = 1.8  # s from the start, by when the sine has reached about 1 Hz
 _PLAY_DOUBT = 0.007  # kg*m^2: the error from the links' play on the twin, which no residual shows
-_WINDOW = np.hanning(13) / np.hanning(13).sum()
+_WINDOW = np.hanning(13) / np.hanning(13).sum()  # 13 cycles; smooths the ticks, and passes 3 Hz
 
 
-def measure(stand: ArmUnderTest) -> Raw:
-    pose = stand.pose(_POSE)
-    stand.go(pose)
-    stand.tune(wary=False)  # The links knock about in their play, which would pass for collisions.
+def measure(tested: ArmUnderTest) -> Raw:
+    pose = tested.pose(_POSE)
+    tested.go(pose)
+    tested.tune(wary=False)  # The links knock about in their play, which would pass for collisions.
     times = np.linspace(PERIOD, _SECONDS, round(_SECONDS / PERIOD))
     pulsation = 2 * np.pi * _SLOWEST * (_FASTEST / _SLOWEST) ** (times / _SECONDS)
-    top_speed = min(_TOP_SPEED, stand.config.arm.max_speed)
+    top_speed = min(_TOP_SPEED, tested.config.arm.max_speed)
     size = np.minimum(_AMPLITUDE, top_speed / pulsation) * np.minimum(1, (_SECONDS - times) / 0.2)
     wave, runs = size * np.sin(np.cumsum(pulsation) * PERIOD), []
     for joint, axis in enumerate(np.eye(5)):
-        stand.wait(0.2)
-        readings = stand.play(Trajectory(times, pose + wave[:, None] * axis))
+        tested.wait(0.2)
+        readings = tested.play(Trajectory(times, pose + wave[:, None] * axis))
         rows = [
             (r.time - readings[0].time, r.reference[joint], r.joints[joint], r.duty[joint])
             for r in readings
             if r.fresh[joint]
         ]
         runs.append(np.round(rows, 5).tolist())
-    gain = stand.config.arm.p_gain
-    return {"pose": pose.tolist(), "volts": stand.volts, "gain": gain, "runs": runs}
+    gain = tested.config.arm.p_gain
+    return {"pose": pose.tolist(), "volts": tested.volts, "gain": gain, "runs": runs}
 
 
 def fit(raw: Raw, torques: TorqueModel, weighed: bool) -> list[Estimate]:

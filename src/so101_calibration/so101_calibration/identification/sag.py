@@ -17,7 +17,7 @@ from so101_hardware.bus import sts3215 as sts
 from so101_hardware.driver.torques import HINGES, with_masses
 
 LINKS = ("upper arm", "forearm", "hand")
-# shoulder_lift, elbow_flex and wrist_flex. In the first five, a weight hangs clear of the arm.
+# Radians of shoulder_lift, elbow_flex and wrist_flex, chosen to load each in different ways.
 POSES = (
     (-0.6, -0.2, 0.8),
     (-0.9, 0.3, 0.1),
@@ -32,37 +32,39 @@ POSES = (
 EASY_POSE = POSES[3]
 """Where a weight loads the arm least."""
 HELD_OUT = ((-0.3, -0.4, 0.5), (0.4, -0.9, -0.2), (-0.8, 0.1, -0.2))
-_LOADED_POSES = 5
+"""Radians, likewise. They are left out of the fit, in order to check it."""
+_LOADED_POSES = 5  # poses; in the first so many, a weight hangs clear of the arm
 _TUNINGS = ((16, 1.0), (24, 0.7), (32, 0.3), (20, 0.8))
-"""A gain, and the share of gravity that is fed forward with it."""
-_HINGES = np.array([0, 1, 1, 1, 0])
-_PASS_TIME = 1.3  # s
-_NOISE, _MOST_NOISE = 0.008, 0.04  # N*m
+"""A P gain, and the share of gravity fed forward with it. They vary, so that the law is tested."""
+_HINGES = np.array([0, 1, 1, 1, 0])  # a mask of the joints that gravity loads
+_PASS_TIME = 1.3  # s; slow, so that damping takes little torque
+_NOISE = 0.008  # N*m of error in one steady reading, which weighs the data against the prior
+_MOST_NOISE = 0.04  # N*m, RMS; a larger miss means that something touched the arm
 _PRIOR = np.array([1.0] * 6 + [0.0] * 3), np.array([0.3] * 3 + [0.2] * 3 + [0.15] * 3)
 """Strengths, masses and zeros: what they are taken for without data, and how surely."""
 
 
-def measure(stand: ArmUnderTest) -> Raw:
+def measure(tested: ArmUnderTest) -> Raw:
     trials = []
-    for index, hinges in enumerate(POSES[: _LOADED_POSES if stand.payload else None]):
-        if stand.bears(pose := stand.pose(hinges), stand.payload):
-            trials.append(trial(stand, pose, *_TUNINGS[index % len(_TUNINGS)]))
+    for index, hinges in enumerate(POSES[: _LOADED_POSES if tested.payload else None]):
+        if tested.bears(pose := tested.pose(hinges), tested.payload):
+            trials.append(trial(tested, pose, *_TUNINGS[index % len(_TUNINGS)]))
     return {"trials": trials}
 
 
-def trial(stand: ArmUnderTest, pose: Array, gain: int | None, share: float) -> Raw:
-    stand.go(pose)
-    stand.tune(gain, share)
-    readings = stand.sweep(pose, _PASS_TIME, _HINGES)
+def trial(tested: ArmUnderTest, pose: Array, gain: int | None, share: float) -> Raw:
+    tested.go(pose)
+    tested.tune(gain, share)
+    readings = tested.sweep(pose, _PASS_TIME, _HINGES)
     means = np.mean([(r.joints, r.goal - r.reference, r.duty, r.speed) for r in readings], axis=0)
-    (joints, shift, duty, speed), gain = means, gain or stand.config.arm.p_gain
+    (joints, shift, duty, speed), gain = means, gain or tested.config.arm.p_gain
     # How far from its goal the joint would rest without friction. The two passes' speeds differ.
-    torque = sts.motor_torque(duty, stand.volts, speed) - sts.VISCOUS_FRICTION * speed
-    deflection = torque / sts.stiffness(gain, stand.volts)
+    torque = sts.motor_torque(duty, tested.volts, speed) - sts.VISCOUS_FRICTION * speed
+    deflection = torque / sts.stiffness(gain, tested.volts)
     return {
         "gain": gain,
-        "payload": stand.payload,
-        "volts": stand.volts,
+        "payload": tested.payload,
+        "volts": tested.volts,
         "joints": joints.tolist(),
         "error": (deflection - shift)[HINGES].tolist(),
         "shift": shift[HINGES].tolist(),
@@ -106,7 +108,7 @@ def fit(model: ArmModel, trials: list[Raw]) -> SagFit:
     note = "" if weighed else "No weight was hung, so only mass over strength is measured."
     kinds = (
         ("strength", ARM_JOINTS[HINGES], "of the datasheet's", (0.35, 2.5), 0.3, note),
-        ("mass", LINKS, "of the drawing's", (0.35, 2.5), 0.5, note),
+        ("mass", LINKS, "of the URDF's", (0.35, 2.5), 0.5, note),
         ("zero", ARM_JOINTS[HINGES], "rad", (-0.25, 0.25), np.inf, "As gravity shows it."),
     )
     rows = [(kind, part) for kind in kinds for part in kind[1]]

@@ -12,10 +12,14 @@ from so101_data.check.findings import DatasetFindings, ranges
 from so101_data.check.motion import DEGREES, EpisodeMotion
 from so101_data.units import Units
 
-_LEAST_STEP = 3.0  # degrees
-_SPREADS, _LEAST_T = 5.0, 10.0
-_WINDOWS, _FEWEST = (4, 10), 3  # episodes on each side
-_FULL = 100.5
+_LEAST_STEP = 3.0  # deg; a starting pose varies by less than this without a new calibration
+_SPREADS = 5.0  # standard deviations between episodes that a step must exceed, to be sudden
+_LEAST_T = 10.0  # standard errors; high, since every joint is tested at every episode
+_WINDOWS = (4, 10)  # episodes on each side; the short finds a brief stretch, the long a small step
+_FEWEST = 3  # episodes on each side; fewer give no spread to judge a step by
+_FULL = 100.5  # percent; the end of the range, with room for rounding
+_NEARLY_FULL = 97  # percent that an arm reads when it is folded against its stops
+_AGREEMENT = 4  # standard errors within which a joint's other values must shift alike
 
 
 @dataclass(frozen=True)
@@ -74,7 +78,11 @@ def check_boundaries(motions: list[EpisodeMotion], found: DatasetFindings) -> li
         evidence = f"Between episodes {before[-1]} and {after[0]}, {', '.join(shifts[at])}."
         low, high = sorted(([_extent(motion) for motion in side] for side in sides), key=max)
         # An arm that folds against its stops reads just under 100 in percent, and more in degrees.
-        if np.median(low) > 97 and max(low) <= _FULL < np.median(high) and len(shifts[at]) > 1:
+        if (
+            np.median(low) > _NEARLY_FULL
+            and max(low) <= _FULL < np.median(high)
+            and len(shifts[at]) > 1
+        ):
             evidence += " One side stops at 100 as percent does, and the other goes beyond."
             found.add("mixed_units", after, evidence, str(after[0]))
         else:
@@ -119,4 +127,4 @@ def _compare(before: Array, after: Array) -> tuple[Array, Array, Array]:
 
 def _bears_out(step: _Jump, series: Array) -> bool:
     size, _, error = _compare(series[step.before], series[step.after])
-    return bool(abs(size - step.size) <= 4 * error + abs(step.size) / 2)
+    return bool(abs(size - step.size) <= _AGREEMENT * error + abs(step.size) / 2)

@@ -12,12 +12,19 @@ from so101_data.metadata import Episode, Info
 from so101_data.reader import Columns
 
 RADIANS, DEGREES, TICKS = "radians", "degrees or percent", "ticks"
-TRACE_POINTS = 120
+TRACE_POINTS = 120  # samples of each episode's gripper; bounds the memory kept for the plots
 
-# All in degrees, or in percent for the gripper.
-_FLAT, _MOVED, _AWAY, _COMMANDED, _ASTRAY = 5.0, 2.0, 10.0, 15.0, 15.0
-_FASTEST, _LEAST_JUMP, _WRAP = 900.0, 30.0, 150.0  # a servo turns 300 degrees a second
-_LONGEST_LAG = 0.5
+_FLAT = 5.0  # percent of the gripper's range; less travel than this grasps nothing
+_MOVED = 2.0  # deg or percent; more than a leader trembles in a resting hand
+_AWAY = 10.0  # deg from the starting pose; a jaw that closes nearer is not yet at the object
+_COMMANDED = 15.0  # deg or percent of goal, which any sound joint visibly follows
+_ASTRAY = 15.0  # deg of usual error; more than sag and lag explain
+_FASTEST = 900.0  # deg/s; three times what a servo turns, to allow for late frames
+_LEAST_JUMP = 30.0  # deg; at a high frame rate, one late frame must not pass for a jump
+_WRAP = 150.0  # deg; a leader may move fast, so only a wrap of its encoder counts
+_LONGEST_LAG = 0.5  # s; bounds the search for the delay from the action to the state
+_LEAST_TICKS = 500  # ticks; a median above this cannot be in degrees or percent
+_MOST_RADIANS = 6.5  # rad; about a turn. A moving arm exceeds that in any other unit
 
 
 @dataclass(frozen=True)
@@ -83,10 +90,11 @@ def joints_of(table: Columns, order: list[list[int]]) -> Joints:
 
 def _scaled(values: Array) -> tuple[Array, str]:
     arm = np.abs(values[:, :GRIPPER])
-    if np.median(arm) > 500:
+    if np.median(arm) > _LEAST_TICKS:
         return (values - 2048) * 360 / 4096, TICKS
-    if 0 < arm.max() <= 6.5:
-        return np.where(np.abs(values).max(axis=0) <= 6.5, np.degrees(values), values), RADIANS
+    if 0 < arm.max() <= _MOST_RADIANS:
+        in_radians = np.abs(values).max(axis=0) <= _MOST_RADIANS
+        return np.where(in_radians, np.degrees(values), values), RADIANS
     return values, DEGREES
 
 
@@ -131,7 +139,7 @@ def _closing(joints: Joints) -> int | None:
 
 
 def _travel(values: Array) -> float:
-    """The range, less stray readings."""
+    """The range, less outliers."""
     return float(np.ptp(np.quantile(values, [0.01, 0.99])))
 
 

@@ -17,12 +17,20 @@ from so101_data.folder import DamagedError
 from so101_data.metadata import Episode
 from so101_data.reader import Dataset
 
-_THUMBNAIL = 64, 48
-_UNCHANGED, _FEATURELESS = 3, 2.0  # grey levels
-_FROZEN_SECONDS, _FROZEN_TRAVEL = 1.0, 15.0
-_IN_STEP, _FARTHEST_LAG = 0.25, 2.0  # seconds
-# Correlations. The twin's sound videos reach 0.4 to 0.7 with the arm's speed.
-_SURE, _ALIKE, _MORE_ALIKE = 0.75, 0.4, 0.3
+_THUMBNAIL = 64, 48  # pixels; small enough to average the noise away, and to be cheap
+_UNCHANGED = 3  # grey levels by which encoding alone changes a still picture
+_FEATURELESS = 2.0  # grey levels of standard deviation; less is noise on a plain picture
+_BLACK = 20  # grey level under which a plain picture is that of a covered lens
+_WHITE = 240  # grey level over which a plain picture is overexposed
+_FROZEN_SECONDS = 1.0  # s; a shorter standstill may be a few dropped frames
+_FROZEN_TRAVEL = 15.0  # deg of a joint meanwhile, which a camera that sees the arm must show
+_SURELY_FROZEN = 0.6  # share of the arm's path; a standstill this long counts, however usual
+_FROZEN_MARGIN = 0.1  # share of the path by which a standstill must exceed twice the usual one
+_IN_STEP = 0.25  # s; a sound camera's delay stays under this
+_FARTHEST_LAG = 2.0  # s; bounds the search for a lag
+_ALIKE = 0.4  # correlation; the twin's sound videos reach 0.4 to 0.7 with the arm's speed
+_SURE = 0.75  # correlation above that range, at which one episode alone is believed
+_MORE_ALIKE = 0.3  # correlation by which a lag or a swap must beat its absence, against chance
 
 
 class PictureCheck:
@@ -49,7 +57,7 @@ class PictureCheck:
         for camera, stills in self._stills.items():
             usual = np.median([share for _, share, _ in stills]) if stills else 0.0
             for episode, share, evidence in stills:
-                if evidence and share >= min(0.6, 2 * usual + 0.1):
+                if evidence and share >= min(_SURELY_FROZEN, 2 * usual + _FROZEN_MARGIN):
                     self._found.of(episode, "video_frozen", evidence, camera)
         for camera in self._lags:
             self._out_of_step(camera)
@@ -77,7 +85,7 @@ class PictureCheck:
                 anchor, since = grey, count
             if not count:
                 self._openings[camera][episode.index] = _outlines(grey)
-            is_blank = is_blank and grey.std() < _FEATURELESS and not 20 < grey.mean() < 240
+            is_blank = is_blank and grey.std() < _FEATURELESS and not _BLACK < grey.mean() < _WHITE
             seen.append((np.maximum(np.abs(grey - last) - 1, 0).mean(), since))
             last = grey
         if len(seen) != episode.length:

@@ -9,7 +9,10 @@ from so101_data.metadata import Episode
 from so101_data.notes import Gains
 from so101_data.reader import Columns, Dataset
 
-_LONGEST_GAP, _RATE_SLACK, _LEAST_FRESH = 0.25, 0.05, 0.7
+_LONGEST_GAP = 0.25  # s between two captures; a longer one shows as a jump in the motion
+_GAP_IN_STEPS = 2.5  # times the usual step that a gap must also exceed, for a slow camera
+_RATE_SLACK = 0.05  # share by which the true rate may differ from fps, at which a policy runs
+_LEAST_FRESH = 0.7  # share of its rate under which a camera has slowed, and not just lost a frame
 
 
 class NoteCheck:
@@ -63,7 +66,7 @@ class NoteCheck:
                 continue
             steps, who = np.diff(times), f"the {camera} camera" if camera else "the joints"
             usual = np.median(steps[steps > 0]) if np.any(steps > 0) else 0.0
-            if steps.max() > max(_LONGEST_GAP, 2.5 * usual):
+            if steps.max() > max(_LONGEST_GAP, _GAP_IN_STEPS * usual):
                 evidence = f"{who} paused for {steps.max():.2f} s after frame {steps.argmax()}."
                 self._found.of(episode, "capture_gaps", evidence, camera)
             if camera:

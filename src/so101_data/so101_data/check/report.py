@@ -17,7 +17,7 @@ from so101_data.check.run import CheckResult
 from so101_data.check.variety import LONG_IDLE
 
 _SOUND, _NAMED = "tab:blue", "tab:red"
-_MOST_PLOTTED = 60
+_MOST_PLOTTED = 60  # findings; bounds the rows of the plot, so that it stays legible
 
 
 def headline(verdict: CheckResult) -> str:
@@ -39,7 +39,7 @@ def page(name: str, verdict: CheckResult) -> str:
                 table(("Code", "In", "Episodes", "Evidence", "Remedy"), rows),
             ]
     if any(finding.episodes for finding in verdict.findings):
-        parts.append(picture("Episodes with findings", _png(_overview, 1, verdict)))
+        parts.append(picture("Episodes with findings", _png(_episodes_with_findings, 1, verdict)))
     if verdict.motions:
         for title, draw, panels, caption in _PLOTS:
             parts += [picture(title, _png(draw, panels, verdict)), paragraph(caption)]
@@ -66,7 +66,7 @@ def _colours(verdict: CheckResult, episodes: list[int], *codes: str) -> list[str
     return [_NAMED if episode in named else _SOUND for episode in episodes]
 
 
-def _overview(row: Any, verdict: CheckResult) -> None:
+def _episodes_with_findings(row: Any, verdict: CheckResult) -> None:
     for finding in reversed(verdict.findings[:_MOST_PLOTTED]):
         row[0].plot(finding.episodes, [finding.code] * len(finding.episodes), "s", color=_NAMED)
     row[0].set(xlabel="episode", xlim=(-1, verdict.facts["episodes"]))

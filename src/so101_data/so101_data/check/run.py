@@ -13,7 +13,7 @@ from so101_data.check.recorded import NoteCheck
 from so101_data.folder import DamagedError
 from so101_data.reader import Dataset
 
-_ENOUGH_EPISODES = 50
+_ENOUGH_EPISODES = 50  # episodes; the usual advice for learning one task
 
 
 @dataclass(frozen=True)

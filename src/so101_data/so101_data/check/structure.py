@@ -9,14 +9,14 @@ from so101_data.metadata import Episode
 from so101_data.reader import Columns, Dataset
 from so101_data.stats import FeatureStats
 
-_STATS_SLACK = 0.1  # of the true standard deviation
+_STATS_SLACK = 0.1  # share of the true standard deviation; a smaller error hardly affects training
 
 
 def blame_file(
     found: DatasetFindings, episodes: list[int], error: DamagedError, subject: str
 ) -> None:
     code = "missing_file" if isinstance(error, MissingError) else "damaged_file"
-    found.add(code, episodes, error.evidence, subject)
+    found.add(code, episodes, error.cause, subject)
 
 
 def check_listing(dataset: Dataset, found: DatasetFindings) -> None:
@@ -43,7 +43,7 @@ def check_listing(dataset: Dataset, found: DatasetFindings) -> None:
         for name in dataset.folder.names("data/*/*.parquet"):
             if name not in listed:
                 evidence = f"No episode is listed in {name}, and LeRobot loads it all the same."
-                found.add("metadata_mismatch", [], evidence, "stray")
+                found.add("metadata_mismatch", [], evidence, "unlisted")
 
 
 def check_table(
@@ -95,7 +95,7 @@ class StatsCheck:
         try:
             stated = dataset.folder.json(layout.STATS)
         except DamagedError as error:
-            found.add("stats_wrong", [], error.evidence)
+            found.add("stats_wrong", [], error.cause)
             return
         if self._episodes < len(dataset.episodes) or dataset.is_mid_commit():
             return

@@ -10,10 +10,19 @@ from so101_core.kinematics import load_model
 from so101_data.check.findings import DatasetFindings
 from so101_data.check.motion import EpisodeMotion
 
-LONG_IDLE, _ENDLESS_IDLE = 2.0, 3.0  # seconds; ACT plans 3.3 at a time
-_SAME_POSE, _SAME_TIME, _MOST = 4.0, 0.5, 0.8  # degrees, seconds, and a share of the episodes
-_FEWEST_FOR_HABIT, _FEWEST_FOR_GAP = 5, 20
-_GAP_SHARE, _SIDE_SHARE = 0.4, 0.2
+LONG_IDLE = 2.0  # s; most of the 3.3 s that ACT plans at a time
+_ENDLESS_IDLE = 3.0  # s; nearly all of that plan, so a policy may never start
+_IDLE_SHARE = 0.1  # share of the episodes; fewer long waits than this are only advice
+_SHORT_SHARE = 0.25  # share of its task's usual length, under which an episode was cut off
+_SAME_POSE = 4.0  # deg in every joint; about an object's width at the arm's usual reach
+_SAME_TIME = 0.5  # s; grasps this near in time can be learned from the clock alone
+_MOST = 0.8  # share of the episodes; so many alike make a habit, despite a few others
+_FEWEST_FOR_HABIT = 5  # grasps; fewer may be alike by chance
+_FEWEST_FOR_GAP = 20  # grasps; fewer leave wide gaps by chance
+_GAP_SHARE = 0.4  # share of the grasps' span; an even spread hardly leaves so much empty
+_SIDE_SHARE = 0.2  # share of the grasps on each side of a gap, so that an outlier makes none
+_LEAST_REACH_GAP = 80  # mm; a narrower gap is left to the policy to bridge
+_LEAST_PAN_GAP = 25  # deg; about as wide, at the arm's usual reach
 
 
 def grasp_spots(motions: list[EpisodeMotion]) -> dict[int, Array]:
@@ -48,7 +57,7 @@ def check_variety(
     for group in tasks.values():
         usual = float(np.median([motion.seconds for motion in group]))
         for motion in group:
-            if motion.seconds < usual / 4:
+            if motion.seconds < usual * _SHORT_SHARE:
                 evidence = (
                     f"it lasts {motion.seconds:.1f} s, and its task usually takes {usual:.1f}."
                 )
@@ -71,7 +80,7 @@ def _idle_starts(
 ) -> None:
     if late := [motion for motion in motions if motion.idle >= LONG_IDLE]:
         longest = max(motion.idle for motion in late)
-        matters = len(late) >= len(motions) / 10 or longest >= _ENDLESS_IDLE
+        matters = len(late) / len(motions) >= _IDLE_SHARE or longest >= _ENDLESS_IDLE
         evidence = (
             f"Nothing moves for the first {LONG_IDLE:.0f} s in {len(late)} of {len(motions)} "
             f"episodes. The longest wait is {longest:.1f} s."
@@ -105,8 +114,8 @@ def _gaps(spots: dict[int, Array], found: DatasetFindings) -> None:
     episodes, places = np.array(list(spots)), np.array(list(spots.values()))
     side = int(np.ceil(_SIDE_SHARE * len(spots)))
     for what, values, unit, least in (
-        ("a reach", places[:, 2] * 1e3, "mm", 80),
-        ("a pan", places[:, 3], "deg", 25),
+        ("a reach", places[:, 2] * 1e3, "mm", _LEAST_REACH_GAP),
+        ("a pan", places[:, 3], "deg", _LEAST_PAN_GAP),
     ):
         order = np.argsort(values)
         at = side + int(np.diff(values[order])[side - 1 : len(spots) - side].argmax())

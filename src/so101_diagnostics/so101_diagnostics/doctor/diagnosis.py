@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from so101_core.config import Config
-from so101_core.errors import BadInputError, BusLostError, BusyError
+from so101_core.errors import BadInputError, BusLostError, BusyError, So101Error
 from so101_core.operator import Operator
 from so101_core.ports import Camera, Clock
 from so101_diagnostics.doctor import calibration_checks, gripper_checks, mechanics, vitals, wiring
@@ -50,17 +50,17 @@ def diagnose(
     clock: Clock,
     config: Config,
     expectation: Expectation,
-    owner: Operator | None = None,
+    operator: Operator | None = None,
     wrist_camera: Camera | None = None,
     on_step: Callable[[str], None] = lambda _step: None,
 ) -> Diagnosis:
-    """Leaves each servo as limp or as stiff as it was, and where it was."""
+    """Leaves each servo where it was, with its torque on or off as it was."""
     try:
         bus = ServoBus(connect())
     except (BadInputError, BusyError) as error:
         return Diagnosis([_no_port(error)], [])
     model = config.arm.nominal
-    exam = Examination(bus, clock, config, model, expectation, owner, wrist_camera)
+    exam = Examination(bus, clock, config, model, expectation, operator, wrist_camera)
     try:
         for step, check in STEPS.items():
             on_step(step)
@@ -74,9 +74,8 @@ def diagnose(
     return Diagnosis([], exam.unchecked)
 
 
-def _no_port(error: Exception) -> Finding:
-    evidence, _, remedy = str(error).partition(". ")
-    return finding("no_port", None, f"{evidence}.", remedy)
+def _no_port(error: So101Error) -> Finding:
+    return finding("no_port", None, error.cause, error.remedy or "'so101 devices' lists the ports.")
 
 
 def _lost(bus: ServoBus, step: str, error: BusLostError) -> Finding:
@@ -87,7 +86,7 @@ def _lost(bus: ServoBus, step: str, error: BusLostError) -> Finding:
     return finding(
         "flaky_link",
         None,
-        f"All answered at first, but not in the {step} check. {str(error).split('. ')[0]}.",
+        f"All answered at first, but not in the {step} check. {error.cause}",
         "A cable may part as the arm moves, or the supply may give way under load. With the power "
         "off, reseat the cables; use a supply of at least 4 A.",
     )

@@ -63,10 +63,10 @@ class Examination:
     config: Config
     model: ArmModel
     expectation: Expectation
-    owner: Operator | None
+    operator: Operator | None
     wrist_camera: Camera | None
     unchecked: list[str] = field(default_factory=list)
 
     def ask(self, kind: str, question: str, joint: int) -> bool | None:
-        """None if nobody is there, or the owner cannot tell."""
-        return self.owner.says(OperatorRequest(kind, question, joint)) if self.owner else None
+        """None if nobody is there, or the operator cannot tell."""
+        return self.operator.says(OperatorRequest(kind, question, joint)) if self.operator else None

@@ -1,4 +1,4 @@
-"""Takes the jaw through its whole range: does it get to both ends, and is shut really shut?"""
+"""Takes the jaw through its whole range: does it get to both ends, and is closed really closed?"""
 
 from dataclasses import dataclass, replace
 
@@ -17,13 +17,14 @@ from so101_hardware.bus.probe import ARRIVED, Probe, probing
 from so101_hardware.calibration.joint_map import SERVO_IDS, Calibration, JointMap, read_calibration
 from so101_hardware.driver.power import is_torque_off
 
-_WHOLE_TRAVEL = 0.93
-_INWARD = 200  # ticks between the two pictures at each end
-_CAMERA_LAG = 0.1
-# The change between two pictures is the share of pixels that differ by more than a fifth.
-_DIFFERENT = 0.2
+_WHOLE_TRAVEL = 0.93  # share of the URDF's travel; published calibrations are up to 7 % narrower
+_INWARD = 200  # ticks between the two pictures at each end; enough to see the jaw move
+_CAMERA_LAG = 0.1  # s by which a frame's stamp may be later than its exposure
+_THUMBNAIL = 80, 60  # pixels; small enough to average the noise away
+_DIFFERENT = 0.2  # log of the ratio of brightness, beyond which a pixel has changed
 _BLACK = 20.0  # levels that are added, so that noise in the dark is no change
-_LEAST_CHANGE, _CLEARLY_MORE = 0.01, 4
+_LEAST_CHANGE = 0.01  # share of the pixels; fewer may change by noise alone
+_CLEARLY_MORE = 4  # times the change at the other end, for the camera to be believed
 _TABLE_DOUBT = 0.03  # m: how far unaligned zeros may put the hand from where it really is
 _FOLD = OperatorRequest(
     "fold",
@@ -35,11 +36,11 @@ _FOLD = OperatorRequest(
 @dataclass(frozen=True)
 class _Sweep:
     short: dict[str, int]
-    """Ticks by which the jaw stopped short of `open`, and of `shut`."""
+    """Ticks by which the jaw stopped short of `open`, and of `closed`."""
     travel: int
     witness: str | None = None
-    """Who was to see the end that the calibration has as shut. None if the jaw stalled."""
-    is_shut: bool | None = None
+    """Who was to see the end that the calibration has as closed. None if the jaw stalled."""
+    is_closed: bool | None = None
 
     @property
     def stalled(self) -> bool:
@@ -50,7 +51,7 @@ def check_gripper(exam: Examination) -> list[Finding]:
     calibration = exam.expectation.in_use(read_calibration(exam.bus))
     sweep = _sweep(exam, calibration)
     if sweep.stalled and lies_on_the_table(exam, calibration):
-        if exam.owner is None or not exam.owner.do(_FOLD):
+        if exam.operator is None or not exam.operator.do(_FOLD):
             exam.unchecked.append(
                 "Whether the jaw reaches both ends: it stalls, but the hand lies on the table, "
                 "which may be in its way. Fold the arm by hand, and run the doctor again."
@@ -60,14 +61,16 @@ def check_gripper(exam: Examination) -> list[Finding]:
     if sweep.stalled:
         return [_stalls(exam, sweep.short, sweep.travel)]
 
-    if sweep.is_shut is False:
-        evidence = f"{sweep.witness} sees the jaws wide open where the calibration has them shut."
-        return [finding("inverted", GRIPPER, evidence, f"{CALIBRATE} It learns which end is shut.")]
-    if sweep.is_shut is None:
+    if sweep.is_closed is False:
+        evidence = f"{sweep.witness} sees the jaws wide open where the calibration has them closed."
+        return [
+            finding("inverted", GRIPPER, evidence, f"{CALIBRATE} It learns which end is closed.")
+        ]
+    if sweep.is_closed is None:
         if backwards := runs_backwards(exam, calibration, GRIPPER):
             return [backwards]
         exam.unchecked.append(
-            "Whether open and shut are swapped: the bus cannot tell one end from the other. Run "
+            "Whether open and closed are swapped: the bus cannot tell one end from the other. Run "
             "the doctor in a terminal, or with the wrist camera configured."
         )
     return []
@@ -76,25 +79,28 @@ def check_gripper(exam: Examination) -> list[Finding]:
 def _sweep(exam: Examination, calibration: Calibration) -> _Sweep:
     with probing(exam.bus, exam.clock, GRIPPER) as probe:
         opening = -1 if calibration.joints[GRIPPER].drive_mode else 1
-        shut, wide = (probe.lowest, probe.highest)[::opening]
-        eye = _JawWatcher(exam, probe)
+        closed, wide = (probe.lowest, probe.highest)[::opening]
+        watcher = _JawWatcher(exam, probe)
         widest = probe.go_to(wide)
-        change_when_open = eye.change_until(widest - opening * _INWARD)
-        probe.go_to(shut + opening * _INWARD)
-        change_when_shut = eye.change_until(shut)
-        tightest = probe.go_to(shut)
-        short = {"open": abs(wide - widest), "shut": abs(shut - tightest)}
+        change_when_open = watcher.change_until(widest - opening * _INWARD)
+        probe.go_to(closed + opening * _INWARD)
+        change_when_closed = watcher.change_until(closed)
+        tightest = probe.go_to(closed)
+        short = {"open": abs(wide - widest), "closed": abs(closed - tightest)}
         sweep = _Sweep(short, travel=abs(widest - tightest))
         if sweep.stalled:
             return sweep
-        witness, is_shut = "The wrist camera", _jaw_in_view(change_when_shut, change_when_open)
-        if is_shut is None:
-            witness, is_shut = "The owner", exam.ask("jaws_shut", "Are the jaws shut now?", GRIPPER)
-        return replace(sweep, witness=witness, is_shut=is_shut)
+        witness, is_closed = "The wrist camera", _jaw_in_view(change_when_closed, change_when_open)
+        if is_closed is None:
+            witness, is_closed = (
+                "The operator",
+                exam.ask("jaws_shut", "Are the jaws closed now?", GRIPPER),
+            )
+        return replace(sweep, witness=witness, is_closed=is_closed)
 
 
 def lies_on_the_table(exam: Examination, calibration: Calibration) -> bool:
-    """Whether a limp arm's hand is that low at any roll, since the roll's zero is not known."""
+    """Whether the torque is off, and the hand that low at any roll, whose zero is not known."""
     ticks = [reading.position for reading in exam.bus.readings(SERVO_IDS).values()]
     arm = JointMap(calibration, exam.model).angles(np.array(ticks))[:ROLL]
     collisions, half_open = CollisionModel(exam.model), exam.model.upper[GRIPPER] / 2
@@ -105,12 +111,12 @@ def lies_on_the_table(exam: Examination, calibration: Calibration) -> bool:
 
 def _stalls(exam: Examination, short: dict[str, int], travel: int) -> Finding:
     end = max(short, key=lambda end: short[end])
-    drawn = (exam.model.upper - exam.model.lower)[GRIPPER] / sts.TICK
+    nominal = (exam.model.upper - exam.model.lower)[GRIPPER] / sts.TICK
     evidence = (
         f"The jaw stalls {sts.degrees(short[end]):.0f} deg short of {end}. It travels "
-        f"{sts.degrees(travel):.0f} deg; the drawing has {sts.degrees(drawn):.0f}."
+        f"{sts.degrees(travel):.0f} deg; the URDF has {sts.degrees(nominal):.0f}."
     )
-    whole = travel >= _WHOLE_TRAVEL * drawn
+    whole = travel >= _WHOLE_TRAVEL * nominal
     blocked = exam.ask("in_the_way", "Is anything between the jaws, or in their way?", GRIPPER)
     if blocked is None:
         evidence += " The bus cannot tell a wrong range from something in the way."
@@ -150,12 +156,12 @@ class _JawWatcher:
             self._camera = None
             return None
         grey = cv2.cvtColor(frame.rgb, cv2.COLOR_RGB2GRAY)
-        return np.asarray(cv2.resize(grey, (80, 60), interpolation=cv2.INTER_AREA), np.uint8)
+        return np.asarray(cv2.resize(grey, _THUMBNAIL, interpolation=cv2.INTER_AREA), np.uint8)
 
 
-def _jaw_in_view(when_shut: float | None, when_open: float | None) -> bool | None:
+def _jaw_in_view(when_closed: float | None, when_open: float | None) -> bool | None:
     """The camera sees the moving jaw only near the fixed one. None if neither end stands out."""
-    if when_shut is None or when_open is None:
+    if when_closed is None or when_open is None:
         return None
-    less, more = sorted((when_shut, when_open))
-    return when_shut > when_open if more > max(_LEAST_CHANGE, _CLEARLY_MORE * less) else None
+    less, more = sorted((when_closed, when_open))
+    return when_closed > when_open if more > max(_LEAST_CHANGE, _CLEARLY_MORE * less) else None

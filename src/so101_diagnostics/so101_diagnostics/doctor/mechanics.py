@@ -12,9 +12,9 @@ from so101_hardware.calibration.identify import outside_range
 from so101_hardware.calibration.joint_map import SERVO_IDS, JointMap, range_flaws, read_calibration
 from so101_hardware.driver.power import is_torque_off
 
-_LIFTED = 60  # ticks
-_TELLING_DUTY = 0.12  # at which a stalled motor draws several counts of current
-_LOAD_DOUBT = 1.5
+_LIFTED = 60  # ticks of shoulder_lift, which take a fallen hand off the table
+_TELLING_DUTY = 0.12  # share of the full duty at which a stalled motor draws several counts
+_LOAD_DOUBT = 1.5  # times the model's load, for a weak servo or a heavy arm
 
 
 def check_jams(exam: Examination) -> list[Finding]:
@@ -22,8 +22,8 @@ def check_jams(exam: Examination) -> list[Finding]:
     calibration = exam.expectation.in_use(held := read_calibration(exam.bus))
     ranges_hold = outside_range(held, positions) is None
     # With a wrong calibration the arm may lie stretched out, whatever its readings say. Not every
-    # wrong one shows, so an owner is always asked before the shoulder is blamed.
-    doubt_lift = exam.owner is not None or not ranges_hold or bool(range_flaws(held, exam.model))
+    # wrong one shows, so an operator is always asked before the shoulder is blamed.
+    doubt_lift = exam.operator is not None or not ranges_hold or bool(range_flaws(held, exam.model))
     joints = JointMap(calibration, exam.model)
     upward = joints.sign * exam.model.gravity_torque(joints.angles(np.array(positions)))
     if ranges_hold and (holding := held_object(exam, calibration)):
@@ -94,7 +94,7 @@ def _turns_by_hand(exam: Examination, joint: int) -> bool | None:
         "on again. Did it turn?"
     )
     turns = exam.ask("turns_by_hand", question, joint)
-    exam.clock.sleep(sts.START_TIME * (exam.owner is not None))
+    exam.clock.sleep(sts.START_TIME * (exam.operator is not None))
     return turns
 
 
@@ -113,8 +113,8 @@ def _stuck(exam: Examination, joint: int, push: Push) -> Finding:
         if turns is None:
             evidence += " This servo measures no current, so a dead motor would look the same."
     next_step = (
-        f"Support the arm and switch its power off. Move {name} by hand, and clear what binds: a "
-        "cable, a screw that is too long, support left from printing. Do not calibrate before "
-        "that, or the jam becomes the reference."
+        f"Support the arm and switch its power off. Move {name} by hand, and remove whatever "
+        "blocks it: a cable, a screw that is too long, support left from printing. Do not "
+        "calibrate before that, or the calibration will be wrong."
     )
     return finding("jam", joint, evidence, next_step)

@@ -9,10 +9,10 @@ from so101_hardware.calibration.joint_map import SERVO_IDS
 from so101_hardware.driver.monitor import COOLING
 
 LOW_VOLTAGE = 4.5
-"""The standard kit's supply gives 5 V."""
+"""Volts. The standard kit's supply gives 5 V."""
 
-_WEAKEST_LIMIT = 50
-_CLEARLY_DRIVEN = 0.15
+_WEAKEST_LIMIT = 50  # tenths of a percent of duty; with less, a servo is as good as switched off
+_CLEARLY_DRIVEN = 0.15  # share of the full duty at which a whole motor draws a readable current
 
 
 def check_voltage(exam: Examination) -> list[Finding]:
@@ -34,14 +34,14 @@ def check_voltage(exam: Examination) -> list[Finding]:
 
 def check_alarms(exam: Examination) -> list[Finding]:
     findings, limit = [], exam.config.arm.rest_temperature
-    # Two readings must agree: real servos report a stray temperature now and then.
+    # Two readings must agree: real servos report a wrong temperature now and then.
     pairs = zip(*(exam.bus.readings(SERVO_IDS).values() for _ in range(2)), strict=True)
     for joint, (first, reading) in enumerate(pairs):
         name, status = JOINTS[joint], first.status & reading.status
         if status & sts.Alarm.TEMPERATURE or min(first.temperature, reading.temperature) >= limit:
             next_step = (
                 f"Let it cool to {limit - COOLING:.0f} C with its torque off. A servo gets this "
-                "hot by pushing against something, as a gripper does that is told to shut fully."
+                "hot by pushing against something, as a gripper does that is told to close fully."
             )
             evidence = f"{name} is at {reading.temperature:.0f} C."
             findings.append(finding("overheat", joint, evidence, next_step))
@@ -73,7 +73,7 @@ def _motor_is_dead(exam: Examination, joint: int, reading: ServoTelemetry) -> bo
 
 
 def check_torque(exam: Examination) -> list[Finding]:
-    """An arm that is limp all over is merely switched off."""
+    """An arm with the torque off in every servo has no fault."""
     enabled, limits, gains = (
         list(exam.bus.read(register, SERVO_IDS).values())
         for register in (sts.TORQUE_ENABLE, sts.TORQUE_LIMIT, sts.P_GAIN)

@@ -15,9 +15,11 @@ from so101_hardware.bus.motor_setup import connect_alone
 from so101_hardware.bus.scan import QUICK_ROUNDS, Address, Presence, roll_call, search
 from so101_hardware.calibration.joint_map import SERVO_IDS
 
-_LINK_ROUNDS = 150
+_LINK_ROUNDS = 150  # sync reads; enough to tell FLAKY_LOSS from a sound bus's
 FLAKY_LOSS = 0.09
-"""A sound bus loses up to 2 % of its replies."""
+"""Share of the replies. A sound bus loses up to 2 %."""
+_VERSION_READS = 5  # tries, since this cable loses replies
+_SOUND_FIRMWARE = (3, 10)  # major and minor version; older ones are blamed for bad replies
 
 _POWER_OFF = "Support the arm and switch its power off."
 _CHECK_POWER = (
@@ -37,7 +39,9 @@ def check_presence(exam: Examination) -> list[Finding]:
     searched = search(exam.bus, exam.config.arm.baud_rate, answering)
     if searched.gap:
         exam.unchecked.append(f"Some baud rates.{searched.gap} Try another adapter.")
-    return [_stray(exam, missing, searched.found) or _silent(exam, servos, missing, searched.gap)]
+    return [
+        _misaddressed(exam, missing, searched.found) or _silent(exam, servos, missing, searched.gap)
+    ]
 
 
 def check_link(exam: Examination) -> list[Finding]:
@@ -47,8 +51,10 @@ def check_link(exam: Examination) -> list[Finding]:
         return []
     losses = ", ".join(f"{JOINTS[index]} {servos[index].loss:.0%}" for index in flaky)
     next_step = f"{_POWER_OFF} Reseat {cable_into(flaky[0])} at both ends; if that fails, swap it."
-    versions = (exam.bus.read_block(SERVO_IDS, sts.FIRMWARE_MAJOR.address, 2) for _ in range(5))
-    if old := {tuple(v) for blocks in versions for v in blocks.values() if tuple(v) < (3, 10)}:
+    address = sts.FIRMWARE_MAJOR.address
+    reads = (exam.bus.read_block(SERVO_IDS, address, 2) for _ in range(_VERSION_READS))
+    versions = {tuple(version) for blocks in reads for version in blocks.values()}
+    if old := {version for version in versions if version < _SOUND_FIRMWARE}:
         next_step += " Firmware {}.{} is also blamed for bad replies: update it.".format(*min(old))
     evidence = f"Of {_LINK_ROUNDS} replies, these shares were lost or damaged: {losses}."
     return [finding("flaky_link", flaky[0], evidence, next_step)]
@@ -75,20 +81,20 @@ def _duplicate(servos: list[Presence], missing: list[int]) -> Finding | None:
     return finding("duplicate_id", missing[0], evidence, _renumber(missing))
 
 
-def _stray(exam: Examination, missing: list[int], strays: list[Address]) -> Finding | None:
+def _misaddressed(exam: Examination, missing: list[int], others: list[Address]) -> Finding | None:
     rate = exam.config.arm.baud_rate
     # One that was missed in the roll call and answers now is for the link check.
-    strays = [s for s in strays if s.baud_rate != rate or s.id not in SERVO_IDS]
-    if not strays:
+    others = [s for s in others if s.baud_rate != rate or s.id not in SERVO_IDS]
+    if not others:
         return None
-    found = ", ".join(f"id {stray.id} at {stray.baud_rate} baud" for stray in strays)
+    found = ", ".join(f"id {other.id} at {other.baud_rate} baud" for other in others)
     evidence = f"At {rate} baud nothing comes from {_names(missing)}, but there is: {found}."
-    own = [i for i in missing if SERVO_IDS[i] in (stray.id for stray in strays)]
-    joints = (own + [i for i in missing if i not in own])[: len(strays)]
-    code: Cause = "wrong_baud" if own or strays[0].baud_rate != rate else "wrong_id"
+    own = [i for i in missing if SERVO_IDS[i] in (other.id for other in others)]
+    joints = (own + [i for i in missing if i not in own])[: len(others)]
+    code: Cause = "wrong_baud" if own or others[0].baud_rate != rate else "wrong_id"
     next_step = _renumber(joints)
-    if len(own) == len(JOINTS) and len({stray.baud_rate for stray in strays}) == 1:
-        next_step = f"Set arm.baud_rate to {strays[0].baud_rate}, or run 'so101 setup-motors'."
+    if len(own) == len(JOINTS) and len({other.baud_rate for other in others}) == 1:
+        next_step = f"Set arm.baud_rate to {others[0].baud_rate}, or run 'so101 setup-motors'."
     elif code == "wrong_baud":
         next_step += " That sets its baud rate too."
     return finding(code, joints[0], evidence, next_step)
@@ -106,7 +112,7 @@ def _silent(exam: Examination, servos: list[Presence], missing: list[int], gap: 
     if len(missing) == len(JOINTS) - first:
         return _trace_break(exam, first, evidence)
     evidence += " Servos behind it answer, so the cables are whole."
-    if exam.owner is not None and exam.owner.do(connect_alone(first)):
+    if exam.operator is not None and exam.operator.do(connect_alone(first)):
         if _answers(exam, first):
             return _locked_up(first, f"{evidence} It answers since its power was cut.")
         if exam.bus.anyone_there():
@@ -147,7 +153,7 @@ def _trace_break(exam: Examination, joint: int, evidence: str) -> Finding:
     else:
         evidence += f" The chain ends at {cable}; a dead {JOINTS[joint]} servo looks the same."
     for request, cause in [*steps, (alone, "")]:
-        if exam.owner is None or not exam.owner.do(request):
+        if exam.operator is None or not exam.operator.do(request):
             return finding(code, where, evidence, f"{request.text} Then run 'so101 doctor' again.")
         if _answers(exam, joint):
             if request is not alone:

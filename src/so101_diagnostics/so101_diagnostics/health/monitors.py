@@ -14,12 +14,15 @@ from so101_hardware.bus import sts3215 as sts
 from so101_hardware.driver.driver import RATE
 from so101_hardware.driver.monitor import ALARM_REMEDIES
 
-_RECENT, _TREND_WINDOW, _SHORTEST_TREND = 3.0, 60.0, 10.0
-_STALE_AFTER = 1.0
-_WARN_AHEAD = 2.0  # minutes before the arm would have to rest
-_WARM_MARGIN = 5.0
-_TRACKING_LIMIT = 0.15
-_LEAST_RATE_SHARE, _OLDEST_FRAME = 0.75, 0.3
+_RECENT = 3.0  # s over which losses, errors and frames are counted, so that one blip is no warning
+_TREND_WINDOW = 60.0  # s; the thermometer reads whole degrees, so a trend needs about a minute
+_SHORTEST_TREND = 10.0  # s of readings, under which one step of a degree would look like a trend
+_STALE_AFTER = 1.0  # s without a message, which is one period of /diagnostics
+_WARN_AHEAD = 2.0  # minutes before the arm would have to rest; time enough to finish a pick
+_WARM_MARGIN = 5.0  # degrees C under arm.rest_temperature, at which it warns whatever the trend
+_TRACKING_LIMIT = 0.15  # rad; just under the error at which the driver fails a move
+_LEAST_RATE_SHARE = 0.75  # share of the configured rate; allows for a few dropped frames
+_OLDEST_FRAME = 0.3  # s from a frame's stamp to its arrival; beyond any camera's usual delay
 _REMEDIES = {str(alarm.name).lower(): text for alarm, text in ALARM_REMEDIES.items()} | {
     str(sts.Alarm.VOLTAGE.name).lower(): "Compare the supply with the servos' label."
 }

@@ -12,6 +12,7 @@ from so101_hardware.bus.serial_ports import LOW_LATENCY_MS, latency_timer_ms
 from so101_hardware.bus.servo_bus import ServoBus
 from so101_hardware.calibration.joint_map import SERVO_IDS
 
+_VERSION_READS = 5  # tries, since a flaky cable loses replies
 _LOWER_LATENCY = (
     """echo 'ACTION!="remove", SUBSYSTEM=="usb-serial", DRIVER=="ftdi_sio", """
     f"""ATTR{{latency_timer}}="{LOW_LATENCY_MS}"' """
@@ -28,7 +29,7 @@ def inventory(port: str, baud_rate: int) -> dict[str, Any]:
         with closing(ServoBus(SerialLink(port, baud_rate))) as bus:
             latency = latency_timer_ms(port)  # now that opening has tried to lower it
             servos = roll_call(bus, QUICK_ROUNDS)
-            for _ in range(5):
+            for _ in range(_VERSION_READS):
                 if ids := [s.id for s in servos if s.responding and s.id not in versions]:
                     versions |= bus.read_block(ids, sts.FIRMWARE_MAJOR.address, 2)
     except So101Error as error:

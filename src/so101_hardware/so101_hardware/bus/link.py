@@ -17,9 +17,8 @@ from so101_hardware.bus import serial_ports
 from so101_hardware.bus.port_watch import PortWatch
 
 _PORT_ERRORS = (OSError, termios.error)
-# Longer than the driver takes to notice the loss, so that it looks at what comes back.
-_REOPEN_PERIOD = 0.5
-_FTDI_TIMER = 16  # ms, unless it is lowered
+_REOPEN_PERIOD = 0.5  # s; longer than the driver takes to notice a loss, so it checks what returns
+_FTDI_TIMER = 16  # ms; the adapter's default latency, unless it is lowered
 
 
 class Link(Protocol):
@@ -51,7 +50,7 @@ class SerialLink:
         self._watch = PortWatch(path)
         self._path = serial_ports.stable_name(path)
         self._reopen_at = 0.0
-        self._refusal = ""
+        self._refusal: BusyError | None = None
         self.holds_back = _holding_time(path)
 
     def write(self, data: bytes) -> None:
@@ -96,9 +95,9 @@ class SerialLink:
             try:
                 self._serial = _open(self._path, self._baud_rate)
             except (BadInputError, BusyError) as error:
-                self._refusal = str(error) if isinstance(error, BusyError) else ""
+                self._refusal = error if isinstance(error, BusyError) else None
             else:
-                self._watch, self._refusal = PortWatch(self._path), ""
+                self._watch, self._refusal = PortWatch(self._path), None
                 self.holds_back = _holding_time(self._path)
         if self._serial is None:
             raise self._gone()
@@ -107,7 +106,8 @@ class SerialLink:
         if self._watch.intruder:
             raise BusLostError(
                 f"{self._name} was opened by {self._watch.intruder}, so nothing more is sent to "
-                "the arm. End that program."
+                "the arm.",
+                "End that program.",
             )
         return self._serial
 
@@ -117,9 +117,9 @@ class SerialLink:
         return self._gone()
 
     def _gone(self) -> BusLostError:
-        return BusLostError(
-            self._refusal or f"{self._name} has gone. Plug the arm's USB cable in again."
-        )
+        if self._refusal is not None:
+            return BusLostError(self._refusal.cause, self._refusal.remedy)
+        return BusLostError(f"{self._name} has gone.", "Plug the arm's USB cable in again.")
 
 
 def _holding_time(path: str) -> float:
@@ -132,20 +132,23 @@ def _open(path: str, baud_rate: int) -> serial.Serial:
     serial_ports.check_unambiguous(path)
     # Our own programs lock the port. LeRobot and the SDK do not, so we look for them as well.
     if user := serial_ports.other_user(path):
-        raise BusyError(f"Cannot open {path}: {user} is using it. End that program first.")
+        raise BusyError(f"Cannot open {path}: {user} is using it.", "End that program first.")
     try:
         port = serial.Serial(path, baud_rate, timeout=0, write_timeout=1, exclusive=True)
         fcntl.ioctl(port, termios.TIOCEXCL)  # pyserial's `exclusive` is only an advisory flock
     except (*_PORT_ERRORS, ValueError) as error:
         if (number := getattr(error, "errno", 0)) in (errno.EAGAIN, errno.EBUSY):
-            text = f"Cannot open {path}: another program is using it. End that program first."
-            raise BusyError(text) from None
-        remedy = {
-            errno.ENOENT: "it does not exist. Plug the arm in; 'so101 devices' lists the ports",
-            errno.EACCES: "permission denied. To have it for good, run "
-            f"'sudo usermod -aG {serial_ports.group(path)} $USER', then log out and in",
-        }.get(number, "it is not a serial port. 'so101 devices' lists them")
-        raise BadInputError(f"Cannot open {path}: {remedy}.") from None
+            cause = f"Cannot open {path}: another program is using it."
+            raise BusyError(cause, "End that program first.") from None
+        join = f"sudo usermod -aG {serial_ports.group(path)} $USER"
+        cause, remedy = {
+            errno.ENOENT: ("it does not exist", "Plug the arm in; 'so101 devices' lists the ports"),
+            errno.EACCES: (
+                "permission denied",
+                f"To have it for good, run '{join}', then log out and in",
+            ),
+        }.get(number, ("it is not a serial port", "'so101 devices' lists them"))
+        raise BadInputError(f"Cannot open {path}: {cause}.", f"{remedy}.") from None
     # An FTDI adapter forgets this when it is unplugged. 'so101 devices' reports a refusal.
     if serial_ports.latency_timer_ms(path) is not None:
         with suppress(ValueError):

@@ -10,7 +10,7 @@ from so101_hardware.bus.scan import Address, is_shared, search
 from so101_hardware.bus.servo_bus import ServoBus
 from so101_hardware.calibration.joint_map import SERVO_IDS
 
-_TRIES = 3
+_TRIES = 3  # tries at each step; bounds how often the operator is asked the same
 
 
 def connect_alone(joint: int) -> OperatorRequest:
@@ -25,7 +25,7 @@ def connect_alone(joint: int) -> OperatorRequest:
 def set_up_motors(
     bus: ServoBus,
     baud_rate: int,
-    owner: Operator,
+    operator: Operator,
     joints: Sequence[int],
     say: Callable[[str], None],
 ) -> dict[str, Address]:
@@ -34,8 +34,8 @@ def set_up_motors(
     for joint in joints:
         resume = f"Go on with 'so101 setup-motors --from {JOINTS[joint]}'."
         for _ in range(_TRIES):
-            if not owner.do(connect_alone(joint)):
-                raise CancelledError(f"The set-up was given up. {resume}")
+            if not operator.do(connect_alone(joint)):
+                raise CancelledError("The set-up was given up.", resume)
             try:
                 address = lone_servo(bus, baud_rate)
             except (BusLostError, ServoFaultError) as error:
@@ -45,10 +45,10 @@ def set_up_motors(
             question = (
                 f"This servo has id {address.id}, like the {''.join(done)} servo. Is it another?"
             )
-            if not done or owner.says(OperatorRequest("another_servo", question, joint)):
+            if not done or operator.says(OperatorRequest("another_servo", question, joint)):
                 break
         else:
-            raise ServoFaultError(f"The {JOINTS[joint]} servo was not found alone. {resume}")
+            raise ServoFaultError(f"The {JOINTS[joint]} servo was not found alone.", resume)
         give_id(bus, baud_rate, address, joint)
         found[JOINTS[joint]] = address
         say(f"The {JOINTS[joint]} servo has id {SERVO_IDS[joint]}.")
@@ -60,18 +60,19 @@ def lone_servo(bus: ServoBus, baud_rate: int) -> Address:
     found = searched.found
     if not found and not bus.anyone_there():
         raise BusLostError(
-            f"No servo answers. Check the power supply, and both ends of the cable.{searched.gap}"
+            "No servo answers.",
+            f"Check the power supply, and both ends of the cable.{searched.gap}",
         )
     try:
         if len(found) == 1 and bus.link.set_baud_rate(found[0].baud_rate):
             servo = found[0].id
             if not is_shared(bus, servo):
                 if (model := bus.read(sts.MODEL, [servo])[servo]) != sts.MODEL_NUMBER:
-                    raise ServoFaultError(f"This servo is model {model}. Connect an STS3215.")
+                    raise ServoFaultError(f"This servo is model {model}.", "Connect an STS3215.")
                 return found[0]
     finally:
         bus.link.set_baud_rate(baud_rate)
-    raise ServoFaultError("More than one servo answers. Leave only one on the controller.")
+    raise ServoFaultError("More than one servo answers.", "Leave only one on the controller.")
 
 
 def give_id(bus: ServoBus, baud_rate: int, address: Address, joint: int) -> None:

@@ -8,10 +8,10 @@ from contextlib import suppress
 
 from so101_hardware.bus import serial_ports
 
-_IN_CLOSE = 0x18
-_IN_OPEN = 0x20
+_IN_CLOSE = 0x18  # inotify's mask for both kinds of closing
+_IN_OPEN = 0x20  # inotify's mask for opening
 _EVENT = struct.Struct("iIII")  # struct inotify_event; a watch on a file gives no names
-_MOST_EVENTS = 256  # in one read
+_MOST_EVENTS = 256  # events; bounds one read
 
 
 class PortWatch:

@@ -15,20 +15,25 @@ from so101_hardware.bus.servo_bus import ServoBus
 from so101_hardware.calibration.identify import refuse_overvoltage
 from so101_hardware.calibration.joint_map import SERVO_IDS
 
-NUDGE = 40
+PUSH_DISTANCE = 40
 """Ticks: more than free play and bending give a joint that is stuck."""
 ARRIVED = 45
 """Ticks. Stopping this far short of an end is under the 64 at which LeRobot's gripper trips."""
 
-_PERIOD = 0.01
-_RAMP_TIME, _STALL_TIME, _LONGEST_PUSH = 0.5, 0.2, 8.0
-_GRIPPER_DUTY, _ARM_DUTY, _BELOW_TRIP = 0.22, 0.6, 0.03
-_LAST_READINGS = 10
-_GENTLY = 0.3
-_WEIGHTLESS = 0.02  # N*m
-# Ticks of range that a push needs: the servo goes no farther, and weakens on the way there.
-_ROOM = 3 * NUDGE
-_NEAR, _RETURN_STEPS = 3 * NUDGE, 35
+_PERIOD = 0.01  # s between two goals, as in the driver
+_RAMP_TIME = 0.5  # s in which a push reaches its full duty, so that a free joint moves gently
+_STALL_TIME = 0.2  # s without progress, after which a push ends; far under an overload's time
+_LONGEST_PUSH = 8.0  # s; bounds a push of a joint that only creeps
+_GRIPPER_DUTY = 0.22  # share of the full duty; under the 0.25 at which LeRobot's gripper trips
+_ARM_DUTY = 0.6  # share of the full duty; under the 0.8 at which an arm servo trips
+_BELOW_TRIP = 0.03  # share of the full duty that is kept under the servo's own threshold
+_LAST_READINGS = 10  # readings averaged at the end of a push, since the current is coarse
+_GENTLY = 0.3  # share of the strongest push that is tried first, in case the arm lies on something
+_WEIGHTLESS = 0.02  # N*m, under which gravity does not say which way is up
+_PROGRESS = 3  # ticks; less is the encoder's noise
+_ROOM = 3 * PUSH_DISTANCE  # ticks of range that a push needs; a servo weakens near its end
+_NEAR = 3 * PUSH_DISTANCE  # ticks; from farther away, the joint is pushed back before it is eased
+_RETURN_STEPS = 35  # goals on the way back, so that the arm is set down softly
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,7 @@ class Push:
 
     @property
     def moved(self) -> bool:
-        return self.travel >= NUDGE
+        return self.travel >= PUSH_DISTANCE
 
 
 class Probe:
@@ -72,8 +77,8 @@ class Probe:
     def wiggle(self, upward: float = 0.0) -> list[Push]:
         """Push each way that the range allows, until the joint moves.
 
-        A limp arm lies on something, so it begins gently, and in the direction of `upward`: the
-        N*m, toward higher ticks, that would hold the joint.
+        An arm with its torque off lies on something, so it begins gently, and in the direction of
+        `upward`: the N*m, toward higher ticks, that would hold the joint.
         """
         room = {1: self.highest - self.start, -1: self.start - self.lowest}
         first = (
@@ -82,12 +87,12 @@ class Probe:
         pushes: list[Push] = []
         for strength, direction in itertools.product(self._strengths, (first, -first)):
             if room[direction] >= _ROOM and not any(push.moved for push in pushes):
-                pushes.append(self._push(direction, NUDGE, _RAMP_TIME, strength))
+                pushes.append(self._push(direction, PUSH_DISTANCE, _RAMP_TIME, strength))
         return pushes
 
-    def nudge(self, direction: int) -> Push:
+    def push_once(self, direction: int) -> Push:
         """One way only."""
-        return self._push(direction, NUDGE, _RAMP_TIME)
+        return self._push(direction, PUSH_DISTANCE, _RAMP_TIME)
 
     def go_to(self, tick: int) -> int:
         """Returns where it came to rest."""
@@ -105,16 +110,16 @@ class Probe:
             self._set(sts.TORQUE_LIMIT, 0)  # at no duty the motor brakes
         goal = self._old_goal if self._carries else self.start
         away = self.position() - self.start
-        for share in np.linspace(1, 0, _RETURN_STEPS):  # slowing, to set a limp arm down softly
+        for share in np.linspace(1, 0, _RETURN_STEPS):  # slowing, to set the arm down softly
             self._set(sts.GOAL_POSITION, self._clamp(round(goal + away * share**2)))
             self._clock.sleep(_PERIOD)
         self._clock.sleep(_STALL_TIME / 2)
 
     def release(self) -> None:
-        """Leave the servo as limp or as stiff as it was."""
+        """Leave the servo's torque on or off, as it was."""
         if self._was_on:
             here = self.position()
-            near = self._carries or abs(here - self.start) <= NUDGE
+            near = self._carries or abs(here - self.start) <= PUSH_DISTANCE
             self._bus.ensure(sts.GOAL_POSITION, {self._id: self._old_goal if near else here})
         else:
             self._bus.ensure(sts.TORQUE_ENABLE, {self._id: 0})
@@ -132,15 +137,15 @@ class Probe:
             reading, now = self._bus.readings([self._id])[self._id], self._clock.now()
             efforts.append((abs(reading.load), reading.current, reading.voltage))
             travel = (reading.position - origin) * direction
-            if travel > best + 3:
+            if travel > best + _PROGRESS:
                 best, progressed = travel, max(progressed, now)
             stalled = now - progressed > _STALL_TIME or now - began > _LONGEST_PUSH
-            if stalled or not -NUDGE < travel < distance:
+            if stalled or not -PUSH_DISTANCE < travel < distance:
                 break
             share = min(strength, (now - began) / ramp_time)
             duty = self._bias + share * (direction * self._strongest - self._bias)
             if not self._carries:
-                self._set(sts.TORQUE_LIMIT, max(0, round(1000 * abs(duty))))
+                self._set(sts.TORQUE_LIMIT, max(0, round(sts.FULL_DUTY * abs(duty))))
             self._set(sts.GOAL_POSITION, self._ahead(reading.position, duty))
             self._clock.sleep(_PERIOD)
         self._set(sts.GOAL_POSITION, self._ahead(reading.position, self._bias))

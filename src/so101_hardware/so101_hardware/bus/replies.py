@@ -7,7 +7,10 @@ from typing import NamedTuple
 from so101_hardware.bus import sts3215 as sts
 
 _HEADER = b"\xff\xff"
-_DATA_AT, _OVERHEAD = 5, 6
+_DATA_AT = 5  # bytes before a reply's data: header, id, length and status
+_OVERHEAD = 6  # bytes of a reply that are not data: those, and the checksum
+_LEAST_VOLTAGE = 20  # tenths of a volt; no servo runs on less, so such a reply is noise
+_MOST_VOLTAGE = 200  # tenths of a volt; no servo survives more
 
 TELEMETRY_START = sts.POSITION.address
 TELEMETRY_SIZE = sts.CURRENT.address + sts.CURRENT.size - TELEMETRY_START
@@ -46,12 +49,12 @@ def find_replies(
 def decode_telemetry(block: bytes) -> ServoTelemetry | None:
     """None for what no servo would send, since noise too has a good checksum now and then."""
     position, speed, load, volts, heat, pending, status, moving, current = _LAYOUT.unpack(block)
-    if pending | moving > 1 or load >> 11 or not 20 <= volts <= 200:
+    if pending | moving > 1 or load >> 11 or not _LEAST_VOLTAGE <= volts <= _MOST_VOLTAGE:
         return None
     return ServoTelemetry(
         -(position & 0x7FFF) if position >> 15 else position,
         -(speed & 0x7FFF) if speed >> 15 else speed,
-        (load & 0x3FF if load >> 10 else -load) / 1000,
+        (load & 0x3FF if load >> 10 else -load) / sts.FULL_DUTY,
         volts / 10,
         float(heat),
         (current & 0x7FFF) * sts.AMPS_PER_COUNT,

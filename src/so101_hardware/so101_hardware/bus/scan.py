@@ -8,14 +8,15 @@ from so101_hardware.bus.replies import TELEMETRY_SIZE, TELEMETRY_START, ServoTel
 from so101_hardware.bus.servo_bus import ServoBus
 from so101_hardware.calibration.joint_map import SERVO_IDS
 
-QUICK_ROUNDS = 20
+QUICK_ROUNDS = 20  # sync reads; enough that a flaky servo answers at least once
 
-_SILENT_ROUNDS = 10
-_CALLS = 10
-_PINGS = 3
+_SILENT_ROUNDS = 10  # sync reads without any reply, after which the bus is taken for dead
+_CALLS = 10  # garbled replies that prove a shared id; a bad cable seldom garbles so many
+_PINGS = 3  # pings at each baud rate, so that one lost reply hides no servo
+_SETTINGS_SIZE = 24  # bytes from MIN_POSITION to HOMING_OFFSET, which hold a calibration
 # Two replies that are alike can merge into a sound one. Servos differ in their readings, or else in
 # their calibrations.
-_TELLING_BLOCKS = ((TELEMETRY_START, TELEMETRY_SIZE), (sts.MIN_POSITION.address, 24))
+_TELLING_BLOCKS = ((TELEMETRY_START, TELEMETRY_SIZE), (sts.MIN_POSITION.address, _SETTINGS_SIZE))
 
 
 @dataclass

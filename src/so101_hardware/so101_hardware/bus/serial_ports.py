@@ -13,9 +13,9 @@ from so101_core.errors import BadInputError
 # By the adapter's serial number if it has one of its own, or else by its socket.
 STABLE_FOLDERS = (Path("/dev/serial/by-id"), Path("/dev/serial/by-path"))
 USB_SERIAL_DEVICES = Path("/sys/bus/usb-serial/devices")
-LOW_LATENCY_MS = 1  # what ftdi_sio gives a port in low latency mode; its default is 16
+LOW_LATENCY_MS = 1  # ms; what ftdi_sio gives a port in low latency mode. Its default is 16
 _NO_SERIAL_NUMBER = (None, "", "0001")  # most CP2102 adapters have 0001
-_MOST_LINKS = 40  # in a chain; Linux follows no more
+_MOST_LINKS = 40  # links in a chain; Linux follows no more
 
 
 def usb_ports() -> list[str]:
@@ -45,7 +45,8 @@ def check_unambiguous(path: str) -> None:
         sockets = sorted(_socket_name(each.device) for each in (adapter, *others))
         raise BadInputError(
             f"{path} may lead to any of {len(sockets)} adapters that have no serial numbers of "
-            f"their own. Keep each arm in one socket, and name that: {' or '.join(sockets)}"
+            "their own.",
+            f"Keep each arm in one socket, and name that: {' or '.join(sockets)}",
         )
 
 

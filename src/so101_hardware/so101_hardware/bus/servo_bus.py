@@ -22,12 +22,14 @@ from so101_hardware.bus.replies import (
     find_replies,
 )
 
-# Seconds to wait for the first reply, and between two replies.
-_FIRST_REPLY, _NEXT_REPLY = 0.05, 0.004
-_LONGEST_EXCHANGE = 0.15
-_ATTEMPTS = 8
-_OVERDUE_EXCHANGES = 8
-_SWEEP_GAP, _SWEEP_BITS = 0.002, 160
+_FIRST_REPLY = 0.05  # s to wait for it; allows for USB, and for a servo that is saving a setting
+_NEXT_REPLY = 0.004  # s to wait between two replies; bounds what a silent servo costs each cycle
+_LONGEST_EXCHANGE = 0.15  # s; ends a read on a line whose noise never stops
+_ATTEMPTS = 8  # tries, so that a flaky cable is not taken for a silent servo
+_OVERDUE_EXCHANGES = 8  # exchanges for which a missing reply may still come
+_SWEEP_GAP = 0.002  # s to wait for each id, so that all 254 take about half a second
+_SWEEP_BITS = 160  # bits of a request and its reply, whose time on the wire is waited besides
+_SAVE_ATTEMPTS = 3  # writes of a setting; few, since each one wears the servo's flash
 
 
 class _BusRequest:
@@ -145,7 +147,7 @@ class ServoBus:
         try:
             for register, value in values.items():
                 # A servo that is set not to acknowledge gets every attempt.
-                any(self.write(register, servo, value) for _ in range(3))
+                any(self.write(register, servo, value) for _ in range(_SAVE_ATTEMPTS))
                 if self.read(register, [servo])[servo] != value:
                     raise _refusal([servo], register)
         finally:
@@ -193,13 +195,14 @@ class ServoBus:
 
 def _silence(ids: Iterable[int]) -> BusLostError:
     return BusLostError(
-        f"No reply from servo id {', '.join(map(str, ids))}. Check the arm's power and cables; "
-        "'so101 doctor' finds the cause."
+        f"No reply from servo id {', '.join(map(str, ids))}.",
+        "Check the arm's power and cables; 'so101 doctor' finds the cause.",
     )
 
 
 def _refusal(ids: Iterable[int], register: sts.Register) -> ServoFaultError:
     return ServoFaultError(
         f"Servo id {', '.join(map(str, ids))} does not take a write to register "
-        f"{register.address}. Switch the arm off and on, and try again."
+        f"{register.address}.",
+        "Switch the arm off and on, and try again.",
     )

@@ -1,4 +1,4 @@
-"""Keeps a leader arm from being driven as a follower. Both are limp after power-up."""
+"""Keeps a leader arm from being driven as a follower. Both have their torque off after power-up."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -40,10 +40,10 @@ def _mark(calibration: Calibration) -> Path:
 
 @dataclass
 class FollowerCheck:
-    """For Expectation.vet. It asks once for each calibration, and without an owner it warns."""
+    """For Expectation.vet. It asks once for each calibration, and without an operator it warns."""
 
     warn: Callable[[str], None]
-    owner: Operator | None = None
+    operator: Operator | None = None
     confirmed: bool = False
     flag: str = FLAG
     _passed: set[str] = field(default_factory=set)
@@ -55,11 +55,11 @@ class FollowerCheck:
         question = OperatorRequest(
             "is_follower", f"{evidence} Is this the follower, the arm with jaws?"
         )
-        if self.confirmed or (self.owner is not None and self.owner.says(question)):
+        if self.confirmed or (self.operator is not None and self.operator.says(question)):
             confirm_follower(calibration)
-        elif self.owner is not None:
+        elif self.operator is not None:
             raise BadInputError(
-                f"{evidence} Nothing was moved. Name the follower's port: see 'so101 devices'."
+                f"{evidence} Nothing was moved.", "Name the follower's port: see 'so101 devices'."
             )
         else:
             self.warn(f"{evidence} Check the port. If this is the follower, add {self.flag} once.")

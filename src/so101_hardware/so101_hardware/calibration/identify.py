@@ -24,13 +24,13 @@ _SETTINGS = (
     (sts.MODE, 0xFF, 0, "is not in position mode"),
     (sts.PHASE, sts.MULTI_TURN_PHASE_BIT, 0, "counts whole turns"),
 )
-# A limp arm rests on its stops, and zeros are up to 8 deg off.
-_MOST_OUTSIDE = 170
+
+_MOST_OUTSIDE = 170  # ticks; an arm may rest on its stops, and zeros are up to 8 deg off
 
 
 @dataclass(frozen=True)
 class Expectation:
-    """The calibration that the owner named, if any, and where earlier ones are kept."""
+    """The calibration that the user named, if any, and where earlier ones are kept."""
 
     calibration: Calibration | None = None
     store: CalibrationStore | None = None
@@ -93,8 +93,9 @@ def refuse_overvoltage(bus: ServoBus, ids: Sequence[int]) -> None:
         if readings[servo].voltage > limits[servo] / 10:
             raise ServoFaultError(
                 f"The {JOINTS[SERVO_IDS.index(servo)]} servo gets {readings[servo].voltage:g} V, "
-                f"and may have {limits[servo] / 10:g}. Switch the power off now, and use the "
-                "supply that its label names: 5 to 7.4 V for the standard kit and every leader."
+                f"and may have {limits[servo] / 10:g}.",
+                "Switch the power off now, and use the supply that its label names: 5 to 7.4 V "
+                "for the standard kit and every leader.",
             )
 
 
@@ -107,20 +108,20 @@ def identify(bus: ServoBus, model: ArmModel, expectation: Expectation) -> Calibr
     calibration = expectation.in_use(held)
     if found := mismatch(held, calibration):
         raise BadInputError(
-            f"This is another arm, or it was calibrated since: {found[1]} Check the port. To put "
-            "that calibration into this arm, run 'so101 calibration apply'."
+            f"This is another arm, or it was calibrated since: {found[1]}",
+            "Check the port. To put that calibration into this arm, run 'so101 calibration apply'.",
         )
     positions = [reading.position for reading in bus.readings(SERVO_IDS).values()]
     flaws = [(flaw.joint, f"{flaw.text}.") for flaw in range_flaws(held, model)]
     if found := wrong_setting(bus) or next(iter(flaws), None) or outside_range(held, positions):
-        raise ServoFaultError(f"{found[1]} Run 'so101 doctor', then 'so101 calibrate'.")
+        raise ServoFaultError(found[1], "Run 'so101 doctor', then 'so101 calibrate'.")
     for index, phase in enumerate(bus.read(sts.PHASE, SERVO_IDS).values()):
         # Only a mirrored calibration makes up for a servo that is set to turn the other way.
         reversed_bits = phase & sts.REVERSE_PHASE_BITS
         made_up = reversed_bits == sts.REVERSE_PHASE_BITS and calibration.joints[index].drive_mode
         if reversed_bits and not made_up:
             raise ServoFaultError(
-                f"The {JOINTS[index]} servo is set to turn backwards. Run 'so101 calibrate'."
+                f"The {JOINTS[index]} servo is set to turn backwards.", "Run 'so101 calibrate'."
             )
     expectation.vet(calibration)
     return calibration

@@ -12,12 +12,13 @@ from so101_core.kinematics import ArmModel, load_model
 from so101_hardware.bus import sts3215 as sts
 from so101_hardware.bus.servo_bus import ServoBus
 
-SERVO_IDS = (1, 2, 3, 4, 5, 6)
+SERVO_IDS = (1, 2, 3, 4, 5, 6)  # from the base to the jaw, as LeRobot numbers them
 REGISTERS = (sts.HOMING_OFFSET, sts.MIN_POSITION, sts.MAX_POSITION)
-MIDDLE = 2047
+MIDDLE = 2047  # ticks; where LeRobot puts the middle of a joint's travel
 
-# Published calibrations of real arms are up to 242 ticks wider than the drawing, and 7 % narrower.
-_SPARE_TICKS, _LEAST_SHARE = 350, 0.7
+
+_SPARE_TICKS = 350  # ticks; published calibrations are up to 242 wider than the URDF's travel
+_LEAST_SHARE = 0.7  # share of the URDF's travel; published calibrations are up to 7 % narrower
 
 
 @dataclass(frozen=True)
@@ -72,32 +73,32 @@ class RangeFlaw:
 def range_flaws(calibration: Calibration, model: ArmModel) -> list[RangeFlaw]:
     """Ranges that cannot be this kind of arm's."""
     flaws = []
-    drawn = np.array([(arm.upper - arm.lower) / sts.TICK for arm in (model, load_model())])
+    nominal = np.array([(arm.upper - arm.lower) / sts.TICK for arm in (model, load_model())])
     for index, (name, joint) in enumerate(zip(JOINTS, calibration.joints, strict=True)):
         text = (
             f"{name}'s range is {sts.degrees(joint.span):.0f} deg, and the joint turns about "
-            f"{sts.degrees(drawn[0, index]):.0f}"
+            f"{sts.degrees(nominal[0, index]):.0f}"
         )
         # LeRobot leaves wrist_roll the whole turn.
         if joint.span <= 0 or (joint.registers == JointCalibration().registers and index != ROLL):
             flaws.append(RangeFlaw(index, "unset", f"{name} has never been calibrated"))
-        elif joint.span > drawn[:, index].max() + _SPARE_TICKS and index != ROLL:
+        elif joint.span > nominal[:, index].max() + _SPARE_TICKS and index != ROLL:
             flaws.append(RangeFlaw(index, "wide", text))
-        elif joint.span < _LEAST_SHARE * drawn[:, index].min():
+        elif joint.span < _LEAST_SHARE * nominal[:, index].min():
             flaws.append(RangeFlaw(index, "narrow", text))
     return flaws
 
 
 class JointMap:
-    """Zero is the middle of a joint's range. The gripper is shut at one end of its own."""
+    """Zero is the middle of a joint's range. The gripper is closed at one end of its own."""
 
     def __init__(self, calibration: Calibration, model: ArmModel) -> None:
         values = np.array([astuple(joint) for joint in calibration.joints], dtype=float)
         _, self.lowest, self.highest, mirrored = values.T
         self.sign: Array = 1 - 2 * mirrored
         self.zero: Array = (self.lowest + self.highest) / 2
-        shut = (self.highest if mirrored[GRIPPER] else self.lowest)[GRIPPER]
-        self.zero[GRIPPER] = shut - self.sign[GRIPPER] * model.lower[GRIPPER] / sts.TICK
+        closed = (self.highest if mirrored[GRIPPER] else self.lowest)[GRIPPER]
+        self.zero[GRIPPER] = closed - self.sign[GRIPPER] * model.lower[GRIPPER] / sts.TICK
         self.lower, self.upper = np.sort([self.angles(self.lowest), self.angles(self.highest)], 0)
 
     def angles(self, ticks: Array) -> Array:

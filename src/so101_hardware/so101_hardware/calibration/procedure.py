@@ -1,4 +1,4 @@
-"""Guides the owner through a calibration, and proves it before the servos keep it."""
+"""Guides the operator through a calibration, and proves it before the servos keep it."""
 
 import math
 from collections.abc import Callable
@@ -38,18 +38,19 @@ _SWEEP = "Move {} gently to both ends of the travel."
 _FOLD = OperatorRequest(
     "fold",
     "Fold the arm and let go: the base turned half way to the arm's own left, the upper arm "
-    "right back, the elbow bent right down, the gripper pointing up, the jaws shut.",
+    "right back, the elbow bent right down, the gripper pointing up, the jaws closed.",
 )
-_FOLDED_SIGNS = (-1, -1, 1, -1, 0, -1)
+_FOLDED_SIGNS = (-1, -1, 1, -1, 0, -1)  # of each joint's angle in that pose; the roll has none
 
-_SAMPLE_PERIOD = 0.02
-_TRIES = 3
-_LEAST_SWEEP = 0.85
-# Ticks: how far the neutral pose may be from mid-range, and the folded one must be.
-_NEUTRAL_SLACK, _CLEARLY_ASIDE = 350, 200
+_SAMPLE_PERIOD = 0.02  # s; no hand turns a joint by half a turn in this, so the seam is seen
+_TRIES = 3  # tries at each pose; bounds how often the operator is asked the same
+_LEAST_SWEEP = 0.85  # share of the URDF's travel; a shorter sweep has met a jam
+_NEUTRAL_SLACK = 350  # ticks from mid-range that the neutral pose may be, since it is set by eye
+_CLEARLY_ASIDE = 200  # ticks from mid-range that the folded pose must be, to show a direction
+_ROLL_SLACK = math.radians(35)  # rad by which a quarter turn that is made by hand may be off
 
 
-class _Follower:
+class _EncoderTracker:
     """The encoders' own readings, counted on across their seam."""
 
     def __init__(self, bus: ServoBus, clock: Clock) -> None:
@@ -75,11 +76,11 @@ class Calibrator:
         self,
         bus: ServoBus,
         clock: Clock,
-        owner: Operator,
+        operator: Operator,
         model: ArmModel,
         say: Callable[[str], None] = lambda _text: None,
     ) -> None:
-        self._bus, self._clock, self._owner = bus, clock, owner
+        self._bus, self._clock, self._operator = bus, clock, operator
         self._model, self._say = model, say
 
     def run(self, store: CalibrationStore) -> Calibration:
@@ -94,11 +95,11 @@ class Calibrator:
             self._prove(calibration)
         return calibration
 
-    def _have(self, request: OperatorRequest, follower: _Follower | None = None) -> None:
-        if not self._owner.do(request, follower.sample if follower else None):
+    def _have(self, request: OperatorRequest, tracker: _EncoderTracker | None = None) -> None:
+        if not self._operator.do(request, tracker.sample if tracker else None):
             raise CancelledError("The calibration was given up. The arm keeps its old one.")
-        if follower is not None:
-            follower.sample()
+        if tracker is not None:
+            tracker.sample()
 
     def _mend_settings(self) -> None:
         modes, phases = (self._bus.read(r, SERVO_IDS) for r in (sts.MODE, sts.PHASE))
@@ -113,21 +114,21 @@ class Calibrator:
 
     def _measure(self) -> Calibration:
         self._have(_NEUTRAL)
-        follower = _Follower(self._bus, self._clock)
-        neutral = follower.now
-        self._have(_ROLL, follower)
-        rolled = follower.now[ROLL] - neutral[ROLL]
-        if not math.radians(55) < abs(rolled) * sts.TICK < math.radians(125):
+        tracker = _EncoderTracker(self._bus, self._clock)
+        neutral = tracker.now
+        self._have(_ROLL, tracker)
+        rolled = tracker.now[ROLL] - neutral[ROLL]
+        if not abs(abs(rolled) * sts.TICK - math.pi / 2) < _ROLL_SLACK:
             raise _again(f"wrist_roll turned {sts.degrees(abs(rolled)):.0f} deg, not 90.")
-        self._sweep(follower)
-        middle = (follower.lowest + follower.highest) / 2
+        self._sweep(tracker)
+        middle = (tracker.lowest + tracker.highest) / 2
         for index in range(ROLL):
             if (off := abs(middle[index] - neutral[index])) > _NEUTRAL_SLACK:
                 raise _again(
                     f"In the neutral pose, {JOINTS[index]} was {sts.degrees(off):.0f} deg "
                     "from mid-sweep. Check the pose, and that the ids go from base to jaw."
                 )
-        signs = self._directions(follower, middle)
+        signs = self._directions(tracker, middle)
         signs[ROLL] = np.sign(rolled * self._model.level_roll)
         # Its cable may cut a sweep of the roll short, so its zero comes from the two poses.
         middle[ROLL] = (
@@ -141,7 +142,7 @@ class Calibrator:
             offset = (shift + MIDDLE) % sts.TICKS - MIDDLE
             if offset > MIDDLE:  # the one value that the register cannot hold
                 shift, offset = shift - 1, offset - 1
-            ends = [int(ticks[index]) - shift for ticks in (follower.lowest, follower.highest)]
+            ends = [int(ticks[index]) - shift for ticks in (tracker.lowest, tracker.highest)]
             low, high = (0, sts.TICKS - 1) if index == ROLL else ends
             joints.append(JointCalibration(offset, low, high, int(signs[index] < 0)))
         calibration = Calibration(tuple(joints))
@@ -149,31 +150,32 @@ class Calibrator:
             raise _again(f"{flaw.text}. Check that its horn is screwed tight.")
         return calibration
 
-    def _sweep(self, follower: _Follower) -> None:
-        drawn = (self._model.upper - self._model.lower) / sts.TICK
+    def _sweep(self, tracker: _EncoderTracker) -> None:
+        nominal = (self._model.upper - self._model.lower) / sts.TICK
         short = [index for index in range(len(JOINTS)) if index != ROLL]
         for _ in range(_TRIES):
             names = ", ".join(JOINTS[index] for index in short)
-            self._have(OperatorRequest("sweep", _SWEEP.format(names)), follower)
-            swept = follower.highest - follower.lowest
-            short = [index for index in short if swept[index] < _LEAST_SWEEP * drawn[index]]
+            self._have(OperatorRequest("sweep", _SWEEP.format(names)), tracker)
+            swept = tracker.highest - tracker.lowest
+            short = [index for index in short if swept[index] < _LEAST_SWEEP * nominal[index]]
             if not short:
                 return
             report = ", ".join(
                 f"{JOINTS[i]} went {sts.degrees(swept[i]):.0f} of about "
-                f"{sts.degrees(drawn[i]):.0f} deg"
+                f"{sts.degrees(nominal[i]):.0f} deg"
                 for i in short
             )
             self._say(f"{report}.")
         raise BlockedError(
-            f"{report}. Clear what blocks it, or the jam would become the reference. The arm "
-            "keeps its old calibration."
+            f"{report}.",
+            "Remove whatever blocks it, or the calibration will be wrong. The arm keeps its old "
+            "calibration.",
         )
 
-    def _directions(self, follower: _Follower, middle: Array) -> Array:
+    def _directions(self, tracker: _EncoderTracker, middle: Array) -> Array:
         for _ in range(_TRIES):
-            self._have(_FOLD, follower)
-            aside = follower.now - middle
+            self._have(_FOLD, tracker)
+            aside = tracker.now - middle
             unclear = [JOINTS[i] for i in range(6) if i != ROLL and abs(aside[i]) < _CLEARLY_ASIDE]
             if not unclear:
                 return np.asarray(np.sign(aside) * _FOLDED_SIGNS)
@@ -188,30 +190,30 @@ class Calibrator:
                 phases[SERVO_IDS[index]] & sts.REVERSE_PHASE_BITS
             ):
                 question = f"{JOINTS[index]} turns the other way than on a standard arm. Was it "
-                if not self._owner.says(
+                if not self._operator.says(
                     OperatorRequest("built_mirrored", f"{question}built so?", index)
                 ):
                     raise _again(f"{JOINTS[index]} was posed the wrong way.")
-        self._say("Each joint will now move a little, and the jaws will open and shut.")
+        self._say("Each joint will now move a little, and the jaws will open and close.")
         for index in range(GRIPPER):
             with probing(self._bus, self._clock, index) as probe:
                 if not any(push.moved for push in probe.wiggle()):
                     raise _again(f"{JOINTS[index]} does not follow a command. See 'so101 doctor'.")
         gripper = calibration.joints[GRIPPER]
-        shut, wide = (gripper.range_min, gripper.range_max)[:: -1 if gripper.drive_mode else 1]
+        closed, wide = (gripper.range_min, gripper.range_max)[:: -1 if gripper.drive_mode else 1]
         with probing(self._bus, self._clock, GRIPPER) as probe:
-            for end, word in ((wide, "open"), (shut, "shut")):
+            for end, word in ((wide, "open"), (closed, "closed")):
                 if (gap := abs(probe.go_to(end) - end)) > ARRIVED:
                     raise _again(
                         f"The jaws stall {sts.degrees(gap):.0f} deg short of {word}. Take "
                         "away what is in their way, and do not force them in the sweep."
                     )
-                topic = "jaws_shut" if end == shut else "jaws_open"
-                if not self._owner.says(
+                topic = "jaws_shut" if end == closed else "jaws_open"
+                if not self._operator.says(
                     OperatorRequest(topic, f"Are the jaws {word} now?", GRIPPER)
                 ):
-                    raise _again(f"The jaws were not {word}. Shut them in the folded pose.")
+                    raise _again(f"The jaws were not {word}. Close them in the folded pose.")
 
 
 def _again(cause: str) -> ServoFaultError:
-    return ServoFaultError(f"{cause} The arm keeps its old calibration; calibrate it again.")
+    return ServoFaultError(cause, "The arm keeps its old calibration; calibrate it again.")

@@ -27,5 +27,6 @@ def require_roll_within_travel(joints: JointMap, bus: ServoBus, alignment: Align
     if beyond or min(tick, sts.TICKS - 1 - tick) < _ON_THE_SEAM:
         raise ServoFaultError(
             f"wrist_roll is {'beyond' if beyond else 'on'} its encoder's seam, which its servo "
-            f"cannot cross. {TURN_BY_HAND} 'so101 calibrate' moves the seam out of the way."
+            "cannot cross.",
+            f"{TURN_BY_HAND} 'so101 calibrate' moves the seam out of the way.",
         )

@@ -21,7 +21,7 @@ from so101_hardware.calibration_file import (
     record_json,
 )
 
-_JOURNAL = "so101-calibration-change", 1
+_JOURNAL = "so101-calibration-change", 1  # the file's format and version
 
 
 class _Change(BaseModel):

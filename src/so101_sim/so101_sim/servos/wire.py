@@ -157,7 +157,7 @@ class MemoryLink:
 
     def write(self, data: bytes) -> None:
         if not self._bus.plugged_in:
-            raise BusLostError("The twin's port has gone. Plug the arm's USB cable in again.")
+            raise BusLostError("The twin's port has gone.", "Plug the arm's USB cable in again.")
         self._replies += self._bus.exchange(data)
         self._sent += len(data)
 
