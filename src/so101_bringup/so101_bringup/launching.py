@@ -8,13 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from launch import LaunchContext, LaunchDescription
-from launch.actions import DeclareLaunchArgument, ExecuteProcess, LogInfo, OpaqueFunction, Shutdown
+from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction, Shutdown
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from so101_bringup.graph.nodes import SHUTDOWN_TIME, START_TIME, node_environment, nodes
 from so101_bringup.graph.options import GraphOptions, NodeSpec, TwinOptions
-from so101_bringup.graph.parts import description
 from so101_bringup.graph.start import sole_graph
 from so101_core.errors import BadInputError
 from so101_ros.dds import NETWORK, NETWORK_HELP, network_is_open
@@ -103,18 +102,18 @@ def _graph_arguments(twin: bool) -> list[Any]:
         _argument("config", "", "A YAML file with the keys that differ from config/so101.yaml."),
         _argument("namespace", "", "The namespace of every node and name, TF and clock included."),
         _network_argument(),
-        _argument("rviz", "false", "Show the arm, the scene and both cameras in RViz.", _FLAG),
+        _argument("rviz", "false", "Show the arm, the scene and the pictures in RViz.", _FLAG),
         _argument("act", "true", "False if the act node is to run on another computer.", _FLAG),
         *(_argument(name, "so101", text, CHOICES[name]) for name, text in _PARTS.items()),
     ]
     if twin:
         arguments += [
             _argument("profile", "measured", "How flawed the twin is.", PROFILES),
-            _argument("seed", "0", "Draws the rig, and where the cube and the plate lie."),
+            _argument("seed", "0", "Chooses the rig, and where the cube and the plate lie."),
             _argument("rig_seed", "", "Keeps one rig, not a new one every ten seeds."),
             _argument("faults", "", "Faults of 'so101 twin --help', parted by commas."),
             _argument("disturb", "", "A disturbance of 'so101 eval --help'."),
-            _argument("mjcf", "", "An MJCF file whose bodies stand in for our arm."),
+            _argument("mjcf", "", "An MJCF file whose bodies replace our arm."),
             _argument("realtime", "false", "Follow the wall clock.", _FLAG),
         ]
     return arguments
@@ -144,8 +143,7 @@ def _actions(context: LaunchContext, twin: bool) -> list[Any]:
     os.environ[NETWORK] = given["network"]
     atexit.register(lasting.close)  # launch's own shutdown event comes before the nodes have ended
     options = _options(given, twin, lasting.enter_context(sole_graph(given["namespace"])))
-    actions = [_node(spec, options.namespace) for spec in nodes(options)]
-    return [LogInfo(msg=text), *actions] if (text := description.notice()) else actions
+    return [_node(spec, options.namespace) for spec in nodes(options)]
 
 
 def _options(given: dict[str, str], twin: bool, folder: Path) -> GraphOptions:
@@ -154,12 +152,12 @@ def _options(given: dict[str, str], twin: bool, folder: Path) -> GraphOptions:
 
     world, namespace = None, given["namespace"]
     if not twin and (given.get("faults") or given.get("disturb") or given.get("mjcf")):
-        raise BadInputError("Only the twin takes faults, disturb or mjcf. Leave them out.")
+        raise BadInputError("Only the twin takes faults, disturb or mjcf.", "Leave them out.")
     if twin:
         for name in ("seed", "rig_seed") if given["rig_seed"] else ("seed",):
             if not given[name].isdecimal() or len(given[name]) > 9:
                 raise BadInputError(
-                    f"{name} is {given[name]!r}. Give a whole number of 1 to 9 digits."
+                    f"{name} is {given[name]!r}.", "Give a whole number of 1 to 9 digits."
                 )
         realtime = given["realtime"].lower() == "true"
         world = TwinOptions(
@@ -173,7 +171,7 @@ def _options(given: dict[str, str], twin: bool, folder: Path) -> GraphOptions:
         )
     port = path("port") or folder / "bus"
     if not twin and not given["port"]:
-        raise BadInputError("port is empty. Name the arm's serial port, such as /dev/ttyACM0.")
+        raise BadInputError("port is empty.", "Name the arm's serial port, such as /dev/ttyACM0.")
     rviz, act, follower = (given[name].lower() == "true" for name in ("rviz", "act", "follower"))
     parts = Parts(given["control"], given["detector"], given["planner"], rviz, act)
     return GraphOptions(

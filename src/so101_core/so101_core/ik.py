@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import lsq_linear
 
 from so101_core.errors import OutOfReachError
 from so101_core.frames import Array, length
@@ -103,6 +102,8 @@ def _descend(
         high = np.minimum(limits.upper - q, _LARGEST_STEP)[moved]
         step = np.linalg.solve(system.T @ system, system.T @ wanted)
         if np.any(step < low) or np.any(step > high):
+            from scipy.optimize import lsq_linear  # see load_scipy
+
             step = lsq_linear(system, wanted, (low, high), method="bvls").x
         promised = cost - length(wanted[:4] - system[:4] @ step)
         if promised < 1e-4 * cost:

@@ -1,6 +1,7 @@
 """What this computer offers to heavy arithmetic, and how it is shared."""
 
 import ctypes
+import importlib
 import os
 import time
 from contextlib import suppress
@@ -33,6 +34,15 @@ def give_way() -> None:
         except OSError:
             pass
         return
+
+
+def load_scipy() -> None:
+    """Planning imports SciPy at its first use, since an idle node is 40 MB smaller without it.
+
+    That takes half a second, so whatever is about to keep time calls this first.
+    """
+    for part in ("interpolate", "optimize", "spatial.transform"):
+        importlib.import_module(f"scipy.{part}")
 
 
 def cpu_has(*flags: str) -> bool:

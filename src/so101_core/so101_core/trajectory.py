@@ -2,12 +2,11 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.interpolate import CubicHermiteSpline, PchipInterpolator
 
 from so101_core.errors import BadInputError
 from so101_core.frames import Array, clamp
@@ -102,6 +101,8 @@ def through(
     points, chords = points[np.append(True, chords > 1e-6)], chords[chords > 1e-6]
     if len(points) == 1:
         return Trajectory(np.array([at_least]), points, np.zeros((1, 5)))
+    from scipy.interpolate import CubicHermiteSpline, PchipInterpolator  # see load_scipy
+
     # Each joint keeps between one waypoint and the next, and so within its limits.
     path = PchipInterpolator(np.append(0, np.cumsum(chords)) / chords.sum(), points)
     stations = _stations(path.x)
@@ -126,7 +127,7 @@ def _stations(knots: Array) -> Array:
 
 
 def _fastest_rates(
-    path: PchipInterpolator, stations: Array, speed: float | Array, acceleration: float
+    path: Callable[..., Array], stations: Array, speed: float | Array, acceleration: float
 ) -> Array:
     """What speed and bends allow, less what cannot be reached from rest or shed before the end."""
     # The bend jumps at a waypoint, so each step between stations is judged from within.

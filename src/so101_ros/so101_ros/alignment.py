@@ -15,9 +15,8 @@ from so101_ros.runtime import So101Node
 
 ALIGNMENT_TOPIC = "alignment"
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-REPEAT_PERIOD = 0.5
-"""Seconds. DDS may take three to hand a latched message to a new subscriber."""
-_PATIENCE = 5.0  # s
+REPEAT_PERIOD = 0.5  # s; DDS may take 3 s to hand a latched message to a new subscriber
+_PATIENCE = 5.0  # s; longer than that
 
 
 class AlignmentFeed:
@@ -47,9 +46,9 @@ class AlignmentFeed:
         return self.workcell
 
     def wait(self, clock: Clock) -> Alignment:
-        """For a mover, which must not take an aligned arm for one that is not."""
+        """For a client, which must not take an aligned arm for one that is not."""
         if wait_for(clock, lambda: self._text, _PATIENCE) is None:
-            raise NodeLostError("The driver has not published its alignment. Look at its log.")
+            raise NodeLostError("The driver has not published its alignment.", "Look at its log.")
         return self.latest
 
     def _receive(self, message: String) -> None:
@@ -62,7 +61,7 @@ class AlignmentFeed:
             self.latest = Alignment.model_validate_json(message.data)
         except ValidationError:
             self._node.warn(
-                BadInputError(f"{ALIGNMENT_TOPIC} holds no alignment. Leave it to the driver.")
+                BadInputError(f"{ALIGNMENT_TOPIC} holds no alignment.", "Leave it to the driver.")
             )
         else:
             self._on_change(self.latest)

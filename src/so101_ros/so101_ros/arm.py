@@ -31,8 +31,9 @@ ARM_STREAM = "arm_controller/joint_trajectory"
 GRIPPER_ACTION = "gripper_controller/gripper_cmd"
 GRIPPER_STREAM = "gripper_controller/joint_command"
 
-_STALE_AFTER = 0.8
-_SPARE_TIME = 10.0
+_STALE_AFTER = 0.8  # s; bounds the age of a reading that a job may act on
+_SPARE_TIME = 10.0  # s; bounds how much longer than planned a slowed move may take
+_MATCHING_TIME = 5.0  # s; DDS may take 3 s to match a new subscription
 
 
 def goal_mark(token: str) -> bytes:
@@ -41,17 +42,18 @@ def goal_mark(token: str) -> bytes:
 
 
 class ArmClient:
-    """A node's lasting connections to the driver."""
+    """A node's connections to the driver. It hears the arm while the node is active."""
 
     def __init__(self, node: So101Node) -> None:
         self.history = JointHistory()
         self.angles: dict[str, float] = {}
         """The latest, of the joints whose servos answer."""
-        node.create_subscription(
+        node.subscribe_while_active(
             JointState, "joint_states", self._on_joints, qos_profile_sensor_data
         )
         self.servos: ServoStates | None = None
-        node.create_subscription(ServoStates, "servo_states", self._on_servos, 1)
+        node.subscribe_while_active(ServoStates, "servo_states", self._on_servos, 1)
+        node.activity.follow(self._forget)
         self.follow = Action(node, FollowJointTrajectory, FOLLOW_ACTION, DRIVER)
         self.grip = Action(node, ParallelGripperCommand, GRIPPER_ACTION, DRIVER)
         self.arm_stream = node.create_publisher(JointTrajectory, ARM_STREAM, 1)
@@ -62,7 +64,12 @@ class ArmClient:
     def claimed(self, job: JobClock, token: str = "") -> Iterator["RosArm"]:
         """The arm, for this job alone. With a token, under a claim that its giver keeps alive."""
         with nullcontext(token) if token else self.claims.held(job) as granted:
+            # If the driver stays silent, the first question to the arm says so.
+            wait_for(job, lambda: (self.angles and self.servos) or None, _MATCHING_TIME)
             yield RosArm(self, job, granted)
+
+    def _forget(self, _active: bool) -> None:
+        self.history, self.angles, self.servos = JointHistory(), {}, None
 
     def _on_servos(self, message: ServoStates) -> None:
         self.servos = message
@@ -86,8 +93,8 @@ class RosArm:
         joints = wait_for(self._clock, fresh, _STALE_AFTER)
         if joints is None:
             raise BusLostError(
-                "joint_states has stopped. Check the arm's power and cables, and that the "
-                "servo_driver node runs."
+                "joint_states has stopped.",
+                "Check the arm's power and cables, and that the servo_driver node runs.",
             )
         return joints
 
@@ -111,7 +118,7 @@ class RosArm:
                 raise convert.error_from_string(result.error_string)
             self._await_reason()
             reason = result.error_string or "it was cancelled"
-            raise BlockedError(f"arm_controller ended the move: {reason}. Clear the arm's way.")
+            raise BlockedError(f"arm_controller ended the move: {reason}.", "Clear the arm's way.")
 
     def stream(self, trajectory: Trajectory) -> None:
         self._client.arm_stream.publish(convert.trajectory_msg(trajectory, self.token))
@@ -119,7 +126,7 @@ class RosArm:
     def efforts(self) -> Efforts:
         states = wait_for(self._clock, lambda: self._client.servos, _STALE_AFTER)
         if states is None:
-            raise BusLostError("Nothing comes on servo_states. Check that servo_driver runs.")
+            raise BusLostError("Nothing comes on servo_states.", "Check that servo_driver runs.")
         by_name = {servo.name: servo for servo in states.servos}
         duties, currents, volts = np.array(
             [(s.load, s.current, s.voltage) for s in (by_name[name] for name in JOINTS)]
@@ -132,7 +139,9 @@ class RosArm:
         result = self._client.grip.call(self._clock, goal, _SPARE_TIME, self.joints)
         if not (result.reached_goal or result.stalled):
             self._await_reason()
-            raise StoppedError("The gripper's move was cut short. The servo_driver's log says why.")
+            raise StoppedError(
+                "The gripper's move was cut short.", "The servo_driver's log says why."
+            )
         return GripResult(result.state.position[0], result.stalled)
 
     def start_grip(self, position: float) -> None:

@@ -7,6 +7,8 @@ from typing import Any
 from action_msgs.msg import GoalStatus
 from rclpy.action import ActionClient
 from rclpy.client import Client
+from rclpy.clock import Clock as RclClock
+from rclpy.clock_type import ClockType
 from rclpy.node import Node
 from unique_identifier_msgs.msg import UUID
 
@@ -14,11 +16,12 @@ from so101_core.errors import BadInputError, NodeLostError
 from so101_core.job import wait_for
 from so101_core.ports import Clock
 
-_ANSWER_TIME = 5.0
+_ANSWER_TIME = 5.0  # s; DDS may take 3 s to match a new client
+_CANCELLING_TIME = _ANSWER_TIME  # s; a goal can be cancelled only once it has been accepted
 
 
 def _lost(node: str) -> NodeLostError:
-    return NodeLostError(f"The {node} node does not answer. Start the graph with 'so101 up'.")
+    return NodeLostError(f"The {node} node does not answer.", "Start the graph with 'so101 up'.")
 
 
 def _await(
@@ -29,11 +32,19 @@ def _await(
 
 
 def call_service(
-    clock: Clock, node: str, client: Client, request: Any, timeout: float = _ANSWER_TIME
+    clock: Clock,
+    node: str,
+    client: Client,
+    request: Any,
+    timeout: float = _ANSWER_TIME,
+    meanwhile: Callable[[], None] | None = None,
 ) -> Any:
+    """`meanwhile` is called again and again until the reply comes, and must take some time."""
     _await(clock, node, client.service_is_ready)
-    future = client.call_async(request)
-    _await(clock, node, future.done, timeout)
+    future, deadline = client.call_async(request), clock.now() + timeout
+    while meanwhile is not None and not future.done() and clock.now() < deadline:
+        meanwhile()
+    _await(clock, node, future.done, deadline - clock.now())
     return future.result()
 
 
@@ -43,6 +54,16 @@ class Action:
     def __init__(self, node: Node, kind: Any, name: str, server: str) -> None:
         self._node, self._server = node, server
         self._client = ActionClient(node, kind, name)
+
+    def close(self) -> None:
+        """Destroys the client in a moment, once an abandoned goal's cancel has gone out."""
+
+        def destroy() -> None:
+            self._node.destroy_timer(timer)
+            self._client.destroy()
+
+        steady = RclClock(clock_type=ClockType.STEADY_TIME)
+        timer = self._node.create_timer(_CANCELLING_TIME, destroy, clock=steady)
 
     def ready(self) -> bool:
         return bool(self._client.server_is_ready())
@@ -83,7 +104,9 @@ class Action:
         try:
             _await(clock, self._server, lambda: exchange.handle is not None)
             if not exchange.handle.accepted:
-                raise BadInputError(f"The {self._server} node rejected a goal. Its log says why.")
+                raise BadInputError(
+                    f"The {self._server} node rejected a goal.", "Its log says why."
+                )
             _await(clock, self._server, finished, timeout)
         except BaseException:
             exchange.abandoned = True

@@ -13,7 +13,7 @@ from so101_ros.runtime import So101Node
 
 CLAIM_SERVICE = "claim_arm"
 DRIVER = "servo_driver"
-RENEW_PERIOD = 0.2
+RENEW_PERIOD = 0.2  # s; a tenth of the lease, and the longest that a stop takes to reach a job
 
 
 class Claims:
@@ -21,7 +21,8 @@ class Claims:
         self._node = node
         self._client = node.create_client(ClaimArm, CLAIM_SERVICE)
         self._held: tuple[str, JobClock] | None = None
-        node.create_timer(RENEW_PERIOD, self._renew)
+        self._timer: Any = None
+        node.activity.follow(self._switch)
 
     @contextmanager
     def held(self, job: JobClock, borrow_port: bool = False) -> Iterator[str]:
@@ -44,6 +45,12 @@ class Claims:
         reply = self._call(operation, token)
         convert.raise_unless_success(reply.outcome)
         return bool(reply.parked)
+
+    def _switch(self, active: bool) -> None:
+        if active:
+            self._timer = self._node.create_timer(RENEW_PERIOD, self._renew)
+        else:
+            self._node.destroy_timer(self._timer)
 
     def _call(self, operation: int, token: str = "") -> Any:
         request = ClaimArm.Request(operation=operation, mover=self._node.get_name(), token=token)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from builtin_interfaces.msg import Duration, Time
-from geometry_msgs.msg import Point, Pose, Quaternion
+from geometry_msgs.msg import Point, Pose, Quaternion, Transform, TransformStamped, Vector3
 from std_msgs.msg import Header
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
@@ -46,6 +46,14 @@ def pose_msg(pose: Array) -> Pose:
     position = dict(zip("xyz", pose[:3, 3].tolist(), strict=True))
     orientation = dict(zip("xyzw", frames.quaternion(pose).tolist(), strict=True))
     return Pose(position=Point(**position), orientation=Quaternion(**orientation))
+
+
+def transform_msg(header: Header, child: str, parent_from_child: Array) -> TransformStamped:
+    """The header names the parent."""
+    pose = pose_msg(parent_from_child)
+    shift = Vector3(x=pose.position.x, y=pose.position.y, z=pose.position.z)
+    transform = Transform(translation=shift, rotation=pose.orientation)
+    return TransformStamped(header=header, child_frame_id=child, transform=transform)
 
 
 def pose_from(message: Pose) -> Array:

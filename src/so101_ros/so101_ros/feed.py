@@ -12,7 +12,7 @@ from so101_ros.convert import seconds
 from so101_ros.pixels import installed_bridge
 from so101_ros.runtime import So101Node
 
-_REFIT_PERIOD = 0.25
+_REFIT_PERIOD = 0.25  # s; bounds how long a camera driver that has restarted goes unheard
 
 
 def type_name(kind: Any) -> str:
@@ -44,7 +44,7 @@ class Feed:
 
     def request(self, on: bool) -> None:
         """Like `switch`, from any other thread."""
-        # The executor runs tasks in no set order, so each acts on the latest wish.
+        # The executor runs tasks in no set order, so each acts on the latest request.
         changed, self._wanted = on != self._wanted, on
         if changed:
             self.node.executor.create_task(lambda: self.switch(self._wanted))

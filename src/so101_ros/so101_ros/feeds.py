@@ -1,15 +1,15 @@
 """The cameras and the scene, heard only while someone needs them, so idle cameras cost nothing."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
 
 from apriltag_msgs.msg import AprilTagDetectionArray
-from rclpy.publisher import Publisher
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo
 
+from so101_core.config import CamerasConfig
 from so101_core.errors import StaleCameraError
 from so101_core.job import wait_for_camera
 from so101_core.mirroring import flipped_lens
@@ -23,44 +23,34 @@ from so101_ros.runtime import So101Node
 from so101_ros.silence import why_silent
 
 SCENE_TOPIC = "scene/estimate"
-DEMAND_PERIOD = 0.04
+_KEPT_IMAGES = 6  # bounds how many frames a detector may lag behind its camera
 
 Value = TypeVar("Value")
 
 
 def _await(clock: Clock, feed: Feed, camera: str, probe: Callable[[], Value | None]) -> Value:
     feed.request(True)
+    name = camera.removesuffix("_camera")
     try:
-        return wait_for_camera(clock, probe, f"the {camera.replace('_', ' ')} ({feed.topic})")
+        return wait_for_camera(clock, probe, f"the {name} camera ({feed.topic})")
     except StaleCameraError as error:
         if (reason := why_silent(feed.node, clock, camera)) is None:
             raise
-        raise StaleCameraError(f"{error} {reason}") from None
-
-
-def on_demand(node: So101Node, outputs: Sequence[Publisher], inputs: Sequence[Feed]) -> None:
-    """Listen to the inputs while anyone listens to an output."""
-
-    def update() -> None:
-        wanted = any(output.get_subscription_count() for output in outputs)
-        for feed in inputs:
-            feed.switch(wanted)
-
-    node.create_timer(DEMAND_PERIOD, update)
+        raise StaleCameraError(error.cause, f"{error.remedy} {reason}".strip()) from None
 
 
 class LensFeed:
     def __init__(self, node: So101Node, camera: str) -> None:
         self.info: CameraInfo | None = None
         self._name, self._alignment = camera.removesuffix("_camera"), AlignmentFeed(node)
-        node.create_subscription(
+        node.subscribe_while_active(
             CameraInfo, f"{camera}/camera_info", self._receive, qos_profile_sensor_data
         )
 
     def lens(self) -> Lens | None:
         if self.info is None or self._alignment.pending:
             return None
-        if self._name in self._alignment.latest.mirrored:
+        if self._alignment.workcell.is_mirrored(self._name):
             return replace(flipped_lens(lens_from(self.info)), mirrored=True)
         return lens_from(self.info)
 
@@ -108,35 +98,47 @@ def scene_feed(node: So101Node) -> Feed:
 
 
 class RosSceneSource:
-    """The Overview port. It listens from the first question until the feed is switched off."""
+    """The SceneSource port. It listens from the first question until the feed is switched off."""
 
     def __init__(self, feed: Feed, clock: Clock) -> None:
         self._feed, self._clock = feed, clock
 
     def next_scene(self, after: float) -> Scene:
         feed = self._feed
-        return scene_from(
-            _await(self._clock, feed, "overhead_camera", lambda: feed.newer_than(after))
-        )
+        camera = f"{feed.node.config.cameras.require('fixed')}_camera"
+        return scene_from(_await(self._clock, feed, camera, lambda: feed.newer_than(after)))
+
+
+def display_order(cameras: CamerasConfig) -> tuple[str, ...]:
+    """The one that sees the table, the wrist's, and then the others."""
+    return tuple(dict.fromkeys((*reversed(cameras.tag_readers), *cameras.names)))
 
 
 class TaggedFrames:
     """Pairs a camera's pictures with the detections that have the same stamp."""
 
     def __init__(
-        self, node: So101Node, camera: str, callback: Callable[[Frame, TagFrame], None]
+        self,
+        node: So101Node,
+        camera: str,
+        callback: Callable[[Frame, TagFrame], None],
+        has_detector: bool = True,
     ) -> None:
+        """Without a detector, each picture comes with no tags."""
         self._lens, self._callback = LensFeed(node, camera), callback
-        self._images: deque[Any] = deque(maxlen=6)
+        self._images: deque[Any] = deque(maxlen=_KEPT_IMAGES)
         self._waiting: AprilTagDetectionArray | None = None
-        self.feeds = [
-            ImageFeed(node, camera, self._on_image),
-            Feed(node, AprilTagDetectionArray, f"{camera}/detections", self._on_detections),
-        ]
+        self._has_detector = has_detector
+        self.feeds: list[Feed] = [ImageFeed(node, camera, self._on_image)]
+        if has_detector:
+            topic = f"{camera}/detections"
+            self.feeds.append(Feed(node, AprilTagDetectionArray, topic, self._on_detections))
 
     def _on_image(self, image: Any) -> None:
         self._images.append(image)
-        if self._waiting is not None:
+        if not self._has_detector:
+            self._on_detections(AprilTagDetectionArray(header=image.header))
+        elif self._waiting is not None:
             self._on_detections(self._waiting)
 
     def _on_detections(self, detections: AprilTagDetectionArray) -> None:

@@ -1,6 +1,7 @@
 """An action server for one long job at a time, run in a thread of its own."""
 
 import threading
+import time
 import traceback
 from collections.abc import Callable
 from typing import Any
@@ -11,22 +12,32 @@ from rclpy.task import Future
 
 from so101_core.errors import BusyError, CancelledError, So101Error, StoppedError
 from so101_core.job import JobClock
+from so101_core.processor import load_scipy
 from so101_ros.convert import outcome_msg
 from so101_ros.runtime import So101Node
 
-Work = Callable[[Any, JobClock, Any], str]
+JobWork = Callable[[Any, JobClock, Any], str]
 """Takes the goal's handle, the job's clock and the result to fill. Returns a sentence or raises."""
+
+_WINDING_UP = 3.0  # s; bounds how long a node that is told to end waits for its job
+_SENDING_TIME = 0.2  # s; the executor sends the result after the job has ended
 
 
 class JobServer:
-    """For actions whose result has an `outcome`. No goal is rejected, so each gets a reason."""
+    """For actions whose result has an `outcome`. No goal is rejected, so each gets a reason.
 
-    def __init__(self, node: So101Node, action: Any, name: str, work: Work, **unknown: Any) -> None:
+    Its node is idle between goals; see `Activity`.
+    """
+
+    def __init__(
+        self, node: So101Node, action: Any, name: str, work: JobWork, **unknown: Any
+    ) -> None:
         """`unknown` gives result fields the values they keep unless the work sets them."""
         self._node, self._action, self._work, self._unknown = node, action, work, unknown
         self._running: tuple[Any, JobClock] | None = None
         self._idle = threading.Event()
         self._idle.set()
+        node.activity.idle_by_default()
         ActionServer(
             node,
             action,
@@ -40,8 +51,8 @@ class JobServer:
         """Tell a running goal's client that the node is ending."""
         if (running := self._running) is not None:
             running[1].interrupt(StoppedError(f"The {self._node.get_name()} node was shut down."))
-            self._idle.wait(3)
-            threading.Event().wait(0.2)  # for the result to go out
+            self._idle.wait(_WINDING_UP)
+            time.sleep(_SENDING_TIME)
 
     def _cancel(self, handle: Any) -> CancelResponse:
         if self._running is not None and self._running[0] is handle:
@@ -55,16 +66,18 @@ class JobServer:
             error = _cancelled()
         elif self._running is not None:
             name = self._node.get_name()
-            error = BusyError(f"The arm is in use by {name}. Wait for it, or cancel its goal.")
+            error = BusyError(f"The arm is in use by {name}.", "Wait for it, or cancel its goal.")
         else:
             job, done = JobClock(self._node.time), Future(executor=self._node.executor)
             self._running = handle, job
             self._idle.clear()
+            self._node.activity.begin()
             threading.Thread(
                 target=self._run, args=(handle, job, result, done), daemon=True
             ).start()
             sentence, error = await done
             self._running = None
+            self._node.activity.end()
             self._idle.set()
         result.outcome = outcome_msg(error, sentence)
         if error is None:
@@ -75,9 +88,11 @@ class JobServer:
         return result
 
     def _run(self, handle: Any, job: JobClock, result: Any, done: Future) -> None:
-        self._node.time.working(True)
         ending: tuple[str, So101Error | None]
         try:
+            self._node.time.catch_up()
+            self._node.time.working(True)
+            load_scipy()  # now, and not in the middle of a move
             ending = self._work(handle, job, result), None
         except So101Error as error:
             ending = "", error
@@ -85,7 +100,7 @@ class JobServer:
             self._node.get_logger().error(traceback.format_exc())
             ending = (
                 "",
-                So101Error(f"A fault in so101 ended the goal ({error!r}). Please report it."),
+                So101Error(f"A fault in so101 ended the goal ({error!r}).", "Please report it."),
             )
         self._node.time.working(False)
         if (executor := self._node.executor) is not None:

@@ -4,9 +4,13 @@ import re
 
 from so101_core.errors import BadInputError
 
+TF_TOPIC = "/tf"
+STATIC_TF_TOPIC = "/tf_static"
+TF_DEPTH = 100  # messages, as in tf2_ros
+
 # Each arm has its own tree of frames, and each twin its own time. Without a namespace, these are
 # the usual names.
-OWN_TOPICS = {"/tf": "tf", "/tf_static": "tf_static", "/clock": "clock"}
+OWN_TOPICS = {TF_TOPIC: "tf", STATIC_TF_TOPIC: "tf_static", "/clock": "clock"}
 
 
 def check_namespace(namespace: str) -> None:

@@ -19,7 +19,7 @@ from so101_ros.feed import ImageFeed
 from so101_ros.pixels import installed_bridge, rgb_from
 from so101_ros.runtime import So101Node
 
-_QUALITY = 90
+_QUALITY = 90  # of 100; bounds the JPEG artefacts that a policy on another computer sees
 
 
 class PicturePublisher:
@@ -55,10 +55,10 @@ class RosFrameBuffer(FrameHistory):
             self.feed.sources = dict(reversed(self.feed.sources.items()))
 
     def _receive(self, image: Any) -> None:
-        shot = ports.LazyFrame(
+        frame = ports.LazyFrame(
             seconds(image.header.stamp), partial(_pixels, image), len(image.data)
         )
-        self.add(self._clock.now(), shot)
+        self.add(self._clock.now(), frame)
 
 
 def _pixels(image: Image | CompressedImage) -> ports.Image | None:

@@ -12,7 +12,8 @@ from so101_ros import convert
 from so101_ros.runtime import So101Node
 
 PATH_TOPIC = "planned_path"
-_STEP, _MOST_STEPS = 0.05, 60
+_STEP = 0.05  # s between poses; bounds how coarse the line is
+_MOST_STEPS = 60  # bounds the work that a long move adds before it starts
 
 
 class PlannedPath:

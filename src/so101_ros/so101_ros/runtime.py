@@ -1,5 +1,6 @@
 """Starts, spins and ends a node."""
 
+import gc
 import os
 import signal
 import sys
@@ -13,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import rclpy
+from rclpy.event_handler import PublisherEventCallbacks, SubscriptionEventCallbacks
 from rclpy.exceptions import InvalidHandle
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
@@ -23,8 +25,14 @@ from so101_core.errors import BadInputError, So101Error
 from so101_core.processor import give_way
 from so101_core.scratch import keeping_graph_folder, note_shared_memory
 from so101_ros import SUPERVISOR
+from so101_ros.activity import Activity
 from so101_ros.clock import RosClock
 from so101_ros.dds import dds_environment, network_is_open
+
+_SWITCH_INTERVAL = 0.001  # s; with Python's 5 ms, a job's thread would make callbacks late
+_ENDING_POLL = 0.05  # s; bounds how long a signal, or the supervisor's end, goes unnoticed
+_JOIN_TIME = 5.0  # s; bounds the wait for a callback that is still running
+_WARNING_PERIOD = 2.0  # s; a fault that comes with every message must not flood the log
 
 
 class So101Node(Node):
@@ -40,17 +48,48 @@ class So101Node(Node):
         note_shared_memory()  # a context's first node opens it
         path = self.setting("config", "")
         self.config = load_config(Path(path) if path else None)
-        self.time = RosClock(self)
+        self.activity = Activity()
+        self.time = RosClock(self, self.activity)
         if self.awaits_clock:
             self.time.await_start()
         self.ending = threading.Event()
         self.failure: Exception | None = None
 
+    # rclpy adds two handlers to each publisher and subscription, which only warn of a peer with
+    # another QoS or type, as that peer does too. Each of them slows every wake-up of the executor.
+
+    def create_publisher(self, *args: Any, **options: Any) -> Any:
+        options.setdefault("event_callbacks", PublisherEventCallbacks(use_default_callbacks=False))
+        return super().create_publisher(*args, **options)
+
+    def create_subscription(self, *args: Any, **options: Any) -> Any:
+        silent = SubscriptionEventCallbacks(use_default_callbacks=False)
+        return super().create_subscription(*args, **{"event_callbacks": silent} | options)
+
+    def subscribe_while_active(
+        self, kind: Any, topic: str, callback: Callable[[Any], None], qos: Any
+    ) -> None:
+        """For a topic that comes often. See `Activity`."""
+        subscriptions = []
+
+        def switch(active: bool) -> None:
+            if active:
+                subscriptions.append(self.create_subscription(kind, topic, callback, qos))
+            else:
+                self.destroy_subscription(subscriptions.pop())
+
+        self.activity.follow(switch)
+
     def setting(self, name: str, default: Any) -> Any:
         return self.declare_parameter(name, default).value
 
     def warn(self, error: So101Error) -> None:
-        self.get_logger().warning(str(error), throttle_duration_sec=2.0)
+        self.get_logger().warning(str(error), throttle_duration_sec=_WARNING_PERIOD)
+
+    def fail(self, error: Exception) -> None:
+        """End the node for this reason. May be called from any thread."""
+        self.failure = self.failure or error
+        self.ending.set()
 
     def run(self, work: Callable[[], Any]) -> Any:
         """From another thread: run this among the callbacks, and return or raise as it does."""
@@ -103,8 +142,7 @@ def spinning(node: So101Node) -> Iterator[None]:
             except Exception as error:
                 if "failed to send response" in str(error):
                     continue  # the client has left
-                node.failure = node.failure or error
-                node.ending.set()
+                node.fail(error)
 
     thread = threading.Thread(target=spin, name="executor", daemon=True)
     thread.start()
@@ -113,7 +151,7 @@ def spinning(node: So101Node) -> Iterator[None]:
     finally:
         done.set()
         executor.create_task(lambda: None)  # ends the wait in spin_once
-        thread.join(5)
+        thread.join(_JOIN_TIME)
         node.destroy_node()
 
 
@@ -127,7 +165,7 @@ def run_node(make: type[So101Node]) -> None:
     ending = threading.Event()
     _on_signals(signal.default_int_handler)
     supervisor = os.environ.get(SUPERVISOR)
-    sys.setswitchinterval(0.001)
+    sys.setswitchinterval(_SWITCH_INTERVAL)
     failure: Exception | None = None
     try:
         with keeping_graph_folder(), ros(publishes_pictures=make.publishes_pictures) as context:
@@ -135,8 +173,9 @@ def run_node(make: type[So101Node]) -> None:
             _on_signals(lambda *_: ending.set())
             if node.can_wait:
                 give_way()
+            gc.freeze()  # A full collection over all that was imported would outlast a cycle.
             with spinning(node):
-                while not node.ending.wait(0.05):
+                while not node.ending.wait(_ENDING_POLL):
                     if ending.is_set() or supervisor not in (None, str(os.getppid())):
                         node.ending.set()
                 node.finish()

@@ -11,8 +11,8 @@ from so101_ros.convert_vision import frame_from, lens_from
 from so101_ros.feed import Feed, ImageFeed, type_name
 from so101_ros.runtime import So101Node
 
-_LISTENING_TIME = 0.5
-_LARGEST_AGE = 1.0
+_LISTENING_TIME = 0.5  # s; one frame at the lowest rate that may be configured
+_LARGEST_AGE = 1.0  # s; a picture that is older has a stamp from another clock
 
 
 def why_silent(node: So101Node, clock: Clock, camera: str) -> str | None:

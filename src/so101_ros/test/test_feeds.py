@@ -127,6 +127,8 @@ def test_silence_has_a_reason(rig, changes, age, words):
 def test_a_wait_that_fails_names_the_topic_and_the_reason(rig):
     rig.node.create_publisher(Image, RAW, 1)
     rig.driver.offer(INFO, messages()[INFO])
-    words = r"the cam \(cam/detections\).* /cam/image_raw has a publisher, which sends nothing"
+    words = (
+        r"the cam camera \(cam/detections\).* /cam/image_raw has a publisher, which sends nothing"
+    )
     with pytest.raises(StaleCameraError, match=words):
         rig.camera.next_tags(0.0)

@@ -7,60 +7,59 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from so101_core.errors import BadInputError
 from so101_core.joints import JOINTS
 
-LARGEST = 1024
-"""Bytes."""
+LARGEST = 1024  # bytes; the longest real command is a tenth of it
 Task = Literal["pick", "home", "policy", "doctor"]
 _Metres = Annotated[float, Field(ge=-2, le=2)]
 
 
-class _Order(BaseModel, extra="forbid", allow_inf_nan=False, strict=True):
+class _Command(BaseModel, extra="forbid", allow_inf_nan=False, strict=True):
     pass
 
 
-class Seen(_Order):
+class Seen(_Command):
     """The tab has taken in what it was sent, and may be sent more."""
 
     do: Literal["seen"]
 
 
-class Stop(_Order):
+class Stop(_Command):
     do: Literal["stop"]
 
 
-class Start(_Order):
+class Start(_Command):
     do: Task
 
 
-class Turn(_Order):
+class Turn(_Command):
     do: Literal["turn"]
     joint: Annotated[int, Field(ge=0, lt=len(JOINTS))]
     angle: float
 
 
-class Reach(_Order):
+class Reach(_Command):
     do: Literal["reach"]
     position: tuple[_Metres, _Metres, _Metres]
 
 
-class Lay(_Order):
+class Lay(_Command):
     do: Literal["lay"]
     thing: Literal["cube", "plate"]
     position: tuple[_Metres, _Metres]
 
 
-class Inject(_Order):
+class Inject(_Command):
     do: Literal["inject"]
     fault: str
     """NAME or NAME:JOINT. Empty puts the twin right."""
 
 
-Order = Seen | Stop | Start | Turn | Reach | Lay | Inject
-_ORDERS: TypeAdapter[Order] = TypeAdapter(Annotated[Order, Field(discriminator="do")])
+Command = Seen | Stop | Start | Turn | Reach | Lay | Inject
+_COMMANDS: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="do")])
 
 
-def parse_order(text: str | bytes) -> Order:
+def parse_command(text: str | bytes) -> Command:
     try:
-        return _ORDERS.validate_json(text)
+        return _COMMANDS.validate_json(text)
     except ValidationError as error:
         problem = error.errors()[0]["msg"][:120]
-        raise BadInputError(f"That is no order: {problem}. Reload the page.") from None
+        raise BadInputError(f"That is no command: {problem}.", "Reload the page.") from None

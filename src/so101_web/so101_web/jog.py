@@ -13,15 +13,14 @@ from so101_core.ports import Arm, Clock
 from so101_core.trajectory import Trajectory
 from so101_web.commands import Reach, Turn
 
-SPEED = 0.8  # rad/s
-_ACCELERATION = 3.0  # rad/s^2
-_PERIOD = 0.04  # s
-_LIMIT_MARGIN = 0.09
-"""Radians by which the true stops may come before the measured ones."""
+SPEED = 0.8  # rad/s; bounds how fast a slip of the mouse moves the arm
+_ACCELERATION = 3.0  # rad/s^2; full speed in about a quarter of a second
+_PERIOD = 0.04  # s between commands; each lasts two of these, so a late one leaves no gap
+_LIMIT_MARGIN = 0.09  # rad by which the true stops may come before the measured ones
 _MOST_LEAD = 0.08  # rad that a command runs ahead of an arm which the guard holds back
 _NEAR_ENOUGH = 0.005  # m from a dragged point, within which the tool counts as there
 _LINGER = 0.7  # s of stillness that end a jog
-_STILL = 0.01  # rad of the jaw
+_STILL = 0.01  # rad; a jaw that moves less counts as still
 
 
 class Jog:
@@ -34,40 +33,40 @@ class Jog:
         self._pitch = model.pitch(start)
         self._hindrance = ""
 
-    def run(self, wishes: Callable[[], Sequence[Turn | Reach]]) -> str:
-        """Until the arm has been still for a moment. `wishes` gives those that are new."""
+    def run(self, targets: Callable[[], Sequence[Turn | Reach]]) -> str:
+        """Until the arm has been still for a moment. `targets` gives those that are new."""
         clock, jaw = self._clock, self._arm.joints()[GRIPPER]
         moved = clock.now()
         while clock.now() - moved < _LINGER:
-            if new := wishes():
+            if new := targets():
                 self._hindrance = ""
-            for wish in new:
-                self._aim(wish)
+            for target in new:
+                self._aim(target)
             stirring = abs((now := self._arm.joints()[GRIPPER]) - jaw) > _STILL
             if self._step() or new or stirring:
                 moved, jaw = clock.now(), now
             clock.sleep(_PERIOD)
         return self._hindrance or "The arm holds its pose."
 
-    def _aim(self, wish: Turn | Reach) -> None:
+    def _aim(self, target: Turn | Reach) -> None:
         model, goal = self._model, self._goal
-        if isinstance(wish, Reach):
-            target = ik.ToolTarget(np.array(wish.position), self._pitch, goal[ROLL], np.zeros(3))
+        if isinstance(target, Reach):
+            pose = ik.ToolTarget(np.array(target.position), self._pitch, goal[ROLL], np.zeros(3))
             limits = ik.Limits.of(model, _LIMIT_MARGIN)
-            goal[:GRIPPER] = ik.nearest(model, target, limits, self._command)
-            if (miss := math.dist(model.tool_pose(goal)[:3, 3], wish.position)) > _NEAR_ENOUGH:
+            goal[:GRIPPER] = ik.nearest(model, pose, limits, self._command)
+            if (miss := math.dist(model.tool_pose(goal)[:3, 3], target.position)) > _NEAR_ENOUGH:
                 self._hindrance = (
                     f"The arm reaches no nearer than {miss * 1e3:.0f} mm to that point."
                 )
             return
-        margin = _LIMIT_MARGIN * (wish.joint != GRIPPER)
-        ends = model.lower[wish.joint] + margin, model.upper[wish.joint] - margin
-        goal[wish.joint] = np.clip(wish.angle, *ends)
+        margin = _LIMIT_MARGIN * (target.joint != GRIPPER)
+        ends = model.lower[target.joint] + margin, model.upper[target.joint] - margin
+        goal[target.joint] = np.clip(target.angle, *ends)
         self._pitch = model.pitch(goal)
-        if goal[wish.joint] != wish.angle:
-            end = math.degrees(goal[wish.joint])
-            self._hindrance = f"{JOINTS[wish.joint]} goes no farther than {end:.0f} deg."
-        if wish.joint == GRIPPER:
+        if goal[target.joint] != target.angle:
+            end = math.degrees(goal[target.joint])
+            self._hindrance = f"{JOINTS[target.joint]} goes no farther than {end:.0f} deg."
+        if target.joint == GRIPPER:
             self._arm.start_grip(float(goal[GRIPPER]))
 
     def _step(self) -> bool:

@@ -21,11 +21,12 @@ from so101_web import commands
 from so101_web.access import Access
 from so101_web.dispatcher import Dispatcher
 
-SILENCE = 3.0
-"""Seconds after which a tab that does not answer counts as closed."""
-MOST_TABS = 8
-_PERIOD, _LONGEST_PERIOD = 1 / 15, 0.4
-_SLOWER, _FASTER = 1.6, 0.92
+SILENCE = 3.0  # s after which a tab that does not answer counts as closed, and its job ends
+MOST_TABS = 8  # bounds the threads, and the pictures that are sent
+_PERIOD = 1 / 15  # s between states; smooth enough to jog by
+_LONGEST_PERIOD = 0.4  # s; bounds how far the page falls behind on a busy computer
+_SLOWER = 1.6  # times the period, when the driver is late: four such steps reach the longest
+_FASTER = 0.92  # times the period otherwise; it recovers more slowly than it backs off
 _PAGE = Path(__file__).with_name("page")
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _HEADERS = {
@@ -55,7 +56,8 @@ def bind(access: Access) -> socket.socket:
     except (OSError, UnicodeError) as error:
         reason = str(getattr(error, "strerror", error)).partition(" (")[0]
         raise BadInputError(
-            f"Nothing can listen on {access.host}:{access.port}: {reason}. Give another --listen."
+            f"Nothing can listen on {access.host}:{access.port}: {reason}.",
+            "Give another --listen.",
         ) from None
 
 
@@ -67,9 +69,9 @@ def address_of(access: Access, listener: socket.socket) -> str:
 
 @contextmanager
 def serving(
-    listener: socket.socket, access: Access, view: PageView, desk: Dispatcher
+    listener: socket.socket, access: Access, view: PageView, dispatcher: Dispatcher
 ) -> Iterator[None]:
-    site, log = _Site(access, view, desk), logging.getLogger(__name__)
+    site, log = _Site(access, view, dispatcher), logging.getLogger(__name__)
     log.disabled = True  # It takes each file that is served for a failed handshake.
     with serve(
         site.attend,
@@ -89,8 +91,8 @@ def serving(
 
 
 class _Site:
-    def __init__(self, access: Access, view: PageView, desk: Dispatcher) -> None:
-        self._access, self._view, self._desk = access, view, desk
+    def __init__(self, access: Access, view: PageView, dispatcher: Dispatcher) -> None:
+        self._access, self._view, self._dispatcher = access, view, dispatcher
         self._files = {path.name: path for path in _PAGE.iterdir() if path.suffix in _TYPES}
         self._seats, self.ending = threading.Semaphore(MOST_TABS), threading.Event()
 
@@ -113,7 +115,7 @@ class _Site:
             try:
                 self._converse(tab)
             finally:
-                self._desk.leave(tab)
+                self._dispatcher.leave(tab)
                 self._seats.release()
 
     def _converse(self, tab: ServerConnection) -> None:
@@ -128,7 +130,7 @@ class _Site:
                     if shown.get(camera) is not jpeg:
                         shown[camera] = jpeg
                         tab.send(bytes([camera]) + jpeg)
-                state = self._view.state() | self._desk.state()
+                state = self._view.state() | self._dispatcher.state()
                 tab.send(json.dumps({"state": state}))
                 period *= _SLOWER if state.get("late") else _FASTER
                 period = min(max(period, _PERIOD), _LONGEST_PERIOD)
@@ -136,9 +138,9 @@ class _Site:
             elif waited > SILENCE:
                 return
             try:
-                order = commands.parse_order(tab.recv(period - waited if seen else _PERIOD))
-                seen = seen or isinstance(order, commands.Seen)
-                self._desk.take(tab, order)
+                command = commands.parse_command(tab.recv(period - waited if seen else _PERIOD))
+                seen = seen or isinstance(command, commands.Seen)
+                self._dispatcher.take(tab, command)
             except TimeoutError:
                 continue
             except So101Error as error:

@@ -23,8 +23,8 @@ def twin(config):
         yield made
 
 
-def jog(twin, *wishes, fits=None):
-    wiring, waiting, speeds = Lockstep(twin, twin.config, fits), list(wishes), []
+def jog(twin, *targets, fits=None):
+    wiring, waiting, speeds = Lockstep(twin, twin.config, fits), list(targets), []
     wiring.arm.follow(wiring.driver.paths.free_move(wiring.arm.joints(), wiring.driver.paths.home))
 
     def new():
@@ -46,12 +46,12 @@ def test_the_tool_goes_where_it_is_dragged(twin):
 
 
 @pytest.mark.parametrize(
-    "wish", [Reach(do="reach", position=(0.2, 0.0, -0.3)), Turn(do="turn", joint=1, angle=9.0)]
+    "target", [Reach(do="reach", position=(0.2, 0.0, -0.3)), Turn(do="turn", joint=1, angle=9.0)]
 )
-def test_it_stops_short_of_the_table(twin, wish, tmp_path):
+def test_it_stops_short_of_the_table(twin, target, tmp_path):
     identity = read_calibration(ServoBus(MemoryLink(twin.bus))).identity  # as drawn, being ideal
     save_alignment(Alignment(calibration=identity), alignment_path(tmp_path, identity))
-    message, _ = jog(twin, wish, fits=tmp_path)
+    message, _ = jog(twin, target, fits=tmp_path)
     assert "goes no farther" in message
     assert "table" in message
 

@@ -149,7 +149,7 @@ def test_the_cube_is_dragged_elsewhere_and_picked_from_there(bench, page):
     says(page, "The cube lies")
     assert verdict(bench.client).placed
     assert verdict(bench.client).error_mm < 10
-    expect(page.locator("#overhead")).to_contain_text(re.compile(r"tags \d"))
+    expect(page.locator("#overhead-camera")).to_contain_text(re.compile(r"tags \d"))
 
 
 @pytest.mark.parametrize("ending", ["stop", "close"])

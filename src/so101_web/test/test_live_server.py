@@ -1,4 +1,4 @@
-"""The live page's server without a graph: who is let in, and how orders are carried out."""
+"""The live page's server without a graph: who is let in, and how commands are carried out."""
 
 import http.client
 import json
@@ -32,20 +32,20 @@ class Stage:
     def perform(self, task, job, _say):
         return self._work(task, job, list)
 
-    def jog(self, job, wishes):
-        return self._work("jog", job, wishes)
+    def jog(self, job, targets):
+        return self._work("jog", job, targets)
 
     def stop(self):
         self.stopped.set()
 
-    def change_twin(self, order):
-        raise BadInputError(f"Not {order.do}.")
+    def change_twin(self, command):
+        raise BadInputError(f"Not {command.do}.")
 
-    def _work(self, name, job, wishes):
+    def _work(self, name, job, targets):
         self.log.append(name)
         try:
             while name != "home":
-                self.log += [wish.angle for wish in wishes()]
+                self.log += [target.angle for target in targets()]
                 job.sleep(0.005)
         except So101Error as error:
             self.log.append(error.code.label)
@@ -64,8 +64,8 @@ def site(token=""):
     stage = Stage()
     with (
         socket.create_server(("127.0.0.1", 0)) as listener,
-        closing(Dispatcher(stage, WallClock())) as desk,
-        server.serving(listener, Access("127.0.0.1", 0, token), stage, desk),
+        closing(Dispatcher(stage, WallClock())) as dispatcher,
+        server.serving(listener, Access("127.0.0.1", 0, token), stage, dispatcher),
     ):
         stage.port = listener.getsockname()[1]
         yield stage
@@ -88,13 +88,13 @@ def tab(stage, path="/socket", **options):
     return connect(f"ws://127.0.0.1:{stage.port}{path}", proxy=None, max_queue=None, **options)
 
 
-def order(link, do, **fields):
+def command(link, do, **fields):
     link.send(json.dumps({"do": do, **fields}))
 
 
 def heard(link, kind):
     while kind not in (message := json.loads(link.recv(20))):
-        order(link, "seen")
+        command(link, "seen")
     return message[kind]
 
 
@@ -128,7 +128,11 @@ def test_the_page_is_served_and_may_load_nothing_from_elsewhere(stage):
     status, text, headers = fetch(stage, "/")
     assert (status, "Pick and place" in text) == (200, True)
     assert "default-src 'self'" in headers["Content-Security-Policy"]
-    assert [fetch(stage, path)[0] for path in ("/app.js", "/../desk.py", "/no")] == [200, 404, 404]
+    assert [fetch(stage, path)[0] for path in ("/app.js", "/../dispatcher.py", "/no")] == [
+        200,
+        404,
+        404,
+    ]
 
 
 def test_a_busy_computer_is_asked_for_its_state_less_often(stage):
@@ -137,7 +141,7 @@ def test_a_busy_computer_is_asked_for_its_state_less_often(stage):
     with tab(stage) as link:
         for _ in range(6):
             heard(link, "state")
-            order(link, "seen")
+            command(link, "seen")
     assert asked[5] - asked[4] >= 0.4
 
 
@@ -171,39 +175,39 @@ def test_with_a_token_nothing_is_served_without_it():
     ],
     ids=range(6),
 )
-def test_what_is_no_order_moves_nothing(stage, text):
+def test_what_is_no_command_moves_nothing(stage, text):
     with tab(stage) as link:
         link.send(text)
         assert heard(link, "refusal")["code"] == "bad_input"
-        order(link, "home")
+        command(link, "home")
         stage.until("home")
 
 
 def test_one_tab_waits_for_anothers_job_but_may_stop_it(stage):
     with tab(stage) as first, tab(stage) as second:
-        order(first, "pick")
+        command(first, "pick")
         stage.until("pick")
-        order(second, "turn", joint=0, angle=0.5)
+        command(second, "turn", joint=0, angle=0.5)
         assert heard(second, "refusal")["code"] == "busy"
-        order(second, "stop")
+        command(second, "stop")
         stage.until("pick", "stopped")
         assert stage.stopped.wait(20)
 
 
 def test_a_jog_follows_its_tab_and_gives_way_to_its_next_job(stage):
     with tab(stage) as link:
-        order(link, "turn", joint=0, angle=0.5)
+        command(link, "turn", joint=0, angle=0.5)
         stage.until("jog", 0.5)
-        order(link, "turn", joint=1, angle=0.25)
+        command(link, "turn", joint=1, angle=0.25)
         stage.until("jog", 0.5, 0.25)
-        order(link, "policy")
+        command(link, "policy")
         stage.until("jog", 0.5, 0.25, "cancelled", "policy")
     stage.until("jog", 0.5, 0.25, "cancelled", "policy", "cancelled")
 
 
 def test_a_tab_that_falls_silent_counts_as_closed(stage, monkeypatch):
     with tab(stage) as link:
-        order(link, "pick")
+        command(link, "pick")
         stage.until("pick")
         monkeypatch.setattr(server, "SILENCE", 0.2)
         stage.until("pick", "cancelled")

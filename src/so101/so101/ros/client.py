@@ -11,17 +11,16 @@ from rcl_interfaces.srv import GetParameters
 from rclpy.parameter import Parameter
 from std_srvs.srv import SetBool, Trigger
 
-from so101_core.errors import BadInputError, Code, NodeLostError
+from so101_core.errors import BadInputError, Code
 from so101_core.frames import BASE_FRAME
 from so101_core.job import WallClock, wait_for
 from so101_interfaces.action import Diagnose, PickPlace, RecordEpisodes, RunPolicy
 from so101_pick_place.recovery.setbacks import Setback
 from so101_pick_place.report import Report
 from so101_ros import convert
-from so101_ros.arm import FOLLOW_ACTION
 from so101_ros.calls import Action, call_service
-from so101_ros.feeds import SCENE_TOPIC
 from so101_ros.namespaces import OWN_TOPICS, check_namespace
+from so101_ros.readiness import await_graph
 from so101_ros.runtime import So101Node, ros, spinning
 
 if TYPE_CHECKING:
@@ -30,12 +29,6 @@ if TYPE_CHECKING:
 
 _LONGEST_GOAL, _LATECOMER = 3600.0, 20.0
 _MATCHING_TIME = 0.3
-_PARTS = (
-    *(SCENE_TOPIC, "joint_states", "wrist_camera/detections", "overhead_camera/detections"),
-    *(f"{action}/_action/status" for action in ("servo_to_grasp", "diagnose", FOLLOW_ACTION)),
-)
-_RECTIFIED = ("wrist_camera/rectified/image", "overhead_camera/rectified/image")
-"""Only apriltag_ros listens to these."""
 
 
 class _WatchingClock(WallClock):
@@ -65,20 +58,7 @@ class ClientNode(So101Node):
         return bool(wait_for(self.wall, lambda: client.service_is_ready() or None, timeout))
 
     def wait_until_ready(self, timeout: float, started: Callable[[], bool] = lambda: True) -> None:
-        def ready() -> bool | None:
-            rectified = [
-                t for t in map(self.resolve_topic_name, _RECTIFIED) if self.count_subscribers(t)
-            ]
-            topics = [*map(self.resolve_topic_name, _PARTS), *rectified]
-            planner = self.resolve_service_name("plan_free_move")
-            served = self.count_services(planner) or not self.count_clients(planner)
-            published = served and all(map(self.count_publishers, topics))
-            return (published and started() and self._pick.ready() and self.time.now() > 0) or None
-
-        if not wait_for(self.wall, ready, timeout):
-            raise NodeLostError(
-                "Not all of the graph's nodes answer. Look at its log, or start it again."
-            )
+        await_graph(self, self.wall, timeout, lambda: started() and self._pick.ready())
         self.wall.sleep(_MATCHING_TIME)
 
     def graph_config(self) -> Path | None:

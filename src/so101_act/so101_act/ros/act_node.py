@@ -23,7 +23,7 @@ class ActNode(So101Node):
         self._checkpoint = self.setting("checkpoint", "")
         self._compressed = self.setting("compressed", False)
         self._alignment = AlignmentFeed(self)
-        self._clients: PolicyClients | None = None
+        self._graph: PolicyClients | None = None
         self._server = JobServer(self, RunPolicy, "run_policy", self._run, verdict="unjudged")
 
     def finish(self) -> None:
@@ -46,7 +46,7 @@ class ActNode(So101Node):
             request = replace(request, checkpoint=Path(self._checkpoint).expanduser())
         loaded, config = load_policy(request), self.config
         match_cameras(loaded, request, config)
-        clients = self._clients = self._clients or self.run(
+        clients = self._graph = self._graph or self.run(
             lambda: PolicyClients(self, self._alignment, self._compressed)
         )
         try:

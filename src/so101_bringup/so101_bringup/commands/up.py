@@ -63,7 +63,6 @@ def up(
     from so101.ros.client import connected
     from so101_bringup.graph.nodes import START_TIME
     from so101_bringup.graph.options import GraphOptions, TwinOptions
-    from so101_bringup.graph.parts import description
     from so101_bringup.graph.start import sole_graph
     from so101_bringup.graph.supervisor import running
     from so101_ros.parts import Parts
@@ -79,8 +78,6 @@ def up(
         options = GraphOptions(bus, twin, config, namespace, calibration, parts, follower=follower)
         ask_if_leader(options)
         with running(options, node_log) as graph, suppress(KeyboardInterrupt):
-            if text := description.notice():
-                note(text)
             with connected(namespace, watch=graph.check) as client:
                 client.wait_until_ready(START_TIME, graph.started)
             note("Ready. Try 'so101 pick' in another terminal. Ctrl-C parks the arm and ends.")

@@ -9,10 +9,8 @@ from so101_bringup.graph.options import GraphOptions, NodeSpec, told_config
 from so101_bringup.graph.parts import apriltag_ros, description, moveit, ros2_control, rviz
 from so101_core.config import load_config
 from so101_core.errors import BadInputError
-from so101_core.frames import CAMERAS
 from so101_core.threads import one_thread_each
 from so101_hardware.calibration.identify import expectation_from
-from so101_perception.intrinsics.lenses import configured_lens
 from so101_ros.dds import dds_environment, network_is_open
 from so101_ros.namespaces import OWN_TOPICS, check_namespace
 from so101_sim.faults.disturbance_names import parse_disturbance
@@ -20,9 +18,9 @@ from so101_sim.faults.fault_names import parse_fault
 from so101_sim.folders import twin_fits
 from so101_sim.world.profiles import profile_named
 
-START_TIME = 120.0
-SHUTDOWN_TIME = 30
-"""Seconds that the driver, and the twin beneath it, get for parking."""
+START_TIME = 120.0  # s; bounds the wait for a dozen processes that start on a busy computer
+SHUTDOWN_TIME = 30  # s that the driver, and the twin beneath it, get for parking
+_PORT_TIME = 60.0  # s that the driver waits for the twin's port, which starts beside it
 
 
 def nodes(options: GraphOptions) -> list[NodeSpec]:
@@ -34,7 +32,7 @@ def nodes(options: GraphOptions) -> list[NodeSpec]:
     world = _world(options)
     arm: dict[str, Any] = {"port": str(options.port), "calibration": str(options.calibration or "")}
     driver: dict[str, Any] = arm | {
-        "wait_for_port": 60.0 if options.twin else 0.0,
+        "wait_for_port": _PORT_TIME if options.twin else 0.0,
         "control": parts.control,
         "follower": options.follower,
         "twin": twin is not None,
@@ -70,9 +68,11 @@ def _world(options: GraphOptions) -> list[NodeSpec]:
     """The twin, or the real cameras. One without a device is left to the user's own driver."""
     config, twin = load_config(options.config), options.twin
     if twin is None:
-        names = [name for name in CAMERAS if config.cameras.named(name).device]
+        from so101_perception.ros.published_lens import published_lens
+
+        names = [name for name in config.cameras.names if config.cameras.named(name).device]
         for name in names:
-            configured_lens(config, name)
+            published_lens(config, name)
         return [
             options.our_node(
                 f"{name}_camera", "so101_perception", "ros.camera_node", "camera", camera=name
@@ -80,7 +80,7 @@ def _world(options: GraphOptions) -> list[NodeSpec]:
             for name in names
         ]
     if options.port.exists():  # The driver would find it first, and take it for the twin's.
-        raise BadInputError(f"{options.port} exists. Give the twin's port a new name, or none.")
+        raise BadInputError(f"{options.port} exists.", "Give the twin's port a new name, or none.")
     profile_named(twin.profile, twin.arm)
     for fault in filter(str.strip, twin.faults.split(",")):
         parse_fault(fault)
@@ -97,7 +97,8 @@ def _world(options: GraphOptions) -> list[NodeSpec]:
 
 def _detectors(options: GraphOptions) -> list[NodeSpec]:
     where = "so101_perception", "ros.detector_node", "tag_detector"
-    return [options.our_node(f"{name}_tag_detector", *where, camera=name) for name in CAMERAS]
+    names = load_config(options.config).cameras.tag_readers
+    return [options.our_node(f"{name}_tag_detector", *where, camera=name) for name in names]
 
 
 def node_environment() -> dict[str, str]:

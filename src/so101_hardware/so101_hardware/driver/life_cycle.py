@@ -9,6 +9,7 @@ from so101_core.config import Config
 from so101_core.errors import BusLostError, BusyError, ServoFaultError, So101Error
 from so101_core.history import JointHistory
 from so101_core.kinematics import ArmModel
+from so101_core.processor import load_scipy
 from so101_hardware.bus.servo_bus import ServoBus
 from so101_hardware.calibration.identify import Expectation, identify
 from so101_hardware.calibration.joint_map import Calibration, read_calibration
@@ -34,6 +35,7 @@ class LifeCycle:
     def __init__(
         self, bus: ServoBus, model: ArmModel, config: Config, now: float, expectation: Expectation
     ) -> None:
+        load_scipy()
         self._bus, self._model, self._config, self._expectation = bus, model, config, expectation
         self.lock = threading.RLock()
         self.now = self._retry_at = now
@@ -91,7 +93,15 @@ class LifeCycle:
         self._on(DriverEvent.LEND)
 
     def take_port_back(self) -> None:
+        """The borrower may have stored new fits, and may have raised an arm that lay parked."""
+        if not self.state.lent:
+            return
         self._on(DriverEvent.TAKE_BACK)
+        if self.state.parked:
+            with suppress(So101Error):  # Waking tries both again, and reports what is wrong.
+                self.loop = self._loop_for(self.loop.calibrated.calibration)
+                if not is_torque_off(self._bus):
+                    self._on(DriverEvent.WAKE)
 
     def close(self) -> None:
         engaged = self.state.engaged

@@ -26,9 +26,11 @@ from so101_interfaces.msg import ServoGoals
 from so101_ros import arm, convert
 from so101_ros.runtime import So101Node
 
-_FEEDBACK_PERIOD = 0.1
-_QUIET_AFTER_COLLISION = 0.25
-_GOAL_TOLERANCE = 0.05  # rad, for a goal that names none and is no mover's own
+_FEEDBACK_PERIOD = 0.1  # s; bounds the time that feedback takes from the driver's cycles
+_QUIET_AFTER_COLLISION = (
+    0.25  # s; longer than the 0.2 s in which a claim's renewal tells its holder
+)
+_GOAL_TOLERANCE = 0.05  # rad, for a goal that names none and comes with no claim
 _Result = FollowJointTrajectory.Result
 
 
@@ -90,7 +92,7 @@ class Controllers:
             raise BadInputError("A gripper command takes one position, for the joint 'gripper'.")
         if any(message.velocity) or len(message.effort) > 1:
             raise BadInputError(
-                "The jaw's speed cannot be chosen. Give no velocity, and at most one effort."
+                "The jaw's speed cannot be chosen.", "Give no velocity, and at most one effort."
             )
         effort = message.effort[0] if message.effort else None
         return self._driver.grip(message.position[0], effort or None)
@@ -98,7 +100,7 @@ class Controllers:
     def _steer(self, message: ServoGoals) -> Motion:
         self._admit(message.header.frame_id)
         if not 0 < message.seconds <= 1:
-            raise BadInputError(f"{GOALS} gives {message.seconds} s. Give more than 0, up to 1.")
+            raise BadInputError(f"{GOALS} gives {message.seconds} s.", "Give more than 0, up to 1.")
         return self._driver.steer_by_policy(
             message.goal.astype(float), max(message.seconds, PERIOD)
         )
@@ -148,7 +150,7 @@ class Controllers:
 
     async def _follow(self, handle: Any) -> Any:
         goal, driver, limits = handle.request, self._driver, LimitLog()
-        # Our own movers judge where the arm has got to by its cameras.
+        # Our own clients judge where the arm has got to by its cameras.
         default = math.nan if is_token(goal.trajectory.header.frame_id) else _GOAL_TOLERANCE
         motion = await self._run(
             handle,

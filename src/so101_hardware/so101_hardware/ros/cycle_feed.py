@@ -1,4 +1,4 @@
-"""Another node's ear on the driver's cycles."""
+"""Lets another node hear the driver's cycles."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,7 +12,7 @@ from so101_interfaces.msg import ServoCycle
 from so101_ros.arm import ArmClient
 from so101_ros.runtime import So101Node
 
-_DISCOVERY_TIME = 10.0
+_DISCOVERY_TIME = 10.0  # s; DDS may take 3 s to match a new subscription, and longer on a network
 
 
 @contextmanager

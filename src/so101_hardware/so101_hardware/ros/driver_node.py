@@ -20,6 +20,8 @@ from so101_core.errors import (
     So101Error,
     StoppedError,
 )
+from so101_core.job import wait_for
+from so101_core.moves import way_home
 from so101_hardware.bus.link import SerialLink
 from so101_hardware.bus.servo_bus import ServoBus
 from so101_hardware.calibration.follower_check import FLAG, FollowerCheck
@@ -27,7 +29,7 @@ from so101_hardware.calibration.identify import expectation_from
 from so101_hardware.driver import softness, stop_line
 from so101_hardware.driver.driver import PERIOD, Driver
 from so101_hardware.driver.motion import Motion
-from so101_hardware.driver.ownership import Ownership
+from so101_hardware.driver.ownership import LEASE, Ownership
 from so101_hardware.ros.controllers import Controllers
 from so101_hardware.ros.ros2_control import BeneathRos2Control
 from so101_hardware.ros.state_publisher import States
@@ -35,9 +37,11 @@ from so101_interfaces.srv import ClaimArm
 from so101_ros import convert
 from so101_ros.claims import CLAIM_SERVICE
 from so101_ros.graph_lock import lock_graph
+from so101_ros.readiness import TAG_READERS
 from so101_ros.runtime import So101Node, run_node
 
-_COMING_TO_REST = 0.3
+_COMING_TO_REST = 0.3  # s in which a halted arm stops, so that parking is planned from where it is
+_PORT_POLL = 0.05  # s; bounds how long after the twin's port has appeared it is opened
 
 
 class DriverNode(So101Node):
@@ -46,6 +50,7 @@ class DriverNode(So101Node):
         port = self.setting("port", "")
         if not port:
             raise BadInputError("servo_driver needs the parameter 'port', such as /dev/ttyACM0.")
+        self.setting(TAG_READERS, ",".join(self.config.cameras.tag_readers))
         self._lock = lock_graph("driver", self.get_namespace(), self.context.get_domain_id())
         self._driver = self._connect(port, self.setting("wait_for_port", 0.0))
         self._ownership = Ownership()
@@ -66,7 +71,7 @@ class DriverNode(So101Node):
         modes = {"soft": softness.spring, "guide": softness.guiding}
         for name, mode in modes.items():
             self.create_service(SetBool, name, partial(self._soften, mode(self.config.arm)))
-        self._timer = self.create_timer(PERIOD, self._tick)
+        self._stop_ticking = self.time.every(PERIOD, self._tick)
         self._resources = ExitStack()
         self._resources.enter_context(stop_line.listening(port, lambda: self.run(self._stop_all)))
         self.get_logger().info(
@@ -85,7 +90,7 @@ class DriverNode(So101Node):
             expectation = replace(expectation, vet=check, whole_config=self.config != load_config())
         model, deadline = self.config.arm.nominal, time.monotonic() + patience
         while not Path(port).exists() and time.monotonic() < deadline:
-            time.sleep(0.05)
+            time.sleep(_PORT_POLL)
         bus = ServoBus(SerialLink(port, self.config.arm.baud_rate))
         while True:
             try:
@@ -98,6 +103,7 @@ class DriverNode(So101Node):
         try:
             self.get_logger().info("Parking the arm.")
             self.run(self._end_all_claims)
+            wait_for(self.time, lambda: not self._driver.lent or None, 2 * LEASE)
             self.time.sleep(_COMING_TO_REST)
             parking: Motion = self.run(self._driver.park)
             while not parking.done:
@@ -107,17 +113,17 @@ class DriverNode(So101Node):
             self.get_logger().info("The arm is parked, and its torque is off.")
         except So101Error as error:
             self.failure = self.failure or type(error)(
-                f"The arm could not be parked, so its torque stays on. {error} "
-                "Hold the arm before you cut its power."
+                f"The arm could not be parked, so its torque stays on. {error}",
+                "Hold the arm before you cut its power.",
             )
         finally:
-            self.run(self._timer.cancel)
+            self.run(self._stop_ticking)
             self.run(self._driver.close)
             self._resources.close()
             self._lock.close()
 
     def _end_all_claims(self) -> None:
-        self._ownership.stop(self.time.now())
+        self._end_claim(_shutting_down())
         self._driver.halt(_shutting_down())
         self._driver.stiffen()
 
@@ -180,10 +186,10 @@ class DriverNode(So101Node):
                 self._driver.wake()
                 self._driver.check()
                 self._rest = None
-            elif request.operation != request.RELEASE:
+            elif request.operation == request.RELEASE:
+                self._release(request.token)
+            else:
                 raise BadInputError("The operation must be one of ClaimArm's constants.")
-            elif self._ownership.release(request.token):
-                self._driver.halt(CancelledError("The mover gave the arm back."))
 
         response.outcome = convert.outcome_msg(_attempt(serve))
         return response
@@ -211,8 +217,25 @@ class DriverNode(So101Node):
         return parking.done
 
     def _stop_all(self) -> None:
-        self._ownership.stop(self.time.now())
-        self._driver.stop(StoppedError("The arm was stopped, and holds its pose."))
+        reason = StoppedError("The arm was stopped, and holds its pose.")
+        self._end_claim(reason)
+        self._driver.stop(reason)
+
+    def _end_claim(self, reason: So101Error) -> None:
+        """A borrower is told at its next renewal, and keeps the port until it has closed it."""
+        if self._driver.lent:
+            self._ownership.revoke(reason)
+        else:
+            self._ownership.stop(self.time.now())
+
+    def _release(self, token: str) -> None:
+        if not self._ownership.release(token):
+            return
+        self._driver.halt(CancelledError("The client gave the arm back."))
+        if self._driver.lent:  # At once, so that the next claim finds the new alignment.
+            self._driver.take_port_back()
+            self._driver.tick(now := self.time.now())
+            self._states.announce(now)
 
     def _stop(self, _request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         self._stop_all()
@@ -245,7 +268,7 @@ class DriverNode(So101Node):
         token, paths = "", self._driver.paths
         try:
             token = self._take("home")
-            way = paths.free_move(self._driver.joints(), paths.home)
+            way = way_home(paths, self._driver.joints())
             motion = self._driver.follow(way, awaited=True)
             await self._controllers.ended(motion, lambda: _attempt(lambda: self._admit(token)))
             error = motion.error

@@ -21,7 +21,7 @@ from so101_ros import convert
 
 _Result = FollowJointTrajectory.Result
 _NONE = -1.0  # control_msgs' way to ask for no tolerance; 0 asks for the default
-_LATEST_START = 60.0  # s from now
+_LATEST_START = 60.0  # s from now; a later stamp is taken for one from another clock
 _SIM_TIME = "Send a zero stamp, or give your node the same use_sim_time as the graph has."
 
 

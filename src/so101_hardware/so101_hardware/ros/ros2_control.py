@@ -21,8 +21,8 @@ from so101_ros import convert
 from so101_ros.arm import ARM_STREAM, FOLLOW_ACTION, goal_mark
 from so101_ros.runtime import So101Node
 
-_SILENCE = 0.5
-_CALL_BACK_PERIOD = 0.1
+_SILENCE = 0.5  # s without a command, which is 50 cycles, after which the controller counts as gone
+_CALL_BACK_PERIOD = 0.1  # s; gives the controller time to obey before it is told again
 _OUR_OWN = "servo_driver"
 _ACTIVE = (GoalStatus.STATUS_ACCEPTED, GoalStatus.STATUS_EXECUTING)
 
@@ -103,7 +103,7 @@ class BeneathRos2Control:
             self._admit(token)
         except So101Error as error:
             self._node.warn(error)
-            # The controller has dropped the rightful mover's trajectory for this one.
+            # The controller has dropped the rightful client's trajectory for this one.
             self._ownership.revoke(
                 BusyError("Another client of arm_controller cut in. The arm holds its pose.")
             )

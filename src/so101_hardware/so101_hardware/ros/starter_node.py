@@ -15,8 +15,8 @@ from so101_hardware.ros.topics import DRIVER_STATES, PLUGIN_NAME
 from so101_ros.runtime import So101Node, run_node
 
 _CONTROLLERS = ("joint_state_broadcaster", "arm_controller")
-_STATES_FIRST = 30
-_PATIENCE = "60"
+_STATES_FIRST = 30  # readings; the plugin may miss the first ones after it has subscribed
+_PATIENCE = "60"  # s; bounds each of the spawner's waits for a controller_manager that starts late
 
 
 class StarterNode(So101Node):
@@ -49,7 +49,9 @@ class StarterNode(So101Node):
                 self._spawner = subprocess.Popen(self._command)
         elif (status := self._spawner.poll()) is not None:
             if status:
-                raise NodeLostError("ros2_control's controllers did not start. Its log says why.")
+                raise NodeLostError(
+                    "ros2_control's controllers did not start.", "Its log says why."
+                )
             self.ending.set()
 
 

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from scipy.optimize import least_squares
 
 from so101_core.config import CubeConfig
 from so101_core.frames import Array, inverse, length, transform, turn_z
@@ -69,6 +68,8 @@ class CubeLocator:
             turn, upright = transform(rotation=CUBE_TURNS[face]), rough[:3, :3] @ CUBE_TURNS[face].T
             spot = eye + (rough[:3, 3] - eye) * (height - eye[2]) / (rough[2, 3] - eye[2])
             yaw = math.atan2(upright[1, 0] - upright[0, 1], upright[0, 0] + upright[1, 1])
+            from scipy.optimize import least_squares  # see load_scipy
+
             fit = least_squares(misfit, [spot[0], spot[1], yaw], method="lm", args=(turn,))
             fits[face] = math.sqrt(2 * np.mean(fit.fun**2)), lying(fit.x, turn)
         error, pose = min(fits.values(), key=lambda fit: fit[0], default=(math.inf, None))

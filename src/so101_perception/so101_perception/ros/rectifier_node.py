@@ -18,11 +18,11 @@ from so101_perception.intrinsics.rectify import Rectifier
 from so101_perception.tags.detector import grey_of
 from so101_ros.convert_vision import camera_info_msg, frame_from, image_msg
 from so101_ros.feed import ImageFeed
-from so101_ros.feeds import DEMAND_PERIOD, LensFeed
+from so101_ros.feeds import LensFeed
 from so101_ros.runtime import So101Node, run_node
 
-_PATIENCE = 1.5
-"""Wall seconds after which an answer counts as lost."""
+_PATIENCE = 1.5  # wall s after which an answer counts as lost; a client waits 2 s
+_DEMAND_PERIOD = 0.04  # s, about a frame; no event tells of subscribers to another node's topic
 
 
 class RectifierNode(So101Node):
@@ -43,7 +43,7 @@ class RectifierNode(So101Node):
         self._waiting: Any = None
         self._asked: Any = None
         self._deadline = math.inf
-        self.create_timer(DEMAND_PERIOD, self._update)
+        self.create_timer(_DEMAND_PERIOD, self._update)
 
     def _update(self) -> None:
         topic = self._answers.topic_name

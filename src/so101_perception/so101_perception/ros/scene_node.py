@@ -1,21 +1,24 @@
-"""The scene node: where the overhead camera, the cube and the plate are."""
+"""The scene node: where the fixed camera, the cube and the plate are."""
 
 from typing import Any
 
-from geometry_msgs.msg import Point, PoseStamped, Transform, TransformStamped, Vector3
+from geometry_msgs.msg import Point, PoseStamped, Vector3
 from std_msgs.msg import ColorRGBA
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import Marker, MarkerArray
 
 from so101_core.alignment import Alignment
-from so101_core.frames import BASE_FRAME, OVERHEAD_CAMERA_FRAME, transform
+from so101_core.frames import BASE_FRAME, transform
 from so101_core.ports import Frame, Scene, TagFrame
+from so101_core.processor import load_scipy
 from so101_interfaces.msg import SceneEstimate
 from so101_perception.scene.estimator import SceneEstimator
 from so101_perception.scene.reach import reach_outline
 from so101_ros import convert
 from so101_ros.alignment import LATCHED, AlignmentFeed
-from so101_ros.feeds import SCENE_TOPIC, TaggedFrames, on_demand
+from so101_ros.demand import Demand
+from so101_ros.feeds import SCENE_TOPIC, TaggedFrames
+from so101_ros.namespaces import TF_DEPTH, TF_TOPIC
 from so101_ros.runtime import So101Node, run_node
 
 
@@ -24,19 +27,22 @@ class SceneNode(So101Node):
 
     def __init__(self, **options: Any) -> None:
         super().__init__("scene", **options)
-        self._estimator = SceneEstimator(self.config)
+        self._estimator: SceneEstimator | None = None
         self._alignment = AlignmentFeed(self, self._realign)
-        self._estimate = self.create_publisher(SceneEstimate, SCENE_TOPIC, 1)
-        self._cube = self.create_publisher(PoseStamped, "cube_pose", 1)
-        self._target = self.create_publisher(PoseStamped, "target_pose", 1)
-        self._markers = self.create_publisher(MarkerArray, "scene/markers", 1)
-        self._tf = self.create_publisher(TFMessage, "/tf", 100)
-        outputs = [self._estimate, self._cube, self._target, self._markers, self._tf]
-        on_demand(self, outputs, TaggedFrames(self, "overhead_camera", self._look).feeds)
+        fixed = self.config.cameras.fixed_name
+        demand = Demand(
+            self, TaggedFrames(self, f"{fixed}_camera", self._look).feeds if fixed else []
+        )
+        self._estimate = demand.output(SceneEstimate, SCENE_TOPIC)
+        self._cube = demand.output(PoseStamped, "cube_pose")
+        self._target = demand.output(PoseStamped, "target_pose")
+        self._markers = demand.output(MarkerArray, "scene/markers")
+        self._tf = demand.output(TFMessage, TF_TOPIC, TF_DEPTH)
         self.create_publisher(Marker, "scene/reach", LATCHED).publish(self._reach())
+        load_scipy()  # The first estimate must come within a client's patience.
 
-    def _realign(self, alignment: Alignment) -> None:
-        self._estimator = SceneEstimator(alignment.config(self.config), alignment.overhead_pose)
+    def _realign(self, _alignment: Alignment) -> None:
+        self._estimator = None
 
     def _reach(self) -> Marker:
         marker = Marker(header=convert.header(0.0, BASE_FRAME), ns="reach", type=Marker.LINE_STRIP)
@@ -47,22 +53,23 @@ class SceneNode(So101Node):
     def _look(self, frame: Frame, tags: TagFrame) -> None:
         if self._alignment.pending:
             return
+        if self._estimator is None:  # Its detectors are large, and quick to make.
+            workcell = self._alignment.workcell
+            self._estimator = SceneEstimator(workcell.config, workcell.alignment.overhead_pose)
         scene = self._estimator.estimate(frame, tags)
         self._estimate.publish(convert.scene_msg(scene))
         header = convert.header(scene.stamp, BASE_FRAME)
         for publisher, pose in ((self._cube, scene.cube), (self._target, scene.plate)):
             if pose is not None:
                 publisher.publish(PoseStamped(header=header, pose=convert.pose_msg(pose)))
-        children = {OVERHEAD_CAMERA_FRAME: scene.camera, "cube": scene.cube, "plate": scene.plate}
-        transforms = []
-        for child, pose in children.items():
-            if pose is not None:
-                moved = Transform(
-                    translation=_vector(*pose[:3, 3]), rotation=convert.pose_msg(pose).orientation
-                )
-                transforms.append(
-                    TransformStamped(header=header, child_frame_id=child, transform=moved)
-                )
+        cameras = self.config.cameras
+        camera = cameras.frame(cameras.require("fixed"))
+        children = {camera: scene.camera, "cube": scene.cube, "plate": scene.plate}
+        transforms = [
+            convert.transform_msg(header, child, pose)
+            for child, pose in children.items()
+            if pose is not None
+        ]
         self._tf.publish(TFMessage(transforms=transforms))
         self._markers.publish(self._boxes(scene))
 

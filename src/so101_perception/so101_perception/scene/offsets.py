@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.optimize import least_squares
 
 from so101_core.frames import Array, from_rotation_vector, length, rotation_vector, transform
 from so101_core.kinematics import ArmModel
@@ -83,6 +82,8 @@ def fit_offsets(
             turn = rotation_vector(seen[:3, :3] @ cube[:3, :3].T)
             rows.append(np.append(seen[:3, 3] + base - cube[:3, 3], turn) / noise)
         return np.append(np.ravel(rows) * weight, scaled)
+
+    from scipy.optimize import least_squares  # see load_scipy
 
     fit = least_squares(misfit, np.zeros(free.sum()), method="lm", xtol=1e-3, ftol=1e-3)
     offsets, _ = unpack(fit.x)

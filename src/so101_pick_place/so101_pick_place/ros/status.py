@@ -17,7 +17,7 @@ class PickStatus:
         self._last = self._status("last pick", DiagnosticStatus.OK, "None yet.")
         self._advice = ""
         self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
-        node.create_timer(_PERIOD, self._publish)
+        node.time.every_idle(_PERIOD, self._publish)
 
     def record(self, task: PickPlace, failure: Exception | None) -> None:
         """May be called from the job's thread."""

@@ -1,4 +1,4 @@
-"""The twin in a ROS graph: a serial port, two camera nodes, /clock, and the judge's services."""
+"""The twin in a ROS graph: a serial port, camera nodes, /clock, the judge and the operator."""
 
 import json
 import queue
@@ -16,20 +16,22 @@ from std_msgs.msg import Header
 from std_srvs.srv import Trigger
 
 from so101_core.errors import BadInputError, So101Error
-from so101_core.frames import CAMERA_FRAMES, CAMERAS
 from so101_core.operator import REQUEST_TOPIC, OperatorRequest
 from so101_core.ports import Frame, Lens
 from so101_interfaces.msg import OwnerRequest
 from so101_interfaces.srv import LayThing
 from so101_ros import convert
-from so101_ros.clock import ACK_TOPIC
+from so101_ros.clock import ACK_TOPIC, CLOCK_TOPIC
 from so101_ros.convert_vision import camera_info_msg
+from so101_ros.mailbox import Mailbox
 from so101_ros.pictures import PicturePublisher
 from so101_ros.runtime import So101Node, run_node
 from so101_sim.faults.disturbances import Disturbance
 from so101_sim.faults.injection import Faults
+from so101_sim.people.operator import SimulatedOperator
 from so101_sim.people.recording_operator import RecordingOperator
 from so101_sim.rendering.cameras import Exposure
+from so101_sim.ros.operator_service import OperatorService
 from so101_sim.ros.pacing import TICK, Pacer
 from so101_sim.servos.serial_port import RealTime, VirtualPort
 from so101_sim.twin import Twin
@@ -37,21 +39,27 @@ from so101_sim.world.laying import lay
 from so101_sim.world.profiles import profile_named
 from so101_sim.world.scenario import draw_scenario
 
-# Told to end, the twin stays until the driver has parked and the bus has been quiet this long.
-_QUIET, _LONGEST_STAY = 0.7, 25.0
+_QUIET = 0.7  # wall s of silence on the bus after which the driver has parked and gone
+_LONGEST_STAY = 25.0  # wall s that it waits for that; its supervisor kills it after 30
+_JOIN_TIME = 5.0  # wall s; bounds the wait for a picture that is being rendered
+_QUEUED_ACKS = 100  # several from each node, should this process be late
 
 
 class TwinCameraNode(Node):
-    def __init__(self, camera: str, context: Any) -> None:
+    def __init__(self, camera: str, frame_id: str, lens: Lens, context: Any) -> None:
         super().__init__(f"{camera}_camera", context=context, start_parameter_services=False)
-        self._frame_id = CAMERA_FRAMES[camera]
+        self._frame_id = frame_id
         self.images = PicturePublisher(self, "~/image_raw")
         self._infos = self.create_publisher(CameraInfo, "~/camera_info", 2)
+        self._lens, self._info = lens, camera_info_msg(lens, Header(frame_id=frame_id))
         self.last_stamp = 0.0
         self.rendering = False
 
     def announce(self, lens: Lens, stamp: float) -> None:
-        self._infos.publish(camera_info_msg(lens, convert.header(stamp, self._frame_id)))
+        if lens is not self._lens:
+            self._lens, self._info = lens, camera_info_msg(lens, self._info.header)
+        self._info.header.stamp = convert.time_msg(stamp)
+        self._infos.publish(self._info)
 
     def publish(self, frame: Frame, epoch: float) -> None:
         self.images.publish(frame.rgb, convert.header(epoch + frame.stamp, self._frame_id))
@@ -81,30 +89,39 @@ class TwinNode(So101Node):
         self._faults = Faults(self._twin)
         self._faults.set(self.setting("faults", "").split(","))
         self._world = threading.Lock()
-        self._cameras = {name: TwinCameraNode(name, self.context) for name in CAMERAS}
+        self._cameras = {
+            name: TwinCameraNode(name, self.config.cameras.frame(name), optics.lens, self.context)
+            for name, optics in self._twin.renderer.optics.items()
+        }
         self._exposures: queue.Queue[Exposure | None] = queue.Queue()
         self._pacer = Pacer(self._twin.bus)
         self._realtime, self._epoch = self.setting("realtime", False), 0.0
         if not self._realtime:
-            self._clock_out = self.create_publisher(Clock, "/clock", 1)
-            self.create_subscription(Header, ACK_TOPIC, self._on_ack, 20)
-        self._attendant = RecordingOperator(self._twin, profile)
+            self._clock_out = self.create_publisher(Clock, CLOCK_TOPIC, 1)
+            self._acks = Mailbox(self, Header, ACK_TOPIC, _QUEUED_ACKS)
+        self._recording_operator = RecordingOperator(self._twin, profile)
         self.create_subscription(OwnerRequest, REQUEST_TOPIC, self._on_request, 1)
+        operator = SimulatedOperator(self._twin, self._faults, self._twin.arm)
+        OperatorService(self, self._twin, operator, self._world)
         self.create_service(Trigger, "~/begin", self._begin)
         self.create_service(Trigger, "~/verdict", self._verdict)
         self.create_service(Trigger, "~/track", self._track)
         self.create_service(LayThing, "~/lay", self._lay)
         self.add_on_set_parameters_callback(self._on_parameters)
         self._port = VirtualPort(self._twin.bus, Path(link))
-        self._done, self._drawing = threading.Event(), threading.Event()
+        self._done, self._rendering_ready = threading.Event(), threading.Event()
         self._threads = [
             threading.Thread(target=self._guarded, args=(loop,), daemon=True)
-            for loop in (self._simulate, self._render)
+            for loop in (
+                self._run_in_real_time if self._realtime else self._run_paced,
+                self._render,
+            )
         ]
         for thread in self._threads:
             thread.start()
 
     def finish(self) -> None:
+        """The twin stays until the driver has parked."""
         self._pacer.waits_for_nodes = False
         deadline, heard = time.monotonic() + _LONGEST_STAY, None
         while time.monotonic() < deadline and heard != self._port.last_heard:
@@ -113,7 +130,7 @@ class TwinNode(So101Node):
         self._done.set()
         self._exposures.put(None)
         for thread in self._threads:
-            thread.join(5)
+            thread.join(_JOIN_TIME)
         self._port.close()
         for camera in self._cameras.values():
             camera.destroy_node()
@@ -122,26 +139,34 @@ class TwinNode(So101Node):
         try:
             loop()
         except Exception as error:
-            self.failure = error
-            self.ending.set()
+            self.fail(error)
 
-    def _simulate(self) -> None:
-        self._drawing.wait()
-        twin, realtime = self._twin, RealTime(self._twin, self._port)
-        self._epoch = time.time() - twin.time if self._realtime else 0.0
+    def _run_in_real_time(self) -> None:
+        self._rendering_ready.wait()
+        realtime = RealTime(self._twin, self._port)
+        self._epoch = time.time() - self._twin.time
         while not self._done.is_set():
-            if self._realtime:
-                with self._world:
-                    realtime.step()
-                self._expose()
-                continue
-            self._port.serve(0.001)
+            with self._world:
+                realtime.step()
+            self._expose()
+
+    def _run_paced(self) -> None:
+        twin, pacer = self._twin, self._pacer
+        while not self._done.is_set():
+            self._port.serve(pacer.pause())
+            for ack, _ in self._acks.take():
+                pacer.acknowledge(ack.frame_id, convert.seconds(ack.stamp))
             rendering = any(camera.rendering for camera in self._cameras.values())
-            if not rendering and self._pacer.may_tick(twin.time):
+            if not rendering and pacer.may_tick(twin.time):
                 with self._world:
                     twin.advance(TICK)
-                self._clock_out.publish(Clock(clock=convert.time_msg(round(twin.time, 6))))
+                self._publish_time()
                 self._expose()
+            elif pacer.must_repeat():
+                self._publish_time()
+
+    def _publish_time(self) -> None:
+        self._clock_out.publish(Clock(clock=convert.time_msg(round(self._twin.time, 6))))
 
     def _expose(self) -> None:
         for name, camera in self._cameras.items():
@@ -156,21 +181,19 @@ class TwinNode(So101Node):
 
     def _render(self) -> None:
         try:
-            self._twin.renderer.open()
+            if self._realtime:  # Simulated time waits while the first picture loads OpenGL.
+                self._twin.renderer.open()
         finally:
-            self._drawing.set()
+            self._rendering_ready.set()
         while (exposure := self._exposures.get()) is not None:
             camera = self._cameras[exposure.camera]
             camera.publish(self._twin.renderer.render(exposure), self._epoch)
             camera.rendering = False
         self._twin.close()
 
-    def _on_ack(self, message: Header) -> None:
-        self._pacer.acknowledge(message.frame_id, convert.seconds(message.stamp))
-
     def _on_request(self, message: OwnerRequest) -> None:
         with self._world:
-            self._attendant.ask(OperatorRequest(message.kind, message.text))
+            self._recording_operator.ask(OperatorRequest(message.kind, message.text))
 
     def _begin(self, _request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         with self._world:

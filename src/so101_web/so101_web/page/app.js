@@ -7,7 +7,7 @@ import { Stage } from "./stage.js";
 const REFUSAL_MS = 4000;
 const LEAST_STEP = 0.05; // seconds of the graph's clock
 const tasks = document.querySelectorAll("[data-task]");
-const send = (order) => link.send(order);
+const send = (command) => link.send(command);
 const stage = new Stage(byId("stage"), send);
 let joints, cameras, refusal, drawn;
 
@@ -16,7 +16,7 @@ const link = new Link({
     stage.setting = setting;
     drawn = {};
     joints = new Joints(setting, send);
-    cameras = new Cameras(setting.cameras);
+    cameras = new Cameras(setting.cameras, setting.tag_readers);
     byId("phases").replaceChildren(...setting.phases.map((phase) => make("li", {}, phase)));
     write(byId("kind"), setting.faults ? "twin (simulated)" : "arm");
     const things = setting.faults ? " Drag the cube or the plate to lay it elsewhere." : "";
@@ -25,7 +25,7 @@ const link = new Link({
   },
   state(state) {
     document.body.classList.remove("offline");
-    const busy = Boolean(state.job || state.mover) && state.job !== "jog";
+    const busy = Boolean(state.job || state.client) && state.job !== "jog";
     for (const button of tasks) button.disabled = busy;
     for (const item of byId("phases").children) item.ariaCurrent = item.textContent === state.phase;
     // Drawing is most of the page's cost, and a twin that lags has little that is new to show.
@@ -54,9 +54,9 @@ const link = new Link({
   },
 });
 
-function accountOf({ job, step, mover, account }) {
+function accountOf({ job, step, client, account }) {
   if (job && !account.message) return { message: `Running ${job}. ${step}` };
-  if (mover && !job && !account.message) return { message: `The arm is moved by ${mover}.` };
+  if (client && !job && !account.message) return { message: `The arm is moved by ${client}.` };
   return { ...account, message: account.message || "Ready." };
 }
 

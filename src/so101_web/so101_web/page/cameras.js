@@ -1,10 +1,10 @@
 import { byId, make, write } from "./dom.js";
 
 export class Cameras {
-  constructor(names) {
+  constructor(names, tagReaders) {
     this.views = names.map((name) => {
       const [canvas, caption] = [make("canvas"), make("figcaption")];
-      return { name, canvas, caption, figure: make("figure", { id: name }, canvas, caption) };
+      return { name, canvas, caption, readsTags: tagReaders.includes(name), figure: make("figure", { id: `${name}-camera` }, canvas, caption) };
     });
     byId("cameras").replaceChildren(...this.views.map((view) => view.figure));
   }
@@ -18,10 +18,11 @@ export class Cameras {
   }
 
   show({ tags }) {
-    for (const { name, caption, figure } of this.views) {
+    for (const { name, caption, readsTags, figure } of this.views) {
       const ids = tags[name];
       figure.classList.toggle("stale", !ids);
-      write(caption, `${name}: ${!ids ? "no picture" : ids.length ? `tags ${ids.join(", ")}` : "no tags"}`);
+      const found = ids?.length ? `tags ${ids.join(", ")}` : "no tags";
+      write(caption, !ids ? `${name}: no picture` : readsTags ? `${name}: ${found}` : name);
     }
   }
 }

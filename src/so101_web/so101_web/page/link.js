@@ -1,4 +1,4 @@
-// The WebSocket to `so101 live`. What may be sent is in orders.py.
+// The WebSocket to `so101 live`. What may be sent is in commands.py.
 
 const RETRY_MS = 2000;
 
@@ -9,9 +9,9 @@ export class Link {
     this.connect();
   }
 
-  /** An order given while the link is down is dropped: it must not move the arm later. */
-  send(order) {
-    if (this.socket.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(order));
+  /** A command given while the link is down is dropped: it must not move the arm later. */
+  send(command) {
+    if (this.socket.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(command));
   }
 
   connect() {

@@ -9,35 +9,37 @@ from functools import partial
 import cv2
 
 from so101_core.errors import So101Error
-from so101_core.frames import SIDE_BY_SIDE
 from so101_core.ports import Frame, Scene, TagFrame
 from so101_perception.intrinsics.rectify import Rectifier
 from so101_perception.scene import overlay
 from so101_ros.alignment import AlignmentFeed
 from so101_ros.convert import scene_from
-from so101_ros.feeds import TaggedFrames, scene_feed
+from so101_ros.feeds import TaggedFrames, display_order, scene_feed
 from so101_ros.runtime import So101Node
 
-_RESTS = {"overhead": 0.6, "wrist": 0.2}
-_RESTS_A_LOOK = 5
-"""A rest is at least so many times as long as the last look, so a busy computer is asked less."""
-_PATIENCE, _UNWATCHED, _POLL = 2.0, 1.0, 0.05
-_WIDTH, _QUALITY = 640, 75
+_WRIST_REST = 0.2  # s between looks; its view changes with every move
+_FIXED_REST = 0.6  # s between looks; its pictures cost the most to examine
+_RESTS_A_LOOK = 5  # a rest is at least so many looks long, so a busy computer is asked less
+_PATIENCE = 2.0  # s for a picture, as a job has
+_UNWATCHED = 1.0  # wall s after the last tab asked; an open one asks at least every 0.4 s
+_POLL = 0.05  # wall s; bounds how late a look begins
+_WIDTH = 640  # pixels; bounds the size of what is sent to each tab
+_QUALITY = 75  # of 100, for JPEG; likewise
 
 
 class CameraPreviews:
     def __init__(self, node: So101Node, alignment: AlignmentFeed) -> None:
         self._node, self._alignment = node, alignment
+        self._cameras = node.config.cameras
+        self.names = display_order(self._cameras)
         self._scenes = scene_feed(node)
         self._frames: dict[str, tuple[Frame, TagFrame]] = {}
         self._jpegs: dict[int, bytes] = {}
         self._asked, self._ending = -_UNWATCHED, threading.Event()
         self.scene: Scene | None = None
-        self.tags: dict[str, list[int] | None] = dict.fromkeys(SIDE_BY_SIDE)
+        self.tags: dict[str, list[int] | None] = dict.fromkeys(self.names)
         """The ids in each camera's last picture; None if it has sent none lately."""
-        self._threads = [
-            threading.Thread(target=self._watch, args=(name,)) for name in SIDE_BY_SIDE
-        ]
+        self._threads = [threading.Thread(target=self._watch, args=(name,)) for name in self.names]
         for thread in self._threads:
             thread.start()
 
@@ -51,15 +53,18 @@ class CameraPreviews:
             thread.join()
 
     def _watch(self, camera: str) -> None:
+        keep, tagged = partial(self._keep, camera), camera in self._cameras.tag_readers
         feeds = self._node.run(
-            lambda: TaggedFrames(self._node, f"{camera}_camera", partial(self._keep, camera)).feeds
+            lambda: TaggedFrames(self._node, f"{camera}_camera", keep, tagged).feeds
         )
-        feeds += [self._scenes] * (camera == "overhead")
+        if camera == self._cameras.fixed_name:
+            feeds.append(self._scenes)
+        rest = _WRIST_REST if camera == self._cameras.wrist_name else _FIXED_REST
         rectifier, looked, took = Rectifier(), -math.inf, 0.0
         while not self._ending.wait(_POLL):
-            # By the graph's clock, so that a twin that lags is given less to draw.
+            # By the graph's clock, so that a twin that lags is given less to render.
             began = self._node.time.now()
-            due = abs(began - looked) >= max(_RESTS[camera], _RESTS_A_LOOK * took)
+            due = abs(began - looked) >= max(rest, _RESTS_A_LOOK * took)
             if not due or time.monotonic() - self._asked > _UNWATCHED:
                 continue
             self._frames.pop(camera, None)
@@ -69,7 +74,7 @@ class CameraPreviews:
                 whole = self._await(camera)
             looked = self._node.time.now()
             took = looked - began if camera in self._frames else 0.0
-            if camera == "overhead" and not whole:
+            if camera == self._cameras.fixed_name and not whole:
                 self.scene = None
             if (pair := self._frames.get(camera)) is None:
                 self.tags[camera] = None
@@ -81,22 +86,24 @@ class CameraPreviews:
         self._frames[camera] = frame, tags
 
     def _await(self, camera: str) -> bool:
-        """Whether its picture came in time, and from the overhead camera a scene too."""
+        """Whether its picture came in time, and from the first fixed camera a scene too."""
         deadline = self._node.time.now() + _PATIENCE
         while self._node.time.now() < deadline and not self._ending.wait(_POLL / 5):
-            message = self._scenes.latest if camera == "overhead" else None
+            message = self._scenes.latest if camera == self._cameras.fixed_name else None
             if message is not None:
                 self.scene = scene_from(message)
-            if camera in self._frames and (message is not None or camera != "overhead"):
+            if camera in self._frames and (
+                message is not None or camera != self._cameras.fixed_name
+            ):
                 return True
         return False
 
     def _draw(self, camera: str, rectifier: Rectifier, frame: Frame, tags: TagFrame) -> None:
-        scene = self.scene if camera == "overhead" else None
-        config = self._alignment.latest.config(self._node.config)
+        scene = self.scene if camera == self._cameras.fixed_name else None
+        config = self._alignment.workcell.config
         picture = overlay.annotated(rectifier, frame, tags, scene, config)
         scale = min(1.0, _WIDTH / picture.shape[1])
         small = cv2.resize(picture[..., ::-1], None, None, scale, scale, cv2.INTER_AREA)
         jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, _QUALITY])[1]
-        self._jpegs[SIDE_BY_SIDE.index(camera)] = jpeg.tobytes()
+        self._jpegs[self.names.index(camera)] = jpeg.tobytes()
         self.tags[camera] = sorted(tag.id for tag in tags.tags)

@@ -21,7 +21,7 @@ from so101_ros.arm import ArmClient
 from so101_ros.calls import call_service
 from so101_ros.claims import DRIVER
 from so101_web.commands import Inject, Lay, Task
-from so101_web.dispatcher import Account, Wishes
+from so101_web.dispatcher import Account, JogTargets
 from so101_web.jog import Jog
 
 _TWIN_TIME = 20.0
@@ -51,7 +51,7 @@ class GraphControls:
         }
         return tasks[task](job, say)
 
-    def jog(self, job: JobClock, wishes: Wishes) -> Account:
+    def jog(self, job: JobClock, targets: JogTargets) -> Account:
         with self._arm.claimed(job) as arm:
             # From the measured pose, each jog would let the arm sink by its sag.
             servos = self._arm.servos.servos if self._arm.servos else ()
@@ -59,26 +59,28 @@ class GraphControls:
             lag = np.clip([lags.get(name, 0.0) for name in JOINTS], -_MOST_LAG, _MOST_LAG)
             alignment, config = self._alignment.latest, self._node.config
             limits = alignment.model(config), alignment.config(config).arm.speed
-            return Account(message=Jog(arm, job, *limits, arm.joints() + lag).run(wishes))
+            return Account(message=Jog(arm, job, *limits, arm.joints() + lag).run(targets))
 
     def stop(self) -> None:
         self._node.trigger(DRIVER, "stop")
 
-    def change_twin(self, order: Lay | Inject) -> str:
+    def change_twin(self, command: Lay | Inject) -> str:
         if not self._twin:
             raise BadInputError("Only the twin can be changed from here. Use your hands.")
         clock = self._node.wall
-        if isinstance(order, Lay):
-            request = LayThing.Request(thing=order.thing, x=order.position[0], y=order.position[1])
+        if isinstance(command, Lay):
+            request = LayThing.Request(
+                thing=command.thing, x=command.position[0], y=command.position[1]
+            )
             outcome = call_service(clock, "twin", self._lay, request, _TWIN_TIME).outcome
             convert.raise_unless_success(outcome)
             return str(outcome.message)
-        fault = Parameter("faults", value=order.fault).to_parameter_msg()
+        fault = Parameter("faults", value=command.fault).to_parameter_msg()
         request = SetParameters.Request(parameters=[fault])
         result = call_service(clock, "twin", self._faults, request, _TWIN_TIME).results[0]
         if not result.successful:
             raise BadInputError(result.reason)
-        return "The twin has the fault. Ask the doctor." if order.fault else "The twin is mended."
+        return "The twin has the fault. Ask the doctor." if command.fault else "The twin is mended."
 
     def _paths(self) -> PathPlanner:
         alignment, config = self._alignment.latest, self._node.config

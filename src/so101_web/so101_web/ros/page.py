@@ -24,7 +24,7 @@ def page_on(
     controls = node.run(lambda: GraphControls(node, arm, alignment, twin, checkpoint))
     with (
         closing(node.run(lambda: GraphView(node, arm, alignment, twin))) as view,
-        closing(Dispatcher(controls, node.time)) as desk,
-        serving(listener, access, view, desk),
+        closing(Dispatcher(controls, node.time)) as dispatcher,
+        serving(listener, access, view, dispatcher),
     ):
         yield

@@ -9,7 +9,7 @@ from diagnostic_msgs.msg import DiagnosticArray
 from nav_msgs.msg import Path
 from visualization_msgs.msg import Marker
 
-from so101_core.frames import SIDE_BY_SIDE, Array, transform
+from so101_core.frames import Array, transform
 from so101_core.joints import JOINTS
 from so101_core.layout import table_tags
 from so101_diagnostics.health.monitors import Level
@@ -23,10 +23,9 @@ from so101_ros.runtime import So101Node
 from so101_sim.faults.fault_names import FAULT_KINDS
 from so101_web.ros.camera_previews import CameraPreviews
 
-_STALE_HEALTH = 10.0
-_PATH_LINGERS = 0.5
-_LATE = 0.02
-"""Two of the driver's periods."""
+_STALE_HEALTH = 10.0  # wall s; ten periods of /diagnostics
+_PATH_LINGERS = 0.5  # s after its planned end, since the guard may slow the arm
+_LATE = 0.02  # s; two of the driver's periods
 _CARRYING = ("lift", "carry", "lower")
 
 
@@ -47,16 +46,16 @@ class GraphView:
         node.create_subscription(Marker, "scene/reach", self._on_reach, LATCHED)
         feedback = PickPlace.Impl.FeedbackMessage
         node.create_subscription(feedback, "pick_place/_action/feedback", self._on_phase, 10)
-        self._glimpses = CameraPreviews(node, alignment)
+        self._previews = CameraPreviews(node, alignment)
 
     def close(self) -> None:
-        self._glimpses.close()
+        self._previews.close()
 
     def pictures(self) -> Mapping[int, bytes]:
-        return self._glimpses.pictures()
+        return self._previews.pictures()
 
     def setting(self) -> dict[str, Any]:
-        model, config = self._model, self._alignment.latest.config(self._node.config)
+        model, config = self._model, self._alignment.workcell.config
         boxes = [
             {
                 "body": model.mounts[link.name][0],
@@ -79,24 +78,25 @@ class GraphView:
             "cube": config.cube.size,
             "plate": config.plate.size,
             "jaw_opening": config.pick.jaw_opening,
-            "cameras": SIDE_BY_SIDE,
+            "cameras": self._previews.names,
+            "tag_readers": config.cameras.tag_readers,
             "phases": PHASES,
             "faults": faults if self._twin else None,
         }
 
     def state(self) -> dict[str, Any]:
         now, servos = self._node.time.now(), self._arm.servos
-        known, model = self._arm.angles, self._alignment.latest.model(self._node.config)
-        # A silent servo is drawn as it lies when parked.
+        known, model = self._arm.angles, self._alignment.workcell.model
+        # A silent servo is shown as it lies when parked.
         q = np.array(
             [
                 known.get(*pair)
                 for pair in zip(JOINTS, (*self._node.config.arm.park, 0), strict=True)
             ]
         )
-        tool, mover = model.tool_pose(q), servos.mover if servos else ""
-        self._phase = self._phase if mover == "pick_place" else ""
-        poses = self._path.poses if self._path and mover else []
+        tool, client = model.tool_pose(q), servos.mover if servos else ""
+        self._phase = self._phase if client == "pick_place" else ""
+        poses = self._path.poses if self._path and client else []
         ahead = poses and seconds(poses[-1].header.stamp) + _PATH_LINGERS > now
         reading = self._arm.history.latest()
         return {
@@ -111,20 +111,20 @@ class GraphView:
                 if servo.responding
             },
             "health": self._health if time.monotonic() - self._heard < _STALE_HEALTH else {},
-            "mover": mover,
+            "client": client,
             "fault": servos.fault if servos else "",
-            "aligned": self._alignment.latest.fitted,
+            "aligned": self._alignment.workcell.aligned,
             "phase": self._phase,
             "path": [_xyz(pose.pose.position) for pose in poses] if ahead else [],
             "reach": self._reach,
-            **self._things(bool(mover), tool),
-            "tags": self._glimpses.tags,
+            **self._things(bool(client), tool),
+            "tags": self._previews.tags,
         }
 
     def _things(self, at_work: bool, tool: Array) -> dict[str, Any]:
         """An arm at work hides them, so they then stay where last seen, or in its jaws."""
         for name, last in self._seen.items():
-            pose = getattr(self._glimpses.scene, name, None)
+            pose = getattr(self._previews.scene, name, None)
             self._seen[name] = last if pose is None and at_work else pose
         if self._phase in _CARRYING:
             self._seen["cube"] = tool @ transform((-self._node.config.cube.size / 2, 0, 0))

@@ -1,13 +1,15 @@
-"""robot_state_publisher, which turns joint_states into the arm's frames."""
+"""robot_state_publisher, which publishes the URDF for RViz and ros2_control."""
 
-from so101_bringup.graph.installed import install_hint, prefix_of
+from so101_bringup.graph.installed import prefix_of
 from so101_bringup.graph.options import GraphOptions, NodeSpec
 from so101_bringup.graph.parts.ros2_control import hardware_block
 from so101_core.config import load_config
 from so101_core.urdf import urdf_text
+from so101_ros.namespaces import STATIC_TF_TOPIC, TF_TOPIC
 
 PACKAGE = "robot_state_publisher"
-_RATE = 60.0  # its default of 20 Hz is slower than the wrist camera
+# The driver publishes the links as they were aligned, and a frame must have one publisher.
+_ASIDE = {TF_TOPIC: f"{PACKAGE}/tf", STATIC_TF_TOPIC: f"{PACKAGE}/tf_static"}
 
 
 def robot_description(options: GraphOptions) -> str:
@@ -18,21 +20,13 @@ def robot_description(options: GraphOptions) -> str:
 
 
 def nodes(options: GraphOptions) -> list[NodeSpec]:
-    """None where it is not installed: see `notice`. The parts that depend on it require it."""
+    """None where it is not installed. The parts that depend on it require it."""
     parameters = {
         "robot_description": robot_description(options),
-        "publish_frequency": _RATE,
         "use_sim_time": options.sim_time,
     }
     return (
-        [NodeSpec(PACKAGE, PACKAGE, PACKAGE, parameters=parameters)] if prefix_of(PACKAGE) else []
-    )
-
-
-def notice() -> str | None:
-    if prefix_of(PACKAGE):
-        return None
-    return (
-        f"{PACKAGE} is not installed, so the arm's links are not on TF. Our nodes do not need "
-        f"them. {install_hint(PACKAGE)}"
+        [NodeSpec(PACKAGE, PACKAGE, PACKAGE, parameters=parameters, remappings=_ASIDE)]
+        if prefix_of(PACKAGE)
+        else []
     )
