@@ -15,7 +15,8 @@ os.environ.update(one_thread_each())
 
 import numpy as np
 
-from so101.bench import twin_bench
+from so101.session.twin import twin_session
+from so101.target import Target
 from so101_calibration.identification.arm_under_test import ArmUnderTest
 from so101_calibration.identification.estimate import Estimate
 from so101_calibration.identification.journal import ExperimentJournal
@@ -65,14 +66,14 @@ def main(first: int = 20020, rigs: int = 6) -> None:
         )
         with (
             tempfile.TemporaryDirectory() as folder,
-            twin_bench(config, profile, seed, []) as bench,
-            bench.driving() as (driver, job),
+            twin_session(Target(sim=True, profile=profile, seed=seed), config) as session,
+            session.driving() as (driver, job),
         ):
             stand, journal = (
-                ArmUnderTest(driver, job, bench.config),
+                ArmUnderTest(driver, job, session.config),
                 ExperimentJournal(Path(folder), seed),
             )
-            procedure = Procedure(stand, bench.owner, ExperimentPlan(), journal)
+            procedure = Procedure(stand, session.operator, ExperimentPlan(), journal)
             try:
                 findings = procedure.run(lambda _name: None)
             except So101Error as error:

@@ -16,19 +16,19 @@ os.environ.update(one_thread_each())
 
 import numpy as np
 
+from harness.driven_twin import DrivenTwin
 from so101.jobs.pick import align
 from so101_core.alignment import alignment_path, save_alignment
 from so101_core.config import load_config
 from so101_core.ports import Work
 from so101_eval.episode import Setup
-from so101_eval.lockstep import Lockstep
 from so101_sim.direct import COMPUTE_COSTS, TwinCamera
 from so101_sim.twin import Twin
 
 
 def measure(twin: Twin, fits: Path, aligning: bool, taken: dict[Work, list[float]]) -> None:
     """CPU time from the controller's last wait, or last picture, to its word that it has worked."""
-    wiring, mark = Lockstep(twin, twin.config, fits, aligning), [time.process_time()]
+    wiring, mark = DrivenTwin(twin, twin.config, fits, aligning), [time.process_time()]
 
     def restarting(function):  # noqa: ANN001, ANN202
         def call(*arguments):  # noqa: ANN002, ANN202

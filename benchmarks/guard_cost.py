@@ -17,7 +17,7 @@ import numpy as np
 from wrong_commands import SETUP, attempt
 
 from so101_eval.alignments import fits_for
-from so101_eval.lockstep import run_episode
+from so101_eval.play import run_episode
 from so101_hardware.driver.guard.guard import Guard
 
 SEEDS = range(95000, 95005)

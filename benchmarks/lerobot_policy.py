@@ -19,12 +19,12 @@ import numpy as np
 from lerobot_interop import require, train
 
 from harness import synthetic
-from so101.bench import twin_bench
+from so101.session.twin import twin_session
+from so101.target import Target
 from so101_act.checkpoint import find_checkpoint, load_checkpoint
 from so101_act.policy import Observation, Policy
 from so101_act.runtime.tuning import tuned
 from so101_core.config import load_config
-from so101_core.frames import CAMERAS
 from so101_core.ports import Image
 from so101_data import layout
 from so101_data.framing import fit
@@ -33,14 +33,13 @@ from so101_data.writer import DatasetWriter
 
 SCENES = 8
 
+CAMERAS = load_config().cameras.names
+
 
 def scene(seed: int) -> dict[str, Image]:
-    with twin_bench(load_config(), "measured", seed, []) as bench:
-        pictures = {}
-        for name in CAMERAS:
-            with bench.camera(name) as camera:
-                pictures[layout.IMAGES + name] = camera.next_frame(-math.inf).rgb
-        return pictures
+    with twin_session(Target(sim=True, profile="measured", seed=seed), load_config()) as session:
+        cameras = {name: session.camera(name) for name in CAMERAS}
+        return {layout.IMAGES + n: c.next_frame(-math.inf).rgb for n, c in cameras.items()}
 
 
 def made_up(root: Path, size: tuple[int, int]) -> Path:

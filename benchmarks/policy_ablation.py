@@ -21,6 +21,7 @@ os.environ.update(one_thread_each())
 
 import numpy as np
 
+from harness.driven_twin import DrivenTwin
 from so101_act import shipped
 from so101_act.loaded_policy import Size
 from so101_act.rollout.runner import RolloutPorts
@@ -28,7 +29,7 @@ from so101_core.ports import FrameBuffer
 from so101_eval import summary
 from so101_eval.alignments import fits_for
 from so101_eval.episode import Episode, Setup
-from so101_eval.lockstep import Lockstep, run_episode
+from so101_eval.play import run_episode
 from so101_eval.policy_episode import policy_request
 from so101_pick_place.report import Report
 from so101_sim.direct import twin_frame_buffers
@@ -72,7 +73,7 @@ def episode(setup: Setup, change: str, seed: int) -> Episode:
             return replace(ports, link_delay=0.15)
         return replace(ports, watching=partial(deceiving, twin)) if change == "pictures" else ports
 
-    def control(wiring: Lockstep) -> Report:
+    def control(wiring: DrivenTwin) -> Report:
         request = replace(policy_request(setup), ensemble=change != "ensembling")
         return wiring.run_policy(request, partial(hamper, wiring.twin))
 

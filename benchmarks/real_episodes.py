@@ -21,6 +21,7 @@ os.environ.update(one_thread_each())
 import numpy as np
 from wrong_commands import ForceProbe
 
+from harness.driven_twin import DrivenTwin
 from so101_core.collision import CollisionModel
 from so101_core.config import load_config
 from so101_core.errors import So101Error
@@ -28,7 +29,6 @@ from so101_core.limits import LimitLog
 from so101_data import layout
 from so101_data.reader import Dataset
 from so101_data.units import to_ticks
-from so101_eval.lockstep import Lockstep
 from so101_hardware.calibration.joint_map import Calibration, JointMap
 from so101_hardware.calibration_file import load_record
 from so101_recorder.replay import ReplayEpisode, play
@@ -64,7 +64,7 @@ def played(
         twin.plant.adopt(calibration, MODEL)
         loads.fix_cube(twin.plant, (3.0, 0.0, 1.0))  # Their own things are not known.
         twin.advance(0.5)
-        wiring, limits, stop = Lockstep(twin, CONFIG), LimitLog(), ""
+        wiring, limits, stop = DrivenTwin(twin, CONFIG), LimitLog(), ""
         twin.disturbance = probe = ForceProbe(twin)
         began: list[float] = []
         wiring.driver.on_cycle = lambda: (

@@ -15,16 +15,18 @@ os.environ.update(one_thread_each())
 import numpy as np
 from sensor_msgs.msg import JointState
 
-from so101_bringup.graph import episode as over_ros
+from so101.ros.session import GraphSession
+from so101_bringup.graph.episode import twin_options
 from so101_bringup.graph.private import private_graph
 from so101_eval.episode import Setup
+from so101_eval.play import play
 from so101_interfaces.action import ServoToGrasp
 from so101_ros.convert import seconds
 
 
 def pick(seed: int, samples: dict[str, list[float]]) -> dict[str, Any]:
     setup, stamps, cycles = Setup(via="ros", realtime=True), [], []
-    with private_graph(over_ros.twin_options(setup, seed), None, lambda *_: None) as (_, client):
+    with private_graph(twin_options(setup, seed), None, lambda *_: None) as (_, client):
 
         def on_joints(message: JointState) -> None:
             stamps.append(seconds(message.header.stamp))
@@ -41,7 +43,7 @@ def pick(seed: int, samples: dict[str, list[float]]) -> dict[str, Any]:
         client.create_subscription(JointState, "joint_states", on_joints, 100)
         feedback = ServoToGrasp.Impl.FeedbackMessage
         client.create_subscription(feedback, "servo_to_grasp/_action/feedback", on_cycle, 100)
-        episode = over_ros.play(client, setup, seed)
+        episode = play(GraphSession(client), setup, seed)
         samples["driver period"] += np.diff(stamps.copy()).tolist()
         samples["visual servo period"] += np.diff(cycles).tolist()
     return episode

@@ -13,9 +13,9 @@ os.environ.update(one_thread_each())
 
 import numpy as np
 
+from harness.driven_twin import DrivenTwin
 from so101_core import ik
 from so101_core.config import load_config
-from so101_eval.lockstep import Lockstep
 from so101_sim.twin import Twin
 from so101_sim.world.profiles import PROFILES
 from so101_sim.world.scenario import draw_scenario
@@ -38,7 +38,7 @@ def hold(profile: str, seed: int, ambient: float) -> str:
     with closing(Twin(config, draw_scenario(config, flaws, seed))) as twin:
         for servo in twin.plant.servos:
             servo.ambient = servo.temperature = ambient
-        wiring = Lockstep(twin, config)
+        wiring = DrivenTwin(twin, config)
         with suppress(Lifted):
             return f"the pick failed: {wiring.pick_place(on_phase=stop_at_carry).message}"
         model, paths = wiring.model, wiring.driver.paths

@@ -22,6 +22,7 @@ os.environ.update(one_thread_each())
 import numpy as np
 from scipy.ndimage import binary_closing, find_objects, label
 
+from harness.driven_twin import DrivenTwin
 from so101_core import ik
 from so101_core.collision import CollisionModel
 from so101_core.config import load_config
@@ -32,7 +33,6 @@ from so101_core.limits import LimitLog
 from so101_core.trajectory import Trajectory
 from so101_eval.alignments import fits_for
 from so101_eval.episode import Setup
-from so101_eval.lockstep import Lockstep
 from so101_sim.twin import Twin
 from so101_sim.world.rig import EPISODES_PER_RIG
 from so101_sim.world.scene_mjcf import TIMESTEP
@@ -88,7 +88,7 @@ class Outcome:
 
 class Trial:
     def __init__(self, twin: Twin, fits: Path | None, seed: int) -> None:
-        self.twin, self.wiring = twin, Lockstep(twin, CONFIG, fits)
+        self.twin, self.wiring = twin, DrivenTwin(twin, CONFIG, fits)
         self.driver, self.arm, self.clock = self.wiring.driver, self.wiring.arm, self.wiring.clock
         self.rng, self.model = np.random.default_rng([15, seed, fits is None]), twin.arm
         self.collisions, self.log = CollisionModel(self.model), LimitLog()

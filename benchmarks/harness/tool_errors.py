@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
+from harness.driven_twin import DrivenTwin
 from so101_core import ik
 from so101_core.config import Config
 from so101_core.frames import Array, apply, transform, turn_z
 from so101_core.layout import CUBE_REACH, table_tags
-from so101_eval.lockstep import Lockstep
 from so101_sim.twin import Twin
 from so101_sim.world.scenario import CUBE_INSET, corner_tags
 
@@ -19,7 +19,7 @@ _SETTLING = 0.6
 
 def tool_errors(twin: Twin, config: Config, fits: Path, count: int) -> list[float]:
     """Metres, in three dimensions, at random places where a cube may lie, with random rolls."""
-    bench, rng = Lockstep(twin, config, fits), np.random.default_rng([9, twin.scenario.seed])
+    bench, rng = DrivenTwin(twin, config, fits), np.random.default_rng([9, twin.scenario.seed])
     paths, shift, table = bench.driver.paths, bench.driver.alignment.base_shift, config.table
     world_from_base = _world_from_base(twin, bench.driver.alignment.config(twin.config))
     model, errors = paths.model, list[float]()

@@ -10,6 +10,7 @@
   <exec_depend>so101_calibration</exec_depend>
   <exec_depend>so101_core</exec_depend>
   <exec_depend>so101_data</exec_depend>
+  <exec_depend>so101_diagnostics</exec_depend>
   <exec_depend>so101_hardware</exec_depend>
   <exec_depend>so101_interfaces</exec_depend>
   <exec_depend>so101_pbvs</exec_depend>

@@ -14,7 +14,6 @@
   <exec_depend>moveit_planners_ompl</exec_depend>
   <exec_depend>moveit_py</exec_depend>
   <exec_depend>moveit_simple_controller_manager</exec_depend>
-  <exec_depend>rclpy</exec_depend>
   <exec_depend>shape_msgs</exec_depend>
   <exec_depend>std_msgs</exec_depend>
 

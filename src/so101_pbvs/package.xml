@@ -10,7 +10,6 @@
   <exec_depend>so101_interfaces</exec_depend>
   <exec_depend>so101_perception</exec_depend>
   <exec_depend>so101_ros</exec_depend>
-  <exec_depend>rclpy</exec_depend>
 
   <exec_depend>python3-numpy</exec_depend>
 

@@ -12,7 +12,6 @@
   <exec_depend>so101_perception</exec_depend>
   <exec_depend>so101_ros</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
-  <exec_depend>rclpy</exec_depend>
 
   <exec_depend>python3-numpy</exec_depend>
 

@@ -97,8 +97,8 @@ def _explain(error: BaseException) -> So101Error | None:
     if isinstance(error, KeyboardInterrupt | typer.Abort):
         return CancelledError("Interrupted.")
     if hasattr(error, "format_message"):  # a usage error, from click or from Typer's copy of it
-        verb = getattr(getattr(error, "ctx", None), "command_path", "so101")
-        return BadInputError(f"{error.format_message()} See '{verb} --help'.")
+        usage = getattr(getattr(error, "ctx", None), "command_path", "so101")
+        return BadInputError(f"{error.format_message()} See '{usage} --help'.")
     if isinstance(error, ImportError) and str(error.name).partition(".")[0] in _ROS_MODULES:
         return BadInputError(
             f"This needs ROS 2, and {error.name} is not installed. Run it through ./so101 in a "
@@ -118,7 +118,7 @@ def _explain(error: BaseException) -> So101Error | None:
 
 def main() -> None:
     os.environ.update(one_thread_each())
-    # These end a verb as Ctrl-C does, so that it leaves the arm safe and no process behind.
+    # These end a command as Ctrl-C does, so that it leaves the arm safe and no process behind.
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, signal.default_int_handler)

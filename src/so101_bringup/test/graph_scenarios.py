@@ -9,7 +9,6 @@ from rclpy.parameter import Parameter
 from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory
 
-from so101_bringup.graph.episode import verdict
 from so101_core.errors import BusyError, CancelledError, Code
 from so101_core.joints import JOINTS
 from so101_hardware.ros.topics import DRIVER_STATES

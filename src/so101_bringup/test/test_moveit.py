@@ -13,13 +13,14 @@ from scipy.optimize import lsq_linear
 pytest.importorskip("so101_interfaces", reason="needs ROS 2 and the built interfaces")
 pytest.importorskip("moveit.planning", reason="needs moveit_py: apt install ros-jazzy-moveit-py")
 
+from graph_scenarios import verdict
 from moveit_msgs.msg import CollisionObject, PlanningScene, PlanningSceneComponents
 from moveit_msgs.srv import GetPlanningScene
 from sensor_msgs.msg import JointState
 from shape_msgs.msg import SolidPrimitive
 
+from harness.driven_twin import DrivenTwin
 from so101.ros.client import connected
-from so101_bringup.graph.episode import verdict
 from so101_bringup.graph.options import TwinOptions
 from so101_bringup.graph.private import private_domain, private_graph
 from so101_core import ik
@@ -29,7 +30,6 @@ from so101_core.job import JobClock, wait_for
 from so101_core.kinematics import load_model
 from so101_core.paths import PathPlanner
 from so101_core.ports import FreeMove
-from so101_eval.lockstep import Lockstep
 from so101_interfaces.srv import PlanFreeMove
 from so101_pick_place.ros.moveit_planner import PLAN_SERVICE, MoveItPlanner
 from so101_ros.calls import call_service
@@ -199,7 +199,7 @@ def test_an_awkward_start_still_plans(planner, config, pose):
 def test_the_jaws_back_away_from_the_cube_they_have_let_go(planner):
     start = pointing_down(0.22, 0.0, 0.012, jaw=0.6)
     cube = MODEL.tool_pose(start) @ transform((-0.021, 0, 0))
-    trajectory = planner.plan(FreeMove(start, RIGHT[:5], loose_cube=cube))
+    trajectory = planner.plan(FreeMove(start, RIGHT[:5], loose=cube))
     assert clearance(driven(trajectory, 0.6), cube[:3, 3], (0.03,) * 3) > 0.002
 
 
@@ -262,7 +262,7 @@ def true_joints(scenario, measured):
 def test_our_own_carry_would_pass_through_the_box(config):
     scenario = draw_scenario(config, PROFILES["measured"], SEED)
     twin, phases, carry = Twin(config, scenario), [], []
-    wiring = Lockstep(twin, config)
+    wiring = DrivenTwin(twin, config)
     sleep = wiring.clock.sleep
 
     def noting_sleep(seconds):

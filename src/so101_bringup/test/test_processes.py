@@ -192,8 +192,9 @@ def test_an_interrupted_evaluation_ends_its_workers_and_resumes(tmp_path, how, e
 
 @pytest.mark.slow
 def test_two_arms_in_two_namespaces_pick_at_once(tmp_path, ros_domain):
+    from graph_scenarios import verdict
+
     from so101.ros.client import connected
-    from so101_bringup.graph.episode import verdict
 
     seeds, spans = {"left": 1, "right/arm": 12}, {}
 
@@ -259,7 +260,7 @@ def test_a_graph_on_a_serial_port_with_video_files_for_cameras(
             assert "is using it" in cli("home", *arm).err
             assert cli("up", "--sim", "--json").json["error"]["code"] == "busy"
             with connected() as client:
-                assert client.graph_config() == tmp_path / "mine.yaml"
+                assert GraphSession(client).settings.config == tmp_path / "mine.yaml"
             assert cli("home").status == 0
             stopped = cli("stop", "--config", "mine.yaml", "--json").json
             assert stopped == {"stopped": [str(tmp_path / "arm"), "/stop"]}

@@ -13,6 +13,7 @@ import yaml
 
 pytest.importorskip("so101_interfaces", reason="needs ROS 2 and the built interfaces")
 
+from graph_scenarios import verdict
 from nav_msgs.msg import Path as ToolPath
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import Image
@@ -20,7 +21,6 @@ from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import Marker, MarkerArray
 
-from so101_bringup.graph.episode import verdict
 from so101_bringup.graph.installed import prefix_of
 from so101_bringup.graph.options import TwinOptions
 from so101_bringup.graph.private import private_graph

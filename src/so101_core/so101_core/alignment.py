@@ -1,7 +1,7 @@
-"""How one arm and its cameras differ from their drawings, as `so101 align` has fitted it.
+"""How one arm and its cameras differ from the nominal URDF, as `so101 align` has fitted it.
 
-It takes effect in three places. The driver corrects the joints that it reports. The movers' model
-gets the base's tilt and the wrist camera's mount. Their configuration gets the table's place.
+It takes effect in three places. The driver corrects the joints that it reports. The Workcell's model
+gets the base's tilt and the wrist camera's mount, and its configuration the table's place.
 
 So base_link stays level, with its x along the table's. A turn of the base cannot be told from
 shoulder_pan's zero, and is counted there.
@@ -22,7 +22,8 @@ from so101_core.json_file import load_versioned, save_versioned
 from so101_core.kinematics import ArmModel
 from so101_core.mounts import DEFAULT_MOUNT
 
-FORMAT, VERSION = "so101-alignment", 2
+FORMAT = "so101-alignment"
+VERSION = 2  # 1 lacks `fitted_with`
 
 _SEATING_TORQUE = 0.02
 """N*m under which a joint's free play is not pressed to either side."""
@@ -38,7 +39,7 @@ _Place = Annotated[Real, Field(ge=-10, le=10)]
 
 
 class Alignment(Section):
-    """The defaults are those of an arm that is as drawn. Units are SI."""
+    """The defaults are those of the nominal arm. Units are SI."""
 
     calibration: str = Field(default="", max_length=64)
     """The identity of the calibration whose angles this corrects; empty if none was fitted."""
@@ -57,11 +58,11 @@ class Alignment(Section):
     """About x and y."""
     camera_shift: tuple[_Shift, _Shift, _Shift] = (0, 0, 0)
     camera_turn: tuple[_Angle, _Angle, _Angle] = (0, 0, 0)
-    """The wrist camera's true pose in its drawn optical frame: position, and roll, pitch, yaw."""
+    """The wrist camera's true pose in its nominal optical frame: position, and roll, pitch, yaw."""
     picture_turns: Whole = Field(default=0, ge=0, le=3)
     """Quarter turns of the wrist camera about its axis, after that."""
     mirrored: tuple[Literal["wrist", "overhead"], ...] = ()
-    """The cameras whose pictures come flipped left to right."""
+    """The cameras whose pictures come flipped left to right: the wrist's, and the first fixed one."""
     corner_tags: tuple[_TagShift, _TagShift, _TagShift, _TagShift] | None = None
     """Where each really lies: x, y and yaw, from its configured place."""
     stamp_delay: Annotated[Real, Field(ge=-0.05, le=0.25)] | None = None

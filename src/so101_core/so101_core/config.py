@@ -361,8 +361,8 @@ class Config(Section):
 
     @model_validator(mode="after")
     def _jaws_fit(self) -> "Config":
-        width, shut = self.cube.size + self.pick.jaw_clearance, load_model(self.arm.model).lower
-        if self.pick.jaw_opening < (least := shut[GRIPPER] + width / GAP_PER_RADIAN):
+        width, closed = self.cube.size + self.pick.jaw_clearance, load_model(self.arm.model).lower
+        if self.pick.jaw_opening < (least := closed[GRIPPER] + width / GAP_PER_RADIAN):
             raise ValueError(
                 f"pick.jaw_opening must be at least {least + 0.005:.2f} for the jaws to go around "
                 f"a cube.size of {self.cube.size} with its pick.jaw_clearance"

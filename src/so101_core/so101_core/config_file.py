@@ -12,7 +12,7 @@ from pydantic.fields import FieldInfo
 from so101_core.errors import BadInputError
 from so101_core.json_file import MAX_BYTES, MAX_DEPTH
 
-_MOST_LINES = 10
+_MOST_LINES = 10  # mistakes named at once; they then fit on a screen
 
 Model = TypeVar("Model", bound=BaseModel)
 

@@ -9,8 +9,8 @@ from so101_core.mounts import MountName
 
 # Metres by which a new value may miss the span from the old one to the measured one, and still be
 # taken for a better description of the same rig.
-_HEIGHT_SLACK = 0.002
-_PLACE_SLACK = 0.012
+_HEIGHT_SLACK = 0.002  # m; a wrong height decides whether the jaws meet the table
+_PLACE_SLACK = 0.012  # m; a tape measure's error, which the fit has absorbed
 SIZE_SLACK = 0.03
 """The same for a tag's size, as a share."""
 

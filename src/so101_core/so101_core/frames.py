@@ -17,11 +17,6 @@ Array = NDArray[np.float64]
 BASE_FRAME = "base_link"
 TOOL_FRAME = "gripper_frame_link"
 WRIST_CAMERA_FRAME = "wrist_camera_optical_frame"
-OVERHEAD_CAMERA_FRAME = "overhead_camera_optical_frame"
-CAMERA_FRAMES = {"wrist": WRIST_CAMERA_FRAME, "overhead": OVERHEAD_CAMERA_FRAME}
-CAMERAS = tuple(CAMERA_FRAMES)
-SIDE_BY_SIDE = CAMERAS[::-1]
-"""The order in which their pictures are shown."""
 
 UP: Array = np.array([0.0, 0.0, 1.0])
 _IDENTITY = np.eye(4)

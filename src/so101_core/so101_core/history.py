@@ -35,16 +35,16 @@ class JointHistory:
 
 
 class FrameHistory:
-    """The Viewfinder port. One thread may add while others read."""
+    """The FrameBuffer port. One thread may add while others read."""
 
     def __init__(self, capacity: int = 16) -> None:
-        self._shots: deque[tuple[float, LazyFrame]] = deque(maxlen=capacity)
+        self._frames: deque[tuple[float, LazyFrame]] = deque(maxlen=capacity)
 
-    def add(self, arrival: float, shot: LazyFrame) -> None:
-        self._shots.append((arrival, shot))
+    def add(self, arrival: float, frame: LazyFrame) -> None:
+        self._frames.append((arrival, frame))
 
-    def shot_by(self, time: float) -> LazyFrame | None:
+    def newest_at(self, time: float) -> LazyFrame | None:
         """Before the span that is held, its first."""
-        shots = self._shots.copy()
-        arrived = (shot for arrival, shot in reversed(shots) if arrival <= time)
-        return next(arrived, shots[0][1] if shots else None)
+        frames = self._frames.copy()
+        arrived = (frame for arrival, frame in reversed(frames) if arrival <= time)
+        return next(arrived, frames[0][1] if frames else None)

@@ -11,12 +11,12 @@ from so101_core.joints import GRIPPER
 from so101_core.kinematics import ArmModel
 from so101_core.ports import Arm, Clock
 
-_THINNEST = 0.08  # rad, or 6 mm. Nearer to shut than this, the pads may be touching each other.
+THINNEST = 0.08  # rad, or 6 mm. Nearer to closed than this, the pads may be touching each other.
 _STROKE = 0.12  # rad; enough to keep the usual grip on what is held
 _LEAST_DUTY = 0.05  # The lightest grip takes more.
 _STALL_TIME = 0.2  # s; a free jaw covers half the stroke in a third of this
 _PATIENCE = 1.2  # s, for a jaw that sets off late
-_HARMLESS_FALL = 0.04  # m from the fingertips to the table
+_HARMLESS_FALL = 0.04  # m from the fingertips to the table; about one cube's height
 
 
 class JawProbe:
@@ -24,14 +24,14 @@ class JawProbe:
 
     def __init__(self, arm: Arm, clock: Clock, model: ArmModel) -> None:
         self._arm, self._clock = arm, clock
-        self._start, shut = float(arm.joints()[GRIPPER]), float(model.lower[GRIPPER])
-        self._stroke = min(_STROKE, self._start - shut)
-        if self._stroke >= _THINNEST:
+        self._start, closed = float(arm.joints()[GRIPPER]), float(model.lower[GRIPPER])
+        self._stroke = min(_STROKE, self._start - closed)
+        if self._stroke >= THINNEST:
             arm.start_grip(self._start - self._stroke)
 
     def meets_something(self) -> bool:
         """If so, the jaw goes on pressing. If not it goes back, lest it take up what lies near."""
-        if self._stroke < _THINNEST:
+        if self._stroke < THINNEST:
             return False
         arm, clock = self._arm, self._clock
         began = unloaded = clock.now()

@@ -10,14 +10,13 @@ from so101_core.frames import Array, length
 from so101_core.joints import ARM_JOINTS, ELBOW, PAN, ROLL
 from so101_core.kinematics import ArmModel
 
-POSITION_TOLERANCE = 2e-4
-PITCH_TOLERANCE = 2e-3
+POSITION_TOLERANCE = 2e-4  # m; less than one encoder tick moves the fingertips
+PITCH_TOLERANCE = 2e-3  # rad; about one encoder tick
 GRASP_MARGIN = 0.12
 """Radians of travel that a grasp leaves at each end, for the visual servo and for wrong zeros."""
-# What a radian of pitch error costs, in metres. The small weight makes pitch yield to position.
-_EQUAL_PITCH = 0.1
-_YIELDING_PITCH = 0.01
-_LARGEST_STEP = 0.5
+_EQUAL_PITCH = 0.1  # m that a radian of pitch error costs; the two tolerances then weigh the same
+_YIELDING_PITCH = 0.01  # m a radian; so little that the pitch yields to the position
+_LARGEST_STEP = 0.5  # rad an iteration, beyond which the Jacobian no longer holds
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from typing import TypeVar
 from so101_core.errors import CollisionError, ServoFaultError, So101Error, StaleCameraError
 from so101_core.ports import Clock, Work
 
-POLL_PERIOD = 0.01
-CAMERA_TIMEOUT = 2.0
+POLL_PERIOD = 0.01  # s; one cycle of the driver
+CAMERA_TIMEOUT = 2.0  # s without a frame; many frames, even for a webcam in the dark
 
 Value = TypeVar("Value")
 

@@ -14,7 +14,7 @@ FOLDED = 1.3
 
 GAP_PER_RADIAN = 0.08
 """Metres by which the jaws' tips part. They meet just below the gripper's range."""
-FIRMEST_GRIP = 0.8  # N*m
+FIRMEST_GRIP = 0.8  # N*m; the most that a grip may be configured or raised to
 
 BAUD_RATES = (1_000_000, 500_000, 250_000, 128_000, 115_200, 76_800, 57_600, 38_400)
 """Those that a servo has, in the order of its register's values."""

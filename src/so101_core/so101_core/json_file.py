@@ -9,7 +9,8 @@ from pydantic import BaseModel, ValidationError
 from so101_core.errors import BadInputError
 from so101_core.files import write_whole
 
-MAX_BYTES, MAX_DEPTH = 64 * 1024, 8
+MAX_BYTES = 64 * 1024  # many times any calibration or alignment
+MAX_DEPTH = 8  # levels; more than our formats have, and far from Python's recursion limit
 
 Model = TypeVar("Model", bound=BaseModel)
 

@@ -30,7 +30,7 @@ from so101_core.joints import ELBOW, FLEX, JOINTS, LIFT, PAN, ROLL
 from so101_core.mounts import DEFAULT_MOUNT, MOUNTS
 from so101_core.urdf import RobotDescription, load_description
 
-GRAVITY = 9.81
+GRAVITY = 9.81  # m/s^2
 ROLL_SEAM = math.pi - 0.07
 """Radians to which wrist_roll may go from its encoder's middle. The reading jumps at half a turn,
 and a servo that overshoots that runs on at full power."""
@@ -100,7 +100,7 @@ class ArmModel:
         return model
 
     def as_built(self, level_from_base: Array, camera_error: Array, zeros: Array) -> "ArmModel":
-        """With a tilted base, a wrist camera off its drawing, and the travel that `zeros` leave."""
+        """With a tilted base, a wrist camera off its nominal pose, and the travel that `zeros` leave."""
         model, (body, mount) = copy.copy(self), self.mounts[WRIST_CAMERA_FRAME]
         model._origins = np.array([level_from_base @ self._origins[PAN], *self._origins[LIFT:]])
         model.mounts = self.mounts | {WRIST_CAMERA_FRAME: (body, mount @ camera_error)}

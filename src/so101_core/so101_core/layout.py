@@ -10,8 +10,10 @@ import numpy as np
 from so101_core.config import CubeConfig, MeasuredTable, TableConfig
 from so101_core.frames import UP, Array, apply, cross, transform, turn_z
 
-CUBE_REACH, PLATE_REACH = (0.11, 0.40), (0.14, 0.36)
-"""Metres from the pan axis within which each may lie."""
+CUBE_REACH = 0.11, 0.40
+"""Metres from the pan axis within which the arm can grasp the cube."""
+PLATE_REACH = 0.14, 0.36
+"""Metres from the pan axis within which it can set the cube down on the plate."""
 PLATE_BORDER = 0.008
 """Metres of white paper around the printed plate's black square, for dark tables."""
 
@@ -71,8 +73,3 @@ def relabel(cube_pose: Array, like: Array) -> Array:
 def lean(rotation: Array, up: Array = UP) -> float:
     """The angle by which a cube turned like this is off lying flat."""
     return float(np.arccos(min(1.0, np.abs(up @ rotation[:3, :3]).max())))
-
-
-def half_extent(cube_pose: Array, size: float, direction: Array) -> float:
-    """How far the cube reaches from its centre along a unit direction."""
-    return float(np.abs(direction @ cube_pose[:3, :3]).sum() * size / 2)

@@ -16,6 +16,7 @@ from so101_core.errors import BadInputError, OutOfReachError
 from so101_core.frames import Array, length
 from so101_core.joints import ARM_JOINTS, GRIPPER, ROLL
 from so101_core.paths import PathPlanner
+from so101_core.ports import Arm
 from so101_core.trajectory import Trajectory
 from so101_core.workcell import Workcell
 
@@ -111,6 +112,11 @@ class ToolGoal:
     def require_reachable(self, workcell: Workcell) -> None:
         """From anywhere. Call it before taking the arm, which wakes a parked one."""
         self._target(workcell, np.append(workcell.paths.home, 0.0))
+
+    def move(self, workcell: Workcell, arm: Arm) -> Array:
+        """Returns where the fingertips then are, by the measured joints."""
+        arm.follow(self.way_from(workcell, arm.joints()))
+        return np.asarray(workcell.model.tool_pose(arm.joints())[:3, 3])
 
     def way_from(self, workcell: Workcell, start: Array) -> Trajectory:
         """From the six measured joints."""

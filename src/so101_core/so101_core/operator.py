@@ -1,4 +1,4 @@
-"""The Owner port: the hands and eyes beside the arm."""
+"""The Operator port: the hands and eyes beside the arm."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ REQUEST_TOPIC = "owner_requests"
 @dataclass(frozen=True)
 class OperatorRequest:
     kind: str
-    """For an owner that is a program."""
+    """For an operator that is a program."""
     text: str
     joint: int | None = None
     mass: float = 0.0
@@ -19,7 +19,7 @@ class OperatorRequest:
 
 class Operator(Protocol):
     def do(self, request: OperatorRequest, meanwhile: Callable[[], None] | None = None) -> bool:
-        """Whether the owner did it. `meanwhile` is called again and again until then."""
+        """Whether the operator did it. `meanwhile` is called again and again until then."""
 
     def says(self, request: OperatorRequest) -> bool | None:
-        """The answer to a question; None if the owner cannot tell."""
+        """The answer to a question; None if the operator cannot tell."""

@@ -15,15 +15,14 @@ from so101_core.joints import ELBOW, GRIPPER, LIFT, ROLL
 from so101_core.kinematics import ArmModel
 from so101_core.trajectory import Trajectory, through
 
-# Above this height over the table, the arm passes over the cube.
-_CRUISE_HEIGHT = 0.06
-_SLACK = 0.01
-_CHECK_PERIOD = 0.06
-_LINE_STEP = 0.02
-_UNFOLD = 0.8
-_CLEARING_STEPS = 21
-_CLEAR_OF_BODY = 0.008  # m
-_WARY_ROLL = 1.0  # rad/s
+_CRUISE_HEIGHT = 0.06  # m over the table; twice the cube, so the arm passes over it
+_SLACK = 0.01  # m that a path may dip, since a sagging arm starts below where it was sent
+_CHECK_PERIOD = 0.06  # s between the poses of a path that are checked; the guard checks it again
+_LINE_STEP = 0.02  # m between a line's waypoints; near enough for the joints' curves to be straight
+_UNFOLD = 0.8  # rad by which the elbow opens, to take the hand away from the base
+_CLEARING_STEPS = 21  # poses that are tried on the way home, a twentieth apart
+_CLEAR_OF_BODY = 0.008  # m; room for the errors of the joints' zeros
+_WARY_ROLL = 1.0  # rad/s; slow enough to meet the roll's stop without harm
 
 
 class PathPlanner:

@@ -127,7 +127,7 @@ class LazyFrame:
 
 @runtime_checkable
 class FrameBuffer(Protocol):
-    def shot_by(self, time: float) -> LazyFrame | None:
+    def newest_at(self, time: float) -> LazyFrame | None:
         """The newest frame that had arrived by this recent moment. It never waits."""
 
 
@@ -195,11 +195,13 @@ class FreeMove:
     """The six measured angles."""
     goal: Array
     joint_offsets: Array | None = None
-    """As in Arrival, once they are known."""
-    held_cube: Array | None = None
-    """tool_from_cube, if the cube is in the jaws."""
-    loose_cube: Array | None = None
+    """As in DescentResult, once they are known."""
+    held: Array | None = None
+    """tool_from_object, if the thing is in the jaws."""
+    loose: Array | None = None
     """Its pose in base_link, if it is known to lie on the table."""
+    size: tuple[float, float, float] | None = None
+    """Metres of the box around it. None is the cube's."""
     jaw: float | None = None
     """The angle to which the jaw moves meanwhile, if it does."""
 

@@ -7,9 +7,11 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-_TRIM_THRESHOLD, _MOST_MAPPINGS = -1, -4  # glibc's numbers for these settings
-_NICENESS = 8
-_TRIES, _RETRY_AFTER = 10, 0.11
+_TRIM_THRESHOLD = -1  # glibc's M_TRIM_THRESHOLD
+_MOST_MAPPINGS = -4  # glibc's M_MMAP_MAX
+_NICENESS = 8  # Linux then gives it a sixth of a control loop's share of a core
+_TRIES = 10  # enough for each of a graph's nodes to have its turn
+_RETRY_AFTER = 0.11  # s; Linux allows ten such changes a second
 
 
 def keep_freed_memory() -> None:
@@ -28,7 +30,7 @@ def give_way() -> None:
     for _ in range(_TRIES if os.getsid(0) == os.getpid() else 0):
         try:
             Path("/proc/self/autogroup").write_text(str(_NICENESS))
-        except BlockingIOError:  # It allows ten such changes a second.
+        except BlockingIOError:
             time.sleep(_RETRY_AFTER)
             continue
         except OSError:

@@ -49,9 +49,9 @@ class Results:
         return next((path for name in self.files for path in sorted(folder.glob(name))), None)
 
 
-def job_identity(verb: str, *request: object) -> str:
+def job_identity(command: str, *request: object) -> str:
     """The same for the same command, which may resume or repeat itself."""
-    return f"{verb}-{hashlib.sha256(repr(request).encode()).hexdigest()[:12]}"
+    return f"{command}-{hashlib.sha256(repr(request).encode()).hexdigest()[:12]}"
 
 
 def unused_name(file: Path) -> Path:

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from so101_core.errors import BadInputError
 from so101_core.frames import Array, clamp
 
-_SAMPLE_PERIOD = 0.04
-_STATIONS, _STATIONS_A_LEG = 160, 12
+_SAMPLE_PERIOD = 0.04  # s between a trajectory's points; cubics join them closely enough
+_STATIONS = 160  # places along a path at which its speed is bounded
+_STATIONS_A_LEG = 12  # the fewest between two waypoints, where a sharp bend may lie
 
 
 @dataclass(frozen=True)

@@ -8,20 +8,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from so101.jobs import pick as wiring
+from so101.jobs.align import align_arm
+from so101.session.twin import TwinSession
 from so101_calibration.alignment.validation import AlignResult
 from so101_core.alignment import alignment_path, save_alignment
 from so101_core.config import Config, load_config
 from so101_core.errors import Code, So101Error
 from so101_core.files import write_whole
 from so101_core.folders import cache_folder
-from so101_core.frames import CAMERAS
 from so101_eval.episode import Setup
-from so101_eval.lockstep import Lockstep
 from so101_eval.sources import code_digest
-from so101_sim.direct import TwinCamera
+from so101_hardware.calibration.identify import Expectation
 from so101_sim.twin import Twin
-from so101_sim.world.rig import as_told, rig_seed_of
+from so101_sim.world.rig import rig_seed_of
 
 _OUTCOME = "outcome.json"
 _UNINVOLVED = tuple(
@@ -63,9 +62,8 @@ def outcome_in(fits: Path) -> dict[str, Any]:
 
 
 def align_twin(twin: Twin, config: Config, fits: Path) -> AlignResult:
-    bench, config = Lockstep(twin, config, aligning=True), as_told(config, twin.scenario.rig)
-    wrist, overhead = (TwinCamera(twin, name, bench.job) for name in CAMERAS)
-    outcome = wiring.align(bench.driver, bench.job, config, wrist, overhead)
+    with TwinSession(twin, config, Expectation(aligned=False)) as session, session.held():
+        outcome = align_arm(session)
     if outcome.alignment is not None:
         save_alignment(outcome.alignment, alignment_path(fits, outcome.alignment.calibration))
     return outcome

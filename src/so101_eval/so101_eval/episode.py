@@ -11,7 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from so101_act.checkpoint import WEIGHTS, load_checkpoint
+from so101_act.backends.registry import load_policy
+from so101_act.rollout.cameras import match_cameras
+from so101_act.rollout.request import RolloutRequest
 from so101_core.config import Config, load_config
 from so101_core.errors import BadInputError, Code
 from so101_core.files import replacing
@@ -28,7 +30,10 @@ from so101_sim.world.scenario import Scenario, calibration_scenario, draw_scenar
 Episode = dict[str, Any]
 PRECISE_MM = 10.0  # a third of the cube; what counts as `success`
 FINE_MM = 5.0  # reported too, to tell good rigs apart
-_CHOICES = {"controller": ("scripted", "open-loop", "act"), "via": ("direct", "ros")}
+_CHOICES = {
+    "controller": ("scripted", "open-loop", "act", "MODULE:CLASS"),
+    "via": ("direct", "ros"),
+}
 
 
 @dataclass(frozen=True)
@@ -51,15 +56,27 @@ class Setup:
     checkpoint: Path | None = None
     """For the controller act: a folder with its weights."""
 
+    @property
+    def user_class(self) -> str:
+        """MODULE:CLASS, if that is the controller."""
+        return self.controller if ":" in self.controller else ""
+
+    @property
+    def runs_policy(self) -> bool:
+        return self.controller == "act" or bool(self.user_class)
+
     def check(self) -> None:
         """Refuse bad input before any episode begins."""
         for option, allowed in _CHOICES.items():
-            if (value := getattr(self, option)) not in allowed:
+            if (value := getattr(self, option)) not in allowed and not (
+                option == "controller" and self.user_class
+            ):
                 raise BadInputError(f"--{option} is {value!r}. Choose from: {', '.join(allowed)}.")
         if self.via != "ros" and self.parts != Parts():
             raise BadInputError("Other controllers, detectors and planners need --via ros.")
-        if self.controller == "act":
-            load_checkpoint(self.checkpoint)
+        if self.runs_policy:
+            request = RolloutRequest(self.checkpoint, controller=self.user_class)
+            match_cameras(load_policy(request), request, load_config(self.config_path))
         elif self.checkpoint is not None:
             raise BadInputError("Only a policy has a --checkpoint. Add --controller act.")
         if self.disturb is not None:
@@ -73,9 +90,10 @@ class Setup:
         return load_foreign(self.mjcf, config.arm.nominal).digest if self.mjcf else None
 
     def policy_digest(self) -> str | None:
-        if self.checkpoint is None:
+        if not self.runs_policy:
             return None
-        return hashlib.sha256((self.checkpoint / WEIGHTS).read_bytes()).hexdigest()
+        loaded = load_policy(RolloutRequest(self.checkpoint, controller=self.user_class))
+        return hashlib.sha256(loaded.source.read_bytes()).hexdigest()
 
     def scenario(self, config: Config, seed: int) -> Scenario:
         return draw_scenario(

@@ -8,7 +8,7 @@ from so101_core.html_page import document, picture, table
 from so101_eval import summary
 from so101_eval.episode import PRECISE_MM, Episode
 
-MOST_ROWS = 500
+MOST_ROWS = 500  # failures listed, so that the page stays quick to open
 
 
 def page(result: dict[str, Any], plots: Mapping[str, bytes], videos: Mapping[int, str]) -> str:

@@ -10,20 +10,19 @@ import numpy as np
 
 from so101_core.config import Config, load_config
 from so101_core.files import replacing
-from so101_core.frames import SIDE_BY_SIDE
 from so101_core.ports import Image
 from so101_eval.episode import Episode, Setup, track_file
 from so101_perception.scene import overlay
 from so101_sim.rendering.cameras import Exposure, Renderer
 from so101_sim.twin import TRACK_RATE
 
-_HEIGHT = 360
+_HEIGHT = 360  # pixels; enough to see the jaws, and quick to render
 _UNMOVED = 5e-4
-"""Metres or radians. A state this near the last one drawn is not drawn again."""
+"""Metres or radians. A state this near the last one rendered is not rendered again."""
 
 
 def film_episode(setup: Setup, episode: Episode, tracks: Path, path: Path) -> None:
-    """Overhead and wrist camera side by side, without their noise, blur and delay."""
+    """The fixed and the wrist camera side by side, without their noise, blur and delay."""
     setup = replace(setup, rig_seed=episode["rig_seed"])
     with replacing(path) as draft, av.open(str(draft), "w") as video:
         stream = video.add_stream("h264", TRACK_RATE, {"preset": "veryfast"})
@@ -44,16 +43,16 @@ def _pictures(setup: Setup, seed: int, tracks: Path) -> Iterator[Image]:
     twin = setup.twin(config, seed)
     clean = replace(twin.scenario.conditions, noise_sigma=0, blur_sigma_px=0)
     model, scenario = twin.plant.model, replace(twin.scenario, conditions=clean)
-    drawn = np.array(np.inf)
+    shown = np.array(np.inf)
     with closing(Renderer(model, _with_small_cameras(config), scenario)) as renderer:
         for state in np.load(track_file(tracks, seed)).astype(float):
-            if np.abs(state - drawn).max() > _UNMOVED:
-                drawn, (qpos, obstacle) = state, np.split(state, [model.nq])
-                shots = (
+            if np.abs(state - shown).max() > _UNMOVED:
+                shown, (qpos, obstacle) = state, np.split(state, [model.nq])
+                exposures = (
                     Exposure(camera, 0, 0.0, (qpos, qpos, qpos), False, obstacle)
-                    for camera in SIDE_BY_SIDE
+                    for camera in reversed(config.cameras.tag_readers or config.cameras.names)
                 )
-                picture = np.hstack([renderer.render(shot).rgb for shot in shots])
+                picture = np.hstack([renderer.render(each).rgb for each in exposures])
             yield picture.copy()
 
 

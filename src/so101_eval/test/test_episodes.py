@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from harness.driven_twin import DrivenTwin
 from so101_core.errors import CancelledError, Code
 from so101_core.joints import GRIPPER
 from so101_eval.episode import Setup
-from so101_eval.lockstep import Lockstep, run_episode
+from so101_eval.play import run_episode
 from so101_sim.faults.injection import Faults
 from so101_sim.twin import Twin
 from so101_sim.world.profiles import PROFILES
@@ -68,7 +69,7 @@ class Trial:
     def __init__(self, config, cube):
         scenario = replace(draw_scenario(config, PROFILES["ideal"], 0), cube=cube, plate=PLATE)
         self.twin, self._home = Twin(config, scenario), config.arm.home
-        self.wiring, self._faults = Lockstep(self.twin, config), Faults(self.twin)
+        self.wiring, self._faults = DrivenTwin(self.twin, config), Faults(self.twin)
 
     def fault(self, name):
         return lambda: self._faults.set([name])

@@ -18,22 +18,24 @@ from so101_core.kinematics import ArmModel
 STANDOFF = 0.055
 """How far back along their axis the jaws wait, in metres, until they are lined up."""
 
-_FUNNEL_MOUTH, _FUNNEL_SLOPE = 0.003, 7.0
-_JAW_LEVER = 0.03
-_GAIN = 9.0  # 1/s
-_TURN_SPEED = 1.2
-_ACCELERATION = 0.8
+_FUNNEL_MOUTH = 0.003  # m off the axis, within which the jaws go all the way; they clear by more
+_FUNNEL_SLOPE = 7.0  # m back for each metre beyond that, so that they are clear at 11 mm off
+_JAW_LEVER = 0.03  # m that a jaw's edge moves for a radian of roll
+_GAIN = 9.0  # 1/s; it acts on the command, so the camera's delay cannot make it swing
+_TURN_SPEED = 1.2  # rad/s, at which the picture stays sharp
+_ACCELERATION = 0.8  # m/s^2; more would set the arm swaying
 # A weak servo lags by degrees when it starts to lift, until the driver's trim has caught up.
 _JOINT_SPEED = 1.2  # rad/s
-_LANDING_JOINT_SPEED, _LANDING_JOINT_GAIN = 0.25, 12.0  # rad/s, and more for each metre to go
+_LANDING_JOINT_SPEED = 0.25  # rad/s at the grasp, where the joints' unequal lags must be small
+_LANDING_JOINT_GAIN = 12.0  # rad/s more for each metre to go
 _DEEPEST_SAG = 0.008  # m below its command, at which the hand is almost held back
 _TILT_NOISE = 0.08  # rad. A tag seen face on tells its tilt no better.
-_JOINT_ACCELERATION = 5.0  # rad/s^2
+_JOINT_ACCELERATION = 5.0  # rad/s^2, which the servos follow without lag
 _FARTHEST = 0.2  # rad that one cycle looks ahead
 # The fingertips may brush the table in the last millimetres, so those are slow.
-_LANDING_SPEED, _LANDING_GAIN = 0.022, 2.8
-# The true stops may come this much before the measured ones.
-_LIMIT_MARGIN = 0.09
+_LANDING_SPEED = 0.022  # m/s
+_LANDING_GAIN = 2.8  # m/s more for each metre to go
+_LIMIT_MARGIN = 0.09  # rad by which the true stops may come before the measured ones
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from so101_core import ik
-from so101_core.config import Config
 from so101_core.errors import (
     BlockedError,
     MisalignedError,
@@ -17,10 +16,10 @@ from so101_core.errors import (
 )
 from so101_core.frames import UP, Array, cross
 from so101_core.joints import PAN, ROLL
-from so101_core.kinematics import ArmModel
 from so101_core.paths import PathPlanner
 from so101_core.ports import Arm, Clock, DescentResult, TagSource
 from so101_core.trajectory import Trajectory
+from so101_core.workcell import Workcell
 from so101_pbvs.law import STANDOFF, ServoLaw
 from so101_perception.objects.tracker import CubeTracker
 from so101_perception.scene.offsets import ALIGNED, UNALIGNED, Offsets, fit_offsets
@@ -33,11 +32,12 @@ class ServoProgress:
     picture_age: float
 
 
-# The tag leaves the picture as the jaws close in. Seen from this near, the rest is done blind.
-_BLIND_RANGE = 0.045
-_LOST_AFTER = 0.8
-_SEARCHES = 3
-_LOOK_TIME = 0.3
+_BLIND_RANGE = 0.045  # m; the tag leaves the picture as the jaws close in, and the rest is blind
+_FLICKER = 0.15  # s without tags, or a few frames, before the descent waits for them
+_LOST_AFTER = 0.8  # s without tags, before the arm goes looking
+_SEARCHES = 3  # tags that are lost so often will not be kept in view
+_LOOK_TIME = 0.3  # s at each pose of a search, or several sharp frames
+_RECENT = 0.1  # s; the first picture must be from the hover
 # Outward, sideways and up from the first look, in metres.
 _SEARCH_PATTERN = (
     (0, 0, 0),
@@ -50,26 +50,27 @@ _SEARCH_PATTERN = (
 # Metres and radians from the expected cube, beyond which the wrist camera is not believed.
 _GROSS = 0.06, math.radians(22)
 _GROSS_UNALIGNED = 0.12, math.radians(35)
-_SETTLED_FOR = 0.08
-# Friction or a light touch on the table can hold the jaws a little off. That still grasps, so the
-# tolerance widens to so many metres in so many seconds.
-_NEAR_ENOUGH = 0.006
-_PATIENCE = 0.6
-_NO_PROGRESS = 1.5
+_SETTLED_FOR = 0.08  # s within the tolerance, or two frames, so that no swing through it counts
+# Friction or a light touch on the table can hold the jaws a little off, which still grasps.
+_NEAR_ENOUGH = 0.006  # m, to which the tolerance widens
+_PATIENCE = 0.6  # s in which it does
+_PROGRESS = 0.002  # m; more than the estimate scatters
+_NO_PROGRESS = 1.5  # s; longer than the driver's trim takes to free a joint
+_SHORTEST_CYCLE = 0.02  # s; two cycles of the driver
+_LONGEST_CYCLE = 0.12  # s, so that a late picture causes no leap
 
 
 class VisualServo:
     def __init__(
         self,
-        model: ArmModel,
-        config: Config,
+        workcell: Workcell,
         clock: Clock,
         arm: Arm,
         camera: TagSource,
         progress: Callable[[ServoProgress], None] = lambda _progress: None,
-        aligned: bool = False,
     ) -> None:
-        self._doubt = ALIGNED if aligned else UNALIGNED
+        model, config, aligned = workcell.model, workcell.config, workcell.aligned
+        self._uncertainty = ALIGNED if aligned else UNALIGNED
         self._gross = _GROSS if aligned else _GROSS_UNALIGNED
         self._model, self._config = model, config
         self._clock, self._arm, self._camera, self._progress = clock, arm, camera, progress
@@ -80,18 +81,18 @@ class VisualServo:
         deadline = self._clock.now() + self._config.pbvs.timeout
         start = self._arm.joints()
         tracker = CubeTracker(self._model, self._config, self._arm, cube)
-        self._stamp = self._clock.now() - 0.1
+        self._stamp = self._clock.now() - _RECENT
         for _ in range(_SEARCHES):
             if not self._search(tracker, start, deadline):
                 break
             self._require_agreement(tracker, cube)
             law = ServoLaw(self._model, self._config, cube, grasp)
             if self._descend(tracker, law, deadline):
-                offsets = fit_offsets(self._model, tracker.undisturbed, cube, self._doubt)
+                offsets = fit_offsets(self._model, tracker.undisturbed, cube, self._uncertainty)
                 return DescentResult(tracker.cube, (offsets or Offsets()).joints)
         raise TagsLostError(
-            f"The wrist camera {'lost' if tracker.sightings else 'cannot find'} the cube's tags. "
-            "Check its focus and the light, and that nothing covers the lens or the cube."
+            f"The wrist camera {'lost' if tracker.sightings else 'cannot find'} the cube's tags.",
+            "Check its focus and the light, and that nothing covers the lens or the cube.",
         )
 
     def _require_agreement(self, tracker: CubeTracker, expected: Array) -> None:
@@ -102,8 +103,8 @@ class VisualServo:
         if gap > self._gross[0] or tilt > self._gross[1]:
             raise MisalignedError(
                 f"The wrist camera finds the cube {gap * 1e3:.0f} mm and {math.degrees(tilt):.0f} "
-                "deg from where it was expected, so the arm did not descend. Unless the cube was "
-                "moved, tighten the wrist camera and run 'so101 align'."
+                "deg from where it was expected, so the arm did not descend.",
+                "Unless the cube was moved, tighten the wrist camera and run 'so101 align'.",
             )
 
     def _look(self, tracker: CubeTracker) -> bool:
@@ -141,7 +142,7 @@ class VisualServo:
             if visible:
                 last_seen = now
                 seen_from = law.gap(tracker.sightings[-1].joints, tracker.cube).distance
-            lost = seen_from > _BLIND_RANGE and now - last_seen > 0.15
+            lost = seen_from > _BLIND_RANGE and now - last_seen > _FLICKER
             if lost and now - last_seen > _LOST_AFTER:
                 return False
             far = now if gap.distance > _NEAR_ENOUGH else far
@@ -149,33 +150,34 @@ class VisualServo:
             unsettled = now if gap.distance > near else unsettled
             if now - unsettled >= _SETTLED_FOR:
                 return True
-            if abs(gap.distance - best) > 0.002:
+            if abs(gap.distance - best) > _PROGRESS:
                 best, progressed = gap.distance, now
             if now - progressed > _NO_PROGRESS or now > deadline:
                 commanded = law.gap(command, tracker.cube).distance
                 raise self._stuck(commanded, gap.distance, late=now > deadline)
 
-            dt, last = float(np.clip(now - last, 0.02, 0.12)), now
+            dt, last = float(np.clip(now - last, _SHORTEST_CYCLE, _LONGEST_CYCLE)), now
             keep_back = min(gap.along, STANDOFF) if lost else 0.0
             command = law.step(command, self._arm.joints(), tracker.cube, dt, keep_back)
             self._clock.spent("servoing")
             # Aiming past the next cycle keeps the arm moving if that one is late.
-            self._arm.stream(Trajectory(np.array([1.5 * dt + 0.02]), command[None]))
+            self._arm.stream(Trajectory(np.array([1.5 * dt + _SHORTEST_CYCLE]), command[None]))
             visible = self._look(tracker)
 
     def _stuck(self, commanded: float, measured: float, late: bool) -> So101Error:
         if late:
             return (OutOfReachError if commanded > _NEAR_ENOUGH else BlockedError)(
                 f"The jaws are still {measured * 1e3:.0f} mm from the grasp after "
-                f"{self._config.pbvs.timeout:g} s. Unless something held them up, raise "
-                "pbvs.timeout or pbvs.speed."
+                f"{self._config.pbvs.timeout:g} s.",
+                "Unless something held them up, raise pbvs.timeout or pbvs.speed.",
             )
         if commanded > _NEAR_ENOUGH:
             return OutOfReachError(
                 f"The jaws get no nearer than {measured * 1e3:.0f} mm to the cube that the wrist "
-                "camera sees. Move the cube toward the middle of the table."
+                "camera sees.",
+                "Move the cube toward the middle of the table.",
             )
         return BlockedError(
-            f"Something holds the jaws {measured * 1e3:.0f} mm from the grasp. Clear the table "
-            "around the cube."
+            f"Something holds the jaws {measured * 1e3:.0f} mm from the grasp.",
+            "Clear the table around the cube.",
         )

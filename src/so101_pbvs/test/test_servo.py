@@ -12,6 +12,7 @@ from so101_core.history import JointHistory
 from so101_core.kinematics import load_model
 from so101_core.layout import cube_tags, square_corners
 from so101_core.ports import Tag, TagFrame
+from so101_core.workcell import Workcell
 from so101_pbvs.servo import VisualServo
 
 MODEL = load_model()
@@ -93,7 +94,7 @@ class Bench:
 
     def servo(self, shift=(0, 0, 0)):
         self.progress = []
-        servo = VisualServo(MODEL, self.config, self, self, self, self.progress.append)
+        servo = VisualServo(Workcell(self.config), self, self, self, self.progress.append)
         return servo.servo_to_grasp(transform(shift) @ CUBE, transform(shift) @ self.grasp)
 
 

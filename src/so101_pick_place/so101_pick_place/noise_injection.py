@@ -13,8 +13,12 @@ from so101_core.frames import Array
 from so101_core.joints import ROLL
 from so101_core.paths import PathPlanner
 
-_PITCH, _ROLL = 5.0, 8.0  # radians for each metre of distance
-_LIMIT_MARGIN, _MISS, _CLEARANCE, _HEADROOM = 0.08, 0.003, 0.01, 0.005
+_PITCH = 5.0  # rad for each metre of distance; about what a policy gets wrong
+_ROLL = 8.0  # rad for each metre of distance; likewise
+_LIMIT_MARGIN = 0.08  # rad from the joints' stops, which leaves room for the correction
+_MISS = 0.003  # m; a pose that is farther from the sampled one is out of reach
+_CLEARANCE = 0.01  # m between the arm's own parts, as for a grasp
+_HEADROOM = 0.005  # m by which the hand may come lower than it would have
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,7 @@ class NoiseInjection:
         return self._beside(paths, above, jaw, 0.0, 0.0)
 
     def _beside(self, paths: PathPlanner, q: Array, jaw: float, pitch: float, roll: float) -> Array:
-        """`q` itself, if the pose drawn is out of reach or lacks room."""
+        """`q` itself, if the sampled pose is out of reach or lacks room."""
         model, (angle, radius, up) = paths.model, self.rng.random(3)
         sideways = math.sqrt(radius) * np.exp(1j * math.tau * angle)
         shift = self.distance * np.array([sideways.real, sideways.imag, up / 2])

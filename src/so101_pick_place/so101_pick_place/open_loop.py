@@ -1,4 +1,4 @@
-"""A Servoer that does not look: the baseline that shows what the wrist camera buys."""
+"""A Servoer that does not look: for things without tags, and as a baseline for the visual servo."""
 
 import numpy as np
 
@@ -8,8 +8,8 @@ from so101_core.joints import PAN
 from so101_core.paths import PathPlanner
 from so101_core.ports import Arm, DescentResult
 
-_STANDOFF = 0.055
-_PACE = 0.35
+_STANDOFF = 0.055  # m back along the jaws, where the visual servo also lines up
+_PACE = 0.35  # of the configured speed from there on, so that a touch is a light one
 
 
 class OpenLoop:

@@ -1,44 +1,28 @@
-"""A pick and place: attempts, each from locating the cube to checking where it lies."""
+"""The phases in their order. Each takes values and returns values, and only this class keeps them."""
 
-import math
-from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import dataclass, replace
 
-import numpy as np
-
-from so101_core.config import Config
-from so101_core.errors import (
-    BadInputError,
-    BlockedError,
-    CollisionError,
-    DroppedError,
-    EmptyGraspError,
-    MisalignedError,
-    MisplacedError,
-    NoCubeError,
-    OutOfReachError,
-    So101Error,
-    StaleCameraError,
-    TagsLostError,
-)
-from so101_core.frames import UP, Array, inverse
+from so101_core.errors import BlockedError, EmptyGraspError
+from so101_core.frames import UP, Array, inverse, transform
 from so101_core.holding import JawProbe
-from so101_core.kinematics import ArmModel
-from so101_core.ports import Scene
-from so101_perception.scene.survey import LOOKS, require_cube, require_plate, require_table, survey
-from so101_pick_place.grasps.grasp import Grasp, GraspPlanner
+from so101_core.ports import Scene, TagCamera
+from so101_perception.scene.survey import survey
+from so101_pick_place.destinations import Destination, Spot
+from so101_pick_place.grasps.grasp import ANY_PITCH, Grasp
 from so101_pick_place.grasps.jaws import Jaws
 from so101_pick_place.grasps.release import pitches_at, plan_release
+from so101_pick_place.motion import Motion
 from so101_pick_place.noise_injection import NoiseInjection
-from so101_pick_place.phases.placing import place, retreat
-from so101_pick_place.phases.search import miss_from_the_wrist, searched
+from so101_pick_place.objects.base import ObjectType
+from so101_pick_place.objects.cube import TaggedCube
+from so101_pick_place.objects.unseen import UnseenObject
+from so101_pick_place.open_loop import OpenLoop
+from so101_pick_place.phases import locating, placing, taking, unloading
+from so101_pick_place.phases.locating import Survey
 from so101_pick_place.phases.sight import Sight
-from so101_pick_place.phases.taking import pushed_to_jaw, take
-from so101_pick_place.phases.unloading import set_aside, take_home
 from so101_pick_place.recovery.calibration_drift import check_overhead
-from so101_pick_place.recovery.sag import HEAVIEST_CUBE, sag_evidence
-from so101_pick_place.recovery.setbacks import FailureClass, Setback
-from so101_pick_place.run import PickPorts, Run
+from so101_pick_place.requests import Source
+from so101_pick_place.state import Held
 
 PHASES = (
     "locate",
@@ -55,312 +39,190 @@ PHASES = (
 """Of an attempt that goes well. `recover` comes between two attempts. A pick that finds
 something in the jaws has `unload` after `locate`."""
 
-# After these the arm is sound, so with empty jaws it clears the table. Otherwise it holds.
-_GO_HOME_AFTER = (
-    TagsLostError,
-    EmptyGraspError,
-    DroppedError,
-    StaleCameraError,
-    OutOfReachError,
-    MisalignedError,
-)
-# What stops the arm or blinds it twice in a row is there to stay.
-_ONCE = (BlockedError, TagsLostError, MisalignedError)
-_AT_HOME = 0.15
-_RECENT = 0.3
-_PLATE_MOVED, _LARGEST_BIAS = 0.004, 0.03
-_AT_REST = 0.4
-_PAUSE = 0.8
-"""Seconds after a collision, for a hand to be taken away."""
-_STILL_HELD = "The jaws have not let go, and the next pick puts down what they hold."
+_BACKING_OFF = 0.02  # m up, which frees a held thing from what it has touched
 
 
-def check_target(target: tuple[float, float] | None) -> None:
-    if target is not None and not all(map(math.isfinite, target)):
-        raise BadInputError(f"The target is {target}. Give x and y in metres.")
+@dataclass(frozen=True)
+class Variation:
+    """How a recorder wants its picks varied."""
+
+    twist: float | None = None
+    """The wrist's roll from level at the release."""
+    noise: NoiseInjection | None = None
 
 
-class PickPlace:
-    def __init__(
-        self,
-        model: ArmModel,
-        config: Config,
-        ports: PickPorts,
-        on_phase: Callable[[str], None] = lambda _phase: None,
-    ) -> None:
-        self._run = run = Run(model, config, ports, on_phase)
-        self._jaws, self._pick = Jaws(run), config.pick
-        self._sight = Sight(run, ports.wrist) if ports.wrist and config.pick.by_sight else None
-        self._plate: Array | None = None
-        self._spot, self._bias = np.zeros(3), np.zeros(3)
-        self._released = self._sighted = False
-        self._taken_from: Array | None = None
-        self._deadline = math.inf
-        self.attempts = 0
-        self.distance = math.nan
-        """Metres from the cube to the target, once the overhead camera has checked."""
+@dataclass(frozen=True)
+class Released:
+    held: Held
+    by_sight: bool
 
-    @property
-    def setbacks(self) -> list[Setback]:
-        return self._run.setbacks
 
-    @property
-    def advice(self) -> str:
-        """What has moved since the alignment, if anything has."""
-        return " ".join(dict.fromkeys(self._run.advice))
+class PhaseSequence:
+    """After a failure its fields say where the thing is: loose, held, or set down."""
 
-    @property
-    def alignment_holds(self) -> bool | None:
-        """None if the pick did not get as far as checking that."""
-        return not self._run.nudged if self._run.wrist_checked else None
+    def __init__(self, motion: Motion, variation: Variation) -> None:
+        self.motion, self._variation, self._ports = motion, variation, motion.ports
+        wrist, config = motion.ports.wrist, motion.config
+        self._sight = Sight(config, wrist) if wrist and config.pick.by_sight else None
+        self.held: Held | None = None
+        self.laden = False
+        """Whether the jaws hold anything, so that they must not open in mid-air."""
+        self.spot: Spot | None = None
+        self.released: Released | None = None
 
-    def run(
-        self,
-        target: tuple[float, float] | None = None,
-        twist: float | None = None,
-        stray: NoiseInjection | None = None,
-    ) -> str:
-        """Put the cube on the plate, or at this x and y. Returns a sentence; raises on failure.
-
-        `twist` turns the cube as it is set down: it is the wrist's roll from level.
-        """
-        check_target(target)
-        self._deadline, self._run.twist = self._run.clock.now() + self._pick.patience, twist
-        self._run.stray = stray
-        failure: So101Error | None = None
-        while True:
-            try:
-                return self._in_full(self._attempt(target, failure))
-            except So101Error as error:
-                if self._goes_on_after(error, failure):
-                    failure = error
-                    continue
-                ending = self._give_up(error)
-                if failure is not None and isinstance(ending, NoCubeError):
-                    ending = type(failure)(f"{failure} {ending}")
-                raise type(ending)(self._in_full(str(ending))) from None
-
-    def _goes_on_after(self, error: So101Error, last: So101Error | None) -> bool:
-        """Notes the setback, if the error is one."""
-        if (cause := self._classify(error)) is None:
-            return False
-        if cause[0] == "collision" and not self._pick.retry_after_collision:
-            self._run.note(*cause, "Stopped, and holds.")
-            return False
-        again = any(isinstance(error, kind) and isinstance(last, kind) for kind in _ONCE)
-        retry = self._may_retry() and not again
-        self._run.note(*cause, "" if retry else "Gave up.")
-        return retry
-
-    def _in_full(self, sentence: str) -> str:
-        """With each hit that it does not name yet, what the jaws hold, and the advice."""
-        hits = [
-            f"The arm hit something in {setback.phase}: {setback.evidence}"
-            for setback in self.setbacks
-            if setback.failure_class == "collision" and setback.evidence not in sentence
-        ]
-        held = [_STILL_HELD] if self._jaws.laden else []
-        return " ".join([sentence, *hits, *held, self.advice]).strip()
-
-    def _may_retry(self) -> bool:
-        return self.attempts < self._pick.attempts and self._run.clock.now() < self._deadline
-
-    def _classify(self, error: So101Error) -> tuple[FailureClass, str] | None:
-        """The class of a failure that another attempt may get past, and the evidence."""
-        run, evidence = self._run, _evidence(error)
-        if isinstance(error, BlockedError):
-            with suppress(CollisionError):  # the same one, reported twice
-                run.clock.sleep(_AT_REST)
-            if isinstance(error, CollisionError):  # Even a sagging arm may have hit something.
-                return "collision", evidence
-            payload = HEAVIEST_CUBE * self._jaws.carrying
-            if sag := sag_evidence(run.paths.model, run.arm, run.clock, payload):
-                return "sag", f"{evidence} {sag}"
-            if run.phase == "descend":
-                return "collision", evidence
-            if run.has_met("sag"):
-                return "sag", evidence
-        if isinstance(error, DroppedError):
-            return "slip", evidence
-        moved = isinstance(error, OutOfReachError) and run.phase == "descend"
-        if moved or isinstance(
-            error, EmptyGraspError | TagsLostError | MisplacedError | MisalignedError
-        ):
-            return "perception_offset", evidence
-        return None
-
-    def _attempt(self, target: tuple[float, float] | None, failure: So101Error | None) -> str:
-        """After a failure it takes up from where the cube is: loose, held, or set down."""
-        run, jaws = self._run, self._jaws
-        self.attempts += 1
-        self.distance = math.nan
-        if failure is not None:
-            self._recover(failure)
-        if not self._released:
-            if not jaws.carrying:
-                scene = self._locate(target)
-                if not jaws.carrying:
-                    take(run, jaws, self._sight, *self._plan(scene))
-            spot = self._spot + run.shift + self._bias
-            self._sighted = place(run, jaws, self._sight, spot, self._plate)
-            self._released = True
-            retreat(run, jaws)
-        self._released = False
-        return self._check()
-
-    def _recover(self, failure: So101Error) -> None:
-        run, jaws = self._run, self._jaws
-        run.enter("recover")
-        kind = run.setbacks[-1].failure_class
-        slips = sum(setback.failure_class == "slip" for setback in run.setbacks)
-        # A cube that slips in a slow carry is creeping, and a slower one only gives it more time.
-        if kind != "perception_offset" and not (kind == "slip" and slips > 1):
-            run.slow_down()
-        if kind == "slip":
-            jaws.grip_harder()
-        if kind == "collision":
-            run.clock.sleep(_PAUSE)
-        if jaws.carrying:
-            jaws.require_cube()
-            run.move_by(0.02 * UP)
-        elif not (jaws.laden or isinstance(failure, MisplacedError)):
-            jaws.open(self._pick.jaw_opening)
-            run.go_home()
-
-    def _give_up(self, error: So101Error) -> So101Error:
-        """Returns what the pick ends with."""
-        run = self._run
-        if run.phase != "locate" and isinstance(error, _GO_HOME_AFTER) and not self._jaws.laden:
-            try:
-                run.arm.grip(self._pick.jaw_opening)
-                run.go_home()
-            except CollisionError as hit:
-                run.note("collision", _evidence(hit), "Stopped, and holds.")
-                return CollisionError(f"{error} Then, on the way home, {hit}")
-            except So101Error as other:
-                return type(error)(f"{error} The arm did not get home. {other}")
-        held_up = isinstance(error, BlockedError) and not isinstance(error, CollisionError)
-        if held_up and run.phase == "descend" and self.setbacks[-1].failure_class == "collision":
-            return CollisionError(str(error))
-        return error
-
-    def _locate(self, target: tuple[float, float] | None) -> Scene:
-        """Afterwards the jaws are empty, or they carry the cube."""
-        run, jaws = self._run, self._jaws
-        run.enter("locate")
-        q, first = run.arm.joints(), self.attempts == 1
+    def locate(self, source: Source, destination: Destination | None, first: bool) -> Survey:
+        """Afterwards the jaws are empty, or they hold the thing."""
+        motion, ports = self.motion, self._ports
+        motion.journal.enter("locate")
+        start, empty_handed = motion.arm.joints(), self.held is None
         if first:
-            run.ports.verify_cameras()
-        probe = JawProbe(run.arm, run.clock, run.model) if first or jaws.laden else None
-        scene = self._survey(target)
+            ports.verify_cameras()
+        probing = empty_handed and (first or self.laden)
+        probe = JawProbe(motion.arm, motion.clock, motion.model) if probing else None
+        question = Survey(source if empty_handed else None, destination, Scene(0.0), spot=self.spot)
+        found = question.again(ports)
+        if empty_handed:
+            source = locating.recognise(ports, source, found.scene)
+            found = replace(found, source=source).of(ports, found.scene)
         if probe is not None and probe.meets_something():
-            scene = self._unload(target)
-        elif self._lacking(scene, target) and np.abs(q[:5] - run.paths.home).max() > _AT_HOME:
-            run.loose_cube = scene.cube
-            run.go_home()
-            scene = self._survey(target)
-        if self._lacking(scene, target) and scene.camera is not None:
-            scene = self._search(scene, target)
-        if not jaws.carrying:
-            run.loose_cube = require_cube(scene)
-        if first:
-            check_overhead(run, require_table(scene))
-        if target is None:
-            self._spot = require_plate(Scene(scene.stamp, plate=self._plate))[:3, 3]
+            found = self._unload(source.kind, found)
         else:
-            self._spot = np.array([*target, run.config.table.height])
-        return scene
+            self.laden = not empty_handed
+            found = locating.uncover(motion, found, start)
+        found = locating.search(self.motion, found)
+        self.spot = found.spot
+        found.require()
+        if found.source is not None:
+            self.motion = self.motion.avoiding(source.kind.model, found.pose)
+        if first and found.scene.camera is not None:
+            check_overhead(self.motion, found.scene.camera)
+        return found
 
-    def _unload(self, target: tuple[float, float] | None) -> Scene:
-        """For jaws that hold something from before. The cube stays in them if it can be measured.
+    def take(self, kind: ObjectType, pose: Array) -> None:
+        grasp, wrist = self._plan(kind, pose), self._wrist_for(kind)
+        self.motion = taking.set_out(self.motion, wrist, pose)
+        self.motion = taking.hover(self.motion, wrist, grasp, self._variation.noise)
+        servoer = wrist and self._ports.servoer
+        blind = OpenLoop(self.motion.paths, self.motion.arm)
+        self.motion, held = taking.descend(self.motion, servoer or blind, kind, grasp, pose)
+        held = self._hold(taking.close(self.motion, held))
+        self._hold(taking.lift(self.motion, self._sight_for(kind), held))
 
-        Without an alignment, only a descent to the cube tells enough of the joints' zeros.
-        """
-        run, jaws = self._run, self._jaws
-        run.enter("unload")
-        take_home(run, jaws)
-        sight = self._sight if jaws.laden and run.ports.alignment.fitted else None
-        if sight is not None and (held := sight.cube_in_jaws()) is not None:
-            run.held_cube, jaws.carrying = held, True
-        scene = self._survey(target)
-        if jaws.laden and not jaws.carrying:
-            set_aside(run, jaws, scene, None if target is None else np.array(target))
-            scene = self._survey(target)
-        run.enter("locate")
-        return scene
+    def put(self, bias: Array) -> None:
+        """`bias` is added to the spot."""
+        held, spot, twist = self.held, self.spot, self._variation.twist
+        assert held is not None
+        assert spot is not None
+        aim, sight = replace(spot, point=spot.point + held.shift + bias), self._sight_for(held.kind)
+        release = placing.carry(self.motion, sight, held, aim, twist, self._variation.noise)
+        landing = placing.lower(self.motion, sight, held, aim, twist, release)
+        self.motion.journal.enter("open")
+        self.lose()
+        self.motion = self.motion.avoiding(held.kind.model, landing.pose)
+        opening = placing.let_go(self.motion)
+        self.released = Released(held, landing.by_sight)
+        placing.retreat(self.motion, opening)
 
-    def _plan(self, scene: Scene) -> tuple[Grasp, Array]:
-        run, config, cube = self._run, self._run.config, require_cube(scene)
-        self._taken_from = cube[:3, 3]
-        pitches = pitches_at(run.paths.model, self._spot + config.cube.size / 2 * UP)
-        grasp = GraspPlanner(run.paths, config).plan(cube, pitches)
-        # Find out now if the cube could not be put down.
-        held = pushed_to_jaw(inverse(grasp.tool) @ grasp.cube, config.cube.size)
-        plan_release(run.paths, config, grasp.joints, held, self._spot, run.twist)
-        run.clock.spent("planning")
-        return grasp, cube
+    def take_over(self, held: Held | None) -> Held:
+        """For a place by itself. Without `held`, the thing is taken to be upright as it is now."""
+        motion, jaws = self.motion, Jaws(self.motion)
+        if not JawProbe(motion.arm, motion.clock, motion.model).meets_something():
+            raise EmptyGraspError("The jaws hold nothing to set down.", "Pick something first.")
+        self.laden = jaws.take_over()
+        if held is not None:
+            self.motion = motion.corrected(held.correction)
+            return self._hold(held)
+        upright = inverse(motion.model.tool_pose(motion.arm.joints()))[:3, :3]
+        unseen = Held(UnseenObject(motion.config), transform((-jaws.gap() / 2, 0, 0), upright))
+        return self._hold(self._cube_in_jaws() or unseen)
 
-    def _lacking(self, scene: Scene, target: tuple[float, float] | None) -> bool:
-        no_cube = scene.cube is None and not self._jaws.carrying
-        return no_cube or (self._plate is None and target is None)
+    def lose(self) -> None:
+        self.held, self.laden = None, False
 
-    def _search(self, scene: Scene, target: tuple[float, float] | None) -> Scene:
-        run, wrist = self._run, self._run.ports.wrist
-        if wrist is not None and run.ports.alignment.fitted:
-            for more in searched(run, wrist, scene, lambda: self._survey(target, looks=1)):
-                if not self._lacking(scene := more, target):
-                    return scene
-            run.go_home()
-        return scene
+    def start_again(self, stay: bool) -> None:
+        """After a setback. With `stay`, an arm with empty jaws is out of the way already."""
+        jaws = Jaws(self.motion)
+        if self.held is not None:
+            jaws.require_held(self.held.kind)
+            self.motion.move_by(_BACKING_OFF * UP)
+        elif not (self.laden or stay):
+            jaws.open(self.motion.config.pick.jaw_opening)
+            self.motion.go_home()
 
-    def _survey(self, target: tuple[float, float] | None, looks: int = LOOKS) -> Scene:
-        """A plate that was seen once need not be seen again, with the cube on it."""
-        run, need_plate = self._run, target is None and self._plate is None
-        scene = survey(run.ports.overview, run.clock, need_plate, looks)
-        if target is None and scene.plate is not None:
-            self._plate = scene.plate
-        return scene
+    def clear(self) -> None:
+        """Set down whatever the jaws hold, and go home with them open."""
+        motion, scenes = self.motion, self._ports.scenes
+        assert scenes is not None
+        if JawProbe(motion.arm, motion.clock, motion.model).meets_something():
+            self._take_home()
+        if self.laden:
+            self._set_aside(survey(scenes, motion.clock, need_plate=True), None)
+        motion.arm.grip(motion.config.pick.jaw_opening)
+        self.motion.go_home()
 
-    def _check(self) -> str:
-        run = self._run
-        run.enter("check")
-        scene = survey(run.ports.overview, run.clock, need_plate=False, age=_RECENT)
-        plate = None if self._plate is None else scene.plate
-        plate_moved = plate is not None and math.dist(plate[:3, 3], self._spot) > _PLATE_MOVED
-        if plate is not None and plate_moved:
-            self._plate, self._spot = plate, plate[:3, 3]
-        miss = None if scene.cube is None else scene.cube[:3, 3] - self._spot
-        if miss is None and run.ports.wrist is not None and run.ports.alignment.fitted:
-            miss = miss_from_the_wrist(run, run.ports.wrist, self._spot, self._plate)
-        if miss is None:
-            raise MisplacedError(
-                "The cube was released, but is not to be seen on the table. Look where it went."
+    def _hold(self, held: Held) -> Held:
+        self.held, self.laden = held, True
+        self.motion = self.motion.avoiding(held.kind.model, None)
+        return held
+
+    def _wrist_for(self, kind: ObjectType) -> TagCamera | None:
+        return self._ports.wrist if kind.tagged else None
+
+    def _sight_for(self, kind: ObjectType) -> Sight | None:
+        return self._sight if kind.tagged else None
+
+    def _plan(self, kind: ObjectType, pose: Array) -> Grasp:
+        motion, spot, shape = self.motion, self.spot, kind.model
+        if spot is None:
+            grasp = kind.grasp(motion.paths, pose, ANY_PITCH)
+        else:
+            pitches = pitches_at(motion.paths.model, spot.point + shape.height / 2 * UP)
+            grasp = kind.grasp(motion.paths, pose, pitches)
+            # Find out now if it could not be put down.
+            held = taking.pushed_to_jaw(inverse(grasp.tool) @ pose, shape)
+            plan_release(
+                motion.paths,
+                motion.config,
+                shape,
+                grasp.joints,
+                held,
+                spot.point,
+                self._variation.twist,
             )
-        miss = miss * (1, 1, 0)
-        self.distance = math.hypot(*miss)
-        sentence = f"The cube lies {self.distance * 1e3:.0f} mm from the target"
-        if self._was_left_lying(self._spot + miss):
-            raise EmptyGraspError(
-                f"{sentence}, where it lay before, so it was never lifted. Clear the table around "
-                "it, and see that the jaws close."
-            )
-        if self.distance > self._pick.precision and self._may_retry():
-            # Unless it was placed by sight, the arm's own error will recur.
-            if not (self._sighted or plate_moved) and self.distance < _LARGEST_BIAS:
-                self._bias -= miss
-            raise MisplacedError(f"{sentence}. It is to be picked up again.")
-        if self.distance > self._pick.tolerance:
-            raise MisplacedError(
-                f"{sentence}, and pick.tolerance allows {self._pick.tolerance * 1e3:.0f}. "
-                "Send the goal again; if it keeps missing, run 'so101 align'."
-            )
-        return f"{sentence}."
+        motion.clock.spent("planning")
+        return grasp
 
-    def _was_left_lying(self, cube: Array) -> bool:
-        """A cube that began near the target may have been lifted, and still lie where it did."""
-        size, start = self._run.config.cube.size, self._taken_from
-        return start is not None and math.dist(cube[:2], start[:2]) < size < self.distance / 2
+    def _unload(self, wanted: ObjectType, found: Survey) -> Survey:
+        """For jaws that hold something from before. The cube stays in them if it can be measured."""
+        self.laden = True
+        if not wanted.detectable:
+            raise BlockedError("The jaws hold something already.", "Set it down, or open them.")
+        self.motion.journal.enter("unload")
+        self._take_home()
+        if self.laden and wanted.tagged and (cube := self._cube_in_jaws()) is not None:
+            self._hold(cube)
+            found = replace(found, source=None)
+        found = found.again(self._ports)
+        if self.laden and self.held is None:
+            self._set_aside(found.scene, found.spot and found.spot.point)
+            found = found.again(self._ports)
+        self.motion.journal.enter("locate")
+        return found
 
+    def _take_home(self) -> None:
+        self.laden = True
+        self.laden = unloading.take_home(self.motion)
 
-def _evidence(error: So101Error) -> str:
-    return str(error).split(". ")[0].removesuffix(".") + "."
+    def _cube_in_jaws(self) -> Held | None:
+        """Without an alignment, only a descent to the cube tells enough of the joints' zeros."""
+        if self._sight is None or not self.motion.aligned:
+            return None
+        pose = self._sight.cube_in_jaws(self.motion)
+        return None if pose is None else Held(TaggedCube(self.motion.config), pose)
+
+    def _set_aside(self, scene: Scene, target: Array | None) -> None:
+        self.motion = self.motion.avoiding(TaggedCube(self.motion.config).model, scene.cube)
+        opening = unloading.land_aside(self.motion, scene, target)
+        self.lose()
+        Jaws(self.motion).open(opening)
+        placing.retreat(self.motion, opening)

@@ -104,7 +104,7 @@ class Sampler:
     def _sample(self, cycle: Cycle, due: float) -> Sample:
         positions, _, load, voltage, temperature, current, status = np.transpose(cycle.readings)
         state, action = from_ticks([positions, cycle.goals], cycle.calibration, self._spec.units)
-        frames = {name: camera.shot_by(due) for name, camera in self._cameras.items()}
+        frames = {name: camera.newest_at(due) for name, camera in self._cameras.items()}
         pictures = {name: frame for name, frame in frames.items() if frame is not None}
         telemetry = Telemetry(load, current, voltage, temperature, status)
         return Sample(cycle.time, state, action, pictures, telemetry)

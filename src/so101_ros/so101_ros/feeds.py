@@ -10,8 +10,8 @@ from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo
 
 from so101_core.config import CamerasConfig
-from so101_core.errors import StaleCameraError
-from so101_core.job import wait_for_camera
+from so101_core.errors import MissingCameraError, StaleCameraError
+from so101_core.job import WallClock, wait_for, wait_for_camera
 from so101_core.mirroring import flipped_lens
 from so101_core.ports import Clock, Frame, Lens, Scene, TagFrame
 from so101_interfaces.msg import SceneEstimate
@@ -23,6 +23,7 @@ from so101_ros.runtime import So101Node
 from so101_ros.silence import why_silent
 
 SCENE_TOPIC = "scene/estimate"
+_DISCOVERY = 5.0  # s; DDS may take 3 s to tell a new node of a publisher
 _KEPT_IMAGES = 6  # bounds how many frames a detector may lag behind its camera
 
 Value = TypeVar("Value")
@@ -37,6 +38,22 @@ def _await(clock: Clock, feed: Feed, camera: str, probe: Callable[[], Value | No
         if (reason := why_silent(feed.node, clock, camera)) is None:
             raise
         raise StaleCameraError(error.cause, f"{error.remedy} {reason}".strip()) from None
+
+
+def is_published(node: So101Node, camera: str) -> bool:
+    """`camera` is its name in the configuration."""
+    topics = (f"{camera}_camera/image_raw{end}" for end in ("", "/compressed"))
+    return any(node.count_publishers(node.resolve_topic_name(topic)) for topic in topics)
+
+
+def require_published(node: So101Node, camera: str) -> None:
+    if not wait_for(WallClock(), lambda: is_published(node, camera) or None, _DISCOVERY):
+        topic = node.resolve_topic_name(f"{camera}_camera/image_raw")
+        raise MissingCameraError(
+            f"This needs the {camera} camera, and nothing publishes {topic}.",
+            f"Set cameras.{camera}.device and start the graph again, or start its driver.",
+            wanted=camera,
+        )
 
 
 class LensFeed:

@@ -32,17 +32,25 @@ class JobServer:
     def __init__(
         self, node: So101Node, action: Any, name: str, work: JobWork, **unknown: Any
     ) -> None:
-        """`unknown` gives result fields the values they keep unless the work sets them."""
-        self._node, self._action, self._work, self._unknown = node, action, work, unknown
+        """See `serve`."""
+        self._node = node
         self._running: tuple[Any, JobClock] | None = None
         self._idle = threading.Event()
         self._idle.set()
         node.activity.idle_by_default()
+        self.serve(action, name, work, **unknown)
+
+    def serve(self, action: Any, name: str, work: JobWork, **unknown: Any) -> None:
+        """One more action. `unknown` gives result fields the values they keep unless the work sets them."""
+
+        async def execute(handle: Any) -> Any:
+            return await self._execute(handle, work, action.Result(**unknown))
+
         ActionServer(
-            node,
+            self._node,
             action,
             name,
-            self._execute,
+            execute,
             cancel_callback=self._cancel,
             callback_group=ReentrantCallbackGroup(),
         )
@@ -59,8 +67,8 @@ class JobServer:
             self._running[1].interrupt(_cancelled())
         return CancelResponse.ACCEPT
 
-    async def _execute(self, handle: Any) -> Any:
-        result, sentence = self._action.Result(**self._unknown), ""
+    async def _execute(self, handle: Any, work: JobWork, result: Any) -> Any:
+        sentence = ""
         error: So101Error | None
         if handle.is_cancel_requested:
             error = _cancelled()
@@ -73,7 +81,7 @@ class JobServer:
             self._idle.clear()
             self._node.activity.begin()
             threading.Thread(
-                target=self._run, args=(handle, job, result, done), daemon=True
+                target=self._run, args=(work, handle, job, result, done), daemon=True
             ).start()
             sentence, error = await done
             self._running = None
@@ -87,13 +95,13 @@ class JobServer:
             (handle.canceled if handle.is_cancel_requested else handle.abort)()
         return result
 
-    def _run(self, handle: Any, job: JobClock, result: Any, done: Future) -> None:
+    def _run(self, work: JobWork, handle: Any, job: JobClock, result: Any, done: Future) -> None:
         ending: tuple[str, So101Error | None]
         try:
             self._node.time.catch_up()
             self._node.time.working(True)
             load_scipy()  # now, and not in the middle of a move
-            ending = self._work(handle, job, result), None
+            ending = work(handle, job, result), None
         except So101Error as error:
             ending = "", error
         except Exception as error:

@@ -94,7 +94,7 @@ class TwinFrameBuffer:
         twin.config.cameras.named(name)  # raises if it is missing
         self._twin, self._name, self._renderer = twin, name, renderer
 
-    def shot_by(self, time: float) -> LazyFrame | None:
+    def newest_at(self, time: float) -> LazyFrame | None:
         """The twin stands still while anyone thinks, so the moment is always the present."""
         if (exposure := self._twin.exposure(self._name, -math.inf)) is None:
             return None

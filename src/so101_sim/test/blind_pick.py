@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from harness.driven_twin import DrivenTwin
 from so101_core import ik
 from so101_core.errors import BlockedError
 from so101_core.frames import UP, transform
 from so101_core.joints import GRIPPER, ROLL
-from so101_eval.lockstep import Lockstep
 from so101_pick_place.grasps.grasp import GraspPlanner
 from so101_sim.world.profiles import PROFILES
 from so101_sim.world.scenario import Footprint, draw_scenario
@@ -23,7 +23,7 @@ def easy_scenario(config, seed=0):
 
 class BlindPick:
     def __init__(self, twin):
-        self.twin, self.wiring = twin, Lockstep(twin, twin.config)
+        self.twin, self.wiring = twin, DrivenTwin(twin, twin.config)
         self.arm, self.paths = self.wiring.arm, self.wiring.driver.paths
         self.cube = twin.plant.data.body("cube")
         pose = transform(self.cube.xpos, self.cube.xmat.reshape(3, 3))

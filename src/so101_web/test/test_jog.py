@@ -5,10 +5,10 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from harness.driven_twin import DrivenTwin
 from so101_core.alignment import Alignment, alignment_path, save_alignment
 from so101_core.errors import BadInputError
 from so101_eval.episode import Setup
-from so101_eval.lockstep import Lockstep
 from so101_hardware.bus.servo_bus import ServoBus
 from so101_hardware.calibration.joint_map import read_calibration
 from so101_sim.servos.wire import MemoryLink
@@ -24,7 +24,7 @@ def twin(config):
 
 
 def jog(twin, *targets, fits=None):
-    wiring, waiting, speeds = Lockstep(twin, twin.config, fits), list(targets), []
+    wiring, waiting, speeds = DrivenTwin(twin, twin.config, fits), list(targets), []
     wiring.arm.follow(wiring.driver.paths.free_move(wiring.arm.joints(), wiring.driver.paths.home))
 
     def new():

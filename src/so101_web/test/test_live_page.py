@@ -14,10 +14,9 @@ import pytest
 pytest.importorskip("so101_interfaces", reason="needs ROS 2 and the built interfaces")
 pytest.importorskip("playwright", reason="needs Playwright")
 
-from graph_scenarios import Bench
+from graph_scenarios import Bench, verdict
 from playwright.sync_api import expect, sync_playwright
 
-from so101_bringup.graph.episode import verdict
 from so101_bringup.graph.options import TwinOptions
 from so101_bringup.graph.private import private_graph
 from so101_core.job import wait_for

@@ -1,92 +1,136 @@
-"""The direct wiring: driver, perception and controllers in one process."""
+"""Picking and placing, and the ports for it where the driver and the cameras are in this process."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
-from so101_calibration.alignment.cameras import AlignmentCameras
-from so101_calibration.alignment.procedure import Aligner
-from so101_calibration.alignment.validation import AlignResult
-from so101_core.config import Config
+from so101.jobs.pick_request import PickRequest
+from so101.session.base import Session
+from so101_core.config import Role
 from so101_core.errors import Code, So101Error
-from so101_core.mirroring import Unmirrored
+from so101_core.objects import DetectedObject
 from so101_core.ports import Camera, Clock
+from so101_core.workcell import Workcell
 from so101_hardware.driver.direct_arm import DirectArm
 from so101_hardware.driver.driver import Driver
 from so101_pbvs.servo import VisualServo
 from so101_perception.scene.direct import DirectSceneSource, DirectTagCamera
-from so101_perception.scene.survey import verify_cameras
-from so101_pick_place.open_loop import OpenLoop
+from so101_perception.scene.survey import require_table, survey, verify_cameras
+from so101_pick_place.objects.base import TableView
+from so101_pick_place.objects.registry import find_objects
+from so101_pick_place.ports import PickPorts
 from so101_pick_place.recovery.setbacks import first_class
 from so101_pick_place.report import Report
-from so101_pick_place.run import PickPorts
-from so101_pick_place.sequence import PickPlace
+from so101_pick_place.requests import check_destination, check_source
+from so101_pick_place.state import Held
+from so101_pick_place.task import PickPlace
 
 
-def overview_of(
-    driver: Driver, clock: Clock, config: Config, overhead: Camera
-) -> DirectSceneSource:
-    """Raises if the arm was aligned on another rig than this configuration's."""
-    alignment = driver.alignment
-    alignment.require_same_rig(config)
-    camera = Unmirrored(overhead, "overhead" in alignment.mirrored)
-    return DirectSceneSource(camera, clock, alignment.config(config), alignment.overhead_pose)
-
-
-def pick_ports(
-    driver: Driver, clock: Clock, config: Config, wrist: Camera | None, overhead: Camera
-) -> PickPorts:
-    """`clock` must keep the driver ticking. Without a wrist camera, the descent is open loop."""
-    arm, model = DirectArm(driver, clock), driver.paths.model
-    alignment, overview = driver.alignment, overview_of(driver, clock, config, overhead)
-    config = alignment.config(config)
-    ports = PickPorts(clock, arm, overview, OpenLoop(driver.paths, arm), alignment=alignment)
-    if wrist is None:
-        return ports
-    tags = DirectTagCamera(Unmirrored(wrist, "wrist" in alignment.mirrored), clock, config)
-    servoer = VisualServo(model, config, clock, arm, tags, aligned=alignment.fitted)
-    verify = partial(verify_cameras, tags, overview, clock, config)
-    return replace(ports, servoer=servoer, verify_cameras=verify, wrist=tags)
-
-
-def pick_place(
-    driver: Driver,
-    clock: Clock,
-    config: Config,
-    wrist: Camera | None,
-    overhead: Camera,
-    target: tuple[float, float] | None,
-    on_phase: Callable[[str], None],
-) -> Report:
-    started, model = clock.now(), driver.paths.model
-    ports = pick_ports(driver, clock, config, wrist, overhead)
-    config = driver.alignment.config(config)
-    phases: list[str] = []
+def pick_place(session: Session, request: PickRequest, on_phase: Callable[[str], None]) -> Report:
+    """Input that can be refused without the arm raises. Any later failure is in the report."""
+    # Only a point needs the alignment to be checked, and finding that takes the bus.
+    pointed = request.source or request.destination
+    workcell, phases = session.workcell() if pointed else Workcell(session.config), []
+    roles = {
+        *check_source(workcell, request.source, request.open_loop),
+        *check_destination(workcell, request.destination),
+    }
 
     def enter(phase: str) -> None:
         phases.append(phase)
         on_phase(phase)
 
-    task = PickPlace(model, config, ports, enter)
+    task = None
     try:
-        code, message = Code.SUCCESS, task.run(target)
+        with session.picking(roles, request.open_loop) as ports:
+            task, started = PickPlace(ports, enter), ports.clock.now()
+            try:
+                code, message = Code.SUCCESS, task.run(request.source, request.destination)
+            finally:
+                duration = ports.clock.now() - started
     except So101Error as error:
-        if error.code == Code.INTERNAL_ERROR:
+        if task is None or error.code == Code.INTERNAL_ERROR:
             raise
-        driver.halt(error)
         code, message = error.code, str(error)
-    history = task.attempts, first_class(task.setbacks), tuple(task.setbacks)
-    return Report(code, message, clock.now() - started, tuple(phases), *history)
+    setbacks = tuple(task.setbacks)
+    return Report(
+        code, message, duration, tuple(phases), task.attempts, first_class(setbacks), setbacks
+    )
 
 
-def align(
-    driver: Driver,
-    clock: Clock,
-    config: Config,
-    wrist: Camera,
-    overhead: Camera,
-    on_step: Callable[[str], None] = lambda _step: None,
-) -> AlignResult:
-    """The driver must have been started without an alignment."""
-    eyes, arm = AlignmentCameras(config, clock, wrist, overhead), DirectArm(driver, clock)
-    return Aligner(config, clock, arm, eyes, on_step).run(driver.calibration.identity)
+def pick(session: Session, source: Any) -> Held:
+    with session.picking(check_source(session.workcell(), source)) as ports:
+        return PickPlace(ports).pick(source)
+
+
+def place(session: Session, destination: Any, held: Held | None) -> str:
+    with session.picking(check_destination(session.workcell(), destination)) as ports:
+        return PickPlace(ports).place(destination, held)
+
+
+def objects(session: Session) -> list[DetectedObject]:
+    workcell, name = session.workcell(), session.config.cameras.require("fixed")
+    with session.job() as job:
+        fixed = workcell.unmirrored(name, session.camera(name))
+        with session.scenes(workcell, job) as scenes:
+            require_table(scene := survey(scenes, job, need_plate=False))
+        return find_objects(workcell.config, TableView(scene, fixed))
+
+
+def scene_source(session: Session, workcell: Workcell, clock: Clock) -> DirectSceneSource:
+    """Raises if the arm was aligned on another rig than this configuration's."""
+    workcell.require_same_rig()
+    name = session.config.cameras.require("fixed")
+    camera = workcell.unmirrored(name, session.camera(name))
+    return DirectSceneSource(camera, clock, workcell.config, workcell.alignment.overhead_pose)
+
+
+@contextmanager
+def own_pick_ports(
+    session: Session, roles: Collection[Role], open_loop: bool
+) -> Iterator[PickPorts]:
+    cameras = pick_cameras(session, roles, open_loop)
+    with session.driving() as (driver, job):
+        yield pick_ports(session, driver, job, cameras)
+
+
+def pick_cameras(
+    session: Session, roles: Collection[Role], open_loop: bool = False
+) -> dict[Role, Camera]:
+    """Opens those with these roles, and the others too where they have been set up."""
+    configured, cameras = session.config.cameras, {}
+    names: dict[Role, str | None] = {"fixed": configured.fixed_name, "wrist": configured.wrist_name}
+    for role, name in names.items():
+        if role in roles:
+            cameras[role] = session.camera(configured.require(role))
+        elif name is not None and not (open_loop and role == "wrist"):
+            camera = configured.named(name)
+            if session.simulated or (camera.device and camera.intrinsics):
+                cameras[role] = session.camera(name)
+    return cameras
+
+
+def pick_ports(
+    session: Session, driver: Driver, clock: Clock, cameras: dict[Role, Camera]
+) -> PickPorts:
+    """`clock` must keep the driver ticking."""
+    workcell, arm = driver.workcell, DirectArm(driver, clock)
+    workcell.require_same_rig()
+    require, config = workcell.config.cameras.require, workcell.config
+    ports = PickPorts(workcell, clock, arm)
+    if "fixed" in cameras:
+        scenes = scene_source(session, workcell, clock)
+        fixed = workcell.unmirrored(require("fixed"), cameras["fixed"])
+        ports = replace(ports, scenes=scenes, fixed=fixed)
+    if "wrist" in cameras:
+        tags = DirectTagCamera(
+            workcell.unmirrored(require("wrist"), cameras["wrist"]), clock, config
+        )
+        ports = replace(ports, wrist=tags, servoer=VisualServo(workcell, clock, arm, tags))
+        if "fixed" in cameras:
+            ports = replace(
+                ports, verify_cameras=partial(verify_cameras, tags, scenes, clock, config)
+            )
+    return ports

@@ -1,39 +1,61 @@
-"""The direct wiring of a policy to a driver and its cameras."""
+"""A policy that runs in this process, and its verdict."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from typing import Any
 
-from so101.bench import Bench
-from so101_act.loaded_policy import Size
-from so101_act.rollout.runner import RolloutPorts
-from so101_core.ports import Clock, FrameBuffer
-from so101_hardware.driver.direct_arm import DirectArm
-from so101_hardware.driver.driver import Driver
-
-if TYPE_CHECKING:
-    from so101_sim.twin import Twin
-
-
-def twin_ports(twin: "Twin", driver: Driver, clock: Clock) -> RolloutPorts:
-    """In lockstep, where an inference is charged a fixed cost."""
-    from so101_sim.direct import twin_frame_buffers
-
-    def watching(sizes: Mapping[str, Size]) -> AbstractContextManager[Mapping[str, FrameBuffer]]:
-        return twin_frame_buffers(twin, max(sizes.values()), sizes) if sizes else nullcontext({})
-
-    arm = DirectArm(driver, clock)
-    return RolloutPorts(clock, arm, driver, driver.workcell, watching, lockstep=True)
+from so101.jobs.judging import judged, twin_judgement
+from so101.session.base import Session
+from so101_act.backends.registry import load_policy
+from so101_act.rollout.cameras import match_cameras
+from so101_act.rollout.judging import CameraJudge, Judgement, beyond_judging, tasks_of
+from so101_act.rollout.request import RolloutRequest
+from so101_act.rollout.runner import RolloutPorts, Runner
+from so101_act.rollout.trace import Trace
+from so101_core.errors import BadInputError
+from so101_core.ports import Scene
+from so101_perception.scene.survey import survey
 
 
-def bench_ports(bench: Bench, driver: Driver, clock: Clock) -> RolloutPorts:
-    if bench.attendant is not None:
-        return twin_ports(bench.attendant.twin, driver, clock)
+def run_policy(
+    session: Session,
+    request: RolloutRequest,
+    figures: dict[str, Any],
+    say: Callable[[str], None],
+    by_twin: bool,
+) -> str:
+    loaded = load_policy(request)
+    cameras = match_cameras(loaded, request, session.config)
+    session.require_cameras([name for name, _ in cameras.values()])
+    with ExitStack() as afterwards, session.rolling_out() as ports:
+        runner, tasks = Runner(loaded, request, ports, say), tasks_of(request, loaded)
+        afterwards.callback(runner.save)
+        judge = _judge(session, ports, tasks, by_twin)
+        try:
+            ending = runner.run()
+        except BadInputError as refusal:
+            holds = "The arm holds; 'so101 park' lets go."
+            raise BadInputError(refusal.cause, f"{refusal.remedy} {holds}".strip()) from None
+        finally:
+            figures |= runner.trace.figures()
+            if by_twin and not runner.gentle:
+                figures |= judged(session)
+        excused = beyond_judging(tasks, runner.gentle)
+        judgement = excused or judge(runner.trace)
+        figures |= {"verdict": judgement.verdict, "cube_to_plate": excused is None}
+        return judgement.conclude(ending)
 
-    @contextmanager
-    def watching(names: Mapping[str, Size]) -> Iterator[Mapping[str, FrameBuffer]]:
-        with ExitStack() as stack:
-            cameras = {name: stack.enter_context(bench.camera(name, False)) for name in names}
-            yield {name: c for name, c in cameras.items() if isinstance(c, FrameBuffer)}
 
-    return RolloutPorts(clock, DirectArm(driver, clock), driver, driver.workcell, watching)
+def _judge(
+    session: Session, ports: RolloutPorts, tasks: Sequence[str], by_twin: bool
+) -> Callable[[Trace], Judgement]:
+    """Call before the run, and what it returns after."""
+
+    def look() -> Scene:
+        with session.scenes(ports.workcell, ports.clock) as scenes:
+            return survey(scenes, ports.clock, need_plate=True)
+
+    if by_twin and session.simulated:
+        return lambda _trace: twin_judgement(session.verdict() or {})
+    config = session.config
+    return CameraJudge(look, config.pick.tolerance, tasks, config.cameras.fixed_name).judge

@@ -1,5 +1,6 @@
-"""The command line's node in a running graph."""
+"""A client's node in a running graph, and the goals that it sends."""
 
+import itertools
 import math
 import os
 from collections.abc import Callable, Iterator
@@ -8,17 +9,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rcl_interfaces.srv import GetParameters
-from rclpy.parameter import Parameter
+from rclpy.parameter import Parameter, parameter_value_to_python
 from std_srvs.srv import SetBool, Trigger
 
-from so101_core.errors import BadInputError, Code
+from so101.jobs.pick_request import PickRequest
+from so101.session.clocks import WatchedClock
+from so101_core.config import load_config
+from so101_core.errors import Code
 from so101_core.frames import BASE_FRAME
 from so101_core.job import WallClock, wait_for
-from so101_interfaces.action import Diagnose, PickPlace, RecordEpisodes, RunPolicy
+from so101_core.ports import Clock
+from so101_interfaces.action import PickPlace, RecordEpisodes, RunPolicy
 from so101_pick_place.recovery.setbacks import Setback
 from so101_pick_place.report import Report
 from so101_ros import convert
 from so101_ros.calls import Action, call_service
+from so101_ros.claims import DRIVER
 from so101_ros.namespaces import OWN_TOPICS, check_namespace
 from so101_ros.readiness import await_graph
 from so101_ros.runtime import So101Node, ros, spinning
@@ -27,29 +33,22 @@ if TYPE_CHECKING:
     from so101_act.rollout.request import RolloutRequest
     from so101_recorder.plan import RecordingPlan, Tally
 
-_LONGEST_GOAL, _LATECOMER = 3600.0, 20.0
-_MATCHING_TIME = 0.3
-
-
-class _WatchingClock(WallClock):
-    """Wall time. Each sleep first asks whether the graph is still whole."""
-
-    def __init__(self, watch: Callable[[], None]) -> None:
-        self._watch = watch
-
-    def sleep(self, seconds: float) -> None:
-        self._watch()
-        super().sleep(seconds)
+_LATECOMER = 20.0  # s by which the act node may start later than the graph
+_MATCHING_TIME = 0.3  # s for DDS to match what has just been found, or to send a last message
+_CUBE_TO_PLATE = PickRequest()
+_numbers = itertools.count()
 
 
 class ClientNode(So101Node):
     awaits_clock = False
 
     def __init__(self, watch: Callable[[], None], **options: Any) -> None:
-        super().__init__(f"so101_cli_{os.getpid()}", **options)
+        super().__init__(f"so101_cli_{os.getpid()}_{next(_numbers)}", **options)
         self._watch_graph = watch
-        self.wall = _WatchingClock(self._watch)
+        self.wall = WatchedClock(WallClock(), self.check)
+        self.was_ready = False
         self._pick = Action(self, PickPlace, "pick_place", "pick_place")
+        self._parameters = self.create_client(GetParameters, f"{DRIVER}/get_parameters")
         self._actions: dict[str, Action] = {}
         self._triggers: dict[str, Any] = {}
 
@@ -60,33 +59,51 @@ class ClientNode(So101Node):
     def wait_until_ready(self, timeout: float, started: Callable[[], bool] = lambda: True) -> None:
         await_graph(self, self.wall, timeout, lambda: started() and self._pick.ready())
         self.wall.sleep(_MATCHING_TIME)
+        self.was_ready = True
 
-    def graph_config(self) -> Path | None:
-        """The file that the driver was given."""
-        client = self.create_client(GetParameters, "servo_driver/get_parameters")
-        request = GetParameters.Request(names=["config"])
-        name = call_service(self.wall, "servo_driver", client, request).values[0].string_value
-        if name and not Path(name).is_file():
-            raise BadInputError(f"The graph's {name} is not here. Give --config a copy of it.")
-        return Path(name) if name else None
+    def driver_parameters(self, *names: str) -> list[Any]:
+        reply = call_service(
+            self.wall, DRIVER, self._parameters, GetParameters.Request(names=names)
+        )
+        return [parameter_value_to_python(value) for value in reply.values]
+
+    @contextmanager
+    def in_step(self, sim_time: bool, config: Path | None) -> Iterator["ClientNode"]:
+        """A node with this time and configuration: this one if it has both, or else another."""
+        if (self.get_parameter("use_sim_time").value, self.config) == (
+            sim_time,
+            load_config(config),
+        ):
+            yield self
+            return
+        overrides = _overrides(sim_time, config)
+        node = ClientNode(
+            self.check,
+            context=self.context,
+            namespace=self.get_namespace(),
+            parameter_overrides=overrides,
+        )
+        with spinning(node):
+            node.time.catch_up()
+            yield node
 
     def pick_place(
         self,
-        open_loop: bool = False,
-        target: tuple[float, float] | None = None,
+        request: PickRequest = _CUBE_TO_PLATE,
         on_phase: Callable[[str], None] = lambda _phase: None,
         watch: Callable[[], object] = lambda: None,
     ) -> Report:
-        goal, phases, started = PickPlace.Goal(open_loop=open_loop), [], self.time.now()
-        if target is not None:
-            goal.target.header.frame_id = BASE_FRAME
-            goal.target.point.x, goal.target.point.y = target
+        goal, phases, started = PickPlace.Goal(open_loop=request.open_loop), [], self.time.now()
+        for stamped, point in ((goal.source, request.source), (goal.target, request.destination)):
+            if point is not None:
+                stamped.header.frame_id = BASE_FRAME
+                stamped.point.x, stamped.point.y, stamped.point.z = map(float, point)
 
         def on_feedback(message: Any) -> None:
             phases.append(message.feedback.phase)
             on_phase(message.feedback.phase)
 
-        result = self._pick.call(self.wall, goal, _LONGEST_GOAL, watch, on_feedback)
+        result = self._pick.call(self.wall, goal, math.inf, watch, on_feedback)
         duration = self.time.now() - started
         setbacks = (
             Setback(s.failure_class, s.phase, s.evidence, s.recovery) for s in result.setbacks
@@ -128,27 +145,24 @@ class ClientNode(So101Node):
         convert.raise_unless_success(result.outcome)
         return str(result.outcome.message)
 
-    def diagnose(
-        self, on_step: Callable[[str], None], watch: Callable[[], object] = lambda: None
-    ) -> Any:
-        action, goal = self._action(Diagnose, "diagnose", "diagnostics", watch), Diagnose.Goal()
-        result = action.call(
-            self.wall, goal, _LONGEST_GOAL, watch, lambda m: on_step(m.feedback.step)
-        )
-        convert.raise_unless_success(result.outcome)
-        return result
-
     def trigger(self, node: str, service: str, timeout: float = 5.0, on: bool | None = None) -> str:
         """Call a Trigger service, or with `on` a SetBool, and return its message."""
+        return message_of(self.call(node, service, timeout, on))
+
+    def call(
+        self,
+        node: str,
+        service: str,
+        timeout: float,
+        on: bool | None = None,
+        clock: Clock | None = None,
+    ) -> Any:
+        """As `trigger`, but it returns the reply."""
         kind, fields = (Trigger, {}) if on is None else (SetBool, {"data": on})
         if service not in self._triggers:
             self._triggers[service] = self.create_client(kind, service)
-        reply = call_service(
-            self.wall, node, self._triggers[service], kind.Request(**fields), timeout
-        )
-        if not reply.success:
-            raise convert.error_from_string(reply.message)
-        return str(reply.message)
+        client = self._triggers[service]
+        return call_service(clock or self.wall, node, client, kind.Request(**fields), timeout)
 
     def _action(
         self, kind: Any, name: str, server: str, watch: Callable[[], object] = lambda: None
@@ -164,10 +178,23 @@ class ClientNode(So101Node):
         wait_for(self.wall, ready, _LATECOMER)
         return self._actions[name]
 
-    def _watch(self) -> None:
+    def check(self) -> None:
+        """Raises if the graph or this node has failed."""
         self._watch_graph()
         if self.failure is not None:
             raise self.failure
+
+
+def message_of(reply: Any) -> str:
+    """Of a Trigger or SetBool service. Its failure is raised."""
+    if not reply.success:
+        raise convert.error_from_string(reply.message)
+    return str(reply.message)
+
+
+def _overrides(sim_time: bool, config: Path | None) -> list[Parameter]:
+    settings = {"use_sim_time": sim_time, "config": str(config or "")}
+    return [Parameter(name, value=value) for name, value in settings.items()]
 
 
 @contextmanager
@@ -181,8 +208,7 @@ def connected(
     check_namespace(namespace)
     remaps = [word for old, new in OWN_TOPICS.items() for word in ("-r", f"{old}:={new}")]
     with ros(["--ros-args", "--disable-external-lib-logs", *remaps], domain) as context:
-        settings = {"use_sim_time": sim_time, "config": str(config or "")}
-        overrides = [Parameter(name, value=value) for name, value in settings.items()]
+        overrides = _overrides(sim_time, config)
         node = ClientNode(
             watch, context=context, namespace=namespace, parameter_overrides=overrides
         )

@@ -61,7 +61,7 @@ class Sensors:
                 "Check the link to the arm.",
             )
         for key, (name, _) in self.agreement.cameras.items():
-            frame = self.frame_buffers[name].shot_by(now)
+            frame = self.frame_buffers[name].newest_at(now)
             if frame is None or cycle.time - frame.stamp > STALE_AFTER:
                 raise StaleCameraError(
                     f"No fresh picture comes from the {name} camera, and the arm holds.",

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from so101.bench import twin_bench
 from so101.jobs.policy_judging import bench_judge, run_in_graph, twin_judgement
+from so101.session.twin import twin_session
+from so101.target import Target
 from so101_act.checkpoint import load_checkpoint, save_checkpoint
 from so101_act.rollout.judging import CameraJudge
 from so101_act.rollout.request import RolloutRequest
@@ -107,9 +108,12 @@ def test_without_a_calibrated_camera_the_task_is_unjudged_and_the_reason_given()
 
 
 def test_a_bench_that_is_no_twin_is_judged_through_its_pixels(config):
-    with twin_bench(config, "ideal", 3, []) as bench, bench.driving() as (driver, job):
-        twin, bench.attendant = bench.attendant.twin, None
-        judge = bench_judge(bench, driver, job, [TASK])
+    with (
+        twin_session(Target(sim=True, profile="ideal", seed=3), config) as session,
+        session.driving() as (driver, job),
+    ):
+        twin, session.recording_operator = session.twin, None
+        judge = bench_judge(session, driver, job, [TASK])
         lay(twin, "cube", twin.scenario.plate.x + 0.02, twin.scenario.plate.y)
         job.sleep(0.6)
         judged = judge(trace(5))
@@ -134,6 +138,6 @@ def test_the_twin_grants_only_what_its_score_does(changes, code):
 
 
 def test_an_evaluation_does_not_call_a_cube_misplaced_that_was_never_lifted(config):
-    with twin_bench(config, "ideal", 3, []) as bench:
-        twin, report = bench.attendant.twin, Report(Code.MISPLACED, "", 9.0, ("policy",))
+    with twin_session(Target(sim=True, profile="ideal", seed=3), config) as session:
+        twin, report = session.twin, Report(Code.MISPLACED, "", 9.0, ("policy",))
         assert record(twin.scenario, report, twin.verdict(), 0.0)["failure"] == "empty_grasp"

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from harness import synthetic
-from so101.bench import twin_bench
-from so101.jobs.policy import bench_ports
+from so101.session.twin import twin_session
+from so101.target import Target
 from so101_act import shipped
 from so101_act.backends.registry import load_policy
 from so101_act.checkpoint import load_checkpoint, save_checkpoint
@@ -23,7 +23,7 @@ from so101_act.rollout.inference import ThreadedInference
 from so101_act.rollout.observations import ObservationDecoder, RawObservation
 from so101_act.rollout.preflight import Agreement, agree, state_of
 from so101_act.rollout.request import RolloutRequest
-from so101_act.rollout.runner import Runner
+from so101_act.rollout.runner import RolloutPorts, Runner
 from so101_core.alignment import Alignment, alignment_path, save_alignment
 from so101_core.errors import BadInputError, BlockedError, IdlePolicyError, StaleCameraError
 from so101_core.ports import LazyFrame
@@ -55,16 +55,18 @@ def loaded():
 
 
 class Stage:
-    def __init__(self, bench, driver, job, loaded):
-        self.bench, self.driver, self.job, self.loaded = bench, driver, job, loaded
-        self.twin, self.rest = bench.attendant.twin, state_of(driver.cycle(), "degrees")
+    def __init__(self, session, driver, job, loaded):
+        self.session, self.driver, self.job, self.loaded = session, driver, job, loaded
+        self.twin, self.rest = session.twin, state_of(driver.cycle(), "degrees")
         self.goals = []
         driver.on_cycle = lambda: self.goals.append(driver.cycle().goals)
 
     def run(self, motion, cost=0.015, delay=0.0, **settings):
         """The policy wants the arm at `motion(seconds)` from where it rests."""
         self._motion, self._began = motion, None
-        ports = replace(bench_ports(self.bench, self.driver, self.job), link_delay=delay)
+        arm, workcell = DirectArm(self.driver, self.job), self.driver.workcell
+        watching = self.session.frame_buffers
+        ports = RolloutPorts(self.job, arm, self.driver, workcell, watching, True, delay)
         loaded = replace(self.loaded, make=lambda *_: self, cost=InferenceCost(cost, timed=False))
         runner = Runner(loaded, RolloutRequest(**settings), ports, print)
         self.trace = runner.trace
@@ -81,10 +83,13 @@ class Stage:
 
 @pytest.fixture
 def stage(config, loaded):
-    with twin_bench(config, "ideal", 3, []) as bench, bench.driving() as (driver, job):
+    with (
+        twin_session(Target(sim=True, profile="ideal", seed=3), config) as session,
+        session.driving() as (driver, job),
+    ):
         DirectArm(driver, job).follow(driver.paths.free_move(driver.joints(), driver.paths.home))
         job.sleep(0.3)
-        yield Stage(bench, driver, job, loaded)
+        yield Stage(session, driver, job, loaded)
 
 
 def there_and_back(seconds):
@@ -117,17 +122,17 @@ def test_a_policy_that_leaps_is_held_to_the_drivers_speed(stage, config):
 @pytest.mark.parametrize("aligned", [True, False])
 def test_a_dive_into_the_table_is_held_above_it_or_touches_it_lightly(config, loaded, aligned):
     """Unaligned, that is what a policy does whose arm's zeros are some degrees off."""
-    with twin_bench(config, "ideal", 3, []) as bench:
+    with twin_session(Target(sim=True, profile="ideal", seed=3), config) as session:
         if aligned:  # The ideal twin is the nominal arm.
-            with bench.bus() as bus:
+            with session.bus() as bus:
                 identity = read_calibration(bus).identity
-            path = alignment_path(bench.expectation.fits, identity)
+            path = alignment_path(session.expectation.fits, identity)
             save_alignment(Alignment(calibration=identity), path)
-        with bench.driving() as (driver, job):
+        with session.driving() as (driver, job):
             DirectArm(driver, job).follow(
                 driver.paths.free_move(driver.joints(), driver.paths.home)
             )
-            stage = Stage(bench, driver, job, loaded)
+            stage = Stage(session, driver, job, loaded)
             dive = np.array([-30, 40, 0, 50, -87, 2]) - stage.rest
             said = stage.run(lambda seconds: min(seconds, 1) * dive, cost=0.1, seconds=5.5)
         assert ("held at the table" if aligned else "a light touch") in said

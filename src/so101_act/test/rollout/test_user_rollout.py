@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from so101.bench import twin_bench
 from so101.jobs.policy import bench_ports
+from so101.session.twin import twin_session
+from so101.target import Target
 from so101_act.backends.registry import load_policy
 from so101_act.backends.user_code import UserCodeError
 from so101_act.loaded_policy import InferenceCost
@@ -45,8 +46,11 @@ class Rollout:
 
 @contextmanager
 def rolling_out(config, folder):
-    with twin_bench(config, "measured", 3, []) as bench, bench.driving() as (driver, job):
-        yield Rollout(bench.attendant.twin, bench_ports(bench, driver, job), folder)
+    with (
+        twin_session(Target(sim=True, profile="measured", seed=3), config) as session,
+        session.driving() as (driver, job),
+    ):
+        yield Rollout(session.twin, bench_ports(session, driver, job), folder)
 
 
 @pytest.fixture

@@ -1,69 +1,45 @@
 """`so101 align`."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import typer
 
+from so101.target import Target
 from so101.terminal import note
-from so101_bringup.commands.choice import chosen_bench
 from so101_bringup.commands.options import (
-    CalibrationFile,
-    ConfigFile,
-    Fault,
-    Follower,
     Json,
-    Port,
-    Profile,
-    RigSeed,
-    Seed,
-    Sim,
 )
 from so101_bringup.commands.output import Output
+from so101_bringup.commands.target import opened, with_target
 from so101_core.joints import ARM_JOINTS
 
 if TYPE_CHECKING:
     from so101_core.alignment import Alignment
 
 
+@with_target()
 def align(
-    port: Port = None,
-    sim: Sim = False,
-    calibration: CalibrationFile = None,
-    follower: Follower = False,
-    profile: Profile = "measured",
-    seed: Seed = 0,
-    rig_seed: RigSeed = None,
-    fault: Fault = None,
-    config: ConfigFile = None,
+    target: Target,
     as_json: Json = False,
 ) -> None:
     """Fit the joints' zeros, the base, both cameras and the corner tags, by looking at the tags.
 
+    This is kinematic and hand-eye calibration.
+
     Clear the table but for the cube, which lies best near the middle. The arm tours it for about a
-    minute, and ends at home. Every later start of this arm uses the result.
+    minute, and ends at home. Every later start of this arm uses the result. Without --port or
+    --sim, the running graph lends its arm.
     """
-    from so101.jobs import pick
+    from so101.jobs.align import align_arm
     from so101_core.alignment import alignment_path, save_alignment
 
     output = Output(as_json)
-    with chosen_bench(
-        port, sim, config, calibration, fault, profile, seed, rig_seed, follower=follower
-    ) as bench:
-        fits = bench.expectation.fits
+    with opened(target) as session:
+        fits, config = session.expectation.fits, session.config
         assert fits is not None
-        bench.expectation = replace(bench.expectation, aligned=False)
-        # The cameras open first, so that a missing one leaves the arm untouched.
-        with (
-            bench.camera("wrist") as wrist,
-            bench.camera("overhead") as overhead,
-            bench.driving() as (driver, job),
-        ):
-            outcome = pick.align(
-                driver, job, bench.config, wrist, overhead, lambda step: note(f"  {step}")
-            )
-    result, found = outcome.summary() | bench.timing(), outcome.alignment
+        outcome = align_arm(session, lambda step: note(f"  {step}"))
+    result, found = outcome.summary() | session.timing(), outcome.alignment
     output.say(
         f"On {outcome.poses_left_out} poses left out of the fit, the arm missed the tags by "
         f"{outcome.error_before * 1e3:.1f} mm before, and {outcome.error_after * 1e3:.1f} mm after."
@@ -74,7 +50,7 @@ def align(
     else:
         path = alignment_path(fits, found.calibration)
         save_alignment(found, path)
-        output.table(("fitted", "value"), _rows(found, bench.config.table.tag_ids))
+        output.table(("fitted", "value"), _rows(found, config.table.tag_ids))
         output.say(f"Saved in {path}. The arm is home, and holds.")
         output.finish(result | {"file": str(path)})
 

@@ -1,102 +1,70 @@
-"""`so101 pick`, `home`, `park` and `stop`."""
+"""`so101 pick`, `home`, `park`, `move`, `gripper` and `stop`."""
 
-from contextlib import ExitStack, suppress
+import math
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
-from so101_bringup.commands.choice import DISCOVERY_TIME, SHORT_LOOK, chosen_bench, running_graph
+from so101.target import DISCOVERY_TIME, Target
 from so101_bringup.commands.options import (
-    CalibrationFile,
-    ConfigFile,
-    Fault,
-    Follower,
     Json,
     Namespace,
     Network,
     Port,
-    Profile,
-    RigSeed,
-    Seed,
-    Sim,
 )
 from so101_bringup.commands.output import Output
-from so101_core.errors import BadInputError, CancelledError, Code, NodeLostError
+from so101_bringup.commands.target import opened, with_target
+from so101_core.errors import BadInputError, Code, NodeLostError
 
-_LONGEST_HOMING = 120.0
+_SHORT_LOOK = 1.5  # s for a graph to answer, once an arm has been stopped already
 
 
+@with_target()
 def pick(
-    port: Port = None,
-    sim: Sim = False,
-    target: Annotated[
+    target: Target,
+    spot: Annotated[
         tuple[float, float] | None,
-        typer.Option(metavar="X Y", help="Metres in base_link, instead of the plate."),
+        typer.Option("--target", metavar="X Y", help="Metres in base_link, instead of the plate."),
+    ] = None,
+    height: Annotated[
+        float | None,
+        typer.Option(metavar="Z", help="Of the surface at --target, if that is not the table."),
+    ] = None,
+    source: Annotated[
+        tuple[float, float, float] | None,
+        typer.Option(metavar="X Y Z", help="The middle of the thing to take, instead of the cube."),
     ] = None,
     open_loop: Annotated[
         bool, typer.Option("--open-loop", help="Descend without the wrist camera.")
     ] = False,
-    calibration: CalibrationFile = None,
-    follower: Follower = False,
-    profile: Profile = "measured",
-    seed: Seed = 0,
-    rig_seed: RigSeed = None,
-    fault: Fault = None,
-    namespace: Namespace = "",
-    _network: Network = False,
-    config: ConfigFile = None,
     as_json: Json = False,
 ) -> None:
     """Put the cube on the plate.
 
     Without --port or --sim, the running graph does it. Ctrl-C cancels, and the arm holds.
     """
+    from so101.jobs.pick_request import PickRequest
+
+    if height is not None and spot is None:
+        raise BadInputError("--height belongs to a --target.", "Give both, or neither.")
     output = Output(as_json)
-
-    def enter(phase: str) -> None:
-        output.say(f"  {phase}")
-
-    timing: dict[str, float] = {}
-    if port is None and not sim:
-        with running_graph(namespace, calibration, fault, config) as client:
-            client.wait_until_ready(DISCOVERY_TIME)
-            try:
-                report = client.pick_place(open_loop, target, enter)
-            except KeyboardInterrupt:
-                raise CancelledError("The goal was cancelled. The arm holds its pose.") from None
-    else:
-        from so101.jobs.pick import pick_place
-
-        with chosen_bench(
-            port, sim, config, calibration, fault, profile, seed, rig_seed, follower=follower
-        ) as bench:
-            names = ("overhead",) if open_loop else ("overhead", "wrist")
-            with ExitStack() as stack:
-                # The cameras open first, so that a missing one leaves the arm untouched.
-                cameras = {n: stack.enter_context(bench.camera(n)) for n in names}
-                driver, job = stack.enter_context(bench.driving())
-                wrist, overhead = cameras.get("wrist"), cameras["overhead"]
-                report = pick_place(driver, job, bench.config, wrist, overhead, target, enter)
-            timing = bench.timing()
+    request = PickRequest(source, spot and (*spot, height or 0.0), open_loop)
+    with opened(target) as session:
+        report = session.pick_place(request, lambda phase: output.say(f"  {phase}"))
     if report.code == Code.BAD_INPUT:
         raise BadInputError(report.message)
     ok = report.code == Code.SUCCESS
     for setback in report.setbacks:
         output.say(str(setback))
     output.say(report.message if ok else f"Failed ({report.code.label}): {report.message}")
-    output.conclude(asdict(report) | timing, report.code, report.message)
+    output.conclude(asdict(report) | session.timing(), report.code, report.message)
 
 
+@with_target()
 def home(
-    port: Port = None,
-    sim: Sim = False,
-    calibration: CalibrationFile = None,
-    follower: Follower = False,
-    fault: Fault = None,
-    namespace: Namespace = "",
-    _network: Network = False,
-    config: ConfigFile = None,
+    target: Target,
     as_json: Json = False,
 ) -> None:
     """Switch on every joint's torque, and raise the arm to its home pose.
@@ -104,43 +72,84 @@ def home(
     The arm stays there, holding, until 'so101 park'. Without --port or --sim, the running graph
     does it.
     """
-    if port is None and not sim:
-        with running_graph(namespace, calibration, fault, config) as client:
-            try:
-                message = client.trigger("servo_driver", "home", _LONGEST_HOMING)
-            except KeyboardInterrupt:  # A service cannot be cancelled.
-                client.trigger("servo_driver", "stop")
-                raise CancelledError("Interrupted. The arm holds its pose.") from None
-    else:
-        from so101_hardware.driver.direct_arm import DirectArm
-
-        with (
-            chosen_bench(port, sim, config, calibration, fault, follower=follower) as bench,
-            bench.driving() as (driver, job),
-        ):
-            arm = DirectArm(driver, job)
-            arm.follow(driver.paths.free_move(arm.joints(), driver.paths.home))
-        message = "The arm is home, and holds. 'so101 park' folds it and lets go."
-    _report(message, as_json)
+    with opened(target) as session:
+        session.home()
+    _report("The arm is home, and holds. 'so101 park' folds it and lets go.", as_json)
 
 
+@with_target()
 def park(
-    port: Port = None,
-    sim: Sim = False,
-    calibration: CalibrationFile = None,
-    follower: Follower = False,
-    config: ConfigFile = None,
+    target: Target,
     as_json: Json = False,
 ) -> None:
-    """Fold the arm, and switch its torque off. A graph does this by itself when it ends."""
-    from so101_hardware.driver.direct_arm import DirectArm
+    """Fold the arm, and switch its torque off.
 
-    with (
-        chosen_bench(port, sim, config, calibration, follower=follower) as bench,
-        bench.driving() as (driver, job),
-    ):
-        DirectArm(driver, job).park()
+    Without --port or --sim, the running graph does it, and wakes the arm at the next command.
+    """
+    with opened(target) as session:
+        session.park()
     _report("The arm is parked, and its torque is off.", as_json)
+
+
+@with_target()
+def move(
+    target: Target,
+    position: Annotated[
+        tuple[float, float, float],
+        typer.Argument(metavar="X Y Z", help="Metres in base_link: forward, left and up."),
+    ],
+    pitch: Annotated[
+        float | None,
+        typer.Option(
+            metavar="RAD", help="0 points outward, 1.57 down. Else as near to down as reaches."
+        ),
+    ] = None,
+    roll: Annotated[
+        float | None, typer.Option(metavar="RAD", help="The angle of wrist_roll. Else it stays.")
+    ] = None,
+    straight: Annotated[
+        bool, typer.Option("--straight", help="Go along a straight line, not by any free path.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Take the fingertips to a point. The arm holds there, until 'so101 park'.
+
+    Without --port or --sim, the running graph's arm moves.
+    """
+    from so101.jobs.moves import move_tool
+    from so101_core.moves import ToolGoal
+
+    goal = ToolGoal(position, pitch, roll, straight)
+    with opened(target) as session:
+        reached = move_tool(session, goal)
+    error_mm = math.dist(reached, position) * 1e3
+    message = f"By the measured joints, the fingertips are {error_mm:.0f} mm from the point. The arm holds."
+    _report(message, as_json, position=reached.round(4).tolist(), error_mm=round(error_mm, 1))
+
+
+@with_target()
+def gripper(
+    target: Target,
+    state: Annotated[str, typer.Argument(metavar="open|close", help="Or an angle in radians.")],
+    as_json: Json = False,
+) -> None:
+    """Open or close the jaws. Closing stops on whatever is between them, and holds it.
+
+    Without --port or --sim, the running graph's arm does it.
+    """
+    from so101.jobs import moves
+
+    work = {"open": moves.open_gripper, "close": moves.close_gripper}.get(state.strip().lower())
+    try:
+        angle = math.nan if work else float(state)
+    except ValueError:
+        raise BadInputError(
+            f"The gripper cannot {state[:60]!r}.", "Give open, close, or an angle in radians."
+        ) from None
+    with opened(target) as session:
+        result = work(session) if work else moves.move_gripper(session, angle)
+    message = f"The jaw is at {result.position:.2f} rad{', and holds something' * result.stalled}."
+    _report(message, as_json, position=round(result.position, 4), holding=result.stalled)
 
 
 def stop(
@@ -167,7 +176,7 @@ def stop(
             from so101.ros.client import connected
 
             with connected(namespace) as client:
-                if client.finds_driver(SHORT_LOOK if stopped else DISCOVERY_TIME):
+                if client.finds_driver(_SHORT_LOOK if stopped else DISCOVERY_TIME):
                     client.trigger("servo_driver", "stop")
                     stopped.append(client.resolve_service_name("stop"))
                     output.say("The graph's arm holds its pose.")
@@ -179,14 +188,18 @@ def stop(
     output.finish({"stopped": stopped})
 
 
-def _report(message: str, as_json: bool) -> None:
+def _report(message: str, as_json: bool, **figures: object) -> None:
     output = Output(as_json)
     output.say(message)
-    output.finish({"message": message})
+    output.finish({"message": message} | figures)
 
 
 def register(app: typer.Typer) -> None:
     app.command(epilog="Example: so101 pick --sim --target 0.25 -0.1")(pick)
     app.command(epilog="Example: so101 home --port /dev/ttyACM0")(home)
     app.command(epilog="Example: so101 park --port /dev/ttyACM0")(park)
+    # So that a negative coordinate is not taken for an option.
+    signed = {"ignore_unknown_options": True}
+    app.command(epilog="Example: so101 move 0.22 -0.06 0.12 --sim", context_settings=signed)(move)
+    app.command(epilog="Example: so101 gripper open --sim", context_settings=signed)(gripper)
     app.command(epilog="Example: so101 stop")(stop)

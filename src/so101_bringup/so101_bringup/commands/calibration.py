@@ -6,24 +6,25 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from so101_bringup.commands.choice import chosen_bench
-from so101_bringup.commands.options import ConfigFile, Fault, Json, Port, Sim
+from so101.target import Target
+from so101_bringup.commands.options import ConfigFile, Json, Port
 from so101_bringup.commands.output import Output
+from so101_bringup.commands.target import BARE_SERVOS, opened, with_target
 from so101_core.errors import BadInputError, CancelledError, ServoFaultError
 from so101_core.joints import JOINTS
 
 if TYPE_CHECKING:
+    from so101.session.base import Session
     from so101_hardware.calibration.joint_map import Calibration
+    from so101_hardware.calibration.store import CalibrationStore
 
 Named = Annotated[Path, typer.Argument(metavar="FILE", help="A file, or an identity.")]
 _BOUNDARY = "Data recorded before now was recorded with another calibration."
 
 
+@with_target(without=BARE_SERVOS)
 def calibrate(
-    port: Port = None,
-    sim: Sim = False,
-    fault: Fault = None,
-    config: ConfigFile = None,
+    target: Target,
     as_json: Json = False,
 ) -> None:
     """Find each joint's zero, range and direction, guided by hand, and prove the gripper.
@@ -32,16 +33,19 @@ def calibrate(
     """
     from so101_hardware.calibration.procedure import Calibrator
 
+    target.require_own_arm()
     output = Output(as_json)
-    with chosen_bench(port, sim, config, faults=fault) as bench:
-        if bench.owner is None:
+    with opened(target) as session:
+        if session.operator is None:
             raise BadInputError(
                 "This needs a terminal, to guide your hands. To use a file that you have, run "
                 "'so101 calibration apply'."
             )
-        with bench.bus() as bus, bench.job() as job:
+        with session.bus() as bus, session.job() as job:
             try:
-                result = Calibrator(bus, job, bench.owner, bench.model, output.say).run(bench.store)
+                result = Calibrator(
+                    bus, job, session.operator, session.config.arm.nominal, output.say
+                ).run(_store(session))
             except KeyboardInterrupt:
                 raise CancelledError("Interrupted. The arm keeps its old calibration.") from None
     described = _show(result, output)
@@ -115,10 +119,10 @@ def export(
     if file is not None:
         calibration = CalibrationStore().load(file).calibration
     else:
-        with chosen_bench(port, False, config) as bench, bench.bus() as bus:
-            bench.store.undo_unfinished(bus)
-            calibration = bench.expectation.in_use(read_calibration(bus))
-            for flaw in range_flaws(calibration, bench.model):
+        with opened(Target(port, config=config)) as session, session.bus() as bus:
+            _store(session).undo_unfinished(bus)
+            calibration = session.expectation.in_use(read_calibration(bus))
+            for flaw in range_flaws(calibration, session.config.arm.nominal):
                 raise ServoFaultError(f"{flaw.text}. Run 'so101 calibrate'.")
     out.parent.mkdir(parents=True, exist_ok=True)
     write_whole(out, json.dumps(lerobot_table(calibration), indent=4) + "\n")
@@ -129,11 +133,10 @@ def export(
     output.finish({"file": str(out), "identity": calibration.identity})
 
 
+@with_target(without=BARE_SERVOS)
 def apply(
+    target: Target,
     file: Named,
-    port: Port = None,
-    sim: Sim = False,
-    config: ConfigFile = None,
     as_json: Json = False,
 ) -> None:
     """Write a calibration of this arm into its servos, such as an earlier one. Park it first."""
@@ -142,16 +145,17 @@ def apply(
     from so101_hardware.calibration.store import CalibrationStore
     from so101_hardware.driver.power import is_torque_off
 
+    target.require_own_arm()
     calibration = CalibrationStore().load(file).calibration
-    with chosen_bench(port, sim, config) as bench, bench.bus() as bus:
-        for flaw in range_flaws(calibration, bench.model):
+    with opened(target) as session, session.bus() as bus:
+        for flaw in range_flaws(calibration, session.config.arm.nominal):
             raise BadInputError(f"{file}: {flaw.text}. Run 'so101 calibrate'.")
         if not is_torque_off(bus):
             raise BadInputError(
                 "The arm is holding, and would fall. Run 'so101 park', or support it and switch "
                 "its power off and on."
             )
-        with bench.store.changing(bus, calibration, "applied"):
+        with _store(session).changing(bus, calibration, "applied"):
             positions = [reading.position for reading in bus.readings(SERVO_IDS).values()]
             if found := outside_range(calibration, positions):
                 raise BadInputError(
@@ -160,6 +164,11 @@ def apply(
     output = Output(as_json)
     output.say(f"The arm has calibration {calibration.identity}. Prove it with 'so101 doctor'.")
     output.finish({"identity": calibration.identity})
+
+
+def _store(session: "Session") -> "CalibrationStore":
+    assert session.expectation.store is not None
+    return session.expectation.store
 
 
 def _show(calibration: "Calibration", output: Output) -> dict[str, Any]:
@@ -188,11 +197,11 @@ def register(app: typer.Typer) -> None:
         epilog="Example: so101 calibration check follower.json",
         rich_markup_mode=None,
     )
-    for name, verb, example in (
+    for name, command, example in (
         ("check", check, "follower.json"),
         ("list", history, "--json"),
         ("export", export, "--port /dev/ttyACM0 --out follower.json"),
         ("apply", apply, "follower.json --port /dev/ttyACM0"),
     ):
-        group.command(name, epilog=f"Example: so101 calibration {name} {example}")(verb)
+        group.command(name, epilog=f"Example: so101 calibration {name} {example}")(command)
     app.add_typer(group, name="calibration")

@@ -12,7 +12,6 @@ from so101.terminal import note
 from so101_bringup.commands.options import ConfigFile, Json
 from so101_bringup.commands.output import Output, progress
 from so101_core.errors import BadInputError, So101Error
-from so101_core.frames import CAMERAS
 from so101_core.results import unused_name
 
 if TYPE_CHECKING:
@@ -30,7 +29,7 @@ CameraName = Annotated[
     typer.Option(
         "--camera",
         metavar="NAME",
-        help="Which configured camera: wrist or overhead.",
+        help="Which configured camera, such as wrist or overhead.",
         parser=str.lower,
     ),
 ]
@@ -52,7 +51,7 @@ def list_cameras(
     from so101_perception.capture.devices import find_cameras, is_device
 
     output, settings, devices = Output(as_json), load_config(config), find_cameras()
-    paths = {n: Path(text) for n in CAMERAS if (text := settings.cameras.named(n).device)}
+    paths = {name: Path(camera.device) for name, camera in settings.cameras if camera.device}
     entries, faults = [], []
     for device in devices:
         role = next((n for n, path in paths.items() if path.resolve() == device.node), None)
@@ -91,7 +90,7 @@ def _look_through(
     from so101_perception.capture.image_files import write_picture
     from so101_perception.capture.look import look, with_camera
 
-    name = role or "overhead"
+    settings, name = (settings, role) if role else _any_camera(settings)
     camera = settings.cameras.named(name)
     wanted = camera.width, camera.height
     width, height = min(device.sizes, key=lambda size: math.dist(size, wanted), default=wanted)
@@ -104,13 +103,22 @@ def _look_through(
     except So101Error as error:
         return {"problem": str(error)}
     entry = _seen(seen) | {"tag_ids": seen.tag_ids}
-    if role and seen.view not in (None, role):
+    if role in settings.cameras.tag_readers and seen.view not in (None, role):
         entry["problem"] = _wrong_view(role, seen.view)
     if out is not None:
         out.mkdir(parents=True, exist_ok=True)
         write_picture(picture := unused_name(out / f"{device.node.name}.png"), seen.rgb)
         entry["picture"] = str(picture)
     return entry
+
+
+def _any_camera(settings: "Config") -> tuple["Config", str]:
+    """Settings and a name under which to open a device that has none."""
+    from so101_core.config import load_config
+
+    if not settings.cameras.names:
+        settings = settings.model_copy(update={"cameras": load_config().cameras})
+    return settings, settings.cameras.fixed_name or settings.cameras.names[0]
 
 
 def _seen(seen: "Look") -> dict[str, Any]:
@@ -151,10 +159,10 @@ def _describe(output: Output, entry: dict[str, Any]) -> None:
     output.say("\n".join(f"  {key}: {text}" for key, text in lines.items() if text))
 
 
-def _wrong_view(role: str, view: str | None) -> str:
+def _wrong_view(role: str | None, view: str | None) -> str:
     return (
-        f"The {role} camera has the {view} camera's view. Exchange cameras.wrist.device and "
-        "cameras.overhead.device, or the two plugs."
+        f"The {role} camera has the {view} camera's view. Exchange cameras.{role}.device and "
+        f"cameras.{view}.device, or the two plugs."
     )
 
 
@@ -216,7 +224,8 @@ def calibrate(
             fit = calibrate_recording(recording, advance)
     elif name is None or camera is None:
         raise BadInputError(
-            "Add --camera wrist or --camera overhead, which sets the picture's size."
+            "Add --camera NAME, which sets the picture's size.",
+            f"The configuration has: {', '.join(settings.cameras.names) or 'none'}.",
         )
     elif camera.focus == "auto":
         raise BadInputError(
@@ -299,7 +308,7 @@ def check(
     )
 
     output, settings = Output(as_json), load_config(config)
-    cameras = {each: settings.cameras.named(each) for each in CAMERAS}
+    cameras = dict(settings.cameras)
     if file is None and not (name and settings.cameras.named(name).intrinsics):
         raise BadInputError(
             "Name a FILE, or give --camera with a --config that sets its intrinsics."
@@ -328,7 +337,7 @@ def check(
         unchecked.append("Whether it suits the camera. Give --camera and --config, or --source.")
     else:
         note(f"Looking at {source}.")
-        role = name or (fits or CAMERAS)[0]
+        settings, role = (settings, name or fits[0]) if name or fits else _any_camera(settings)
         mode = {"device": str(source.absolute()), "width": lens.width, "height": lens.height}
         if name is None:
             mode |= _DEFAULT_CONTROLS
@@ -340,7 +349,7 @@ def check(
             findings.append(LensFinding("device", str(error)))
         else:
             findings += size_mismatch(lens, seen.rgb.shape[1], seen.rgb.shape[0], str(source))
-            if name and seen.view not in (None, name):
+            if name in settings.cameras.tag_readers and seen.view not in (None, name):
                 findings.append(LensFinding("swapped", _wrong_view(name, seen.view)))
             if name and seen.view is None:
                 unchecked.append("Whether the cameras are swapped: too few tags are in view.")

@@ -4,35 +4,28 @@ import json
 import math
 import shlex
 from contextlib import ExitStack
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from so101.target import Target
 from so101.terminal import note
-from so101_bringup.commands.choice import chosen_bench
 from so101_bringup.commands.options import (
-    CalibrationFile,
-    ConfigFile,
-    Follower,
     Json,
-    Port,
-    Profile,
-    Seed,
-    Sim,
     UnitsName,
-    require_one_arm,
 )
 from so101_bringup.commands.output import Output
+from so101_bringup.commands.target import opened, with_target
 from so101_core.errors import BadInputError
 from so101_core.results import Results, job_identity
 
 
+@with_target()
 def characterize(
-    port: Port = None,
-    sim: Sim = False,
+    target: Target,
     dataset: Annotated[
         Path | None,
         typer.Option(
@@ -60,30 +53,27 @@ def characterize(
         list[str] | None,
         typer.Option(metavar="NAME", help="weights, grip, response, backlash, heating or check."),
     ] = None,
-    calibration: CalibrationFile = None,
-    follower: Follower = False,
-    profile: Profile = "measured",
-    seed: Seed = 0,
-    config: ConfigFile = None,
     as_json: Json = False,
 ) -> None:
     """Measure this arm's sag, backlash, lag, friction, grip and heating, in about five minutes.
 
+    This is system identification.
+
     Clear the space above the table, and 0.3 m behind the base. You will be asked to hang weights on
     the arm. The driver then uses what was found. If it is interrupted, the same command resumes.
+    Without --port or --sim, the running graph lends its arm.
 
     With --dataset, nothing moves: the servos' values are fitted to recorded goals and angles.
     """
     if dataset is not None:
-        if port is not None or sim or weight or skip:
+        if not target.is_graph or weight or skip:
             raise BadInputError(
                 "--dataset needs no arm. Leave out --port, --sim, --weight and --skip."
             )
-        _from_dataset(dataset, out, config, calibration, units, side, Output(as_json))
+        _from_dataset(dataset, out, target.config, target.calibration, units, side, Output(as_json))
         return
     if units or side:
         raise BadInputError("--units and --side describe a --dataset. Name one, or leave them out.")
-    require_one_arm(port, sim)
     from so101_calibration.identification import plots, report
     from so101_calibration.identification.arm_under_test import ArmUnderTest
     from so101_calibration.identification.journal import ExperimentJournal
@@ -96,29 +86,27 @@ def characterize(
     weights = tuple(sorted({grams / 1e3 for grams in weight or ()})) or ExperimentPlan.weights
     plan = ExperimentPlan(weights, heating_time, tuple(name.strip().lower() for name in skip or ()))
     plan.check()
+    twin = target.sim and (target.profile, target.seed)
     with (
-        chosen_bench(
-            port, sim, config, calibration, None, profile, seed, follower=follower
-        ) as bench,
+        opened(target) as session,
         ExitStack() as stack,
     ):
-        with bench.bus() as bus:
-            held = bench.expectation.in_use(read_calibration(bus)).identity
-        request = held, bench.config.arm, plan, sim and (profile, seed)
+        with session.bus() as bus:
+            held = session.expectation.in_use(read_calibration(bus)).identity
+        request = held, session.config.arm, plan, twin
         results = Results(report.FILES, job_identity("characterize", *request))
-        out = out or results.first_free(Path("runs/characterize" + "-sim" * sim))
+        out = out or results.first_free(Path("runs/characterize" + "-sim" * session.simulated))
         stack.enter_context(results.writing(out))
-        bench.expectation = replace(bench.expectation, with_dynamics=False)
-        with bench.driving() as (driver, job):
+        with session.driving(with_dynamics=False) as (driver, job):
             identity, zeros = driver.calibration.identity, driver.alignment.zeros
             journal = ExperimentJournal(
                 out,
-                (identity, zeros, bench.config.arm, weights, heating_time, sim and (profile, seed)),
+                (identity, zeros, session.config.arm, weights, heating_time, twin),
             )
             if journal.records:
                 note(f"Resuming after: {', '.join(journal.records)}.")
             procedure = Procedure(
-                ArmUnderTest(driver, job, bench.config), bench.owner, plan, journal
+                ArmUnderTest(driver, job, session.config), session.operator, plan, journal
             )
             for name, reason in procedure.skipped.items():
                 note(f"Skipping {name}. {reason}")
@@ -139,15 +127,15 @@ def characterize(
         else:
             files["dynamics"] = out / "dynamics.json"
             save_dynamics(dynamics, files["dynamics"])
-            if bench.expectation.fits is not None:
-                files["stored"] = dynamics_path(bench.expectation.fits, identity)
-                bench.expectation.fits.mkdir(parents=True, exist_ok=True)
+            if session.expectation.fits is not None:
+                files["stored"] = dynamics_path(session.expectation.fits, identity)
+                session.expectation.fits.mkdir(parents=True, exist_ok=True)
                 report.set_aside(files["stored"])
                 save_dynamics(dynamics, files["stored"])
         result: dict[str, Any] = {
             "job": results.job,
-            "arm": bench.name,
-            "simulated": sim,
+            "arm": session.name,
+            "simulated": session.simulated,
             "calibration": identity,
             "created": created,
             "refusal": findings.objection,

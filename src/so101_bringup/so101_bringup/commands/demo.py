@@ -22,7 +22,8 @@ def demo(
     as_json: Json = False,
 ) -> None:
     """Pick and place once on the twin, through the real ROS 2 graph, and save a video."""
-    from so101_bringup.graph import episode as over_ros
+    from so101.ros.session import GraphSession
+    from so101_bringup.graph.episode import twin_options
     from so101_bringup.graph.private import private_graph
     from so101_bringup.ros.film import filming
     from so101_core.config import load_config
@@ -30,6 +31,7 @@ def demo(
     from so101_core.results import Results, job_identity
     from so101_eval.alignments import fits_for
     from so101_eval.episode import Setup
+    from so101_eval.play import play
 
     output, setup = Output(as_json), Setup(profile, via="ros", config_path=config, align=True)
     setup.check()
@@ -42,18 +44,19 @@ def demo(
         fits = fits_for(setup, seed)
         note("Starting the ROS 2 graph on the twin.")
         with (
-            private_graph(over_ros.twin_options(setup, seed), config, node_log, fits=fits) as (
+            private_graph(twin_options(setup, seed), config, node_log, fits=fits) as (
                 _,
                 client,
             ),
             filming(client, video) as film,
+            GraphSession(client) as session,
         ):
 
             def enter(phase: str) -> None:
                 film.caption = phase
                 output.say(f"  {phase}")
 
-            episode = over_ros.play(client, setup, seed, enter)
+            episode = play(session, setup, seed, enter)
         write_whole(
             folder / "episode.json",
             json.dumps({"version": 1, "job": results.job, **episode}, indent=1),

@@ -1,28 +1,19 @@
 """`so101 devices` and `so101 doctor`."""
 
-from contextlib import ExitStack
 from dataclasses import asdict
 from typing import Any
 
 import typer
 
+from so101.target import Target
 from so101.terminal import note
-from so101_bringup.commands.choice import chosen_bench, running_graph
 from so101_bringup.commands.options import (
-    CalibrationFile,
     ConfigFile,
-    Fault,
-    Follower,
     Json,
-    Namespace,
-    Network,
     Port,
-    Profile,
-    Seed,
-    Sim,
 )
 from so101_bringup.commands.output import Output
-from so101_core.errors import So101Error
+from so101_bringup.commands.target import opened, with_target
 
 
 def devices(port: Port = None, config: ConfigFile = None, as_json: Json = False) -> None:
@@ -52,52 +43,21 @@ def _servo_row(servo: dict[str, Any]) -> list[object]:
     return [servo["id"], servo["joint"], answers, *shown, ", ".join(servo["alarms"])]
 
 
+@with_target()
 def doctor(
-    port: Port = None,
-    sim: Sim = False,
-    calibration: CalibrationFile = None,
-    follower: Follower = False,
-    fault: Fault = None,
-    profile: Profile = "measured",
-    seed: Seed = 0,
-    namespace: Namespace = "",
-    _network: Network = False,
-    config: ConfigFile = None,
+    target: Target,
     as_json: Json = False,
 ) -> None:
     """Find out why the gripper, or any joint, does not move.
 
-    Each joint moves by a few degrees, and the jaws open and shut, so empty them first. In a
+    Each joint moves by a few degrees, and the jaws open and close, so empty them first. In a
     terminal it guides what only hands can do. Without --port or --sim, the running graph does it.
     """
-    from so101_diagnostics.doctor.diagnosis import diagnose, no_finding
+    from so101_diagnostics.doctor.diagnosis import no_finding
 
-    def enter(step: str) -> None:
-        note(f"  checking: {step}")
-
-    if port is None and not sim:
-        with running_graph(namespace, calibration, fault, config) as client:
-            result = client.diagnose(enter)
-        unchecked, fields = list(result.unchecked), ("code", "joint", "evidence", "next_step")
-        findings = [{key: getattr(f, key) or None for key in fields} for f in result.findings]
-    else:
-        with (
-            chosen_bench(
-                port, sim, config, calibration, fault, profile, seed, follower=follower
-            ) as bench,
-            bench.job() as job,
-            ExitStack() as stack,
-        ):
-            camera, unchecked = None, []
-            if sim or bench.config.cameras.wrist.device:
-                try:
-                    camera = stack.enter_context(bench.camera("wrist", calibrated=False))
-                except So101Error as error:
-                    unchecked.append(f"The wrist camera's view. {error}")
-            arguments = bench.config, bench.expectation, bench.owner, camera, enter
-            diagnosis = diagnose(bench.connect, job, *arguments)
-        unchecked += diagnosis.unchecked
-        findings = [asdict(found) for found in diagnosis.findings]
+    with opened(target) as session:
+        diagnosis = session.diagnose(lambda step: note(f"  checking: {step}"))
+    findings, unchecked = [asdict(found) for found in diagnosis.findings], diagnosis.unchecked
 
     output = Output(as_json)
     for found in findings:

@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
+from so101.target import LARGEST_SEED
 from so101.terminal import note
 from so101_bringup.commands.options import (
-    LARGEST_SEED,
     ArmFile,
     CheckpointDir,
     ConfigFile,
@@ -24,12 +24,17 @@ from so101_bringup.commands.output import Output, progress
 from so101_core.results import Results, job_identity
 from so101_sim.faults.disturbance_names import DISTURBANCE_KINDS, parse_disturbance
 
-_MOST_EPISODES, _MOST_VIDEOS = 100_000, 500
+_MOST_EPISODES = 100_000  # days of work on a laptop; more is taken for a mistake
+_MOST_VIDEOS = 500  # as many as the report has rows
 
 
 def evaluate(
     controller: Annotated[
-        str, typer.Option(metavar="NAME", help="scripted, act, or open-loop: no wrist camera.")
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="scripted, open-loop (no wrist camera), act, or your policy as MODULE:CLASS.",
+        ),
     ] = "scripted",
     profile: Profile = "measured",
     episodes: Annotated[int, typer.Option(min=1, max=_MOST_EPISODES, metavar="N")] = 20,
@@ -108,7 +113,7 @@ def evaluate(
         policy, rig_seed = policy or shipped.FOLDER, shipped.rig_for(policy, rig_seed)
     setup = Setup(
         profile.lower(),
-        controller.lower(),
+        controller if ":" in controller else controller.lower(),
         via.lower(),
         rig_seed,
         config_path=config,
@@ -124,7 +129,7 @@ def evaluate(
     if setup.via == "ros":
         from so101_bringup.graph.episode import run_episode
     else:
-        from so101_eval.lockstep import run_episode
+        from so101_eval.play import run_episode
     seeds = batch.rigs_of(range(seed, seed + episodes), rig_seed, per_rig)
     files = "results.json", "map.png", "report.html", "failure-*.mp4"
     results = Results(files, job_identity("eval", batch.request_of(setup, seeds)))

@@ -1,13 +1,14 @@
 """`so101 setup-motors`."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Annotated
 
 import typer
 
-from so101_bringup.commands.choice import chosen_bench
-from so101_bringup.commands.options import ConfigFile, Json, Port, Sim
+from so101.target import Target
+from so101_bringup.commands.options import Json
 from so101_bringup.commands.output import Output
+from so101_bringup.commands.target import BARE_SERVOS, opened, with_target
 from so101_core.errors import BadInputError, BusLostError
 from so101_core.joints import JOINTS
 from so101_core.operator import OperatorRequest
@@ -18,9 +19,9 @@ _CHAIN = OperatorRequest(
 )
 
 
+@with_target(without=(*BARE_SERVOS, "faults"))
 def setup_motors(
-    port: Port = None,
-    sim: Sim = False,
+    target: Target,
     joint: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="Only this one. Without a terminal, connect it first."),
@@ -28,31 +29,31 @@ def setup_motors(
     start: Annotated[
         str, typer.Option("--from", metavar="NAME", help="Go on from this one, toward the base.")
     ] = JOINTS[-1],
-    config: ConfigFile = None,
     as_json: Json = False,
 ) -> None:
     """Give loose servos their ids and baud rate, one at a time, from the gripper to the base."""
     from so101_hardware.bus.motor_setup import give_id, lone_servo, set_up_motors
     from so101_hardware.bus.scan import QUICK_ROUNDS, roll_call
 
+    target.require_own_arm()
     output = Output(as_json)
     joints = [_index(joint)] if joint else list(range(_index(start), -1, -1))
-    with chosen_bench(port, sim, config, faults=["factory"] if sim else None) as bench:
-        rate, owner = bench.config.arm.baud_rate, bench.owner
-        if owner is None and not joint:
+    with opened(replace(target, faults=("factory",)) if target.sim else target) as session:
+        rate, operator = session.config.arm.baud_rate, session.operator
+        if operator is None and not joint:
             raise BadInputError(
                 "This needs a terminal, to ask for each servo in turn. Without one, connect a "
                 "single servo and name it with --joint."
             )
-        with bench.bus() as bus:
-            if owner is None:
+        with session.bus() as bus:
+            if operator is None:
                 found = {JOINTS[joints[0]]: lone_servo(bus, rate)}
                 give_id(bus, rate, found[JOINTS[joints[0]]], joints[0])
                 output.say(f"The {JOINTS[joints[0]]} servo has id {joints[0] + 1}.")
             else:
-                found = set_up_motors(bus, rate, owner, joints, output.say)
-            if not joint and owner is not None and owner.do(_CHAIN):
-                bench.time.sleep(1.0)
+                found = set_up_motors(bus, rate, operator, joints, output.say)
+            if not joint and operator is not None and operator.do(_CHAIN):
+                session.time.sleep(1.0)
                 if not all(servo.responding for servo in roll_call(bus, QUICK_ROUNDS)):
                     raise BusLostError("Not all six answer in the chain. Run 'so101 doctor'.")
                 output.say("All six answer. Next: so101 calibrate")

@@ -1,4 +1,4 @@
-"""Options that several verbs share."""
+"""Options that several commands share."""
 
 import os
 from pathlib import Path
@@ -6,10 +6,8 @@ from typing import Annotated
 
 from typer import Option
 
-from so101_core.errors import BadInputError
+from so101.target import LARGEST_SEED
 from so101_ros.dds import NETWORK, NETWORK_HELP
-
-LARGEST_SEED = 2**31 - 1
 
 
 def _open_network(asked: bool) -> None:
@@ -41,16 +39,6 @@ RigSeed = Annotated[
     ),
 ]
 Port = Annotated[Path | None, Option(metavar="PATH", help="The arm's serial port.")]
-Sim = Annotated[bool, Option("--sim", help="Use a twin instead of an arm.")]
-
-
-Follower = Annotated[
-    bool, Option("--follower", help="Confirm, once, that an arm that looks like a leader is none.")
-]
-Fault = Annotated[
-    list[str] | None,
-    Option(metavar="NAME[:JOINT]", help="A fault for the twin; see 'so101 twin --help'."),
-]
 CalibrationFile = Annotated[
     Path | None,
     Option(
@@ -80,10 +68,3 @@ CheckpointDir = Annotated[
     Option(metavar="DIR", help="A run or a checkpoint, ours or LeRobot's; else the shipped one."),
 ]
 Step = Annotated[int | None, Option(metavar="N", help="Of the run; else its average, or its last.")]
-
-
-def require_one_arm(port: Path | None, sim: bool, faults: list[str] | None = None) -> None:
-    if faults and not sim:
-        raise BadInputError("Only the twin can be given a --fault. Add --sim, or leave it out.")
-    if (port is not None) == sim:
-        raise BadInputError("Say which arm to use: give either --port PATH or --sim.")

@@ -1,4 +1,4 @@
-"""How a verb speaks. With --json, standard output gets one object and the words go to the side."""
+"""A command's output. With --json, standard output gets one object, and the words go to stderr."""
 
 import json
 import sys
@@ -41,7 +41,7 @@ class Output:
         _console(self._as_json).print(table)
 
     def finish(self, result: dict[str, Any], ok: bool = True) -> None:
-        """End the verb, with status 0 or 1."""
+        """End the command, with status 0 or 1."""
         if self._as_json:
             print(json.dumps(result, allow_nan=False), flush=True)
         raise typer.Exit(0 if ok else 1)

@@ -9,40 +9,30 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from so101.target import DISCOVERY_TIME, Target
 from so101.terminal import note
-from so101_bringup.commands.choice import DISCOVERY_TIME, chosen_bench, running_graph
 from so101_bringup.commands.options import (
-    CalibrationFile,
     Cameras,
-    ConfigFile,
-    Fault,
-    Follower,
     Fps,
     Json,
-    Namespace,
-    Network,
-    Port,
-    Profile,
-    RigSeed,
-    Seed,
-    Sim,
     Size,
     Task,
 )
 from so101_bringup.commands.output import Output
+from so101_bringup.commands.target import opened, with_target
 from so101_core.errors import BadInputError, CancelledError, Code, So101Error
 
 if TYPE_CHECKING:
     from so101_sim.judge import Verdict
 
 
+@with_target()
 def record(
+    target: Target,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The dataset; new, or to resume.")],
     episodes: Annotated[
         int, typer.Option(metavar="N", help="Successes to hold in the end, earlier ones included.")
     ],
-    port: Port = None,
-    sim: Sim = False,
     task: Task = "Put the cube on the plate",
     cameras: Cameras = "",
     size: Size = "320x240",
@@ -59,18 +49,9 @@ def record(
     keep_resets: Annotated[
         bool, typer.Option("--keep-resets", help="Store resets too, under a task of their own.")
     ] = False,
-    calibration: CalibrationFile = None,
-    follower: Follower = False,
-    profile: Profile = "measured",
-    seed: Seed = 0,
-    rig_seed: RigSeed = None,
-    fault: Fault = None,
-    namespace: Namespace = "",
-    _network: Network = False,
     wait: Annotated[
         float, typer.Option(min=0, max=600, metavar="SECONDS", help="For the graph to be ready.")
     ] = DISCOVERY_TIME,
-    config: ConfigFile = None,
     as_json: Json = False,
 ) -> None:
     """Record picks in a LeRobot dataset, unattended. The same command resumes.
@@ -84,6 +65,7 @@ def record(
     plan = RecordingPlan(wanted, episodes, rest_every, patience, keep_failures, keep_resets)
     output, tally, began = Output(as_json), Tally(), time.monotonic()
     result: dict[str, Any] = {"folder": str(out)}
+    figures: dict[str, Any] = {}
     error: So101Error | None = None
 
     def say(text: str) -> None:
@@ -92,17 +74,9 @@ def record(
         note(f"{text} About {left / 60:.0f} min to go." if timed else text)
 
     try:
-        if port is None and not sim:
-            with running_graph(namespace, calibration, fault, config, patience=wait) as client:
-                client.wait_until_ready(max(wait, DISCOVERY_TIME))
-                client.record(plan, tally, say, _call)
-        else:
-            from so101.jobs import recording
-
-            with chosen_bench(
-                port, sim, config, calibration, fault, profile, seed, rig_seed, follower=follower
-            ) as bench:
-                result |= _judged(recording.record(bench, plan, tally, say, _call))
+        with opened(target, patience=wait) as session:
+            session.record(plan, tally, figures, say, _call)
+        result |= _judged(figures.get("verdicts", []))
     except KeyboardInterrupt:
         error = CancelledError("Interrupted. The arm holds its pose.")
     except So101Error as ending:

@@ -5,47 +5,36 @@ from typing import Annotated, Any
 
 import typer
 
-from so101_bringup.commands.choice import chosen_bench
+from so101.target import Target
 from so101_bringup.commands.options import (
-    CalibrationFile,
-    ConfigFile,
-    Follower,
     Json,
-    Port,
-    Profile,
-    RigSeed,
-    Seed,
-    Sim,
     UnitsName,
 )
 from so101_bringup.commands.output import Output
+from so101_bringup.commands.target import opened, with_target
 from so101_core.joints import GRIPPER, JOINTS
 from so101_core.limits import LimitLog
 
 
+@with_target()
 def replay(
+    target: Target,
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A LeRobot dataset.")],
     episode: Annotated[int, typer.Option(min=0, metavar="N", help="Which one to play.")] = 0,
-    port: Port = None,
-    sim: Sim = False,
     units: UnitsName = None,
     other_arm: Annotated[
         bool, typer.Option("--other-arm", help="Play it though its calibration is another.")
     ] = False,
-    calibration: CalibrationFile = None,
-    follower: Follower = False,
-    profile: Profile = "measured",
-    seed: Seed = 0,
-    rig_seed: RigSeed = None,
-    config: ConfigFile = None,
     as_json: Json = False,
 ) -> None:
     """Play an episode's actions on the arm, and compare its joints with the recording.
 
-    The arm goes slowly to the first pose, plays without looking, and holds at the end.
+    The arm goes slowly to the first pose, plays without looking, and holds at the end. Without
+    --port or --sim, the running graph lends its arm.
     """
     import numpy as np
 
+    from so101.jobs.judging import judged
     from so101_core.holding import require_empty_jaws
     from so101_data.reader import Dataset
     from so101_data.units import parse_units
@@ -55,21 +44,19 @@ def replay(
 
     named = parse_units(units)
     dataset, output, limits = Dataset(folder), Output(as_json), LimitLog()
-    with chosen_bench(
-        port, sim, config, calibration, None, profile, seed, rig_seed, follower=follower
-    ) as bench:
-        with bench.bus() as bus:
-            held = identify(bus, bench.model, bench.expectation)
-        speed = bench.config.arm.max_speed
+    with opened(target) as session:
+        with session.bus() as bus:
+            held = identify(bus, session.config.arm.nominal, session.expectation)
+        speed = session.config.arm.max_speed
         script = load_replay(dataset, episode, held, speed, named, other_arm)
-        with bench.driving() as (driver, job):
-            require_empty_jaws(DirectArm(driver, job), job, bench.config)
+        with session.driving() as (driver, job):
+            require_empty_jaws(DirectArm(driver, job), job, session.config)
             deviations = np.degrees(np.abs(play(script, driver, job, limits)))
         typical = np.sqrt(np.mean(deviations**2, axis=0))
         result: dict[str, Any] = {"episode": episode, "frames": len(deviations)}
         for key, values in (("rms_deg", typical), ("worst_deg", deviations.max(axis=0))):
             result[key] = dict(zip(JOINTS, values.round(2).tolist(), strict=True))
-        result |= {"limited_s": limits.seconds()} | bench.judged()
+        result |= {"limited_s": limits.seconds()} | judged(session)
     worst = typical[:GRIPPER].argmax()
     output.say(
         f"Played {len(deviations)} frames. The arm kept within {typical[worst]:.1f} deg RMS of the "

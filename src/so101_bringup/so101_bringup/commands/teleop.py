@@ -6,64 +6,60 @@ from typing import Annotated
 
 import typer
 
+from so101.target import Target
 from so101.terminal import note
-from so101_bringup.commands.choice import chosen_bench
 from so101_bringup.commands.options import (
     CalibrationFile,
     Cameras,
-    ConfigFile,
-    Follower,
     Fps,
     Json,
-    Port,
-    Profile,
-    Seed,
-    Sim,
     Size,
     Task,
 )
 from so101_bringup.commands.output import Output
+from so101_bringup.commands.target import opened, with_target
 from so101_core.errors import BadInputError
 
-_LONGEST = 1800.0
+_LONGEST = 1800.0  # s; more than half an hour in one episode is taken for a mistake
 
 
+@with_target()
 def teleop(
-    port: Port = None,
+    target: Target,
     leader: Annotated[
         Path | None, typer.Option(metavar="PATH", help="The leader arm's serial port.")
     ] = None,
-    sim: Sim = False,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Record takes in this dataset; new, or not.")
+        Path | None,
+        typer.Option(metavar="DIR", help="Record episodes in this dataset; new, or not."),
     ] = None,
     task: Task = "Put the cube on the plate",
     cameras: Cameras = "",
     size: Size = "320x240",
     fps: Fps = 30,
     seconds: Annotated[
-        float | None, typer.Option(metavar="N", help="Follow this long as one take, without keys.")
+        float | None,
+        typer.Option(metavar="N", help="Follow this long as one episode, without keys."),
     ] = None,
-    calibration: CalibrationFile = None,
-    follower: Follower = False,
     leader_calibration: CalibrationFile = None,
-    profile: Profile = "measured",
-    seed: Seed = 0,
-    config: ConfigFile = None,
     as_json: Json = False,
 ) -> None:
     """Make the arm follow a leader arm, and record demonstrations.
 
-    The arm first goes slowly to the leader's pose, and parks at the end. Space begins and ends a
-    take, K keeps it, R discards it, and Q quits. With --sim, a second twin is the leader.
+    The arm first goes slowly to the leader's pose, and parks at the end. Space begins and ends an
+    episode, K keeps it, R discards it, and Q quits. With --sim, a second twin is the leader. With
+    --leader alone, the running graph lends its arm.
     """
     from so101 import terminal
     from so101.jobs import teleoperation
     from so101_recorder.plan import RecordingFormat, parse_cameras, parse_size
 
-    if (leader is None) != (port is None):
-        raise BadInputError("Give both arms, as --port PATH --leader PATH; or --sim.")
-    if port is not None and leader is not None and port.resolve() == leader.resolve():
+    if (leader is None) != target.sim:
+        raise BadInputError(
+            "Give both arms, as --port PATH --leader PATH; or --sim.",
+            "For the running graph's arm, give --leader alone.",
+        )
+    if target.port is not None and leader is not None and target.port.resolve() == leader.resolve():
         raise BadInputError("--port and --leader are the same. 'so101 devices' lists the ports.")
     if seconds is not None and not 0 < seconds < _LONGEST:
         raise BadInputError(f"--seconds is {seconds}. Give more than 0, and under {_LONGEST:.0f}.")
@@ -72,13 +68,11 @@ def teleop(
     shape = task, parse_cameras(cameras), parse_size(size), fps
     wanted = None if out is None else RecordingFormat(out, *shape)
     with (
-        chosen_bench(
-            port, sim, config, calibration, None, profile, seed, follower=follower
-        ) as bench,
-        teleoperation.leader_of(bench, leader, leader_calibration) as arm,
+        opened(target) as session,
+        teleoperation.leader_of(session, leader, leader_calibration) as arm,
         terminal.keys() if seconds is None else nullcontext() as pressed,
     ):
-        result = teleoperation.demonstrate(bench, arm, wanted, pressed, seconds, note)
+        result = teleoperation.demonstrate(session, arm, wanted, pressed, seconds, note)
     output = Output(as_json)
     held = (
         f" {out} holds {result['episodes']} episodes, {result['kept']} of them new." if out else ""

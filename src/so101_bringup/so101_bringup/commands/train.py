@@ -15,7 +15,7 @@ from so101_core.errors import BadInputError
 if TYPE_CHECKING:
     from so101_act.training.run_folder import TrainingProgress
 
-_MOST_MINUTES = 100_000
+_MOST_MINUTES = 100_000  # ten weeks; more is taken for a mistake
 
 
 def train(

@@ -8,13 +8,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from harness.driven_twin import DrivenTwin
 from so101_core.alignment import load_alignment
 from so101_core.errors import Code, MisalignedError
 from so101_core.joints import ROLL
 from so101_core.mounts import MOUNTS
 from so101_eval.alignments import align_twin, fits_for
 from so101_eval.episode import Setup
-from so101_eval.lockstep import Lockstep, run_episode
+from so101_eval.play import run_episode
 from so101_perception.scene.direct import DirectSceneSource
 from so101_sim.faults.injection import Faults
 from so101_sim.twin import Twin
@@ -76,7 +77,7 @@ def test_the_wrist_camera_finds_a_cube_that_the_overhead_one_misses(fits, monkey
 
 def lowest_pick(twin, config, fits=None):
     """The report, and how near the fingertips came to the table."""
-    bench, heights = Lockstep(twin, config, fits), []
+    bench, heights = DrivenTwin(twin, config, fits), []
     bench.driver.on_cycle = lambda: heights.append(twin.judge.tool_point()[2])
     return bench.pick_place(), min(heights) - config.table.height
 
@@ -134,7 +135,7 @@ def test_mirrored_pictures_are_found_and_undone(config, tmp_path):
         assert align_twin(twin, config, tmp_path).alignment.mirrored == ("wrist", "overhead")
     with closing(setup.twin(config, 20)) as twin:
         Faults(twin).set(faults)
-        assert Lockstep(twin, config, tmp_path).pick_place().code == Code.SUCCESS
+        assert DrivenTwin(twin, config, tmp_path).pick_place().code == Code.SUCCESS
         assert twin.verdict().error_mm < 10
 
 

@@ -67,17 +67,27 @@ class TickingClock(WallClock):
 
 
 @contextmanager
-def ticking(driver: Driver) -> Iterator[TickingClock]:
-    """The driver keeps its rate during the block, whatever the caller computes."""
-    clock, done, interval = TickingClock(driver), threading.Event(), sys.getswitchinterval()
-    thread = threading.Thread(target=clock.tick_until, args=(done,), name="driver", daemon=True)
+def quick_threads() -> Iterator[None]:
+    """Lets a thread that ticks a driver keep its rate, whatever the others compute."""
+    interval = sys.getswitchinterval()
     gc.freeze()  # A full collection of all that is imported would take several cycles.
     sys.setswitchinterval(_SWITCH_INTERVAL)
-    thread.start()
     try:
-        yield clock
+        yield
     finally:
-        done.set()
-        thread.join()
         sys.setswitchinterval(interval)
         gc.unfreeze()
+
+
+@contextmanager
+def ticking(driver: Driver) -> Iterator[TickingClock]:
+    """The driver keeps its rate during the block."""
+    clock, done = TickingClock(driver), threading.Event()
+    thread = threading.Thread(target=clock.tick_until, args=(done,), name="driver", daemon=True)
+    with quick_threads():
+        thread.start()
+        try:
+            yield clock
+        finally:
+            done.set()
+            thread.join()

@@ -3,12 +3,13 @@
 import os
 import signal
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from so101_core.errors import So101Error
+from so101_core.errors import BadInputError, So101Error
 from so101_core.ports import FreeMove
 from so101_interfaces.srv import PlanFreeMove
 from so101_moveit.route import Router
@@ -57,10 +58,11 @@ class MoveItNode(So101Node):
                 np.array(request.joint_offsets),
                 next(map(convert.pose_from, request.held_cube), None),
                 next(map(convert.pose_from, request.loose_cube), None),
+                _size(request.size),
             )
-            alignment = self._alignment.latest
-            config = alignment.config(self.config)
-            router = Router(alignment.model(self.config), config, move)
+            workcell = self._alignment.workcell
+            config = workcell.config
+            router = Router(workcell.model, config, move)
             trajectory = router.plan(self._space(self._moveit, move, config.table.height))
         except So101Error as error:
             response.outcome = convert.outcome_msg(error)
@@ -71,6 +73,14 @@ class MoveItNode(So101Node):
         response.positions = convert.doubles(trajectory.positions.ravel())
         response.velocities = convert.doubles(trajectory.velocities.ravel())
         return response
+
+
+def _size(sides: Sequence[float]) -> tuple[float, float, float] | None:
+    if not sides:
+        return None
+    if len(sides) != 3 or not all(0 < side < 1 for side in sides):
+        raise BadInputError(f"size is {list(sides)}.", "Give three sides in metres, or none.")
+    return sides[0], sides[1], sides[2]
 
 
 def main() -> None:

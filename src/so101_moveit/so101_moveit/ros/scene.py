@@ -75,7 +75,7 @@ class SceneSpace:
     def __init__(self, moveit: MoveIt, move: FreeMove, table_height: float) -> None:
         self._moveit, config, model = moveit, moveit.config, moveit.model
         self._offsets = np.zeros(5) if move.joint_offsets is None else move.joint_offsets
-        cube_size = (config.cube.size,) * 3
+        size = move.size or (config.cube.size,) * 3
 
         scene = moveit.snapshot()
         if scene.knows_frame_transform(TABLE):
@@ -84,10 +84,10 @@ class SceneSpace:
             )
         # A whole scene sent by the user replaces the SRDF's pairs.
         _allow(scene, moveit.neighbours)
-        if move.held_cube is not None:
+        if move.held is not None:
             # On a link with a shape, since a held object gets its link's padding.
-            pose = model.mounts[TOOL_FRAME][1] @ move.held_cube
-            cube = _box(CUBE, _HAND, pose, cube_size)
+            pose = model.mounts[TOOL_FRAME][1] @ move.held
+            cube = _box(CUBE, _HAND, pose, size)
             scene.process_attached_collision_object(
                 AttachedCollisionObject(link_name=_HAND, object=cube, touch_links=_JAWS)
             )
@@ -105,8 +105,8 @@ class SceneSpace:
             _allow(obstacles_only, itertools.combinations([*model.description.links, *held], 2))
 
         _add_table(scene, table_height + _HEADROOM)
-        if move.loose_cube is not None and move.held_cube is None:
-            scene.apply_collision_object(_box(CUBE, BASE_FRAME, move.loose_cube, cube_size))
+        if move.loose is not None and move.held is None:
+            scene.apply_collision_object(_box(CUBE, BASE_FRAME, move.loose, size))
             _allow(scene, [(CUBE, link) for link in _ON_TABLE])
         self._whole = scene
 

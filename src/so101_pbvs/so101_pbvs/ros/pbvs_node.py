@@ -15,13 +15,15 @@ from so101_ros.feeds import CameraFeed, RosCamera
 from so101_ros.jobs import JobServer
 from so101_ros.runtime import So101Node, run_node
 
-_FARTHEST_GRASP = 0.15
+_NEAREST_GRASP = 0.005  # m; the tool's origin is on the fixed jaw, and so outside the cube
+_FARTHEST_GRASP = 0.15  # m; several cubes
 
 
 class PbvsNode(So101Node):
     def __init__(self, **options: Any) -> None:
         super().__init__("pbvs", **options)
-        self._arm, self._wrist = ArmClient(self), CameraFeed(self, "wrist_camera")
+        name = self.config.cameras.wrist_name
+        self._arm, self._wrist = ArmClient(self), name and CameraFeed(self, f"{name}_camera")
         self._alignment = AlignmentFeed(self)
         self._server = JobServer(self, ServoToGrasp, "servo_to_grasp", self._servo)
 
@@ -31,7 +33,7 @@ class PbvsNode(So101Node):
     def _servo(self, handle: Any, job: JobClock, result: Any) -> str:
         goal = handle.request
         cube, grasp = convert.pose_from(goal.cube), convert.pose_from(goal.grasp)
-        if not 0.005 < length(cube[:3, 3] - grasp[:3, 3]) < _FARTHEST_GRASP:
+        if not _NEAREST_GRASP < length(cube[:3, 3] - grasp[:3, 3]) < _FARTHEST_GRASP:
             raise BadInputError(
                 f"Give the cube's pose, and a grasp beside it, within {_FARTHEST_GRASP} m."
             )
@@ -39,11 +41,12 @@ class PbvsNode(So101Node):
         def report(progress: ServoProgress) -> None:
             handle.publish_feedback(ServoToGrasp.Feedback(**asdict(progress)))
 
+        self.config.cameras.require("wrist")
+        assert self._wrist
         with self._arm.claimed(job, goal.token) as arm, self._wrist.detections.listening():
-            camera, alignment = RosCamera(self._wrist, job), self._alignment.wait(job)
-            alignment.require_same_rig(self.config)
-            model, config = alignment.model(self.config), alignment.config(self.config)
-            servo = VisualServo(model, config, job, arm, camera, report, alignment.fitted)
+            workcell = self._alignment.wait_for_workcell(job)
+            workcell.require_same_rig()
+            servo = VisualServo(workcell, job, arm, RosCamera(self._wrist, job), report)
             arrival = servo.servo_to_grasp(cube, grasp)
         result.cube, result.joint_offsets = convert.pose_msg(arrival.cube), arrival.joint_offsets
         return "The jaws are around the cube."

@@ -42,8 +42,8 @@ class RealCamera:
             )
         return frame
 
-    def shot_by(self, time: float) -> LazyFrame | None:
-        return self._recent.shot_by(time)
+    def newest_at(self, time: float) -> LazyFrame | None:
+        return self._recent.newest_at(time)
 
     def receive(self, done: threading.Event) -> None:
         while not done.is_set():

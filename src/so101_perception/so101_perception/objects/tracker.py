@@ -8,10 +8,11 @@ from so101_core.ports import Arm, TagFrame
 from so101_perception.objects.cube import CubeLocator
 from so101_perception.scene.offsets import Sighting
 
-# The share of each new sighting in the estimate. The arm's own errors make the cube seem to drift
-# as the arm moves, so the position must not lag.
-_POSITION_GAIN, _ROTATION_GAIN = 0.5, 0.2
-_MOVED, _JUMP = 0.007, 0.02
+# The share of each new sighting in the estimate.
+_POSITION_GAIN = 0.5  # The arm's own errors make the cube seem to drift, so this must not lag.
+_ROTATION_GAIN = 0.2  # A tag's tilt is noisy.
+_MOVED = 0.007  # m between two sightings, which the arm's errors do not explain
+_JUMP = 0.02  # m, beyond which the estimate starts afresh
 
 
 class CubeTracker:

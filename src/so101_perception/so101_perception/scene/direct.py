@@ -1,4 +1,4 @@
-"""The TagCamera and Overview ports, on cameras in the same process."""
+"""The TagCamera and SceneSource ports, on cameras in the same process."""
 
 from so101_core.config import Config
 from so101_core.frames import Array

@@ -21,7 +21,7 @@ class Sighting:
 
 
 @dataclass(frozen=True)
-class Doubt:
+class Uncertainty:
     """Standard deviations, in metres and radians: of the unknowns, and of one comparison."""
 
     zeros: float
@@ -32,10 +32,12 @@ class Doubt:
     camera_turn: float = 0.0
 
 
-UNALIGNED = Doubt(math.radians(3.5), 0.006, 0.003, math.radians(2))
-UNCHECKED = Doubt(math.radians(4), 0.012, 0.002, math.radians(2), 0.012, math.radians(6))
-ALIGNED = Doubt(math.radians(0.8), 0.001, 0.002, math.radians(2))
-NUDGED = Doubt(math.radians(1.5), 0.004, 0.0015, math.radians(1.5), 0.012, math.radians(5))
+UNALIGNED = Uncertainty(math.radians(3.5), 0.006, 0.003, math.radians(2))
+UNCHECKED = Uncertainty(math.radians(4), 0.012, 0.002, math.radians(2), 0.012, math.radians(6))
+ALIGNED = Uncertainty(math.radians(0.8), 0.001, 0.002, math.radians(2))
+DRIFTED_ARM = Uncertainty(
+    math.radians(1.5), 0.004, 0.0015, math.radians(1.5), 0.012, math.radians(5)
+)
 """Only sightings from several rolls of the wrist tell the camera's share from the joints'."""
 
 
@@ -47,13 +49,13 @@ class Offsets:
     """The wrist camera's true pose in the model's."""
 
 
-_SAMPLES = 5
-_LARGEST_OFFSET = math.radians(15)
-_LARGEST_MISFIT = 6.0
+_SAMPLES = 5  # sightings that are fitted; more add time, and no information
+_LARGEST_OFFSET = math.radians(15)  # more than a calibration by hand gets wrong
+_LARGEST_MISFIT = 6.0  # standard deviations, of all residuals together
 
 
 def fit_offsets(
-    model: ArmModel, sightings: Sequence[Sighting], cube: Array, doubt: Doubt = UNALIGNED
+    model: ArmModel, sightings: Sequence[Sighting], cube: Array, sigmas: Uncertainty = UNALIGNED
 ) -> Offsets | None:
     """Those with which the sightings show the cube at `cube`.
 
@@ -61,11 +63,11 @@ def fit_offsets(
     """
     picks = np.unique(np.linspace(0, len(sightings) - 1, _SAMPLES).astype(int))
     prior = np.repeat(
-        [doubt.zeros, doubt.base, doubt.camera_shift, doubt.camera_turn], [5, 2, 3, 3]
+        [sigmas.zeros, sigmas.base, sigmas.camera_shift, sigmas.camera_turn], [5, 2, 3, 3]
     )
-    noise, free = np.repeat([doubt.position, doubt.rotation], 3), prior > 0
+    noise, free = np.repeat([sigmas.position, sigmas.rotation], 3), prior > 0
     # The sightings of one descent share their errors, so together they weigh as one.
-    weight = 1.0 if doubt.camera_turn else 1 / math.sqrt(len(picks))
+    weight = 1.0 if sigmas.camera_turn else 1 / math.sqrt(len(picks))
 
     def unpack(scaled: Array) -> tuple[Offsets, Array]:
         values = np.zeros(len(prior))

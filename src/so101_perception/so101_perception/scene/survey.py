@@ -8,8 +8,8 @@ from so101_core.frames import Array
 from so101_core.ports import Clock, Scene, SceneSource, TagSource
 from so101_perception.tags.camera_swap import check_not_swapped
 
-LOOKS = 4
-_RECENT = 0.5
+LOOKS = 4  # pictures; noise or a passing shadow seldom spoils so many in a row
+_RECENT = 0.5  # s; any picture since the arm last stood will do
 
 
 def verify_cameras(wrist: TagSource, overhead: TagSource, clock: Clock, config: Config) -> None:
@@ -21,12 +21,12 @@ def verify_cameras(wrist: TagSource, overhead: TagSource, clock: Clock, config: 
 
 
 def survey(
-    overview: SceneSource, clock: Clock, need_plate: bool, looks: int = LOOKS, age: float = 0.0
+    scenes: SceneSource, clock: Clock, need_plate: bool, looks: int = LOOKS, age: float = 0.0
 ) -> Scene:
     """The sum of up to this many pictures, none of them older now than `age`."""
     scene = Scene(clock.now() - age)
     for _ in range(looks):
-        seen = overview.next_scene(scene.stamp)
+        seen = scenes.next_scene(scene.stamp)
         found = {name: pose for name, pose in vars(seen).items() if pose is not None}
         scene = replace(scene, **found)
         if scene.cube is not None and (scene.plate is not None or not need_plate):
@@ -38,20 +38,24 @@ def require_table(scene: Scene) -> Array:
     """The overhead camera's pose."""
     if scene.camera is None:
         raise NoTableError(
-            "The overhead camera does not see two of the table's corner tags where they should be. "
+            "The overhead camera does not see two of the table's corner tags where they should be.",
             "Uncover them, aim the camera at all four, and check the configuration's table keys. "
-            "If a tag has been moved, run 'so101 align'."
+            "If a tag has been moved, run 'so101 align'.",
         )
     return scene.camera
+
+
+def no_cube() -> NoCubeError:
+    return NoCubeError(
+        "The overhead camera sees no cube lying on the table.",
+        "Put it inside the square with a tag up, and check cube.tag_ids and cube.tag_size.",
+    )
 
 
 def require_cube(scene: Scene) -> Array:
     require_table(scene)
     if scene.cube is None:
-        raise NoCubeError(
-            "The overhead camera sees no cube lying on the table. Put it inside the square with a "
-            "tag up, and check cube.tag_ids and cube.tag_size."
-        )
+        raise no_cube()
     return scene.cube
 
 
@@ -59,7 +63,8 @@ def require_plate(scene: Scene) -> Array:
     if scene.plate is None:
         raise NoPlateError(
             "The overhead camera sees no black plate, or too little contrast between it and the "
-            "table. Put it inside the square, clear of other dark things, and check plate.size. On "
-            "a dark table use the one from 'so101 tags print plate', which has a white border."
+            "table.",
+            "Put it inside the square, clear of other dark things, and check plate.size. On "
+            "a dark table use the one from 'so101 tags print plate', which has a white border.",
         )
     return scene.plate

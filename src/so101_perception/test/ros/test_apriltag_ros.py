@@ -9,11 +9,11 @@ import pytest
 pytest.importorskip("so101_interfaces", reason="needs ROS 2 and the built interfaces")
 
 from apriltag_msgs.msg import AprilTagDetectionArray
+from graph_scenarios import verdict
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo, Image
 
 from so101.ros.client import connected
-from so101_bringup.graph.episode import verdict
 from so101_bringup.graph.installed import prefix_of
 from so101_bringup.graph.nodes import nodes
 from so101_bringup.graph.options import GraphOptions, TwinOptions

@@ -1,6 +1,6 @@
-"""Chooses how to take the cube, and from where to look at it first.
+"""Chooses how to take a box-shaped thing, and from where to look at it first.
 
-The fixed jaw goes beside one side of the cube, a clearance away; closing pushes the cube onto it.
+The fixed jaw goes beside one of its sides, a clearance away; closing pushes it onto that jaw.
 """
 
 import itertools
@@ -14,27 +14,32 @@ from so101_core import ik
 from so101_core.config import Config
 from so101_core.errors import OutOfReachError
 from so101_core.frames import UP, Array, apply, inverse, length, turn_z, wrap
-from so101_core.joints import ELBOW, PAN, ROLL
-from so101_core.layout import CUBE_REACH, half_extent, relabel
+from so101_core.joints import ELBOW, GAP_PER_RADIAN, GRIPPER, PAN, ROLL
+from so101_core.layout import CUBE_REACH
+from so101_core.objects import ObjectModel
 from so101_core.paths import PathPlanner
 from so101_pick_place.grasps.release import pitches_at
 
 PITCHES = np.radians(np.arange(90, 9, -5))
-TABLE_CLEARANCE = 0.006
-LIFT_HEIGHT = 0.04
+ANY_PITCH = (0.0, math.pi)
+TABLE_CLEARANCE = 0.006  # m under the fingertips; more than an aligned arm errs in height
+LIFT_HEIGHT = 0.04  # m; enough to carry one cube over another
 
-_DEPTH = 0.002  # of the pads past the cube's centre
-_OVERREACH = 0.007  # tilted jaws reach past the cube's side edges, or it would slip out forward
-_HIGHEST_GRIP = 0.25  # above the cube's centre, in cube sizes
-_SHUT_ON_CUBE = 0.15
-# Skew is the angle between the jaw's face and the cube's side. A radian of tilt, or of roll beyond
-# what the cube's symmetry needs, or of lean at the release, counts as this much skew.
-_TILT_COST, _ROLL_COST, _LEAN_COST = 0.6, 0.25, 1.5
-_MOST_SKEW, _MOST_ROLL = math.radians(46), math.radians(100)
-
-
+_DEPTH = 0.002  # m of the pads past the centre, so that it lies on their flat part
+_OVERREACH = 0.007  # m that level jaws reach past the side edges, or it would slip out forward
+_HIGHEST_GRIP = 0.25  # of its height above its centre; any higher, and it swings
+_CLOSED_ON_IT = 0.15  # rad of the jaw, which on its way there comes nearest to the table
+# Skew is the angle between the jaw's face and the thing's side. Each cost is in radians of skew.
+_TILT_COST = 0.6  # for a radian from upright, since tilted jaws grip less of the sides
+_ROLL_COST = 0.25  # for a radian beyond what a square needs, which takes the camera aside
+_LEAN_COST = 1.5  # for a radian off flat at the release, where the thing then tips
+_MOST_SKEW = math.radians(46)  # a square can be held by its edges
+_MOST_ROLL = math.radians(100)  # from level; beyond it the camera hangs under the hand
 _PITCH_SLACK = 0.15  # rad; the jaws reach past the centre
-_APPROACH = 0.04  # m
+_APPROACH = 0.04  # m along the jaws that must be free, for the last stretch of the descent
+_HOVER_SLACK = 0.035  # m by which the fingertips may hang below pick.hover_height
+_HOVER_TILT_COST = 0.02  # m of aim that a radian of pitch between hover and grasp is worth
+_WELL_AIMED = 0.002  # m off the camera's axis, after which no other hover is tried
 
 
 class _Room(NamedTuple):
@@ -50,8 +55,8 @@ _ROOMS = _Room(0.01, 0.4), _Room(0.003, 0.0)
 
 @dataclass(frozen=True)
 class Grasp:
-    cube: Array
-    """Its pose, z up, and x toward the fixed jaw."""
+    side: Array
+    """The thing's pose, with z up, and turned until x points toward the fixed jaw."""
     joints: Array
     tool: Array
     hover: Array
@@ -59,39 +64,52 @@ class Grasp:
 
 
 class GraspPlanner:
-    def __init__(self, paths: PathPlanner, config: Config) -> None:
+    def __init__(self, paths: PathPlanner, config: Config, shape: ObjectModel) -> None:
+        self._shape = shape
         self._model, self._collisions, self._config = paths.model, paths.collisions, config
         self._limits = ik.Limits.of(self._model, ik.GRASP_MARGIN)
 
-    def plan(self, cube: Array, release_pitches: tuple[float, float] = (0, math.pi)) -> Grasp:
-        """A cube is flat only at the pitch at which it was taken, so these are favoured."""
-        reason = ""
-        candidates = self._candidates(relabel(cube, np.eye(4)), *release_pitches)
+    def plan(self, pose: Array, release_pitches: tuple[float, float] = ANY_PITCH) -> Grasp:
+        """A thing is flat only at the pitch at which it was taken, so these are favoured."""
+        reason, shape = "", self._shape
+        pose = shape.relabel(pose, np.eye(4))
+        candidates = self._candidates(pose, *release_pitches)
         for room, (side, pitch, alignment) in itertools.product(_ROOMS, candidates):
             try:
-                joints = self._fit(side, pitch, alignment)
+                joints = self._fit(pose, side, pitch, alignment)
                 self._require_room(joints, room)
                 hover = self._hover(side, joints, room)
                 return Grasp(side, joints, self._model.tool_pose(joints), hover)
             except OutOfReachError as error:
-                reason = reason or str(error)
+                reason = reason or error.cause
+        if shape.width > self._widest():
+            raise OutOfReachError(
+                f"The {shape.name} is {shape.width * 1e3:.0f} mm wide, and the jaws take "
+                f"{self._widest() * 1e3:.0f}.",
+                "Raise pick.jaw_opening.",
+            )
         raise OutOfReachError(
-            f"No grasp reaches the cube, {self._model.reach(cube[:3, 3]):.2f} m from the pan axis. "
+            f"No grasp reaches the {shape.name}, {self._model.reach(pose[:3, 3]):.2f} m from the "
+            "pan axis.",
             f"Move it to between {CUBE_REACH[0]:.2f} and {CUBE_REACH[1]:.2f} m, in front of the "
-            f"arm. From above, {reason}."
+            f"arm. From above, {reason or 'the wrist cannot turn to its narrow side'}.",
         )
 
+    def _widest(self) -> float:
+        pick, closed = self._config.pick, float(self._model.lower[GRIPPER])
+        return (pick.jaw_opening - closed) * GAP_PER_RADIAN - pick.jaw_clearance
+
     def _candidates(
-        self, cube: Array, least: float, most: float
+        self, pose: Array, least: float, most: float
     ) -> list[tuple[Array, float, float]]:
-        """The cube turned to a side, a pitch, and the share of the aligning roll; best first."""
+        """The pose turned to a side, a pitch, and the share of the aligning roll; best first."""
         model, options = self._model, []
-        steepest = pitches_at(model, cube[:3, 3])[1] + _PITCH_SLACK
+        steepest = pitches_at(model, pose[:3, 3])[1] + _PITCH_SLACK
         pitches = [pitch for pitch in PITCHES if pitch <= max(steepest, PITCHES[-1])]
         for quarter, pitch in itertools.product(range(4), pitches):
-            side, q = cube @ turn_z(quarter * math.pi / 2), self._level(cube, pitch)
+            side, q = pose @ turn_z(quarter * math.pi / 2), self._level(pose, pitch)
             turn = wrap(model.roll_toward(q, side[:3, 0]) - model.level_roll)
-            if abs(turn) > _MOST_ROLL:
+            if abs(turn) > _MOST_ROLL or self._shape.size[quarter % 2] > self._widest():
                 continue
             for alignment in (1.0, 0.7, 0.35, 0.0):
                 q[ROLL] = self._roll(alignment * turn)
@@ -108,31 +126,31 @@ class GraspPlanner:
         limits = self._limits
         return float(np.clip(self._model.level_roll + turn, limits.lower[ROLL], limits.upper[ROLL]))
 
-    def _level(self, cube: Array, pitch: float) -> Array:
-        """Joints that point the tool toward the cube at this pitch, with the camera up."""
+    def _level(self, pose: Array, pitch: float) -> Array:
+        """Joints that point the tool toward the thing at this pitch, with the camera up."""
         return self._model.pointing(
-            self._model.pan_toward(cube[:3, 3]), pitch, self._model.level_roll
+            self._model.pan_toward(pose[:3, 3]), pitch, self._model.level_roll
         )
 
-    def _fit(self, cube: Array, pitch: float, alignment: float) -> Array:
+    def _fit(self, pose: Array, side: Array, pitch: float, alignment: float) -> Array:
         model, config = self._model, self._config
-        surface = max(config.table.height, cube[2, 3] - config.cube.size / 2)
-        q, seed, height = self._level(cube, pitch), None, 0.0
+        surface = max(config.table.height, pose[2, 3] - self._shape.height / 2)
+        q, seed, height = self._level(pose, pitch), None, 0.0
         # The offset between the jaws turns the pan a little, which changes the roll that fits.
         for _ in range(3):
-            turn = wrap(model.roll_toward(q, cube[:3, 0]) - model.level_roll)
+            turn = wrap(model.roll_toward(q, side[:3, 0]) - model.level_roll)
             q[ROLL] = self._roll(alignment * turn)
             across = model.tool_pose(q)[:3, 0]
             shift = _OVERREACH * math.cos(pitch) * model.outward(q[PAN]) + height * UP
             # With the jaws rolled, part of that shift lies across them, and must not alter the gap.
             gap = config.pick.jaw_clearance - float(shift @ across)
-            point = np.array([-gap - half_extent(cube, config.cube.size, across), 0, -_DEPTH])
-            target = ik.ToolTarget(cube[:3, 3] + shift, pitch, q[ROLL], point)
+            point = np.array([-gap - self._shape.half_extent(pose, across), 0, -_DEPTH])
+            target = ik.ToolTarget(pose[:3, 3] + shift, pitch, q[ROLL], point)
             q = seed = ik.solve(model, target, self._limits, seed)
-            jaws = np.linspace(config.pick.jaw_opening, _SHUT_ON_CUBE, 3)
+            jaws = np.linspace(config.pick.jaw_opening, _CLOSED_ON_IT, 3)
             lowest, part = min(self._collisions.lowest(np.append(q, jaw)) for jaw in jaws)
             height += max(0.0, surface + TABLE_CLEARANCE - lowest)
-            if height > _HIGHEST_GRIP * config.cube.size:
+            if height > _HIGHEST_GRIP * self._shape.height:
                 raise OutOfReachError(f"{part} would touch the table")
         return q
 
@@ -147,32 +165,36 @@ class GraspPlanner:
             if objection := self._collisions.objection(q, config.table.height, room.clearance):
                 raise OutOfReachError(objection)
 
-    def _hover(self, cube: Array, grasp: Array, room: _Room) -> Array:
-        """High enough that wrong zeros cannot put the jaws on the table, with the cube in view."""
+    def _hover(self, pose: Array, grasp: Array, room: _Room) -> Array:
+        """High enough that wrong zeros cannot put the jaws on the table, with the thing in view."""
         model, config = self._model, self._config
         camera_in_tool = model.tool_from_camera()
-        cube_in_tool = apply(inverse(model.tool_pose(grasp)), cube[:3, 3])
+        centre_in_tool = apply(inverse(model.tool_pose(grasp)), pose[:3, 3])
         height = config.table.height + config.pick.hover_height
         options: list[tuple[float, int, Array]] = []
         for pitch in model.pitch(grasp) + np.radians([0, -10, 10, -20, 20]):
-            q = self._level(cube, pitch)
+            q = self._level(pose, pitch)
             q[ROLL] = grasp[ROLL]
             up_in_tool = UP @ model.tool_pose(q)[:3, :3]
-            # Put the cube on the camera's axis, as far along it as that height requires.
+            # Put its centre on the camera's axis, as far along it as that height requires.
             eye, axis = (
-                camera_in_tool[:3, 3] * (0, 1, 1) + cube_in_tool * (1, 0, 0),
+                camera_in_tool[:3, 3] * (0, 1, 1) + centre_in_tool * (1, 0, 0),
                 camera_in_tool[:3, 2],
             )
-            distance = (cube[2, 3] - height - up_in_tool @ eye) / (up_in_tool @ axis)
-            target = ik.ToolTarget(cube[:3, 3], pitch, q[ROLL], eye + distance * axis)
+            distance = (pose[2, 3] - height - up_in_tool @ eye) / (up_in_tool @ axis)
+            target = ik.ToolTarget(pose[:3, 3], pitch, q[ROLL], eye + distance * axis)
             q = ik.nearest(model, target, self._limits, grasp)
-            miss = length(apply(model.tool_pose(q), target.point_in_tool) - cube[:3, 3])
+            miss = length(apply(model.tool_pose(q), target.point_in_tool) - pose[:3, 3])
             jaw = np.append(q, config.pick.jaw_opening)
-            if not self._collisions.objection(jaw, height - 0.035, room.clearance):
+            if not self._collisions.objection(jaw, height - _HOVER_SLACK, room.clearance):
                 options.append(
-                    (miss + 0.02 * abs(model.pitch(q) - model.pitch(grasp)), len(options), q)
+                    (
+                        miss + _HOVER_TILT_COST * abs(model.pitch(q) - model.pitch(grasp)),
+                        len(options),
+                        q,
+                    )
                 )
-                if miss < 0.002:
+                if miss < _WELL_AIMED:
                     break
         if not options:
             raise OutOfReachError("the arm cannot hover above it")

@@ -9,36 +9,36 @@ from so101_core import ik
 from so101_core.frames import Array, apply, length
 from so101_core.joints import GRIPPER, ROLL
 from so101_core.ports import FreeMove
-from so101_pick_place.run import Run
+from so101_pick_place.motion import Motion
 
-_HEADROOM = 0.06  # m above the table
-_SELF_CLEARANCE = 0.01
-_LIMIT_MARGIN = 0.1
-_PITCHES = np.radians([60, 45, 75, 30, 90, 15])
-_FARTHER = (1.0, 1.25, 1.5)
-_AIMED = 0.02
-_STEEPEST_SLANT = math.radians(55)
+_HEADROOM = 0.06  # m above the table; twice the cube
+_SELF_CLEARANCE = 0.01  # m between the arm's own parts, for the zeros' errors
+_LIMIT_MARGIN = 0.1  # rad from the joints' stops, since the zeros may be unchecked
+_PITCHES = np.radians([60, 45, 75, 30, 90, 15])  # those first at which the camera looks down
+_FARTHER = (1.0, 1.25, 1.5)  # times the distance asked for, if no pose is safe there
+_AIMED = 0.02  # m off the camera's axis, which leaves the point well within the picture
+_STEEPEST_SLANT = math.radians(55)  # from straight down; beyond it a top tag is hard to read
 
 
-def look_at(run: Run, point: Array, distance: float, roll: float, wary: bool = False) -> bool:
+def look_at(motion: Motion, point: Array, distance: float, roll: float, wary: bool = False) -> bool:
     """Move until the camera has the point about this far ahead. False if no pose is safe.
 
     A wary pose is safe however the wrist is really rolled.
     """
-    model, here = run.paths.model, run.arm.joints()
-    floor, limits = run.config.table.height + _HEADROOM, ik.Limits.of(model, _LIMIT_MARGIN)
+    model, here = motion.paths.model, motion.arm.joints()
+    floor, limits = motion.config.table.height + _HEADROOM, ik.Limits.of(model, _LIMIT_MARGIN)
     if wary:
         limits.lower[ROLL] = limits.upper[ROLL] = roll
     turns = np.outer(np.arange(4 if wary else 1) * math.pi / 2, np.eye(6)[ROLL])
     for farther, pitch in itertools.product(_FARTHER, _PITCHES):
-        aim = apply(run.tool_from_camera(), (0, 0, distance * farther))
+        aim = apply(motion.tool_from_camera(), (0, 0, distance * farther))
         q = ik.nearest(model, ik.ToolTarget(point, pitch, roll, aim), limits)
         aimed = length(apply(model.tool_pose(q), aim) - point) < _AIMED
-        steep = -run.camera_pose(q)[2, 2] > math.cos(_STEEPEST_SLANT)
+        steep = -motion.camera_pose(q)[2, 2] > math.cos(_STEEPEST_SLANT)
         poses = np.append(q, here[GRIPPER]) + turns
-        objections = (run.paths.collisions.objection(p, floor, _SELF_CLEARANCE) for p in poses)
+        objections = (motion.paths.collisions.objection(p, floor, _SELF_CLEARANCE) for p in poses)
         if aimed and steep and not any(objections):
-            run.clock.spent("planning")
-            run.follow(run.plan(FreeMove(here, q)))
+            motion.clock.spent("planning")
+            motion.follow(motion.plan(FreeMove(here, q)))
             return True
     return False

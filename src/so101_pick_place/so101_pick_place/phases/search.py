@@ -6,54 +6,60 @@ Only an aligned arm knows where its wrist camera looks.
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from so101_core.frames import UP, Array, transform
+from so101_core.frames import UP, Array
 from so101_core.ports import Scene, TagCamera
 from so101_perception.objects.cube import CubeLocator
+from so101_pick_place.destinations import Spot
+from so101_pick_place.motion import Motion
 from so101_pick_place.phases.lookouts import look_at
 from so101_pick_place.phases.sight import Sight
-from so101_pick_place.run import Run
 
 # Metres from the pan axis, and the pan. From _FAR, their views together cover the arm's reach.
 _SPOTS = ((0.19, 0.0), (0.19, 0.95), (0.33, 0.55), (0.35, 0.0), (0.33, -0.55), (0.19, -0.95))
-_FAR = 0.27  # m from the camera
-_NEAR = 0.2
-_PICTURES = 2
+_FAR = 0.27  # m from the camera; the most at which the cube's tags are read
+_NEAR = 0.2  # m from the camera, at which the whole plate is in the picture
+_PICTURES = 2  # the first may be blurred by the arm's sway
 
 
 def searched(
-    run: Run, wrist: TagCamera, scene: Scene, survey: Callable[[], Scene]
+    motion: Motion, wrist: TagCamera, scene: Scene, survey: Callable[[], Scene]
 ) -> Iterator[Scene]:
     """The scene, with what both cameras add to it from each further pose."""
-    model = run.paths.model
+    model = motion.paths.model
     for reach, pan in _SPOTS:
         spot = model.pan_axis * (1, 1, 0) + reach * model.outward(pan)
-        if look_at(run, spot + run.config.table.height * UP, _FAR, model.level_roll):
+        if look_at(motion, spot + motion.config.table.height * UP, _FAR, model.level_roll):
             found = {name: pose for name, pose in vars(survey()).items() if pose is not None}
             scene = replace(scene, **found)
             if scene.cube is None:
-                scene = replace(scene, cube=_cube_below(run, wrist, run.config.table.height))
+                scene = replace(scene, cube=_cube_below(motion, wrist, motion.config.table.height))
             yield scene
 
 
-def miss_from_the_wrist(
-    run: Run, wrist: TagCamera, spot: Array, plate: Array | None
-) -> Array | None:
-    """From the target to the cube that was set down on it, if that shows. The arm ends at home."""
-    miss = None
-    looking = look_at(run, spot, _NEAR, run.paths.model.level_roll)
-    if looking and (cube := _cube_below(run, wrist, spot[2])) is not None:
-        guess = None if plate is None else transform(spot, plate[:3, :3])
-        centre = None if guess is None else Sight(run, wrist).plate_under(cube, guess)
-        miss = cube[:3, 3] - (spot if centre is None else centre)
-    run.go_home()
+def miss_from_the_wrist(motion: Motion, sight: Sight, wrist: TagCamera, spot: Spot) -> Array | None:
+    """From the spot to the underside of the cube, if that shows. The arm ends at home."""
+    miss, cube = None, None
+    if look_at(motion, spot.point, _NEAR, motion.paths.model.level_roll):
+        cube = _cube_below(motion, wrist, None if spot.raised else spot.point[2])
+    if cube is not None:
+        centre = None if spot.plate is None else sight.plate_under(motion, cube, spot.plate)
+        underside = cube[:3, 3] - motion.config.cube.size / 2 * UP
+        miss = underside - (spot.point if centre is None else centre)
+    motion.go_home()
     return miss
 
 
-def _cube_below(run: Run, wrist: TagCamera, surface: float) -> Array | None:
-    config, locator = run.config, CubeLocator(run.config.cube)
+def _cube_below(motion: Motion, wrist: TagCamera, surface: float | None) -> Array | None:
+    """Without the height of the surface beneath it, the size of its tags tells that too."""
+    config, locator = motion.config, CubeLocator(motion.config.cube)
     for _ in range(_PICTURES):
-        tags = wrist.next_tags(run.clock.now() + config.pbvs.stamp_delay)
-        camera = run.camera_pose(run.arm.joints())
-        if (cube := locator.lying_flat(tags, camera, surface + config.cube.size / 2)) is not None:
+        tags = wrist.next_tags(motion.clock.now() + config.pbvs.stamp_delay)
+        camera = motion.camera_pose(motion.arm.joints())
+        if surface is not None:
+            cube = locator.lying_flat(tags, camera, surface + config.cube.size / 2)
+        else:
+            seen = locator.in_camera(tags, camera[2, :3])
+            cube = None if seen is None else camera @ seen
+        if cube is not None:
             return cube
     return None

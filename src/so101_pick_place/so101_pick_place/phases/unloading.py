@@ -12,12 +12,11 @@ from so101_core.joints import GRIPPER
 from so101_core.ports import FreeMove, Scene
 from so101_perception.scene.survey import require_table
 from so101_pick_place.grasps.jaws import Jaws
+from so101_pick_place.motion import Motion
 from so101_pick_place.phases.landing import land
-from so101_pick_place.phases.placing import retreat
-from so101_pick_place.run import Run
 
 _REACHES = (0.22, 0.18, 0.26)  # m from the pan axis, at which the jaws can point down
-_PANS = (0.0, 0.4, -0.4, 0.8, -0.8)  # rad
+_PANS = (0.0, 0.4, -0.4, 0.8, -0.8)  # rad; those first that need the least turning
 _ROOM = 0.06  # m to the cube or the plate, for the open jaws and what they let go of
 _PITCH = math.radians(80)  # short of straight down, which the wrist cannot keep at this height
 _OVERHANG = 0.07  # m by which a thing may reach past the fingertips and still be landed slowly
@@ -25,39 +24,41 @@ _TIP_HEIGHT = 0.009  # m; about where the fingertips were when they took it
 _WIDER = 0.25  # rad, to free it
 
 
-def take_home(run: Run, jaws: Jaws) -> None:
-    """With what has stopped the jaw, unless that turns out to have been the table."""
+def take_home(motion: Motion) -> bool:
+    """With what has stopped the jaw. False if that turns out to have been the table."""
+    jaws = Jaws(motion)
     jaws.take_over()
-    run.go_home()
-    jaws.take_over()
+    motion.go_home()
+    return jaws.take_over()
 
 
-def set_aside(run: Run, jaws: Jaws, scene: Scene, target: Array | None = None) -> None:
-    """On the table, clear of what the scene shows and of the target. The arm ends at home."""
-    model, arm = run.paths.model, run.arm
+def land_aside(motion: Motion, scene: Scene, target: Array | None = None) -> float:
+    """On the table, clear of what the scene shows and of the target.
+
+    Returns the jaw's angle that frees it.
+    """
+    model, arm = motion.paths.model, motion.arm
     require_table(scene)
-    run.loose_cube = scene.cube
-    spot, limits = _free_spot(run, scene, target), ik.Limits.of(model, ik.GRASP_MARGIN)
+    spot, limits = _free_spot(motion, scene, target), ik.Limits.of(model, ik.GRASP_MARGIN)
 
     def over_spot(height: float) -> ik.ToolTarget:
         return ik.ToolTarget(spot + height * UP, _PITCH, model.level_roll, np.zeros(3))
 
     above = ik.nearest(model, over_spot(_TIP_HEIGHT + _OVERHANG), limits)
-    run.follow(run.plan(FreeMove(arm.joints(), above)))
+    motion.follow(motion.plan(FreeMove(arm.joints(), above)))
     opening = min(arm.joints()[GRIPPER] + _WIDER, model.upper[GRIPPER])
     end = ik.nearest(model, over_spot(0.0), limits, above)
     lowest = min(
-        run.paths.collisions.lowest(np.append(end, jaw))[0]
+        motion.paths.collisions.lowest(np.append(end, jaw))[0]
         for jaw in (arm.joints()[GRIPPER], opening)
     )
-    way = run.paths.line(arm.joints(), over_spot(spot[2] + _TIP_HEIGHT - lowest))
-    land(run, way, _OVERHANG)
-    jaws.open(opening)
-    retreat(run, jaws)
+    way = motion.paths.line(arm.joints(), over_spot(spot[2] + _TIP_HEIGHT - lowest))
+    land(motion, way, _OVERHANG)
+    return float(opening)
 
 
-def _free_spot(run: Run, scene: Scene, target: Array | None) -> Array:
-    model, config = run.paths.model, run.config
+def _free_spot(motion: Motion, scene: Scene, target: Array | None) -> Array:
+    model, config = motion.paths.model, motion.config
     taken = [] if target is None else [(target, config.plate.size)]
     for pose, size in ((scene.cube, config.cube.size), (scene.plate, config.plate.size)):
         taken += [] if pose is None else [(pose[:3, 3], size)]
@@ -67,4 +68,6 @@ def _free_spot(run: Run, scene: Scene, target: Array | None) -> Array:
         rooms = (math.dist(spot[:2], at[:2]) - size / math.sqrt(2) for at, size in taken)
         if on_table and min(rooms, default=math.inf) >= _ROOM:
             return np.asarray(spot)
-    raise OutOfReachError("There is no room to set down what the jaws hold. Pull it out of them.")
+    raise OutOfReachError(
+        "There is no room to set down what the jaws hold.", "Pull it out of them."
+    )

@@ -7,10 +7,11 @@ from so101_core.kinematics import ArmModel
 from so101_core.ports import Arm, Clock
 from so101_hardware.bus import sts3215 as sts
 
-HEAVIEST_CUBE = 0.6  # N
-# An arm sags if holding itself takes this much more than its model says: times, and N*m.
-_FACTOR, _TORQUE = 1.5, 0.1
-_SPEED_WINDOW = 0.06
+HEAVIEST_PAYLOAD = 0.6  # N; a solid plastic cube of the largest size weighs about half of it
+# An arm sags if holding itself takes this much more than its model says.
+_FACTOR = 1.5  # times; a sound servo's friction scatters by less
+_TORQUE = 0.1  # N*m, for the poses in which gravity asks for little
+_SPEED_WINDOW = 0.06  # s, over which a creeping joint turns by more than one tick
 
 
 def sag_evidence(model: ArmModel, arm: Arm, clock: Clock, payload: float) -> str | None:

@@ -17,7 +17,8 @@ from so101_ros.calls import call_service
 
 PLAN_SERVICE = "plan_free_move"
 
-_START_TIME, _PLAN_TIME = 30.0, 60.0
+_START_TIME = 30.0  # s in which the moveit node loads its libraries
+_PLAN_TIME = 60.0  # s; several times the planner's own limit
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class MoveItPlanner:
     def plan(self, move: FreeMove) -> Trajectory:
         if not wait_for(self._clock, lambda: self._client.service_is_ready() or None, _START_TIME):
             raise NodeLostError(
-                "The moveit node does not answer. Start the graph with planner:=moveit."
+                "The moveit node does not answer.", "Start the graph with planner:=moveit."
             )
         start = move.start.copy()
         if move.jaw is not None:
@@ -53,8 +54,9 @@ class MoveItPlanner:
             start=start,
             goal=move.goal[:5],
             joint_offsets=np.zeros(5) if move.joint_offsets is None else move.joint_offsets,
-            held_cube=[] if move.held_cube is None else [convert.pose_msg(move.held_cube)],
-            loose_cube=[] if move.loose_cube is None else [convert.pose_msg(move.loose_cube)],
+            held_cube=[] if move.held is None else [convert.pose_msg(move.held)],
+            loose_cube=[] if move.loose is None else [convert.pose_msg(move.loose)],
+            size=move.size or [],
         )
         reply = call_service(self._clock, "moveit", self._client, request, _PLAN_TIME)
         convert.raise_unless_success(reply.outcome)

@@ -3,12 +3,12 @@
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 
 from so101_pick_place.recovery.setbacks import first_class
-from so101_pick_place.sequence import PickPlace
+from so101_pick_place.task import PickPlace
 from so101_ros import convert
 from so101_ros.alignment import AlignmentFeed
 from so101_ros.runtime import So101Node
 
-_PERIOD = 1.0
+_PERIOD = 1.0  # s, as is usual on /diagnostics
 
 
 class PickStatus:

@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from harness.driven_twin import DrivenTwin
 from so101.jobs import pick as wiring
 from so101_bringup.graph.nodes import nodes
 from so101_bringup.graph.options import GraphOptions, TwinOptions
 from so101_core.errors import BadInputError, BlockedError, Code
 from so101_core.kinematics import load_model
-from so101_eval.lockstep import Lockstep
 from so101_pick_place.own_planner import OwnPlanner
 from so101_pick_place.sequence import PickPlace
 from so101_ros.parts import Parts
@@ -55,7 +55,7 @@ def twin(config):
 
 
 def test_each_free_move_says_where_the_cube_is(planner, twin, config):
-    assert Lockstep(twin, config).pick_place().code == Code.SUCCESS
+    assert DrivenTwin(twin, config).pick_place().code == Code.SUCCESS
     *_looks, hover, carry, home = planner.moves
     cube, plate = twin.scenario.cube, twin.scenario.plate
     assert hover.loose_cube[:3, 3] == pytest.approx([cube.x, cube.y, 0.013], abs=0.02)
@@ -70,7 +70,7 @@ def test_each_free_move_says_where_the_cube_is(planner, twin, config):
 
 def test_without_a_path_the_arm_holds_and_no_other_move_is_tried(planner, twin, config):
     planner.refuses = True
-    lockstep = Lockstep(twin, config)
+    lockstep = DrivenTwin(twin, config)
     report = lockstep.pick_place()
     lockstep.clock.sleep(0.5)
     assert (report.code, report.message, report.phases[-1]) == (Code.BLOCKED, "No path.", "hover")

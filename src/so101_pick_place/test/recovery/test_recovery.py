@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from harness.driven_twin import DrivenTwin
 from so101.jobs.pick import align, pick_ports
 from so101_core import ik
 from so101_core.alignment import Alignment, alignment_path, save_alignment
@@ -18,7 +19,7 @@ from so101_core.job import JobClock
 from so101_core.joints import LIFT
 from so101_diagnostics.doctor.diagnosis import diagnose
 from so101_eval.episode import Setup
-from so101_eval.lockstep import Lockstep, run_episode
+from so101_eval.play import run_episode
 from so101_hardware.bus import sts3215 as sts
 from so101_hardware.calibration.identify import Expectation
 from so101_hardware.driver.direct_arm import DirectArm
@@ -58,7 +59,7 @@ def going_on(config):
 
 
 def finish(twin, fits, config=None, **mishaps):
-    wiring = Lockstep(twin, config or twin.config, fits)
+    wiring = DrivenTwin(twin, config or twin.config, fits)
     report = wiring.pick_place(on_phase=lambda phase: mishaps.pop(phase, lambda: None)())
     wiring.clock.sleep(0.5)
     assert report.code == Code.SUCCESS, report
@@ -148,10 +149,10 @@ def test_jaws_that_hold_something_else_let_go_and_try_again(twin, fits, monkeypa
 
 
 def test_an_arm_whose_zeros_cost_much_travel_can_still_park(twin, tmp_path):
-    identity = Lockstep(twin, twin.config).driver.calibration.identity
+    identity = DrivenTwin(twin, twin.config).driver.calibration.identity
     far_off = Alignment(calibration=identity, zeros=(0, 0.22, 0, 0, 0))
     save_alignment(far_off, alignment_path(tmp_path, identity))
-    Lockstep(twin, twin.config, tmp_path).arm.park()
+    DrivenTwin(twin, twin.config, tmp_path).arm.park()
     assert not any(servo.get(sts.TORQUE_ENABLE) for servo in twin.plant.servos)
 
 
@@ -188,7 +189,7 @@ def test_a_shoulder_of_half_its_strength_is_named_as_sag_and_still_places(twin, 
 
 def test_after_a_collision_the_arm_holds_and_the_result_says_so(twin, fits):
     Disturbance(twin, "collision")
-    wiring = Lockstep(twin, twin.config, fits)
+    wiring = DrivenTwin(twin, twin.config, fits)
     report, pose = wiring.pick_place(), twin.plant.true_joints()
     assert twin.verdict().peak_force_n > 10
     assert (report.code, report.failure_class, report.attempts) == (Code.COLLISION, "collision", 1)
@@ -199,7 +200,7 @@ def test_after_a_collision_the_arm_holds_and_the_result_says_so(twin, fits):
 
 def test_told_to_go_on_after_a_collision_it_still_names_the_hit(twin, fits):
     Disturbance(twin, "collision")
-    report = Lockstep(twin, going_on(twin.config), fits).pick_place()
+    report = DrivenTwin(twin, going_on(twin.config), fits).pick_place()
     assert (report.code, report.attempts) == (Code.SUCCESS, 2)
     assert twin.verdict().error_mm < 10
     assert re.search(r"The arm hit something in \w+: \w+ met \d\.\d\d N\*m", report.message)
@@ -209,7 +210,7 @@ def test_a_descent_that_is_held_up_is_a_collision_too(twin, fits):
     def hold_up():
         raise BlockedError("Something holds the jaws 20 mm from the grasp.")
 
-    wiring = Lockstep(twin, twin.config, fits)
+    wiring = DrivenTwin(twin, twin.config, fits)
     report = wiring.pick_place(on_phase=lambda phase: phase == "descend" and hold_up())
     assert (report.code, report.phases[-1]) == (Code.COLLISION, "descend")
 
@@ -217,7 +218,10 @@ def test_a_descent_that_is_held_up_is_a_collision_too(twin, fits):
 def test_a_cube_that_was_never_lifted_is_not_misplaced(twin, fits):
     """The jaws carry its double, as far as the pick can tell."""
     cube = twin.plant.data.joint("cube")
-    start, wiring = cube.qpos.copy(), Lockstep(twin, twin.config.changed("pick", attempts=1), fits)
+    start, wiring = (
+        cube.qpos.copy(),
+        DrivenTwin(twin, twin.config.changed("pick", attempts=1), fits),
+    )
 
     def put_back(phase):
         if phase == "check":
@@ -230,7 +234,7 @@ def test_a_cube_that_was_never_lifted_is_not_misplaced(twin, fits):
 
 def interrupted_in_the_carry(twin, fits, reason=StoppedError):
     """The same driver, for a new job."""
-    wiring = Lockstep(twin, twin.config, fits)
+    wiring = DrivenTwin(twin, twin.config, fits)
 
     def stop_soon(phase):
         if phase == "carry":
@@ -266,7 +270,7 @@ def test_after_a_cancel_parking_and_a_restart_nothing_drops_it_and_a_pick_places
     link = partial(MemoryLink, twin.bus, twin.advance)
     (found,) = diagnose(link, TwinClock(twin), twin.config, Expectation()).findings
     assert (found.joint, "may hold something" in found.evidence) == ("gripper", True)
-    aligning = Lockstep(twin, twin.config, aligning=True)
+    aligning = DrivenTwin(twin, twin.config, aligning=True)
     cameras = (TwinCamera(twin, name, aligning.job) for name in CAMERAS)
     with pytest.raises(BlockedError, match="The jaws hold something"):
         align(aligning.driver, aligning.job, twin.config, *cameras)
@@ -289,7 +293,7 @@ def test_a_held_thing_that_is_not_known_for_the_cube_is_set_down_gently(twin, fi
             raise StoppedError("Far enough.")
 
     watch()
-    report = Lockstep(twin, twin.config, fits).pick_place(on_phase=stop)
+    report = DrivenTwin(twin, twin.config, fits).pick_place(on_phase=stop)
     assert report.phases == ("locate", "unload", "retreat", "locate", "hover")
     assert max(speeds) < 0.35  # a fall of 6 mm
     assert twin.verdict().placed

@@ -18,8 +18,9 @@ from so101_recorder.plan import RecordingPlan, Tally
 from so101_recorder.sampler import Sampler
 from so101_recorder.scripted.recorder import Recorder, RecorderPorts
 from so101_ros.alignment import AlignmentFeed
+from so101_ros.arm import ArmClient
 from so101_ros.claims import Claims
-from so101_ros.feeds import RosCamera
+from so101_ros.feeds import require_published
 from so101_ros.pictures import RosFrameBuffer
 from so101_ros.runtime import So101Node
 
@@ -52,7 +53,7 @@ class RecorderClients:
     def __init__(self, node: So101Node, moveit: bool, alignment: AlignmentFeed) -> None:
         """Call from the node's callbacks."""
         self._node, self._alignment = node, alignment
-        self._clients = PickClients(node, moveit)
+        self._arm, self._clients = ArmClient(node), PickClients(node, moveit)
         self._sampler: Sampler | None = None
 
     def record(
@@ -64,8 +65,11 @@ class RecorderClients:
         say: Callable[[str], None],
     ) -> None:
         clients = self._clients
+        clients.require_cameras(("wrist", "fixed"))
+        for name in plan.format.camera_names(self._node.config):
+            require_published(self._node, name)
         with ExitStack() as stack:
-            cycles = hearing_cycles(self._node, clients.arm, job, _QUEUED_CYCLES, self._feed)
+            cycles = hearing_cycles(self._node, self._arm, job, _QUEUED_CYCLES, self._feed)
             first = stack.enter_context(cycles)()
             stack.callback(setattr, self, "_sampler", None)
             spec = plan.format.spec(first.calibration.identity, self._node.config)
@@ -76,17 +80,16 @@ class RecorderClients:
             frame_buffers = {name: RosFrameBuffer(self._node, name) for name in spec.cameras}
             sampler = self._sampler = Sampler(writer, spec, frame_buffers, first)
             stack.callback(clients.rest)
-            arm = stack.enter_context(clients.arm.claimed(job))
+            arm = stack.enter_context(self._arm.claimed(job))
             ports = RecorderPorts(
-                clients.ports(job, arm, self._alignment.wait(job)),
-                _GraphParking(clients.arm.claims, arm.token, job, self._node.time),
-                RosCamera(clients.overhead, job),
+                clients.ports(job, arm, self._alignment.wait_for_workcell(job)),
+                _GraphParking(self._arm.claims, arm.token, job, self._node.time),
                 ask,
                 say,
                 on_phase=lambda _phase: clients.rest(),
                 capturing=partial(self._capturing, job, frame_buffers.values()),
             )
-            Recorder(self._node.config, ports, sampler, plan, writer.earlier, tally).run()
+            Recorder(ports, sampler, plan, writer.earlier, tally).run()
 
     def _feed(self, cycle: Cycle) -> None:
         if (sampler := self._sampler) is not None:

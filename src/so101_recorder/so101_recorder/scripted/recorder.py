@@ -10,20 +10,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from so101_core import errors
-from so101_core.config import Config
 from so101_core.frames import apply, inverse
-from so101_core.holding import JawProbe
 from so101_core.operator import OperatorRequest
-from so101_core.ports import Camera, Scene, SceneSource
+from so101_core.ports import Scene, SceneSource
 from so101_data.notes import Outcome, Summary
 from so101_data.writer import EncoderBehindError
 from so101_perception.scene.survey import require_cube, require_plate, require_table, survey
-from so101_pick_place.grasps.jaws import Jaws
 from so101_pick_place.noise_injection import NoiseInjection
-from so101_pick_place.phases.unloading import set_aside, take_home
+from so101_pick_place.ports import PickPorts
 from so101_pick_place.recovery.setbacks import first_class
-from so101_pick_place.run import PickPorts, Run
-from so101_pick_place.sequence import PickPlace
+from so101_pick_place.sequence import Variation
+from so101_pick_place.task import PickPlace
 from so101_recorder.plan import RecordingPlan, Tally
 from so101_recorder.sampler import Sampler
 from so101_recorder.scripted.resting import Parkable, Rests
@@ -65,7 +62,6 @@ class RecorderPorts:
 
     pick: PickPorts
     power: Parkable
-    overhead: Camera
     ask: Callable[[OperatorRequest], None]
     say: Callable[[str], None]
     on_phase: Callable[[str], None] = lambda _phase: None
@@ -98,7 +94,6 @@ class _Pick:
 class Recorder:
     def __init__(
         self,
-        config: Config,
         ports: RecorderPorts,
         sampler: Sampler,
         plan: RecordingPlan,
@@ -107,11 +102,13 @@ class Recorder:
     ) -> None:
         """`tally` is kept up to date, and so tells what was done however the run ends."""
         self._ports, self._sampler, self._plan, self._tally = ports, sampler, plan, tally
-        scenes = _LastScene(ports.pick.overview)
+        assert ports.pick.scenes is not None
+        assert ports.pick.fixed is not None
+        self._scenes, self._fixed = _LastScene(ports.pick.scenes), ports.pick.fixed
         # The cameras are told apart once for the run, and not for each pick.
-        self._pick_ports = pick = replace(ports.pick, overview=scenes, verify_cameras=lambda: None)
-        self._clock, self._model = pick.clock, pick.alignment.model(config)
-        self._config = config = pick.alignment.config(config)
+        self._pick_ports = replace(ports.pick, scenes=self._scenes, verify_cameras=lambda: None)
+        self._clock = ports.pick.clock
+        self._config = config = ports.pick.workcell.config
         tally.count_earlier(earlier)
         successes = (episode for episode in earlier if episode.outcome == "success")
         starts = (episode.places["cube"] for episode in successes if "cube" in episode.places)
@@ -122,8 +119,8 @@ class Recorder:
             config=config,
             clock=self._clock,
             power=ports.power,
-            fixed=ports.overhead,
-            scenes=scenes,
+            fixed=self._fixed,
+            scenes=self._scenes,
             hottest=self._hottest,
             ask=ports.ask,
             say=ports.say,
@@ -166,7 +163,7 @@ class Recorder:
         try:
             if not self._cleared:
                 self._clear()
-            scene = survey(self._pick_ports.overview, self._clock, need_plate=True, age=_RECENT)
+            scene = survey(self._scenes, self._clock, need_plate=True, age=_RECENT)
             cube = require_cube(scene)[:3, 3]
             offset = apply(inverse(require_plate(scene)), cube)[:2]
             on_plate = np.abs(offset).max() < (self._config.plate.size + self._config.cube.size) / 2
@@ -221,7 +218,7 @@ class Recorder:
         return pick
 
     def _reset(self, scene: Scene) -> _Pick:
-        frame = self._ports.overhead.next_frame(scene.stamp - 1e-3)
+        frame = self._fixed.next_frame(scene.stamp - 1e-3)
         if not len(free := self._starts.free(frame, require_table(scene))):
             raise errors.OutOfReachError(
                 "There is no room for the cube.", "Clear the table, and then move the cube."
@@ -255,12 +252,11 @@ class Recorder:
                 if task is not None:
                     self._sampler.start(task)
 
-        config = self._config
-        config = config.model_copy(update={"pick": config.pick.model_copy(update=settings)})
-        picker, error = PickPlace(self._model, config, self._pick_ports, enter), None
+        variation = Variation(twist, self._noise if target is None else None)
+        picker, error = PickPlace(self._pick_ports, enter, variation, **settings), None
         try:
             with nullcontext() if task is None else self._ports.capturing():
-                picker.run(target, twist, self._noise if target is None else None)
+                picker.run(destination=target and (*target, 0.0))
         except _MISHAPS as mishap:
             error = mishap
         if picker.alignment_holds is False and not self._advised:
@@ -288,15 +284,7 @@ class Recorder:
         return True
 
     def _clear(self) -> None:
-        """Set down whatever the jaws hold, and go home."""
-        run = Run(self._model, self._config, self._pick_ports, lambda _phase: None)
-        jaws = Jaws(run)
-        if JawProbe(run.arm, self._clock, self._model).meets_something():
-            take_home(run, jaws)
-        if jaws.laden:
-            set_aside(run, jaws, survey(self._pick_ports.overview, self._clock, need_plate=True))
-        run.arm.grip(self._config.pick.jaw_opening)
-        run.go_home()
+        PickPlace(self._pick_ports).clear()
         self._clock.sleep(_RECENT)
         self._cleared = True
 

@@ -11,8 +11,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from so101.bench import twin_bench
-from so101.jobs.recording import record
+from so101.session.twin import twin_session
+from so101.target import Target
 from so101_core.errors import MisplacedError, NoCubeError, StaleCameraError, StoppedError
 from so101_data.check.run import check
 from so101_data.framing import fit
@@ -33,8 +33,8 @@ QUICK = ("--sim", "--profile", "ideal", "--seed", SEED, "--fps", 10, "--size", "
 class Session:
     """Notes the twin's state ten times a second."""
 
-    def __init__(self, bench):
-        self.bench, self.twin, self.tally = bench, bench.attendant.twin, Tally()
+    def __init__(self, on_twin):
+        self.on_twin, self.twin, self.tally = on_twin, on_twin.twin, Tally()
         self.said, self.asked, self.log = [], [], []
         self._note()
 
@@ -49,13 +49,15 @@ class Session:
         plan = RecordingPlan(
             RecordingFormat(folder, cameras=cameras, size=(64, 48), fps=30), episodes, **settings
         )
-        return record(self.bench, plan, self.tally, self.said.append, self.asked.append)
+        figures = {}
+        self.on_twin.record(plan, self.tally, figures, self.said.append, self.asked.append)
+        return figures.get("verdicts", [])
 
 
 @pytest.fixture
 def session(config):
-    with twin_bench(config, "ideal", SEED, []) as bench:
-        yield Session(bench)
+    with twin_session(Target(sim=True, profile="ideal", seed=SEED), config) as on_twin:
+        yield Session(on_twin)
 
 
 def notes(folder):
@@ -150,8 +152,8 @@ def test_after_a_collision_it_holds_until_someone_has_helped(session, tmp_path, 
         poses.append(twin.plant.true_joints())
         twin.later(3.0, lambda: (poses.append(twin.plant.true_joints()), answer(request)))
 
-    twin, answer, poses = session.twin, session.bench.attendant.ask, []
-    monkeypatch.setattr(session.bench.attendant, "ask", ask)
+    twin, answer, poses = session.twin, session.on_twin.recording_operator.ask, []
+    monkeypatch.setattr(session.on_twin.recording_operator, "ask", ask)
     twin.later(3.0, lambda: Disturbance(twin, "collision"))  # once it has been home
     session.record(tmp_path, 1)
     assert session.tally == Tally(
@@ -183,7 +185,7 @@ def test_it_sets_down_a_cube_that_the_last_run_left_in_the_jaws(session, tmp_pat
 
 def test_if_nobody_comes_it_ends_parked(session, tmp_path, monkeypatch):
     monkeypatch.setattr(resting, "LONGEST_WAIT", 2.0)
-    monkeypatch.setattr(session.bench.attendant, "ask", lambda _request: None)
+    monkeypatch.setattr(session.on_twin.recording_operator, "ask", lambda _request: None)
     Faults(session.twin).set(["cube_removed"])
     with pytest.raises(NoCubeError, match="Nobody came"):
         session.record(tmp_path, 1)
@@ -203,8 +205,8 @@ def test_a_thing_left_at_the_edge_is_waited_for_and_then_taken_for_a_thing(
         conditions = replace(twin.scenario.conditions, clutter=(edge,))
         twin.restage(replace(twin.scenario, conditions=conditions))
 
-    twin, answer = session.twin, session.bench.attendant.ask
-    monkeypatch.setattr(session.bench.attendant, "ask", ask)
+    twin, answer = session.twin, session.on_twin.recording_operator.ask
+    monkeypatch.setattr(session.on_twin.recording_operator, "ask", ask)
     for name, seconds in (("_LINGERING", 4.5), ("_LEFT_LYING", 5.0), ("LONGEST_WAIT", 12.0)):
         monkeypatch.setattr(resting, name, seconds)
     Faults(twin).set(["cube_removed"])
@@ -220,7 +222,7 @@ def test_picks_that_always_need_a_retry_end_in_a_call_for_help(session, tmp_path
 
     monkeypatch.setattr(recorder.Recorder, "_pick", retried)
     monkeypatch.setattr(resting, "LONGEST_WAIT", 2.0)
-    monkeypatch.setattr(session.bench.attendant, "ask", lambda _request: None)
+    monkeypatch.setattr(session.on_twin.recording_operator, "ask", lambda _request: None)
     with pytest.raises(MisplacedError, match=r"3 picks in a row.*slip"):
         session.record(tmp_path, 1)
 
@@ -233,7 +235,7 @@ def test_a_cube_that_was_missed_for_a_moment_needs_nobody(session, tmp_path, mon
 
     monkeypatch.setattr(recorder, "survey", blink)
     monkeypatch.setattr(resting, "LONGEST_WAIT", 5.0)
-    monkeypatch.setattr(session.bench.attendant, "ask", lambda _request: None)
+    monkeypatch.setattr(session.on_twin.recording_operator, "ask", lambda _request: None)
     session.record(tmp_path, 1)
     assert (session.tally.calls_for_help, session.tally.kept) == (1, 1)
 
@@ -273,8 +275,8 @@ def test_a_pick_that_needed_a_second_try_is_kept_only_if_asked_for(session, tmp_
 
 @pytest.mark.parametrize("camera", ["wrist", "overhead"])
 def test_a_picture_drawn_small_is_the_full_one_scaled_down(config, camera):
-    with twin_bench(config, "measured", SEED, []) as bench:
-        twin = bench.attendant.twin
+    with twin_session(Target(sim=True, profile="measured", seed=SEED), config) as on_twin:
+        twin = on_twin.twin
         exposure = twin.exposure(camera, -math.inf)
         full = fit(twin.renderer.render(exposure).rgb, (160, 120)).astype(float)
         with closing(Renderer(twin.plant.model, config, twin.scenario, (160, 120))) as small:

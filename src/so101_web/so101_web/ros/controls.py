@@ -7,17 +7,15 @@ import numpy as np
 from rcl_interfaces.srv import SetParameters
 from rclpy.parameter import Parameter
 
-from so101.jobs.policy_judging import run_in_graph
-from so101.ros.client import ClientNode
+from so101.jobs.pick_request import PickRequest
+from so101.ros.session import GraphSession
 from so101_act.rollout.request import RolloutRequest
 from so101_core.errors import BadInputError
 from so101_core.job import JobClock
 from so101_core.joints import JOINTS
-from so101_core.paths import PathPlanner
+from so101_diagnostics.doctor.diagnosis import no_finding
 from so101_interfaces.srv import LayThing
 from so101_ros import convert
-from so101_ros.alignment import AlignmentFeed
-from so101_ros.arm import ArmClient
 from so101_ros.calls import call_service
 from so101_ros.claims import DRIVER
 from so101_web.commands import Inject, Lay, Task
@@ -29,16 +27,9 @@ _MOST_LAG = 0.05
 
 
 class GraphControls:
-    def __init__(
-        self,
-        node: ClientNode,
-        arm: ArmClient,
-        alignment: AlignmentFeed,
-        twin: bool,
-        checkpoint: Path | None,
-    ) -> None:
-        self._node, self._arm, self._alignment = node, arm, alignment
-        self._twin, self._checkpoint = twin, checkpoint
+    def __init__(self, session: GraphSession, checkpoint: Path | None) -> None:
+        self._session, self._checkpoint = session, checkpoint
+        self._node = node = session.client
         self._faults = node.create_client(SetParameters, "twin/set_parameters")
         self._lay = node.create_client(LayThing, "twin/lay")
 
@@ -49,23 +40,23 @@ class GraphControls:
             "policy": self._run,
             "doctor": self._doctor,
         }
-        return tasks[task](job, say)
+        with self._session.watched(job.check):
+            return tasks[task](say)
 
     def jog(self, job: JobClock, targets: JogTargets) -> Account:
-        with self._arm.claimed(job) as arm:
+        with self._session.watched(job.check), self._session.claim() as claim:
             # From the measured pose, each jog would let the arm sink by its sag.
-            servos = self._arm.servos.servos if self._arm.servos else ()
-            lags = {servo.name: servo.tracking_error for servo in servos}
+            states = self._session.peer.arm.servos
+            lags = {servo.name: servo.tracking_error for servo in (states.servos if states else ())}
             lag = np.clip([lags.get(name, 0.0) for name in JOINTS], -_MOST_LAG, _MOST_LAG)
-            alignment, config = self._alignment.latest, self._node.config
-            limits = alignment.model(config), alignment.config(config).arm.speed
-            return Account(message=Jog(arm, job, *limits, arm.joints() + lag).run(targets))
+            arm, limits = claim.arm, (claim.workcell.model, claim.workcell.config.arm.speed)
+            return Account(message=Jog(arm, claim.clock, *limits, arm.joints() + lag).run(targets))
 
     def stop(self) -> None:
         self._node.trigger(DRIVER, "stop")
 
     def change_twin(self, command: Lay | Inject) -> str:
-        if not self._twin:
+        if not self._session.simulated:
             raise BadInputError("Only the twin can be changed from here. Use your hands.")
         clock = self._node.wall
         if isinstance(command, Lay):
@@ -82,27 +73,19 @@ class GraphControls:
             raise BadInputError(result.reason)
         return "The twin has the fault. Ask the doctor." if command.fault else "The twin is mended."
 
-    def _paths(self) -> PathPlanner:
-        alignment, config = self._alignment.latest, self._node.config
-        return PathPlanner(alignment.model(config), alignment.config(config))
-
-    def _pick(self, job: JobClock, _say: Callable[[str], None]) -> Account:
-        report = self._node.pick_place(watch=job.check)
+    def _pick(self, _say: Callable[[str], None]) -> Account:
+        report = self._session.pick_place(PickRequest())
         return Account(report.code.label, report.message, list(map(str, report.setbacks)))
 
-    def _home(self, job: JobClock, _say: Callable[[str], None]) -> Account:
-        """The service `home` could not be cancelled when the tab closes."""
-        with self._arm.claimed(job) as arm:
-            paths = self._paths()
-            arm.follow(paths.free_move(arm.joints(), paths.home))
+    def _home(self, _say: Callable[[str], None]) -> Account:
+        self._session.home()
         return Account(message="The arm is home.")
 
-    def _run(self, job: JobClock, say: Callable[[str], None]) -> Account:
-        request = RolloutRequest(self._checkpoint)
-        return Account(message=run_in_graph(self._node, request, {}, say, job.check))
+    def _run(self, say: Callable[[str], None]) -> Account:
+        return Account(message=self._session.run_policy(RolloutRequest(self._checkpoint), {}, say))
 
-    def _doctor(self, job: JobClock, say: Callable[[str], None]) -> Account:
-        result = self._node.diagnose(say, job.check)
+    def _doctor(self, say: Callable[[str], None]) -> Account:
+        result = self._session.diagnose(say, ask=False)
         texts = [
             f"{found.code}{f' ({found.joint})' if found.joint else ''}: {found.evidence} "
             f"{found.next_step}"
@@ -110,5 +93,5 @@ class GraphControls:
         ]
         unchecked = [f"Not checked: {text}" for text in result.unchecked]
         if not texts:
-            return Account(message=result.outcome.message, details=unchecked)
+            return Account(message=no_finding(result.unchecked), details=unchecked)
         return Account(result.findings[0].code, texts[0], texts[1:] + unchecked)

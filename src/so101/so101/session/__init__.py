@@ -1,0 +1,1 @@
+"""The one session that every command and the Python API work on."""

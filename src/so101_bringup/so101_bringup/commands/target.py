@@ -1,0 +1,126 @@
+"""The options that choose an arm, declared once for every command that works on one."""
+
+import functools
+import inspect
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from so101.target import DISCOVERY_TIME, Target
+from so101_bringup.commands.options import (
+    CalibrationFile,
+    ConfigFile,
+    Namespace,
+    Network,
+    Port,
+    Profile,
+    RigSeed,
+    Seed,
+)
+from so101_core.errors import BusLostError, CancelledError
+
+if TYPE_CHECKING:
+    from so101.session.base import Session
+    from so101_bringup.graph.options import GraphOptions
+
+Command = Callable[..., None]
+
+_OPTIONS: dict[str, tuple[Any, Any]] = {
+    "port": (Port, None),
+    "sim": (Annotated[bool, Option("--sim", help="Use a twin instead of an arm.")], False),
+    "calibration": (CalibrationFile, None),
+    "follower": (
+        Annotated[
+            bool,
+            Option(
+                "--follower", help="Confirm, once, that an arm that looks like a leader is none."
+            ),
+        ],
+        False,
+    ),
+    "profile": (Profile, Target.profile),
+    "seed": (Seed, Target.seed),
+    "rig_seed": (RigSeed, None),
+    "faults": (
+        Annotated[
+            list[str] | None,
+            Option(
+                "--fault",
+                metavar="NAME[:JOINT]",
+                help="A fault for the twin; see 'so101 twin --help'.",
+            ),
+        ],
+        None,
+    ),
+    "namespace": (Namespace, ""),
+    "network": (Network, False),
+    "config": (ConfigFile, None),
+}
+"""Each is a field of Target, but for `network`, which acts as it is parsed."""
+BARE_SERVOS = ("calibration", "follower", "namespace", "network")
+"""The options that mean nothing to a command that sets the servos up."""
+
+
+def with_target(without: Collection[str] = ()) -> Callable[[Command], Command]:
+    """Puts those options in the place of the command's first parameter, which takes a Target."""
+    options = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind)
+        for name, (kind, default) in _OPTIONS.items()
+        if name not in without
+    ]
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def wrapper(**values: Any) -> None:
+            chosen = {option.name: values.pop(option.name) for option in options}
+            chosen.pop("network", None)
+            command(Target(**chosen | {"faults": tuple(chosen.get("faults") or ())}), **values)
+
+        own = list(inspect.signature(command).parameters.values())[1:]
+        parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *options)]
+        wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        wrapper.__annotations__ = {p.name: p.annotation for p in parameters}
+        return wrapper
+
+    return decorate
+
+
+@contextmanager
+def opened(target: Target, patience: float = DISCOVERY_TIME) -> Iterator["Session"]:
+    """With Ctrl-C as an error that says what became of the arm."""
+    with target.open(patience) as session:
+        try:
+            yield session
+        except KeyboardInterrupt:
+            if not session.has_driven:
+                raise
+            raise CancelledError("Interrupted. The arm holds its pose.") from None
+
+
+def graph_options(target: Target, folder: Path, **others: Any) -> "GraphOptions":
+    """For a graph on this port or twin. A twin makes its port in `folder`."""
+    from so101_bringup.graph.options import GraphOptions, TwinOptions
+
+    twin = TwinOptions(target.profile, target.seed, target.rig_seed, faults=",".join(target.faults))
+    return GraphOptions(
+        port=target.port or folder / "bus",
+        twin=twin if target.sim else None,
+        config=target.config,
+        namespace=target.namespace,
+        calibration=target.calibration,
+        follower=target.follower,
+        **others,
+    )
+
+
+def ask_if_leader(target: Target) -> None:
+    """Before a graph starts. Its driver has no terminal to ask on, and would only warn."""
+    from so101.terminal import terminal_operator
+    from so101_hardware.calibration.joint_map import read_calibration
+
+    if target.port is not None and not target.follower and terminal_operator() is not None:
+        with target.open() as session, suppress(BusLostError), session.bus() as bus:
+            session.expectation.vet(session.expectation.in_use(read_calibration(bus)))

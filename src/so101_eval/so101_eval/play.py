@@ -1,0 +1,93 @@
+"""One episode on a session with a twin: in this process, or in a graph."""
+
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing
+from pathlib import Path
+from typing import Any
+
+from so101.jobs.pick_request import PickRequest
+from so101.session.base import Session
+from so101.session.twin import TwinSession
+from so101_act.rollout.request import RolloutRequest
+from so101_core.config import load_config
+from so101_core.errors import BadInputError, CancelledError, Code, So101Error
+from so101_eval.episode import Episode, Setup, keep_track, record
+from so101_hardware.calibration.identify import Expectation
+from so101_pick_place.report import Report
+from so101_recorder.plan import TASK
+from so101_sim.judge import REST_TIME, TIME_LIMIT, Verdict
+
+_POLICY_TIME = (
+    30.0  # s of the episode's 40, since the way to the first pose and two looks count too
+)
+
+
+def run_episode(
+    setup: Setup,
+    seed: int,
+    fits: Path | None = None,
+    kind: Callable[..., TwinSession] = TwinSession,
+) -> Episode:
+    """In lockstep. `fits` is the folder with the rig's alignment."""
+    began, config = time.perf_counter(), load_config(setup.config_path)
+    with (
+        closing(setup.twin(config, seed)) as twin,
+        kind(twin, config, Expectation(fits=fits)) as session,
+        session.held(),
+    ):
+        episode = play(session, setup, seed)
+    episode["wall_s"] = round(time.perf_counter() - began, 2)
+    return keep_track(setup, episode, twin.track)
+
+
+def play(
+    session: Session, setup: Setup, seed: int, on_phase: Callable[[str], None] = lambda _phase: None
+) -> Episode:
+    began, phases = time.perf_counter(), []
+
+    def enter(phase: str) -> None:
+        phases.append(phase)
+        on_phase(phase)
+
+    session.begin_episode()
+    try:
+        with in_time(session):
+            if setup.runs_policy:
+                report = _run_policy(session, setup)
+            else:
+                request = PickRequest(open_loop=setup.controller == "open-loop")
+                report = session.pick_place(request, enter)
+    except CancelledError as error:
+        report = Report(error.code, str(error), TIME_LIMIT, tuple(phases))
+    with session.job() as job:
+        job.sleep(REST_TIME)
+    scenario, verdict = setup.scenario(load_config(setup.config_path), seed), session.verdict()
+    assert verdict is not None
+    return record(scenario, report, Verdict(**verdict), time.perf_counter() - began)
+
+
+def in_time(session: Session) -> AbstractContextManager[None]:
+    """Ends a job that outlasts the episode."""
+    deadline = session.time.now() + TIME_LIMIT
+
+    def watch() -> None:
+        if session.time.now() >= deadline:
+            raise CancelledError(f"The episode's {TIME_LIMIT:.0f} s are over.")
+
+    return session.watched(watch)
+
+
+def _run_policy(session: Session, setup: Setup) -> Report:
+    """The fixed camera's verdict stands as the report, for the twin's judge to check."""
+    request = RolloutRequest(setup.checkpoint, TASK, _POLICY_TIME, controller=setup.user_class)
+    started = session.time.now()
+    figures: dict[str, Any] = {}
+    try:
+        message = session.run_policy(request, figures, lambda _text: None, by_twin=False)
+        code = Code.SUCCESS if figures["verdict"] == "success" else Code.NO_CUBE
+    except So101Error as error:
+        if isinstance(error, BadInputError) or error.code == Code.INTERNAL_ERROR:
+            raise
+        code, message = error.code, str(error)
+    return Report(code, message, session.time.now() - started, ("policy",), attempts=1)

@@ -1,0 +1,96 @@
+"""What users ask to have picked, and where to. Bad input is refused before the arm is taken."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from so101_core.config import Role
+from so101_core.errors import BadInputError
+from so101_core.frames import Array, transform, turn_z
+from so101_core.moves import point
+from so101_core.objects import DetectedObject
+from so101_core.workcell import Workcell
+from so101_pick_place.destinations import AtPoint, Destination, OnPlate, Spot
+from so101_pick_place.grasps.grasp import ANY_PITCH
+from so101_pick_place.grasps.release import USUAL_HOLD, plan_release
+from so101_pick_place.objects.base import ObjectType
+from so101_pick_place.objects.cube import TaggedCube
+from so101_pick_place.objects.registry import object_type
+from so101_pick_place.objects.unseen import UnseenObject
+
+_SAME_HEIGHT = 0.003  # m; no more than a thing may be dropped or pressed on as it is
+_LOWEST_GRASP = 0.012  # m over the table; the fingertips then keep their clearance from it
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    kind: ObjectType
+    pose: Array | None = None
+    """Of several such things, the one nearest to this. One that cannot be detected lies here."""
+
+
+def source_of(workcell: Workcell, what: Any) -> Source:
+    """`what` is a type's name, a DetectedObject or a point. None is the cube."""
+    config = workcell.config
+    if what is None or isinstance(what, str):
+        return Source(object_type(config, TaggedCube.name if what is None else what))
+    if isinstance(what, DetectedObject):
+        return Source(object_type(config, what.label), what.pose)
+    x, y, z = point(what, "The source")
+    above = max(_above_table(workcell, z, "source"), _LOWEST_GRASP)
+    middle = np.array([x, y, config.table.height + above])
+    outward = workcell.model.outward(workcell.model.pan_toward(middle))
+    pose = transform(middle) @ turn_z(math.atan2(outward[1], outward[0]))
+    return Source(UnseenObject(config, above), pose)
+
+
+def destination_of(workcell: Workcell, where: Any) -> Destination:
+    """`where` is "plate", or a point on a surface. None is the plate."""
+    if where is None or (isinstance(where, str) and where.strip().lower() == "plate"):
+        return OnPlate()
+    if isinstance(where, str):
+        raise BadInputError(
+            f"{where[:60]!r} is no known place.", "Give 'plate', or a point as x, y and z."
+        )
+    x, y, z = point(where, "The target")
+    above = _above_table(workcell, z, "target")
+    return AtPoint(Spot(np.array([x, y, workcell.config.table.height + above]), raised=above > 0))
+
+
+def check_source(workcell: Workcell, what: Any, open_loop: bool = False) -> set[Role]:
+    """Raises if it is malformed or out of reach. Returns the roles of the cameras that it needs."""
+    source = source_of(workcell, what)
+    if source.kind.detectable:
+        return {"fixed", "wrist"} if source.kind.tagged and not open_loop else {"fixed"}
+    assert source.pose is not None
+    source.kind.grasp(workcell.paths, source.pose, ANY_PITCH)
+    return set()
+
+
+def check_destination(workcell: Workcell, where: Any) -> set[Role]:
+    """As `check_source`."""
+    destination = destination_of(workcell, where)
+    if not isinstance(destination, AtPoint):
+        return {"fixed"}
+    paths, shape = workcell.paths, TaggedCube(workcell.config).model
+    plan_release(
+        paths, workcell.config, shape, paths.home, transform(USUAL_HOLD), destination.spot.point
+    )
+    return set()
+
+
+def _above_table(workcell: Workcell, z: float, name: str) -> float:
+    """A z of 0 stands for the table, whatever its height."""
+    config = workcell.config
+    table = config.table.height
+    surfaces = (0.0, workcell.configured.table.height, table, table + config.plate.thickness)
+    if any(abs(z - surface) <= _SAME_HEIGHT for surface in surfaces):
+        return 0.0
+    if z < table:
+        raise BadInputError(
+            f"The {name}'s z is {z:g} m, which is under the table at {table:.4f} m.",
+            "Give 0 for the table, or a greater height.",
+        )
+    return z - table
