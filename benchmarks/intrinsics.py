@@ -12,7 +12,6 @@ import numpy as np
 from harness.board_views import BoardCamera
 from so101_core.config import load_config
 from so101_core.errors import PoorViewsError
-from so101_core.frames import CAMERAS
 from so101_perception.intrinsics.lens_calibration import calibrate_live
 from so101_sim.world.profiles import PROFILES
 from so101_sim.world.scenario import draw_scenario
@@ -25,7 +24,7 @@ def main() -> None:
     parser.add_argument("--first", type=int, default=100, help="the tests use seeds below 100")
     options, config = parser.parse_args(), load_config()
     print("camera    seed  views  fx %    fy %    sigma %  centre px  rms px  CPU s")
-    for name in CAMERAS:
+    for name in config.cameras.names:
         focal_errors, centre_errors = [], []
         for seed in range(options.first, options.first + options.seeds):
             scenario = draw_scenario(config, PROFILES[options.profile], seed, rig_seed=seed)

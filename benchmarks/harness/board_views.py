@@ -9,8 +9,8 @@ import cv2
 import mujoco
 import numpy as np
 
-from so101_core.config import Config
-from so101_core.frames import CAMERAS, Array, from_rpy, inverse, quaternion, transform
+from so101_core.config import Config, load_config
+from so101_core.frames import Array, from_rpy, inverse, quaternion, transform
 from so101_core.ports import Frame
 from so101_perception.intrinsics import board
 from so101_sim.rendering.cameras import Exposure, Renderer
@@ -41,7 +41,9 @@ class BoardCamera:
         self._world_from_board = from_rpy((0, 0, height), (math.pi, 0, 0))
         self._renderer = Renderer(_model(height, scenario), config, scenario)
         self.true_focal = float(self._renderer.optics[name].pinhole[0, 0])
-        self._frames = self._film(np.random.default_rng([6, scenario.seed, CAMERAS.index(name)]))
+        self._frames = self._film(
+            np.random.default_rng([6, scenario.seed, config.cameras.names.index(name)])
+        )
 
     def next_frame(self, after: float) -> Frame:
         return next(frame for frame in self._frames if frame.stamp > after)
@@ -94,7 +96,7 @@ def _model(height: float, scenario: Scenario) -> mujoco.MjModel:
     hand = add(world, "body")
     add(hand, "freejoint")
     add(hand, "inertial", pos=(0, 0, 0), mass=1, diaginertia=(1, 1, 1))
-    for name in CAMERAS:
+    for name in load_config().cameras.names:
         add(hand, "camera", OPTICAL_FROM_MUJOCO, name=name)
     files = {"board.png": cv2.imencode(".png", print_)[1].tobytes()}
     return mujoco.MjModel.from_xml_string(ET.tostring(root, encoding="unicode"), files)

@@ -1,5 +1,7 @@
 """What a running graph on the twin must do, however it was started."""
 
+import json
+
 import numpy as np
 import pytest
 from control_msgs.action import FollowJointTrajectory, ParallelGripperCommand
@@ -9,6 +11,8 @@ from rclpy.parameter import Parameter
 from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory
 
+from so101.jobs.pick_request import PickRequest
+from so101.ros.session import GraphSession
 from so101_core.errors import BusyError, CancelledError, Code
 from so101_core.joints import JOINTS
 from so101_hardware.ros.topics import DRIVER_STATES
@@ -16,9 +20,14 @@ from so101_interfaces.action import PickPlace
 from so101_interfaces.msg import ServoStates
 from so101_ros.arm import ARM_STREAM, FOLLOW_ACTION, GRIPPER_ACTION
 from so101_ros.calls import Action, call_service
+from so101_sim.judge import Verdict
 
 
-class Bench:
+def verdict(client):
+    return Verdict(**json.loads(client.trigger("twin", "twin/verdict")))
+
+
+class GraphProbe:
     def __init__(self, client):
         self.client = client
         self.states, self.servos, self.health = [], None, {}
@@ -81,7 +90,7 @@ class Bench:
                 began.clear()
                 act()
 
-        return self.client.pick_place(on_phase=enter, watch=watch, **options)
+        return self.client.pick_place(PickRequest(**options), enter, watch)
 
     def assert_holds(self):
         self.client.time.sleep(1.0)
@@ -92,39 +101,39 @@ class Bench:
         assert verdict(self.client).violation is None
 
 
-def a_pick(bench):
-    bench.client.trigger("twin", "twin/begin")
-    report = bench.pick()
-    bench.client.time.sleep(0.5)
-    truth = verdict(bench.client)
+def a_pick(probe):
+    probe.client.trigger("twin", "twin/begin")
+    report = probe.pick()
+    probe.client.time.sleep(0.5)
+    truth = verdict(probe.client)
     assert report.code == Code.SUCCESS, report
     assert " ".join(report.phases[1:-1]) == "hover descend close lift carry lower open retreat"
     assert truth.placed
     assert truth.error_mm < 40
 
 
-def a_cancel(bench):
-    home = bench.joints()
+def a_cancel(probe):
+    home = probe.joints()
 
     def intrude():
-        outcome = bench.call(bench.picker, PickPlace.Goal()).outcome
+        outcome = probe.call(probe.picker, PickPlace.Goal()).outcome
         assert (outcome.name, "pick_place" in outcome.message) == ("busy", True)
         with pytest.raises(BusyError, match="in use by pick_place"):
-            bench.client.trigger("servo_driver", "home")
+            probe.client.trigger("servo_driver", "home")
         raise CancelledError("enough")
 
     with pytest.raises(CancelledError, match="enough"):
-        bench.pick("hover", intrude)
-    bench.assert_holds()
-    assert np.abs(bench.joints() - home)[:5].max() > 0.2
+        probe.pick("hover", intrude)
+    probe.assert_holds()
+    assert np.abs(probe.joints() - home)[:5].max() > 0.2
 
 
-def a_gripper_fault(bench):
-    report = bench.pick("hover", lambda: bench.inject("chain_break"))
+def a_gripper_fault(probe):
+    report = probe.pick("hover", lambda: probe.inject("chain_break"))
     assert report.code == Code.BUS_LOST, report
     assert "gripper" in report.message
-    bench.assert_holds()
-    findings = bench.client.diagnose(print).findings
+    probe.assert_holds()
+    findings = GraphSession(probe.client).diagnose(print, ask=False).findings
     assert [(found.code, found.joint) for found in findings] == [("chain_break", "gripper")]
 
 

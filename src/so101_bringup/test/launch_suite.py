@@ -41,19 +41,19 @@ class Running(unittest.TestCase):
     def setUpClass(cls):
         client = LASTING.enter_context(connected(sim_time=True))
         client.wait_until_ready(START_TIME)
-        STATE["bench"] = cls.bench = scenarios.Bench(client)
+        STATE["probe"] = cls.probe = scenarios.GraphProbe(client)
 
     def setUp(self):
-        self.bench.reset()
+        self.probe.reset()
 
     def test_1_a_cancel(self):
-        scenarios.a_cancel(self.bench)
+        scenarios.a_cancel(self.probe)
 
     def test_2_a_gripper_fault(self):
-        scenarios.a_gripper_fault(self.bench)
+        scenarios.a_gripper_fault(self.probe)
 
     def test_3_a_pick(self):
-        scenarios.a_pick(self.bench)
+        scenarios.a_pick(self.probe)
 
 
 @launch_testing.post_shutdown_test()
@@ -62,5 +62,5 @@ class Ended(unittest.TestCase):
         with LASTING:
             launch_testing.asserts.assertExitCodes(proc_info)
             log = "".join(event.text.decode(errors="replace") for event in proc_output)
-            joints = np.array(STATE["bench"].driver_states[-1].position)
+            joints = np.array(STATE["probe"].driver_states[-1].position)
             scenarios.a_clean_shutdown(log, joints, load_config().arm.park)

@@ -14,6 +14,7 @@ from control_msgs.action import FollowJointTrajectory, ParallelGripperCommand
 from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
+from so101.ros.session import GraphSession
 from so101_bringup.graph.installed import prefix_of
 from so101_bringup.graph.options import TwinOptions
 from so101_bringup.graph.private import private_graph
@@ -36,13 +37,13 @@ def graph(request):
     if request.param != "so101" and not prefix_of("joint_state_topic_hardware_interface"):
         pytest.skip("needs ros2_control and joint_state_topic_hardware_interface")
     with private_graph(TwinOptions(), None, print, "left", Parts(request.param)) as (_, client):
-        bench = scenarios.Bench(client)
-        bench.upstream = request.param != "so101"
-        yield bench
+        probe = scenarios.GraphProbe(client)
+        probe.upstream = request.param != "so101"
+        yield probe
 
 
 @pytest.fixture
-def bench(graph):
+def probe(graph):
     graph.reset()
     return graph
 
@@ -60,8 +61,8 @@ def test_outcome_constants_are_the_error_codes():
     assert [getattr(Setback, name.upper()) for name in RECOVERIES] == list(RECOVERIES)
 
 
-def test_every_name_follows_the_namespace(bench):
-    topics = {name for name, _ in bench.client.get_topic_names_and_types()}
+def test_every_name_follows_the_namespace(probe):
+    topics = {name for name, _ in probe.client.get_topic_names_and_types()}
     shared = {"/rosout", "/parameter_events", "/diagnostics"}
     assert {name for name in topics if not name.startswith("/left/")} <= shared
     designed = {"joint_states", "servo_states", "cube_pose", "target_pose"}
@@ -70,21 +71,21 @@ def test_every_name_follows_the_namespace(bench):
     assert {f"/left/{name}" for name in designed} <= topics
 
 
-def test_the_driver_reports_at_100_hz_of_simulated_time(bench, config):
-    bench.states.clear()
-    bench.client.time.sleep(1.0)
-    stamps = [seconds(state.header.stamp) for state in bench.states]
+def test_the_driver_reports_at_100_hz_of_simulated_time(probe, config):
+    probe.states.clear()
+    probe.client.time.sleep(1.0)
+    stamps = [seconds(state.header.stamp) for state in probe.states]
     assert np.median(np.diff(stamps)) == pytest.approx(0.01, abs=1e-4)
-    assert bench.states[-1].name == list(JOINTS)
-    assert bench.joints()[:5] == pytest.approx(config.arm.home, abs=0.03)
-    assert all(s.responding and 5 <= s.voltage <= 7.5 for s in bench.servos.servos)
+    assert probe.states[-1].name == list(JOINTS)
+    assert probe.joints()[:5] == pytest.approx(config.arm.home, abs=0.03)
+    assert all(s.responding and 5 <= s.voltage <= 7.5 for s in probe.servos.servos)
 
 
-def test_a_trajectory_is_matched_by_joint_name(bench, config):
+def test_a_trajectory_is_matched_by_joint_name(probe, config):
     wanted = np.array(config.arm.home) + np.array([0.3, 0.2, -0.1, 0.15, 0.4])
     goal = FollowJointTrajectory.Goal(trajectory=trajectory(wanted[::-1], ARM_JOINTS[::-1]))
-    assert bench.call(bench.follow, goal).error_code == 0
-    assert bench.joints()[:5] == pytest.approx(wanted, abs=0.04)
+    assert probe.call(probe.follow, goal).error_code == 0
+    assert probe.joints()[:5] == pytest.approx(wanted, abs=0.04)
 
 
 @pytest.mark.parametrize(
@@ -95,32 +96,32 @@ def test_a_trajectory_is_matched_by_joint_name(bench, config):
         (trajectory([0, 0, 2.5, 0, 0]), -1, "elbow_flex cannot go to 2.500 rad"),
     ],
 )
-def test_a_bad_trajectory_moves_nothing(bench, message, code, words):
-    if bench.upstream:
+def test_a_bad_trajectory_moves_nothing(probe, message, code, words):
+    if probe.upstream:
         pytest.skip("ros2_control judges its own goals; see the test below")
-    before = bench.joints()
-    result = bench.call(bench.follow, FollowJointTrajectory.Goal(trajectory=message))
-    bench.stream.publish(message)
-    bench.client.time.sleep(0.3)
+    before = probe.joints()
+    result = probe.call(probe.follow, FollowJointTrajectory.Goal(trajectory=message))
+    probe.stream.publish(message)
+    probe.client.time.sleep(0.3)
     assert result.error_code == code
     assert words in result.error_string
-    assert bench.joints() == pytest.approx(before, abs=0.02)
+    assert probe.joints() == pytest.approx(before, abs=0.02)
 
 
 @pytest.mark.parametrize(
     ("pan", "nanoseconds"), [(math.nan, 10**8), (1.5, 10**7), (3.0, 10**9 - 1)]
 )
-def test_the_limits_hold_for_whatever_is_streamed(bench, config, pan, nanoseconds):
-    bench.states.clear()
-    bench.stream.publish(trajectory([pan, *config.arm.home[1:]], nanoseconds=nanoseconds))
-    bench.client.time.sleep(1.5)
-    bench.assert_holds()
-    assert max(state.position[0] for state in bench.states) < (2.1 if pan == 3 else 0.1)
+def test_the_limits_hold_for_whatever_is_streamed(probe, config, pan, nanoseconds):
+    probe.states.clear()
+    probe.stream.publish(trajectory([pan, *config.arm.home[1:]], nanoseconds=nanoseconds))
+    probe.client.time.sleep(1.5)
+    probe.assert_holds()
+    assert max(state.position[0] for state in probe.states) < (2.1 if pan == 3 else 0.1)
 
 
-def test_the_gripper_action_reaches_its_goal(bench):
-    result = bench.call(
-        bench.gripper, ParallelGripperCommand.Goal(command=JointState(position=[0.8]))
+def test_the_gripper_action_reaches_its_goal(probe):
+    result = probe.call(
+        probe.gripper, ParallelGripperCommand.Goal(command=JointState(position=[0.8]))
     )
     assert result.reached_goal
     assert not result.stalled
@@ -138,16 +139,16 @@ def test_the_gripper_action_reaches_its_goal(bench):
     ],
 )
 @pytest.mark.slow
-def test_what_the_cameras_miss_has_a_named_result(bench, fault, code, words):
-    bench.inject(fault)
-    bench.client.time.sleep(0.3)
-    report = bench.pick()
+def test_what_the_cameras_miss_has_a_named_result(probe, fault, code, words):
+    probe.inject(fault)
+    probe.client.time.sleep(0.3)
+    report = probe.pick()
     assert (report.code, words in report.message) == (code, True), report
-    bench.assert_holds()
+    probe.assert_holds()
 
 
-def test_a_far_target_is_refused_before_any_motion(bench):
-    report = bench.pick(target=(0.7, 0.0))
+def test_a_far_target_is_refused_before_any_motion(probe):
+    report = probe.pick(destination=(0.7, 0.0, 0.0))
     assert (report.code, report.phases) == (Code.OUT_OF_REACH, ("locate",))
     assert "0.66 m from the pan axis" in report.message
 
@@ -161,171 +162,171 @@ def test_a_far_target_is_refused_before_any_motion(bench):
         ("base_link", 0.7, -0.0024, "out_of_reach", "from the pan axis"),
     ],
 )
-def test_a_target_above_the_table_is_refused_and_one_on_it_is_not(bench, frame, x, z, name, words):
-    goal, before = PickPlace.Goal(), bench.joints()
+def test_a_target_above_the_table_is_refused_and_one_on_it_is_not(probe, frame, x, z, name, words):
+    goal, before = PickPlace.Goal(), probe.joints()
     goal.target.header.frame_id, goal.target.point.x, goal.target.point.z = frame, x, z
-    outcome = bench.call(bench.picker, goal).outcome
+    outcome = probe.call(probe.picker, goal).outcome
     assert (outcome.name, words in outcome.message) == (name, True), outcome
-    assert bench.joints()[:5] == pytest.approx(before[:5], abs=0.02)
+    assert probe.joints()[:5] == pytest.approx(before[:5], abs=0.02)
 
 
 @pytest.mark.slow
-def test_a_cube_taken_away_gives_an_empty_grasp_and_a_class_in_the_diagnostics(bench, config):
-    report = bench.pick("close", lambda: bench.inject("cube_removed"))
+def test_a_cube_taken_away_gives_an_empty_grasp_and_a_class_in_the_diagnostics(probe, config):
+    report = probe.pick("close", lambda: probe.inject("cube_removed"))
     assert report.code == Code.EMPTY_GRASP, report
     assert (report.attempts, report.failure_class) == (2, "perception_offset")
     assert report.setbacks[0].phase == "close"
-    bench.client.time.sleep(1.2)
-    status = bench.health["left/pick_place: last pick"]
+    probe.client.time.sleep(1.2)
+    status = probe.health["left/pick_place: last pick"]
     assert (status.level, status.values[0].value) == (status.ERROR, "perception_offset")
-    assert "Run 'so101 align'" in bench.health["left/pick_place: alignment"].message
-    assert bench.joints()[:5] == pytest.approx(config.arm.home, abs=0.05)
+    assert "Run 'so101 align'" in probe.health["left/pick_place: alignment"].message
+    assert probe.joints()[:5] == pytest.approx(config.arm.home, abs=0.05)
 
 
-def test_a_broken_cable_gives_bus_lost_and_the_doctor_names_it(bench):
-    scenarios.a_gripper_fault(bench)
+def test_a_broken_cable_gives_bus_lost_and_the_doctor_names_it(probe):
+    scenarios.a_gripper_fault(probe)
 
 
-def test_a_second_mover_is_refused_by_name_and_cancel_holds(bench):
-    scenarios.a_cancel(bench)
+def test_a_second_mover_is_refused_by_name_and_cancel_holds(probe):
+    scenarios.a_cancel(probe)
 
 
 @pytest.mark.parametrize("way", ["goal", "stream"])
 @pytest.mark.slow
-def test_a_client_of_arm_controller_cannot_take_the_arm_from_a_mover(bench, config, way):
+def test_a_client_of_arm_controller_cannot_take_the_arm_from_a_mover(probe, config, way):
     elsewhere = trajectory([1.3, *config.arm.home[1:]])
 
     def intrude():
         if way == "goal":
-            bench.call(bench.follow, FollowJointTrajectory.Goal(trajectory=elsewhere))
+            probe.call(probe.follow, FollowJointTrajectory.Goal(trajectory=elsewhere))
         else:
-            bench.stream.publish(elsewhere)
-        bench.client.time.sleep(1.0)
+            probe.stream.publish(elsewhere)
+        probe.client.time.sleep(1.0)
         raise CancelledError("enough")
 
-    bench.states.clear()
+    probe.states.clear()
     with pytest.raises(CancelledError):
-        bench.pick("hover", intrude)
-    bench.assert_holds()
-    assert max(state.position[0] for state in bench.states) < 0.2
+        probe.pick("hover", intrude)
+    probe.assert_holds()
+    assert max(state.position[0] for state in probe.states) < 0.2
 
 
-def test_stop_ends_a_plain_trajectory_and_a_stream_that_goes_on(bench, config):
+def test_stop_ends_a_plain_trajectory_and_a_stream_that_goes_on(probe, config):
     def towards(pan):
         return trajectory([pan, *config.arm.home[1:]], nanoseconds=100_000_000)
 
     for step in range(30):
-        bench.stream.publish(towards(0.03 * step))
-        bench.client.time.sleep(0.05)
+        probe.stream.publish(towards(0.03 * step))
+        probe.client.time.sleep(0.05)
         if step == 10:
-            bench.client.trigger("servo_driver", "stop")
-    bench.assert_holds()
-    assert 0.1 < bench.joints()[0] < 0.45
+            probe.client.trigger("servo_driver", "stop")
+    probe.assert_holds()
+    assert 0.1 < probe.joints()[0] < 0.45
     assert (
-        bench.call(bench.follow, FollowJointTrajectory.Goal(trajectory=towards(0.2))).error_code
+        probe.call(probe.follow, FollowJointTrajectory.Goal(trajectory=towards(0.2))).error_code
         == 0
     )
 
 
 @pytest.mark.slow
-def test_a_blocked_joint_has_a_named_result(bench):
-    bench.inject("jam:shoulder_lift")
-    report = bench.pick()
+def test_a_blocked_joint_has_a_named_result(probe):
+    probe.inject("jam:shoulder_lift")
+    report = probe.pick()
     assert (report.code, "shoulder_lift met" in report.message) == (Code.COLLISION, True), report
 
 
-def test_a_stream_that_collides_tells_its_claim_once(bench):
-    job, home = JobClock(bench.client.time), bench.joints()[:5]
-    bench.inject("jam:shoulder_pan")
+def test_a_stream_that_collides_tells_its_claim_once(probe):
+    job, home = JobClock(probe.client.time), probe.joints()[:5]
+    probe.inject("jam:shoulder_pan")
 
     def stream(arm):
         for step in range(60):
             arm.stream(Trajectory(np.array([0.08]), (home + np.eye(5)[0] * 0.02 * step)[None]))
             job.sleep(0.04)
 
-    with ArmClient(bench.client).claimed(job) as arm:
+    with ArmClient(probe.client).claimed(job) as arm:
         job.sleep(0.5)
         with pytest.raises(CollisionError, match="shoulder_pan met"):
             stream(arm)
-        bench.inject("")
+        probe.inject("")
         arm.follow(Trajectory(np.array([0.6]), (home - np.eye(5)[0] * 0.3)[None]))
-    assert bench.joints()[0] == pytest.approx(home[0] - 0.3, abs=0.05)
+    assert probe.joints()[0] == pytest.approx(home[0] - 0.3, abs=0.05)
 
 
-def test_a_guided_arm_refuses_movers_until_a_stop(bench):
-    assert bench.client.trigger("servo_driver", "guide", on=True) == "The arm is soft."
-    assert bench.pick().code == Code.BUSY
-    bench.client.trigger("servo_driver", "stop")
-    bench.client.trigger("servo_driver", "soft", on=True)
-    bench.client.trigger("servo_driver", "home", 60)
-    assert bench.client.trigger("servo_driver", "soft", on=False) == "The arm holds its pose."
-    bench.assert_holds()
+def test_a_guided_arm_refuses_movers_until_a_stop(probe):
+    assert probe.client.trigger("servo_driver", "guide", on=True) == "The arm is soft."
+    assert probe.pick().code == Code.BUSY
+    probe.client.trigger("servo_driver", "stop")
+    probe.client.trigger("servo_driver", "soft", on=True)
+    probe.client.trigger("servo_driver", "home", 60)
+    assert probe.client.trigger("servo_driver", "soft", on=False) == "The arm holds its pose."
+    probe.assert_holds()
 
 
-def test_stop_overrides_a_goal_and_holds(bench):
-    report = bench.pick("hover", lambda: bench.client.trigger("servo_driver", "stop"))
+def test_stop_overrides_a_goal_and_holds(probe):
+    report = probe.pick("hover", lambda: probe.client.trigger("servo_driver", "stop"))
     assert report.code == Code.STOPPED, report
-    bench.assert_holds()
+    probe.assert_holds()
 
 
-def test_diagnostics_cover_every_servo_and_camera_and_say_what_to_do(bench):
+def test_diagnostics_cover_every_servo_and_camera_and_say_what_to_do(probe):
     def statuses():
-        bench.client.time.sleep(2.5)
-        named = ((name.partition("left/diagnostics: ")[2], s) for name, s in bench.health.items())
+        probe.client.time.sleep(2.5)
+        named = ((name.partition("left/diagnostics: ")[2], s) for name, s in probe.health.items())
         return {name: status for name, status in named if name}
 
     healthy = statuses()
     assert set(healthy) == {*JOINTS, "arm", "wrist_camera", "overhead_camera"}
     assert [healthy[name].message for name in JOINTS] == ["Healthy."] * 6
-    bench.inject("chain_break,overhead_camera_unplugged")
-    bench.states.clear()
+    probe.inject("chain_break,overhead_camera_unplugged")
+    probe.states.clear()
     broken = statuses()
     assert (broken["gripper"].level, broken["wrist_roll"].level) == (b"\x02", b"\x00")
     assert "the cable from the wrist_roll servo" in broken["gripper"].message
     assert "Check the camera's cable" in broken["overhead_camera"].message
     assert {v.key: v.value for v in broken["wrist_camera"].values}["rate_hz"] == "30.0"
-    stamps = [seconds(state.header.stamp) for state in bench.states[-100:]]
+    stamps = [seconds(state.header.stamp) for state in probe.states[-100:]]
     assert np.median(np.diff(stamps)) == pytest.approx(0.01, abs=1e-4)
-    assert bench.states[-1].name == list(JOINTS if bench.upstream else ARM_JOINTS)
+    assert probe.states[-1].name == list(JOINTS if probe.upstream else ARM_JOINTS)
 
 
 @pytest.mark.parametrize(
     ("fault", "code"), [("jam", "jam"), pytest.param("", None, marks=pytest.mark.slow)]
 )
-def test_the_diagnose_action_borrows_the_port_and_gives_it_back(bench, fault, code):
-    bench.inject(fault)
-    result = bench.client.diagnose(print)
+def test_the_diagnose_action_borrows_the_port_and_gives_it_back(probe, fault, code):
+    probe.inject(fault)
+    result = GraphSession(probe.client).diagnose(print, ask=False)
     assert [(f.code, f.joint) for f in result.findings] == ([(code, "gripper")] if code else [])
     assert [text for text in result.unchecked if "wrist_roll's zero" not in text] == []
-    bench.assert_holds()
+    probe.assert_holds()
 
 
-def test_after_all_that_the_cube_goes_to_the_plate(bench):
-    scenarios.a_pick(bench)
+def test_after_all_that_the_cube_goes_to_the_plate(probe):
+    scenarios.a_pick(probe)
 
 
 @pytest.mark.slow
-def test_after_a_stop_in_the_carry_and_home_a_pick_still_ends_on_the_plate(bench):
-    report = bench.pick("carry", lambda: bench.client.trigger("servo_driver", "stop"))
+def test_after_a_stop_in_the_carry_and_home_a_pick_still_ends_on_the_plate(probe):
+    report = probe.pick("carry", lambda: probe.client.trigger("servo_driver", "stop"))
     assert report.code == Code.STOPPED, report
-    bench.reset()
-    bench.client.trigger("twin", "twin/begin")
-    report = bench.pick()
+    probe.reset()
+    probe.client.trigger("twin", "twin/begin")
+    report = probe.pick()
     assert (report.code, "unload" in report.phases) == (Code.SUCCESS, True), report
-    truth = scenarios.verdict(bench.client)
+    truth = scenarios.verdict(probe.client)
     assert (truth.placed, truth.error_mm < 40) == (True, True)
 
 
-def test_a_goal_on_a_jammed_joint_violates_its_tolerance(bench):
+def test_a_goal_on_a_jammed_joint_violates_its_tolerance(probe):
     goal = FollowJointTrajectory.Goal(
-        trajectory=trajectory(bench.joints()[:5] + 0.07 * np.eye(5)[0]),
+        trajectory=trajectory(probe.joints()[:5] + 0.07 * np.eye(5)[0]),
         goal_tolerance=[JointTolerance(name=name, position=0.01) for name in ARM_JOINTS],
     )
-    bench.inject("jam:shoulder_pan")
-    result = bench.call(bench.follow, goal)
+    probe.inject("jam:shoulder_pan")
+    result = probe.call(probe.follow, goal)
     assert result.error_code == result.GOAL_TOLERANCE_VIOLATED, result
-    bench.inject("")
-    assert bench.call(bench.follow, goal).error_code == result.SUCCESSFUL
+    probe.inject("")
+    assert probe.call(probe.follow, goal).error_code == result.SUCCESSFUL
 
 
 @pytest.mark.parametrize(

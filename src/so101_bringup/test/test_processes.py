@@ -232,7 +232,7 @@ def test_a_graph_on_a_serial_port_with_video_files_for_cameras(
     from so101.ros.client import connected
     from so101_perception.intrinsics.lenses import nominal_lens
 
-    monkeypatch.setattr("so101_bringup.commands.arm.SHORT_LOOK", 60)  # however busy the cores are
+    monkeypatch.setattr("so101_bringup.commands.arm._SHORT_LOOK", 60)  # however busy the cores are
     settings = {}
     for name in ("wrist", "overhead"):
         lens = nominal_lens(config.cameras.named(name))
@@ -259,6 +259,8 @@ def test_a_graph_on_a_serial_port_with_video_files_for_cameras(
             assert cli("pick", "--json").json["code"] == "no_table"
             assert "is using it" in cli("home", *arm).err
             assert cli("up", "--sim", "--json").json["error"]["code"] == "busy"
+            from so101.ros.session import GraphSession
+
             with connected() as client:
                 assert GraphSession(client).settings.config == tmp_path / "mine.yaml"
             assert cli("home").status == 0

@@ -24,7 +24,6 @@ from visualization_msgs.msg import Marker, MarkerArray
 from so101_bringup.graph.installed import prefix_of
 from so101_bringup.graph.options import TwinOptions
 from so101_bringup.graph.private import private_graph
-from so101_core.frames import OVERHEAD_CAMERA_FRAME
 from so101_core.job import wait_for
 from so101_core.kinematics import load_model
 from so101_core.resources import resource
@@ -112,7 +111,7 @@ def test_rviz_gets_the_pictures(client, config, camera):
 
 
 def test_rviz_gets_frames_with_one_parent_each(client):
-    wanted, parents = {"cube", "plate", OVERHEAD_CAMERA_FRAME}, defaultdict(set)
+    wanted, parents = {"cube", "plate", "overhead_camera_optical_frame"}, defaultdict(set)
     if prefix_of("robot_state_publisher"):
         wanted.add("shoulder_link")
     with subscribed(client, TFMessage, "/tf", 100) as heard:

@@ -1,7 +1,7 @@
 """How one arm and its cameras differ from the nominal URDF, as `so101 align` has fitted it.
 
-It takes effect in three places. The driver corrects the joints that it reports. The Workcell's model
-gets the base's tilt and the wrist camera's mount, and its configuration the table's place.
+It takes effect in three places. The driver corrects the joints that it reports. The Workcell's
+model gets the base's tilt and the wrist camera's mount, and its configuration the table's place.
 
 So base_link stays level, with its x along the table's. A turn of the base cannot be told from
 shoulder_pan's zero, and is counted there.
@@ -62,7 +62,7 @@ class Alignment(Section):
     picture_turns: Whole = Field(default=0, ge=0, le=3)
     """Quarter turns of the wrist camera about its axis, after that."""
     mirrored: tuple[Literal["wrist", "overhead"], ...] = ()
-    """The cameras whose pictures come flipped left to right: the wrist's, and the first fixed one."""
+    """The cameras whose pictures come flipped left to right: the wrist's, the first fixed one."""
     corner_tags: tuple[_TagShift, _TagShift, _TagShift, _TagShift] | None = None
     """Where each really lies: x, y and yaw, from its configured place."""
     stamp_delay: Annotated[Real, Field(ge=-0.05, le=0.25)] | None = None

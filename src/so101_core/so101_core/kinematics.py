@@ -100,7 +100,7 @@ class ArmModel:
         return model
 
     def as_built(self, level_from_base: Array, camera_error: Array, zeros: Array) -> "ArmModel":
-        """With a tilted base, a wrist camera off its nominal pose, and the travel that `zeros` leave."""
+        """With a tilted base, a shifted wrist camera, and the travel that `zeros` leave."""
         model, (body, mount) = copy.copy(self), self.mounts[WRIST_CAMERA_FRAME]
         model._origins = np.array([level_from_base @ self._origins[PAN], *self._origins[LIFT:]])
         model.mounts = self.mounts | {WRIST_CAMERA_FRAME: (body, mount @ camera_error)}

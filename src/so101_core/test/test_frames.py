@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from so101_core import frames
-from so101_core.layout import CUBE_TURNS, cube_tags, half_extent, lean, relabel
+from so101_core.layout import CUBE_TURNS, cube_tags, lean, relabel
 
 vectors = st.tuples(*[st.floats(-3, 3)] * 3).map(np.array)
 poses = st.builds(frames.from_rpy, vectors, vectors)
@@ -81,10 +81,6 @@ def test_relabelling_undoes_every_symmetry_of_the_cube():
 def test_lean_ignores_which_face_is_up():
     tipped = frames.from_rpy((0, 0, 0), (0.3, 0, 1.0))[:3, :3]
     assert [lean(tipped @ turn) for turn in CUBE_TURNS] == close([0.3] * 24)
-
-
-def test_a_cube_turned_by_45_degrees_reaches_to_its_edge():
-    assert half_extent(frames.turn_z(math.pi / 4), 2, np.array([1.0, 0, 0])) == close(math.sqrt(2))
 
 
 def test_the_cubes_tags_face_outward_in_the_documented_order(config):

@@ -89,7 +89,7 @@ class Motion:
             self._settle(trajectory.positions[-1], _SETTLED, _LONGEST_SETTLING)
 
     def plan(self, move: FreeMove) -> Trajectory:
-        offsets, size = self.correction.offsets.joints, self.shape and self.shape.size
+        offsets, size = self.correction.offsets.joints, self.shape.size if self.shape else None
         planner = self.ports.planner or OwnPlanner(self.model, self.config, not self.aligned)
         learned = offsets if offsets.any() else None
         return planner.plan(replace(move, joint_offsets=learned, loose=self.loose, size=size))

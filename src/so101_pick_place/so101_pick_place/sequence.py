@@ -1,4 +1,4 @@
-"""The phases in their order. Each takes values and returns values, and only this class keeps them."""
+"""The phases in their order. They take and return values, which only this class keeps."""
 
 from dataclasses import dataclass, replace
 
@@ -193,7 +193,7 @@ class PhaseSequence:
         return grasp
 
     def _unload(self, wanted: ObjectType, found: Survey) -> Survey:
-        """For jaws that hold something from before. The cube stays in them if it can be measured."""
+        """For jaws that hold something from before. The cube stays if it can be measured."""
         self.laden = True
         if not wanted.detectable:
             raise BlockedError("The jaws hold something already.", "Set it down, or open them.")
@@ -204,7 +204,7 @@ class PhaseSequence:
             found = replace(found, source=None)
         found = found.again(self._ports)
         if self.laden and self.held is None:
-            self._set_aside(found.scene, found.spot and found.spot.point)
+            self._set_aside(found.scene, found.spot.point if found.spot else None)
             found = found.again(self._ports)
         self.motion.journal.enter("locate")
         return found

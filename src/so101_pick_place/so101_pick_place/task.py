@@ -51,7 +51,7 @@ _Result = TypeVar("_Result")
 
 
 class PickPlace:
-    """Make one for each request. `requests` describes what may be given as source and destination."""
+    """Make one for each request. `requests` says what a source or a destination may be."""
 
     def __init__(
         self,
@@ -95,7 +95,7 @@ class PickPlace:
         return self._attempts(lambda: self._take(None))
 
     def place(self, destination: Any = None, held: Held | None = None) -> str:
-        """`held` is what `pick` returned. Without it, the jaws' load is found out as far as can be."""
+        """`held` is what `pick` returned. Without it, the wrist camera looks for the cube."""
         goal = destination_of(self._ports.workcell, destination)
         self._source = Source(self._sequence.take_over(held).kind)
         return self._move_to(goal)

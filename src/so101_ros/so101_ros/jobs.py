@@ -41,7 +41,7 @@ class JobServer:
         self.serve(action, name, work, **unknown)
 
     def serve(self, action: Any, name: str, work: JobWork, **unknown: Any) -> None:
-        """One more action. `unknown` gives result fields the values they keep unless the work sets them."""
+        """One more action. `unknown` gives result fields their values until the work sets them."""
 
         async def execute(handle: Any) -> Any:
             return await self._execute(handle, work, action.Result(**unknown))

@@ -11,6 +11,7 @@ from so101_core.errors import BlockedError
 from so101_core.frames import UP, transform
 from so101_core.joints import GRIPPER, ROLL
 from so101_pick_place.grasps.grasp import GraspPlanner
+from so101_pick_place.objects.cube import TaggedCube
 from so101_sim.world.profiles import PROFILES
 from so101_sim.world.scenario import Footprint, draw_scenario
 
@@ -27,7 +28,9 @@ class BlindPick:
         self.arm, self.paths = self.wiring.arm, self.wiring.driver.paths
         self.cube = twin.plant.data.body("cube")
         pose = transform(self.cube.xpos, self.cube.xmat.reshape(3, 3))
-        self._grasp = GraspPlanner(self.paths, twin.config).plan(pose)
+        self._grasp = GraspPlanner(self.paths, twin.config, TaggedCube(twin.config).model).plan(
+            pose
+        )
         self.wait(0.5)
 
     def wait(self, seconds):

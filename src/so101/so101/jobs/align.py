@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from so101.session.base import Session
-from so101_calibration.alignment.cameras import AlignmentCameras
+from so101_calibration.alignment.cameras import AlignmentCameras, required_cameras
 from so101_calibration.alignment.procedure import Aligner
 from so101_calibration.alignment.validation import AlignResult
 from so101_hardware.driver.direct_arm import DirectArm
@@ -12,7 +12,7 @@ from so101_hardware.driver.direct_arm import DirectArm
 def align_arm(session: Session, on_step: Callable[[str], None] = lambda _step: None) -> AlignResult:
     """It saves nothing. The cameras open first, so that a missing one leaves the arm untouched."""
     config = session.config
-    names = config.cameras.require("wrist"), config.cameras.require("fixed")
+    names = required_cameras(config)
     wrist, fixed = map(session.camera, names)
     with session.driving(aligned=False) as (driver, job):
         cameras = AlignmentCameras(config, job, wrist, fixed)

@@ -1,4 +1,4 @@
-"""Picking and placing, and the ports for it where the driver and the cameras are in this process."""
+"""Picking and placing, and the ports for it where the driver runs in this process."""
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager

@@ -30,7 +30,7 @@ def run_policy(
     with ExitStack() as afterwards, session.rolling_out() as ports:
         runner, tasks = Runner(loaded, request, ports, say), tasks_of(request, loaded)
         afterwards.callback(runner.save)
-        judge = _judge(session, ports, tasks, by_twin)
+        judge = judge_for(session, ports, tasks, by_twin)
         try:
             ending = runner.run()
         except BadInputError as refusal:
@@ -46,7 +46,7 @@ def run_policy(
         return judgement.conclude(ending)
 
 
-def _judge(
+def judge_for(
     session: Session, ports: RolloutPorts, tasks: Sequence[str], by_twin: bool
 ) -> Callable[[Trace], Judgement]:
     """Call before the run, and what it returns after."""

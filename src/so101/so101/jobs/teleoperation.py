@@ -53,6 +53,6 @@ def demonstrate(
     with ExitStack() as stack:
         sink = None if wanted is None else stack.enter_context(dataset_sink(session, wanted))
         driver, job = stack.enter_context(session.driving())
-        keys = sink and wanted and EpisodeKeys(sink.sampler(driver), wanted.task, say)
+        keys = EpisodeKeys(sink.sampler(driver), wanted.task, say) if sink and wanted else None
         figures = demonstration.demonstrate(leader, driver, job, keys, pressed, seconds, say)
     return {"episodes": 0 if sink is None else sink.writer.episodes, **figures}

@@ -47,6 +47,7 @@ _ASKING_PERIOD = 0.1  # s between two questions whether the arm is parked
 
 class GraphSession(Session):
     name = "the graph"
+    hears_stop = False  # The driver's node passes it on to whoever holds the arm.
 
     def __init__(
         self, client: ClientNode, config: Path | None = None, patience: float = DISCOVERY_TIME
@@ -101,8 +102,6 @@ class GraphSession(Session):
     def verdict(self) -> dict[str, Any] | None:
         return json.loads(self.client.trigger("twin", "twin/verdict")) if self.simulated else None
 
-    # Jobs. The driver's node passes `so101 stop` on to whoever holds the arm.
-
     @contextmanager
     def job(self, clock: Clock | None = None) -> Iterator[JobClock]:
         try:
@@ -112,13 +111,10 @@ class GraphSession(Session):
             if "peer" in vars(self):
                 self.peer.rest()
 
-    def _listen(self) -> AbstractContextManager[None]:
-        return nullcontext()
-
     @contextmanager
     def held(self) -> Iterator[None]:
         """The arm is claimed for each job alone, so that others may use it in between."""
-        with Session._listen(self):
+        with self._listen(wanted=True):
             yield
 
     # The cameras.
@@ -192,13 +188,16 @@ class GraphSession(Session):
                 "Run it where the graph's driver runs.",
             )
         lease = JobClock(self.time)
-        with self.peer.arm.claims.held(lease, borrow_port=True), self.watched(lease.check):
-            with super().bus() as bus:
-                yield bus
+        with (
+            self.peer.arm.claims.held(lease, borrow_port=True),
+            self.watched(lease.check),
+            super().bus() as bus,
+        ):
+            yield bus
 
     @contextmanager
     def _own_driver(self, expectation: Expectation) -> Iterator[None]:
-        """The driver's node must know whether the arm is parked, or it would not park it at its end."""
+        """The driver's node must know whether the arm is parked, so as to park it at its end."""
         with suppress(BusLostError):
             self._retrying(self._wake)
         parked = False

@@ -68,6 +68,8 @@ class Session(ABC):
     operator: Operator | None
     expectation: Expectation
     simulated = False
+    hears_stop = True
+    """Whether its jobs listen for `so101 stop` themselves."""
 
     def __init__(self) -> None:
         self.has_driven = False
@@ -130,7 +132,7 @@ class Session(ABC):
         """A clock that `stop` and `so101 stop` interrupt."""
         clock = clock or (self._driver[1] if self._driver else self.time)
         job, outer = JobClock(WatchedClock(clock, self._watch)), self._job
-        with self._listen():
+        with self._listen(self.hears_stop):
             self._job = job
             try:
                 yield job
@@ -162,12 +164,12 @@ class Session(ABC):
             watch()
 
     @contextmanager
-    def _listen(self) -> Iterator[None]:
+    def _listen(self, wanted: bool) -> Iterator[None]:
         def heard() -> None:
             self._unheard_stop = self._job is None
             self.stop()
 
-        if self._listening:
+        if self._listening or not wanted:
             yield
             return
         self._listening = True
@@ -226,7 +228,7 @@ class Session(ABC):
     @contextmanager
     def held(self) -> Iterator[None]:
         """For a series of jobs: one driver runs throughout, and hears `so101 stop` in between."""
-        with self._listen(), self._own_driver(self.expectation):
+        with self._listen(self.hears_stop), self._own_driver(self.expectation):
             yield
 
     @property
@@ -241,7 +243,7 @@ class Session(ABC):
     ) -> Iterator[tuple[Driver, JobClock]]:
         """A job with the driver itself. Afterwards the arm holds its pose, unless it has parked.
 
-        The arguments leave out what is to be measured anew. They cannot change a driver that is held.
+        The arguments leave out what is to be measured anew, unless a driver is held already.
         """
         with ExitStack() as stack:
             if fresh := self._driver is None:
@@ -337,7 +339,7 @@ class Session(ABC):
     def attend_recording(
         self, earlier: int, tally: "Tally", figures: dict[str, Any]
     ) -> Callable[["RecorderPorts"], "RecorderPorts"]:
-        """Adds whoever tends a recording that has so many `earlier` episodes. A person needs nothing."""
+        """Adds a simulated operator to a recording that has so many `earlier` episodes."""
         return lambda ports: ports
 
     # The jobs that a graph hands to its nodes.
@@ -357,7 +359,7 @@ class Session(ABC):
     def run_policy(
         self, request: "RolloutRequest", figures: dict[str, Any], say: Say, by_twin: bool = True
     ) -> str:
-        """`figures` is filled however the run ends. Without `by_twin`, only the fixed camera judges."""
+        """`figures` is filled however it ends. Without `by_twin`, only the fixed camera judges."""
         from so101.jobs.policy import run_policy
 
         return run_policy(self, request, figures, say, by_twin)

@@ -40,21 +40,19 @@ if TYPE_CHECKING:
 class TwinSession(Session):
     """For one of many episodes: nobody attends it, and `so101 stop` does not reach it."""
 
-    name, simulated, operator = "the twin", True, None
+    name, simulated = "the twin", True
+    hears_stop = False
 
     def __init__(self, twin: Twin, config: Config, expectation: Expectation) -> None:
         super().__init__()
         self.twin, self.config = twin, as_told(config, twin.scenario.rig)
-        self.time, self.expectation = TwinClock(twin), expectation
+        self.time, self.expectation, self.operator = TwinClock(twin), expectation, None
 
     def link(self) -> Link:
         return MemoryLink(self.twin.bus, self.twin.advance)
 
     def _ticking(self, driver: Driver) -> AbstractContextManager[Clock]:
         return nullcontext(DrivingClock(self.time, driver, COMPUTE_COSTS))
-
-    def _listen(self) -> AbstractContextManager[None]:
-        return nullcontext()
 
     def _open_camera(
         self, name: str, clock: Clock, calibrated: bool
@@ -96,6 +94,8 @@ class TwinSession(Session):
 class AttendedTwinSession(TwinSession):
     """For a user: `so101 stop` reaches it, and a simulated operator does what is asked."""
 
+    hears_stop = True
+
     def __init__(
         self, twin: Twin, expectation: Expectation, profile: Profile, faults: Sequence[str]
     ) -> None:
@@ -104,9 +104,6 @@ class AttendedTwinSession(TwinSession):
         injected.set(faults)
         self.operator = SimulatedOperator(twin, injected, twin.arm)
         self.recording_operator = RecordingOperator(twin, profile)
-
-    def _listen(self) -> AbstractContextManager[None]:
-        return Session._listen(self)
 
     def attend_recording(
         self, earlier: int, tally: "Tally", figures: dict[str, Any]

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from so101.jobs.policy_judging import bench_judge, run_in_graph, twin_judgement
+from so101.jobs.judging import twin_judgement
+from so101.jobs.policy import judge_for
 from so101.session.twin import twin_session
 from so101.target import Target
 from so101_act.checkpoint import load_checkpoint, save_checkpoint
@@ -60,20 +61,21 @@ def test_a_run_of_another_task_is_unjudged(cli, aimless):
 
 @pytest.mark.ros
 def test_the_act_node_judges_by_the_camera_and_the_twin_by_its_truth(aimless, ros_domain):
+    from so101.ros.session import GraphSession
     from so101_bringup.graph.private import private_graph
 
     graph = private_graph(TwinOptions("ideal", 3), None, print, "", Parts(), None, ["act"])
     request, figures = RolloutRequest(aimless, seconds=0.5), {}
-    with graph as (_, client):
+    with graph as (_, client), GraphSession(client) as session:
         with pytest.raises(EmptyGraspError, match=r"The overhead camera has the cube \d+ mm"):
-            run_in_graph(client, request, figures, print)
+            session.run_policy(request, figures, print)
         assert figures["verdict"] == "failure"
         checkpoint = load_checkpoint(aimless)
         nameless = replace(checkpoint, card=checkpoint.card.model_copy(update={"tasks": []}))
         save_checkpoint(nameless, aimless / "nameless")
         request = replace(request, checkpoint=aimless / "nameless")
         with pytest.raises(EmptyGraspError, match="The twin's judge"):
-            run_in_graph(client, request, figures, print)
+            session.run_policy(request, figures, print)
 
 
 @pytest.mark.parametrize(
@@ -107,15 +109,14 @@ def test_without_a_calibrated_camera_the_task_is_unjudged_and_the_reason_given()
     assert sentence == "It ended. The task is unjudged. cameras.overhead.intrinsics is not set."
 
 
-def test_a_bench_that_is_no_twin_is_judged_through_its_pixels(config):
+def test_without_the_twins_judge_a_run_is_judged_through_its_pixels(config):
     with (
         twin_session(Target(sim=True, profile="ideal", seed=3), config) as session,
-        session.driving() as (driver, job),
+        session.rolling_out() as ports,
     ):
-        twin, session.recording_operator = session.twin, None
-        judge = bench_judge(session, driver, job, [TASK])
+        twin, judge = session.twin, judge_for(session, ports, [TASK], by_twin=False)
         lay(twin, "cube", twin.scenario.plate.x + 0.02, twin.scenario.plate.y)
-        job.sleep(0.6)
+        ports.clock.sleep(0.6)
         judged = judge(trace(5))
     assert judged.verdict == "success"
     assert float(judged.sentence.split()[6]) == pytest.approx(20, abs=2)

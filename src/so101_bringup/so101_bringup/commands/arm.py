@@ -123,7 +123,7 @@ def move(
     with opened(target) as session:
         reached = move_tool(session, goal)
     error_mm = math.dist(reached, position) * 1e3
-    message = f"By the measured joints, the fingertips are {error_mm:.0f} mm from the point. The arm holds."
+    message = f"The arm holds, {error_mm:.0f} mm from the point by its measured joints."
     _report(message, as_json, position=reached.round(4).tolist(), error_mm=round(error_mm, 1))
 
 

@@ -29,8 +29,9 @@ def soft(
 ) -> None:
     """Let the arm yield to a hand, while it carries its own weight.
 
-    An arm whose torque is off first rises to its home pose. Afterwards it holds where it is. Without --port or
-    --sim, the running graph's arm stays soft until 'so101 soft --off' or 'so101 stop'.
+    An arm whose torque is off first rises to its home pose. Afterwards it holds where it is.
+    Without --port or --sim, the running graph's arm stays soft until 'so101 soft --off' or 'so101
+    stop'.
     """
     output = Output(as_json)
     if seconds is not None and not 0 < seconds <= _LONGEST:

@@ -77,7 +77,8 @@ def with_target(without: Collection[str] = ()) -> Callable[[Command], Command]:
         def wrapper(**values: Any) -> None:
             chosen = {option.name: values.pop(option.name) for option in options}
             chosen.pop("network", None)
-            command(Target(**chosen | {"faults": tuple(chosen.get("faults") or ())}), **values)
+            chosen["faults"] = tuple(chosen.get("faults") or ())
+            command(Target(**chosen), **values)
 
         own = list(inspect.signature(command).parameters.values())[1:]
         parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *options)]

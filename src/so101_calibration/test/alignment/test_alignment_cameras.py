@@ -30,7 +30,8 @@ def test_a_missing_camera_is_named_by_its_role(tmp_path, name, role):
 
 def test_a_mirrored_camera_of_any_name_is_stored_under_its_role(tmp_path):
     config = configured(tmp_path, "{top: {role: fixed}, side: {role: fixed}, hand: {role: wrist}}")
-    assert (names := required_cameras(config)) == ("hand", "top")
+    names = required_cameras(config)
+    assert names == ("hand", "top")
     with closing(Twin(config, calibration_scenario(config, PROFILES["ideal"], 0))) as twin:
         Faults(twin).set(["overhead_camera_mirrored"])
         clock = TwinClock(twin)

@@ -4,7 +4,6 @@ import contextlib
 import copy
 import io
 import json
-from dataclasses import replace
 from types import SimpleNamespace
 
 import mujoco
@@ -12,7 +11,6 @@ import numpy as np
 import pytest
 from test_driver import Rig
 
-from so101 import bench
 from so101_bringup.cli import run
 from so101_calibration.identification import grip, heating, report, sag
 from so101_calibration.identification.arm_under_test import ArmUnderTest
@@ -199,14 +197,7 @@ def test_the_report_has_its_plots_and_escapes_text(out, result):
 
 @pytest.mark.slow
 def test_without_a_terminal_the_guided_parts_are_skipped(cli, tmp_path, monkeypatch):
-    plain = bench.twin_bench
-
-    @contextlib.contextmanager
-    def unattended(*arguments):
-        with plain(*arguments) as twin:
-            yield replace(twin, owner=None)
-
-    monkeypatch.setattr(bench, "twin_bench", unattended)
+    monkeypatch.setattr("so101.session.twin.SimulatedOperator", lambda *_: None)
     skips = [word for name in ("response", "backlash", "heating") for word in ("--skip", name)]
     found = cli("characterize", "--sim", "--out", tmp_path, *skips, "--json").json
     assert "no terminal" in found["skipped"]["weights"]

@@ -39,7 +39,7 @@ class DiagnosticsNode(So101Node):
 
         if self._wrist is None and (name := self.config.cameras.wrist_name):
             self._wrist = self.run(lambda: CameraFeed(self, f"{name}_camera"))
-        camera = self._wrist and RosCamera(self._wrist, job)
+        camera = RosCamera(self._wrist, job) if self._wrist else None
         expectation = expectation_from(Path(self._calibration) if self._calibration else None)
         connect = partial(SerialLink, self._port, self.config.arm.baud_rate)
         client = GoalOperator(self._questions, handle, job)

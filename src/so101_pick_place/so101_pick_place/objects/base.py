@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
+import cv2
+import numpy as np
+
 from so101_core.config import Config
 from so101_core.errors import NoCubeError, So101Error
 from so101_core.frames import Array
@@ -27,6 +30,14 @@ class TableView:
     def frame(self) -> Frame:
         """The scene's picture, or a later one."""
         return self.camera.next_frame(self.scene.stamp - _SAME_PICTURE)
+
+    def point_at(self, pixel: tuple[float, float], height: float) -> Array:
+        """What this x and y of `frame` shows, in base_link, if its z is `height`."""
+        lens, pose = self.frame.lens, self.scene.camera
+        assert pose is not None
+        x, y = cv2.undistortPoints(np.array([[pixel]], float), lens.matrix, lens.distortion).ravel()
+        ray = pose[:3, :3] @ (x, y, 1.0)
+        return np.asarray(pose[:3, 3] + ray * (height - pose[2, 3]) / ray[2])
 
 
 class ObjectType(ABC):

@@ -15,7 +15,7 @@ def object_type(config: Config, name: str) -> ObjectType:
             return kind(config)
     raise BadInputError(
         f"{name[:60]!r} is no known object.",
-        f"Give one of: {', '.join(kind.name for kind in OBJECT_TYPES)}; or the point at its middle.",
+        f"Give one of: {', '.join(kind.name for kind in OBJECT_TYPES)}; or a point.",
     )
 
 

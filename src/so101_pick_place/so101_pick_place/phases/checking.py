@@ -53,8 +53,9 @@ def check(motion: Motion, held: Held, destination: Destination, spot: Spot) -> P
             "Look where it went.",
         )
     if spot.raised and abs(miss[2]) > _LARGEST_STEP:
+        side = "above" if miss[2] > 0 else "below"
         raise WrongHeightError(
-            f"The {kind.name} lies {abs(miss[2]) * 1e3:.0f} mm {'above' if miss[2] > 0 else 'below'} the target.",
+            f"The {kind.name} lies {abs(miss[2]) * 1e3:.0f} mm {side} the target.",
             "Give the height of the surface there as the target's z.",
         )
     return Placement(spot, moved, miss * (1, 1, 0))

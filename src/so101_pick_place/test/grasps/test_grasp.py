@@ -9,10 +9,13 @@ from so101_core.frames import UP, apply, from_rpy, inverse, quaternion, transfor
 from so101_core.joints import ROLL
 from so101_core.kinematics import load_model
 from so101_core.layout import CUBE_TURNS, lean
+from so101_core.objects import ObjectModel
 from so101_core.paths import PathPlanner
 from so101_pick_place.grasps.grasp import GraspPlanner
 from so101_pick_place.grasps.release import OPENING, pitches_at, plan_release, settling_shift
+from so101_pick_place.objects.cube import TaggedCube
 
+CUBE = ObjectModel("cube", (0.03, 0.03, 0.03))
 CORNERS = np.array([[x, y, z] for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)]) * 0.015
 
 
@@ -33,7 +36,11 @@ def cube_at(paths, config, reach, bearing=0.0, yaw=0.0):
 @pytest.fixture(scope="module")
 def grasps(paths, config):
     """Reach, cube and grasp, all over the workspace."""
-    rng, planner, found = np.random.default_rng(0), GraspPlanner(paths, config), []
+    rng, planner, found = (
+        np.random.default_rng(0),
+        GraspPlanner(paths, config, TaggedCube(config).model),
+        [],
+    )
     for reach in np.linspace(0.11, 0.40, 120):
         widest = math.asin(min(1.0, 0.2225 / reach))
         cube = cube_at(paths, config, reach, rng.uniform(-widest, widest), rng.uniform(-3.2, 3.2))
@@ -103,7 +110,10 @@ def test_from_the_hover_the_wrist_camera_has_the_whole_cube_in_view(paths, grasp
 
 
 def test_the_grasp_does_not_depend_on_which_face_is_up(paths, config):
-    planner, cube = GraspPlanner(paths, config), cube_at(paths, config, 0.3, 0.3, 0.5)
+    planner, cube = (
+        GraspPlanner(paths, config, TaggedCube(config).model),
+        cube_at(paths, config, 0.3, 0.3, 0.5),
+    )
     joints = [planner.plan(cube @ transform(rotation=turn)).joints for turn in CUBE_TURNS]
     assert np.ptp(joints, axis=0).max() < 1e-6
 
@@ -114,7 +124,9 @@ def test_the_grasp_does_not_depend_on_which_face_is_up(paths, config):
 )
 def test_a_cube_out_of_reach_gets_the_reason_and_the_remedy(paths, config, reach, bearing, reason):
     with pytest.raises(OutOfReachError, match=reason) as refusal:
-        GraspPlanner(paths, config).plan(cube_at(paths, config, reach, bearing))
+        GraspPlanner(paths, config, TaggedCube(config).model).plan(
+            cube_at(paths, config, reach, bearing)
+        )
     assert f"{reach:.2f} m from the pan axis. Move it to between 0.11 and 0.40" in str(
         refusal.value
     )
@@ -132,18 +144,23 @@ def test_a_tilted_cube_settles_where_mujoco_lets_it_fall(rpy):
     data.qpos[2:] = -apply(pose, CORNERS)[:, 2].min(), *np.roll(quaternion(pose), 1)
     mujoco.mj_step(model, data, 2000)
     assert np.linalg.norm(data.qpos[:2]) > 0.004
-    assert settling_shift(pose, 0.03)[:2] == pytest.approx(data.qpos[:2], abs=0.0015)
+    assert settling_shift(pose, CUBE)[:2] == pytest.approx(data.qpos[:2], abs=0.0015)
 
 
 def test_a_grasp_is_tilted_beforehand_for_a_plate_that_only_tilted_jaws_reach(paths, config):
-    planner, cube = GraspPlanner(paths, config), cube_at(paths, config, 0.26)
+    planner, cube = (
+        GraspPlanner(paths, config, TaggedCube(config).model),
+        cube_at(paths, config, 0.26),
+    )
     far, leans = spot(paths, 0.35, 0.5, 0.0), []
     for grasp in (
         planner.plan(cube),
         planner.plan(cube, pitches_at(paths.model, far + 0.015 * UP)),
     ):
         held = inverse(grasp.tool) @ cube
-        joints = plan_release(paths, config, grasp.joints, held, far).joints
+        joints = plan_release(
+            paths, config, TaggedCube(config).model, grasp.joints, held, far
+        ).joints
         leans.append(math.degrees(lean(paths.model.tool_pose(joints) @ held)))
     assert leans[0] > 8
     assert leans[1] < 4
@@ -154,9 +171,11 @@ def test_every_grasp_can_be_set_down_anywhere_that_a_plate_may_lie(paths, config
     for _, cube, grasp in grasps[::3]:
         target = spot(paths, rng.uniform(0.14, 0.36), rng.uniform(-1, 1), 0.0)
         tool_from_cube = transform((0.01, 0, 0)) @ inverse(grasp.tool) @ cube
-        joints = plan_release(paths, config, grasp.joints, tool_from_cube, target).joints
+        joints = plan_release(
+            paths, config, TaggedCube(config).model, grasp.joints, tool_from_cube, target
+        ).joints
         released = paths.model.tool_pose(joints) @ tool_from_cube
-        rest = released[:3, 3] + settling_shift(released, 0.03)
+        rest = released[:3, 3] + settling_shift(released, CUBE)
         assert rest[:2] == pytest.approx(target[:2], abs=0.001)
         drops.append(apply(released, CORNERS)[:, 2].min())
         assert paths.collisions.objection(np.append(joints, OPENING), 0.002) is None
@@ -169,7 +188,12 @@ def test_every_grasp_can_be_set_down_anywhere_that_a_plate_may_lie(paths, config
 
 def test_a_target_out_of_reach_gets_the_reason_and_the_remedy(paths, config, grasps):
     _, cube, grasp = grasps[0]
-    with pytest.raises(OutOfReachError, match=r"cannot set the cube down 0\.60 m .* too far even"):
+    with pytest.raises(OutOfReachError, match=r"cannot set it down 0\.60 m .* too far even"):
         plan_release(
-            paths, config, grasp.joints, inverse(grasp.tool) @ cube, spot(paths, 0.6, 0, 0)
+            paths,
+            config,
+            TaggedCube(config).model,
+            grasp.joints,
+            inverse(grasp.tool) @ cube,
+            spot(paths, 0.6, 0, 0),
         )

@@ -13,7 +13,7 @@ from so101_bringup.graph.options import GraphOptions, TwinOptions
 from so101_core.errors import BadInputError, BlockedError, Code
 from so101_core.kinematics import load_model
 from so101_pick_place.own_planner import OwnPlanner
-from so101_pick_place.sequence import PickPlace
+from so101_pick_place.task import PickPlace
 from so101_ros.parts import Parts
 from so101_sim.twin import Twin
 from so101_sim.world.profiles import PROFILES
@@ -40,9 +40,7 @@ def planner(config, monkeypatch):
     monkeypatch.setattr(
         wiring,
         "PickPlace",
-        lambda model, config, ports, enter: PickPlace(
-            model, config, replace(ports, planner=planner), enter
-        ),
+        lambda ports, enter: PickPlace(replace(ports, planner=planner), enter),
     )
     return planner
 
@@ -58,10 +56,10 @@ def test_each_free_move_says_where_the_cube_is(planner, twin, config):
     assert DrivenTwin(twin, config).pick_place().code == Code.SUCCESS
     *_looks, hover, carry, home = planner.moves
     cube, plate = twin.scenario.cube, twin.scenario.plate
-    assert hover.loose_cube[:3, 3] == pytest.approx([cube.x, cube.y, 0.013], abs=0.02)
-    assert home.loose_cube[:3, 3] == pytest.approx([plate.x, plate.y, 0.02], abs=0.025)
-    assert carry.held_cube[:3, 3] == pytest.approx([-0.015, 0, 0], abs=0.01)
-    assert (hover.held_cube, carry.loose_cube, home.held_cube) == (None, None, None)
+    assert hover.loose[:3, 3] == pytest.approx([cube.x, cube.y, 0.013], abs=0.02)
+    assert home.loose[:3, 3] == pytest.approx([plate.x, plate.y, 0.02], abs=0.025)
+    assert carry.held[:3, 3] == pytest.approx([-0.015, 0, 0], abs=0.01)
+    assert (hover.held, carry.loose, home.held) == (None, None, None)
     assert (hover.jaw, hover.joint_offsets) == (config.pick.jaw_opening, None)
     assert np.abs(carry.joint_offsets).max() > 0.01
     assert home.joint_offsets == pytest.approx(carry.joint_offsets)

@@ -10,11 +10,12 @@ import numpy as np
 import pytest
 
 from harness.driven_twin import DrivenTwin
-from so101.jobs.pick import align, pick_ports
+from so101.jobs.align import align_arm
+from so101.jobs.pick import pick_ports
 from so101_core import ik
 from so101_core.alignment import Alignment, alignment_path, save_alignment
 from so101_core.errors import BlockedError, CancelledError, Code, CollisionError, StoppedError
-from so101_core.frames import BASE_FRAME, CAMERAS
+from so101_core.frames import BASE_FRAME
 from so101_core.job import JobClock
 from so101_core.joints import LIFT
 from so101_diagnostics.doctor.diagnosis import diagnose
@@ -24,10 +25,11 @@ from so101_hardware.bus import sts3215 as sts
 from so101_hardware.calibration.identify import Expectation
 from so101_hardware.driver.direct_arm import DirectArm
 from so101_pick_place import sequence
+from so101_pick_place.journal import Journal
+from so101_pick_place.motion import Motion
 from so101_pick_place.phases.landing import land
 from so101_pick_place.phases.sight import Sight
-from so101_pick_place.run import Run
-from so101_sim.direct import TwinCamera, TwinClock
+from so101_sim.direct import TwinClock
 from so101_sim.faults.disturbance_names import DISTURBANCE_KINDS
 from so101_sim.faults.disturbances import Disturbance
 from so101_sim.folders import twin_fits
@@ -137,9 +139,9 @@ def test_jaws_that_hold_something_else_let_go_and_try_again(twin, fits, monkeypa
     """The first look after the lift is told that the cube lies aside."""
     looks, held_cube = [], Sight.held_cube
 
-    def look(sight, expected):
+    def look(sight, motion, expected):
         looks.append(expected)
-        return held_cube(sight, expected) if len(looks) > 1 else None
+        return held_cube(sight, motion, expected) if len(looks) > 1 else None
 
     monkeypatch.setattr(Sight, "held_cube", look)
     monkeypatch.setattr(Sight, "way_to_loose_cube", lambda *_: np.array([0.04, 0, -0.04]))
@@ -271,9 +273,8 @@ def test_after_a_cancel_parking_and_a_restart_nothing_drops_it_and_a_pick_places
     (found,) = diagnose(link, TwinClock(twin), twin.config, Expectation()).findings
     assert (found.joint, "may hold something" in found.evidence) == ("gripper", True)
     aligning = DrivenTwin(twin, twin.config, aligning=True)
-    cameras = (TwinCamera(twin, name, aligning.job) for name in CAMERAS)
     with pytest.raises(BlockedError, match="The jaws hold something"):
-        align(aligning.driver, aligning.job, twin.config, *cameras)
+        align_arm(aligning.session)
     aligning.driver.close()
     assert is_aloft(twin)
     assert "hover" not in finish(twin, fits).phases
@@ -281,7 +282,7 @@ def test_after_a_cancel_parking_and_a_restart_nothing_drops_it_and_a_pick_places
 
 def test_a_held_thing_that_is_not_known_for_the_cube_is_set_down_gently(twin, fits, monkeypatch):
     interrupted_in_the_carry(twin, fits).driver.close()
-    monkeypatch.setattr(Sight, "cube_in_jaws", lambda _sight: None)
+    monkeypatch.setattr(Sight, "cube_in_jaws", lambda *_: None)
     cube, speeds = twin.plant.data.joint("cube"), []
 
     def watch():
@@ -301,23 +302,22 @@ def test_a_held_thing_that_is_not_known_for_the_cube_is_set_down_gently(twin, fi
 
 
 def landing_on_a_block(twin, fits):
-    """A run whose jaws hold the cube 35 mm over a block, and a way that ends far below its top."""
+    """Jaws that hold the cube 35 mm over a block, and a way that ends far below its top."""
     wiring = interrupted_in_the_carry(twin, fits)
-    ports = pick_ports(wiring.driver, wiring.job, twin.config, None, None)
-    run = Run(wiring.driver.paths.model, twin.config, ports, print)
-    model, data = run.paths.model, twin.plant.data
+    motion = Motion(pick_ports(wiring.session, wiring.driver, wiring.job, {}), Journal())
+    model, data = motion.paths.model, twin.plant.data
 
     def at(height):
         return ik.ToolTarget(np.array([0.24, 0, height]), 1.3, model.level_roll, np.zeros(3))
 
     above = ik.nearest(model, at(0.11), ik.Limits.of(model))
-    run.follow(run.paths.free_move(run.arm.joints(), above))
+    motion.follow(motion.paths.free_move(motion.arm.joints(), above))
     data.mocap_pos[0], data.mocap_quat[0] = data.body("cube").xpos - (0, 0, 0.062), (1, 0, 0, 0)
-    return run, run.paths.line(run.arm.joints(), at(0.035))
+    return motion, motion.paths.line(motion.arm.joints(), at(0.035))
 
 
 def test_a_landing_ends_where_the_cube_meets_a_surface_early(twin, fits):
-    run, way = landing_on_a_block(twin, fits)
+    motion, way = landing_on_a_block(twin, fits)
     forces = []
 
     def feel():
@@ -325,7 +325,7 @@ def test_a_landing_ends_where_the_cube_meets_a_surface_early(twin, fits):
         twin.later(0.01, feel)
 
     feel()
-    land(run, way, stretch=0.06)
+    land(motion, way, stretch=0.06)
     assert 0 < max(forces) < 15
     assert loads.fingertips(twin.plant)[2] > 0.06
     assert twin.verdict().violation is None
@@ -333,7 +333,7 @@ def test_a_landing_ends_where_the_cube_meets_a_surface_early(twin, fits):
 
 @pytest.mark.slow
 def test_a_collision_above_the_last_stretch_is_no_landing(twin, fits):
-    run, way = landing_on_a_block(twin, fits)
-    twin.later(0.05, lambda: run.clock.interrupt(CollisionError("It hit something.")))
+    motion, way = landing_on_a_block(twin, fits)
+    twin.later(0.05, lambda: motion.clock.interrupt(CollisionError("It hit something.")))
     with pytest.raises(CollisionError):
-        land(run, way, stretch=0.008)
+        land(motion, way, stretch=0.008)

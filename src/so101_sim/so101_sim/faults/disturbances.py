@@ -9,7 +9,7 @@ import mujoco
 import numpy as np
 
 from so101_core import ik
-from so101_core.frames import TOOL_FRAME, UP, Array, apply, inverse, length
+from so101_core.frames import TOOL_FRAME, UP, Array, apply, inverse, length, shorten
 from so101_core.joints import GRIPPER, JOINTS, LIFT
 from so101_core.kinematics import GRAVITY
 from so101_core.layout import CUBE_REACH
@@ -138,7 +138,10 @@ class Disturbance:
         free_for, deadline = 0, self._data.time + _LONGEST_KNOCK
         while free_for < 3 and self._data.time < deadline:
             outward = self._tool.xmat.reshape(3, 3)[:, 2]
-            self._push(outward, self._velocity(self._tool) @ outward + _KNOCK_SPEED)
+            # The finger's friction keeps the cube from squirting out sideways under its force.
+            hand, cube = self._velocity(self._tool), self._data.joint("cube")
+            cube.qvel[:3] = hand + shorten(cube.qvel[:3] - hand, _KNOCK_SPEED)
+            self._push(outward, hand @ outward + _KNOCK_SPEED)
             force = self._cube.xfrc_applied[:3]
             lever = self._cube.xpos - self._tool.xipos
             self._tool.xfrc_applied[:] = -np.append(force, np.cross(lever, force))

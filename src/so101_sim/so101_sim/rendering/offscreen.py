@@ -137,7 +137,7 @@ class OffscreenRenderer:
         mujoco.mjr_readPixels(None, depth, viewport, self._buffers[size])  # selects the buffer too
         # Mesa copies RGBA as it is, but takes five times as long as OpenCV to make RGB of it.
         rgba = np.empty((height, width, 4), np.uint8)
-        GL.glReadPixels(0, 0, width, height, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, rgba)
+        GL.glReadPixels(0, 0, width, height, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, rgba)  # type: ignore[arg-type,unused-ignore]
         return RenderedImage(np.asarray(cv2.cvtColor(rgba, cv2.COLOR_RGBA2RGB), np.uint8), depth)
 
     def _window(self, camera: str, size: tuple[int, int]) -> list[list[int]]:
