@@ -30,11 +30,16 @@ FIRST_MOVE = Path(__file__).resolve().parents[3] / "examples/first_move.py"
 CAMERAS = "cameras: {hand: {role: wrist}, top: {role: fixed}}"
 
 
+def log(*words):
+    """Not on standard output, where a command's JSON goes."""
+    print(*words, file=sys.stderr)
+
+
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
     fits = tmp_path_factory.mktemp("fits")
     (config := fits / "mine.yaml").write_text(CAMERAS)
-    with private_graph(TwinOptions("ideal", 4), config, print, fits=fits) as (_, node):
+    with private_graph(TwinOptions("ideal", 4), config, log, fits=fits) as (_, node):
         yield SimpleNamespace(node=node, fits=fits)
 
 

@@ -11,6 +11,7 @@ from so101_core.alignment import Alignment, alignment_path, save_alignment
 from so101_core.errors import EmptyGraspError, MisplacedError, NoCubeError
 from so101_pick_place.objects import registry
 from so101_sim.folders import twin_fits
+from so101_sim.world.laying import lay
 from so101_sim.world.scene_mjcf import OBSTACLE
 
 EXAMPLES = Path(__file__).resolve().parents[3] / "examples"
@@ -38,6 +39,9 @@ def test_without_cameras_a_thing_goes_from_a_point_onto_a_block_and_back(tmp_pat
     with connect(tmp_path, "{wrist: none, overhead: none}") as robot:
         twin = robot._session.twin
         cube = twin.plant.data.body("cube")
+        lay(twin, "cube", 0.26, 0.0)
+        twin.plant.data.joint("cube").qpos[3:] = (1, 0, 0, 0)  # square to the arm
+        robot.sleep(0.2)
         start = cube.xpos.copy()
         raise_a_block(twin)
         robot.pick(start)

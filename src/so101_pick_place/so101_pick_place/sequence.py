@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-from so101_core.errors import BlockedError, EmptyGraspError
+from so101_core.errors import BlockedError, DroppedError, EmptyGraspError
 from so101_core.frames import UP, Array, inverse, transform
 from so101_core.holding import JawProbe
 from so101_core.ports import Scene, TagCamera
 from so101_perception.scene.survey import survey
 from so101_pick_place.destinations import Destination, Spot
 from so101_pick_place.grasps.grasp import ANY_PITCH, Grasp
-from so101_pick_place.grasps.jaws import Jaws
+from so101_pick_place.grasps.jaws import FIRMER, Jaws
 from so101_pick_place.grasps.release import pitches_at, plan_release
 from so101_pick_place.motion import Motion
 from so101_pick_place.noise_injection import NoiseInjection
@@ -121,7 +121,15 @@ class PhaseSequence:
         self.motion = self.motion.avoiding(held.kind.model, landing.pose)
         opening = placing.let_go(self.motion)
         self.released = Released(held, landing.by_sight)
-        placing.retreat(self.motion, opening)
+        placing.retreat(self.motion, opening, spot.raised)
+
+    def require_held(self) -> Held:
+        """For a pick by itself, which has no carry in which a slip would show."""
+        motion, held = self.motion, self.held
+        assert held is not None
+        if not Jaws(motion).take_over():
+            raise DroppedError(f"The {held.kind.name} slipped from the jaws.", FIRMER)
+        return held
 
     def take_over(self, held: Held | None) -> Held:
         """For a place by itself. Without `held`, the thing is taken to be upright as it is now."""

@@ -92,7 +92,12 @@ class PickPlace:
 
     def pick(self, source: Any = None) -> Held:
         self._source = source_of(self._ports.workcell, source)
-        return self._attempts(lambda: self._take(None))
+
+        def attempt() -> Held:
+            self._take(None)
+            return self._sequence.require_held()
+
+        return self._attempts(attempt)
 
     def place(self, destination: Any = None, held: Held | None = None) -> str:
         """`held` is what `pick` returned. Without it, the wrist camera looks for the cube."""
@@ -113,15 +118,13 @@ class PickPlace:
 
         return " ".join([self._attempts(attempt), *self._remarks("")])
 
-    def _take(self, destination: Destination | None) -> Held:
+    def _take(self, destination: Destination | None) -> None:
         sequence = self._sequence
         if sequence.held is None or (destination is not None and sequence.spot is None):
             found = sequence.locate(self._source, destination, first=self.attempts == 1)
             if found.source is not None and found.pose is not None:
                 self._source = found.source
                 sequence.take(found.source.kind, found.pose)
-        assert sequence.held is not None
-        return sequence.held
 
     def _check(self, destination: Destination) -> str:
         sequence, pick = self._sequence, self._pick

@@ -48,7 +48,7 @@ class ClientNode(So101Node):
         self.wall = WatchedClock(WallClock(), self.check)
         self.was_ready = False
         self._pick = Action(self, PickPlace, "pick_place", "pick_place")
-        self._parameters = self.create_client(GetParameters, f"{DRIVER}/get_parameters")
+        self._get_parameters = self.create_client(GetParameters, f"{DRIVER}/get_parameters")
         self._actions: dict[str, Action] = {}
         self._triggers: dict[str, Any] = {}
 
@@ -63,7 +63,7 @@ class ClientNode(So101Node):
 
     def driver_parameters(self, *names: str) -> list[Any]:
         reply = call_service(
-            self.wall, DRIVER, self._parameters, GetParameters.Request(names=names)
+            self.wall, DRIVER, self._get_parameters, GetParameters.Request(names=names)
         )
         return [parameter_value_to_python(value) for value in reply.values]
 

@@ -170,7 +170,8 @@ class GraspPlanner:
         model, config = self._model, self._config
         camera_in_tool = model.tool_from_camera()
         centre_in_tool = apply(inverse(model.tool_pose(grasp)), pose[:3, 3])
-        height = config.table.height + config.pick.hover_height
+        beneath = pose[2, 3] - self._shape.height / 2 - config.plate.thickness
+        height = max(config.table.height, beneath) + config.pick.hover_height
         options: list[tuple[float, int, Array]] = []
         for pitch in model.pitch(grasp) + np.radians([0, -10, 10, -20, 20]):
             q = self._level(pose, pitch)

@@ -7,7 +7,7 @@ import numpy as np
 
 from so101_core import ik
 from so101_core.frames import UP, Array, transform
-from so101_core.joints import GRIPPER, PAN
+from so101_core.joints import GRIPPER, PAN, ROLL
 from so101_core.ports import FreeMove
 from so101_pick_place.destinations import Spot
 from so101_pick_place.grasps.jaws import Jaws
@@ -31,6 +31,7 @@ _LAST_STRETCH = 0.008  # m that the cube comes down straight, and slowly
 _DOUBTFUL_STRETCH = 0.025  # m; a cube can slide 15 mm down the jaws before it falls
 _SIDESTEP = 0.006  # m that take the fixed jaw off the cube
 _SIDESTEP_RISE = 0.006  # m meanwhile
+_CLEAR_OF_IT = 0.04  # m more, after which the hand passes over what it has set down
 _RISE = 0.014  # m after that, since the hand may dip by 15 mm as the way home begins
 
 
@@ -58,6 +59,9 @@ def carry(
     release = plan_release(motion.paths, motion.config, held.kind.model, q, pose, spot.point, twist)
     above = _look_pose(motion, sight, release, held, _plate_at(spot))
     above = noise.over_target(motion.paths, above, q[GRIPPER]) if noise else above
+    if spot.raised or _taken_from_above(motion, held):
+        above = _level_with(motion, above)
+        q = motion.arm.joints()
     above[PAN] -= math.copysign(_RUN_UP, above[PAN] - q[PAN])
     trajectory = motion.plan(FreeMove(q, above, held=pose))
     motion.clock.spent("planning")
@@ -115,12 +119,30 @@ def let_go(motion: Motion) -> float:
     return angle
 
 
-def retreat(motion: Motion, opening: float) -> None:
+def retreat(motion: Motion, opening: float, raised: bool = False) -> None:
+    """From the table, the way home itself begins upward. From a `raised` surface it may not."""
     motion.journal.enter("retreat")
     aside = _SIDESTEP * motion.paths.model.tool_pose(motion.arm.joints())[:3, 0]
-    motion.move_by(aside + _SIDESTEP_RISE * UP, _RISE * UP)
+    motion.move_by(aside + _SIDESTEP_RISE * UP, (_RISE + raised * _CLEAR_OF_IT) * UP)
     Jaws(motion).finish_opening(opening)
     motion.go_home()
+
+
+def _taken_from_above(motion: Motion, held: Held) -> bool:
+    lying = motion.config.table.height + motion.config.plate.thickness + held.kind.model.height / 2
+    return held.taken_from is not None and held.taken_from[2] > lying + _LAST_STRETCH
+
+
+def _level_with(motion: Motion, goal: Array) -> Array:
+    """Raises the lower end of a carry to the higher, since the surface's edge is not known."""
+    model = motion.paths.model
+    end = model.tool_pose(goal)[:3, 3]
+    rise = end[2] - model.tool_pose(motion.arm.joints())[2, 3]
+    if rise > 0:
+        motion.move_by(rise * UP)
+        return goal
+    target = ik.ToolTarget(end - rise * UP, model.pitch(goal), goal[ROLL], np.zeros(3))
+    return ik.nearest(model, target, ik.Limits.of(model, _LOOK_MARGIN), goal)
 
 
 def _plate_at(spot: Spot) -> Array | None:

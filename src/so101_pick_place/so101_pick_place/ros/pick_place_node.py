@@ -29,7 +29,7 @@ class PickPlaceNode(So101Node):
 
     def __init__(self, **options: Any) -> None:
         super().__init__("pick_place", **options)
-        self._arm, self._clients = ArmClient(self), PickClients(self, uses_moveit(self))
+        self._arm, self._pick_clients = ArmClient(self), PickClients(self, uses_moveit(self))
         self._alignment = AlignmentFeed(self)
         self._status = PickStatus(self, self._alignment)
         self._server = JobServer(
@@ -41,7 +41,7 @@ class PickPlaceNode(So101Node):
         self._server.finish()
 
     def _pick_place(self, handle: Any, job: JobClock, result: Any) -> str:
-        goal, clients = handle.request, self._clients
+        goal, clients = handle.request, self._pick_clients
         source, target = _point(goal.source, "source"), _point(goal.target, "target")
         workcell = self._alignment.wait_for_workcell(job)
         roles = check_source(workcell, source, goal.open_loop) | check_destination(workcell, target)

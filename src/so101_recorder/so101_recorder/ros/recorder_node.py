@@ -19,7 +19,7 @@ class RecorderNode(So101Node):
     def __init__(self, **options: Any) -> None:
         super().__init__("recorder", **options)
         self._moveit, self._alignment = uses_moveit(self), AlignmentFeed(self)
-        self._clients: RecorderClients | None = None
+        self._recorder_clients: RecorderClients | None = None
         self._requests = self.create_publisher(OwnerRequest, REQUEST_TOPIC, 1)
         self._server = JobServer(self, RecordEpisodes, "record_episodes", self._record)
 
@@ -43,7 +43,7 @@ class RecorderNode(So101Node):
             self._requests.publish(OwnerRequest(kind=request.kind, text=request.text))
             say(request.text, request=True)
 
-        clients = self._clients = self._clients or self.run(
+        clients = self._recorder_clients = self._recorder_clients or self.run(
             lambda: RecorderClients(self, self._moveit, self._alignment)
         )
         try:
