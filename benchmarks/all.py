@@ -22,7 +22,7 @@ from so101_sim.faults.disturbance_names import DISTURBANCE_KINDS
 
 class Job(NamedTuple):
     command: str
-    """A script in this folder or a verb of so101. {out}, {lerobot} and {mjcf} are filled in."""
+    """A script in this folder or a command of so101. {out}, {lerobot} and {mjcf} are filled in."""
     package: str = ""
     """Of ROS, which it needs."""
 

@@ -1,4 +1,4 @@
-"""`so101 characterize` on several of the twin's rigs, against the values they were drawn with.
+"""`so101 characterize` on several of the twin's rigs, against the values they were sampled with.
 
 ./so101 exec python benchmarks/characterize.py [FIRST_RIG [RIGS]]
 """
@@ -29,7 +29,7 @@ from so101_hardware.bus import sts3215 as sts
 from so101_sim.servos.servo import VirtualServo
 from so101_sim.world.profiles import PROFILES
 from so101_sim.world.rig import EPISODES_PER_RIG
-from so101_sim.world.scenario import Scenario, draw_scenario
+from so101_sim.world.scenario import Scenario, sample_scenario
 
 
 def truth(estimate: Estimate, scenario: Scenario) -> tuple[str, float] | None:
@@ -86,7 +86,7 @@ def main(first: int = 20020, rigs: int = 6) -> None:
                 f"{np.degrees(findings.steady_error or np.nan).round(2)} deg",
                 flush=True,
             )
-        scenario = draw_scenario(config, PROFILES[profile], seed)
+        scenario = sample_scenario(config, PROFILES[profile], seed)
         for estimate in findings.estimates:
             if row := truth(estimate, scenario):
                 rows[row[0]].append((estimate.value, estimate.sigma, row[1]))

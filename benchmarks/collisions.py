@@ -30,7 +30,7 @@ from so101_sim.servos.wire import MemoryLink
 from so101_sim.twin import Twin
 from so101_sim.world import loads
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.scenario import draw_scenario
+from so101_sim.world.scenario import sample_scenario
 
 AWAY = (3.0, 0.0, 1.0)
 LOADS = (("measured", 0.04, 0), ("harsh", 0.06, 0), ("harsh", 0.2, 0), ("harsh", 0, 0.2))
@@ -42,7 +42,7 @@ class Trial:
     def __init__(self, config: Config, profile: str, seed: int) -> None:
         # These motions are blind, and to feel a piece of clutter is no false alarm.
         bare = replace(PROFILES[profile], clutter=0)
-        self.twin = Twin(config, draw_scenario(config, bare, seed, seed))
+        self.twin = Twin(config, sample_scenario(config, bare, seed, seed))
         self.plant, rig = self.twin.plant, self.twin.scenario.rig
         loads.fix_cube(self.plant, AWAY)
         self.driver = Driver(

@@ -46,7 +46,7 @@ def draw(seed: int, healthy: bool) -> Trial:
         "homemade" if healthy else str(rng.choice(list(PROFILES))),
         seed,
         str(rng.choice(POSTURES)),
-        owner=not healthy or rng.random() < 0.5,
+        operator=not healthy or rng.random() < 0.5,
         camera=rng.random() < 0.5,
         file=rng.random() < 0.5 and not REWRITTEN & set(names),
     )

@@ -14,7 +14,7 @@ from so101_core.config import load_config
 from so101_core.errors import PoorViewsError
 from so101_perception.intrinsics.lens_calibration import calibrate_live
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.scenario import draw_scenario
+from so101_sim.world.scenario import sample_scenario
 
 
 def main() -> None:
@@ -27,7 +27,7 @@ def main() -> None:
     for name in config.cameras.names:
         focal_errors, centre_errors = [], []
         for seed in range(options.first, options.first + options.seeds):
-            scenario = draw_scenario(config, PROFILES[options.profile], seed, rig_seed=seed)
+            scenario = sample_scenario(config, PROFILES[options.profile], seed, rig_seed=seed)
             start = time.process_time()
             with closing(BoardCamera(config, scenario, name)) as camera:
                 try:

@@ -70,7 +70,7 @@ def filmed_cameras(folder: Path) -> Path:
 
 @contextmanager
 def started(first_word: str, *arguments: object) -> Iterator[str]:
-    """Runs a verb, and yields its first line that begins with this word."""
+    """Runs a command, and yields its first line that begins with this word."""
     command = [sys.executable, "-m", "so101_bringup.cli", *map(str, arguments)]
     # As in a terminal of its own, under a shell: Linux shares the CPU out among sessions first.
     command = ["sh", "-c", 'trap : TERM; "$@"; exit', "sh", *command]

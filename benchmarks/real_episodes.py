@@ -35,7 +35,7 @@ from so101_recorder.replay import ReplayEpisode, play
 from so101_sim.twin import Twin
 from so101_sim.world import loads
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.scenario import draw_scenario
+from so101_sim.world.scenario import sample_scenario
 from so101_sim.world.scene_mjcf import TIMESTEP
 
 CONFIG = load_config()
@@ -60,7 +60,7 @@ def played(
     name: str, script: ReplayEpisode, calibration: Calibration, table: float, seed: int
 ) -> Played:
     lowered = CONFIG.changed("table", height=table)
-    with closing(Twin(lowered, draw_scenario(lowered, PROFILE, seed))) as twin:
+    with closing(Twin(lowered, sample_scenario(lowered, PROFILE, seed))) as twin:
         twin.plant.adopt(calibration, MODEL)
         loads.fix_cube(twin.plant, (3.0, 0.0, 1.0))  # Their own things are not known.
         twin.advance(0.5)

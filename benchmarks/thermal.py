@@ -18,7 +18,7 @@ from so101_core import ik
 from so101_core.config import load_config
 from so101_sim.twin import Twin
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.scenario import draw_scenario
+from so101_sim.world.scenario import sample_scenario
 
 REACH, SECONDS = 0.30, 600
 
@@ -35,7 +35,7 @@ def stop_at_carry(phase: str) -> None:
 def hold(profile: str, seed: int, ambient: float) -> str:
     config, flaws = load_config(), PROFILES[profile]
     flaws = replace(flaws, supply_v=(5.0, 5.0), cube_mass_kg=(flaws.cube_mass_kg[1],) * 2)
-    with closing(Twin(config, draw_scenario(config, flaws, seed))) as twin:
+    with closing(Twin(config, sample_scenario(config, flaws, seed))) as twin:
         for servo in twin.plant.servos:
             servo.ambient = servo.temperature = ambient
         wiring = DrivenTwin(twin, config)

@@ -147,9 +147,9 @@ class Trial:
             self.arm.follow(self.trajectory(start, goal))
             return ""
         if form == "jog":
-            wishes = [[Turn(do="turn", joint=j, angle=float(goal[j])) for j in range(5)]]
+            targets = [[Turn(do="turn", joint=j, angle=float(goal[j])) for j in range(5)]]
             jog = Jog(self.arm, self.clock, self.driver.paths.model, 2.4, self.arm.joints())
-            return jog.run(lambda: wishes.pop() if wishes else [])
+            return jog.run(lambda: targets.pop() if targets else [])
         # On its way at up to the speed limit; then it sweeps the pan, wobbles, and stands.
         frames = 1 + round(np.abs(goal - start).max() / self.rng.uniform(0.5, 3.5) / PERIOD)
         sway = np.append(0.3, self.rng.uniform(-0.1, 0.1, 4)) * np.sign(-goal[PAN])

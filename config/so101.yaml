@@ -21,7 +21,7 @@ arm:
   # Poses list shoulder_pan, shoulder_lift, elbow_flex, wrist_flex and wrist_roll.
   # With the camera on the other side, as on the integrated mount, home is rolled by half a turn.
   home: [0.0, -1.35, 0.95, 0.45, -1.52]  # raised, out of the overhead camera's way
-  park: [0.0, -1.6, 1.5, -1.45, 0.0]     # folded, from where a limp arm sinks onto its stops
+  park: [0.0, -1.6, 1.5, -1.45, 0.0]     # folded, from where the arm sinks onto its stops
 
 tags:
   family: tag36h11        # or tagStandard41h12

@@ -12,7 +12,7 @@ from so101_core.mounts import MOUNTS
 from so101_sim.rendering.offscreen import OffscreenRenderer
 from so101_sim.twin import Twin
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.scenario import draw_scenario
+from so101_sim.world.scenario import sample_scenario
 
 # isort: split
 import mujoco  # after so101_sim has chosen its OpenGL
@@ -38,10 +38,10 @@ def view(twin: Twin, offset: Array) -> np.ndarray:
     camera.pos, camera.fovy = pose[:3, 3], FIELD_OF_VIEW
     mujoco.mju_mat2Quat(camera.quat, pose[:3, :3].ravel())
     mujoco.mj_forward(model, data)
-    with closing(OffscreenRenderer(model, data, with_depth=True)) as easel:
-        rgb, depth = easel.draw_whole("overhead", SIZE)
+    with closing(OffscreenRenderer(model, data, with_depth=True)) as renderer:
+        rgb, depth = renderer.render_whole("overhead", SIZE)
         assert depth is not None
-        rgb[easel.metres(depth) > length(offset) + 0.12] = 255
+        rgb[renderer.metres(depth) > length(offset) + 0.12] = 255
     picture = np.ascontiguousarray(rgb[::-1, :, ::-1])
     places = {
         "camera": twin.arm.camera_pose(q)[:3, 3],
@@ -61,7 +61,7 @@ def view(twin: Twin, offset: Array) -> np.ndarray:
 def main() -> None:
     for mount in MOUNTS:
         config = load_config().changed("arm", camera_mount=mount)
-        twin = Twin(config, draw_scenario(config, PROFILES["ideal"], 0))
+        twin = Twin(config, sample_scenario(config, PROFILES["ideal"], 0))
         twin.plant.put(np.array([0, -0.3, 0.3, 0, twin.arm.level_roll, 0.5]))
         both = np.hstack([view(twin, offset) for offset in FROM_THE_HAND])
         small = cv2.resize(both, None, fx=0.35, fy=0.35, interpolation=cv2.INTER_AREA)

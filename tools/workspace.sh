@@ -88,7 +88,7 @@ is_set_up() {
     [[ -x $venv/bin/python ]] && is_stamped all "$(all_inputs)"
 }
 
-# needs_extra NAME VERB ARGUMENT...: whether this command needs what requirements/NAME.txt lists,
+# needs_extra NAME COMMAND ARGUMENT...: whether this command needs what requirements/NAME.txt lists,
 # and that is not there yet.
 needs_extra() {
     [[ ${2-} == test || $1-${2-} == torch-train ]] &&

@@ -23,7 +23,7 @@ from so101_sim.people.operator import SimulatedOperator
 from so101_sim.servos.wire import MemoryLink
 from so101_sim.twin import Twin
 from so101_sim.world.profiles import profile_named
-from so101_sim.world.scenario import draw_scenario
+from so101_sim.world.scenario import sample_scenario
 
 POSTURES = ("parked", "home", "reaching", "fallen")
 
@@ -54,7 +54,7 @@ class Trial:
     profile: str = "measured"
     seed: int = 0
     posture: str = "parked"
-    owner: bool = True
+    operator: bool = True
     camera: bool = False
     file: bool = False
     """Whether the doctor is given the arm's calibration, as it was before the faults."""
@@ -89,7 +89,7 @@ class TrialResult:
 
 
 def run_trial(trial: Trial, config: Config) -> TrialResult:
-    scenario = draw_scenario(config, profile_named(trial.profile), trial.seed, trial.seed)
+    scenario = sample_scenario(config, profile_named(trial.profile), trial.seed, trial.seed)
     with closing(Twin(config, scenario)) as twin:
         config = twin.config
         expectation = Expectation(
@@ -106,28 +106,28 @@ def run_trial(trial: Trial, config: Config) -> TrialResult:
                 twin.judge.begin()
             steps.append(step)
 
-        owner = SimulatedOperator(twin, faults, config.arm.nominal)
+        operator = SimulatedOperator(twin, faults, config.arm.nominal)
         before, began = twin.plant.true_joints(), twin.time
         diagnosis = diagnose(
             partial(MemoryLink, twin.bus, twin.advance),
             clock,
             config,
             expectation,
-            owner if trial.owner else None,
+            operator if trial.operator else None,
             TwinCamera(twin, "wrist", clock) if trial.camera else None,
             enter,
         )
         return TrialResult(
             diagnosis,
             twin.time - began,
-            tuple(request.kind for request in owner.asked),
+            tuple(request.kind for request in operator.asked),
             "jam" in steps and twin.judge.verdict().violation == "protection_trip",
             float(np.abs(twin.plant.true_joints() - before).max()),
         )
 
 
 def _take_posture(twin: Twin, config: Config, trial: Trial) -> None:
-    """Parked and fallen are limp. At home and reaching, the servos hold the arm up."""
+    """Parked and fallen have their torque off. At home and reaching, the servos hold the arm up."""
     if trial.posture == "parked":
         return
     rng = np.random.default_rng([8, trial.seed])

@@ -19,9 +19,9 @@ _SETTLING = 0.6
 
 def tool_errors(twin: Twin, config: Config, fits: Path, count: int) -> list[float]:
     """Metres, in three dimensions, at random places where a cube may lie, with random rolls."""
-    bench, rng = DrivenTwin(twin, config, fits), np.random.default_rng([9, twin.scenario.seed])
-    paths, shift, table = bench.driver.paths, bench.driver.alignment.base_shift, config.table
-    world_from_base = _world_from_base(twin, bench.driver.alignment.config(twin.config))
+    driven, rng = DrivenTwin(twin, config, fits), np.random.default_rng([9, twin.scenario.seed])
+    paths, shift, table = driven.driver.paths, driven.driver.alignment.base_shift, config.table
+    world_from_base = _world_from_base(twin, driven.driver.workcell.config)
     model, errors = paths.model, list[float]()
     while len(errors) < count:
         offset = rng.uniform(-1, 1, 2) * (table.size / 2 - CUBE_INSET)
@@ -33,8 +33,8 @@ def tool_errors(twin: Twin, config: Config, fits: Path, count: int) -> list[floa
         goal = ik.nearest(model, target, ik.Limits.of(model, 0.1))
         if paths.collisions.objection(goal, table.height - shift[2] + 0.03, 0.005):
             continue
-        bench.arm.follow(paths.free_move(bench.arm.joints(), goal))
-        bench.clock.sleep(_SETTLING)
+        driven.arm.follow(paths.free_move(driven.arm.joints(), goal))
+        driven.clock.sleep(_SETTLING)
         believed = apply(world_from_base, model.tool_pose(goal)[:3, 3])
         errors.append(math.dist(twin.judge.tool_point(), believed))
     return errors

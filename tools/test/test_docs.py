@@ -40,7 +40,7 @@ def objection(line):
     words, command = shlex.split(found[1], comments=True), CLI
     while words and hasattr(command, "commands") and not words[0].startswith("-"):
         if (command := command.commands.get(words.pop(0))) is None:
-            return f"no such verb: {line}"
+            return f"no such command: {line}"
     used = {flag for word in words for flag in re.findall(r"^\[?(--[a-z-]+)", word)}
     return f"no {used - flags(command)}: {line}" if used - flags(command) else None
 
@@ -56,7 +56,7 @@ def sources(*patterns):
 
 def test_a_wrong_command_is_noticed():
     assert objection("./so101 dataset check DIR --out X  # --not this") is None
-    assert objection("so101 dataset mend DIR").startswith("no such verb")
+    assert objection("so101 dataset mend DIR").startswith("no such command")
     assert objection("./so101 demo --port X").startswith("no {'--port'}")
 
 
@@ -68,7 +68,7 @@ def test_commands_and_options_exist(page):
     assert {flag for flag in lone - flags(CLI) if flag not in scripts} == set()
 
 
-def test_every_verb_is_in_the_list_of_public_names():
+def test_every_command_is_in_the_list_of_public_names():
     listed = set(snippets(ROOT / "docs/api.md"))
     for name, command in CLI.commands.items():
         assert {f"{name} {sub}".strip() for sub in getattr(command, "commands", [""])} <= listed

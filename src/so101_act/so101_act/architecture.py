@@ -5,10 +5,11 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, field_validator, model_validator
 
 RESNET_DEPTHS = {"resnet18": (2, 2, 2, 2), "resnet34": (3, 4, 6, 3)}
-RESNET_WIDTHS = (64, 64, 128, 256, 512)
+RESNET_WIDTHS = (64, 64, 128, 256, 512)  # channels of ResNet-18's and 34's stem and stages
 COMPACT_WIDTHS = (16, 32, 64, 96)
 """Of the stem and of each stage."""
-KEYPOINTS, HEAT_STRIDE = 16, 8
+KEYPOINTS = 16  # for each camera; more than a table has things that matter
+HEAT_STRIDE = 8  # pixels to a cell of the keypoints' heat maps, as the backbone leaves them
 
 _Side = Annotated[int, Field(ge=16, le=4096)]
 _Few = Annotated[int, Field(ge=1, le=64)]

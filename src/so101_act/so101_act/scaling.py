@@ -15,7 +15,7 @@ from so101_core.json_file import read_json
 from so101_data.layout import ACTION
 
 _BEFORE, _AFTER = "policy_preprocessor", "policy_postprocessor"
-_EPSILON = 1e-8
+_EPSILON = 1e-8  # LeRobot's, so that its checkpoints give the same actions
 _ENDS = {"MIN_MAX": ("min", "max"), "QUANTILES": ("q01", "q99"), "QUANTILE10": ("q10", "q90")}
 _SCALING_STEPS = ("normalizer_processor", "unnormalizer_processor")
 _HARMLESS_STEPS = ("rename_observations_processor", "to_batch_processor", "device_processor")

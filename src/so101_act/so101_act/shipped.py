@@ -3,7 +3,7 @@
 from pathlib import Path
 
 FOLDER = Path(__file__).with_name("shipped_policy")
-RIG_SEED = 5
+RIG_SEED = 5  # of the twin on which its demonstrations were recorded
 ELSEWHERE = (
     "The policy that comes with so101 does not know this arm, so it keeps to small, slow motions. "
     f"It picks on the measured twin with --rig-seed {RIG_SEED}."

@@ -10,7 +10,7 @@ from so101_act.positions import Floats
 from so101_core.errors import BadInputError
 
 Tensors = dict[str, Floats]
-MOST_BYTES = 4 * 2**30
+MOST_BYTES = 4 * 2**30  # some twenty times the largest ACT
 
 
 def write_tensors(tensors: Tensors, path: Path) -> None:

@@ -15,7 +15,7 @@ def verbs(command=None, path=()):
 
 
 @pytest.mark.parametrize("verb", verbs(), ids=" ".join)
-def test_every_verb_has_help_with_an_example_and_answers_bad_usage_in_json(cli, verb):
+def test_every_command_has_help_with_an_example_and_answers_bad_usage_in_json(cli, verb):
     shown = cli(*verb, "--help")
     assert shown.status == 0
     assert "--json" in shown.out

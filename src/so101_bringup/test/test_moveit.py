@@ -38,7 +38,7 @@ from so101_ros.namespaces import OWN_TOPICS
 from so101_ros.parts import Parts
 from so101_sim.twin import Twin
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.scenario import draw_scenario
+from so101_sim.world.scenario import sample_scenario
 
 pytestmark = pytest.mark.ros
 
@@ -260,7 +260,7 @@ def true_joints(scenario, measured):
 
 
 def test_our_own_carry_would_pass_through_the_box(config):
-    scenario = draw_scenario(config, PROFILES["measured"], SEED)
+    scenario = sample_scenario(config, PROFILES["measured"], SEED)
     twin, phases, carry = Twin(config, scenario), [], []
     wiring = DrivenTwin(twin, config)
     sleep = wiring.clock.sleep
@@ -279,7 +279,7 @@ def test_our_own_carry_would_pass_through_the_box(config):
 
 
 def test_moveit_carries_the_cube_around_the_box(config):
-    scenario = draw_scenario(config, PROFILES["measured"], SEED)
+    scenario = sample_scenario(config, PROFILES["measured"], SEED)
     box, states, entered = blocking_box(scenario), [], {}
     parts = Parts(planner="moveit")
     with private_graph(TwinOptions(seed=SEED), None, print, "left", parts) as (_, client):

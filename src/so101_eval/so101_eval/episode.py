@@ -25,7 +25,7 @@ from so101_sim.judge import MAX_FORCE, SUCCESS_MM, TIME_LIMIT, Verdict
 from so101_sim.twin import Twin
 from so101_sim.world.foreign_model import load_foreign
 from so101_sim.world.profiles import profile_named
-from so101_sim.world.scenario import Scenario, calibration_scenario, draw_scenario
+from so101_sim.world.scenario import Scenario, calibration_scenario, sample_scenario
 
 Episode = dict[str, Any]
 PRECISE_MM = 10.0  # a third of the cube; what counts as `success`
@@ -96,7 +96,7 @@ class Setup:
         return hashlib.sha256(loaded.source.read_bytes()).hexdigest()
 
     def scenario(self, config: Config, seed: int) -> Scenario:
-        return draw_scenario(
+        return sample_scenario(
             config, profile_named(self.profile, self.arm), seed, self.rig_seed, self.day_later
         )
 

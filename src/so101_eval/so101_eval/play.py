@@ -18,9 +18,7 @@ from so101_pick_place.report import Report
 from so101_recorder.plan import TASK
 from so101_sim.judge import REST_TIME, TIME_LIMIT, Verdict
 
-_POLICY_TIME = (
-    30.0  # s of the episode's 40, since the way to the first pose and two looks count too
-)
+_POLICY_TIME = 30.0  # s of the episode's 40; the way to the first pose and two looks count too
 
 
 def run_episode(

@@ -13,7 +13,7 @@ from so101_ros.parts import CHOICES
 from so101_sim.faults.disturbance_names import DISTURBANCE_KINDS, parse_disturbance
 from so101_sim.judge import SUCCESS_MM
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 1  # of results.json
 COLUMNS = ("measure", "result", "95 % interval")
 
 

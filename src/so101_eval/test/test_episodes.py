@@ -13,7 +13,7 @@ from so101_eval.play import run_episode
 from so101_sim.faults.injection import Faults
 from so101_sim.twin import Twin
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.scenario import Footprint, draw_scenario
+from so101_sim.world.scenario import Footprint, sample_scenario
 
 PHASES = "locate hover descend close lift carry lower open retreat check"
 CUBE, PLATE = Footprint(0.24, 0.07, 0.4, 0.03, 0.03), Footprint(0.24, -0.08, 0.2, 0.1, 0.1)
@@ -67,7 +67,7 @@ class Trial:
     """An easy scene, in which something goes wrong as a phase begins."""
 
     def __init__(self, config, cube):
-        scenario = replace(draw_scenario(config, PROFILES["ideal"], 0), cube=cube, plate=PLATE)
+        scenario = replace(sample_scenario(config, PROFILES["ideal"], 0), cube=cube, plate=PLATE)
         self.twin, self._home = Twin(config, scenario), config.arm.home
         self.wiring, self._faults = DrivenTwin(self.twin, config), Faults(self.twin)
 

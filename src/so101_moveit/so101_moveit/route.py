@@ -23,12 +23,13 @@ from so101_core.trajectory import Trajectory
 
 # Radians. The driver keeps to the calibrated travel, which wrong zeros shift against the URDF's.
 _LIMIT_MARGIN = 0.12
-_LARGEST_OFFSET = 0.5
-_SPACING, _CHECK_STEP = 0.06, 0.03
-_RISES = (0.03, 0.06, 0.09, 0.12)
-_SHARES_TO_HOME = (0.1, 0.25, 0.5)
-_TABLE_SLACK = 0.01
-_CHECK_PERIOD = 0.02
+_LARGEST_OFFSET = 0.5  # rad; twice what a pick ever fits
+_SPACING = 0.06  # rad between waypoints, so that the timed curve keeps to the path
+_CHECK_STEP = 0.03  # rad between checked poses, or about 1 cm at the hand
+_RISES = (0.03, 0.06, 0.09, 0.12)  # m that a leg may go up, the shortest first
+_SHARES_TO_HOME = (0.1, 0.25, 0.5)  # of the way there, for a leg that cannot go up
+_TABLE_SLACK = 0.01  # m that a path may dip, since a sagging arm starts below where it was sent
+_CHECK_PERIOD = 0.02  # s between checked poses, in which the hand moves less than the padding
 
 _REMEDY = "Move the obstacle, or take it out of the planning scene, and send the goal again."
 

@@ -49,7 +49,7 @@ _SEARCH_PATTERN = (
 )
 # Metres and radians from the expected cube, beyond which the wrist camera is not believed.
 _GROSS = 0.06, math.radians(22)
-_GROSS_UNALIGNED = 0.12, math.radians(35)
+_GROSS_UNALIGNED = 0.12, math.radians(35)  # five wrong zeros add up to less
 _SETTLED_FOR = 0.08  # s within the tolerance, or two frames, so that no swing through it counts
 # Friction or a light touch on the table can hold the jaws a little off, which still grasps.
 _NEAR_ENOUGH = 0.006  # m, to which the tolerance widens

@@ -22,7 +22,7 @@ BETWEEN_JAWS = np.array([-0.025, 0, -0.002])
 WRONG_ZEROS = np.radians([4, -3, 4, -4, 5])
 
 
-class Bench:
+class FakeRig:
     """The clock, the arm and the camera. True joints are the measured ones plus `zeros`."""
 
     def __init__(self, config, zeros=0.0, cube=CUBE, delay=0.08):
@@ -101,28 +101,28 @@ class Bench:
 @pytest.mark.parametrize("delay", [0.02, 0.15])
 @pytest.mark.parametrize("sign", [1, -1])
 def test_wrong_zeros_are_corrected_however_late_the_pictures(config, sign, delay):
-    bench = Bench(config, sign * WRONG_ZEROS, delay=delay)
-    target = ik.ToolTarget(CUBE[:3, 3], math.pi / 2, bench.q[4], BETWEEN_JAWS)
-    blind = ik.solve(MODEL, target, ik.Limits.of(MODEL)) + bench.zeros
+    rig = FakeRig(config, sign * WRONG_ZEROS, delay=delay)
+    target = ik.ToolTarget(CUBE[:3, 3], math.pi / 2, rig.q[4], BETWEEN_JAWS)
+    blind = ik.solve(MODEL, target, ik.Limits.of(MODEL)) + rig.zeros
     assert math.dist(apply(MODEL.tool_pose(blind), BETWEEN_JAWS), CUBE[:3, 3]) > 0.015
-    bench.servo()
-    assert bench.miss_mm() < 3
-    assert MODEL.tool_pose(bench.q[:5] + bench.zeros)[:3, 0] @ CUBE[:3, 0] > math.cos(0.03)
-    assert bench.time < 5
+    rig.servo()
+    assert rig.miss_mm() < 3
+    assert MODEL.tool_pose(rig.q[:5] + rig.zeros)[:3, 0] @ CUBE[:3, 0] > math.cos(0.03)
+    assert rig.time < 5
 
 
 def test_the_jaws_line_up_before_they_pass_the_cubes_top_and_keep_to_their_speed(config):
-    bench = Bench(config, WRONG_ZEROS)
-    bench.servo()
-    joints, errors = map(np.array, zip(*bench.path, strict=True))
+    rig = FakeRig(config, WRONG_ZEROS)
+    rig.servo()
+    joints, errors = map(np.array, zip(*rig.path, strict=True))
     assert np.linalg.norm(errors[errors[:, 2] < 0.02, :2], axis=1).max() < 0.005
     assert np.linalg.norm(errors[10:] - errors[:-10], axis=1).max() / 0.1 < 1.5 * config.pbvs.speed
     assert np.abs(np.diff(joints, axis=0)).max() / 0.01 < config.arm.speed
 
 
 def test_the_descent_learns_offsets_that_halve_the_error_elsewhere(config):
-    bench = Bench(config, WRONG_ZEROS)
-    offsets, elsewhere = bench.servo().joint_offsets, bench.q[:5] + np.array([0.8, 0.2, -0.3, 0, 0])
+    rig = FakeRig(config, WRONG_ZEROS)
+    offsets, elsewhere = rig.servo().joint_offsets, rig.q[:5] + np.array([0.8, 0.2, -0.3, 0, 0])
     true, plain, learned = (
         MODEL.tool_pose(elsewhere + shift)[:3, 3] for shift in (WRONG_ZEROS, 0, offsets)
     )
@@ -130,79 +130,79 @@ def test_the_descent_learns_offsets_that_halve_the_error_elsewhere(config):
 
 
 def test_a_cube_that_was_moved_is_searched_for_and_teaches_nothing_about_the_zeros(config):
-    bench = Bench(config, cube=transform((-0.02, 0.1, 0)) @ CUBE)
-    assert not bench.next_tags(0).tags
-    arrival = bench.servo()
-    assert bench.miss_mm() < 2
-    assert arrival.cube[:3, 3] == pytest.approx(bench.cube[:3, 3], abs=0.001)
+    rig = FakeRig(config, cube=transform((-0.02, 0.1, 0)) @ CUBE)
+    assert not rig.next_tags(0).tags
+    arrival = rig.servo()
+    assert rig.miss_mm() < 2
+    assert arrival.cube[:3, 3] == pytest.approx(rig.cube[:3, 3], abs=0.001)
     assert not arrival.joint_offsets.any()
 
 
 def test_a_cube_that_slides_during_the_descent_is_followed_and_teaches_nothing(config):
-    bench = Bench(config)
+    rig = FakeRig(config)
 
     def slide(_tag):
-        bench.cube = transform((0, 0.03 * np.clip((bench.time - 1.3) / 0.1, 0, 1), 0)) @ CUBE
+        rig.cube = transform((0, 0.03 * np.clip((rig.time - 1.3) / 0.1, 0, 1), 0)) @ CUBE
         return True
 
-    bench.sees = slide
-    offsets = bench.servo().joint_offsets
-    assert bench.miss_mm() < 2
+    rig.sees = slide
+    offsets = rig.servo().joint_offsets
+    assert rig.miss_mm() < 2
     assert np.degrees(np.abs(offsets).max()) < 0.3
 
 
 def test_tags_that_hide_behind_the_jaws_at_the_end_do_not_stop_the_descent(config):
-    bench = Bench(config, WRONG_ZEROS)
-    bench.sees = lambda _tag: bench.miss_mm() > 25
-    bench.servo()
-    assert bench.miss_mm() < 6
-    assert bench.progress[0].tags_visible
-    assert not bench.progress[-1].tags_visible
+    rig = FakeRig(config, WRONG_ZEROS)
+    rig.sees = lambda _tag: rig.miss_mm() > 25
+    rig.servo()
+    assert rig.miss_mm() < 6
+    assert rig.progress[0].tags_visible
+    assert not rig.progress[-1].tags_visible
 
 
 @pytest.mark.parametrize("gap", [0.4, 1.5])
 def test_the_jaws_keep_back_while_tags_vanish_far_out_and_then_go_on(config, gap):
-    bench = Bench(config, WRONG_ZEROS)
-    bench.sees = lambda _tag: not 1.1 < bench.time < 1.1 + gap
-    bench.servo()
-    assert min(error[2] for _, error in bench.path[: round((0.1 + gap) / 0.01)]) > 0.04
-    assert bench.miss_mm() < 3
+    rig = FakeRig(config, WRONG_ZEROS)
+    rig.sees = lambda _tag: not 1.1 < rig.time < 1.1 + gap
+    rig.servo()
+    assert min(error[2] for _, error in rig.path[: round((0.1 + gap) / 0.01)]) > 0.04
+    assert rig.miss_mm() < 3
 
 
 @pytest.mark.parametrize(("until", "verb"), [(0, "cannot find"), (1.1, "lost")])
 def test_tags_that_stay_away_end_the_descent_above_the_cube(config, until, verb):
-    bench = Bench(config)
-    bench.sees = lambda _tag: bench.time < until
+    rig = FakeRig(config)
+    rig.sees = lambda _tag: rig.time < until
     with pytest.raises(
         TagsLostError, match=f"wrist camera {verb} the cube's tags. Check its focus"
     ):
-        bench.servo()
-    assert min(error[2] for _, error in bench.path) > 0.04
+        rig.servo()
+    assert min(error[2] for _, error in rig.path) > 0.04
 
 
 def test_an_obstacle_is_reported_with_the_distance_left(config):
-    bench = Bench(config)
-    bench.may_go_to = lambda q: apply(MODEL.tool_pose(q), BETWEEN_JAWS)[2] > CUBE[2, 3] + 0.02
+    rig = FakeRig(config)
+    rig.may_go_to = lambda q: apply(MODEL.tool_pose(q), BETWEEN_JAWS)[2] > CUBE[2, 3] + 0.02
     with pytest.raises(BlockedError, match=r"Something holds the jaws 2\d mm from the grasp"):
-        bench.servo()
+        rig.servo()
 
 
 def test_a_descent_that_runs_out_of_time_names_the_setting(config):
     slow = config.pbvs.model_copy(update={"speed": 0.02, "timeout": 2})
     with pytest.raises(OutOfReachError, match=r"after 2 s.*pbvs\.timeout"):
-        Bench(config.model_copy(update={"pbvs": slow})).servo()
+        FakeRig(config.model_copy(update={"pbvs": slow})).servo()
 
 
 def test_a_cube_that_the_camera_sees_beyond_reach_is_out_of_reach(config):
-    bench = Bench(config, cube=transform((0, 0, -0.4)) @ CUBE)
-    bench.cube[:2, 3] += (-0.1, 0)
+    rig = FakeRig(config, cube=transform((0, 0, -0.4)) @ CUBE)
+    rig.cube[:2, 3] += (-0.1, 0)
     with pytest.raises(OutOfReachError, match=r"The jaws get no nearer than \d+ mm to the cube"):
-        bench.servo((-0.1, 0, -0.4))
+        rig.servo((-0.1, 0, -0.4))
 
 
 def test_a_cube_that_is_seen_far_from_where_it_was_expected_stops_the_descent(config):
-    bench = Bench(config, cube=transform((-0.03, 0, -0.13)) @ CUBE)
-    start = bench.q.copy()
+    rig = FakeRig(config, cube=transform((-0.03, 0, -0.13)) @ CUBE)
+    start = rig.q.copy()
     with pytest.raises(MisalignedError, match=r"13\d mm and \d deg .* did not descend"):
-        bench.servo()
-    assert bench.q == pytest.approx(start)
+        rig.servo()
+    assert rig.q == pytest.approx(start)

@@ -30,7 +30,7 @@ _UNCORRECTED = Correction()
 
 
 @dataclass(frozen=True, eq=False)
-class Motion:
+class PickMotion:
     ports: PickPorts
     journal: Journal
     correction: Correction = _UNCORRECTED
@@ -66,10 +66,10 @@ class Motion:
             self.model.with_offsets(offsets) if offsets.any() else self.model, self.config
         )
 
-    def corrected(self, correction: Correction) -> "Motion":
+    def corrected(self, correction: Correction) -> "PickMotion":
         return replace(self, correction=correction)
 
-    def avoiding(self, shape: ObjectModel, pose: Array | None) -> "Motion":
+    def avoiding(self, shape: ObjectModel, pose: Array | None) -> "PickMotion":
         return replace(self, shape=shape, loose=pose)
 
     def height_doubt(self) -> Array:

@@ -11,7 +11,7 @@ from so101_pick_place.destinations import Destination, Spot
 from so101_pick_place.grasps.grasp import ANY_PITCH, Grasp
 from so101_pick_place.grasps.jaws import FIRMER, Jaws
 from so101_pick_place.grasps.release import pitches_at, plan_release
-from so101_pick_place.motion import Motion
+from so101_pick_place.motion import PickMotion
 from so101_pick_place.noise_injection import NoiseInjection
 from so101_pick_place.objects.base import ObjectType
 from so101_pick_place.objects.cube import TaggedCube
@@ -60,7 +60,7 @@ class Released:
 class PhaseSequence:
     """After a failure its fields say where the thing is: loose, held, or set down."""
 
-    def __init__(self, motion: Motion, variation: Variation) -> None:
+    def __init__(self, motion: PickMotion, variation: Variation) -> None:
         self.motion, self._variation, self._ports = motion, variation, motion.ports
         wrist, config = motion.ports.wrist, motion.config
         self._sight = Sight(config, wrist) if wrist and config.pick.by_sight else None

@@ -22,7 +22,7 @@ from so101_core.errors import (
 from so101_core.frames import transform
 from so101_pick_place.destinations import Destination
 from so101_pick_place.journal import Journal
-from so101_pick_place.motion import Motion
+from so101_pick_place.motion import PickMotion
 from so101_pick_place.phases.checking import check, require_lifted
 from so101_pick_place.ports import PickPorts
 from so101_pick_place.recovery.classes import classify
@@ -62,7 +62,7 @@ class PickPlace:
     ) -> None:
         """`settings` replace the configuration's pick.precision and pick.tolerance."""
         self._ports, self._journal = ports, Journal(on_phase)
-        self._sequence = PhaseSequence(Motion(ports, self._journal), variation)
+        self._sequence = PhaseSequence(PickMotion(ports, self._journal), variation)
         self._pick = ports.workcell.config.changed("pick", **settings).pick
         self._source = source_of(ports.workcell, None)
         self._bias, self._deadline = np.zeros(3), ports.clock.now() + self._pick.patience

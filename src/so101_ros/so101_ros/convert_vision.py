@@ -15,6 +15,7 @@ from so101_core.ports import PIXEL_CENTRE, Frame, Lens, Tag, TagFrame
 from so101_ros.convert import doubles, seconds
 from so101_ros.pixels import installed_bridge, rgb_from
 
+# Its corners, as apriltag_msgs' homography takes them.
 _UNIT_TAG = np.array([[-1, 1], [1, 1], [1, -1], [-1, -1]], dtype=float)
 
 

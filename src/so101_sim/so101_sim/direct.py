@@ -1,4 +1,4 @@
-"""The Clock, Camera and Viewfinder ports on a twin, which moves only while they wait."""
+"""The Clock, Camera and FrameBuffer ports on a twin, which moves only while they wait."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -21,8 +21,8 @@ COMPUTE_COSTS: dict[Work, float] = {
     "fitting": 1.0,
 }
 """Simulated seconds that each computation takes in lockstep; see benchmarks/compute_costs.py."""
-_STREAK = 2
-_SHOT_BYTES = 2**17
+_STREAK = 2  # frames asked for in a row, after which the next is rendered ahead
+_FRAME_BYTES = 2**17
 """Far more than an exposure holds, so that few wait, with few stages behind them."""
 
 
@@ -90,7 +90,7 @@ class EagerCamera(TwinCamera):
 
 class TwinFrameBuffer:
     def __init__(self, twin: Twin, name: str, renderer: Renderer) -> None:
-        """The renderer must be one of its own, since a shot is drawn in whoever's thread."""
+        """The renderer must be one of its own, since a frame is rendered in whoever's thread."""
         twin.config.cameras.named(name)  # raises if it is missing
         self._twin, self._name, self._renderer = twin, name, renderer
 
@@ -98,7 +98,7 @@ class TwinFrameBuffer:
         """The twin stands still while anyone thinks, so the moment is always the present."""
         if (exposure := self._twin.exposure(self._name, -math.inf)) is None:
             return None
-        return LazyFrame(exposure.stamp, lambda: self._renderer.render(exposure).rgb, _SHOT_BYTES)
+        return LazyFrame(exposure.stamp, lambda: self._renderer.render(exposure).rgb, _FRAME_BYTES)
 
 
 @contextmanager

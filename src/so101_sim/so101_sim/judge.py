@@ -14,15 +14,18 @@ from so101_sim.world.plant import Plant
 from so101_sim.world.scenario import Scenario
 
 SUCCESS_MM = 40.0  # from the target; the cube then lies on the plate
-TIME_LIMIT = 40.0
-REST_TIME = 0.5
-MAX_FORCE = 10.0
+TIME_LIMIT = 40.0  # s for an episode; room for a few attempts
+REST_TIME = 0.5  # s for which the cube must lie still, so that it is not merely passing
+MAX_FORCE = 10.0  # N; a harder touch counts as a collision
 
-_LIFT_HEIGHT = 0.01
-_MAX_LEAN = math.radians(5)
-_STILL_SPEED, _STILL_SPIN = 0.02, 0.2
-_SCENERY, _ARM, _CUBE = 0, 1, 3
-"""Chosen so that the sum of two tells which kinds touch."""
+_LIFT_HEIGHT = 0.01  # m; more than tipping it over an edge raises its centre
+_MAX_LEAN = math.radians(5)  # from flat; one that leans more rests on something else
+_STILL_SPEED = 0.02  # m/s; above the jitter of a resting contact
+_STILL_SPIN = 0.2  # rad/s; likewise
+# Kinds of geom, numbered so that the sum of two tells which kinds touch.
+_SCENERY = 0
+_ARM = 1
+_CUBE = 3
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from so101_hardware.calibration.joint_map import MIDDLE
 from so101_hardware.dynamics_file import Dynamics
 from so101_sim.world.plant import Plant
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.scenario import draw_scenario
+from so101_sim.world.scenario import sample_scenario
 from so101_sim.world.scene_mjcf import TIMESTEP, build_model
 
 _ON_A_TABLE = 0.3  # the friction of printed plastic; assumed
@@ -38,7 +38,7 @@ def play(
     at this height, if one is given, since a log does not say what lay about.
     """
     config = config.changed("table", height=config.table.height if table is None else table)
-    scenario = draw_scenario(config, replace(PROFILES["ideal"], arm=arm), 0)
+    scenario = sample_scenario(config, replace(PROFILES["ideal"], arm=arm), 0)
     scenario = replace(scenario, conditions=replace(scenario.conditions, jaw_friction=_ON_A_TABLE))
     model = build_model(config, config.arm.nominal, scenario)
     model.geom_conaffinity[:] = model.geom("cube").contype[:] = 0

@@ -18,10 +18,10 @@ from so101_sim.world.rig import as_told
 from so101_sim.world.scenario import Scenario
 from so101_sim.world.scene_mjcf import TIMESTEP, build_model
 
-# Limp and folded onto its stops, as the driver leaves it. It settles for the first half second.
+# Folded onto its stops with the torque off, as the driver leaves it.
 _SWITCHED_OFF = np.array([0.0, -1.7, 1.55, -1.5, 0.0, 0.0])
-_SETTLE_TIME = 0.5
-_MEMORY = 0.8
+_SETTLE_TIME = 0.5  # s in which the arm sinks onto its stops, and the cube onto the table
+_MEMORY = 0.8  # s of past poses; longer than any camera's delay
 TRACK_RATE = 10
 """States a second that are kept of an episode, for filming it afterwards."""
 _TRACK_STEPS = round(1 / TRACK_RATE / TIMESTEP)

@@ -13,13 +13,13 @@ from so101_core.joints import GRIPPER, ROLL
 from so101_pick_place.grasps.grasp import GraspPlanner
 from so101_pick_place.objects.cube import TaggedCube
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.scenario import Footprint, draw_scenario
+from so101_sim.world.scenario import Footprint, sample_scenario
 
 CUBE, PLATE = Footprint(0.24, 0.12, 0.4, 0.03, 0.03), Footprint(0.24, -0.12, 0.2, 0.1, 0.1)
 
 
 def easy_scenario(config, seed=0):
-    return replace(draw_scenario(config, PROFILES["ideal"], seed), cube=CUBE, plate=PLATE)
+    return replace(sample_scenario(config, PROFILES["ideal"], seed), cube=CUBE, plate=PLATE)
 
 
 class BlindPick:

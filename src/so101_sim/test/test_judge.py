@@ -15,7 +15,7 @@ from so101_sim.judge import Judge
 from so101_sim.servos.servo import TRIPS
 from so101_sim.world.plant import Plant
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.scenario import Footprint, draw_scenario
+from so101_sim.world.scenario import Footprint, sample_scenario
 from so101_sim.world.scene_mjcf import build_model
 
 ARM = load_model()
@@ -25,7 +25,7 @@ CUBE, PLATE = Footprint(0.22, 0, 0, 0.03, 0.03), Footprint(0.22, 0.1, 0, 0.1, 0.
 
 class Puppet:
     def __init__(self, config):
-        scenario = replace(draw_scenario(config, PROFILES["ideal"], 0), cube=CUBE, plate=PLATE)
+        scenario = replace(sample_scenario(config, PROFILES["ideal"], 0), cube=CUBE, plate=PLATE)
         self.plant = Plant(build_model(config, ARM, scenario), ARM, scenario)
         self.goal, self.jaw = self.reaching(0.22, 0, 0.013), 0.6
         self.plant.put(np.append(self.goal, self.jaw))

@@ -27,7 +27,7 @@ from so101_sim.servos.wire import MemoryLink
 from so101_sim.twin import Twin
 from so101_sim.world.profiles import Profile, profile_named
 from so101_sim.world.rig import as_told
-from so101_sim.world.scenario import draw_scenario
+from so101_sim.world.scenario import sample_scenario
 
 if TYPE_CHECKING:
     from so101_act.rollout.runner import RolloutPorts
@@ -137,7 +137,7 @@ def twin_session(target: Target, config: Config | None = None) -> Iterator[Atten
     """Its calibrations stay out of the user's history. `config` stands in for the target's file."""
     config, profile = config or load_config(target.config), profile_named(target.profile)
     named = expectation_from(target.calibration).calibration if target.calibration else None
-    twin = Twin(config, draw_scenario(config, profile, target.seed, target.rig_seed))
+    twin = Twin(config, sample_scenario(config, profile, target.seed, target.rig_seed))
     with closing(twin), scratch_folder() as folder:
         fits = twin_fits(target.profile, target.seed, target.rig_seed)
         expectation = Expectation(named, CalibrationStore(folder), fits)

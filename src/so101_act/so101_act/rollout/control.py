@@ -21,7 +21,7 @@ from so101_hardware.driver.driver import steering_period
 _LATE_CHUNKS = 3  # in a row, so that one stall of the computer does not end a run
 
 
-class ControlLoop:
+class RolloutLoop:
     def __init__(
         self,
         sensors: Sensors,

@@ -12,7 +12,7 @@ from so101_act.loaded_policy import LoadedPolicy, Size
 from so101_act.policy import Observation, Policy
 from so101_act.rollout import gentle
 from so101_act.rollout.cameras import match_cameras
-from so101_act.rollout.control import ControlLoop
+from so101_act.rollout.control import RolloutLoop
 from so101_act.rollout.inference import ChargedInference, Inference, ThreadedInference, predict
 from so101_act.rollout.observations import DAMAGED, ObservationDecoder, Sensors, Servos
 from so101_act.rollout.preflight import Agreement, agree, state_of
@@ -164,7 +164,7 @@ class Runner:
         loaded, request, ports = self._loaded, self._request, self._ports
         self._say("The policy has the arm.")
         cycle = ports.servos.cycle()
-        control = ControlLoop(sensors, inference, loaded.schedule, request.ensemble, self.trace)
+        control = RolloutLoop(sensors, inference, loaded.schedule, request.ensemble, self.trace)
         if request.gentle:
             load = ports.workcell.model.gravity_torque(ports.arm.joints())
             limiter = gentle.GentleLimiter(cycle, sensors.agreement, load)

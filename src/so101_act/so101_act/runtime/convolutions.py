@@ -11,7 +11,7 @@ from so101_act.runtime.graph import RUNTIME_DOMAIN, OnnxGraph, in_bytes
 Ranges = Mapping[str, tuple[float, float]]
 """The least and the greatest value after each step, by its name."""
 
-_NORM_EPSILON = 1e-5
+_NORM_EPSILON = 1e-5  # torch's default for batch normalisation
 _POOL = {"kernel_shape": [3, 3], "strides": [2, 2], "pads": [1] * 4}
 
 

@@ -19,8 +19,9 @@ from so101_core.processor import cpu_has
 
 RUNTIME_DOMAIN = "com.microsoft"
 FLOAT, BYTE = TensorProto.FLOAT, TensorProto.UINT8
-_OPSET, _IR_VERSION = 20, 9
-_ERRORS_ONLY = 3
+_OPSET = 20  # of ONNX; the first with Gelu
+_IR_VERSION = 9  # the one that goes with that opset
+_ERRORS_ONLY = 3  # ONNX Runtime's log severity
 
 Value = str | NDArray[Any]
 """The name of a node's output, or a constant."""

@@ -17,7 +17,8 @@ from so101_data.layout import ACTION
 
 MOST_ERROR = 0.02
 """Of int8 against fp32: the mean difference, in deviations of the action."""
-_LEAST_GAIN, _MOST_THREADS = 1.15, 8
+_LEAST_GAIN = 1.15  # times as fast; less is not worth int8's error
+_MOST_THREADS = 8  # one picture's layers are too small to share among more
 
 
 @dataclass(frozen=True)

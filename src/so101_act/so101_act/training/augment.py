@@ -8,11 +8,12 @@ import numpy as np
 from so101_act.positions import Floats
 from so101_core.ports import Image
 
-_NUDGE, _DISPLACEMENT = 0.008, 0.05
-"""Of the width. The policy is not told of a nudge, so more would blur where things lie."""
+_NUDGE = 0.008  # of the width; the policy is not told of it, so more would blur positions
+_DISPLACEMENT = 0.05  # of the width; the keypoints are moved back by it
 _LEVELS = np.linspace(0, 1, 256, dtype=np.float32)[:, None]
-_MOST_BLOTS, _BLOT = 3, (0.03, 0.14)
-_DOUBT = 0.15
+_MOST_BLOTS = 3  # in one picture, so that most of it stays visible
+_BLOT = (0.03, 0.14)  # least and most of the width, about like things on a table
+_DOUBT = 0.15  # of the joints' recent motion, so that the pictures stay the better guide
 
 
 class Move(NamedTuple):

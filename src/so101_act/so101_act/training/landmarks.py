@@ -16,14 +16,15 @@ from so101_act.training.augment import Move
 from so101_act.training.pictures import JpegCache
 from so101_core.ports import Image
 
-LANDMARKS = 2
+LANDMARKS = 2  # where a thing was taken from, and where it was put
 _FIRST_CELL = 1.5
 """The pixel on which a heat map's first cell is centred."""
 _SURROUNDINGS = 11
 """Pixels across. A thing must be much smaller."""
 _FIXED = 0.35
 """The correlation of detail, between an episode's start and middle, of a camera that stands."""
-_FAINTEST, _USUAL = 3.0, 5.0
+_FAINTEST = 3.0  # levels of change, above the video's noise
+_USUAL = 5.0  # a place that changes in one episode of so many is trusted half as much
 
 
 def landmarks(reels: Sequence[JpegCache]) -> Floats:

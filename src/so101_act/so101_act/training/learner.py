@@ -17,10 +17,11 @@ from so101_act.training.samples import Batch
 from so101_core.errors import So101Error
 from so101_core.processor import cpu_has
 
-_LARGEST_GRADIENT = 10.0
-_MILESTONE_WEIGHT, _LANDMARK_WEIGHT = 1.0, 0.1
-_WARM_UP, _DECAY = 100, 0.6
-"""Steps; and the share of the run over which the rate falls to nothing."""
+_LARGEST_GRADIENT = 10.0  # of the norm; LeRobot's default
+_MILESTONE_WEIGHT = 1.0  # in the loss; an L1 in the same units as the actions'
+_LANDMARK_WEIGHT = 0.1  # in the loss; its cross-entropy starts several times higher
+_WARM_UP = 100  # steps, in which the optimisers' averages fill
+_DECAY = 0.6  # the share of the run over which the rate falls to nothing
 
 
 class Losses(NamedTuple):

@@ -9,8 +9,9 @@ from collections.abc import Iterable
 import torch
 from torch import Tensor
 
-_COEFFICIENTS = 3.4445, -4.7750, 2.0315
-_ITERATIONS, _MOMENTUM = 5, 0.95
+_COEFFICIENTS = 3.4445, -4.7750, 2.0315  # of Muon's Newton-Schulz iteration, as published
+_ITERATIONS = 5  # as published
+_MOMENTUM = 0.95  # as published
 _ADAM_RMS = 0.2
 """Steps are sized as AdamW's, so that both take one learning rate."""
 

@@ -21,7 +21,7 @@ from so101_act.positions import grid_code, sequence_code
 from so101_act.training.backbones import CompactBackbone, ResNet, cell_rows
 from so101_act.training.transformer import Stack
 
-MILESTONES = 2
+MILESTONES = 2  # the poses at the next grasp and at the next release
 
 
 class NetworkOutput(NamedTuple):

@@ -19,7 +19,8 @@ from so101_data.framing import fit
 from so101_data.metadata import Episode
 from so101_data.reader import Dataset
 
-_QUALITY, _LAYOUT = 92, 1
+_QUALITY = 92  # of JPEG; it loses less than the dataset's video has already
+_LAYOUT = 1  # the cache's version
 
 
 @dataclass(frozen=True)

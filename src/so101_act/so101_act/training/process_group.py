@@ -1,4 +1,4 @@
-"""The processes that train together under torchrun. Alone, this one is the whole team."""
+"""The processes that train together under torchrun. Alone, this one is the whole group."""
 
 import os
 from collections.abc import Iterator

@@ -17,7 +17,7 @@ from so101_core.results import Results
 
 FORMAT, VERSION = "so101-training", 1
 _STATE, _PROGRESS, _MOMENTS = "training_state", "progress.json", "moments.safetensors"
-_MOST_BYTES = 16 * 2**20
+_MOST_BYTES = 16 * 2**20  # far more than the progress file of any run holds
 
 
 class Point(BaseModel):

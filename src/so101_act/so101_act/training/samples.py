@@ -21,8 +21,9 @@ _IMAGENET = Scale(
     *np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)[..., None, None]
 )
 _GREY = Scale(*np.array([[0.45], [0.25]], np.float32))
-_LEAST_SPAN = 1e-3
-_VALIDATION_SHARE, _BLOCK = 0.05, 5
+_LEAST_SPAN = 1e-3  # in the data's units, so that a joint that never moves divides by no zero
+_VALIDATION_SHARE = 0.05  # of the episodes; enough to see overfitting, at little cost in data
+_BLOCK = 5  # episodes in a row that are held out together, since neighbours share a scene
 _STARTS = 2
 """How many more times an episode's first frames are drawn."""
 

@@ -28,10 +28,11 @@ from so101_data.units import Units
 Meter = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
 """Takes what is counted and its total, and yields the function that counts one more."""
 
-_VALIDATION_SAMPLES = 512
-_POINTS, _CHECKPOINTS = 40, 10
-_LONGEST_SILENCE = 60.0
-_MOST_WORKERS = 8
+_VALIDATION_SAMPLES = 512  # enough for a steady L1, and few enough to take little of the run
+_POINTS = 40  # on the loss curve, over the whole run
+_CHECKPOINTS = 10  # over the whole run, so that a kill loses a tenth at most
+_LONGEST_SILENCE = 60.0  # s without a line of progress
+_MOST_WORKERS = 8  # processes that decode pictures for a GPU; each costs memory
 _AVERAGED = 0.6
 """The share of a run's steps, from its end."""
 
@@ -55,23 +56,27 @@ class TrainingRequest:
 
 
 class Trainer:
-    def __init__(self, request: TrainingRequest, team: ProcessGroup, meter: Meter) -> None:
-        self._request, self._team, self.folder = request, team, RunFolder(request.out)
+    def __init__(self, request: TrainingRequest, group: ProcessGroup, meter: Meter) -> None:
+        self._request, self._group, self.folder = request, group, RunFolder(request.out)
         preset = request.preset
         self._steps = request.steps or (None if request.seconds else preset.steps)
         self._batch = request.batch or preset.batch
-        if self._batch % team.size:
-            raise BadInputError(f"Give a --batch that {team.size} processes can share evenly.")
-        self.corpus = corpus = TrainingSet(
+        if self._batch % group.size:
+            raise BadInputError(f"Give a --batch that {group.size} processes can share evenly.")
+        self.training_set = training_set = TrainingSet(
             request.datasets, preset, request.units, request.excluded
         )
-        shown = corpus.demonstrations
+        shown = training_set.demonstrations
         sizes = shown[0].state.shape[1], shown[0].action.shape[1]
-        self._shape = shape = preset.architecture(corpus.cameras, *sizes, corpus.fps)
-        recipe = {"network": shape.vision_backbone, "data": corpus.digest(), "batch": self._batch}
+        self._shape = shape = preset.architecture(training_set.cameras, *sizes, training_set.fps)
+        recipe = {
+            "network": shape.vision_backbone,
+            "data": training_set.digest(),
+            "batch": self._batch,
+        }
         recipe |= {"seed": request.seed, "augmentation": request.augment}
         self.progress = self.folder.progress(recipe)
-        if len(set(np.abs(team.largest(self.progress.step, -self.progress.step)))) > 1:
+        if len(set(np.abs(group.largest(self.progress.step, -self.progress.step)))) > 1:
             raise BadInputError("The machines have different checkpoints.", "Copy the first one's.")
         self.parts = split(len(shown), request.seed)
         self._scales = fit_scales([shown[index] for index in self.parts[0]], shape)
@@ -79,24 +84,24 @@ class Trainer:
             request.out.mkdir(parents=True, exist_ok=True)
         self.learner = self._learner()
         with meter("reading episodes", len(shown)) as advance:
-            reels = corpus.reels(len(shown) * team.rank // team.size, advance)
+            reels = training_set.reels(len(shown) * group.rank // group.size, advance)
         self._lessons = lessons(shown, reels, shape)
 
     def run(self, report: Callable[[TrainingProgress, float], None]) -> None:
         """`report` is told of each new point, with the seconds left. Ctrl-C saves, and raises."""
-        request, progress, team = self._request, self.progress, self._team
+        request, progress, group = self._request, self.progress, self._group
         keep_freed_memory()
-        if team.size > 1:
+        if group.size > 1:
             self.learner.join_the_others()
         losses: list[Losses] = []
         began, batches = time.monotonic() - progress.seconds, self._batches()
         with self._alone(), _deferred_interrupt() as interrupted:
             while (before := self._share_done()) < 1:
                 batch = next(batches)
-                seed = np.random.default_rng([3, request.seed, progress.step, team.rank])
+                seed = np.random.default_rng([3, request.seed, progress.step, group.rank])
                 torch.manual_seed(seed.integers(2**62))
                 losses.append(self.learner.learn(batch, progress.step, before))
-                progress.seconds, stop = team.largest(time.monotonic() - began, interrupted())
+                progress.seconds, stop = group.largest(time.monotonic() - began, interrupted())
                 progress.step += 1
                 done = min(self._share_done(), 1.0)
                 due = int(done * _CHECKPOINTS) > int(before * _CHECKPOINTS)
@@ -107,7 +112,7 @@ class Trainer:
                 due = due or bool(stop) or done == 1
                 quiet = progress.seconds - (progress.points[-1].seconds if progress.points else 0)
                 if due or quiet > _LONGEST_SILENCE or int(done * _POINTS) > int(before * _POINTS):
-                    if team.rank == 0:
+                    if group.rank == 0:
                         self._record(losses, save=due)
                         report(progress, progress.seconds * (1 - done) / done)
                     losses.clear()
@@ -116,7 +121,7 @@ class Trainer:
                         f"Interrupted, and saved at step {progress.step}.",
                         "The same command resumes.",
                     )
-            if team.rank == 0 and self._shape.compact and self.parts[1]:
+            if group.rank == 0 and self._shape.compact and self.parts[1]:
                 self._average()
 
     def _average(self) -> None:
@@ -141,7 +146,7 @@ class Trainer:
             self.folder.save_average(replace(last, weights=mean))
 
     def _alone(self) -> AbstractContextManager[None]:
-        return nullcontext() if self._team.rank else locked(self._request.out, "training run")
+        return nullcontext() if self._group.rank else locked(self._request.out, "training run")
 
     def _share_done(self) -> float:
         budget, progress = self._request.seconds, self.progress
@@ -149,7 +154,7 @@ class Trainer:
 
     def _learner(self) -> Learner:
         torch.manual_seed(self._request.seed)
-        learner = Learner(self._shape, self._scales, self._request.preset, self._team.device)
+        learner = Learner(self._shape, self._scales, self._request.preset, self._group.device)
         if (last := self.folder.last()) is not None:
             try:
                 learner.restore(load_checkpoint(last).weights, self.folder.moments(last))
@@ -163,14 +168,14 @@ class Trainer:
 
     def _samples(self, part: int, augment: bool, share: slice) -> Samples:
         episodes = [self._lessons[index] for index in self.parts[part]]
-        data = episodes, self.corpus.frame_step, self._shape, self._scales
+        data = episodes, self.training_set.frame_step, self._shape, self._scales
         return Samples(*data, self._request.seed, self._batch, augment, share)
 
     def _batches(self) -> Iterator:
-        team = self._team
-        samples = self._samples(0, self._request.augment, slice(team.rank, None, team.size))
+        group = self._group
+        samples = self._samples(0, self._request.augment, slice(group.rank, None, group.size))
         # On a CPU the cores are better spent on the network.
-        workers = min(_MOST_WORKERS, usable_cores()) if team.device.type == "cuda" else 0
+        workers = min(_MOST_WORKERS, usable_cores()) if group.device.type == "cuda" else 0
         steps = count(self.progress.step)
         options = {"num_workers": workers, "worker_init_fn": _leave_interrupts_to_the_parent}
         return iter(DataLoader(samples, batch_size=None, sampler=steps, **options))
@@ -190,8 +195,8 @@ class Trainer:
             Point(step=progress.step, seconds=seconds, l1=l1, kl=kl, validation_l1=error)
         )
         if save:
-            card = self.corpus.card.model_copy(update={"step": progress.step})
-            checkpoint = Checkpoint(self._shape, self.learner.weights(), self._scales, card)
+            metadata = self.training_set.metadata.model_copy(update={"step": progress.step})
+            checkpoint = Checkpoint(self._shape, self.learner.weights(), self._scales, metadata)
             self.folder.save(checkpoint, self.learner.moments(), progress)
 
 

@@ -72,7 +72,7 @@ class TrainingSet:
         keys = sorted(first.dataset.cameras, key=str.lower)  # as an Architecture has them
         self.cameras = {key: preset.size(key, *_size(first, key)) for key in keys}
         self.frame_step = math.ceil(self.fps / preset.pictures_a_second)
-        self.card = self._card(datasets, units, joints[0])
+        self.metadata = self._metadata(datasets, units, joints[0])
 
     def digest(self) -> str:
         digest = hashlib.sha256()
@@ -90,7 +90,7 @@ class TrainingSet:
             advance()
         return made
 
-    def _card(
+    def _metadata(
         self, datasets: list[Dataset], units: Units | None, joints: list[str]
     ) -> PolicyMetadata:
         specs = [dataset.spec for dataset in datasets if dataset.spec]

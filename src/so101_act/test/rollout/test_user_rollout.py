@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from so101.jobs.policy import bench_ports
 from so101.session.twin import twin_session
 from so101.target import Target
 from so101_act.backends.registry import load_policy
@@ -48,9 +47,9 @@ class Rollout:
 def rolling_out(config, folder):
     with (
         twin_session(Target(sim=True, profile="measured", seed=3), config) as session,
-        session.driving() as (driver, job),
+        session.rolling_out() as ports,
     ):
-        yield Rollout(session.twin, bench_ports(session, driver, job), folder)
+        yield Rollout(session.twin, ports, folder)
 
 
 @pytest.fixture

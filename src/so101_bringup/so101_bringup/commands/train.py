@@ -82,20 +82,20 @@ def train(
         backbone=backbone,
         save_every=save_every,
     )
-    with assembled(choose_device()) as team:
-        if team.rank:
-            Trainer(request, team, lambda *_: nullcontext(lambda: None)).run(_report)
+    with assembled(choose_device()) as group:
+        if group.rank:
+            Trainer(request, group, lambda *_: nullcontext(lambda: None)).run(_report)
             return
-        trainer = Trainer(request, team, progress)
+        trainer = Trainer(request, group, progress)
         size = sum(weight.numel() for weight in trainer.learner.network.parameters())
         note(
             f"Training {size / 1e6:.1f} million weights on {len(trainer.parts[0])} episodes, with "
             f"{len(trainer.parts[1])} held out, from step {trainer.progress.step}, on "
-            f"{team.size} x {team.device.type}{' in bfloat16' * trainer.learner.half}."
+            f"{group.size} x {group.device.type}{' in bfloat16' * trainer.learner.half}."
         )
         trainer.run(_report)
     output, last = Output(as_json), trainer.folder.last()
-    result: dict[str, Any] = {"checkpoint": str(last), "parameters": size, "processes": team.size}
+    result: dict[str, Any] = {"checkpoint": str(last), "parameters": size, "processes": group.size}
     result |= {"episodes": len(trainer.parts[0]), "held_out": len(trainer.parts[1])}
     result["average"] = str(out / AVERAGE) if (out / AVERAGE).is_dir() else None
     if result["average"]:

@@ -48,10 +48,10 @@ def twin(
     from so101_sim.servos.wire import MemoryLink
     from so101_sim.twin import Twin
     from so101_sim.world.profiles import profile_named
-    from so101_sim.world.scenario import draw_scenario
+    from so101_sim.world.scenario import sample_scenario
 
     settings = load_config(config)
-    world = Twin(settings, draw_scenario(settings, profile_named(profile, arm), seed, rig_seed))
+    world = Twin(settings, sample_scenario(settings, profile_named(profile, arm), seed, rig_seed))
     if calibration is not None:
         world.plant.adopt(CalibrationStore().load(calibration).calibration, world.arm)
         world.advance(0.1)

@@ -86,10 +86,10 @@ def told_config(twin: TwinOptions | None, path: Path | None) -> Path | None:
     if twin is None:
         return path
     from so101_sim.world.profiles import profile_named
-    from so101_sim.world.rig import as_told, draw_rig, rig_seed_of
+    from so101_sim.world.rig import as_told, rig_seed_of, sample_rig
 
     config = load_config(path)
-    rig = draw_rig(config, profile_named(twin.profile), rig_seed_of(twin.seed, twin.rig_seed))
+    rig = sample_rig(config, profile_named(twin.profile), rig_seed_of(twin.seed, twin.rig_seed))
     if (told := as_told(config, rig)) == config:
         return path
     text = config_text(told)

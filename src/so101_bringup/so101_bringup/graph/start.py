@@ -1,4 +1,4 @@
-"""What comes first whenever a graph starts, by a verb or by `ros2 launch`."""
+"""What comes first whenever a graph starts, by a command or by `ros2 launch`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -21,7 +21,7 @@ from so101_sim.faults.injection import Faults
 from so101_sim.twin import Twin
 from so101_sim.world.flaws import Displacement
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.scenario import calibration_scenario, draw_scenario
+from so101_sim.world.scenario import calibration_scenario, sample_scenario
 
 # Integrated mount, picture upside down, roll's zero 81 deg off, 12 V, side camera, dark table.
 RIG = 3
@@ -77,9 +77,9 @@ def test_the_wrist_camera_finds_a_cube_that_the_overhead_one_misses(fits, monkey
 
 def lowest_pick(twin, config, fits=None):
     """The report, and how near the fingertips came to the table."""
-    bench, heights = DrivenTwin(twin, config, fits), []
-    bench.driver.on_cycle = lambda: heights.append(twin.judge.tool_point()[2])
-    return bench.pick_place(), min(heights) - config.table.height
+    driven, heights = DrivenTwin(twin, config, fits), []
+    driven.driver.on_cycle = lambda: heights.append(twin.judge.tool_point()[2])
+    return driven.pick_place(), min(heights) - config.table.height
 
 
 def test_a_camera_that_was_screwed_on_another_way_since_stops_the_descent(config, fits):
@@ -97,7 +97,7 @@ def test_a_camera_that_was_screwed_on_another_way_since_stops_the_descent(config
     [("menagerie", 2, 0), ("menagerie", 1, 90), ("hex_nut", 0, 0), ("integrated", 0, 0)],
 )
 def test_an_unaligned_arm_that_is_not_as_configured_stays_up(config, mount, turns, roll):
-    scenario = draw_scenario(config, PROFILES["measured"], 4)
+    scenario = sample_scenario(config, PROFILES["measured"], 4)
     camera = replace(scenario.rig.wrist_camera, quarter_turns=turns)
     zeros = scenario.rig.zero_error_deg + roll * np.eye(6)[ROLL]
     scenario = changed(scenario, camera_mount=mount, wrist_camera=camera, zero_error_deg=zeros)

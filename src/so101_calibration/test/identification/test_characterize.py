@@ -26,11 +26,11 @@ from so101_hardware.driver.torques import HINGES, TorqueModel
 from so101_hardware.dynamics_file import dynamics_path, load_dynamics
 from so101_sim.twin import Twin
 from so101_sim.world.profiles import PROFILES, profile_named
-from so101_sim.world.rig import draw_rig
-from so101_sim.world.scenario import draw_scenario
+from so101_sim.world.rig import sample_rig
+from so101_sim.world.scenario import sample_scenario
 
 SEED = 6  # Its shoulder and elbow have 85 % of their strength.
-TRUTH = draw_rig(load_config(), PROFILES["harsh"], SEED)
+TRUTH = sample_rig(load_config(), PROFILES["harsh"], SEED)
 
 
 @pytest.fixture(scope="module")
@@ -103,7 +103,7 @@ def test_masses_zeros_and_strengths_together_foretell_the_effort_of_new_poses(ou
 
 @pytest.mark.slow
 def test_the_grip_holds_where_the_pads_friction_says_that_it_should(result, config):
-    truth = draw_scenario(config, PROFILES["harsh"], 10 * SEED).conditions.jaw_friction
+    truth = sample_scenario(config, PROFILES["harsh"], 10 * SEED).conditions.jaw_friction
     for raw in of_kind(result["records"], "grip"):
         for force, (_, fell) in zip(grip.forces(raw, load_model()), raw["steps"], strict=True):
             assert fell or 2 * truth * force > 0.6 * raw["mass"] * 9.81
@@ -155,7 +155,7 @@ def test_the_driver_uses_a_stored_file(out, config, tmp_path):
 def test_a_twin_becomes_the_measured_arm(out, config, profile):
     path = out / "dynamics.json"
     twin, found = (
-        Twin(config, draw_scenario(config, profile_named(profile, path), 0)),
+        Twin(config, sample_scenario(config, profile_named(profile, path), 0)),
         load_dynamics(path),
     )
     rig, lift = twin.scenario.rig, twin.plant.model.joint("shoulder_lift")

@@ -69,22 +69,22 @@ def test_hands_are_guided_cheapest_step_first(config, fault, asked, words):
 
 @pytest.mark.parametrize("fault", ["chain_break", "dead_servo", "locked_up"])
 def test_without_an_owner_a_silent_gripper_is_blamed_on_the_last_cable(config, fault):
-    found, _ = first(config, fault, owner=False)
+    found, _ = first(config, fault, operator=False)
     assert (found.code, found.joint) == ("chain_break", "gripper")
     assert "Reseat the cable from the wrist_roll servo to the gripper servo" in found.next_step
 
 
 def test_only_eyes_can_tell_a_mirrored_jaw_and_without_them_it_says_so(config):
-    assert "wrist camera" in first(config, "mirrored", owner=False, camera=True)[0].evidence
-    assert "owner" in first(config, "mirrored", "wrist_camera_covered", camera=True)[0].evidence
-    blind = run_trial(Trial(["mirrored"], owner=False), config).diagnosis
+    assert "wrist camera" in first(config, "mirrored", operator=False, camera=True)[0].evidence
+    assert "operator" in first(config, "mirrored", "wrist_camera_covered", camera=True)[0].evidence
+    blind = run_trial(Trial(["mirrored"], operator=False), config).diagnosis
     assert blind.findings == []
     assert "the bus cannot tell" in blind.unchecked[-1]
 
 
 def test_a_jaw_that_the_table_stops_is_not_called_jammed(config):
     fallen = {"profile": "homemade", "seed": 80293, "posture": "fallen"}
-    alone = run_trial(Trial(owner=False, **fallen), config).diagnosis
+    alone = run_trial(Trial(operator=False, **fallen), config).diagnosis
     assert alone.findings == []
     assert "the hand lies on the table" in alone.unchecked[-1]
     helped = run_trial(Trial(**fallen), config)
@@ -106,7 +106,7 @@ def test_a_wrong_calibration_does_not_make_a_heavy_arm_a_jam(config, faults, pro
 
 
 def test_two_servos_whose_readings_merge_are_still_told_apart(config):
-    found, _ = first(config, "duplicate_id:wrist_flex", profile="ideal", seed=50110, owner=False)
+    found, _ = first(config, "duplicate_id:wrist_flex", profile="ideal", seed=50110, operator=False)
     assert (found.code, found.joint) == ("duplicate_id", "wrist_flex")
 
 

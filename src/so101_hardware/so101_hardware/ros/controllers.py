@@ -27,9 +27,7 @@ from so101_ros import arm, convert
 from so101_ros.runtime import So101Node
 
 _FEEDBACK_PERIOD = 0.1  # s; bounds the time that feedback takes from the driver's cycles
-_QUIET_AFTER_COLLISION = (
-    0.25  # s; longer than the 0.2 s in which a claim's renewal tells its holder
-)
+_QUIET_AFTER_COLLISION = 0.25  # s; longer than a claim's renewal takes to tell its holder
 _GOAL_TOLERANCE = 0.05  # rad, for a goal that names none and comes with no claim
 _Result = FollowJointTrajectory.Result
 

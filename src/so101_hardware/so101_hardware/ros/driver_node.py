@@ -138,7 +138,7 @@ class DriverNode(So101Node):
         if backing_off and not driver.arm.backing_off:
             self.get_logger().warning(str(driver.arm.motion.error))
         if not self._ownership.client:
-            driver.arm.untold_collision()  # It is not the next mover's.
+            driver.arm.untold_collision()  # It is not the next client's.
         if driver.fault is not None and type(driver.fault) is not self._reported:
             self._report(driver.fault)
         elif driver.fault is None and self._reported is not None:

@@ -21,14 +21,14 @@ from so101_sim.people.operator import SimulatedOperator
 from so101_sim.servos.wire import MemoryLink
 from so101_sim.twin import Twin
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.scenario import draw_scenario
+from so101_sim.world.scenario import sample_scenario
 
 MODEL = load_model()
 
 
 class Workshop:
     def __init__(self, config, *faults, seed=0, profile="measured"):
-        self.twin = Twin(config, draw_scenario(config, PROFILES[profile], seed, seed))
+        self.twin = Twin(config, sample_scenario(config, PROFILES[profile], seed, seed))
         injected = Faults(self.twin)
         injected.set(faults)
         self.owner, self.store = SimulatedOperator(self.twin, injected, MODEL), CalibrationStore()

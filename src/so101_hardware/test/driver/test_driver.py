@@ -29,7 +29,7 @@ from so101_sim.faults.injection import Faults
 from so101_sim.servos.wire import MemoryLink
 from so101_sim.twin import Twin
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.scenario import draw_scenario
+from so101_sim.world.scenario import sample_scenario
 
 OUT = np.array([0.3, 0.2, -0.3, 0.3, -1.0])
 
@@ -37,7 +37,7 @@ OUT = np.array([0.3, 0.2, -0.3, 0.3, -1.0])
 class Rig:
     def __init__(self, config, profile="measured", seed=3, faults=()):
         self.config = config
-        self.twin = Twin(config, draw_scenario(config, PROFILES[profile], seed, seed))
+        self.twin = Twin(config, sample_scenario(config, PROFILES[profile], seed, seed))
         self.faults, self.servos = Faults(self.twin), self.twin.plant.servos
         self.faults.set(faults)
         self.bus = ServoBus(MemoryLink(self.twin.bus))

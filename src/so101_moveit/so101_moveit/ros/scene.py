@@ -26,11 +26,11 @@ TABLE, CUBE = "so101_table", "so101_cube"
 _HAND = "gripper_link"
 _JAWS = (_HAND, "moving_jaw_so101_v1_link")
 _ON_TABLE = (BASE_FRAME, "shoulder_link")
-_TABLE_SIZE = (2.0, 2.0, 0.1)
+_TABLE_SIZE = (2.0, 2.0, 0.1)  # m; wider than the arm reaches, and too thick to step through
 # The search keeps this much more than the padding above the table, since wrong zeros of the three
 # hinges add up in height.
 _HEADROOM = 0.02
-_BOUND_SLACK = 1e-4
+_BOUND_SLACK = 1e-4  # rad, so that rounding puts no pose at a limit beyond it
 
 # Destroying a MoveItPy crashes the process (MoveIt 2.12), so none is ever let go.
 _KEPT: list[Any] = []

@@ -13,11 +13,12 @@ from so101_perception.capture.stream import Mode, Stream
 from so101_perception.capture.v4l2 import V4l2Stream
 from so101_perception.capture.video import VideoStream
 
-RATE_WINDOW = 2.0
-_WAIT, _RETRY_PERIOD = 0.1, 0.5
+RATE_WINDOW = 2.0  # s; several frames even at the lowest rate
+_WAIT = 0.1  # s; bounds how long closing the camera takes
+_RETRY_PERIOD = 0.5  # s between two tries to open a camera that has gone
 _LONGEST_SILENCE = 4.0
 """Some webcams take seconds over their first frame."""
-_SLOW = 0.8
+_SLOW = 0.8  # of its rate; a sound webcam drops fewer frames
 
 
 class Connection:
@@ -63,15 +64,15 @@ class Connection:
             if self._stream is None:
                 time.sleep(_WAIT)
                 return []
-            shots = self._stream.read(_WAIT)
-            if shots:
+            frames = self._stream.read(_WAIT)
+            if frames:
                 self.problem, self._heard = None, time.monotonic()
-                self._stamps.extend(shot.stamp for shot in shots)
+                self._stamps.extend(frame.stamp for frame in frames)
             elif time.monotonic() - self._heard > _LONGEST_SILENCE:
                 raise StaleCameraError(
                     f"The camera {self._path} sends no frames. Plug it in again, without a hub."
                 )
-            return shots
+            return frames
         except So101Error as error:
             self.problem = error
             self.close()

@@ -11,8 +11,9 @@ from so101_core.errors import BadInputError
 from so101_core.files import replacing
 from so101_core.ports import Image
 
-MAX_PIXELS = 50_000_000
-MIN_SIDE, MAX_SIDE = 16, 16384
+MAX_PIXELS = 50_000_000  # bounds the memory; a large camera's photograph still fits
+MIN_SIDE = 16  # pixels; a smaller picture holds no tag
+MAX_SIDE = 16384  # pixels; within what the tag library takes
 SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp", ".pgm", ".ppm")
 _FORMATS = ("PNG", "JPEG", "BMP", "TIFF", "WEBP", "PPM")
 _SIZES = f"{MIN_SIDE} to {MAX_SIDE} pixels a side, and {MAX_PIXELS // 10**6} million in all"

@@ -14,7 +14,7 @@ from so101_core.ports import Clock, Frame, LazyFrame, Lens
 from so101_perception.capture.connection import Connection
 from so101_perception.intrinsics.lenses import configured_lens, nominal_lens
 
-_START_TIME = 5.0
+_START_TIME = 5.0  # s for the first frame, since a webcam takes seconds to start
 
 
 class RealCamera:
@@ -27,12 +27,12 @@ class RealCamera:
 
     def next_frame(self, after: float) -> Frame:
         def newest() -> Frame | None:
-            shot = self._newest
-            if shot is None or (stamp := shot.stamp + self._offset) <= after:
+            frame = self._newest
+            if frame is None or (stamp := frame.stamp + self._offset) <= after:
                 return None
-            if time.monotonic() - shot.stamp > CAMERA_TIMEOUT:
+            if time.monotonic() - frame.stamp > CAMERA_TIMEOUT:
                 return None
-            return None if (rgb := shot.decode()) is None else Frame(stamp, rgb, self.lens)
+            return None if (rgb := frame.decode()) is None else Frame(stamp, rgb, self.lens)
 
         timeout = CAMERA_TIMEOUT if self._newest else _START_TIME
         if (frame := wait_for(self._clock, newest, timeout)) is None:
@@ -47,10 +47,12 @@ class RealCamera:
 
     def receive(self, done: threading.Event) -> None:
         while not done.is_set():
-            if shots := self.connection.poll():
-                self._newest = shots[-1]
+            if frames := self.connection.poll():
+                self._newest = frames[-1]
                 arrival = time.monotonic() + self._offset
-                self._recent.add(arrival, replace(shots[-1], stamp=shots[-1].stamp + self._offset))
+                self._recent.add(
+                    arrival, replace(frames[-1], stamp=frames[-1].stamp + self._offset)
+                )
 
 
 @contextmanager

@@ -54,14 +54,14 @@ class SocketStream:
         self.mode = Mode(width, height, rate, "RGB")
 
     def read(self, timeout: float) -> list[LazyFrame]:
-        shots: list[LazyFrame] = []
+        frames: list[LazyFrame] = []
         try:
-            while select.select([self._notices], [], [], 0 if shots else timeout)[0]:
+            while select.select([self._notices], [], [], 0 if frames else timeout)[0]:
                 notice = receive(self._notices, NOTICE.size)
-                shots.append(LazyFrame(NOTICE.unpack(notice)[1], partial(self._fetch, notice)))
+                frames.append(LazyFrame(NOTICE.unpack(notice)[1], partial(self._fetch, notice)))
         except OSError as error:
             raise self._silent(error) from None
-        return shots
+        return frames
 
     def close(self) -> None:
         self._notices.close()

@@ -27,8 +27,8 @@ from so101_perception.capture import v4l2_abi as abi
 from so101_perception.capture.controls import CameraControls, Settings, read_settings
 from so101_perception.capture.stream import Mode
 
-_VIDEO_MAJOR = 81
-_BUFFERS = 4
+_VIDEO_MAJOR = 81  # Linux's device number for video4linux
+_BUFFERS = 4  # frames that the driver may fill while one is being read
 _FORMATS = (abi.PIX_FMT_MJPEG, abi.PIX_FMT_JPEG, abi.PIX_FMT_YUYV)
 _QUEUE = {"type": abi.BUF_TYPE_VIDEO_CAPTURE, "memory": abi.MEMORY_MMAP}
 _UNPLUGGED = "is not plugged in. Check its cable and socket; 'so101 camera list' shows what is."
@@ -141,7 +141,7 @@ class V4l2Stream:
             )
 
     def read(self, timeout: float) -> list[LazyFrame]:
-        shots = []
+        frames = []
         try:
             self._device.wait(timeout)
             with suppress(BlockingIOError):
@@ -150,11 +150,11 @@ class V4l2Stream:
                     if buffer.bytesused and not buffer.flags & abi.BUF_FLAG_ERROR:
                         data = self._maps[buffer.index][: buffer.bytesused]
                         decode = partial(self._decode, data)
-                        shots.append(LazyFrame(self._stamp(buffer), decode, len(data)))
+                        frames.append(LazyFrame(self._stamp(buffer), decode, len(data)))
                     self._device.ask(abi.QBUF, buffer)
         except OSError as error:
             raise _explain(self._path, error) from None
-        return [shot for shot in shots if shot.stamp >= self._settled_at]
+        return [frame for frame in frames if frame.stamp >= self._settled_at]
 
     def close(self) -> None:
         """The driver stops the camera when the file and its last mapping have gone."""

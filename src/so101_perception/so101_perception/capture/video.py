@@ -13,8 +13,8 @@ from so101_core.errors import BadInputError
 from so101_core.ports import Image, LazyFrame
 from so101_perception.capture.stream import Mode
 
-MAX_SIDE = 4096
-_MOST_BEHIND = 0.25
+MAX_SIDE = 4096  # pixels; 4K video fits
+_MOST_BEHIND = 0.25  # s, after which playing goes on from now and does not catch up
 _TEXT_CODECS = ("ansi", "bintext", "idf", "xbin")  # FFmpeg would draw a text file
 
 
@@ -88,16 +88,16 @@ class VideoStream:
         if now - self._due > _MOST_BEHIND:
             self._due = now
         time.sleep(min(timeout, max(0, self._due - now)))
-        shots, now = [], time.monotonic()
+        frames, now = [], time.monotonic()
         while self._due <= now:
             if (frame := next(self._frames, None)) is None:
                 self._frames = self._video.frames()
                 continue
-            shots.append(
+            frames.append(
                 LazyFrame(self._due, partial(pixels, frame), 3 * frame.width * frame.height)
             )
             self._due += 1 / self.mode.rate
-        return shots
+        return frames
 
     def close(self) -> None:
         self._frames.close()

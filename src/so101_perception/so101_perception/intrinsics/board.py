@@ -10,13 +10,15 @@ from numpy.typing import NDArray
 from so101_core.frames import Array
 from so101_core.ports import Image
 
-COLUMNS, ROWS = 7, 9
-SQUARE, MARKER = 0.025, 0.015
+COLUMNS = 7  # squares; with ROWS, they fit both A4 and letter paper
+ROWS = 9  # squares
+SQUARE = 0.025  # m
+MARKER = 0.015  # m, which leaves each corner 5 mm of white around it
 CELL = MARKER / 6
 """A marker is six cells wide, and a square ten."""
-FEWEST_CORNERS = 10
+FEWEST_CORNERS = 10  # in one view; fewer hardly fix more than its own pose
 
-_WORKING_SIDE = 1920
+_WORKING_SIDE = 1920  # pixels, to which a larger picture is scaled for the search
 _SUBPIXEL = cv2.TERM_CRITERIA_EPS + cv2.TERM_CRITERIA_COUNT, 40, 0.002
 
 

@@ -8,7 +8,8 @@ from so101_core.errors import PoorViewsError
 from so101_perception.intrinsics.board import BoardView
 from so101_perception.intrinsics.lens_fit import FEWEST_VIEWS, LensFit, fit_lens
 
-WANTED_VIEWS, MOST_VIEWS = 25, 60
+WANTED_VIEWS = 25  # about three for each of the picture's nine parts
+MOST_VIEWS = 60  # bounds how long someone must hold the board
 AIMED_FOCAL_SIGMA = 0.0007
 """A live calibration goes on until it is this sure, or has MOST_VIEWS."""
 
@@ -19,10 +20,10 @@ _PLACES = (
 )
 _EDGE = 0.25
 """The outer places take this share of the picture's width and height."""
-_CORNERS_IN_A_PLACE = 5
+_CORNERS_IN_A_PLACE = 5  # so that one stray corner does not count as covering it
 _DIFFERENT = 0.03
 """Of the picture's diagonal."""
-_VIEWS_BETWEEN_FITS = 5
+_VIEWS_BETWEEN_FITS = 5  # since a fit takes longer than a frame
 
 
 class Coverage:

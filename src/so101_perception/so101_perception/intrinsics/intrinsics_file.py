@@ -17,8 +17,8 @@ from so101_core.files import write_whole
 from so101_core.frames import Array
 from so101_core.ports import Lens
 
-MAX_BYTES = 512 * 1024
-_MAX_DEPTH = 16
+MAX_BYTES = 512 * 1024  # room for a file that also lists its views' corners
+_MAX_DEPTH = 16  # levels; real files have three or four
 _REMEDY = "Name a ROS or OpenCV calibration, or make one with 'so101 camera calibrate'."
 # ROS's name for each entry, then those that OpenCV's samples and common scripts use.
 _SPELLINGS = {

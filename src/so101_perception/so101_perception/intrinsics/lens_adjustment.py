@@ -16,8 +16,9 @@ from so101_perception.intrinsics.board import COLUMNS, ROWS, SQUARE, BoardView
 _HALF_BOARD = np.array([COLUMNS, ROWS]) * SQUARE / 2
 _USUAL_SHAPE = np.array([0.003, 0.003, 0.003, 0.0005])
 """Sigmas. They hold the shape only where the views say nothing of it."""
-_LENS, _SHARED = 9, 13
-_MOST_STEPS = 40
+_LENS = 9  # unknowns: the camera matrix's four, and five of distortion
+_SHARED = 13  # unknowns that all views share: those, and the board's shape
+_MOST_STEPS = 40  # bounds a fit that does not converge
 _SIMPLE = (
     cv2.CALIB_FIX_ASPECT_RATIO
     | cv2.CALIB_FIX_PRINCIPAL_POINT

@@ -14,11 +14,11 @@ from so101_perception.intrinsics.board import BoardView, find_board
 from so101_perception.intrinsics.coverage import MOST_VIEWS, WANTED_VIEWS, Coverage
 from so101_perception.intrinsics.lens_fit import LensFit
 
-MOST_PICTURES = 400
-MOST_FRAMES = 36_000
+MOST_PICTURES = 400  # bounds the time, and is many more than a fit needs
+MOST_FRAMES = 36_000  # twenty minutes at 30 Hz
 _STILL = 0.04
 """Picture diagonals a second. Any faster, and a rolling shutter shears the board."""
-_REMINDER_PERIOD = 5.0
+_REMINDER_PERIOD = 5.0  # s between two hints, which leaves time to act on one
 
 
 @dataclass(frozen=True)

@@ -14,13 +14,13 @@ from so101_perception.intrinsics.board import BoardView
 from so101_perception.intrinsics.lens_adjustment import Solution, State, adjust, first_guess
 from so101_perception.intrinsics.lenses import implausible, reach
 
-FEWEST_VIEWS = 12
-MOST_FOCAL_SIGMA = 0.002
+FEWEST_VIEWS = 12  # more than one for each of the picture's nine parts
+MOST_FOCAL_SIGMA = 0.002  # of the focal length, or about 1 mm at the table's distance
 _LEAST_TILT_DEG = 25.0
 """Between the two most different views, both from side to side and from top to bottom."""
 _MOST_ERROR = 0.001
 """Root mean square, as a share of the picture's diagonal."""
-_MOST_BOW = 0.003
+_MOST_BOW = 0.003  # m; more is no longer the gentle curve that is fitted
 _TILT = "Add views with the board tilted by about 30 degrees: left, right, up and down."
 
 

@@ -10,8 +10,8 @@ from so101_core.layout import CUBE_TURNS, cube_tags, lean
 from so101_core.ports import Tag, TagFrame
 from so101_perception.tags.pnp import TagBundle
 
-# A fit may miss the corners by this many pixels, plus this share of the largest tag's width.
-_SLACK_PX, _SLACK_SHARE = 0.8, 0.012
+_SLACK_PX = 0.8  # pixels by which a fit may miss the corners, for their noise
+_SLACK_SHARE = 0.012  # of the largest tag's width on top of that, for tags glued askew
 # Choosing between a pose and its flip, a radian off lying flat counts as this many pixels.
 _LEAN_COST = 1.5
 

@@ -16,12 +16,12 @@ Picture = cv2.typing.MatLike
 
 LEAST_CONTRAST = 1.25
 """How many times brighter the outside of an edge must be than the inside."""
-SIDES = np.array([[1, 0], [0, 1], [-1, 0], [0, -1]], dtype=float)
+SIDES = np.array([[1, 0], [0, 1], [-1, 0], [0, -1]], dtype=float)  # outward normals
 
-_AMPLE_CONTRAST = 2.0
+_AMPLE_CONTRAST = 2.0  # times; more earns no higher score, so one strong edge is no square
 _BLACK = 6.0  # levels that are added, so that noise in the black is no contrast
 _PROBES = np.arange(-4, 4.01, 0.5)
-_SPACING = 2
+_SPACING = 2  # cells between probes, since neighbours share their blur
 
 
 def logarithm(view: Picture) -> Picture:

@@ -20,12 +20,15 @@ from so101_perception.tags.detector import grey_of
 from so101_perception.tags.pnp import project
 from so101_perception.tags.tag_images import tag_image
 
-_SEARCH, _SEARCH_STEP = 0.009, 0.001  # metres, across the line of sight
-_DEPTHS = (0.93, 1.0, 1.07)
-_LEAST_FACING = 0.25
-_CANDIDATES, _ROUNDS = 3, 5
+_SEARCH = 0.009  # m across the line of sight; about as far as closing shifts the cube
+_SEARCH_STEP = 0.001  # m; well under a tag's cell
+_DEPTHS = (0.93, 1.0, 1.07)  # times the expected distance, in steps that the fit bridges
+_LEAST_FACING = 0.25  # cosine to the line of sight; a steeper face shows no cells
+_CANDIDATES = 3  # rough matches that are fitted; bounds the time
+_ROUNDS = 5  # of finding edges and fitting to them
 _PROBES = np.linspace(-0.7, 0.7, 15)  # in cells
-_FEWEST_EDGES, _LEAST_AGREEMENT = 25, 0.6
+_FEWEST_EDGES = 25  # several for each of the pose's six unknowns
+_LEAST_AGREEMENT = 0.6  # the share of edges that must fit; chance gives far less
 _NEAR = 0.12  # of a cell
 # How far a fit may stray from its start for the price of one edge that is a cell off.
 _STIFFNESS = 1 / np.array([0.1, 0.1, 0.1, 3.0, 3.0, 3.0])

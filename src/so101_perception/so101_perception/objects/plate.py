@@ -22,21 +22,22 @@ from so101_perception.objects.dark_square import (
 )
 from so101_perception.scene.table_map import Mask, TableMap, classify
 
-_CELL = 0.001
+_CELL = 0.001  # m; about one pixel of the fixed camera
 _COARSE = 3  # cells to each one of the search
 _ANGLES = np.radians(np.arange(0, 90, 4.5))
-_CANDIDATES = 5
-_LEAST_SCORE = 0.12
+_CANDIDATES = 5  # squares that are examined; bounds the time
+_LEAST_SCORE = 0.12  # of `square_scores`; low, since the tests below decide
 _ON_THE_LINE = 1.5  # cells
 _SIZE_DOUBT = 0.02  # Overexposed paper eats into the black, and unmeasured tags skew the map.
-_LEAST_OUTLINE = 0.35
-_LEAST_SIDE = 0.3
+_LEAST_OUTLINE = 0.35  # the share of it that must show, with the arm over the rest
+_LEAST_SIDE = 0.3  # the share that must show of one side in each direction, to fix the centre
 _LEAST_RATIO = 1.4  # of the shades outside and inside, over the whole outline
-_FEWEST_DARK = 0.25
-_MOST_BARE = 0.06
-_MOST_SPILL = 0.16
-_SAME_SHADE = 1.2
-_MOST_COLOUR, _COLOUR_NOISE = 0.4, 8  # the channels' spread in the black: a share, and levels
+_FEWEST_DARK = 0.25  # the share of its area that is black; the arm and the cube hide the rest
+_MOST_BARE = 0.06  # the share of its area that may look like the table
+_MOST_SPILL = 0.16  # the share of its outline that may be black on both sides
+_SAME_SHADE = 1.2  # times the ink's brightness, within which a shade counts as black
+_MOST_COLOUR = 0.4  # the channels' spread in the black, as a share of the brightest
+_COLOUR_NOISE = 8  # levels on top of that, for the sensor's noise
 
 
 class PlateFinder:

@@ -20,9 +20,9 @@ from so101_perception.objects.dark_square import (
 from so101_perception.tags.detector import grey_of
 from so101_perception.tags.pnp import project
 
-_CELL = 0.001
+_CELL = 0.001  # m; finer than the error that placing by sight leaves
 _SEARCH = 30  # cells
-_BAND = 3
+_BAND = 3  # cells on each side of an edge, which is wider than its blur
 _LEAST_EDGE = 15
 """Cells of edge, in each of the two directions, without which the plate is not believed."""
 _FROM_THE_GUESS = 3e-5  # what a square cell of shift costs, as a share of the outline

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 from so101_core.files import replacing
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
-_INCH = 25.4
+_INCH = 25.4  # mm
 _MARGIN = 7.0
 """Printers leave about 6 mm blank."""
-_RULER = 150
+_RULER = 150  # mm; it fits any page, and shows a scale that is 0.3 % off
 
 
 class Page:

@@ -1,7 +1,7 @@
 """Tells from the overhead picture whether someone is at work on the table.
 
 A hand may keep still, but it hangs on an arm, and that must cross the edge of the map. What has
-been left lying within the edge is a thing, and not a visitor.
+been left lying within the edge is a thing, and not an intrusion.
 """
 
 from collections.abc import Iterable
@@ -15,10 +15,11 @@ from so101_core.frames import Array
 from so101_core.ports import Frame
 from so101_perception.scene.table_map import Mask, TableMap, table_colour
 
-_CELL = 0.003
+_CELL = 0.003  # m; coarse, since only hands and arms are looked for
 _CHANGE = 0.09
 """Of the table's brightness, in any colour."""
-_THINNEST, _EDGE = 4, 5  # cells
+_THINNEST = 4  # cells, or about a finger's width
+_EDGE = 5  # cells from the rim of the view, within which a thing reaches in
 
 
 class IntrusionSigns(NamedTuple):

@@ -10,7 +10,9 @@ from so101_core.ports import Frame, Image, Scene, TagFrame
 from so101_perception.intrinsics.rectify import Rectifier
 from so101_perception.tags.pnp import project
 
-_TAG, _CUBE, _PLATE = (40, 255, 90), (255, 70, 200), (0, 200, 255)
+_TAG = (40, 255, 90)  # RGB
+_CUBE = (255, 70, 200)  # RGB
+_PLATE = (0, 200, 255)  # RGB
 
 
 def annotated(

@@ -12,10 +12,12 @@ from so101_core.errors import OutOfReachError
 from so101_core.frames import Array
 from so101_core.joints import PAN
 
-_NEAR_PITCHES, _FAR_PITCHES = np.radians([90]), np.radians([30, 45])
-_WELL_WITHIN, _FAR_BEYOND = 0.2, 0.6
-_RESOLUTION = 0.004
-_ARC_POINTS = 40
+_NEAR_PITCHES = np.radians([90])  # upright jaws come nearest to the base
+_FAR_PITCHES = np.radians([30, 45])  # tilted ones reach farthest
+_WELL_WITHIN = 0.2  # m from the pan axis, which every arm reaches
+_FAR_BEYOND = 0.6  # m from the pan axis, which none does
+_RESOLUTION = 0.004  # m; about the width of the line that shows it
+_ARC_POINTS = 40  # enough for the arc to look round
 
 
 def reach_outline(config: Config) -> Array:

@@ -11,12 +11,13 @@ from so101_core.ports import Image, Tag, TagFrame
 from so101_perception.tags.pnp import TagBundle, project
 from so101_perception.tags.small_tags import match_tag
 
-_FEWEST_TAGS = 2
-_MOVED_PX = 1.5
-_MAX_ERROR_PX = 4.0
+_FEWEST_TAGS = 2  # one alone leaves the camera's tilt unsure
+_MOVED_PX = 1.5  # pixels; several times the corners' noise
+_MAX_ERROR_PX = 4.0  # pixels; room for tags that were taped a few millimetres off
 _TAPING_ERROR = 0.016
 """Metres, RMS, by which tags that `align` has not measured may be off their configured places."""
-_NEAR_PX, _FAR_PX = 5, 40
+_NEAR_PX = 5  # pixels around a tag's place, by the aligned camera's pose
+_FAR_PX = 40  # pixels around it, by a pose from too few tags
 
 
 class CameraLocator:

@@ -9,7 +9,7 @@ from so101_core.frames import Array, inverse
 from so101_core.ports import Frame, Image
 from so101_perception.intrinsics.rectify import check_size, map_of_plane
 
-_BORDER = 0.04
+_BORDER = 0.04  # m beyond the square, for things that lie on its edge
 _DARK = 0.42
 """Of the table's brightness at that spot."""
 

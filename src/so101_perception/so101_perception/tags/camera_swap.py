@@ -13,7 +13,7 @@ from so101_perception.tags.pnp import TagBundle
 
 _BEYOND_REACH = 0.62
 """From base_link. The arm holds its camera at most 0.51 m away; the rest is for a wrong lens."""
-_CLOSE = 0.25
+_CLOSE = 0.25  # m; no fixed camera that sees the whole table is so near the cube
 _MOST_ERROR = 0.03
 """Of the focal length: enough for a lens that is another camera's, or a guess."""
 

@@ -11,14 +11,14 @@ from so101_core.ports import Image, Tag
 from so101_perception.tags.detector import TagFinder
 from so101_perception.tags.tag_images import tag_image
 
-_SPOTS = 12
+_SPOTS = 12  # places that get a second look; bounds the time
 _REACH = 36  # pixels around each spot
 _TEXTURE_WINDOW = 13  # pixels, about half the width of the smallest tag that can be read
 # Enlargement and gamma. Where the paper is overexposed it eats into the ink, and gamma undoes that.
 _TREATMENTS = ((3, 3.0), (2, 1.0))
-_SHARPENING = 1.5
+_SHARPENING = 1.5  # of an unsharp mask, against a webcam's blur
 _LEAST_MATCH = 0.72  # correlation
-_SUPERSAMPLING = 4
+_SUPERSAMPLING = 4  # times, so that a tag's cell covers several pixels
 
 
 class SecondLook:

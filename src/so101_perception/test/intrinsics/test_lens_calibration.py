@@ -19,13 +19,13 @@ from so101_perception.intrinsics.coverage import Coverage
 from so101_perception.intrinsics.intrinsics_file import read_intrinsics
 from so101_perception.intrinsics.lens_calibration import calibrate_live
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.scenario import draw_scenario
+from so101_sim.world.scenario import sample_scenario
 
 FOCAL = 240 / math.tan(0.8203 / 2)
 
 
 def board_camera(config, name, seed=0):
-    return closing(BoardCamera(config, draw_scenario(config, PROFILES["measured"], seed), name))
+    return closing(BoardCamera(config, sample_scenario(config, PROFILES["measured"], seed), name))
 
 
 @pytest.fixture(scope="module")

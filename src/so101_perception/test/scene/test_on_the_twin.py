@@ -22,7 +22,7 @@ from so101_sim.rendering.cameras import Exposure
 from so101_sim.twin import Twin
 from so101_sim.world.homemade import TABLES
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.scenario import Clutter, Footprint, draw_scenario
+from so101_sim.world.scenario import Clutter, Footprint, sample_scenario
 
 
 class Stage:
@@ -68,7 +68,7 @@ def stage(config):
     stages = []
 
     def build(profile, seed=0, clutter=None, **changes):
-        scenario = replace(draw_scenario(config, PROFILES[profile], seed), **changes)
+        scenario = replace(sample_scenario(config, PROFILES[profile], seed), **changes)
         if clutter is not None:
             conditions = replace(scenario.conditions, clutter=clutter)
             scenario = replace(scenario, conditions=conditions)
@@ -166,7 +166,7 @@ def test_the_wrist_camera_finds_the_cube_on_each_face_without_a_flip(stage, conf
 def wrist_stage(config, profile, seed, pitch_deg):
     """The jaws 50 mm above the plate."""
     plate = Footprint(0.27, 0.03, 0.3 + seed, 0.1, 0.1)
-    scenario = replace(draw_scenario(config, PROFILES[profile], seed), plate=plate)
+    scenario = replace(sample_scenario(config, PROFILES[profile], seed), plate=plate)
     stage = Stage(config, replace(scenario, conditions=replace(scenario.conditions, clutter=())))
     stage.point_jaws_at(np.array([0.27, 0.03, 0.05]), pitch_deg)
     stage.look("wrist")
@@ -208,13 +208,13 @@ def test_the_plate_is_found_from_the_wrist_and_not_where_there_is_none(config, p
 
 
 def test_a_small_dim_blurred_tag_is_read_from_overhead(config):
-    stage = Stage(config, draw_scenario(config, PROFILES["harsh"], 108))
+    stage = Stage(config, sample_scenario(config, PROFILES["harsh"], 108))
     assert math.dist(stage.scene().cube[:2, 3], stage.cube()[:2, 3]) < 0.005
     stage.twin.close()
 
 
 def on_table(config, table, bordered, seed):
-    scenario = draw_scenario(config, PROFILES["homemade"], seed, rig_seed=4)
+    scenario = sample_scenario(config, PROFILES["homemade"], seed, rig_seed=4)
     rig = replace(scenario.rig, table=table)
     if not bordered:
         scenario = replace(scenario, plate=replace(scenario.plate, width=0.1, length=0.1))
@@ -241,7 +241,7 @@ def test_the_plate_is_found_on_owners_tables_among_tags_that_were_taped_by_eye(
 
 
 def test_a_black_plate_on_a_black_table_is_refused_for_its_contrast(stage, config):
-    scenario = draw_scenario(config, PROFILES["measured"], 0)
+    scenario = sample_scenario(config, PROFILES["measured"], 0)
     table = stage("measured", conditions=replace(scenario.conditions, table_rgb=(0.045,) * 3))
     with pytest.raises(NoPlateError, match="too little contrast"):
         require_plate(table.scene())

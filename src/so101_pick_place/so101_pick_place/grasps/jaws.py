@@ -6,7 +6,7 @@ from so101_core.errors import BlockedError, DroppedError, EmptyGraspError
 from so101_core.holding import THINNEST, JawProbe
 from so101_core.joints import FIRMEST_GRIP, GAP_PER_RADIAN, GRIPPER
 from so101_hardware.bus import sts3215 as sts
-from so101_pick_place.motion import Motion
+from so101_pick_place.motion import PickMotion
 from so101_pick_place.objects.base import ObjectType
 
 FIRMER = "Raise arm.grip_effort, or put tape on the pads."
@@ -27,7 +27,7 @@ _MEASURABLE_DUTY = 0.1  # below which the current is under one count
 class Jaws:
     """It keeps no state of its own: how firm and how patient it is follows from the journal."""
 
-    def __init__(self, motion: Motion) -> None:
+    def __init__(self, motion: PickMotion) -> None:
         self._motion, self._arm, self._clock = motion, motion.arm, motion.clock
         self._journal, self._closed = motion.journal, float(motion.model.lower[GRIPPER])
 

@@ -36,7 +36,7 @@ class TableView:
         lens, pose = self.frame.lens, self.scene.camera
         assert pose is not None
         x, y = cv2.undistortPoints(np.array([[pixel]], float), lens.matrix, lens.distortion).ravel()
-        ray = pose[:3, :3] @ (x, y, 1.0)
+        ray = pose[:3, :3] @ np.array([x, y, 1.0])
         return np.asarray(pose[:3, 3] + ray * (height - pose[2, 3]) / ray[2])
 
 

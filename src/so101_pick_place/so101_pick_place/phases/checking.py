@@ -7,7 +7,7 @@ from so101_core.errors import EmptyGraspError, MisplacedError
 from so101_core.frames import Array, transform
 from so101_core.ports import Scene
 from so101_pick_place.destinations import Destination, Spot
-from so101_pick_place.motion import Motion
+from so101_pick_place.motion import PickMotion
 from so101_pick_place.phases.locating import Survey
 from so101_pick_place.phases.search import miss_from_the_wrist
 from so101_pick_place.phases.sight import Sight
@@ -29,7 +29,7 @@ class Placement:
     """Level, from the spot to the thing. None if no camera can tell."""
 
 
-def check(motion: Motion, held: Held, destination: Destination, spot: Spot) -> Placement:
+def check(motion: PickMotion, held: Held, destination: Destination, spot: Spot) -> Placement:
     """Raises if the thing should be seen and is not, or if it lies at another height."""
     motion.journal.enter("check")
     ports, kind, miss = motion.ports, held.kind, None

@@ -7,7 +7,7 @@ import numpy as np
 from so101_core.errors import CollisionError
 from so101_core.frames import Array
 from so101_core.trajectory import Trajectory
-from so101_pick_place.motion import Motion
+from so101_pick_place.motion import PickMotion
 
 _PACE = 0.75  # of the configured speed, above the last stretch
 _SPEED = 0.035  # m/s within it
@@ -20,7 +20,7 @@ _BACKING_TIME = 1.0  # s within which the driver has backed off from a touch, an
 _SPARE = 0.003  # m above the touch at which to stop
 
 
-def land(motion: Motion, way: Sequence[Array], stretch: float) -> None:
+def land(motion: PickMotion, way: Sequence[Array], stretch: float) -> None:
     """Through these waypoints, slowly for the last `stretch` metres of height.
 
     A touch there is the surface, met early, and the arm stops just above it. One higher up is a
@@ -47,7 +47,7 @@ def land(motion: Motion, way: Sequence[Array], stretch: float) -> None:
             motion.follow(_slowing(motion, [above], stretch))
 
 
-def _feel_the_way(motion: Motion, trajectory: Trajectory, top: float) -> Array | None:
+def _feel_the_way(motion: PickMotion, trajectory: Trajectory, top: float) -> Array | None:
     """The pose in which the hand stopped sinking, if it did so below `top`.
 
     The driver is slow to feel such a touch, since at first it only takes weight off the joints.
@@ -69,7 +69,7 @@ def _feel_the_way(motion: Motion, trajectory: Trajectory, top: float) -> Array |
     return None
 
 
-def _slowing(motion: Motion, way: Sequence[Array], stretch: float) -> Trajectory:
+def _slowing(motion: PickMotion, way: Sequence[Array], stretch: float) -> Trajectory:
     """Still to be slowed by the journal's pace."""
     quick = motion.paths.timed([motion.arm.joints(), *way], _PACE)
     assert quick.velocities is not None
@@ -84,5 +84,5 @@ def _slowing(motion: Motion, way: Sequence[Array], stretch: float) -> Trajectory
     return Trajectory(times, quick.positions, quick.velocities / np.append(1, slower)[:, None])
 
 
-def _height(motion: Motion, q: Array) -> float:
+def _height(motion: PickMotion, q: Array) -> float:
     return float(motion.paths.model.tool_pose(q)[2, 3])

@@ -9,7 +9,7 @@ from so101_core.frames import Array
 from so101_core.ports import Scene
 from so101_perception.scene.survey import LOOKS, require_table, survey
 from so101_pick_place.destinations import Destination, Spot
-from so101_pick_place.motion import Motion
+from so101_pick_place.motion import PickMotion
 from so101_pick_place.objects.base import TableView
 from so101_pick_place.objects.registry import find_objects, object_type
 from so101_pick_place.phases.search import searched
@@ -56,7 +56,7 @@ class Survey:
             self.destination.require(self.scene)
 
 
-def uncover(motion: Motion, found: Survey, start: Array) -> Survey:
+def uncover(motion: PickMotion, found: Survey, start: Array) -> Survey:
     """If something is unseen, and the arm was not at home at the `start`, it looks from there."""
     if found.complete or np.abs(start[:5] - motion.paths.home).max() <= _AT_HOME:
         return found
@@ -66,7 +66,7 @@ def uncover(motion: Motion, found: Survey, start: Array) -> Survey:
     return found.again(motion.ports)
 
 
-def search(motion: Motion, found: Survey) -> Survey:
+def search(motion: PickMotion, found: Survey) -> Survey:
     ports, first = motion.ports, found
     if found.complete or found.scene.camera is None or ports.wrist is None or not motion.aligned:
         return found

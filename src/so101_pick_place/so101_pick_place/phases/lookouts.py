@@ -9,7 +9,7 @@ from so101_core import ik
 from so101_core.frames import Array, apply, length
 from so101_core.joints import GRIPPER, ROLL
 from so101_core.ports import FreeMove
-from so101_pick_place.motion import Motion
+from so101_pick_place.motion import PickMotion
 
 _HEADROOM = 0.06  # m above the table; twice the cube
 _SELF_CLEARANCE = 0.01  # m between the arm's own parts, for the zeros' errors
@@ -20,7 +20,9 @@ _AIMED = 0.02  # m off the camera's axis, which leaves the point well within the
 _STEEPEST_SLANT = math.radians(55)  # from straight down; beyond it a top tag is hard to read
 
 
-def look_at(motion: Motion, point: Array, distance: float, roll: float, wary: bool = False) -> bool:
+def look_at(
+    motion: PickMotion, point: Array, distance: float, roll: float, wary: bool = False
+) -> bool:
     """Move until the camera has the point about this far ahead. False if no pose is safe.
 
     A wary pose is safe however the wrist is really rolled.

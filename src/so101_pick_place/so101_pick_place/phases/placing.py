@@ -12,7 +12,7 @@ from so101_core.ports import FreeMove
 from so101_pick_place.destinations import Spot
 from so101_pick_place.grasps.jaws import Jaws
 from so101_pick_place.grasps.release import OPENING, Release, plan_release
-from so101_pick_place.motion import Motion
+from so101_pick_place.motion import PickMotion
 from so101_pick_place.noise_injection import NoiseInjection
 from so101_pick_place.phases.landing import land
 from so101_pick_place.phases.sight import Sight
@@ -44,7 +44,7 @@ class Landing:
 
 
 def carry(
-    motion: Motion,
+    motion: PickMotion,
     sight: Sight | None,
     held: Held,
     spot: Spot,
@@ -72,7 +72,7 @@ def carry(
 
 
 def lower(
-    motion: Motion,
+    motion: PickMotion,
     sight: Sight | None,
     held: Held,
     spot: Spot,
@@ -112,14 +112,14 @@ def lower(
     return Landing(motion.paths.model.tool_pose(release.joints) @ pose, centre is not None)
 
 
-def let_go(motion: Motion) -> float:
+def let_go(motion: PickMotion) -> float:
     """Returns the angle to which the jaw is still opening."""
     angle = float(max(OPENING, motion.arm.joints()[GRIPPER] + _WIDER))
     Jaws(motion).let_go(angle)
     return angle
 
 
-def retreat(motion: Motion, opening: float, raised: bool = False) -> None:
+def retreat(motion: PickMotion, opening: float, raised: bool = False) -> None:
     """From the table, the way home itself begins upward. From a `raised` surface it may not."""
     motion.journal.enter("retreat")
     aside = _SIDESTEP * motion.paths.model.tool_pose(motion.arm.joints())[:3, 0]
@@ -128,12 +128,12 @@ def retreat(motion: Motion, opening: float, raised: bool = False) -> None:
     motion.go_home()
 
 
-def _taken_from_above(motion: Motion, held: Held) -> bool:
+def _taken_from_above(motion: PickMotion, held: Held) -> bool:
     lying = motion.config.table.height + motion.config.plate.thickness + held.kind.model.height / 2
     return held.taken_from is not None and held.taken_from[2] > lying + _LAST_STRETCH
 
 
-def _level_with(motion: Motion, goal: Array) -> Array:
+def _level_with(motion: PickMotion, goal: Array) -> Array:
     """Raises the lower end of a carry to the higher, since the surface's edge is not known."""
     model = motion.paths.model
     end = model.tool_pose(goal)[:3, 3]
@@ -150,7 +150,7 @@ def _plate_at(spot: Spot) -> Array | None:
 
 
 def _look_pose(
-    motion: Motion, sight: Sight | None, release: Release, held: Held, plate: Array | None
+    motion: PickMotion, sight: Sight | None, release: Release, held: Held, plate: Array | None
 ) -> Array:
     """The pose above the release that shows enough of the plate's edges for the least detour."""
     model, end = motion.paths.model, release.target

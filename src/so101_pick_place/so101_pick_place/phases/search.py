@@ -10,7 +10,7 @@ from so101_core.frames import UP, Array
 from so101_core.ports import Scene, TagCamera
 from so101_perception.objects.cube import CubeLocator
 from so101_pick_place.destinations import Spot
-from so101_pick_place.motion import Motion
+from so101_pick_place.motion import PickMotion
 from so101_pick_place.phases.lookouts import look_at
 from so101_pick_place.phases.sight import Sight
 
@@ -22,7 +22,7 @@ _PICTURES = 2  # the first may be blurred by the arm's sway
 
 
 def searched(
-    motion: Motion, wrist: TagCamera, scene: Scene, survey: Callable[[], Scene]
+    motion: PickMotion, wrist: TagCamera, scene: Scene, survey: Callable[[], Scene]
 ) -> Iterator[Scene]:
     """The scene, with what both cameras add to it from each further pose."""
     model = motion.paths.model
@@ -36,7 +36,9 @@ def searched(
             yield scene
 
 
-def miss_from_the_wrist(motion: Motion, sight: Sight, wrist: TagCamera, spot: Spot) -> Array | None:
+def miss_from_the_wrist(
+    motion: PickMotion, sight: Sight, wrist: TagCamera, spot: Spot
+) -> Array | None:
     """From the spot to the underside of the cube, if that shows. The arm ends at home."""
     miss, cube = None, None
     if look_at(motion, spot.point, _NEAR, motion.paths.model.level_roll):
@@ -49,7 +51,7 @@ def miss_from_the_wrist(motion: Motion, sight: Sight, wrist: TagCamera, spot: Sp
     return miss
 
 
-def _cube_below(motion: Motion, wrist: TagCamera, surface: float | None) -> Array | None:
+def _cube_below(motion: PickMotion, wrist: TagCamera, surface: float | None) -> Array | None:
     """Without the height of the surface beneath it, the size of its tags tells that too."""
     config, locator = motion.config, CubeLocator(motion.config.cube)
     for _ in range(_PICTURES):

@@ -12,7 +12,7 @@ from so101_core.ports import Frame, TagCamera
 from so101_perception.objects.cube import CubeLocator
 from so101_perception.objects.held_cube import HeldCubeFinder
 from so101_perception.objects.plate_edges import Blinds, edges_in_view, find_plate
-from so101_pick_place.motion import Motion
+from so101_pick_place.motion import PickMotion
 
 _CORNERS = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
 _PADDING = 0.002  # m around the jaws and the cube, whose blurred edges are not the plate's
@@ -29,7 +29,7 @@ class Sight:
         self._wrist, self._finder = wrist, HeldCubeFinder(config)
         self._frame: Frame | None = None
 
-    def held_cube(self, motion: Motion, expected: Array) -> Array | None:
+    def held_cube(self, motion: PickMotion, expected: Array) -> Array | None:
         """tool_from_cube, just after the lift. Closing may have squared the cube to the jaws."""
         self._frame = self._wrist.next_frame(motion.clock.now() - _RECENT)
         rotation = expected[:3, :3]
@@ -44,7 +44,7 @@ class Sight:
         poses = [blend(flush, expected, share) for share in np.linspace(0, 1, count)]
         return self._find(motion, poses)
 
-    def cube_in_jaws(self, motion: Motion) -> Array | None:
+    def cube_in_jaws(self, motion: PickMotion) -> Array | None:
         """tool_from_cube, for jaws that were found holding something. None unless it is the cube.
 
         One face lies on the fixed jaw. Which, and how far it is turned there, is searched for.
@@ -58,7 +58,7 @@ class Sight:
         motion.clock.spent("fitting")
         return self._find(motion, poses)
 
-    def way_to_loose_cube(self, motion: Motion, held: Array) -> Array:
+    def way_to_loose_cube(self, motion: PickMotion, held: Array) -> Array:
         """In the base's axes, from where the cube should be held to where its tags show, if any."""
         tags, q = self._wrist.next_tags(motion.clock.now() - _RECENT), motion.arm.joints()
         camera = motion.camera_pose(q)
@@ -66,7 +66,7 @@ class Sight:
             return np.zeros(3)
         return np.asarray((camera @ seen - motion.paths.model.tool_pose(q) @ held)[:3, 3])
 
-    def plate_in_view(self, motion: Motion, q: Array, held: Array, plate: Array) -> float:
+    def plate_in_view(self, motion: PickMotion, q: Array, held: Array, plate: Array) -> float:
         """Metres of the plate's edges that would show from this pose, in the poorer direction."""
         self._frame = self._frame or self._wrist.next_frame(motion.clock.now() - _RECENT)
         lens, camera = self._frame.lens, motion.camera_pose(q)
@@ -74,7 +74,7 @@ class Sight:
         return edges_in_view(inverse(camera) @ plate, motion.config.plate.size, lens, free)
 
     def look(
-        self, motion: Motion, held: Array, plate: Array | None
+        self, motion: PickMotion, held: Array, plate: Array | None
     ) -> tuple[Array | None, Array | None]:
         """From rest: tool_from_cube again, and the plate's centre as the arm's model finds it."""
         delay = motion.config.pbvs.stamp_delay
@@ -84,14 +84,14 @@ class Sight:
             motion, plate, held if found is None else found
         )
 
-    def plate_under(self, motion: Motion, cube: Array, plate: Array) -> Array | None:
+    def plate_under(self, motion: PickMotion, cube: Array, plate: Array) -> Array | None:
         """From rest: the plate's centre, with the cube lying on it."""
         self._frame = self._wrist.next_frame(motion.clock.now() - _RECENT)
         return self._centre(
             motion, plate, inverse(motion.paths.model.tool_pose(motion.arm.joints())) @ cube
         )
 
-    def _centre(self, motion: Motion, plate: Array, tool_from_cube: Array) -> Array | None:
+    def _centre(self, motion: PickMotion, plate: Array, tool_from_cube: Array) -> Array | None:
         frame = self._frame
         assert frame is not None
         camera = motion.camera_pose(
@@ -102,7 +102,7 @@ class Sight:
         motion.clock.spent("sighting")
         return None if centre is None else apply(camera, centre)
 
-    def _find(self, motion: Motion, poses: list[Array]) -> Array | None:
+    def _find(self, motion: PickMotion, poses: list[Array]) -> Array | None:
         assert self._frame is not None
         tool_from_camera = motion.tool_from_camera()
         # Between two small pads the cube turns most easily about the line that joins them.
@@ -115,7 +115,7 @@ class Sight:
         motion.clock.spent("sighting")
         return None if found is None else tool_from_camera @ found
 
-    def _blinds(self, motion: Motion, held: Array) -> Blinds:
+    def _blinds(self, motion: PickMotion, held: Array) -> Blinds:
         q = motion.arm.joints()
         model, camera = motion.paths.model, inverse(motion.camera_pose(q))
         boxes = [(model.tool_pose(q) @ held, np.full(3, motion.config.cube.size / 2))]

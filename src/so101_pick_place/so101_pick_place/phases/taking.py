@@ -10,7 +10,7 @@ from so101_core.objects import ObjectModel
 from so101_core.ports import FreeMove, Servoer, TagCamera
 from so101_pick_place.grasps.grasp import LIFT_HEIGHT, Grasp
 from so101_pick_place.grasps.jaws import FIRMER, Jaws
-from so101_pick_place.motion import Motion
+from so101_pick_place.motion import PickMotion
 from so101_pick_place.noise_injection import NoiseInjection
 from so101_pick_place.objects.base import ObjectType
 from so101_pick_place.phases.sight import Sight
@@ -29,7 +29,7 @@ def pushed_to_jaw(tool_from_object: Array, shape: ObjectModel) -> Array:
     return transform((-width, *tool_from_object[1:3, 3]), tool_from_object[:3, :3])
 
 
-def set_out(motion: Motion, wrist: TagCamera | None, pose: Array) -> Motion:
+def set_out(motion: PickMotion, wrist: TagCamera | None, pose: Array) -> PickMotion:
     """Opens the jaws. An arm without an alignment first shows that it is built as configured."""
     motion.journal.enter("hover")
     motion.arm.start_grip(motion.config.pick.jaw_opening)
@@ -40,8 +40,8 @@ def set_out(motion: Motion, wrist: TagCamera | None, pose: Array) -> Motion:
 
 
 def hover(
-    motion: Motion, wrist: TagCamera | None, grasp: Grasp, noise: NoiseInjection | None
-) -> Motion:
+    motion: PickMotion, wrist: TagCamera | None, grasp: Grasp, noise: NoiseInjection | None
+) -> PickMotion:
     arm, opening = motion.arm, motion.config.pick.jaw_opening
     goal = noise.over_cube(motion.paths, grasp.hover, opening) if noise else grasp.hover
     motion.follow(motion.plan(FreeMove(arm.joints(), goal, jaw=opening)))
@@ -61,8 +61,8 @@ def hover(
 
 
 def descend(
-    motion: Motion, servoer: Servoer, kind: ObjectType, grasp: Grasp, pose: Array
-) -> tuple[Motion, Held]:
+    motion: PickMotion, servoer: Servoer, kind: ObjectType, grasp: Grasp, pose: Array
+) -> tuple[PickMotion, Held]:
     """`pose` is the one that the grasp was planned for. Also returns what closing will hold."""
     motion.journal.enter("descend")
     drifted = motion.correction.drifted
@@ -84,7 +84,7 @@ def descend(
     return motion, Held(kind, held, shorten(shift, _LARGEST_SHIFT), pose[:3, 3], motion.correction)
 
 
-def close(motion: Motion, held: Held) -> Held:
+def close(motion: PickMotion, held: Held) -> Held:
     motion.journal.enter("close")
     jaws = Jaws(motion)
     jaws.close(held.kind)
@@ -94,7 +94,7 @@ def close(motion: Motion, held: Held) -> Held:
     return replace(held, tool_from_object=transform((-jaws.gap() / 2, *pose[1:3, 3]), pose[:3, :3]))
 
 
-def lift(motion: Motion, sight: Sight | None, held: Held) -> Held:
+def lift(motion: PickMotion, sight: Sight | None, held: Held) -> Held:
     motion.watch_for_sag()
     motion.journal.enter("lift")
     motion.move_by(LIFT_HEIGHT * UP)

@@ -12,7 +12,7 @@ from so101_core.joints import ROLL
 from so101_core.ports import TagCamera
 from so101_perception.objects.cube import CubeLocator
 from so101_perception.scene.offsets import UNCHECKED, Sighting, fit_offsets
-from so101_pick_place.motion import Motion
+from so101_pick_place.motion import PickMotion
 from so101_pick_place.phases.lookouts import look_at
 
 _DISTANCE = 0.17  # m; about here the camera's axis meets the roll's, so any roll shows the cube
@@ -25,7 +25,7 @@ _CAMERA_TURN = math.radians(9)  # likewise
 _ALIGN = "Check arm.camera_mount against docs/mounts.md, and run 'so101 align'."
 
 
-def require_as_configured(motion: Motion, wrist: TagCamera, cube: Array) -> None:
+def require_as_configured(motion: PickMotion, wrist: TagCamera, cube: Array) -> None:
     """`cube` is the overhead camera's, with its axes named by its tags."""
     roll, first = float(motion.arm.joints()[ROLL]), None
     outward = motion.model.outward(motion.model.pan_toward(cube[:3, 3]))
@@ -62,7 +62,7 @@ def require_as_configured(motion: Motion, wrist: TagCamera, cube: Array) -> None
         )
 
 
-def _sighting(motion: Motion, wrist: TagCamera) -> Sighting | None:
+def _sighting(motion: PickMotion, wrist: TagCamera) -> Sighting | None:
     locator = CubeLocator(motion.config.cube)
     for _ in range(_PICTURES):
         tags, q = (

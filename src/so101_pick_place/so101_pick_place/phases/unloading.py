@@ -12,7 +12,7 @@ from so101_core.joints import GRIPPER
 from so101_core.ports import FreeMove, Scene
 from so101_perception.scene.survey import require_table
 from so101_pick_place.grasps.jaws import Jaws
-from so101_pick_place.motion import Motion
+from so101_pick_place.motion import PickMotion
 from so101_pick_place.phases.landing import land
 
 _REACHES = (0.22, 0.18, 0.26)  # m from the pan axis, at which the jaws can point down
@@ -24,7 +24,7 @@ _TIP_HEIGHT = 0.009  # m; about where the fingertips were when they took it
 _WIDER = 0.25  # rad, to free it
 
 
-def take_home(motion: Motion) -> bool:
+def take_home(motion: PickMotion) -> bool:
     """With what has stopped the jaw. False if that turns out to have been the table."""
     jaws = Jaws(motion)
     jaws.take_over()
@@ -32,7 +32,7 @@ def take_home(motion: Motion) -> bool:
     return jaws.take_over()
 
 
-def land_aside(motion: Motion, scene: Scene, target: Array | None = None) -> float:
+def land_aside(motion: PickMotion, scene: Scene, target: Array | None = None) -> float:
     """On the table, clear of what the scene shows and of the target.
 
     Returns the jaw's angle that frees it.
@@ -57,7 +57,7 @@ def land_aside(motion: Motion, scene: Scene, target: Array | None = None) -> flo
     return float(opening)
 
 
-def _free_spot(motion: Motion, scene: Scene, target: Array | None) -> Array:
+def _free_spot(motion: PickMotion, scene: Scene, target: Array | None) -> Array:
     model, config = motion.paths.model, motion.config
     taken = [] if target is None else [(target, config.plate.size)]
     for pose, size in ((scene.cube, config.cube.size), (scene.plate, config.plate.size)):

@@ -17,7 +17,7 @@ from so101_core.ports import TagCamera
 from so101_perception.objects.tracker import CubeTracker
 from so101_perception.scene.offsets import DRIFTED_ARM, Sighting, fit_offsets
 from so101_perception.scene.survey import survey
-from so101_pick_place.motion import Motion
+from so101_pick_place.motion import PickMotion
 from so101_pick_place.state import Correction, WristCheck
 
 _OVERHEAD_SHIFT = 0.008  # m; several times the scatter of the pose from the corner tags
@@ -33,7 +33,7 @@ _SWAYING = 0.1  # s after a move, until a picture is sharp
 _ALIGN = "Run 'so101 align'."
 
 
-def check_overhead(motion: Motion, camera: Array) -> None:
+def check_overhead(motion: PickMotion, camera: Array) -> None:
     if (aligned := motion.ports.workcell.alignment.overhead) is not None:
         shift = math.dist(camera[:3, 3], aligned[:3])
         turn = length(
@@ -47,7 +47,7 @@ def check_overhead(motion: Motion, camera: Array) -> None:
             )
 
 
-def check_wrist(motion: Motion, wrist: TagCamera, cube: Array) -> tuple[Correction, bool]:
+def check_wrist(motion: PickMotion, wrist: TagCamera, cube: Array) -> tuple[Correction, bool]:
     """From above the cube. Also returns whether the arm had to move to find out what is wrong."""
     tracker = CubeTracker(motion.model, motion.config, motion.arm, cube)
     tracker.update(wrist.next_tags(motion.clock.now() - _FRESH))
@@ -83,14 +83,14 @@ def check_wrist(motion: Motion, wrist: TagCamera, cube: Array) -> tuple[Correcti
     return Correction(offsets, WristCheck.DRIFTED), True
 
 
-def _has_moved(motion: Motion, cube: Array) -> bool | None:
+def _has_moved(motion: PickMotion, cube: Array) -> bool | None:
     """None if the overhead camera does not see it."""
     assert motion.ports.scenes is not None
     again = survey(motion.ports.scenes, motion.clock, need_plate=False, looks=1).cube
     return None if again is None else math.dist(again[:3, 3], cube[:3, 3]) > _CUBE_MOVED
 
 
-def _look_around(motion: Motion, wrist: TagCamera, tracker: CubeTracker) -> None:
+def _look_around(motion: PickMotion, wrist: TagCamera, tracker: CubeTracker) -> None:
     """A camera's error turns with the wrist, and the other joints' errors do not."""
     model, start = motion.model, motion.arm.joints()
     on_axis = apply(model.tool_from_camera(), (0, 0, _DISTANCE))
@@ -105,7 +105,7 @@ def _look_around(motion: Motion, wrist: TagCamera, tracker: CubeTracker) -> None
             tracker.update(wrist.next_tags(motion.clock.now() + _SWAYING))
 
 
-def _beyond_drift(motion: Motion, sighting: Sighting, cube: Array) -> float:
+def _beyond_drift(motion: PickMotion, sighting: Sighting, cube: Array) -> float:
     """Metres of the gap that an everyday turn of the pan does not explain."""
     seen = motion.camera_pose(sighting.joints) @ sighting.camera_from_cube
     turn = motion.model.pan_toward(cube[:3, 3]) - motion.model.pan_toward(seen[:3, 3])
@@ -113,6 +113,6 @@ def _beyond_drift(motion: Motion, sighting: Sighting, cube: Array) -> float:
     return _gap(motion, replace(sighting, joints=joints), cube)
 
 
-def _gap(motion: Motion, sighting: Sighting, cube: Array) -> float:
+def _gap(motion: PickMotion, sighting: Sighting, cube: Array) -> float:
     seen = motion.camera_pose(sighting.joints) @ sighting.camera_from_cube
     return math.dist(seen[:3, 3], cube[:3, 3])

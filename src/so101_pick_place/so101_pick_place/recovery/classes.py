@@ -13,7 +13,7 @@ from so101_core.errors import (
     So101Error,
     TagsLostError,
 )
-from so101_pick_place.motion import Motion
+from so101_pick_place.motion import PickMotion
 from so101_pick_place.recovery.sag import HEAVIEST_PAYLOAD, sag_evidence
 from so101_pick_place.recovery.setbacks import FailureClass
 
@@ -24,7 +24,9 @@ class WrongHeightError(MisplacedError):
     """There is no surface at the target's height, which no further attempt would change."""
 
 
-def classify(motion: Motion, error: So101Error, carrying: bool) -> tuple[FailureClass, str] | None:
+def classify(
+    motion: PickMotion, error: So101Error, carrying: bool
+) -> tuple[FailureClass, str] | None:
     """The class and the evidence. None for a failure that is there to stay."""
     evidence, journal = error.cause, motion.journal
     if isinstance(error, BlockedError):

@@ -17,7 +17,7 @@ from so101_pick_place.task import PickPlace
 from so101_ros.parts import Parts
 from so101_sim.twin import Twin
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.scenario import draw_scenario
+from so101_sim.world.scenario import sample_scenario
 
 MOVEIT = GraphOptions(Path("bus"), TwinOptions(), parts=Parts(planner="moveit"))
 
@@ -47,7 +47,7 @@ def planner(config, monkeypatch):
 
 @pytest.fixture
 def twin(config):
-    twin = Twin(config, draw_scenario(config, PROFILES["measured"], 3))
+    twin = Twin(config, sample_scenario(config, PROFILES["measured"], 3))
     yield twin
     twin.close()
 

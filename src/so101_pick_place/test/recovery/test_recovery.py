@@ -26,7 +26,7 @@ from so101_hardware.calibration.identify import Expectation
 from so101_hardware.driver.direct_arm import DirectArm
 from so101_pick_place import sequence
 from so101_pick_place.journal import Journal
-from so101_pick_place.motion import Motion
+from so101_pick_place.motion import PickMotion
 from so101_pick_place.phases.landing import land
 from so101_pick_place.phases.sight import Sight
 from so101_sim.direct import TwinClock
@@ -304,7 +304,7 @@ def test_a_held_thing_that_is_not_known_for_the_cube_is_set_down_gently(twin, fi
 def landing_on_a_block(twin, fits):
     """Jaws that hold the cube 35 mm over a block, and a way that ends far below its top."""
     wiring = interrupted_in_the_carry(twin, fits)
-    motion = Motion(pick_ports(wiring.session, wiring.driver, wiring.job, {}), Journal())
+    motion = PickMotion(pick_ports(wiring.session, wiring.driver, wiring.job, {}), Journal())
     model, data = motion.paths.model, twin.plant.data
 
     def at(height):

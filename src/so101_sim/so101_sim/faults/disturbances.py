@@ -25,25 +25,28 @@ from so101_sim.world.scene_mjcf import TIMESTEP
 Script = Iterator[None]
 """Yields once for each physics step that it lets pass."""
 
-_SLIDE, _SLIDE_TIME = 0.03, 0.1
-_JAWS_OPEN = 0.3
-_CARRIED = 0.045
-_KNOCK_SPEED, _LONGEST_KNOCK = 0.3, 0.3
-_SLICK_MASS = 0.1
+_SLIDE = 0.03  # m; one cube, so that a blind grasp would miss
+_SLIDE_TIME = 0.1  # s, as by a flick of a finger
+_JAWS_OPEN = 0.3  # rad; only then is the hand on its way to grasp
+_CARRIED = 0.045  # m over the table, which is above the end of the lift
+_KNOCK_SPEED = 0.3  # m/s out of the jaws, as by a finger
+_LONGEST_KNOCK = 0.3  # s, in which it has gone several cubes' lengths
+_SLICK_MASS = 0.1  # kg; heavy, so that the friction that lets it slip is not near zero
 _SLICK_SHARE = 0.9
 """Of the cube's weight, what friction bears under the configured grip."""
 _GRIPPED_FOR = 0.04  # s
 _LEAST_SQUEEZE = 2.0  # N, of both jaws
 _STANDING = 0.05  # rad/s
 _BRISK = 0.1  # m/s
-_TOUCH_WITHIN, _HAND_STAYS = 0.3, 1.5
-_OVER_THE_TABLE = np.array([0.32, 0, 0.06])
+_TOUCH_WITHIN = 0.3  # s, after which the arm has turned aside
+_HAND_STAYS = 1.5  # s until a person would have taken it away
+_OVER_THE_TABLE = np.array([0.32, 0, 0.06])  # m in base_link; a usual pose of a pick
 _MOST_DUTY = 0.68
 """What a weak servo may need to hold the outstretched arm. The overload trips at 0.8."""
 
 
 class Disturbance:
-    """Has a script for each kind. Sizes are drawn from the scenario's seed."""
+    """Has a script for each kind. Sizes are sampled from the scenario's seed."""
 
     def __init__(self, twin: Twin, name: str) -> None:
         self.name = parse_disturbance(name)
@@ -206,7 +209,7 @@ class Disturbance:
         return speed > _BRISK and velocity @ way > max(0.06, 0.7 * length(way)) * speed
 
     def _sag(self) -> Script:
-        """The shoulder droops by the drawn angle at the farthest of cube, plate and mid-table.
+        """The shoulder droops by the sampled angle at the farthest of cube, plate and mid-table.
 
         An elbow as weak could not raise the forearm at the planned speeds, and would be a jam.
         """

@@ -36,7 +36,7 @@ FAULT_KINDS = {
     "overheat": FaultKind("the servo is at 62 to 85 C", "overheat", _ANY),
     "overload": FaultKind("it has pushed until its protection tripped", "overload", _ANY),
     "locked_up": FaultKind("after that it blinks, silent until power-off", "overload", _ANY),
-    "torque_off": FaultKind("it is limp while the others hold", "torque_off", _ANY),
+    "torque_off": FaultKind("its torque is off while the others hold", "torque_off", _ANY),
     "jam": FaultKind("the joint is stuck", "jam", _ANY),
     "obstruction": FaultKind("something stops the jaw part way", "jam", _GRIPPER),
     "inverted": FaultKind("the servo is set to turn backwards", "inverted", _ANY),

@@ -14,8 +14,8 @@ from so101_sim.faults.fault_names import FAULT_KINDS, parse_fault
 from so101_sim.servos.servo import VirtualServo
 from so101_sim.twin import Twin
 
-_AWAY = 3.0
-_FALL_TIME = 2.0
+_AWAY = 3.0  # m, which is out of every camera's view
+_FALL_TIME = 2.0  # s in which an arm without torque comes to rest
 _RECALIBRATED = ("inverted", "mirrored", "calibration_mismatch", "uncalibrated", "multi_turn")
 _SEIZED = 8.0  # N*m of friction
 _SHUTTER_FAULTS = {

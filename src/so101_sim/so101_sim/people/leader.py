@@ -1,13 +1,14 @@
-"""A twin as a leader arm: limp, and in a hand that waves it about above the table."""
+"""A twin as a leader arm: with its torque off, in a hand that waves it about above the table."""
 
 import numpy as np
 
 from so101_core.frames import Array
 from so101_sim.twin import Twin
 
-_STEP = 0.01
+_STEP = 0.01  # s; one cycle of the follower's driver
+# In rad for each joint, which keeps the hand above the table.
 _SWING = np.array([0.5, 0.25, 0.3, 0.3, 0.6, 0.4])
-_JAW = 0.5
+_JAW = 0.5  # rad in the middle of its swing, so that it never closes
 
 
 class Hand:

@@ -1,4 +1,4 @@
-"""The Owner port on a twin: someone who does what is asked, and says only what eyes can see."""
+"""The Operator port on a twin: someone who does what is asked, and says only what eyes can see."""
 
 from collections.abc import Callable
 
@@ -13,10 +13,11 @@ from so101_sim.faults.injection import Faults
 from so101_sim.twin import Twin
 from so101_sim.world import loads
 
-_POSE_ERROR = np.radians(3)
-_HAND_STEP = 0.1
-_PUSH, _PUSHING_TIME = 3.0, 1.0  # newtons, sideways; seconds
-_AWAY = (-0.5, 0.5, 0.05)
+_POSE_ERROR = np.radians(3)  # standard deviation of a pose that is set by eye
+_HAND_STEP = 0.1  # rad between two poses that the encoders are shown
+_PUSH = 3.0  # N sideways, as by one finger
+_PUSHING_TIME = 1.0  # s; long enough for the arm to yield
+_AWAY = (-0.5, 0.5, 0.05)  # m; behind the arm, and out of its reach
 
 
 class SimulatedOperator:

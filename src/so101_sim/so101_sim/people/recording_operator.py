@@ -1,4 +1,4 @@
-"""The stand-in for an owner who looks in on a recording, and moves what is asked for."""
+"""A simulated operator who looks in on a recording, and moves what is asked for."""
 
 import math
 from dataclasses import replace
@@ -12,11 +12,14 @@ from so101_core.operator import OperatorRequest
 from so101_sim.twin import Twin
 from so101_sim.world import loads
 from so101_sim.world.profiles import Profile
-from so101_sim.world.scenario import BEYOND_EPISODES, Footprint, Scenario, draw_scenario
+from so101_sim.world.scenario import BEYOND_EPISODES, Footprint, Scenario, sample_scenario
 
-_COMING, _WORKING, _LINGERING = (0.3, 1.0), (0.4, 0.8), (0.5, 2.0)  # seconds
-_HAND = 0.09, 0.16
-_ELSEWHERE, _MOST_DRAWS = 0.03, 50
+_COMING = (0.3, 1.0)  # least and most s until the hand reaches in
+_WORKING = (0.4, 0.8)  # least and most s until it has moved things
+_LINGERING = (0.5, 2.0)  # least and most s for which it stays after that
+_HAND = 0.09, 0.16  # m, its width and length
+_ELSEWHERE = 0.03  # m that the plate is moved at least; twice what the recorder needs to see
+_MOST_SAMPLES = 50  # bounds the search for such a place
 
 
 class RecordingOperator:
@@ -27,13 +30,13 @@ class RecordingOperator:
     def begin_again(self, episodes: int) -> None:
         """Lay the table afresh for a dataset that has this many, so that none is repeated."""
         self._rng = np.random.default_rng([8, self.twin.scenario.seed, episodes])
-        self.twin.restage(scenario := self._draw())
+        self.twin.restage(scenario := self._sample())
         self._lay_cube(scenario)
 
     def next_episode(self) -> None:
         """Draws again what a profile draws for each episode. Things stay where they lie."""
         now = self.twin.scenario
-        conditions = replace(self._draw().conditions, clutter=now.conditions.clutter)
+        conditions = replace(self._sample().conditions, clutter=now.conditions.clutter)
         self.twin.restage(replace(now, seed=self._seed(), conditions=conditions))
 
     def ask(self, request: OperatorRequest) -> None:
@@ -54,17 +57,20 @@ class RecordingOperator:
         twin, now = self.twin, self.twin.scenario
         x, y = twin.plant.data.joint("cube").qpos[:2].tolist()
         across = math.sqrt(2) * twin.config.cube.size
-        for _ in range(_MOST_DRAWS):
-            drawn = self._draw(*([] if with_cube else [Footprint(x, y, 0, across, across)]))
-            if math.dist((drawn.plate.x, drawn.plate.y), (now.plate.x, now.plate.y)) > _ELSEWHERE:
+        for _ in range(_MOST_SAMPLES):
+            sampled = self._sample(*([] if with_cube else [Footprint(x, y, 0, across, across)]))
+            if (
+                math.dist((sampled.plate.x, sampled.plate.y), (now.plate.x, now.plate.y))
+                > _ELSEWHERE
+            ):
                 break
-        conditions = replace(now.conditions, clutter=drawn.conditions.clutter)
+        conditions = replace(now.conditions, clutter=sampled.conditions.clutter)
         # The hand stays beside the plate, so that the plate's move shows before the hand has gone.
-        beside = replace(drawn.plate, x=drawn.plate.x + 0.14)
+        beside = replace(sampled.plate, x=sampled.plate.x + 0.14)
         hand = replace(self._hand(beside), yaw=math.pi + self._rng.uniform(-0.8, 0.8))
-        twin.restage(replace(now, plate=drawn.plate, conditions=conditions, hand=hand))
+        twin.restage(replace(now, plate=sampled.plate, conditions=conditions, hand=hand))
         if with_cube:
-            self._lay_cube(drawn)
+            self._lay_cube(sampled)
 
     def _lay_cube(self, scenario: Scenario) -> None:
         config, plant, spot = self.twin.config, self.twin.plant, scenario.cube
@@ -76,7 +82,7 @@ class RecordingOperator:
     def _seed(self) -> int:
         return int(self._rng.integers(2 * BEYOND_EPISODES, 2**62))
 
-    def _draw(self, *occupied: Footprint) -> Scenario:
+    def _sample(self, *occupied: Footprint) -> Scenario:
         config, rig = self.twin.config, self.twin.scenario.rig
-        drawn = draw_scenario(config, self._profile, self._seed(), rig.seed, occupied=occupied)
-        return replace(drawn, rig=rig)
+        sampled = sample_scenario(config, self._profile, self._seed(), rig.seed, occupied=occupied)
+        return replace(sampled, rig=rig)

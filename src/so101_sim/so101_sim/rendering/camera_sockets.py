@@ -31,7 +31,7 @@ CONFIGURATION = "twin.yaml"
 
 _OUR_FILE = re.compile(r"twin\.yaml|twin-\w+(\.yaml)?")  # also of a twin with other cameras
 _KEPT = 90  # frames of each camera
-_NICENESS = 5
+_NICENESS = 5  # so that rendering yields to the driver, as a real camera needs no processor
 
 
 class CameraSockets:

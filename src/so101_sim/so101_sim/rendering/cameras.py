@@ -80,7 +80,7 @@ class Renderer:
         scenario: Scenario,
         size: tuple[int, int] | None = None,
     ) -> None:
-        """Pictures that are to be scaled down to `size` are drawn at no more than twice that."""
+        """Pictures that are to be scaled down to `size` are rendered at no more than twice that."""
         self._config, self._size = config, size
         self._load(Stage(model, scenario))
         self._offscreen = OffscreenRenderer(
@@ -117,7 +117,7 @@ class Renderer:
         plane = moved[:3, :3] - np.outer(moved[:3, 3], normal) / height
         motion = optics.pinhole @ plane @ np.linalg.inv(optics.pinhole)
         rng = np.random.default_rng([4, self._seed, mount.number, exposure.index])
-        picture, distances = self._offscreen.draw(mount.model_name, optics.pinhole_size)
+        picture, distances = self._offscreen.render(mount.model_name, optics.pinhole_size)
         if exposure.covered:
             picture[:] = _COVERED
         light = depth = None
@@ -132,7 +132,7 @@ class Renderer:
         """Does now what would slow the first pictures, and raises if OpenGL is missing."""
         for name, mount in self._mounts.items():
             self._pose(mount.model_name, self._model.qpos0)
-            self._offscreen.draw(mount.model_name, self.optics[name].pinhole_size)
+            self._offscreen.render(mount.model_name, self.optics[name].pinhole_size)
 
     def close(self) -> None:
         self._offscreen.close()

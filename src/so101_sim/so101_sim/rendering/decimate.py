@@ -1,4 +1,4 @@
-"""Thins a triangle mesh for drawing, by merging the vertices within each cell of a grid."""
+"""Thins a triangle mesh for rendering, by merging the vertices within each cell of a grid."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -12,10 +12,10 @@ from so101_core.ports import Image
 from so101_sim.rendering import gl_contexts
 
 _CORNERS = np.array([*product((-1, 1), repeat=3)])
-_MARGIN = 2
+_MARGIN = 2  # pixels around a region, for rounding and smoothed edges
 _STATIC, _DYNAMIC = mujoco.mjtCatBit.mjCAT_STATIC, mujoco.mjtCatBit.mjCAT_DYNAMIC
 _ALL = _DYNAMIC, _STATIC
-"""What moves is drawn first, since the table is then not filled in behind it."""
+"""What moves is rendered first, since the table is then not filled in behind it."""
 
 
 class RenderedImage(NamedTuple):
@@ -50,14 +50,14 @@ class OffscreenRenderer:
         self._moves = (model.body_weldid[bodies] != 0) | steered
         self._backdrops: dict[str, tuple[object, RenderedImage]] = {}
 
-    def draw(self, camera: str, size: tuple[int, int]) -> RenderedImage:
+    def render(self, camera: str, size: tuple[int, int]) -> RenderedImage:
         if self._model.camera(camera).bodyid != 0:
-            return self.draw_whole(camera, size)
+            return self.render_whole(camera, size)
         view, model = self._data.camera(camera), self._model
         still = view.xpos, view.xmat, model.geom_pos, model.geom_quat, model.geom_rgba
         key = size, np.concatenate(still, axis=None).tobytes()
         if camera not in self._backdrops or self._backdrops[camera][0] != key:
-            self._backdrops[camera] = key, self.draw_whole(camera, size, (_STATIC,))
+            self._backdrops[camera] = key, self.render_whole(camera, size, (_STATIC,))
         _, backdrop = self._backdrops[camera]
         whole = RenderedImage(
             backdrop.rgb.copy(), None if backdrop.depth is None else backdrop.depth.copy()
@@ -79,7 +79,7 @@ class OffscreenRenderer:
         near, far = float(limits.znear * extent), float(limits.zfar * extent)
         return np.asarray(near * far / (near + depth * (far - near)), np.float32)
 
-    def draw_whole(
+    def render_whole(
         self, camera: str, size: tuple[int, int], what: tuple[int, ...] = _ALL
     ) -> RenderedImage:
         self._prepare(camera, size, what)

@@ -16,13 +16,14 @@ from so101_sim.world.scenario import Conditions
 Picture = cv2.typing.MatLike
 
 _EDGED = cv2.INTER_LINEAR, cv2.BORDER_REPLICATE
-_MOST_SUBFRAMES = 6
+_MOST_SUBFRAMES = 6  # that are averaged for motion blur; bounds the time
 _COARSE = 4
 """Light and focus are worked out for one pixel in this many, each way."""
-_SHARP_FROM, _MOST_BLURRED_AT = 0.12, 0.05  # m
+_SHARP_FROM = 0.12  # m; a wrist module is focused at its working distance
+_MOST_BLURRED_AT = 0.05  # m, about where the jaws are
 _FLICKER_BANDS = 2.0  # in one picture: 100 Hz, over 20 ms of rolling shutter
 _MID_GREY = 135.0  # the mean level that auto-exposure aims for
-_MOST_GAIN = 4.0
+_MOST_GAIN = 4.0  # times that automatic exposure may brighten a picture
 
 
 class Optics:

@@ -17,12 +17,12 @@ from so101_sim.world.scenario import Shadows
 Plane = NDArray[np.float32]
 
 _CELL = 0.002  # m
-_CELLS = 600
+_CELLS = 600  # along each side of the shadow map, which covers the work area
 _CORNERS = np.array([*product((-1, 1), repeat=3)])
 _PRISM = np.array([(np.cos(a), np.sin(a), z) for a in np.arange(8) * np.pi / 4 for z in (-1, 1)])
 _THINNEST = 0.001  # m; stickers cast no shadow
 _LOWEST = 0.0035  # m above the table up to which a thing that lies on it shades: past the plate
-_UNSEEN_GROUP = 3
+_UNSEEN_GROUP = 3  # MuJoCo renders no geom of this group or a higher one
 
 
 class ShadowMap:
@@ -46,10 +46,10 @@ class ShadowMap:
         rows = np.vstack([to_cell, (0, 0, 1)]) @ eye[:3, :3]
         rows = np.column_stack([rows, (*start, eye[2, 3] - self._table)])
         x, y, height = cv2.split(cv2.transform(rays * depth[..., None], rows))
-        shaded = cv2.remap(self._draw(data, to_cell), x, y, cv2.INTER_NEAREST) > height + 5e-4
+        shaded = cv2.remap(self._render(data, to_cell), x, y, cv2.INTER_NEAREST) > height + 5e-4
         return np.where(shaded, np.float32(self._shadows.brightness), np.float32(1))
 
-    def _draw(self, data: mujoco.MjData, to_cell: Array) -> Plane:
+    def _render(self, data: mujoco.MjData, to_cell: Array) -> Plane:
         turns = data.geom_xmat[self._casters].reshape(-1, 3, 3).transpose(0, 2, 1)
         points = self._outlines @ turns + data.geom_xpos[self._casters, None]
         points -= (*self._origin, self._table)

@@ -37,7 +37,7 @@ from so101_sim.servos.serial_port import RealTime, VirtualPort
 from so101_sim.twin import Twin
 from so101_sim.world.laying import lay
 from so101_sim.world.profiles import profile_named
-from so101_sim.world.scenario import draw_scenario
+from so101_sim.world.scenario import sample_scenario
 
 _QUIET = 0.7  # wall s of silence on the bus after which the driver has parked and gone
 _LONGEST_STAY = 25.0  # wall s that it waits for that; its supervisor kills it after 30
@@ -81,7 +81,7 @@ class TwinNode(So101Node):
             )
         profile = profile_named(self.setting("profile", "measured"), self.setting("arm", ""))
         rig, later = None if rig_seed < 0 else rig_seed, self.setting("day_later", False)
-        scenario = draw_scenario(self.config, profile, seed, rig, later)
+        scenario = sample_scenario(self.config, profile, seed, rig, later)
         mjcf = self.setting("mjcf", "")
         self._twin = Twin(self.config, scenario, Path(mjcf) if mjcf else None)
         if disturb := self.setting("disturb", ""):

@@ -6,7 +6,8 @@ from so101_hardware.bus import sts3215 as sts
 from so101_sim.servos.servo import VirtualServo
 from so101_sim.servos.wire import VirtualBus
 
-_STILL_SPEED, _STILL_TIME = 0.05, 0.15
+_STILL_SPEED = 0.05  # rad/s; under one step of the servo's speed reading
+_STILL_TIME = 0.15  # s at rest, after which its next start is late
 _NEW_GOAL = 20  # ticks
 
 

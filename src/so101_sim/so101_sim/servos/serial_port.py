@@ -17,11 +17,11 @@ from so101_core.errors import BadInputError
 from so101_sim.servos.wire import VirtualBus
 from so101_sim.twin import Twin
 
-_FRAME_GAP = 0.05
+_FRAME_GAP = 0.05  # s of silence, after which an unfinished packet is dropped
 _OUTPUT_SPEED = 10  # c_ospeed, in struct termios2
 _TIOCGEXCL = 0x80045440  # Linux's ioctl that reads a terminal's exclusive mode
-_STEP = 0.004
-_MOST_CATCH_UP = 0.02
+_STEP = 0.004  # s of physics at a time; under half of the driver's period
+_MOST_CATCH_UP = 0.02  # s of physics before the port is served again
 
 
 class VirtualPort:

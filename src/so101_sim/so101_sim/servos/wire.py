@@ -11,8 +11,14 @@ from so101_hardware.bus import sts3215 as sts
 from so101_sim.servos.servo import VirtualServo
 
 _HEADER = b"\xff\xff"
-_BROADCAST = 0xFE
-_PING, _READ, _WRITE, _REG_WRITE, _ACTION, _SYNC_READ, _SYNC_WRITE = 1, 2, 3, 4, 5, 0x82, 0x83
+_BROADCAST = 0xFE  # the protocol's id for all servos
+_PING = 1  # the protocol's instructions
+_READ = 2
+_WRITE = 3
+_REG_WRITE = 4
+_ACTION = 5
+_SYNC_READ = 0x82
+_SYNC_WRITE = 0x83
 _LONGEST_REPLY = 250  # bytes; a frame's length must fit in one byte
 _USB_DELAY = 0.0005  # s that the adapter adds to an exchange: half a USB frame
 _BITS_PER_BYTE = 10  # with the start and stop bits

@@ -38,7 +38,7 @@ class CameraMount(NamedTuple):
 
 
 def camera_mounts(config: Config, rig: Rig) -> dict[str, CameraMount]:
-    """By the cameras' configured names. The rig must have been drawn for these cameras."""
+    """By the cameras' configured names. The rig must have been sampled for these cameras."""
     cameras, mounts = config.cameras, {}
     if cameras.wrist_name:
         mounts[cameras.wrist_name] = CameraMount(0, WRIST_MOUNT, rig.wrist_camera)
@@ -89,7 +89,7 @@ def is_usable(stand: CameraStand, config: Config, camera: CameraConfig, flaws: C
     return bool(in_view and np.linalg.norm(pose[:3, 3]) > _OUT_OF_REACH)
 
 
-def draw_side_stand(
+def sample_side_stand(
     rng: np.random.Generator, config: Config, index: int, flaws: CameraFlaws
 ) -> CameraStand:
     """As near as is usable. A camera too narrow to see the whole square gets the farthest."""

@@ -16,8 +16,8 @@ from so101_sim.world.camera_mounts import WRIST_MOUNT
 from so101_sim.world.flaws import Rig
 from so101_sim.world.foreign_model import ForeignModel
 
-_CELL, _HAND_CELL = 0.002, 0.0007
-"""Of the grid that thins the drawn meshes. The wrist camera sees the hand from close by."""
+_CELL = 0.002  # m of the grid that thins the visible meshes; about two pixels
+_HAND_CELL = 0.0007  # m; finer, since the wrist camera sees the hand from close by
 _CONTACT = [
     key
     for key in (
@@ -109,7 +109,7 @@ def _excluded(foreign: ForeignModel) -> list[tuple[int, int]]:
 
 @lru_cache(maxsize=1024)
 def _mesh_file(foreign: ForeignModel, index: int, cell: float | None) -> bytes:
-    """In MuJoCo's binary format: thinned for drawing or, without a cell, the hull that collides."""
+    """In MuJoCo's binary format: thinned to be seen or, without a cell, the hull that collides."""
     model = foreign.model
     vertices = model.mesh_vert[model.mesh_vertadr[index] :][: model.mesh_vertnum[index]]
     faces = model.mesh_face[model.mesh_faceadr[index] :][: model.mesh_facenum[index]]

@@ -15,9 +15,12 @@ from so101_core.frames import TOOL_FRAME, Array, inverse, transform
 from so101_core.joints import JOINTS, ROLL
 from so101_core.kinematics import ArmModel
 
-LARGEST_FILE_MB, LARGEST_ASSETS_MB = 2, 100
-MOST_GEOMS, MOST_TRIANGLES = 500, 2_000_000
-_FARTHEST, _MOST_TURNED = 0.05, math.radians(30)
+LARGEST_FILE_MB = 2  # many times the makers' own models, as are the next three
+LARGEST_ASSETS_MB = 100  # of meshes and textures
+MOST_GEOMS = 500  # bounds the time of a physics step
+MOST_TRIANGLES = 2_000_000  # bounds the time to load it
+_FARTHEST = 0.05  # m from our URDF's; more, and it is another arm or another base frame
+_MOST_TURNED = math.radians(30)  # likewise
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,8 +94,8 @@ def _compile(path: Path) -> mujoco.MjModel:
             f"MuJoCo cannot load it ({cause}). Mend the XML, and keep its meshes where it names "
             "them."
         ) from None
-    drawn = model.geom_dataid[model.geom_type == int(mujoco.mjtGeom.mjGEOM_MESH)]
-    _at_most(int(model.mesh_facenum[drawn].sum()), MOST_TRIANGLES, "triangles")
+    rendered = model.geom_dataid[model.geom_type == int(mujoco.mjtGeom.mjGEOM_MESH)]
+    _at_most(int(model.mesh_facenum[rendered].sum()), MOST_TRIANGLES, "triangles")
     return model
 
 

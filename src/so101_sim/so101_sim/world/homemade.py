@@ -11,7 +11,7 @@ from so101_core.mounts import MOUNTS
 from so101_sim.world.camera_mounts import is_usable
 from so101_sim.world.flaws import CameraFlaws, CameraStand, Displacement, Handiwork, Rig
 
-PAPER = 0.9
+PAPER = 0.9  # of full brightness, so that a table can be brighter still
 TABLES = {
     "white": (0.85, 0.85, 0.83),
     "pine": (0.80, 0.66, 0.45),
@@ -21,7 +21,7 @@ TABLES = {
     "cutting mat": (0.10, 0.40, 0.28),
 }
 """RGB, beside paper of the brightness PAPER."""
-_MOST_DRAWS = 1000
+_MOST_SAMPLES = 1000  # bounds the search for a rig that can be used
 
 
 def as_homemade(rig: Rig, config: Config) -> Rig:
@@ -58,7 +58,7 @@ def as_homemade(rig: Rig, config: Config) -> Rig:
             sheen=rng.uniform(ink, 0.25),
         ),
     )
-    return replace(rig, stand=_draw_stand(rng, config, rig)) if rng.random() < 0.5 else rig
+    return replace(rig, stand=_sample_stand(rng, config, rig)) if rng.random() < 0.5 else rig
 
 
 def as_webcam(rng: np.random.Generator, camera: CameraFlaws) -> CameraFlaws:
@@ -68,12 +68,12 @@ def as_webcam(rng: np.random.Generator, camera: CameraFlaws) -> CameraFlaws:
     )
 
 
-def _draw_stand(rng: np.random.Generator, config: Config, rig: Rig) -> CameraStand | None:
+def _sample_stand(rng: np.random.Generator, config: Config, rig: Rig) -> CameraStand | None:
     """At the front or a side, with the square in view. None if the square is too large for that."""
     if config.cameras.fixed_name is None:
         return None
     camera = config.cameras.named(config.cameras.fixed_name)
-    for _ in range(_MOST_DRAWS):
+    for _ in range(_MOST_SAMPLES):
         bearing = rng.choice([-90, 0, 90]) + rng.uniform(-15, 15)
         stand = CameraStand(float(bearing), rng.uniform(0.35, 0.65), rng.uniform(35, 65))
         if is_usable(stand, config, camera, rig.overhead_camera):

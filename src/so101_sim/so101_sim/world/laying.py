@@ -11,7 +11,7 @@ from so101_core.frames import apply
 from so101_sim.twin import Twin
 from so101_sim.world.scenario import Footprint, fixtures
 
-_DROP = 0.001
+_DROP = 0.001  # m above the surface, so that it starts in no contact
 
 
 def lay(twin: Twin, thing: str, x: float, y: float) -> str:

@@ -8,7 +8,7 @@ from so101_core.frames import TOOL_FRAME, UP, Array
 from so101_core.kinematics import GRAVITY
 from so101_sim.world.plant import Plant
 
-_IMMOVABLE = 1e6
+_IMMOVABLE = 1e6  # kg of added inertia, against which no servo moves it
 
 
 def fingertips(plant: Plant) -> Array:

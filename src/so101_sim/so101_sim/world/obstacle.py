@@ -7,8 +7,9 @@ from so101_core.frames import TOOL_FRAME, Array, length
 from so101_sim.twin import Twin
 from so101_sim.world.scene_mjcf import OBSTACLE
 
-_UP_THE_GRIPPER = 0.07
-_FARTHEST, _STRIDE = 0.18, 0.004
+_UP_THE_GRIPPER = 0.07  # m from the fingertips, where the hand's body is
+_FARTHEST = 0.18  # m ahead of the hand that it may be put
+_STRIDE = 0.004  # m between the places that are tried; less than the hand goes before it can stop
 
 
 class Obstacle:

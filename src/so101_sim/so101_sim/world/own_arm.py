@@ -1,4 +1,4 @@
-"""Makes a drawn rig into the arm that `so101 characterize` has measured."""
+"""Makes a sampled rig into the arm that `so101 characterize` has measured."""
 
 from dataclasses import replace
 
@@ -14,10 +14,10 @@ _LEAST_PLAY = 0.02  # degrees, since the plant has play in all of its joints or 
 
 
 def as_measured(rig: Rig, arm: Dynamics) -> Rig:
-    """What the file leaves unknown stays as it was drawn."""
+    """What the file leaves unknown stays as it was sampled."""
 
-    def known(quantity: str, drawn: Array) -> Array:
-        return np.append(arm.of_drives(quantity, drawn[:5]), drawn[5])
+    def known(quantity: str, sampled: Array) -> Array:
+        return np.append(arm.of_drives(quantity, sampled[:5]), sampled[5])
 
     # A joint that no weight could load has its inertia and friction given for a strength of 1.
     relative = np.isfinite(arm.of_drives("inertia", np.nan))

@@ -42,10 +42,10 @@ class Profile:
     homemade: bool = False
     """Adds what so101_sim/homemade.py draws: the ways in which owners' own rigs differ."""
     arm: Dynamics | None = None
-    """Measured values, which replace those drawn."""
+    """Measured values, which replace those sampled."""
 
 
-_WEBCAM = (-0.43, 0.20, -0.05)
+_WEBCAM = (-0.43, 0.20, -0.05)  # k1, k2 and k3 of a wide webcam's barrel distortion
 
 PROFILES = {
     profile.name: profile

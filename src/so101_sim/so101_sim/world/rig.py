@@ -1,4 +1,4 @@
-"""One draw of the flaws that stay with an arm and its cameras."""
+"""One sample of the flaws that stay with an arm and its cameras."""
 
 from dataclasses import replace
 from functools import partial
@@ -7,16 +7,18 @@ import numpy as np
 
 from so101_core.config import Config
 from so101_core.frames import Array
-from so101_sim.world.camera_mounts import draw_side_stand, side_camera_names
+from so101_sim.world.camera_mounts import sample_side_stand, side_camera_names
 from so101_sim.world.flaws import CameraFlaws, Displacement, Rig, SideCamera
 from so101_sim.world.homemade import as_homemade, as_webcam
 from so101_sim.world.own_arm import as_measured
 from so101_sim.world.profiles import Profile
 
-EPISODES_PER_RIG = 10
+EPISODES_PER_RIG = 10  # so that one alignment serves several
 
+# For each joint's zero, from one day to the next.
 _OVERNIGHT_SIGMA_DEG = np.array([1.5, 1.0, 0.55, 1.8, 0, 0])
-_OVERNIGHT_CAMERA_MM, _OVERNIGHT_CAMERA_DEG = 15.0, 1.0
+_OVERNIGHT_CAMERA_MM = 15.0  # along each axis, as after a bump against its stand
+_OVERNIGHT_CAMERA_DEG = 1.0  # about each axis; likewise
 
 
 def rig_seed_of(seed: int, pinned: int | None = None) -> int:
@@ -24,10 +26,10 @@ def rig_seed_of(seed: int, pinned: int | None = None) -> int:
     return seed // EPISODES_PER_RIG if pinned is None else pinned
 
 
-def draw_rig(config: Config, profile: Profile, seed: int) -> Rig:
+def sample_rig(config: Config, profile: Profile, seed: int) -> Rig:
     rng = np.random.default_rng([1, seed])
     within = partial(_within, rng)
-    camera = partial(_draw_camera, rng, profile)
+    camera = partial(_sample_camera, rng, profile)
     sides = range(len(side_camera_names(config)))
     rig = Rig(
         seed=seed,
@@ -47,7 +49,7 @@ def draw_rig(config: Config, profile: Profile, seed: int) -> Rig:
         wrist_camera=camera(profile.wrist_camera_mm, profile.wrist_camera_deg),
         overhead_camera=camera(profile.overhead_camera_mm, profile.overhead_camera_deg),
         reply_loss=profile.reply_loss,
-        side_cameras=tuple(_draw_side_camera(config, profile, seed, index) for index in sides),
+        side_cameras=tuple(_sample_side_camera(config, profile, seed, index) for index in sides),
     )
     rig = as_homemade(rig, config) if profile.homemade else rig
     return rig if profile.arm is None else as_measured(rig, profile.arm)
@@ -57,7 +59,9 @@ def _within(rng: np.random.Generator, bound: float | Array, *shape: int) -> Arra
     return np.asarray(bound * rng.uniform(-1, 1, shape) + 0.0)
 
 
-def _draw_camera(rng: np.random.Generator, profile: Profile, mm: float, deg: float) -> CameraFlaws:
+def _sample_camera(
+    rng: np.random.Generator, profile: Profile, mm: float, deg: float
+) -> CameraFlaws:
     return CameraFlaws(
         mount=Displacement(_within(rng, mm, 3), _within(rng, deg, 3)),
         focal_scale=1 + _within(rng, profile.focal_error, 2),
@@ -69,12 +73,12 @@ def _draw_camera(rng: np.random.Generator, profile: Profile, mm: float, deg: flo
     )
 
 
-def _draw_side_camera(config: Config, profile: Profile, seed: int, index: int) -> SideCamera:
+def _sample_side_camera(config: Config, profile: Profile, seed: int, index: int) -> SideCamera:
     """From a generator of its own, so that adding a camera changes nothing else."""
     rng = np.random.default_rng([13, seed, index])
-    flaws = _draw_camera(rng, profile, profile.overhead_camera_mm, profile.overhead_camera_deg)
+    flaws = _sample_camera(rng, profile, profile.overhead_camera_mm, profile.overhead_camera_deg)
     flaws = as_webcam(rng, flaws) if profile.homemade else flaws
-    return SideCamera(draw_side_stand(rng, config, index, flaws), flaws)
+    return SideCamera(sample_side_stand(rng, config, index, flaws), flaws)
 
 
 def as_told(config: Config, rig: Rig) -> Config:

@@ -19,10 +19,10 @@ from so101_core.layout import CUBE_REACH, PLATE_BORDER, PLATE_REACH, table_tags
 from so101_sim.world.flaws import Rig
 from so101_sim.world.homemade import TABLES
 from so101_sim.world.profiles import Profile
-from so101_sim.world.rig import a_day_later, draw_rig, rig_seed_of
+from so101_sim.world.rig import a_day_later, rig_seed_of, sample_rig
 
-CUBE_INSET = 0.04
-_GAP = 0.005
+CUBE_INSET = 0.04  # m from the square's edge, so that the whole cube lies inside it
+_GAP = 0.005  # m between two things, so that none starts in contact
 _CLUTTER_GAP = 0.04  # m from the cube and the plate, for things that stand up
 BEYOND_EPISODES = 2**32
 """No episode has a seed this large."""
@@ -94,7 +94,7 @@ class Scenario:
     """Where a hand hovers, with its forearm reaching in along its x axis."""
 
     def flaws(self) -> dict[str, Any]:
-        """Everything drawn, as JSON types."""
+        """Everything sampled, as JSON types."""
         flaws = asdict(self.rig) | asdict(self.conditions)
         del flaws["seed"]
         if not self.rig.side_cameras:
@@ -102,7 +102,7 @@ class Scenario:
         return dict(_plain(flaws))
 
 
-def draw_scenario(
+def sample_scenario(
     config: Config,
     profile: Profile,
     seed: int,
@@ -111,7 +111,7 @@ def draw_scenario(
     occupied: Sequence[Footprint] = (),
 ) -> Scenario:
     """Nothing is laid on what is occupied."""
-    rig = draw_rig(config, profile, rig_seed_of(seed, rig_seed))
+    rig = sample_rig(config, profile, rig_seed_of(seed, rig_seed))
     rng = np.random.default_rng([2, seed])
     table = config.table
     pan_axis = apply(rig.base.matrix(), config.arm.nominal.pan_axis)[:2]
@@ -190,7 +190,7 @@ def calibration_scenario(
     config: Config, profile: Profile, rig_seed: int, frozen: bool = False
 ) -> Scenario:
     """A rig on the day it is calibrated, in a scene of its own. Frozen, no zero drifts."""
-    scenario = draw_scenario(config, profile, BEYOND_EPISODES + rig_seed, rig_seed)
+    scenario = sample_scenario(config, profile, BEYOND_EPISODES + rig_seed, rig_seed)
     return without_drift(scenario) if frozen else scenario
 
 

@@ -24,20 +24,22 @@ from so101_sim.world.foreign_model import load_foreign
 from so101_sim.world.homemade import PAPER
 from so101_sim.world.scenario import Clutter, Footprint, Scenario, corner_tags, stuck
 
-TIMESTEP = 0.002
+TIMESTEP = 0.002  # s; MuJoCo's default, and five to a cycle of the driver
 OBSTACLE = "obstacle"
 """The one mocap body. It waits out of sight, under the table."""
 
-_PAPER = 2e-5
-INK, WHITE = 20, 240
-_PALE, _SKIN = (0.95, 0.82, 0.72, 1), (0.76, 0.56, 0.44, 1)
-_HALF_TABLE = 1.2
+_PAPER = 2e-5  # m, half a sticker's thickness; just enough to render in front of its face
+INK = 20  # of 255, for printed black
+WHITE = 240  # of 255, for paper
+_PALE = (0.95, 0.82, 0.72, 1)  # RGBA
+_SKIN = (0.76, 0.56, 0.44, 1)  # RGBA
+_HALF_TABLE = 1.2  # m; it fills both cameras' views
 _MAT_TILE = 0.04  # m, of the cutting mat's repeated texture: four cells of its grid
 _CARD_MASS = 0.012  # kg
-_FOOT = 0.001
+_FOOT = 0.001  # m, the radius of the points on which a loose plate stands
 _LOOSE_THINGS = ("clutter1", "clutter2")
 _DENSITY = 600.0  # kg/m^3, like wood
-_TABLE_FRICTION = 0.5
+_TABLE_FRICTION = 0.5  # coefficient of card or plastic on a table
 
 
 def build_model(

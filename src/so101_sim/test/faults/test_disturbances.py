@@ -15,7 +15,7 @@ from so101_sim.faults.disturbance_names import DISTURBANCE_KINDS
 from so101_sim.faults.disturbances import Disturbance
 from so101_sim.twin import Twin
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.scenario import Clutter, Footprint, draw_scenario
+from so101_sim.world.scenario import Clutter, Footprint, sample_scenario
 from so101_sim.world.scene_mjcf import OBSTACLE
 
 ON_THE_TABLE = 0.02
@@ -150,7 +150,7 @@ def test_a_late_jaw_still_moves_after_the_plate_is_laid_anew(disturbed):
 
 
 def test_the_judge_knows_the_tool_point_on_the_table(config):
-    scenario = draw_scenario(config, PROFILES["harsh"], 0)
+    scenario = sample_scenario(config, PROFILES["harsh"], 0)
     rig = replace(scenario.rig, link_error_mm=np.zeros((6, 3)))
     twin, q = Twin(config, replace(scenario, rig=rig)), np.array([0.4, 0.2, -0.3, 1.0, 0.5, 0.3])
     twin.plant.put(q)

@@ -13,12 +13,12 @@ from so101_perception.tags.detector import TagDetector
 from so101_sim.rendering.camera_sockets import CameraSockets
 from so101_sim.twin import Twin
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.scenario import draw_scenario
+from so101_sim.world.scenario import sample_scenario
 
 
 @pytest.fixture
 def twin(config):
-    return Twin(config, draw_scenario(config, PROFILES["homemade"], 40))
+    return Twin(config, sample_scenario(config, PROFILES["homemade"], 40))
 
 
 @contextmanager

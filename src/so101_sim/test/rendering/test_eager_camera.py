@@ -9,12 +9,12 @@ import pytest
 from so101_sim.direct import EagerCamera, TwinCamera, TwinClock
 from so101_sim.twin import Twin
 from so101_sim.world.profiles import profile_named
-from so101_sim.world.scenario import draw_scenario
+from so101_sim.world.scenario import sample_scenario
 
 
 @pytest.mark.parametrize("delay", [0.0, 0.08])
 def test_drawing_ahead_changes_no_pixel(config, delay):
-    scenario = draw_scenario(config, profile_named("measured"), 3)
+    scenario = sample_scenario(config, profile_named("measured"), 3)
     flaws = replace(scenario.rig.wrist_camera, frame_delay_s=delay)
     scenario = replace(scenario, rig=replace(scenario.rig, wrist_camera=flaws))
     with closing(Twin(config, scenario)) as twin:

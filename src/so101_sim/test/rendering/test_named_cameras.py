@@ -17,8 +17,8 @@ from so101_sim.rendering.camera_sockets import CameraSockets
 from so101_sim.twin import Twin
 from so101_sim.world.camera_mounts import fixed_camera_poses, is_usable
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.rig import draw_rig
-from so101_sim.world.scenario import draw_scenario
+from so101_sim.world.rig import sample_rig
+from so101_sim.world.scenario import sample_scenario
 
 RENAMED = "{hand: {role: wrist}, top: {role: fixed}}"
 THREE = "{hand: {role: wrist}, top: {role: fixed}, front: {role: fixed}}"
@@ -35,7 +35,7 @@ def with_cameras(tmp_path):
 
 
 def twin_of(config, profile="measured"):
-    return closing(Twin(config, draw_scenario(config, PROFILES[profile], 3)))
+    return closing(Twin(config, sample_scenario(config, PROFILES[profile], 3)))
 
 
 def frame(twin, name):
@@ -65,7 +65,7 @@ def test_a_third_camera_sees_the_table_from_elsewhere(with_cameras):
 def test_six_fixed_cameras_stand_apart_and_see_the_whole_square(with_cameras):
     config = with_cameras({"wrist": "none"} | {name: {"role": "fixed"} for name in "abcdef"})
     for seed in range(10):
-        rig = draw_rig(config, PROFILES["harsh"], seed)
+        rig = sample_rig(config, PROFILES["harsh"], seed)
         places = [pose[:3, 3] for pose in fixed_camera_poses(config, rig).values()]
         assert len(places) == 6
         assert min(itertools.starmap(math.dist, itertools.combinations(places, 2))) > 0.05

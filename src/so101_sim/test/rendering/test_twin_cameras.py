@@ -15,8 +15,8 @@ from so101_sim.rendering.optics import Optics, distort
 from so101_sim.twin import Twin
 from so101_sim.world.camera_mounts import nominal_overhead_pose
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.rig import draw_rig
-from so101_sim.world.scenario import draw_scenario
+from so101_sim.world.rig import sample_rig
+from so101_sim.world.scenario import sample_scenario
 
 COEFFICIENTS = np.array([-0.43, 0.20, 0, 0, -0.05])
 
@@ -32,7 +32,7 @@ def through_the_lens(points, width, height):
 
 
 def optics_of(config, camera="wrist", **conditions):
-    scenario = draw_scenario(config, PROFILES["measured"], 0)
+    scenario = sample_scenario(config, PROFILES["measured"], 0)
     conditions = {"noise_sigma": 0, "blur_sigma_px": 0, "brightness": 1} | conditions
     flaws = getattr(scenario.rig, f"{camera}_camera")
     return Optics(
@@ -69,7 +69,7 @@ def test_the_distortion_never_folds_back():
 
 
 def test_the_controller_is_told_the_rigs_wrong_intrinsics(config):
-    flaws, told = draw_rig(config, PROFILES["measured"], 0).wrist_camera, optics_of(config).lens
+    flaws, told = sample_rig(config, PROFILES["measured"], 0).wrist_camera, optics_of(config).lens
     true = true_matrix(640, 480)
     assert np.diag(told.matrix)[:2] / true[0, 0] == pytest.approx(flaws.focal_scale, abs=2e-5)
     assert told.matrix[:2, 2] - true[:2, 2] == pytest.approx(flaws.centre_error_px)
@@ -102,7 +102,9 @@ def test_the_overhead_camera_is_high_enough_and_sees_the_corner_tags(config, pro
     assert nominal[:3, 2] == pytest.approx([-math.sin(0.43633), 0, -math.cos(0.43633)], abs=1e-5)
     corners = np.vstack([square_corners(tag, 0.05) for tag in table_tags(config.table).values()])
     for seed in range(200):
-        camera = nominal @ draw_rig(config, PROFILES[profile], seed).overhead_camera.mount.matrix()
+        camera = (
+            nominal @ sample_rig(config, PROFILES[profile], seed).overhead_camera.mount.matrix()
+        )
         pixels = apply(inverse(camera), corners) @ true_matrix(1280, 720).T
         assert camera[2, 3] - config.table.height >= 0.55
         inside = np.abs(pixels[:, :2] / pixels[:, 2:] - (639.5, 359.5)) < (640, 360)
@@ -110,7 +112,7 @@ def test_the_overhead_camera_is_high_enough_and_sees_the_corner_tags(config, pro
 
 
 def test_a_frame_arrives_late_is_stamped_late_and_shows_the_past(config):
-    with closing(Twin(config, draw_scenario(config, PROFILES["harsh"], 0))) as twin:
+    with closing(Twin(config, sample_scenario(config, PROFILES["harsh"], 0))) as twin:
         flaws, cube = twin.scenario.rig.wrist_camera, twin.plant.data.joint("cube")
         height = twin.plant.model.joint("cube").qposadr[0] + 2
         cube.qpos[2], dropped = 10.0, twin.time
@@ -135,9 +137,9 @@ def test_the_twin_renders_without_a_display_when_mujoco_was_imported_first():
 import mujoco
 from so101_core.config import load_config
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.scenario import draw_scenario
+from so101_sim.world.scenario import sample_scenario
 from so101_sim.twin import Twin
-twin = Twin(load_config(), draw_scenario(load_config(), PROFILES["ideal"], 0))
+twin = Twin(load_config(), sample_scenario(load_config(), PROFILES["ideal"], 0))
 print(twin.renderer.render(twin.exposure("overhead", 0.0)).rgb.mean())
 twin.close()
 """

@@ -10,7 +10,7 @@ from so101_core.errors import BadInputError
 from so101_core.frames import apply
 from so101_hardware.bus import sts3215 as sts
 from so101_sim.world.profiles import profile_named
-from so101_sim.world.scenario import calibration_scenario, draw_scenario
+from so101_sim.world.scenario import calibration_scenario, sample_scenario
 
 NAMES = ("ideal", "measured", "harsh")
 ZERO, ONE = (0, 0), (1, 1)
@@ -74,7 +74,7 @@ RANGES = {
 @pytest.fixture(scope="module")
 def drawn(config):
     return {
-        name: [draw_scenario(config, profile_named(name), 10 * n) for n in range(400)]
+        name: [sample_scenario(config, profile_named(name), 10 * n) for n in range(400)]
         for name in NAMES
     }
 
@@ -118,7 +118,7 @@ HOMEMADE = {
 
 @pytest.fixture(scope="module")
 def homemade(config):
-    return [draw_scenario(config, profile_named("homemade"), 10 * n) for n in range(300)]
+    return [sample_scenario(config, profile_named("homemade"), 10 * n) for n in range(300)]
 
 
 @pytest.mark.parametrize("flaw", HOMEMADE)
@@ -193,20 +193,20 @@ def test_cubes_and_plates_lie_inside_the_square_and_clear_of_the_tags_and_each_o
 
 
 def test_ten_seeds_share_a_rig_unless_one_is_pinned(config):
-    def draw(seed, rig_seed=None):
-        return draw_scenario(config, profile_named("measured"), seed, rig_seed)
+    def sample(seed, rig_seed=None):
+        return sample_scenario(config, profile_named("measured"), seed, rig_seed)
 
-    assert draw(20).rig.supply_v == draw(29).rig.supply_v != draw(30).rig.supply_v
-    assert draw(30, rig_seed=2).rig.supply_v == draw(20).rig.supply_v
-    assert draw(20).cube != draw(29).cube
-    assert json.dumps(draw(20).flaws()) == json.dumps(draw(20).flaws())
+    assert sample(20).rig.supply_v == sample(29).rig.supply_v != sample(30).rig.supply_v
+    assert sample(30, rig_seed=2).rig.supply_v == sample(20).rig.supply_v
+    assert sample(20).cube != sample(29).cube
+    assert json.dumps(sample(20).flaws()) == json.dumps(sample(20).flaws())
 
 
 @pytest.mark.slow
 def test_a_day_later_the_zeros_and_the_overhead_camera_have_moved_and_nothing_else(config, drawn):
     measured, shifts = profile_named("measured"), []
     for before in drawn["measured"]:
-        after = draw_scenario(config, measured, before.seed, day_later=True)
+        after = sample_scenario(config, measured, before.seed, day_later=True)
         old, new = before.rig.overhead_camera.mount, after.rig.overhead_camera.mount
         zeros = after.rig.zero_error_deg - before.rig.zero_error_deg
         shifts.append([*zeros, *(new.xyz_mm - old.xyz_mm), *(new.rpy_deg - old.rpy_deg)])
@@ -215,7 +215,7 @@ def test_a_day_later_the_zeros_and_the_overhead_camera_have_moved_and_nothing_el
         assert (after.cube, after.plate) == (before.cube, before.plate)
     assert np.std(shifts, axis=0)[:6] == pytest.approx([1.5, 1.0, 0.55, 1.8, 0, 0], rel=0.12)
     assert np.abs(shifts).max(axis=0)[6:] == pytest.approx([15] * 3 + [1] * 3, rel=0.03)
-    same_rig = draw_scenario(config, measured, before.seed + 9, day_later=True).rig
+    same_rig = sample_scenario(config, measured, before.seed + 9, day_later=True).rig
     assert same_rig.zero_error_deg.tolist() == after.rig.zero_error_deg.tolist()
 
 
@@ -224,7 +224,7 @@ def test_a_rig_is_calibrated_in_a_scene_and_a_drift_of_its_own(config, frozen):
     measured = profile_named("measured")
     own = calibration_scenario(config, measured, 2, frozen)
     assert own.conditions.zero_drift_deg.any() != frozen
-    for episode in (draw_scenario(config, measured, seed) for seed in range(20, 30)):
+    for episode in (sample_scenario(config, measured, seed) for seed in range(20, 30)):
         assert episode.flaws()["zero_error_deg"] == own.flaws()["zero_error_deg"]
         assert episode.flaws()["zero_drift_deg"] != own.flaws()["zero_drift_deg"]
         assert episode.cube != own.cube
@@ -240,4 +240,4 @@ def test_an_unknown_profile_lists_the_known():
 def test_a_table_out_of_reach_is_refused(config):
     table = config.table.model_copy(update={"size": 0.3, "centre": (0.5, 0.5)})
     with pytest.raises(BadInputError, match="no room for the plate within the arm's reach"):
-        draw_scenario(config.model_copy(update={"table": table}), profile_named("ideal"), 0)
+        sample_scenario(config.model_copy(update={"table": table}), profile_named("ideal"), 0)

@@ -16,7 +16,7 @@ from so101_eval.episode import Setup
 from so101_sim.twin import Twin
 from so101_sim.world import foreign_mjcf, foreign_model
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.scenario import draw_scenario
+from so101_sim.world.scenario import sample_scenario
 
 TETRAHEDRON = "v 0 0 0\nv .01 0 0\nv 0 .01 0\nv 0 0 .01\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"
 CAMERA = '<camera name="eye"/>'
@@ -83,7 +83,7 @@ def test_an_evaluation_resumes_only_on_the_same_model_and_meshes(stick, tmp_path
 
 
 def test_the_rigs_flaws_are_the_same_in_a_foreign_arm_as_in_ours(config, menagerie):
-    scenario = draw_scenario(config, PROFILES["harsh"], 0)
+    scenario = sample_scenario(config, PROFILES["harsh"], 0)
     ours, theirs = Twin(config, scenario), Twin(config, scenario, menagerie)
 
     def facts(twin):

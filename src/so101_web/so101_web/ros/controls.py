@@ -22,8 +22,8 @@ from so101_web.commands import Inject, Lay, Task
 from so101_web.dispatcher import Account, JogTargets
 from so101_web.jog import Jog
 
-_TWIN_TIME = 20.0
-_MOST_LAG = 0.05
+_TWIN_TIME = 20.0  # s for the twin to answer, also when it runs far slower than real time
+_MOST_LAG = 0.05  # rad; a joint that lags more is blocked, and does not merely sag
 
 
 class GraphControls:
