@@ -43,7 +43,7 @@ JOBS = {
     **{name: Job(f"{DISTURBED} {name}") for name in DISTURBANCE_KINDS},
     "ros2_control": Job(f"{OVER_ROS} 10 --control ros2_control", "controller_manager"),
     "apriltag_ros": Job(f"{OVER_ROS} 10 --detector apriltag_ros", "apriltag_ros"),
-    "moveit": Job(f"{OVER_ROS} 3 --planner moveit", "moveit_py"),
+    "moveit": Job(f"{OVER_ROS} 10 --planner moveit", "moveit_py"),
     **{name: Job(f"{name}.py") for name in ("ablation", "alignment", "characterize", "collisions")},
     **{
         name: Job(f"{name}.py")
@@ -52,6 +52,8 @@ JOBS = {
     "wrong_commands": Job("wrong_commands.py"),
     "real_episodes": Job("real_episodes.py"),
     "guard_cost": Job("guard_cost.py"),
+    "idle_graph": Job("idle_graph.py"),
+    "episode_speed": Job("episode_speed.py"),
     "live_page": Job("live_page.py"),
     "soft": Job("soft.py 20000 4"),
     "intrinsics": Job("intrinsics.py --seeds 20"),

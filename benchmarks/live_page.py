@@ -1,4 +1,4 @@
-"""What the live page costs the control loop, with its server and Chromium on the same computer.
+"""What the live page costs the control loop, with its server and a client on the same computer.
 
 ./so101 exec python benchmarks/live_page.py [--rounds N] [--seconds N]
 
@@ -14,8 +14,10 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 from collections import defaultdict
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
@@ -30,6 +32,7 @@ import numpy as np
 from apriltag_msgs.msg import AprilTagDetectionArray
 from playwright.sync_api import sync_playwright
 from sensor_msgs.msg import JointState
+from websockets.sync.client import connect
 
 from so101.ros.client import ClientNode, connected
 from so101_bringup.graph.nodes import START_TIME
@@ -37,7 +40,7 @@ from so101_bringup.graph.options import GraphOptions
 from so101_bringup.graph.private import private_domain
 from so101_bringup.graph.supervisor import running
 from so101_core.config import load_config
-from so101_core.job import JobClock
+from so101_core.job import JobClock, WallClock, wait_for
 from so101_core.kinematics import load_model
 from so101_core.paths import PathPlanner
 from so101_eval.episode import Setup
@@ -84,6 +87,33 @@ def started(first_word: str, *arguments: object) -> Iterator[str]:
 
 
 @contextmanager
+def fed() -> Iterator[None]:
+    """A client that takes all that a tab would, and draws nothing, as if on another computer."""
+    with started("Open ", "live", "--listen", 0) as line:
+        origin, done, pictures = line.split()[1].rstrip("/"), threading.Event(), []
+
+        def listen() -> None:
+            with connect(
+                f"{origin.replace('http', 'ws', 1)}/socket", origin=origin, proxy=None
+            ) as socket:
+                while not done.is_set():
+                    if isinstance(message := socket.recv(), bytes):
+                        pictures.append(message[0])
+                    else:
+                        socket.send('{"do": "seen"}')
+
+        with ThreadPoolExecutor(1) as pool:
+            listening = pool.submit(listen)
+            try:
+                if not wait_for(WallClock(), lambda: len(set(pictures)) == 2 or None, START_TIME):
+                    sys.exit("The page's server sends no pictures.")
+                yield
+            finally:
+                done.set()
+                listening.result()
+
+
+@contextmanager
 def watched() -> Iterator[None]:
     with started("Open ", "live", "--listen", 0) as line, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
@@ -121,7 +151,8 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--seconds", type=float, default=20)
     given = parser.parse_args()
-    samples: dict[bool, Samples] = {False: defaultdict(list), True: defaultdict(list)}
+    cases = {"No page": nullcontext, "A client that draws nothing": fed, "Chromium": watched}
+    samples: dict[str, Samples] = {name: defaultdict(list) for name in cases}
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         os.environ["ROS_DOMAIN_ID"] = str(stack.enter_context(private_domain()))
@@ -132,11 +163,11 @@ def main() -> None:
         client.wait_until_ready(START_TIME)
         client.trigger("servo_driver", "home", 60)
         driver = client.run(lambda: ArmClient(client))
-        for page in (False, True) * given.rounds:
-            with watched() if page else nullcontext():
-                swing(client, driver, given.seconds, samples[page])
-    print("| Mean, median, 99th percentile (ms) | No page | With the page |\n|---|---|---|")
-    for name in sorted(samples[False]):
+        for name, case in [*cases.items()] * given.rounds:
+            with case():
+                swing(client, driver, given.seconds, samples[name])
+    print(f"| Mean, median, 99th percentile (ms) | {' | '.join(cases)} |\n|---|---|---|---|")
+    for name in sorted(samples["No page"]):
         figures = ([np.mean(s[name]), *np.percentile(s[name], [50, 99])] for s in samples.values())
         cells = (", ".join(f"{1e3 * figure:.1f}" for figure in each) for each in figures)
         print(f"| {name} | {' | '.join(cells)} |")

@@ -121,9 +121,7 @@ def test_ros_names_types_and_results_are_the_nodes():
 
 
 def test_public_python_names_exist():
-    rows = re.findall(
-        r"^\| `(so101_[\w.]+)` \| ([^|]+)\|", (ROOT / "docs/api.md").read_text(), re.M
-    )
+    rows = re.findall(r"^\| `(so101[\w.]*)` \| ([^|]+)\|", (ROOT / "docs/api.md").read_text(), re.M)
     assert len(rows) > 10
     for module, names in rows:
         for name in re.findall(r"`(\w+)`", names):
@@ -136,3 +134,28 @@ def test_one_command_reruns_every_benchmark(monkeypatch):
     scripts = {p.name for p in ROOT.glob("benchmarks/*.py") if "./so101 exec" in p.read_text()}
     assert scripts - {"all.py"} == {c.split()[0] for c in commands if ".py" in c}
     assert [c for c in commands if ".py" not in c and objection(f"so101 {c}")] == []
+
+
+def python_blocks(name):
+    return re.findall(r"```python\n(.*?)```", (ROOT / "docs" / name).read_text(), re.DOTALL)
+
+
+def test_the_python_page_lists_every_call():
+    from so101.robot import Robot
+
+    listed = " ".join(snippets(ROOT / "docs/python.md"))
+    assert [n for n in vars(Robot) if n[0] != "_" and not re.search(rf"\b{n}\b", listed)] == []
+
+
+def test_the_policy_and_the_loader_on_the_extending_page_run(cli, tmp_path, monkeypatch):
+    from so101_act.backends.registry import CHECKPOINT_TYPES
+
+    policy, loader = python_blocks("extending.md")
+    (tmp_path / "hold.py").write_text(policy)
+    (tmp_path / "hold_loader.py").write_text(loader)
+    (tmp_path / "config.json").write_text('{"type": "hold"}')
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setitem(CHECKPOINT_TYPES, "hold", "hold_loader")
+    for choice in (("--controller", tmp_path / "hold.py:Hold"), ("--checkpoint", tmp_path)):
+        run = cli("run", "--sim", *choice, "--seconds", 0.5, "--task", "Hold", "--json")
+        assert (run.status, run.json.get("verdict")) == (0, "unjudged"), run

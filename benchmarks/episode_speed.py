@@ -1,0 +1,68 @@
+"""The wall time of a `measured` episode in lockstep, beside another checkout of so101.
+
+./so101 exec python benchmarks/episode_speed.py [OTHER_CHECKOUT] [--episodes N] [--rounds N]
+
+Both run in this checkout's environment, in turn, on the same seeds. Aligning the rigs is not timed.
+"""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).resolve().parents[1]
+SEED = 7000
+SAME = ("success", "failure", "phases", "attempts", "error_mm", "duration_s")
+
+
+def episodes_of(checkout: Path, count: int) -> list[dict[str, Any]]:
+    sources = [str(setup.parent) for setup in sorted(checkout.glob("src/*/setup.py"))]
+    path = os.pathsep.join([*sources, os.environ.get("PYTHONPATH", "")])
+    with tempfile.TemporaryDirectory() as out:
+        options = f"--episodes {count} --seed {SEED} --videos 0 --jobs 1 --json".split()
+        subprocess.run(
+            [sys.executable, "-m", "so101_bringup.cli", "eval", *options, "--out", out],
+            cwd=checkout,
+            env=os.environ | {"PYTHONPATH": path},
+            stdout=subprocess.DEVNULL,
+            check=True,
+        )
+        return list(json.loads(Path(out, "results.json").read_text())["episodes"])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("other", type=Path, nargs="?", help="the root of another checkout")
+    parser.add_argument("--episodes", type=int, default=30)
+    parser.add_argument("--rounds", type=int, default=1)
+    given = parser.parse_args()
+    checkouts = {"This checkout": HERE}
+    if given.other is not None:
+        if not any(given.other.glob("src/*/setup.py")):
+            parser.error(f"{given.other} is no checkout of so101")
+        checkouts["The other"] = given.other.resolve()
+    runs: dict[str, list[dict[str, Any]]] = {name: [] for name in checkouts}
+    for name, checkout in [*checkouts.items()] * given.rounds:
+        runs[name] += episodes_of(checkout, given.episodes)
+    print("| | Median wall time (s) | Mean (s) | Successes |\n|---|---|---|---|")
+    figures = []
+    for name, episodes in runs.items():
+        times, successes = [e["wall_s"] for e in episodes], sum(e["success"] for e in episodes)
+        figures.append((statistics.median(times), statistics.mean(times)))
+        print(
+            f"| {name} | {figures[-1][0]:.2f} | {figures[-1][1]:.2f} | {successes} of {len(times)} |"
+        )
+    if given.other is not None:
+        print(f"| Ratio | {' | '.join(f'{a / b:.2f}' for a, b in zip(*figures, strict=True))} | |")
+        pairs = list(zip(*runs.values(), strict=True))
+        same = sum(all(ours[key] == theirs[key] for key in SAME) for ours, theirs in pairs)
+        print(f"\n{same} of {len(pairs)} episodes agree in {', '.join(SAME)}.")
+
+
+if __name__ == "__main__":
+    main()
