@@ -7,28 +7,23 @@ Both run in this checkout's environment, in turn, on the same seeds. Aligning th
 
 import argparse
 import json
-import os
 import statistics
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
-HERE = Path(__file__).resolve().parents[1]
+from harness.checkouts import command_in, parse_checkouts
+
 SEED = 7000
 SAME = ("success", "failure", "phases", "attempts", "error_mm", "duration_s")
 
 
 def episodes_of(checkout: Path, count: int) -> list[dict[str, Any]]:
-    sources = [str(setup.parent) for setup in sorted(checkout.glob("src/*/setup.py"))]
-    path = os.pathsep.join([*sources, os.environ.get("PYTHONPATH", "")])
     with tempfile.TemporaryDirectory() as out:
         options = f"--episodes {count} --seed {SEED} --videos 0 --jobs 1 --json".split()
         subprocess.run(
-            [sys.executable, "-m", "so101_bringup.cli", "eval", *options, "--out", out],
-            cwd=checkout,
-            env=os.environ | {"PYTHONPATH": path},
+            **command_in(checkout, "eval", *options, "--out", out),
             stdout=subprocess.DEVNULL,
             check=True,
         )
@@ -37,15 +32,8 @@ def episodes_of(checkout: Path, count: int) -> list[dict[str, Any]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("other", type=Path, nargs="?", help="the root of another checkout")
     parser.add_argument("--episodes", type=int, default=30)
-    parser.add_argument("--rounds", type=int, default=1)
-    given = parser.parse_args()
-    checkouts = {"This checkout": HERE}
-    if given.other is not None:
-        if not any(given.other.glob("src/*/setup.py")):
-            parser.error(f"{given.other} is no checkout of so101")
-        checkouts["The other"] = given.other.resolve()
+    given, checkouts = parse_checkouts(parser)
     runs: dict[str, list[dict[str, Any]]] = {name: [] for name in checkouts}
     for name, checkout in [*checkouts.items()] * given.rounds:
         runs[name] += episodes_of(checkout, given.episodes)
@@ -54,9 +42,8 @@ def main() -> None:
     for name, episodes in runs.items():
         times, successes = [e["wall_s"] for e in episodes], sum(e["success"] for e in episodes)
         figures.append((statistics.median(times), statistics.mean(times)))
-        print(
-            f"| {name} | {figures[-1][0]:.2f} | {figures[-1][1]:.2f} | {successes} of {len(times)} |"
-        )
+        median, mean = figures[-1]
+        print(f"| {name} | {median:.2f} | {mean:.2f} | {successes} of {len(times)} |")
     if given.other is not None:
         print(f"| Ratio | {' | '.join(f'{a / b:.2f}' for a, b in zip(*figures, strict=True))} | |")
         pairs = list(zip(*runs.values(), strict=True))

@@ -21,12 +21,12 @@ import numpy as np
 from rclpy.qos import qos_profile_sensor_data
 from rosgraph_msgs.msg import Clock
 
+from harness.checkouts import command_in, parse_checkouts
 from so101_bringup.graph.private import private_domain
 from so101_core.job import WallClock, wait_for
 from so101_ros.convert import seconds
 from so101_ros.runtime import So101Node, ros, spinning
 
-HERE = Path(__file__).resolve().parents[1]
 SETTLING = 5.0  # s after "Ready", in which the last nodes finish starting
 PATIENCE = 60.0  # s for the twin's clock to be heard
 
@@ -44,12 +44,8 @@ class Usage:
 @contextmanager
 def graph_of(checkout: Path) -> Iterator[int]:
     """Yields the id of its `up` process."""
-    sources = [str(setup.parent) for setup in sorted(checkout.glob("src/*/setup.py"))]
-    path = os.pathsep.join([*sources, os.environ.get("PYTHONPATH", "")])
     with subprocess.Popen(
-        [sys.executable, "-m", "so101_bringup.cli", "up", "--sim"],
-        cwd=checkout,
-        env=os.environ | {"PYTHONPATH": path},
+        **command_in(checkout, "up", "--sim"),
         stderr=subprocess.PIPE,
         text=True,
     ) as process:
@@ -128,15 +124,8 @@ def measure(checkout: Path, duration: float) -> list[float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("other", type=Path, nargs="?", help="the root of another checkout")
     parser.add_argument("--seconds", type=float, default=30)
-    parser.add_argument("--rounds", type=int, default=1)
-    given = parser.parse_args()
-    checkouts = {"This checkout": HERE}
-    if given.other is not None:
-        if not any(given.other.glob("src/*/setup.py")):
-            parser.error(f"{given.other} is no checkout of so101")
-        checkouts["The other"] = given.other.resolve()
+    given, checkouts = parse_checkouts(parser)
     with private_domain() as domain:
         os.environ["ROS_DOMAIN_ID"] = str(domain)
         rounds = [
