@@ -17,36 +17,35 @@ os.environ.update(one_thread_each())
 import numpy as np
 
 from harness.driven_twin import DrivenTwin
-from so101.jobs.pick import align
+from so101.jobs.align import align_arm
 from so101_core.alignment import alignment_path, save_alignment
 from so101_core.config import load_config
 from so101_core.ports import Work
 from so101_eval.episode import Setup
-from so101_sim.direct import COMPUTE_COSTS, TwinCamera
+from so101_sim.direct import COMPUTE_COSTS
 from so101_sim.twin import Twin
 
 
 def measure(twin: Twin, fits: Path, aligning: bool, taken: dict[Work, list[float]]) -> None:
     """CPU time from the controller's last wait, or last picture, to its word that it has worked."""
-    wiring, mark = DrivenTwin(twin, twin.config, fits, aligning), [time.process_time()]
+    wiring, mark = DrivenTwin(twin, twin.config, fits, aligning), [time.thread_time()]
 
     def restarting(function):  # noqa: ANN001, ANN202
         def call(*arguments):  # noqa: ANN002, ANN202
             result = function(*arguments)
-            mark[0] = time.process_time()
+            mark[0] = time.thread_time()
             return result
 
         return call
 
     def spent(work: Work) -> None:
-        taken[work].append(time.process_time() - mark[0])
+        taken[work].append(time.thread_time() - mark[0])
         wiring.clock.sleep(COMPUTE_COSTS[work])
 
     twin.renderer.render = restarting(twin.renderer.render)
     wiring.clock.sleep, wiring.clock.spent = restarting(wiring.clock.sleep), spent
     if aligning:
-        cameras = (TwinCamera(twin, name, wiring.job) for name in ("wrist", "overhead"))
-        found = align(wiring.driver, wiring.job, twin.config, *cameras).alignment
+        found = align_arm(wiring.session).alignment
         save_alignment(found, alignment_path(fits, found.calibration))
     else:
         wiring.pick_place()

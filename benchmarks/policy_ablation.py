@@ -19,19 +19,20 @@ from so101_core.threads import one_thread_each
 
 os.environ.update(one_thread_each())
 
+from typing import Any
+
 import numpy as np
 
-from harness.driven_twin import DrivenTwin
+from so101.session.twin import TwinSession
 from so101_act import shipped
 from so101_act.loaded_policy import Size
+from so101_act.rollout.request import RolloutRequest
 from so101_act.rollout.runner import RolloutPorts
 from so101_core.ports import FrameBuffer
 from so101_eval import summary
 from so101_eval.alignments import fits_for
 from so101_eval.episode import Episode, Setup
 from so101_eval.play import run_episode
-from so101_eval.policy_episode import policy_request
-from so101_pick_place.report import Report
 from so101_sim.direct import twin_frame_buffers
 from so101_sim.rendering.cameras import Exposure
 from so101_sim.twin import Twin
@@ -68,16 +69,22 @@ def episode(setup: Setup, change: str, seed: int) -> Episode:
         ):
             yield frame_buffers
 
-    def hamper(twin: Twin, ports: RolloutPorts) -> RolloutPorts:
-        if change == "delay":
-            return replace(ports, link_delay=0.15)
-        return replace(ports, watching=partial(deceiving, twin)) if change == "pictures" else ports
+    class Hampered(TwinSession):
+        @contextmanager
+        def rolling_out(self) -> Iterator[RolloutPorts]:
+            changes = {
+                "delay": {"link_delay": 0.15},
+                "pictures": {"watching": partial(deceiving, self.twin)},
+            }
+            with super().rolling_out() as ports:
+                yield replace(ports, **changes.get(change, {}))
 
-    def control(wiring: DrivenTwin) -> Report:
-        request = replace(policy_request(setup), ensemble=change != "ensembling")
-        return wiring.run_policy(request, partial(hamper, wiring.twin))
+        def run_policy(self, request: RolloutRequest, *arguments: Any, **options: Any) -> str:
+            return super().run_policy(
+                replace(request, ensemble=change != "ensembling"), *arguments, **options
+            )
 
-    return run_episode(setup, seed, fits_for(setup, seed), control)
+    return run_episode(setup, seed, fits_for(setup, seed), Hampered)
 
 
 def main() -> None:

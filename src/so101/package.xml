@@ -6,6 +6,7 @@
   <maintainer email="maintainers@users.noreply.so101.example">so101 maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <exec_depend>python3-numpy</exec_depend>
   <exec_depend>so101_act</exec_depend>
   <exec_depend>so101_calibration</exec_depend>
   <exec_depend>so101_core</exec_depend>
@@ -23,6 +24,8 @@
   <exec_depend>rclpy</exec_depend>
   <exec_depend>std_srvs</exec_depend>
 
+  <test_depend>geometry_msgs</test_depend>
+  <test_depend>std_msgs</test_depend>
   <test_depend>python3-pytest</test_depend>
 
   <export>

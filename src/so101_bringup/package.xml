@@ -43,6 +43,8 @@
   <exec_depend>python3-yaml</exec_depend>
   <!-- What comes from PyPI is in setup.py, under install_requires. -->
 
+  <test_depend>geometry_msgs</test_depend>
+  <test_depend>std_srvs</test_depend>
   <test_depend>apriltag_msgs</test_depend>
   <test_depend>builtin_interfaces</test_depend>
   <test_depend>control_msgs</test_depend>

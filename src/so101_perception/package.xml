@@ -24,6 +24,7 @@
   <exec_depend>python3-yaml</exec_depend>
   <!-- What comes from PyPI is in setup.py, under install_requires. -->
 
+  <test_depend>rclpy</test_depend>
   <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-pytest</test_depend>
 

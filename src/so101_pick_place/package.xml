@@ -6,6 +6,7 @@
   <maintainer email="maintainers@users.noreply.so101.example">so101 maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <exec_depend>python3-opencv</exec_depend>
   <exec_depend>so101_core</exec_depend>
   <exec_depend>so101_hardware</exec_depend>
   <exec_depend>so101_interfaces</exec_depend>

@@ -123,7 +123,7 @@ def test_teleop_and_replay_borrow_the_arm_and_park_folds_it(graph, cli, tmp_path
             "teleop", "--leader", leader, "--seconds", 2, "--out", out, "--task", "Wave", "--json"
         )
     assert (taught.status, taught.json.get("episodes")) == (0, 1), taught
-    assert set(Dataset(out).cameras) == {"hand", "top"}
+    assert set(Dataset(out).cameras) == {"observation.images.hand", "observation.images.top"}
     played = cli("replay", out, "--json")
     assert played.status == 0, played
     assert cli("home").status == 0

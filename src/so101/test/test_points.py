@@ -39,7 +39,7 @@ def test_without_cameras_a_thing_goes_from_a_point_onto_a_block_and_back(tmp_pat
     with connect(tmp_path, "{wrist: none, overhead: none}") as robot:
         twin = robot._session.twin
         cube = twin.plant.data.body("cube")
-        lay(twin, "cube", 0.26, 0.0)
+        lay(twin, "cube", 0.26, 0.05)
         twin.plant.data.joint("cube").qpos[3:] = (1, 0, 0, 0)  # square to the arm
         robot.sleep(0.2)
         start = cube.xpos.copy()
@@ -62,8 +62,11 @@ def test_a_point_with_nothing_at_it_is_an_empty_grasp_and_is_not_tried_again(tmp
         assert robot._session.twin.verdict().peak_force_n < 5
 
 
-def test_the_cube_on_a_block_is_checked_and_one_that_fell_is_no_success(tmp_path):
-    with connect(tmp_path) as robot:
+@pytest.mark.parametrize("aligned", [True, False])
+def test_the_cube_on_a_block_is_checked_and_one_that_fell_is_no_success(tmp_path, aligned):
+    with (
+        connect(tmp_path) if aligned else so101.connect(sim=True, profile="ideal", seed=4) as robot
+    ):
         robot.pick("cube")
         with pytest.raises(MisplacedError, match=r"lies 4\d mm below the target"):
             robot.place((0.22, 0.1, BLOCK_TOP))
@@ -88,6 +91,9 @@ def test_a_type_of_the_users_is_listed_picked_and_checked(tmp_path, monkeypatch)
         (block,) = robot.objects()
         assert block.label == "red block"
         assert math.dist(block.position, twin.plant.data.body("cube").xpos) < 0.005
+        robot.pick("red block")
+        with pytest.raises(MisplacedError, match="45 mm below the target"):
+            robot.place((0.22, 0.1, BLOCK_TOP))
         robot.pick("red block")
         assert robot.place("plate").startswith("The red block lies")
         robot.sleep(0.5)

@@ -149,20 +149,20 @@ def test_what_the_cameras_miss_has_a_named_result(probe, fault, code, words):
 
 def test_a_far_target_is_refused_before_any_motion(probe):
     report = probe.pick(destination=(0.7, 0.0, 0.0))
-    assert (report.code, report.phases) == (Code.OUT_OF_REACH, ("locate",))
+    assert (report.code, report.phases) == (Code.OUT_OF_REACH, ())
     assert "0.66 m from the pan axis" in report.message
 
 
 @pytest.mark.parametrize(
     ("frame", "x", "z", "name", "words"),
     [
-        ("base_link", 0.25, 0.045, "bad_input", "z is 0.045 m"),
-        ("base_link", 0.25, math.nan, "bad_input", "z is nan m"),
+        ("base_link", 0.25, -0.045, "bad_input", "z is -0.045 m"),
+        ("base_link", 0.25, math.nan, "bad_input", "z is nan"),
         ("", 0.0, 0.045, "bad_input", "Give the target in base_link"),
         ("base_link", 0.7, -0.0024, "out_of_reach", "from the pan axis"),
     ],
 )
-def test_a_target_above_the_table_is_refused_and_one_on_it_is_not(probe, frame, x, z, name, words):
+def test_a_target_under_the_table_or_malformed_is_refused(probe, frame, x, z, name, words):
     goal, before = PickPlace.Goal(), probe.joints()
     goal.target.header.frame_id, goal.target.point.x, goal.target.point.z = frame, x, z
     outcome = probe.call(probe.picker, goal).outcome

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from harness.driven_twin import DrivenTwin
-from so101_core.errors import CancelledError, Code
+from so101_core.errors import CancelledError, Code, So101Error
 from so101_core.joints import GRIPPER
 from so101_eval.episode import Setup
 from so101_eval.play import run_episode
@@ -137,16 +137,17 @@ def test_a_cube_out_of_reach_is_refused_before_the_arm_moves(trial):
 @pytest.mark.parametrize(
     ("target", "code", "message"),
     [
-        ((0.7, 0.0), Code.OUT_OF_REACH, "cannot set the cube down 0.66 m"),
-        ((np.nan, 0.0), Code.BAD_INPUT, "Give x and y in metres"),
+        ((0.7, 0.0), Code.OUT_OF_REACH, "cannot set it down 0.66 m"),
+        ((np.nan, 0.0), Code.BAD_INPUT, "x is nan"),
     ],
 )
 def test_a_bad_target_is_refused_before_the_arm_moves(trial, target, code, message):
     pick = trial()
-    pick.run(target)
-    assert pick.report.code == code
-    assert "hover" not in pick.report.phases
-    assert message in pick.report.message
+    before = pick.joints()
+    with pytest.raises(So101Error, match=message) as refusal:
+        pick.run(target)
+    assert refusal.value.code == code
+    assert pick.joints() == pytest.approx(before)
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ pytest.importorskip("playwright", reason="needs Playwright")
 from graph_scenarios import GraphProbe, verdict
 from playwright.sync_api import expect, sync_playwright
 
+from so101.ros.session import GraphSession
 from so101_bringup.graph.options import TwinOptions
 from so101_bringup.graph.private import private_graph
 from so101_core.job import wait_for
@@ -42,7 +43,8 @@ def probe():
     with (
         private_graph(TwinOptions("ideal", 3), None, print, extras=["act"]) as (_, client),
         socket.create_server(("127.0.0.1", 0)) as listener,
-        page_on(client, listener, Access.at("0")),
+        GraphSession(client) as session,
+        page_on(session, listener, Access.at("0")),
         sync_playwright() as playwright,
     ):
         made = GraphProbe(client)

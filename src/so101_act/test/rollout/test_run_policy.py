@@ -269,7 +269,7 @@ def test_the_command_logs_and_plots(cli, checkpoint, tmp_path):
 
 
 def test_eval_scores_a_policy(cli, checkpoint, tmp_path, monkeypatch):
-    monkeypatch.setattr("so101_eval.policy_episode._SECONDS", 0.5)
+    monkeypatch.setattr("so101_eval.play._POLICY_TIME", 0.5)
     card = METADATA.model_copy(update={"start": [0, -77, 54, 26, -87, 30]})
     save_checkpoint(replace(checkpoint, card=card), tmp_path)
     policy = "--controller", "act", "--checkpoint", tmp_path

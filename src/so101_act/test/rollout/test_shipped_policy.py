@@ -23,7 +23,7 @@ def test_it_places_the_cube_on_servos_with_as_little_friction_as_it_was_trained_
 
 
 def test_eval_scores_it_on_its_own_rig(cli, monkeypatch):
-    monkeypatch.setattr("so101_eval.policy_episode._SECONDS", 0.5)
+    monkeypatch.setattr("so101_eval.play._POLICY_TIME", 0.5)
     result = cli("eval", "--controller", "act", "--episodes", 1, "--no-align", "--json").json
     assert (result["rig_seed"], result["checkpoint"]) == (5, str(shipped.FOLDER))
     assert result["episodes"][0]["phases"] == ["policy"]

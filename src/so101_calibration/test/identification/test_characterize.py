@@ -237,7 +237,7 @@ def test_a_bad_file_is_refused(out, tmp_path, old, new, words):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        ("characterize", "either --port PATH or --sim"),
+        ("characterize --sim --port x", "either --port PATH or --sim"),
         ("characterize --sim --weight 0.1", "Give grams, from 50 to 300"),
         ("characterize --sim --skip sag", "Choose from: weights"),
         ("characterize --sim --heating-time nan", "Give 20 to 900 s"),

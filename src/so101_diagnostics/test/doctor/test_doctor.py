@@ -117,7 +117,7 @@ def test_blinking_at_the_wrong_voltage_is_not_taken_for_an_overload(config):
 def test_a_jam_comes_before_the_calibration(config):
     found, _ = first(config, "range_too_wide", "jam:elbow_flex")
     assert (found.code, found.joint) == ("jam", "elbow_flex")
-    assert "or the jam becomes the reference" in found.next_step
+    assert "or the calibration will be wrong" in found.next_step
 
 
 def test_another_arms_file_is_named(shared_data, cli):

@@ -110,7 +110,7 @@ def test_a_failed_proof_or_an_owner_who_gives_up_leaves_the_old_calibration(conf
     shop = Workshop(config)
     before = read_calibration(shop.bus)
     shop.owner.says = lambda request: request.kind != "jaws_shut"
-    with pytest.raises(ServoFaultError, match="The jaws were not shut"):
+    with pytest.raises(ServoFaultError, match="The jaws were not closed"):
         shop.calibrate()
     shop.owner.do = lambda *_: False
     with pytest.raises(CancelledError):

@@ -4,20 +4,24 @@ import math
 from dataclasses import dataclass
 
 from so101_core.errors import EmptyGraspError, MisplacedError
-from so101_core.frames import Array, transform
+from so101_core.frames import UP, Array, transform
 from so101_core.ports import Scene
+from so101_perception.objects.cube import CubeLocator
+from so101_perception.tags.detector import DECIMATION, TagDetector
 from so101_pick_place.destinations import Destination, Spot
 from so101_pick_place.motion import PickMotion
+from so101_pick_place.objects.base import ObjectType, TableView
 from so101_pick_place.phases.locating import Survey
 from so101_pick_place.phases.search import miss_from_the_wrist
 from so101_pick_place.phases.sight import Sight
+from so101_pick_place.ports import PickPorts
 from so101_pick_place.recovery.classes import WrongHeightError
 from so101_pick_place.requests import Source
 from so101_pick_place.state import Held
 
 _RECENT = 0.3  # s; the arm was out of the way so long before it reached home
 _SPOT_MOVED = 0.004  # m; more than two estimates of the plate differ by
-_LARGEST_STEP = 0.015  # m; more than the wrist camera errs in height, and half of a cube
+_LARGEST_STEP = 0.015  # m; more than a camera errs in height, and half of a cube
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,19 +36,18 @@ class Placement:
 def check(motion: PickMotion, held: Held, destination: Destination, spot: Spot) -> Placement:
     """Raises if the thing should be seen and is not, or if it lies at another height."""
     motion.journal.enter("check")
-    ports, kind, miss = motion.ports, held.kind, None
-    by_fixed = kind.detectable and ports.scenes is not None and not spot.raised
+    ports, kind, miss, moved = motion.ports, held.kind, None, False
     wrist = ports.wrist if kind.tagged and motion.aligned else None
-    moved = False
-    if by_fixed:
+    if wrist is None and not (kind.detectable and ports.scenes is not None):
+        return Placement(spot, moved, None)
+    if not spot.raised or wrist is None:
         question = Survey(Source(kind, transform(spot.point)), destination, Scene(0.0), spot=spot)
         found = question.again(ports, age=_RECENT)
         assert found.spot is not None
         if moved := math.dist(found.spot.point, spot.point) > _SPOT_MOVED:
             spot = found.spot
-        miss = None if found.pose is None else found.pose[:3, 3] - spot.point
-    elif wrist is None:
-        return Placement(spot, moved, None)
+        centre = _centre_above(ports, kind, found, spot) if spot.raised else found.pose
+        miss = None if centre is None else centre[:3, 3] - kind.model.height / 2 * UP - spot.point
     if miss is None and wrist is not None:
         miss = miss_from_the_wrist(motion, Sight(motion.config, wrist), wrist, spot)
     if miss is None:
@@ -59,6 +62,34 @@ def check(motion: PickMotion, held: Held, destination: Destination, spot: Spot) 
             "Give the height of the surface there as the target's z.",
         )
     return Placement(spot, moved, miss * (1, 1, 0))
+
+
+def _centre_above(ports: PickPorts, kind: ObjectType, found: Survey, spot: Spot) -> Array | None:
+    """The pose of a thing that may lie on the raised spot or on the table, by the fixed camera.
+
+    The cube's tags tell its distance. Of any other thing only the direction is known.
+    """
+    config, camera = ports.workcell.config, found.scene.camera
+    if camera is None or ports.fixed is None:
+        return None
+    eye, height = camera[:3, 3], spot.point[2] + kind.model.height / 2
+    if kind.tagged:
+        frame = TableView(found.scene, ports.fixed).frame
+        tags = TagDetector(config.tags.family, DECIMATION["fixed"]).detect(frame)
+        ports.clock.spent("overhead_tags")
+        seen = CubeLocator(config.cube).in_camera(tags, camera[2, :3])
+        pose = None if seen is None else camera @ seen
+    else:
+        pose = found.pose
+    if pose is None:
+        return None
+    centre = pose[:3, 3]
+    raised = eye + (centre - eye) * (height - eye[2]) / (centre[2] - eye[2])
+    if kind.tagged:
+        is_raised = abs(centre[2] - height) <= _LARGEST_STEP
+    else:
+        is_raised = math.dist(raised[:2], spot.point[:2]) <= math.dist(centre[:2], spot.point[:2])
+    return transform(raised if is_raised else centre)
 
 
 def require_lifted(held: Held, lies_at: Array, distance: float) -> None:

@@ -151,7 +151,8 @@ def test_jaws_that_hold_something_else_let_go_and_try_again(twin, fits, monkeypa
 
 
 def test_an_arm_whose_zeros_cost_much_travel_can_still_park(twin, tmp_path):
-    identity = DrivenTwin(twin, twin.config).driver.calibration.identity
+    with closing(DrivenTwin(twin, twin.config).driver) as driver:
+        identity = driver.calibration.identity
     far_off = Alignment(calibration=identity, zeros=(0, 0.22, 0, 0, 0))
     save_alignment(far_off, alignment_path(tmp_path, identity))
     DrivenTwin(twin, twin.config, tmp_path).arm.park()

@@ -30,7 +30,8 @@ def test_redrawing_only_what_moves_gives_the_whole_picture(config, seed):
             mujoco.mj_forward(model, data)
             renderer.render("wrist", (64, 48))
             part, whole = (
-                draw("overhead", (400, 226)).rgb for draw in (renderer.draw, renderer.render_whole)
+                draw("overhead", (400, 226)).rgb
+                for draw in (renderer.render, renderer.render_whole)
             )
             # Rounding may give a pixel on an edge to the other side.
             assert np.sum(np.abs(part.astype(int) - whole).max(axis=2) > 3) <= 20
