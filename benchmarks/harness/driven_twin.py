@@ -27,6 +27,9 @@ class DrivenTwin:
         self.job = JobClock(self.clock)
         self.arm = DirectArm(self.driver, self.job)
 
+    def close(self) -> None:
+        self._open.close()
+
     def pick_place(
         self,
         open_loop: bool = False,

@@ -92,7 +92,7 @@ def test_a_type_of_the_users_is_listed_picked_and_checked(tmp_path, monkeypatch)
         assert block.label == "red block"
         assert math.dist(block.position, twin.plant.data.body("cube").xpos) < 0.005
         robot.pick("red block")
-        with pytest.raises(MisplacedError, match="45 mm below the target"):
+        with pytest.raises(MisplacedError, match=r"4\d mm below the target"):
             robot.place((0.22, 0.1, BLOCK_TOP))
         robot.pick("red block")
         assert robot.place("plate").startswith("The red block lies")

@@ -38,7 +38,7 @@ def test_the_doctor_does_not_call_an_arm_healthy_before_an_unchecked_gripper(cli
     monkeypatch.setattr("so101_diagnostics.doctor.gripper_checks._jaw_in_view", lambda *_: None)
     monkeypatch.setattr("so101_sim.people.operator.SimulatedOperator.says", lambda *_: None)
     run = cli("doctor", "--sim", "--json")
-    assert "Whether open and shut are swapped" in run.json["unchecked"][-1]
+    assert "Whether open and closed are swapped" in run.json["unchecked"][-1]
     assert "healthy" not in run.out + run.err
     assert "2 of the checks could not be made" in run.json["summary"]
     assert no_finding([]).startswith("The arm is healthy.")

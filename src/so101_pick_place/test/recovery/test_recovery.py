@@ -151,8 +151,8 @@ def test_jaws_that_hold_something_else_let_go_and_try_again(twin, fits, monkeypa
 
 
 def test_an_arm_whose_zeros_cost_much_travel_can_still_park(twin, tmp_path):
-    with closing(DrivenTwin(twin, twin.config).driver) as driver:
-        identity = driver.calibration.identity
+    with closing(DrivenTwin(twin, twin.config)) as first:
+        identity = first.driver.calibration.identity
     far_off = Alignment(calibration=identity, zeros=(0, 0.22, 0, 0, 0))
     save_alignment(far_off, alignment_path(tmp_path, identity))
     DrivenTwin(twin, twin.config, tmp_path).arm.park()
@@ -268,7 +268,7 @@ def test_after_a_stop_in_the_carry_and_home_the_next_pick_places_the_cube(twin, 
 def test_after_a_cancel_parking_and_a_restart_nothing_drops_it_and_a_pick_places_it(twin, fits):
     wiring = interrupted_in_the_carry(twin, fits, CancelledError)
     wiring.arm.park()
-    wiring.driver.close()
+    wiring.close()
     twin.advance(2.0)
     link = partial(MemoryLink, twin.bus, twin.advance)
     (found,) = diagnose(link, TwinClock(twin), twin.config, Expectation()).findings
@@ -276,13 +276,13 @@ def test_after_a_cancel_parking_and_a_restart_nothing_drops_it_and_a_pick_places
     aligning = DrivenTwin(twin, twin.config, aligning=True)
     with pytest.raises(BlockedError, match="The jaws hold something"):
         align_arm(aligning.session)
-    aligning.driver.close()
+    aligning.close()
     assert is_aloft(twin)
     assert "hover" not in finish(twin, fits).phases
 
 
 def test_a_held_thing_that_is_not_known_for_the_cube_is_set_down_gently(twin, fits, monkeypatch):
-    interrupted_in_the_carry(twin, fits).driver.close()
+    interrupted_in_the_carry(twin, fits).close()
     monkeypatch.setattr(Sight, "cube_in_jaws", lambda *_: None)
     cube, speeds = twin.plant.data.joint("cube"), []
 
