@@ -155,7 +155,8 @@ def test_an_arm_whose_zeros_cost_much_travel_can_still_park(twin, tmp_path):
         identity = first.driver.calibration.identity
     far_off = Alignment(calibration=identity, zeros=(0, 0.22, 0, 0, 0))
     save_alignment(far_off, alignment_path(tmp_path, identity))
-    DrivenTwin(twin, twin.config, tmp_path).arm.park()
+    driven = DrivenTwin(twin, twin.config, tmp_path)
+    driven.arm.park()
     assert not any(servo.get(sts.TORQUE_ENABLE) for servo in twin.plant.servos)
 
 
