@@ -95,5 +95,29 @@ class CollisionModel:
         pair = self.touching(q, margin)
         return f"{pair[0]} would touch {pair[1]}" if pair else None
 
+    def gap_to(
+        self, q: Array, points: Array, within: float, held: tuple[Array, Array] | None = None
+    ) -> float:
+        """Metres from the arm beyond the shoulder to the nearest point, or `within` if that is less.
+
+        `held` is one more box: its pose in the tool, and its half size.
+        """
+        moving = self._body >= 2
+        poses, half = self._poses(q)[moving], self._half[moving]
+        if held is not None:
+            poses = np.append(poses, [self._model.tool_pose(q) @ held[0]], axis=0)
+            half = np.append(half, [held[1]], axis=0)
+        reach = (np.abs(poses[:, :3, :3]) @ half[..., None])[..., 0] + within
+        low = poses[:, 2, 3] - reach[:, 2] < points[:, 2].max(initial=-np.inf)
+        poses, half, reach = poses[low], half[low], reach[low]
+        if not len(poses):
+            return within
+        least, most = (poses[:, :3, 3] - reach).min(axis=0), (poses[:, :3, 3] + reach).max(axis=0)
+        points = points[((least < points) & (points < most)).all(axis=1)]
+        outside = (
+            np.abs((points - poses[:, None, :3, 3]) @ poses[:, :3, :3]) - half[:, None]
+        ).clip(min=0)
+        return float(np.sqrt((outside**2).sum(axis=2).min(initial=within**2)))
+
     def _poses(self, q: Array) -> Array:
         return np.asarray(self._model.bodies(q)[self._body] @ self._local)

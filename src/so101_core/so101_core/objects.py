@@ -51,11 +51,13 @@ class ObjectModel:
 @dataclass(frozen=True, eq=False)
 class DetectedObject:
     label: str
-    """The name of its type."""
+    """The name of its type, or its colours and shape."""
     pose: Array
     """4 x 4, of its centre in base_link."""
     size: tuple[float, float, float]
     """Metres along the pose's axes."""
+    box: tuple[int, int, int, int] | None = None
+    """x0, y0, x1 and y1 in the fixed camera's rectified picture. None for a registered type."""
 
     @property
     def position(self) -> tuple[float, float, float]:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from so101_core.frames import Array
 from so101_core.limits import Limit
+from so101_core.solids import Solid
 from so101_core.trajectory import Trajectory
 
 Image = NDArray[np.uint8]
@@ -25,6 +26,9 @@ Work = Literal[
     "servoing",
     "sighting",
     "fitting",
+    "things",
+    "close_look",
+    "tracking",
 ]
 
 PIXEL_CENTRE = 0.5
@@ -202,6 +206,8 @@ class FreeMove:
     """Its pose in base_link, if it is known to lie on the table."""
     size: tuple[float, float, float] | None = None
     """Metres of the box around it. None is the cube's."""
+    obstacles: tuple[Solid, ...] = ()
+    """What else is known to be on the table."""
     jaw: float | None = None
     """The angle to which the jaw moves meanwhile, if it does."""
 

@@ -26,6 +26,8 @@ from so101_sim.twin import Twin
 from so101_sim.world.foreign_model import load_foreign
 from so101_sim.world.profiles import profile_named
 from so101_sim.world.scenario import Scenario, calibration_scenario, sample_scenario
+from so101_sim.world.tabletop import parse_scene
+from so101_sim.world.tabletop_sampling import with_tabletop
 
 Episode = dict[str, Any]
 PRECISE_MM = 10.0  # a third of the cube; what counts as `success`
@@ -55,6 +57,9 @@ class Setup:
     """A folder in which to keep the true states of each episode that is not precise."""
     checkpoint: Path | None = None
     """For the controller act: a folder with its weights."""
+    scene: str = "cube"
+    things: Path | None = None
+    """A folder of meshes, in place of the twin's own shapes."""
 
     @property
     def user_class(self) -> str:
@@ -79,6 +84,13 @@ class Setup:
             match_cameras(load_policy(request), request, load_config(self.config_path))
         elif self.checkpoint is not None:
             raise BadInputError("Only a policy has a --checkpoint. Add --controller act.")
+        if parse_scene(self.scene) != "cube" and (self.controller != "scripted" or not self.align):
+            raise BadInputError(
+                "Things without tags need the scripted controller, and an aligned arm.",
+                "Leave out --controller and --no-align.",
+            )
+        if self.things is not None and self.scene != "objects":
+            raise BadInputError("--things belongs to --scene objects.", "Give both, or neither.")
         if self.disturb is not None:
             parse_disturbance(self.disturb)
         config = load_config(self.config_path)
@@ -96,9 +108,9 @@ class Setup:
         return hashlib.sha256(loaded.source.read_bytes()).hexdigest()
 
     def scenario(self, config: Config, seed: int) -> Scenario:
-        return sample_scenario(
-            config, profile_named(self.profile, self.arm), seed, self.rig_seed, self.day_later
-        )
+        profile = profile_named(self.profile, self.arm)
+        scenario = sample_scenario(config, profile, seed, self.rig_seed, self.day_later)
+        return with_tabletop(config, scenario, self.scene, self.things)
 
     def twin(self, config: Config, seed: int) -> Twin:
         """An episode's, with its disturbance lying in wait."""
@@ -121,6 +133,14 @@ class Setup:
 def record(scenario: Scenario, report: Report, verdict: Verdict, wall_s: float) -> dict[str, Any]:
     account = json.loads(json.dumps(asdict(report)))
     del account["code"]
+    failure = _failure(scenario, report, verdict)
+    success = verdict.placed and verdict.error_mm <= PRECISE_MM
+    if (tabletop := scenario.tabletop) is not None:
+        success = failure is None
+        account |= {
+            "request": tabletop.request,
+            "shape": tabletop.toys[0].form if tabletop.goals else None,
+        }
     return {
         "seed": scenario.seed,
         "rig_seed": scenario.rig.seed,
@@ -129,8 +149,8 @@ def record(scenario: Scenario, report: Report, verdict: Verdict, wall_s: float) 
         "duration_s": round(report.duration_s, 2),
         "wall_s": round(wall_s, 2),
         "reported_success": report.code == Code.SUCCESS,
-        "success": verdict.placed and verdict.error_mm <= PRECISE_MM,
-        "failure": _failure(report, verdict),
+        "success": success,
+        "failure": failure,
         "flaws": scenario.flaws(),
     }
 
@@ -148,7 +168,7 @@ def not_run(setup: Setup, seed: int, alignment: dict[str, Any]) -> Episode | Non
 
 
 def precise(episode: Episode) -> bool:
-    return bool(episode["placed"] and episode["error_mm"] <= PRECISE_MM)
+    return bool(episode["success"])
 
 
 def track_file(tracks: Path, seed: int) -> Path:
@@ -163,13 +183,18 @@ def keep_track(setup: Setup, episode: Episode, track: Callable[[], ArrayLike]) -
     return episode
 
 
-def _failure(report: Report, verdict: Verdict) -> str | None:
+def _failure(scenario: Scenario, report: Report, verdict: Verdict) -> str | None:
     """None for a success at 40 mm; otherwise the judge's objection or the controller's."""
-    if verdict.placed and verdict.error_mm <= SUCCESS_MM:
+    tabletop = scenario.tabletop
+    if verdict.placed and (tabletop is not None or verdict.error_mm <= SUCCESS_MM):
         return None
+    if verdict.others_moved and not verdict.violation:
+        return "wrong_thing_moved"
+    if tabletop is not None and not tabletop.goals and not verdict.violation:
+        return None if report.code == Code.NO_CUBE and not verdict.grasped else "not_refused"
     if verdict.violation:
         return verdict.violation
-    if report.duration_s >= TIME_LIMIT:
+    if report.code == Code.CANCELLED or (tabletop is None and report.duration_s >= TIME_LIMIT):
         return "timeout"
     if report.code == Code.MISPLACED and not verdict.lifted:
         return Code.EMPTY_GRASP.label

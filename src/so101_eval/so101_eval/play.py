@@ -14,11 +14,14 @@ from so101_core.config import load_config
 from so101_core.errors import BadInputError, CancelledError, Code, So101Error
 from so101_eval.episode import Episode, Setup, keep_track, record
 from so101_hardware.calibration.identify import Expectation
+from so101_perception.things.words import parse_task
 from so101_pick_place.report import Report
 from so101_recorder.plan import TASK
 from so101_sim.judge import REST_TIME, TIME_LIMIT, Verdict
+from so101_sim.tabletop_judge import time_limit
 
 _POLICY_TIME = 30.0  # s of the episode's 40; the way to the first pose and two looks count too
+_ROLLING = 10.0  # s after the arm has finished, in which a ball comes to rest in a bowl
 
 
 def run_episode(
@@ -48,30 +51,45 @@ def play(
         phases.append(phase)
         on_phase(phase)
 
+    scenario = setup.scenario(load_config(setup.config_path), seed)
+    tabletop = scenario.tabletop
+    limit = TIME_LIMIT if tabletop is None else time_limit(tabletop)
     session.begin_episode()
+    started = session.time.now()
     try:
-        with in_time(session):
+        with in_time(session, limit):
             if setup.runs_policy:
                 report = _run_policy(session, setup)
+            elif tabletop is not None:
+                report = session.pick_place(PickRequest(*parse_task(tabletop.request)), enter)
             else:
                 request = PickRequest(open_loop=setup.controller == "open-loop")
                 report = session.pick_place(request, enter)
     except CancelledError as error:
-        report = Report(error.code, str(error), TIME_LIMIT, tuple(phases))
+        report = Report(error.code, str(error), limit, tuple(phases))
     with session.job() as job:
         job.sleep(REST_TIME)
-    scenario, verdict = setup.scenario(load_config(setup.config_path), seed), session.verdict()
+        # A ball may roll on for a while, and a stack must stand.
+        end = min(job.now() + _ROLLING, started + limit)
+        while (
+            tabletop
+            and tabletop.goals
+            and job.now() < end
+            and not (session.verdict() or {})["placed"]
+        ):
+            job.sleep(REST_TIME)
+    verdict = session.verdict()
     assert verdict is not None
     return record(scenario, report, Verdict(**verdict), time.perf_counter() - began)
 
 
-def in_time(session: Session) -> AbstractContextManager[None]:
+def in_time(session: Session, limit: float = TIME_LIMIT) -> AbstractContextManager[None]:
     """Ends a job that outlasts the episode."""
-    deadline = session.time.now() + TIME_LIMIT
+    deadline = session.time.now() + limit
 
     def watch() -> None:
         if session.time.now() >= deadline:
-            raise CancelledError(f"The episode's {TIME_LIMIT:.0f} s are over.")
+            raise CancelledError(f"The episode's {limit:.0f} s are over.")
 
     return session.watched(watch)
 

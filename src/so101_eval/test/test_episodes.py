@@ -12,8 +12,9 @@ from so101_eval.episode import Setup
 from so101_eval.play import run_episode
 from so101_sim.faults.injection import Faults
 from so101_sim.twin import Twin
+from so101_sim.world.footprint import Footprint
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.scenario import Footprint, sample_scenario
+from so101_sim.world.scenario import sample_scenario
 
 PHASES = "locate hover descend close lift carry lower open retreat check"
 CUBE, PLATE = Footprint(0.24, 0.07, 0.4, 0.03, 0.03), Footprint(0.24, -0.08, 0.2, 0.1, 0.1)

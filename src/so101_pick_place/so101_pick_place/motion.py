@@ -13,6 +13,7 @@ from so101_core.kinematics import ArmModel
 from so101_core.objects import ObjectModel
 from so101_core.paths import PathPlanner
 from so101_core.ports import Arm, Clock, FreeMove
+from so101_core.solids import Solid, points_of
 from so101_core.trajectory import Trajectory
 from so101_pick_place.journal import Journal
 from so101_pick_place.own_planner import OwnPlanner
@@ -37,6 +38,7 @@ class PickMotion:
     shape: ObjectModel | None = None
     loose: Array | None = None
     """The pose of the thing with that shape, while it lies on the table. Free moves avoid it."""
+    obstacles: tuple[Solid, ...] = ()
 
     @property
     def arm(self) -> Arm:
@@ -72,6 +74,13 @@ class PickMotion:
     def avoiding(self, shape: ObjectModel, pose: Array | None) -> "PickMotion":
         return replace(self, shape=shape, loose=pose)
 
+    def among(self, obstacles: tuple[Solid, ...]) -> "PickMotion":
+        return replace(self, obstacles=obstacles)
+
+    def is_clear(self, q: Array, margin: float) -> bool:
+        """Whether these six joints keep so many metres from the obstacles."""
+        return self.paths.collisions.gap_to(q, points_of(self.obstacles), margin) >= margin
+
     def height_doubt(self) -> Array:
         """How much higher to aim while the table's height is known only roughly."""
         sure = self.aligned and not self.correction.drifted
@@ -92,7 +101,11 @@ class PickMotion:
         offsets, size = self.correction.offsets.joints, self.shape.size if self.shape else None
         planner = self.ports.planner or OwnPlanner(self.model, self.config, not self.aligned)
         learned = offsets if offsets.any() else None
-        return planner.plan(replace(move, joint_offsets=learned, loose=self.loose, size=size))
+        return planner.plan(
+            replace(
+                move, joint_offsets=learned, loose=self.loose, size=size, obstacles=self.obstacles
+            )
+        )
 
     def move_by(self, *offsets: Array) -> None:
         """By each in turn, for a move that the next one follows without the arm having settled."""

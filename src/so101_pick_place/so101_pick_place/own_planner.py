@@ -1,14 +1,25 @@
-"""The default FreePlanner. It knows the table and the arm, and no other obstacle."""
+"""The default FreePlanner. It knows the table, the arm, and what the move says is on the table."""
+
+import itertools
+
+import numpy as np
 
 from so101_core import ik
 from so101_core.config import Config
-from so101_core.frames import Array, apply
-from so101_core.joints import GRIPPER, ROLL
+from so101_core.errors import BlockedError
+from so101_core.frames import UP, Array, apply
+from so101_core.joints import GRIPPER, LIFT, PAN, ROLL
 from so101_core.kinematics import ArmModel
 from so101_core.paths import PathPlanner
 from so101_core.ports import FreeMove
+from so101_core.solids import points_of
 from so101_core.trajectory import Trajectory
 
+_CLEARANCE = 0.012  # m from a thing; its measure errs by half of it, and a quick arm lags
+_TIGHTER = 0.8  # of an end's gap, for the rounding of the path's corners
+_MORE_HEIGHT = (0.0, 0.03, 0.06)  # m over the tallest thing, for each try
+_CHECK_PERIOD = 0.04  # s between checked poses, in which the hand moves less than it is wide
+_LIMIT_MARGIN = 0.04  # rad from the joints' stops
 _SWING_CLEARANCE = 0.02  # m over the table; the lift has left at least twice that
 
 
@@ -20,6 +31,8 @@ class OwnPlanner:
         offsets = move.joint_offsets
         model = self._model if offsets is None else self._model.with_offsets(offsets)
         paths = PathPlanner(model, self._config, self._roll_in_doubt and offsets is None)
+        if move.obstacles:
+            return self._over_obstacles(paths, move)
         if move.held is not None:
             swing = self._swing(paths, move, move.held[:3, 3])
             if not paths.objection(
@@ -27,6 +40,56 @@ class OwnPlanner:
             ):
                 return swing
         return paths.free_move(move.start, move.goal)
+
+    def _over_obstacles(self, paths: PathPlanner, move: FreeMove) -> Trajectory:
+        """The lowest of a few ways that go up, across and down."""
+        start, goal, points = move.start, move.goal[:5], points_of(move.obstacles)
+        jaw = max(start[GRIPPER], move.jaw or -np.inf)
+        held = (
+            None if move.held is None or move.size is None else (move.held, np.divide(move.size, 2))
+        )
+
+        def gap(q: Array) -> float:
+            return paths.collisions.gap_to(np.append(q[:5], jaw), points, _CLEARANCE, held)
+
+        # An end that is tight already may be left or met as tightly.
+        least = min(_CLEARANCE, gap(start), gap(goal)) * _TIGHTER
+        floor = min(paths.collisions.lowest(np.append(q[:5], jaw))[0] for q in (start, goal))
+        floor = min(floor, self._config.table.height + _SWING_CLEARANCE) - _CLEARANCE
+        upright = [np.append([q[PAN], *paths.home[LIFT:ROLL]], q[ROLL]) for q in (start, goal)]
+        top = max(solid.top for solid in move.obstacles) + 2 * _CLEARANCE
+        rises = [
+            [self._raised(paths, q, jaw, top + more, move) for q in (start, goal)]
+            for more in _MORE_HEIGHT
+        ]
+        detours = [[], *rises, [rises[0][0], *upright, rises[0][1]], [upright[0], rises[0][1]]]
+        for detour in detours:
+            way = [q[:5] for q in (start, *detour, goal)]
+            way = [way[0], *(b for a, b in itertools.pairwise(way) if np.abs(b - a).max() > 1e-3)]
+            trajectory = paths.timed(way)
+            times = np.arange(0, trajectory.duration, _CHECK_PERIOD)
+            clear = all(gap(trajectory.at(time)) >= least for time in times)
+            if clear and not paths.objection(trajectory, jaw, floor):
+                return trajectory
+        raise BlockedError(
+            "There is no path past the things on the table.", "Move the tallest aside."
+        )
+
+    def _raised(
+        self, paths: PathPlanner, q: Array, jaw: float, height: float, move: FreeMove
+    ) -> Array:
+        """Straight up, until the hand and what it holds are that high."""
+        model = paths.model
+        tool, lowest = model.tool_pose(q), paths.collisions.lowest(np.append(q[:5], jaw))[0]
+        if move.held is not None and move.size is not None:
+            pose = tool @ move.held
+            lowest = min(lowest, pose[2, 3] - np.abs(pose[2, :3]) @ move.size / 2)
+        if lowest >= height:
+            return q[:5]
+        target = ik.ToolTarget(
+            tool[:3, 3] + (height - lowest) * UP, model.pitch(q), q[ROLL], np.zeros(3)
+        )
+        return ik.nearest(model, target, ik.Limits.of(model, _LIMIT_MARGIN), q)
 
     def _swing(self, paths: PathPlanner, move: FreeMove, centre_in_tool: Array) -> Trajectory:
         """Around the base rather than across it, by way of a raised point."""

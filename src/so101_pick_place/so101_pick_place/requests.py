@@ -12,9 +12,12 @@ from so101_core.frames import Array, transform, turn_z
 from so101_core.moves import point
 from so101_core.objects import DetectedObject
 from so101_core.workcell import Workcell
+from so101_perception.things.namer import namer_for
+from so101_perception.things.words import Description, bare, describe
 from so101_pick_place.destinations import AtPoint, Destination, OnPlate, Spot
 from so101_pick_place.grasps.grasp import ANY_PITCH
 from so101_pick_place.grasps.release import USUAL_HOLD, plan_release
+from so101_pick_place.objects import registry
 from so101_pick_place.objects.base import ObjectType
 from so101_pick_place.objects.cube import TaggedCube
 from so101_pick_place.objects.registry import object_type
@@ -31,11 +34,21 @@ class Source:
     """Of several such things, the one nearest to this. One that cannot be detected lies here."""
 
 
+def in_words(given: Any, to_pick: bool) -> Description | None:
+    """None unless it means a thing without tags: for a point, the plate, or a registered type."""
+    names = {kind.name for kind in registry.OBJECT_TYPES} if to_pick else {"plate", "black plate"}
+    if isinstance(given, DetectedObject) and given.label not in names:
+        return Description(given.label, near=given.position[:2])
+    if not isinstance(given, str) or bare(given) in names:
+        return None
+    return describe(given, to_pick)
+
+
 def source_of(workcell: Workcell, what: Any) -> Source:
     """`what` is a type's name, a DetectedObject or a point. None is the cube."""
     config = workcell.config
     if what is None or isinstance(what, str):
-        return Source(object_type(config, TaggedCube.name if what is None else what))
+        return Source(object_type(config, TaggedCube.name if what is None else bare(what)))
     if isinstance(what, DetectedObject):
         return Source(object_type(config, what.label), what.pose)
     x, y, z = point(what, "The source")
@@ -48,12 +61,8 @@ def source_of(workcell: Workcell, what: Any) -> Source:
 
 def destination_of(workcell: Workcell, where: Any) -> Destination:
     """`where` is "plate", or a point on a surface. None is the plate."""
-    if where is None or (isinstance(where, str) and where.strip().lower() == "plate"):
+    if where is None or isinstance(where, str):
         return OnPlate()
-    if isinstance(where, str):
-        raise BadInputError(
-            f"{where[:60]!r} is no known place.", "Give 'plate', or a point as x, y and z."
-        )
     x, y, z = point(where, "The target")
     above = _above_table(workcell, z, "target")
     return AtPoint(Spot(np.array([x, y, workcell.config.table.height + above]), raised=above > 0))
@@ -61,6 +70,8 @@ def destination_of(workcell: Workcell, where: Any) -> Destination:
 
 def check_source(workcell: Workcell, what: Any, open_loop: bool = False) -> set[Role]:
     """Raises if it is malformed or out of reach. Returns the roles of the cameras that it needs."""
+    if wanted := in_words(what, to_pick=True):
+        return _check_words(workcell, wanted, open_loop)
     source = source_of(workcell, what)
     if source.kind.detectable:
         return {"fixed", "wrist"} if source.kind.tagged and not open_loop else {"fixed"}
@@ -71,6 +82,8 @@ def check_source(workcell: Workcell, what: Any, open_loop: bool = False) -> set[
 
 def check_destination(workcell: Workcell, where: Any) -> set[Role]:
     """As `check_source`."""
+    if wanted := in_words(where, to_pick=False):
+        return _check_words(workcell, wanted, False)
     destination = destination_of(workcell, where)
     if not isinstance(destination, AtPoint):
         return {"fixed"}
@@ -79,6 +92,21 @@ def check_destination(workcell: Workcell, where: Any) -> set[Role]:
         paths, workcell.config, shape, paths.home, transform(USUAL_HOLD), destination.spot.point
     )
     return set()
+
+
+def _check_words(workcell: Workcell, wanted: Description, open_loop: bool) -> set[Role]:
+    if open_loop:
+        raise BadInputError(
+            "A thing without tags is measured by the wrist camera.", "Leave open loop out."
+        )
+    if not workcell.aligned:
+        raise BadInputError(
+            f"To find {wanted.text!r} by its outline, the arm must be aligned.",
+            "Run 'so101 align' first.",
+        )
+    if wanted.needs_model:
+        namer_for(workcell.config).load(wanted.text)
+    return {"fixed", "wrist"}
 
 
 def _above_table(workcell: Workcell, z: float, name: str) -> float:

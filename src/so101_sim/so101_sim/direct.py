@@ -19,6 +19,9 @@ COMPUTE_COSTS: dict[Work, float] = {
     "servoing": 0.004,
     "sighting": 0.030,
     "fitting": 1.0,
+    "things": 0.300,
+    "close_look": 0.100,
+    "tracking": 0.025,
 }
 """Simulated seconds that each computation takes in lockstep; see benchmarks/compute_costs.py."""
 _STREAK = 2  # frames asked for in a row, after which the next is rendered ahead

@@ -1,6 +1,7 @@
 """Scores an episode from the twin's true state, which no controller may read."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import mujoco
@@ -20,7 +21,7 @@ MAX_FORCE = 10.0  # N; a harder touch counts as a collision
 
 _LIFT_HEIGHT = 0.01  # m; more than tipping it over an edge raises its centre
 _MAX_LEAN = math.radians(5)  # from flat; one that leans more rests on something else
-_STILL_SPEED = 0.02  # m/s; above the jitter of a resting contact
+STILL_SPEED = 0.02  # m/s; above the jitter of a resting contact
 _STILL_SPIN = 0.2  # rad/s; likewise
 # Kinds of geom, numbered so that the sum of two tells which kinds touch.
 _SCENERY = 0
@@ -44,22 +45,33 @@ class Verdict:
     disturbed: bool = False
     disturbed_at_s: float | None = None
     """From the episode's start. Twin.verdict fills these three in."""
+    others_moved: int = 0
+    """In a scene without tags: the things that were not asked for, and have moved by 10 mm."""
+    grasped: bool = False
+    """In such a scene: whether the arm has touched any thing."""
 
 
 class Judge:
-    def __init__(self, plant: Plant, config: Config, scenario: Scenario) -> None:
+    time_limit, rest_time = TIME_LIMIT, REST_TIME
+
+    def __init__(
+        self, plant: Plant, config: Config, scenario: Scenario, subjects: Sequence[str] = ("cube",)
+    ) -> None:
+        """`subjects` are the bodies that are to be carried, each with a geom of its name."""
+        self.subject = subjects[0]
         self._plant, self._config, self._scenario = plant, config, scenario
         model = plant.model
         self._kind = np.full(model.ngeom, _SCENERY)
         self._kind[model.body_rootid[model.geom_bodyid] == model.body(BASE_FRAME).id] = _ARM
-        self._kind[model.geom("cube").id] = _CUBE
+        self._kind[[model.geom(name).id for name in subjects]] = _CUBE
         self.arm_geoms = np.flatnonzero(self._kind == _ARM)
         self._touching = b""
         self._kinds: list[int] = []
         self.held = False
         """Whether the arm touches the cube."""
-        self._cube = plant.data.body("cube")
-        self._velocity = plant.data.joint("cube").qvel
+        self._cube = plant.data.body(self.subject)
+        self._velocity = plant.data.joint(self.subject).qvel
+        self._lying = config.table.height + config.cube.size / 2
         self.begin()
 
     def begin(self) -> None:
@@ -89,15 +101,14 @@ class Judge:
         held, supported = _CUBE + _ARM in kinds, _CUBE + _SCENERY in kinds
         self.held = held
         if held and not supported and not self._lifted:
-            rest = self._config.table.height + self._config.cube.size / 2
-            self._lifted = bool(self._cube.xpos[2] > rest + _LIFT_HEIGHT)
+            self._lifted = bool(self._cube.xpos[2] > self._lying + _LIFT_HEIGHT)
         if held or not self._lifted or not self._still():
             self._resting_since = None
         elif self._resting_since is None and supported:
             self._resting_since = data.time
 
     def verdict(self) -> Verdict:
-        now = min(self._plant.data.time, self.started + TIME_LIMIT)
+        now = min(self._plant.data.time, self.started + self.time_limit)
         rested = self._resting_since is not None and now - self._resting_since >= REST_TIME
         flat = lean(self._cube.xmat.reshape(3, 3)) <= _MAX_LEAN
         violation = "collision" if self._peak_force > MAX_FORCE else None
@@ -120,7 +131,7 @@ class Judge:
 
     def _still(self) -> bool:
         velocity = self._velocity.tolist()
-        return math.hypot(*velocity[:3]) < _STILL_SPEED and math.hypot(*velocity[3:]) < _STILL_SPIN
+        return math.hypot(*velocity[:3]) < STILL_SPEED and math.hypot(*velocity[3:]) < _STILL_SPIN
 
     def _in_base(self, x: float, y: float) -> tuple[float, float]:
         point: Array = apply(inverse(self._scenario.rig.base.matrix()), (x, y, 0))

@@ -10,9 +10,10 @@ import numpy as np
 
 from so101_core.config import Config
 from so101_core.frames import Array
-from so101_sim.judge import TIME_LIMIT, Judge, Verdict
+from so101_sim.judge import Judge, Verdict
 from so101_sim.rendering.cameras import Exposure, Renderer, Shutter, Stage
 from so101_sim.servos.wire import VirtualBus
+from so101_sim.tabletop_judge import TabletopJudge
 from so101_sim.world.plant import Plant
 from so101_sim.world.rig import as_told
 from so101_sim.world.scenario import Scenario
@@ -51,12 +52,14 @@ class Twin:
         self.shutters = {name: Shutter(name, config, scenario) for name in config.cameras.names}
         self.renderer = Renderer(model, config, scenario)
         self._stage = self.renderer.stage
-        self.judge = Judge(self.plant, config, scenario)
+        self.judge = self._new_judge()
         self._agenda: list[tuple[float, Callable[[], None]]] = []
         self._steps = 0
         self._wanted = 0.0
         self._past: deque[Array] = deque(maxlen=round(_MEMORY / TIMESTEP))
-        self._track: deque[tuple[float, Array]] = deque(maxlen=round(2 * TIME_LIMIT * TRACK_RATE))
+        self._track: deque[tuple[float, Array]] = deque(
+            maxlen=round(2 * self.judge.time_limit * TRACK_RATE)
+        )
         self.plant.put(np.clip(_SWITCHED_OFF, arm.lower + 0.04, arm.upper - 0.04))
         self.advance(_SETTLE_TIME)
         self.judge.begin()
@@ -92,7 +95,7 @@ class Twin:
         self.scenario, self._stage, self.disturbance = scenario, Stage(model, scenario), None
         self.plant.move_to(model, scenario)
         self.bus.servos[:] = self.plant.servos  # a disturbance may have stood between them
-        self.judge = Judge(self.plant, self.config, scenario)
+        self.judge = self._new_judge()
 
     def exposure(self, camera: str, after: float) -> Exposure | None:
         """The newest frame to have arrived, if it is stamped later than `after`."""
@@ -130,6 +133,10 @@ class Twin:
 
     def close(self) -> None:
         self.renderer.close()
+
+    def _new_judge(self) -> Judge:
+        kind = Judge if self.scenario.tabletop is None else TabletopJudge
+        return kind(self.plant, self.config, self.scenario)
 
     def _state_at(self, time: float) -> Array:
         steps_ago = self._steps - round(time / TIMESTEP)

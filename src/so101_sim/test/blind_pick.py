@@ -12,8 +12,9 @@ from so101_core.frames import UP, transform
 from so101_core.joints import GRIPPER, ROLL
 from so101_pick_place.grasps.grasp import GraspPlanner
 from so101_pick_place.objects.cube import TaggedCube
+from so101_sim.world.footprint import Footprint
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.scenario import Footprint, sample_scenario
+from so101_sim.world.scenario import sample_scenario
 
 CUBE, PLATE = Footprint(0.24, 0.12, 0.4, 0.03, 0.03), Footprint(0.24, -0.12, 0.2, 0.1, 0.1)
 

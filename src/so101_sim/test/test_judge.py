@@ -13,9 +13,10 @@ from so101_core.joints import JOINTS
 from so101_core.kinematics import load_model
 from so101_sim.judge import Judge
 from so101_sim.servos.servo import TRIPS
+from so101_sim.world.footprint import Footprint
 from so101_sim.world.plant import Plant
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.scenario import Footprint, sample_scenario
+from so101_sim.world.scenario import sample_scenario
 from so101_sim.world.scene_mjcf import build_model
 
 ARM = load_model()

@@ -18,19 +18,22 @@ from so101_hardware.driver.driver import Driver
 from so101_pbvs.servo import VisualServo
 from so101_perception.scene.direct import DirectSceneSource, DirectTagCamera
 from so101_perception.scene.survey import require_table, survey, verify_cameras
+from so101_pick_place.choosing import task_for
 from so101_pick_place.objects.base import TableView
 from so101_pick_place.objects.registry import find_objects
 from so101_pick_place.ports import PickPorts
 from so101_pick_place.recovery.setbacks import first_class
 from so101_pick_place.report import Report
-from so101_pick_place.requests import check_destination, check_source
+from so101_pick_place.requests import check_destination, check_source, in_words
 from so101_pick_place.state import Held
 from so101_pick_place.task import PickPlace
+from so101_pick_place.things.holding import HeldThing
+from so101_pick_place.things.task import ThingPickPlace
 
 
 def pick_place(session: Session, request: PickRequest, on_phase: Callable[[str], None]) -> Report:
     """Input that can be refused without the arm raises. Any later failure is in the report."""
-    # Only a point needs the alignment to be checked, and finding that takes the bus.
+    # Only points and words need the alignment to be checked, and finding that takes the bus.
     pointed = request.source or request.destination
     workcell, phases = session.workcell() if pointed else Workcell(session.config), []
     roles = {
@@ -45,7 +48,10 @@ def pick_place(session: Session, request: PickRequest, on_phase: Callable[[str],
     task = None
     try:
         with session.picking(roles, request.open_loop) as ports:
-            task, started = PickPlace(ports, enter), ports.clock.now()
+            task, started = (
+                task_for(ports, request.source, request.destination, enter),
+                ports.clock.now(),
+            )
             try:
                 code, message = Code.SUCCESS, task.run(request.source, request.destination)
             finally:
@@ -60,13 +66,17 @@ def pick_place(session: Session, request: PickRequest, on_phase: Callable[[str],
     )
 
 
-def pick(session: Session, source: Any) -> Held:
+def pick(session: Session, source: Any) -> Held | HeldThing:
     with session.picking(check_source(session.workcell(), source)) as ports:
-        return PickPlace(ports).pick(source)
+        return task_for(ports, source, None).pick(source)
 
 
-def place(session: Session, destination: Any, held: Held | None) -> str:
-    with session.picking(check_destination(session.workcell(), destination)) as ports:
+def place(session: Session, destination: Any, held: Held | HeldThing | None) -> str:
+    roles = check_destination(session.workcell(), destination)
+    if isinstance(held, HeldThing) or in_words(destination, to_pick=False):
+        with session.picking({"fixed", "wrist"}) as ports:
+            return ThingPickPlace(ports).place(destination, held)
+    with session.picking(roles) as ports:
         return PickPlace(ports).place(destination, held)
 
 

@@ -7,7 +7,8 @@ from so101_core.errors import BadInputError
 from so101_core.frames import length
 from so101_core.job import JobClock
 from so101_interfaces.action import ServoToGrasp
-from so101_pbvs.servo import ServoProgress, VisualServo
+from so101_pbvs.descent import ServoProgress
+from so101_pbvs.servo import VisualServo
 from so101_ros import convert
 from so101_ros.alignment import AlignmentFeed
 from so101_ros.arm import ArmClient

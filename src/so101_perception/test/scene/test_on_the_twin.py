@@ -20,9 +20,10 @@ from so101_perception.scene.survey import require_plate
 from so101_perception.tags.detector import DECIMATION, TagDetector
 from so101_sim.rendering.cameras import Exposure
 from so101_sim.twin import Twin
+from so101_sim.world.footprint import Footprint
 from so101_sim.world.homemade import TABLES
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.scenario import Clutter, Footprint, sample_scenario
+from so101_sim.world.scenario import Clutter, sample_scenario
 
 
 class Stage:

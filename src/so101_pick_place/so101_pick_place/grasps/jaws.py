@@ -27,7 +27,9 @@ _MEASURABLE_DUTY = 0.1  # below which the current is under one count
 class Jaws:
     """It keeps no state of its own: how firm and how patient it is follows from the journal."""
 
-    def __init__(self, motion: PickMotion) -> None:
+    def __init__(self, motion: PickMotion, effort: float | None = None) -> None:
+        """`effort` is in place of the configured N*m."""
+        self._usual = effort
         self._motion, self._arm, self._clock = motion, motion.arm, motion.clock
         self._journal, self._closed = motion.journal, float(motion.model.lower[GRIPPER])
 
@@ -44,8 +46,8 @@ class Jaws:
 
     def tighten(self) -> None:
         """A firm grip lasts by the gear's friction, and is lost as soon as the thing shifts."""
-        if (effort := self._effort()) is not None:
-            self._arm.grip(self._closed, effort)
+        if self._journal.count("slip"):
+            self._arm.grip(self._closed, self._effort())
 
     def open(self, angle: float) -> None:
         found = self._arm.grip(angle).position
@@ -81,7 +83,7 @@ class Jaws:
         if not self._pressing(kind, start):
             efforts = self._arm.efforts()
             raise EmptyGraspError(
-                f"The jaws closed on nothing like the {kind.name}: they are "
+                f"The jaws closed on nothing like the {kind.model.name}: they are "
                 f"{self.gap() * 1e3:.0f} mm apart, at {abs(efforts.duties[GRIPPER]):.0%} load and "
                 f"{efforts.currents[GRIPPER]:.2f} A.",
                 "Check that the cube lies still, and that the wrist camera sits tight on its mount."
@@ -91,12 +93,15 @@ class Jaws:
 
     def require_held(self, kind: ObjectType) -> None:
         if self.gap() < _widths(kind)[0]:
-            raise DroppedError(f"The {kind.name} slipped from the jaws.", FIRMER)
+            raise DroppedError(f"The {kind.model.name} slipped from the jaws.", FIRMER)
 
     def _effort(self) -> float | None:
         """None is the configured one."""
-        slips, usual = self._journal.count("slip"), self._motion.config.arm.grip_effort
-        return min(FIRMEST_GRIP, usual * _FIRMER_AFTER_A_SLIP**slips) if slips else None
+        slips = self._journal.count("slip")
+        if not slips and self._usual is None:
+            return None
+        usual = self._usual or self._motion.config.arm.grip_effort
+        return min(FIRMEST_GRIP, usual * _FIRMER_AFTER_A_SLIP**slips)
 
     def _angle(self) -> float:
         return float(self._arm.joints()[GRIPPER])

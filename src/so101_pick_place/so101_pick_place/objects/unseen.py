@@ -16,16 +16,21 @@ class UnseenObject(ObjectType):
     name = "thing"
     detectable = False
 
-    def __init__(self, config: Config, above_table: float = _TALLEST / 2 + _MOST_OVERHANG) -> None:
+    def __init__(
+        self,
+        config: Config,
+        above_table: float = _TALLEST / 2 + _MOST_OVERHANG,
+        name: str = "thing",
+    ) -> None:
         """`above_table` is the height at which its middle was, in metres."""
         super().__init__(config)
-        self._above_table = above_table
+        self._above_table, self._name = above_table, name
 
     @cached_property
     def model(self) -> ObjectModel:
         height = min(2 * self._above_table, _TALLEST)
         overhang = min(self._above_table - height / 2, _MOST_OVERHANG)
-        return ObjectModel(self.name, (_WIDTH, _WIDTH, height), overhang=overhang)
+        return ObjectModel(self._name, (_WIDTH, _WIDTH, height), overhang=overhang)
 
     def detect(self, view: TableView) -> list[Array]:
         return []

@@ -16,6 +16,7 @@ _SELF_CLEARANCE = 0.01  # m between the arm's own parts, for the zeros' errors
 _LIMIT_MARGIN = 0.1  # rad from the joints' stops, since the zeros may be unchecked
 _PITCHES = np.radians([60, 45, 75, 30, 90, 15])  # those first at which the camera looks down
 _FARTHER = (1.0, 1.25, 1.5)  # times the distance asked for, if no pose is safe there
+_CLEAR_OF_THINGS = 0.025  # m; they may have been seen only from afar
 _AIMED = 0.02  # m off the camera's axis, which leaves the point well within the picture
 _STEEPEST_SLANT = math.radians(55)  # from straight down; beyond it a top tag is hard to read
 
@@ -39,7 +40,7 @@ def look_at(
         steep = -motion.camera_pose(q)[2, 2] > math.cos(_STEEPEST_SLANT)
         poses = np.append(q, here[GRIPPER]) + turns
         objections = (motion.paths.collisions.objection(p, floor, _SELF_CLEARANCE) for p in poses)
-        if aimed and steep and not any(objections):
+        if aimed and steep and not any(objections) and motion.is_clear(poses[0], _CLEAR_OF_THINGS):
             motion.clock.spent("planning")
             motion.follow(motion.plan(FreeMove(here, q)))
             return True

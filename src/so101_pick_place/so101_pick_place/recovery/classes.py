@@ -24,6 +24,10 @@ class WrongHeightError(MisplacedError):
     """There is no surface at the target's height, which no further attempt would change."""
 
 
+class LostThingError(MisplacedError):
+    """It is nowhere to be seen. Another attempt might take something else for it."""
+
+
 def classify(
     motion: PickMotion, error: So101Error, carrying: bool
 ) -> tuple[FailureClass, str] | None:
@@ -45,6 +49,6 @@ def classify(
         return "slip", evidence
     moved = isinstance(error, OutOfReachError) and journal.phase == "descend"
     missed = isinstance(error, EmptyGraspError | TagsLostError | MisplacedError | MisalignedError)
-    if (moved or missed) and not isinstance(error, WrongHeightError):
+    if (moved or missed) and not isinstance(error, WrongHeightError | LostThingError):
         return "perception_offset", evidence
     return None

@@ -24,7 +24,8 @@ from so101_recorder.scripted.recorder import RESET_TASK
 from so101_sim.faults.disturbances import Disturbance
 from so101_sim.faults.injection import Faults
 from so101_sim.rendering.cameras import Renderer
-from so101_sim.world.scenario import Clutter, Footprint
+from so101_sim.world.footprint import Footprint
+from so101_sim.world.scenario import Clutter
 
 SEED = 3
 QUICK = ("--sim", "--profile", "ideal", "--seed", SEED, "--fps", 10, "--size", "64x48", "--json")

@@ -53,7 +53,7 @@ class Disturbance:
         self.fired_at: float | None = None
         """In the twin's time."""
         self._twin, self._model, self._data = twin, twin.plant.model, twin.plant.data
-        self._cube, self._tool = self._data.body("cube"), self._data.body(TOOL_FRAME)
+        self._cube, self._tool = self._data.body(twin.judge.subject), self._data.body(TOOL_FRAME)
         self._rng = np.random.default_rng([8, twin.scenario.seed])
         self._script: Script = getattr(self, f"_{self.name}")()
         self.step()
@@ -87,7 +87,7 @@ class Disturbance:
 
     def _push(self, direction: Array, speed: float) -> None:
         """For one step, whatever force gives the cube this speed along `direction`."""
-        joint, mass = self._data.joint("cube"), self._model.body("cube").mass[0]
+        joint, mass = self._data.joint(self._cube.name), self._model.body(self._cube.name).mass[0]
         # A finger cannot fling it, when what has held it back gives way within a step.
         joint.qvel[:3] -= max(0.0, joint.qvel[:3] @ direction - max(speed, 0.0)) * direction
         others = joint.qfrc_constraint[:3] - joint.qfrc_bias[:3]
@@ -142,7 +142,7 @@ class Disturbance:
         while free_for < 3 and self._data.time < deadline:
             outward = self._tool.xmat.reshape(3, 3)[:, 2]
             # The finger's friction keeps the cube from squirting out sideways under its force.
-            hand, cube = self._velocity(self._tool), self._data.joint("cube")
+            hand, cube = self._velocity(self._tool), self._data.joint(self._cube.name)
             cube.qvel[:3] = hand + shorten(cube.qvel[:3] - hand, _KNOCK_SPEED)
             self._push(outward, hand @ outward + _KNOCK_SPEED)
             force = self._cube.xfrc_applied[:3]
@@ -154,7 +154,7 @@ class Disturbance:
 
     def _slippery(self) -> Script:
         """How hard the jaws press depends on their gear, so that is read off the first grasp."""
-        twin, model, cube = self._twin, self._model, self._model.body("cube")
+        twin, model, cube = self._twin, self._model, self._model.body(self._cube.name)
         cube.inertia *= _SLICK_MASS / cube.mass
         cube.mass = _SLICK_MASS
         mujoco.mj_setConst(model, mujoco.MjData(model))
@@ -162,7 +162,7 @@ class Disturbance:
         while still * TIMESTEP < _GRIPPED_FOR:
             yield
             contacts = self._data.contact
-            touching = (contacts.geom == model.geom("cube").id).any(axis=1)
+            touching = (contacts.geom == model.geom(self._cube.name).id).any(axis=1)
             rows = contacts.efc_address[touching & np.isin(contacts.geom, on_arm).any(axis=1)]
             squeeze = self._data.efc_force[rows[rows >= 0]].sum()
             still = (still + 1) * (squeeze > _LEAST_SQUEEZE and abs(jaw.qvel[0]) < _STANDING)

@@ -11,8 +11,9 @@ from so101_core.layout import CUBE_TURNS
 from so101_core.operator import OperatorRequest
 from so101_sim.twin import Twin
 from so101_sim.world import loads
+from so101_sim.world.footprint import Footprint
 from so101_sim.world.profiles import Profile
-from so101_sim.world.scenario import BEYOND_EPISODES, Footprint, Scenario, sample_scenario
+from so101_sim.world.scenario import BEYOND_EPISODES, Scenario, sample_scenario
 
 _COMING = (0.3, 1.0)  # least and most s until the hand reaches in
 _WORKING = (0.4, 0.8)  # least and most s until it has moved things

@@ -20,6 +20,13 @@ _CELL = 0.002  # m
 _CELLS = 600  # along each side of the shadow map, which covers the work area
 _CORNERS = np.array([*product((-1, 1), repeat=3)])
 _PRISM = np.array([(np.cos(a), np.sin(a), z) for a in np.arange(8) * np.pi / 4 for z in (-1, 1)])
+_AROUND = np.array(
+    [
+        (np.sqrt(1 - z**2) * np.cos(2.4 * n), np.sqrt(1 - z**2) * np.sin(2.4 * n), z)
+        for n, z in enumerate(np.linspace(-15, 15, 16) / 16)
+    ]
+)
+"""As many directions as a prism has corners, spread evenly by the golden angle."""
 _THINNEST = 0.001  # m; stickers cast no shadow
 _LOWEST = 0.0035  # m above the table up to which a thing that lies on it shades: past the plate
 _UNSEEN_GROUP = 3  # MuJoCo renders no geom of this group or a higher one
@@ -38,6 +45,14 @@ class ShadowMap:
         shapes = np.where(is_round[:, None, None], _PRISM, np.tile(_CORNERS, (2, 1)))
         boxes = model.geom_aabb[self._casters]
         self._outlines = boxes[:, None, :3] + shapes * boxes[:, None, 3:]
+        for row, geom in enumerate(self._casters):
+            if model.geom_type[geom] == int(mujoco.mjtGeom.mjGEOM_SPHERE):
+                self._outlines[row] = _AROUND * model.geom_size[geom, 0]
+            elif model.geom(geom).name.startswith("thing") and model.geom_dataid[geom] >= 0:
+                mesh = model.mesh(model.geom_dataid[geom])
+                vertices = model.mesh_vert[mesh.vertadr[0] :][: mesh.vertnum[0]]
+                scaled = (vertices - boxes[row, :3]) / boxes[row, 3:]
+                self._outlines[row] = vertices[np.argmax(scaled @ _AROUND.T, axis=0)]
 
     def light(self, data: mujoco.MjData, eye: Array, rays: Plane, depth: Plane) -> Plane:
         """The share of the light that reaches what each ray sees. `eye` is the camera's pose."""

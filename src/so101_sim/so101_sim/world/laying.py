@@ -9,7 +9,8 @@ import numpy as np
 from so101_core.errors import BadInputError
 from so101_core.frames import apply
 from so101_sim.twin import Twin
-from so101_sim.world.scenario import Footprint, fixtures
+from so101_sim.world.footprint import Footprint
+from so101_sim.world.scenario import fixtures
 
 _DROP = 0.001  # m above the surface, so that it starts in no contact
 

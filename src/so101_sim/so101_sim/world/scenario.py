@@ -9,7 +9,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-import cv2
 import numpy as np
 
 from so101_core.config import FAMILIES, Config
@@ -17,35 +16,16 @@ from so101_core.errors import BadInputError
 from so101_core.frames import Array, apply, from_rpy, transform
 from so101_core.layout import CUBE_REACH, PLATE_BORDER, PLATE_REACH, table_tags
 from so101_sim.world.flaws import Rig
+from so101_sim.world.footprint import Footprint
 from so101_sim.world.homemade import TABLES
 from so101_sim.world.profiles import Profile
 from so101_sim.world.rig import a_day_later, rig_seed_of, sample_rig
+from so101_sim.world.tabletop import Tabletop
 
 CUBE_INSET = 0.04  # m from the square's edge, so that the whole cube lies inside it
-_GAP = 0.005  # m between two things, so that none starts in contact
 _CLUTTER_GAP = 0.04  # m from the cube and the plate, for things that stand up
 BEYOND_EPISODES = 2**32
 """No episode has a seed this large."""
-
-
-@dataclass(frozen=True)
-class Footprint:
-    x: float
-    y: float
-    yaw: float
-    width: float
-    length: float
-
-    def _rectangle(self, grow: float = 0.0) -> Any:
-        size = (self.width + 2 * grow) * 1e3, (self.length + 2 * grow) * 1e3
-        return (self.x * 1e3, self.y * 1e3), size, math.degrees(self.yaw)
-
-    def corners(self) -> Array:
-        return np.asarray(cv2.boxPoints(self._rectangle()), dtype=float) / 1e3
-
-    def clear_of(self, others: list["Footprint"], gap: float = _GAP) -> bool:
-        mine = self._rectangle(gap)
-        return not any(cv2.rotatedRectangleIntersection(mine, o._rectangle())[0] for o in others)
 
 
 @dataclass(frozen=True)
@@ -92,6 +72,8 @@ class Scenario:
     plate: Footprint
     hand: Footprint | None = None
     """Where a hand hovers, with its forearm reaching in along its x axis."""
+    tabletop: Tabletop | None = None
+    """With one, the tagged cube is away. `cube` and `plate` are then the first goal's two ends."""
 
     def flaws(self) -> dict[str, Any]:
         """Everything sampled, as JSON types."""

@@ -19,10 +19,12 @@ from so101_core.ports import Image
 from so101_perception.tags.tag_images import tag_image
 from so101_sim.world.arm_mjcf import OPTICAL_FROM_MUJOCO, add, add_arm
 from so101_sim.world.camera_mounts import fixed_camera_poses
+from so101_sim.world.footprint import Footprint
 from so101_sim.world.foreign_mjcf import add_foreign_arm
 from so101_sim.world.foreign_model import load_foreign
 from so101_sim.world.homemade import PAPER
-from so101_sim.world.scenario import Clutter, Footprint, Scenario, corner_tags, stuck
+from so101_sim.world.scenario import Clutter, Scenario, corner_tags, stuck
+from so101_sim.world.tabletop_mjcf import add_tabletop
 
 TIMESTEP = 0.002  # s; MuJoCo's default, and five to a cycle of the driver
 OBSTACLE = "obstacle"
@@ -97,7 +99,9 @@ def build_model(
         top = material("table", _grain(scenario))
     size = (_HALF_TABLE, _HALF_TABLE, 0.1)
     add(world, "geom", surface, name="table", type="plane", size=size, material=top)
-    if work is not None:  # It bears the loose plate's feet, and lets the plate's slab through.
+    tabletop = scenario.tabletop
+    if work is not None or tabletop is not None:
+        # It bears the loose plate's feet, and lets slabs through.
         world[-1].attrib |= {"contype": "0", "conaffinity": "3"}
     for tag, pose in corner_tags(config, rig).items():
         stick_tag(world, tag, pose, table.tag_size)
@@ -119,27 +123,35 @@ def build_model(
         files |= add_foreign_arm(root, world, load_foreign(mjcf, arm), *flaws)
 
     edge = config.cube.size + (0 if work is None else work.cube_error_mm / 1e3)
-    start = _lying(scenario.cube, table.height + edge / 2)
+    away = table.height - 1
+    start = _lying(scenario.cube, table.height + edge / 2 if tabletop is None else away)
     cube = add(
         world, "body", start @ transform(rotation=CUBE_TURNS[scenario.cube_turn]), name="cube"
     )
     add(cube, "freejoint", name="cube")
     mass, paper = scenario.conditions.cube_mass_kg, [white / 255] * 3 + [1]
     add(cube, "geom", name="cube", type="box", size=[edge / 2] * 3, mass=mass, rgba=paper)
+    if tabletop is not None:  # It floats out of sight, under the table.
+        cube.set("gravcomp", "1")
+        cube[-1].attrib |= {"contype": "0", "conaffinity": "0"}
     faces = cube_tags(config.cube.model_copy(update={"size": edge}))
     for tag, pose in stuck(faces, work.cube_tags if work else None).items():
         stick_tag(cube, tag, pose, config.cube.tag_size)
 
     plate = Clutter(scenario.plate, False, config.plate.thickness, (0.04, 0.04, 0.04))
-    if work is None:
+    if tabletop is not None and not tabletop.has_plate:
+        _add_slab(world, "plate", plate, away - 1)
+    elif work is None:
         _add_slab(world, "plate", plate, table.height)
     else:
         card = _add_loose_plate(world, replace(plate, rgb=(PAPER, PAPER, PAPER)), table.height)
         glare = np.linspace(work.ink, work.sheen, 64) * np.full((64, 1), white)
         on_top = transform((0, 0, config.plate.thickness))
         stick(card, "plate", glare.astype(np.uint8), on_top, config.plate.size * rig.tag_scale)
-        for name in _LOOSE_THINGS:
+        for name in _LOOSE_THINGS if tabletop is None else ():
             _add_loose_thing(world, name, clutter.get(name), table.height)
+    if tabletop is not None:
+        add_tabletop(root, files, tabletop, table.height)
 
     obstacle = add(world, "body", name=OBSTACLE, mocap="true", pos=(0, 0, table.height - 1))
     add(obstacle, "geom", name=OBSTACLE, type="box", size=(0.04, 0.04, 0.012), rgba=_PALE)

@@ -14,8 +14,9 @@ from so101_hardware.bus import sts3215 as sts
 from so101_sim.faults.disturbance_names import DISTURBANCE_KINDS
 from so101_sim.faults.disturbances import Disturbance
 from so101_sim.twin import Twin
+from so101_sim.world.footprint import Footprint
 from so101_sim.world.profiles import PROFILES
-from so101_sim.world.scenario import Clutter, Footprint, sample_scenario
+from so101_sim.world.scenario import Clutter, sample_scenario
 from so101_sim.world.scene_mjcf import OBSTACLE
 
 ON_THE_TABLE = 0.02

@@ -1,0 +1,1 @@
+"""Things without tags: found by their outlines, and measured from several views."""

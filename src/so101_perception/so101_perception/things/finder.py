@@ -1,0 +1,284 @@
+"""Finds the things in one picture from a calibrated camera, and measures each."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from so101_core.config import FAMILIES
+from so101_core.frames import UP, Array, apply, transform
+from so101_core.joints import ROLL
+from so101_core.layout import PLATE_BORDER, square_corners, table_tags
+from so101_core.ports import Frame, Image, Scene
+from so101_core.solids import CONTAINERS, FLOOR, Solid
+from so101_core.workcell import Workcell
+from so101_perception.intrinsics.rectify import Rectifier
+from so101_perception.things.colours import Colouring
+from so101_perception.things.outlines import Outline, crop_of, joined, outlines
+from so101_perception.things.segmentation import Mask, Segmentation, segment, without_specks
+from so101_perception.things.thing import ROOMY, Thing, measure
+from so101_perception.things.views import CORNERS, View, arm_boxes
+
+_TALLEST = 0.1  # m above the table that are looked at
+_BORDER = 0.02  # m beyond the square, for things that lie on its edge
+_SMALLEST = 0.008  # m across; anything smaller is a speck, or too small to pick
+_PIXEL = 0.0007  # m; finer pixels only cost time, and show a cutting mat's grid as things
+_ARM_PADDING = 0.008  # m, for the drift of its zeros and its play
+_JAW_PADDING = 0.003  # m; the wrist camera moves with the jaws
+_PAPER_PADDING = 0.003  # m around the corner tags and the plate's border
+_TALL = 0.012  # m, about the middle of a thing whose height is not known yet
+_INK = 0.18  # of the paper's brightness, for a picture in which the paper is clipped
+_CLIPPED = 245  # the level from which it may be
+_ABOVE_INK = 1.9  # times the plate's black, from which something lies on it
+_TINT_ON_INK = 12  # levels of noise, also between a pixel's channels
+_TINT_SHARE = 0.25  # of its brightest channel on top of that, for the table's colour that bleeds in
+_TOUCHING = 0.006  # m between two solids' points; things that can be picked lie farther apart
+_ALIKE = 0.5  # of `Colouring.overlap`
+_AREA_ERROR = 2.0  # e-folds by which a thing's area may differ from what was expected
+_OTHER_COLOUR = 0.6  # of the most cost that is allowed; thin stripes blur to a third colour
+_MOSTLY_HIDDEN = 0.7  # of an outline's tangents; what shows so little is a rim of the arm
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """One picture, segmented."""
+
+    view: View
+    found: Segmentation
+    visible: Mask
+    white: float
+    """The level that lit paper has, or would have if it were not clipped."""
+    outlines: list[Outline]
+
+    @property
+    def table_shade(self) -> float:
+        """The table's brightness beside paper, by which another camera can tell white from grey."""
+        return float(self.found.table.mean()) / self.white
+
+
+class ThingFinder:
+    def __init__(self, workcell: Workcell) -> None:
+        self._workcell, config = workcell, workcell.config
+        self._rectify = {False: Rectifier(), True: Rectifier()}
+        self._table, self.pan_axis = config.table.height, workcell.model.pan_axis
+        printed = config.table.tag_size * FAMILIES[config.tags.family][1]
+        self._tags = [square_corners(pose, printed) for pose in table_tags(config.table).values()]
+        middle = transform((*config.table.centre, self._table + _TALLEST / 2))
+        self._room = apply(
+            middle,
+            CORNERS
+            * (config.table.size / 2 + _BORDER, config.table.size / 2 + _BORDER, _TALLEST / 2),
+        )
+
+    def fixed_look(
+        self, frame: Frame, scene: Scene, joints: Array | None, carried: Sequence[Array] = ()
+    ) -> Look:
+        """`scene.camera` must be known. The arm is left out wherever these six joints have it."""
+        assert scene.camera is not None
+        view = self._view(frame, scene.camera, False)
+        arm = [] if joints is None else arm_boxes(self._workcell.model, joints, _ARM_PADDING)
+        arm += carried
+        cropped = view.cropped(self._room)
+        white = _white_level(view.rgb[view.mask(self._tags) & ~view.mask(arm)])
+        visible = cropped.mask([self._room]) & ~cropped.mask(arm)
+        return self._look(cropped, visible, scene, self._room.mean(axis=0), [], white=white)
+
+    def wrist_look(
+        self,
+        frame: Frame,
+        joints: Array,
+        scene: Scene,
+        at: Array,
+        known: Sequence[Solid],
+        table_shade: float,
+        carried: Sequence[Array] = (),
+    ) -> Look:
+        """`at` is the point that matters. `carried` holds the points of what the jaws hold."""
+        model = self._workcell.model
+        view = self._view(frame, model.camera_pose(joints), True)
+        view = view.scaled(view.pixel_size(at) / _PIXEL)
+        visible = ~view.mask([*arm_boxes(model, joints, _JAW_PADDING, ROLL + 1), *carried])
+        return self._look(view, visible, scene, at, known, table_shade=table_shade)
+
+    def things(
+        self, look: Look, chosen: Sequence[Outline] | None = None, around: Sequence[Solid] = ()
+    ) -> list[Thing]:
+        """Each of the look's outlines that stands on the table, or each of those `chosen`.
+
+        `around` are containers that are known already.
+        """
+        found: list[tuple[Outline, Thing]] = []
+        for outline in look.outlines if chosen is None else chosen:
+            containers = [*around, *(thing.solid for _, thing in found if thing.is_container)]
+            if (thing := self._measure(look, outline, containers)) is None:
+                continue
+            for index, (other_outline, other) in enumerate(found):
+                if _are_one(thing, other):
+                    whole = joined(other_outline, outline)
+                    found[index] = whole, self._measure(look, whole, containers) or other
+                    break
+            else:
+                found.append((outline, thing))
+        return [thing for _, thing in found]
+
+    def sighting(self, look: Look, outline: Outline, known: Thing) -> Thing:
+        """Another view of a known thing, for `Thing.seen_again`."""
+        tangents, crop = (
+            look.view.tangents(outline, known.solid.base),
+            crop_of(look.view.rgb, outline),
+        )
+        return replace(known, tangents=tangents, colouring=outline.colouring, crop=crop)
+
+    def outline_of(
+        self, look: Look, solid: Solid, colouring: Colouring, leeway: float
+    ) -> Outline | None:
+        """The one that shows this solid, which may be so many metres from where it is thought."""
+        view = look.view
+        expected = view.mask([solid.points])
+        if not (shown := expected & look.visible).any():
+            return None
+        rows, columns = np.nonzero(shown)
+        middle, pixel = np.array([columns.mean(), rows.mean()]), view.pixel_size(solid.base)
+
+        def cost(outline: Outline) -> float:
+            gap = (
+                math.dist(outline.hull.mean(axis=0), middle)
+                * pixel
+                / (leeway + max(solid.size) / 2)
+            )
+            sizes = abs(math.log(outline.area / len(rows))) / _AREA_ERROR
+            return gap**2 + sizes**2 + (1 - outline.colouring.overlap(colouring)) * _OTHER_COLOUR
+
+        best = min(look.outlines, key=cost, default=None)
+        return best if best is not None and cost(best) < 1 else None
+
+    def _view(self, frame: Frame, pose: Array, on_wrist: bool) -> View:
+        rgb = self._rectify[on_wrist](frame.rgb, frame.lens)
+        return View(rgb, frame.lens.rectified, pose, on_wrist)
+
+    def _look(
+        self,
+        view: View,
+        visible: Mask,
+        scene: Scene,
+        at: Array,
+        known: Sequence[Solid],
+        white: float | None = None,
+        table_shade: float = 1.0,
+    ) -> Look:
+        padding = _PAPER_PADDING * (2 if view.on_wrist else 1)
+        paper = view.mask(_padded(corners, padding) for corners in self._tags)
+        ink = np.zeros_like(paper)
+        if scene.plate is not None:
+            size = self._workcell.config.plate.size
+            paper |= view.mask([square_corners(scene.plate, size + 2 * (PLATE_BORDER + padding))])
+            ink = view.mask([square_corners(scene.plate, size - 2 * padding)]) & visible
+        table = visible & ~paper
+        if not table.any():
+            table = np.ones_like(table)
+        found = segment(
+            view.rgb, visible | table, table & ~view.mask(solid.points for solid in known)
+        )
+        white = white or float(found.table.mean()) / table_shade
+        over_print = _where(paper & ~ink, found.rgb, _is_tinted) & found.things
+        things = without_specks(
+            (found.things & table) | over_print | _where(ink, found.rgb, _is_on_ink)
+        )
+        found, pixel = replace(found, things=things), view.pixel_size(at)
+        seen = table | ink | things
+
+        def holds_things(outline: Outline) -> bool:
+            near, across = self._about(view, outline)
+            return (
+                across > ROOMY
+                and measure(view.tangents(outline, near), near, across)[0].solid.form in CONTAINERS
+            )
+
+        return Look(
+            view,
+            found,
+            seen,
+            white,
+            outlines(found, seen, white, (_SMALLEST / pixel) ** 2, holds_things),
+        )
+
+    def _about(self, view: View, outline: Outline) -> tuple[Array, float]:
+        """Roughly the middle of its underside, and its size."""
+        near = view.point_at(outline.centre, self._table + _TALL)
+        spanned = math.sqrt(np.prod(np.ptp(outline.hull, axis=0)))
+        return near - _TALL * UP, view.pixel_size(near) * (math.sqrt(outline.area) + spanned) / 2
+
+    def _measure(self, look: Look, outline: Outline, containers: Sequence[Solid]) -> Thing | None:
+        view, table = look.view, self._workcell.config.table
+        near, across = self._about(view, outline)
+        tangents = view.tangents(outline, near)
+        if (
+            np.abs(near[:2] - table.centre).max() > table.size / 2
+            or tangents.hidden.mean() > _MOSTLY_HIDDEN
+        ):
+            return None
+        inside = next((c for c in containers if _lies_in(view, outline, c)), None)
+        fits = measure(tangents, near + FLOOR * UP if inside else near, across)
+        return Thing(
+            tangents,
+            fits,
+            outline.colouring,
+            _box(view, outline),
+            crop_of(view.rgb, outline),
+            inside,
+        )
+
+
+def _box(view: View, outline: Outline) -> tuple[int, int, int, int]:
+    """In the whole picture."""
+    (x0, y0, x1, y1), (left, top) = outline.box, view.corner
+    return x0 + left, y0 + top, x1 + left, y1 + top
+
+
+def _are_one(part: Thing, other: Thing) -> bool:
+    """A thing with a waist, or of two colours, may have been cut in two."""
+    if other.is_container:
+        return False
+    gap = KDTree(other.solid.points[:, :2]).query(part.solid.points[:, :2])[0].min()
+    return bool(
+        gap < _TOUCHING
+        and (
+            part.colouring.overlap(other.colouring) > _ALIKE or other.solid.covers(part.solid.base)
+        )
+    )
+
+
+def _lies_in(view: View, outline: Outline, container: Solid) -> bool:
+    """Whether it shows through the opening."""
+    return container.covers(view.point_at(outline.centre, container.top))
+
+
+def _padded(corners: Array, padding: float) -> Array:
+    outward = corners - corners.mean(axis=0)
+    return np.asarray(corners + outward * math.sqrt(2) * padding / np.linalg.norm(outward[0]))
+
+
+def _white_level(tags: Image) -> float:
+    if not len(tags):
+        return 255.0
+    ink, paper = np.percentile(tags.mean(axis=1), [12, 88]).tolist()
+    return max(paper, 16.0) if paper < _CLIPPED else max(255.0, min(ink / _INK, 4 * 255.0))
+
+
+def _where(region: Mask, rgb: Image, test: Callable[[Array], Mask]) -> Mask:
+    result = np.zeros_like(region)
+    if region.any():
+        result[region] = test(rgb[region].astype(float))
+    return result
+
+
+def _is_tinted(pixels: Array) -> Mask:
+    """Print is black and white, so what is not must lie over it."""
+    return np.asarray(np.ptp(pixels, axis=1) > _TINT_ON_INK + _TINT_SHARE * pixels.max(axis=1))
+
+
+def _is_on_ink(pixels: Array) -> Mask:
+    greys = pixels.mean(axis=1)
+    return np.asarray((greys > _ABOVE_INK * np.median(greys) + _TINT_ON_INK) | _is_tinted(pixels))

@@ -1,0 +1,130 @@
+"""Fits each form of solid to the tangent planes of one thing, by Levenberg-Marquardt."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from so101_core.frames import Array
+from so101_core.solids import CONTAINERS, Form, Solid, support
+from so101_perception.things.views import Tangents
+
+# The unknowns: x, y, yaw, length, width, height, skew, and the arm's error in x and y.
+_X, _Y, _YAW, _LENGTH, _WIDTH, _HEIGHT, _SKEW, _ARM_X, _ARM_Y = range(9)
+_SCALES = np.array([0.01, 0.01, 0.5, 0.01, 0.01, 0.01, 0.5, 0.01, 0.01])
+"""A like step in each."""
+# For each form: the unknowns that are its length and its height, and the yaws to start from.
+_FORMS: dict[Form, tuple[int, int, Array]] = {
+    "cube": (_WIDTH, _WIDTH, np.arange(3) * math.pi / 6),
+    "brick": (_LENGTH, _HEIGHT, np.arange(6) * math.pi / 6),
+    "ramp": (_LENGTH, _HEIGHT, np.arange(8) * math.pi / 4),
+    "triangle": (_LENGTH, _HEIGHT, np.arange(8) * math.pi / 4),
+    "ball": (_WIDTH, _WIDTH, np.zeros(1)),
+    "cylinder": (_WIDTH, _HEIGHT, np.zeros(1)),
+    "roller": (_LENGTH, _WIDTH, np.arange(4) * math.pi / 4),
+    "bowl": (_WIDTH, _HEIGHT, np.zeros(1)),
+    "box": (_LENGTH, _HEIGHT, np.arange(3) * math.pi / 6),
+}
+THINGS: tuple[Form, ...] = tuple(form for form in _FORMS if form not in CONTAINERS)
+_FREEDOM: dict[Form, int] = {"ball": 0, "cube": 1, "cylinder": 1, "roller": 2, "triangle": 4}
+"""Unknowns beyond a ball's. The other forms have three."""
+_PER_UNKNOWN = 1.5  # of cost; a form with more must fit that much better, as by Akaike's criterion
+_ARM_ERROR = 0.005  # m; an aligned arm's pan wanders by a degree
+_USUAL_HEIGHT = {
+    False: (0.03, 0.02),
+    True: (0.048, 0.012),
+}  # m, and its spread; for a container or not
+_USUAL_FLOOR = 0.65, 0.12  # of a bowl's rim, and its spread
+_SMALLEST = 0.005  # m; no side is thinner
+_REPEATS = 4.0  # neighbouring tangents that share one error, and so count as one
+_HIDDEN = 0.04  # the weight of a solid's reaching past a hidden edge; it only keeps it small
+_OUTLIER = 2.0  # standard deviations, beyond which an error counts linearly
+_STEPS = 14
+_STEP = 1e-4  # of _SCALES, for the differences
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    solid: Solid
+    """As the fixed camera has it."""
+    arm_error: Array
+    """Add this for where the arm finds it."""
+    cost: float
+    """About twice the negative log-likelihood."""
+
+
+def fit_forms(tangents: Tangents, forms: Iterable[Form], near: Array, across: float) -> list[Fit]:
+    """Best first. `near` is about the middle of its underside, and `across` about its size."""
+    return sorted((_fit(tangents, form, near, across) for form in forms), key=lambda fit: fit.cost)
+
+
+def shift_to_fit(tangents: Tangents, solid: Solid, steadiness: float) -> tuple[Array, float]:
+    """The level shift that brings a known solid to the planes, and its median error in metres.
+
+    Where they say nothing the solid stays, as if so many planes held it there.
+    """
+    seen = ~tangents.hidden
+    normals, gaps = (
+        tangents.normals[seen, :2],
+        (tangents.offsets - solid.reach(tangents.normals))[seen],
+    )
+    weights, shift = np.ones(len(gaps)), np.zeros(2)
+    for _ in range(3):
+        weighed = normals.T * weights
+        shift = np.linalg.solve(weighed @ normals + steadiness * np.eye(2), weighed @ gaps)
+        weights = 1 / (1 + ((gaps - normals @ shift) / (3 * tangents.errors[seen])) ** 2)
+    return np.append(shift, 0), float(np.median(np.abs(gaps - normals @ shift)))
+
+
+def _fit(tangents: Tangents, form: Form, near: Array, across: float) -> Fit:
+    length, height, yaws = _FORMS[form]
+    usual_height, spread = _USUAL_HEIGHT[form in CONTAINERS]
+    usual_skew, skew_spread = _USUAL_FLOOR if form == "bowl" else (0.0, 0.5)
+    means = np.array([*near[:2], 0, across, across, usual_height, usual_skew, 0, 0])
+    loose = max(across, 0.03)
+    spreads = np.array([1, 1, 1e3, loose, loose, spread, skew_spread, _ARM_ERROR, _ARM_ERROR])
+    x, y, z = tangents.normals.T
+    errors = tangents.errors * math.sqrt(_REPEATS)
+
+    def sizes(values: Array) -> Array:
+        sides = np.maximum(values[[length, _WIDTH, height]], _SMALLEST)
+        return np.concatenate([sides, values[[_SKEW]].clip(-1, 1)])
+
+    def residuals(unknowns: Array) -> Array:
+        values = np.moveaxis(unknowns, -1, 0)[..., None]
+        cos, sin = np.cos(values[_YAW]), np.sin(values[_YAW])
+        reach = support(form, sizes(values), cos * x + sin * y, cos * y - sin * x, z)
+        reach = reach + x * (values[_X] + tangents.by_arm * values[_ARM_X]) + z * near[2]
+        reach = reach + y * (values[_Y] + tangents.by_arm * values[_ARM_Y])
+        beyond = (reach - tangents.offsets) / errors
+        beyond = np.where(tangents.hidden & (beyond > 0), _HIDDEN * beyond, beyond)
+        robust = beyond / (1 + (beyond * math.sqrt(_REPEATS) / _OUTLIER) ** 2) ** 0.25
+        return np.concatenate([robust, (unknowns - means) / spreads], axis=-1)
+
+    unknowns = np.tile(means, (len(yaws), 1))
+    unknowns[:, _YAW] = yaws
+    if form not in CONTAINERS:
+        unknowns[:, [_LENGTH, _WIDTH, _HEIGHT]] = (
+            1.2 * across,
+            0.7 * across,
+            min(0.7 * across, usual_height),
+        )
+    probes = np.vstack([np.zeros(9), np.diag(_STEP * _SCALES)])
+    damping, best = np.ones(len(yaws)), unknowns
+    costs, gradients = np.full(len(yaws), np.inf), np.zeros((len(yaws), 9, 1))
+    curvatures = np.zeros((len(yaws), 9, 9))
+    for _ in range(_STEPS):
+        rows = residuals(unknowns[:, None] + probes)
+        jacobians, tried = (rows[:, 1:] - rows[:, :1]) / _STEP, (rows[:, 0] ** 2).sum(axis=1)
+        better = tried < costs
+        best, costs = np.where(better[:, None], unknowns, best), np.minimum(tried, costs)
+        gradients[better] = (jacobians @ rows[:, 0, :, None])[better]
+        curvatures[better] = (jacobians @ jacobians.transpose(0, 2, 1))[better]
+        damping = np.where(better, damping / 3, damping * 10)
+        steps = np.linalg.solve(curvatures + damping[:, None, None] * np.eye(9), gradients)
+        unknowns = best - steps[..., 0] * _SCALES
+    found = best[np.argmin(costs)]
+    solid = Solid(form, np.append(found[:2], near[2]), float(found[_YAW]), *sizes(found).tolist())
+    cost = float(costs.min()) + _PER_UNKNOWN * _FREEDOM.get(form, 3)
+    return Fit(solid, np.append(found[_ARM_X:], 0), cost)

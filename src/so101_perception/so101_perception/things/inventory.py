@@ -1,0 +1,110 @@
+"""What is on the table, from the fixed camera's picture and from each look of the wrist camera."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from so101_core.frames import Array, apply, transform, turn_z
+from so101_core.ports import Frame, Scene
+from so101_core.solids import Solid
+from so101_perception.things.finder import Look, ThingFinder
+from so101_perception.things.thing import Thing
+
+_LEEWAY = 0.025  # m by which the fixed camera alone may misplace a thing, with the arm's drift
+_WORTH_IT = 0.5  # of an outline may be hidden, if it is to measure a thing that was not aimed at
+_NEW = 0.012  # m from every known thing, from which an outline is another
+_TRUST = 0.8  # of the turn that one thing shows; the rest of its error is not the pan's
+
+
+@dataclass(frozen=True, eq=False)
+class Inventory:
+    finder: ThingFinder
+    scene: Scene
+    first: Look
+    """The fixed camera's."""
+    things: tuple[Thing, ...]
+    pan_axis: Array
+    known_pan_error: float = 0.0
+    """From an earlier inventory, until this one has its own."""
+
+    @classmethod
+    def of(
+        cls,
+        finder: ThingFinder,
+        frame: Frame,
+        scene: Scene,
+        joints: Array | None,
+        carried: Sequence[Array] = (),
+    ) -> "Inventory":
+        look = finder.fixed_look(frame, scene, joints, carried)
+        return cls(finder, scene, look, tuple(finder.things(look)), finder.pan_axis)
+
+    def __str__(self) -> str:
+        seen = [f"a {thing.label}" for thing in self.things]
+        seen += ["the plate"] * (self.scene.plate is not None)
+        return ", ".join(seen).replace("a o", "an o") or "nothing"
+
+    def wrist_look(
+        self, frame: Frame, joints: Array, at: Array, carried: Sequence[Array] = ()
+    ) -> Look:
+        solids = [self.by_arm(thing) for thing in self.things]
+        return self.finder.wrist_look(
+            frame, joints, self.scene, at, solids, self.first.table_shade, carried
+        )
+
+    def updated(self, look: Look, aimed_at: Thing | None = None) -> "Inventory":
+        """With what the look adds, and new things last. The others keep their places."""
+        things, left = [], list(look.outlines)
+        matches = {}
+        for thing in sorted(self.things, key=lambda thing: thing is not aimed_at):
+            remaining = replace(look, outlines=left)
+            if outline := self.finder.outline_of(
+                remaining, self.by_arm(thing), thing.colouring, _LEEWAY
+            ):
+                matches[thing] = outline
+                left = [other for other in left if other is not outline]
+        for thing in self.things:
+            again = None
+            if thing in matches:
+                again = self.finder.sighting(look, matches[thing], thing)
+            if thing is aimed_at and again is not None:
+                things.append(replace(thing.seen_again(again), close_looks=thing.close_looks + 1))
+            elif thing is aimed_at:
+                things.append(replace(thing, close_looks=thing.close_looks + 1, missed=True))
+            elif (
+                aimed_at is None and again is not None and again.tangents.hidden.mean() < _WORTH_IT
+            ):
+                things.append(thing.seen_again(again))
+            else:
+                things.append(thing)
+        containers = [thing.solid for thing in things if thing.is_container]
+        for new in self.finder.things(look, left, containers):
+            others = (t for t in things if not (t.is_container and new.inside))
+            apart = not any(t.solid.covers(new.solid.base, _NEW) for t in others)
+            if apart and new.tangents.hidden.mean() < _WORTH_IT:
+                things.append(new)
+        return replace(self, things=tuple(things))
+
+    @property
+    def pan_error(self) -> float:
+        """Radians by which the arm finds things turned about its pan axis."""
+        turns = []
+        for thing in self.things:
+            if thing.seen_closely and not thing.missed and not thing.tangents.by_arm.all():
+                x, y, _ = thing.solid.base - self.pan_axis
+                turns.append(float(thing.fits[0].arm_error @ (-y, x, 0)) / (x * x + y * y))
+        return _TRUST * float(np.median(turns)) if turns else self.known_pan_error
+
+    def by_arm(self, thing: Thing) -> Solid:
+        """Where the arm's model finds it."""
+        solid = thing.solid
+        if thing.tangents.by_arm.any():
+            return solid.moved(thing.fits[0].arm_error)
+        return solid.moved(self.point_by_arm(solid.base) - solid.base, self.pan_error)
+
+    def point_by_arm(self, point: Array) -> Array:
+        return apply(transform(self.pan_axis) @ turn_z(self.pan_error), point - self.pan_axis)
+
+    def obstacles(self, *but: Thing | None) -> tuple[Solid, ...]:
+        return tuple(self.by_arm(thing) for thing in self.things if thing not in but)

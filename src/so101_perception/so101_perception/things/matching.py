@@ -1,0 +1,81 @@
+"""How well each thing fits a description."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from so101_core.ports import Image
+from so101_perception.things.colours import Colouring
+from so101_perception.things.thing import Thing
+from so101_perception.things.words import Description
+
+Namer = Callable[[str, Sequence[Image]], Sequence[float]]
+"""For each picture, from 0 to 1: how surely it shows what the words name."""
+
+TIE = 3.0  # of cost, within which two things fit alike
+_MAIN_COLOUR = {False: 0.3, True: 0.55}  # the least likeness: before a close look, and after one
+_EITHER_COLOUR = 0.12  # the least likeness of each of two colours
+_COLOUR_COST = 12.0  # for no likeness at all
+_SHAPE_DOUBT = {False: math.inf, True: 14.0}  # the most: before a close look, and after one
+_SHAPE_COST = 0.5  # for each unit of doubt
+_MOST_SHAPE_COST = 10.0  # since an outline that was cut wrongly fits no shape
+_NAMED = 0.25  # the least score of a model's
+_NAME_COST = 8.0  # for a score of nothing
+_CLICK = 0.015  # m from a thing, within which a point means it
+_CLICK_COST = 300.0  # for each metre from its centre
+_CLEARLY = 1.25  # times another's size, from which a thing is the larger one
+
+
+def colour_cost(wanted: Sequence[str], colouring: Colouring, closely: bool) -> float:
+    likeness = [colouring.likeness(name) for name in wanted]
+    if len(wanted) > 1:
+        both = min(likeness) >= _EITHER_COLOUR
+        if not (both or (max(likeness) >= _MAIN_COLOUR[False] and not closely)):
+            return math.inf
+        return _COLOUR_COST * (1 - max(likeness) + 0.5 * (not both))
+    if wanted and likeness[0] < _MAIN_COLOUR[closely]:
+        return math.inf
+    return sum(_COLOUR_COST * (1 - each) for each in likeness)
+
+
+def name_costs(wanted: Description, crops: Sequence[Image], namer: Namer) -> list[float]:
+    if not (wanted.needs_model and crops):
+        return [0.0] * len(crops)
+    return [_NAME_COST * (1 - s) if s >= _NAMED else math.inf for s in namer(wanted.text, crops)]
+
+
+def ranked(wanted: Description, things: Sequence[Thing], namer: Namer) -> list[tuple[float, Thing]]:
+    """Those that may fit, best first. A thing that has not been seen closely gets more leeway."""
+    possible = [(cost, thing) for thing in things if (cost := _cost(wanted, thing)) < math.inf]
+    named = name_costs(wanted, [thing.crop for _, thing in possible], namer)
+    found = [(cost + more, thing) for (cost, thing), more in zip(possible, named, strict=True)]
+    found = sorted((pair for pair in found if pair[0] < math.inf), key=lambda pair: pair[0])
+    if wanted.size is None or not found:
+        return found
+    measure, sign = wanted.size
+    alike = [(cost, thing) for cost, thing in found if cost < found[0][0] + 2 * TIE]
+    sizes = [sign * math.log(_size(thing, measure)) for _, thing in alike]
+    return [
+        pair
+        for pair, size in zip(alike, sizes, strict=True)
+        if size > max(sizes) - math.log(_CLEARLY)
+    ]
+
+
+def _cost(wanted: Description, thing: Thing) -> float:
+    cost = colour_cost(wanted.colours, thing.colouring, thing.seen_closely)
+    if wanted.nouns and not wanted.needs_model:
+        doubt = min(thing.doubts.get(noun, math.inf) for noun in wanted.nouns)
+        if doubt == math.inf or doubt > _SHAPE_DOUBT[thing.seen_closely]:
+            return math.inf
+        cost += min(_SHAPE_COST * doubt, _MOST_SHAPE_COST)
+    if wanted.near is not None:
+        solid = thing.solid
+        if not solid.covers(solid.base * (0, 0, 1) + (*wanted.near, 0), _CLICK):
+            return math.inf
+        cost += _CLICK_COST * math.dist(wanted.near, solid.base[:2]) + 2 * TIE * thing.is_container
+    return cost
+
+
+def _size(thing: Thing, measure: str) -> float:
+    size = thing.solid.size
+    return {"volume": math.prod(size), "height": size[2], "length": max(size)}[measure]

@@ -1,0 +1,2 @@
+def namer_for(config):
+    return lambda text, crops: [0.0] * len(crops)

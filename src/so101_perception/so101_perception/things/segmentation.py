@@ -1,0 +1,149 @@
+"""Tells what lies on a table from the table itself, and from the shadows on it.
+
+A shadow only darkens the table's colour, by half at most, and has a soft edge. So a pixel belongs
+to a thing if it has another tint, if it is much brighter or darker, or if it lies on a sharp edge.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from so101_core.ports import Image
+
+Mask = NDArray[np.bool_]
+Plane = NDArray[np.float32]
+
+_CLIPPED = 247  # the level from which a channel may have been brighter
+_TINT_SHARE = 0.085  # of a pixel's length off the table's tint; wood varies by less
+_TINT_NOISE = 7.0  # levels on top of that, for the sensor and JPEG
+_DARKEST_SHADOW = 0.4  # of the table's brightness, with its grain and the lamps' flicker
+_BRIGHTER = 0.3  # more than the table, at least
+_SIGMAS = 4.5  # of the table's own scatter, which no threshold may be under
+_SAMPLES = 4000  # pixels from which the table's tint and scatter are worked out
+_COARSE = 8  # pixels to a cell of the map of its brightness
+_LIGHT_SPAN = 0.12  # of the picture's diagonal, over which the light changes little
+_NEUTRAL = 0.12  # the spread of a table's channels, under which grey things have its tint
+_SHARPNESS = 2.05  # a fine gradient over a coarse one; a thing's edge has 2.6, a shadow's 1.5
+_FAINTEST_EDGE = 0.045  # of the brightness in each pixel
+_SMALLEST = 5  # pixels; the grid of a cutting mat is thinner, and any graspable thing is wider
+
+
+@dataclass(frozen=True, eq=False)
+class Segmentation:
+    rgb: Image
+    """Smoothed."""
+    things: Mask
+    light: Plane
+    """The table's brightness where it is lit, over its median."""
+    table: NDArray[np.float32]
+    """Its RGB, at that median."""
+
+
+def segment(rgb: Image, visible: Mask, likely_table: Mask | None = None) -> Segmentation:
+    """Only what is `visible` is looked at. Most of it, or of `likely_table`, is the table."""
+    smooth = np.asarray(cv2.medianBlur(rgb, _SMALLEST), np.uint8)
+    pixels = smooth.astype(np.float32)
+    known = visible if likely_table is None else visible & likely_table
+    known = known if known.sum() > visible.sum() / 10 else visible
+    tint = _tint(_sample(pixels, known))
+    brightness, off_tint = _against(pixels, tint)
+    allowed = _TINT_NOISE + _TINT_SHARE * brightness
+    allowed *= max(1.0, _SIGMAS / 1.5 * float(np.median(_sample(off_tint / allowed, known))))
+    tinted = off_tint / allowed
+    lit = _lit(brightness, known & (tinted < 1))
+    ratio = brightness / lit
+    above = _sample(ratio, known & (tinted < 1) & (ratio > 1)) - 1
+    scatter = 1.48 * float(np.median(above)) if len(above) else 0.0
+    brighter = (ratio - 1) / max(_BRIGHTER, _SIGMAS * scatter)
+    things = _to_half_height(np.maximum(tinted, brighter) * visible) | (ratio < _DARKEST_SHADOW)
+    things = without_specks(things & visible)
+    if np.ptp(tint) < _NEUTRAL:
+        things = _with_sharp_edges(rgb, things, visible, known)
+    middle = float(np.median(_sample(lit, known)))
+    return Segmentation(smooth, things, lit / middle, tint * middle)
+
+
+def _sample(values: NDArray[np.float32], where: Mask) -> NDArray[np.float32]:
+    step = max(1, int(np.sqrt(where.sum() / _SAMPLES)))
+    return values[::step, ::step][where[::step, ::step]]
+
+
+def _tint(pixels: NDArray[np.float32]) -> NDArray[np.float32]:
+    """The commonest, as a unit vector."""
+    whole = pixels[pixels.max(axis=1) < _CLIPPED]
+    pixels = whole if len(whole) > len(pixels) / 10 else pixels
+    tints = (pixels + 1) / np.linalg.norm(pixels + 1, axis=1, keepdims=True)
+    some = tints[:: 1 + len(tints) // 100]
+    distances = np.linalg.norm(tints - some[:, None], axis=2)
+    near = distances[np.argmax((distances < _TINT_SHARE / 2).sum(axis=1))] < _TINT_SHARE
+    tint = np.median(tints[near], axis=0)
+    return np.asarray(tint / np.linalg.norm(tint), np.float32)
+
+
+def _against(pixels: NDArray[np.float32], tint: NDArray[np.float32]) -> tuple[Plane, Plane]:
+    """How bright a table would have to be to come nearest to each pixel, and the miss."""
+    brightness = pixels @ tint
+    miss = np.sqrt(np.maximum(np.einsum("ijk,ijk->ij", pixels, pixels) - brightness**2, 0))
+    clipped = np.maximum(np.maximum(pixels[..., 0], pixels[..., 1]), pixels[..., 2]) >= _CLIPPED
+    some = pixels[clipped]
+    weights = np.where(some < _CLIPPED, tint, 0)
+    whole = (some * weights).sum(axis=1) / np.maximum(weights @ tint, 1e-6)
+    whole = np.where(weights.any(axis=1), whole, 255 / max(float(tint.min()), 0.05))
+    miss[clipped] = np.linalg.norm(some - np.minimum(whole[:, None] * tint, 255), axis=1)
+    brightness[clipped] = np.maximum(whole, brightness[clipped])
+    return brightness, miss
+
+
+def _lit(brightness: Plane, table: Mask) -> Plane:
+    """A smooth fit that leaves the shadows out."""
+    small, where = brightness[::_COARSE, ::_COARSE], table[::_COARSE, ::_COARSE]
+    level = float(np.percentile(small[where], 65)) if where.any() else float(small.mean())
+    span, lit = _LIGHT_SPAN * float(np.hypot(*small.shape)), np.full_like(small, level)
+    for darkest, brightest in ((0.6, 1.6), (0.78, 1.4), (0.85, 1.3)):
+        weights = (where & (small > darkest * lit) & (small < brightest * lit)).astype(np.float32)
+        total, count = (cv2.GaussianBlur(a, (0, 0), span / 2) for a in (weights * small, weights))
+        lit = np.asarray((total + 1e-3 * lit) / (count + 1e-3), np.float32)
+    return np.maximum(np.asarray(cv2.resize(lit, brightness.shape[::-1]), np.float32), 1)
+
+
+def _to_half_height(score: Plane) -> Mask:
+    """Above 1, and out to where a blurred edge really is."""
+    peak = np.asarray(cv2.dilate(np.minimum(score, 8), np.ones((5, 5), np.uint8)))
+    return np.asarray(score > np.maximum(1, 0.42 * peak))
+
+
+def without_specks(mask: Mask) -> Mask:
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (_SMALLEST, _SMALLEST))
+    core = cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, disc)
+    return np.asarray(mask & (cv2.dilate(core, np.ones((3, 3), np.uint8)) > 0))
+
+
+def _with_sharp_edges(rgb: Image, things: Mask, visible: Mask, known: Mask) -> Mask:
+    """Adds what such edges span, unless they only run along what is found already."""
+    logs = cv2.log(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY).astype(np.float32) + 12)
+    fine, coarse = (_gradient(cv2.GaussianBlur(logs, (0, 0), sigma)) for sigma in (0.7, 3.0))
+    least = max(_FAINTEST_EDGE, _SIGMAS * float(np.median(_sample(fine, known))))
+    ridge = fine >= 0.8 * np.asarray(cv2.dilate(fine, np.ones((3, 3), np.uint8)))
+    inner = cv2.erode(visible.astype(np.uint8), np.ones((5, 5), np.uint8)) > 0
+    beside = cv2.dilate(things.astype(np.uint8), np.ones((7, 7), np.uint8)) > 0
+    edges = ridge & (fine > least) & (fine > _SHARPNESS * coarse) & inner & ~beside
+    joined = cv2.dilate(edges.astype(np.uint8), np.ones((7, 7), np.uint8))
+    count, labels = cv2.connectedComponents(joined)
+    filled = things.astype(np.uint8)
+    rows, columns = np.nonzero(edges)
+    of_edge = labels[rows, columns]
+    for label in np.flatnonzero(np.bincount(of_edge, minlength=count) >= 3 * _SMALLEST):
+        points = np.column_stack([columns, rows])[of_edge == label].astype(np.int32)
+        hull = cv2.convexHull(points)
+        cv2.fillConvexPoly(filled, hull, (1,))
+    # Close the gap that was kept free around what was found already.
+    closed = cv2.morphologyEx(filled, cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8)) > 0
+    added = cv2.dilate(((filled > 0) & ~things).astype(np.uint8), np.ones((11, 11), np.uint8)) > 0
+    return without_specks(((filled > 0) | (closed & added)) & visible)
+
+
+def _gradient(plane: cv2.typing.MatLike) -> Plane:
+    across, down = (cv2.Sobel(plane, cv2.CV_32F, *way, scale=1 / 8) for way in ((1, 0), (0, 1)))
+    return np.asarray(cv2.magnitude(across, down), np.float32)

@@ -1,0 +1,1 @@
+"""Picks and places things without tags, which are named in words."""

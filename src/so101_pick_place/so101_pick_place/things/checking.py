@@ -1,0 +1,120 @@
+"""Looks for a thing that has been let go, and says where it is."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from so101_core.frames import apply, from_rpy
+from so101_core.solids import Solid
+from so101_perception.things.colours import COLOURS, NEUTRAL, possible_colours
+from so101_perception.things.finder import Look
+from so101_perception.things.inventory import Inventory
+from so101_perception.things.thing import Thing
+from so101_pick_place.motion import PickMotion
+from so101_pick_place.phases.lookouts import look_at
+from so101_pick_place.things.finding import take_stock
+from so101_pick_place.things.holding import HeldThing
+from so101_pick_place.things.putting import Place
+
+_RECENT = 0.2  # s; the arm was out of the way so long before it reached home
+_FAR = 0.22  # m from the wrist camera, at which a container's floor fits into the picture
+_SAME_PLACE = 0.015  # m; more than two measures of a thing that lies still differ
+_ALIKE = 0.5  # of `Colouring.overlap`, from which two things cannot be told apart
+_SHOWS = {False: 0.45, True: 0.25}  # of its area must show: on a surface, and in a container
+_ON_THE_PLATE = 0.04  # m from the plate's centre
+
+
+@dataclass(frozen=True, eq=False)
+class Whereabouts:
+    seen_there: bool
+    stray: Thing | None
+    """A thing of its colour that has turned up elsewhere."""
+    looks_alike: bool
+    """It has the destination's colour, or none that is known, so it cannot be seen there."""
+    distance: float = math.nan
+    """Metres from the point, where that can be measured."""
+
+
+def look_for(
+    motion: PickMotion, before: Inventory, held: HeldThing, place: Place, lying: Solid
+) -> Whereabouts:
+    """From home. `lying` is where it was let go, as the fixed camera would have it."""
+    motion.journal.enter("check")
+    after = take_stock(motion, before.finder, age=_RECENT)
+    colour = None if held.thing is None else held.thing.colouring
+    new = [thing for thing in after.things if _is_new(thing, before, held)]
+    new = [t for t in new if colour is None or t.colouring.overlap(colour) > _ALIKE / 2]
+    if place.thing is None and place.point[2] < motion.config.table.height + _SAME_PLACE / 2:
+        nearest = min(new, key=lambda t: math.dist(t.solid.base, place.point), default=None)
+        distance = (
+            math.inf if nearest is None else math.dist(nearest.solid.base[:2], place.point[:2])
+        )
+        if distance <= (_ON_THE_PLATE if place.name == "plate" else motion.config.pick.tolerance):
+            return Whereabouts(True, None, False, distance)
+        alike = (
+            place.name == "plate"
+            and colour is not None
+            and max(map(colour.likeness, ("black", "grey"))) > _ALIKE
+        )
+        return Whereabouts(False, nearest, alike)
+    names = NEUTRAL if colour is None else [n for n in COLOURS if colour.likeness(n) > _ALIKE / 2]
+    beneath = place.thing and place.thing.colouring
+    if place.in_container and beneath:
+        names = [name for name in names if beneath.likeness(name) < _ALIKE / 2]
+    gain = _shown(after.first, names, place, lying) - _shown(before.first, names, place, lying)
+    if gain >= _SHOWS[place.in_container]:
+        return Whereabouts(True, None, False)
+    outside = [
+        t
+        for t in new
+        if not t.inside and not (place.thing and place.thing.solid.covers(t.solid.base))
+    ]
+    if outside or not names:
+        return Whereabouts(False, next(iter(outside), None), not names)
+    return Whereabouts(_shows_from_above(motion, before, names, place, lying), None, False)
+
+
+def _is_new(thing: Thing, before: Inventory, held: HeldThing) -> bool:
+    earlier = (t for t in before.things if t is not held.thing and not t.is_container)
+    return not thing.is_container and not any(
+        t.solid.covers(thing.solid.base, _SAME_PLACE)
+        and t.colouring.overlap(thing.colouring) > _ALIKE / 2
+        for t in earlier
+    )
+
+
+def _shown(look: Look, names: Sequence[str], place: Place, lying: Solid) -> float:
+    """The pixels of these colours where it should be, as a share of the thing's own."""
+    view = look.view
+    own = view.mask([lying.points])
+    region = own
+    if place.in_container and place.thing is not None:
+        bowl = place.thing.solid
+        rim = np.pad(bowl.section(bowl.height), ((0, 0), (0, 1)), constant_values=bowl.height)
+        region = view.mask([apply(from_rpy(bowl.base, (0, 0, bowl.yaw)), rim)]) | own
+    region = region & look.found.things
+    if not (names and region.any()):
+        return 0.0
+    possible = possible_colours(look.found.rgb[region], look.white)
+    return float(
+        possible[:, [COLOURS.index(name) for name in names]].any(axis=1).sum() / max(own.sum(), 1)
+    )
+
+
+def _shows_from_above(
+    motion: PickMotion, table: Inventory, names: Sequence[str], place: Place, lying: Solid
+) -> bool:
+    wrist, clock, delay = motion.ports.wrist, motion.clock, motion.config.pbvs.stamp_delay
+    assert wrist is not None
+    if not look_at(motion, place.by_arm, _FAR, motion.paths.model.level_roll):
+        return False
+    frame = wrist.next_frame(clock.now() + delay)
+    look = table.wrist_look(frame, motion.arm.joints_at(frame.stamp - delay), place.by_arm)
+    clock.spent("close_look")
+    motion.go_home()
+    return (
+        _shown(look, names, place, lying.moved(place.by_arm - place.point))
+        >= _SHOWS[place.in_container]
+    )

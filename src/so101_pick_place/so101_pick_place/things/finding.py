@@ -1,0 +1,184 @@
+"""Finds the one thing that some words mean, looking closer with the wrist camera where in doubt."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from so101_core.errors import NoCubeError, OutOfReachError
+from so101_core.frames import UP, Array
+from so101_core.joints import ROLL
+from so101_core.ports import FreeMove
+from so101_perception.scene.survey import require_table, survey
+from so101_perception.things.finder import ThingFinder
+from so101_perception.things.inventory import Inventory
+from so101_perception.things.matching import TIE, ranked
+from so101_perception.things.namer import namer_for
+from so101_perception.things.thing import POOR_FIT, Thing
+from so101_perception.things.words import Description
+from so101_pick_place.motion import PickMotion
+from so101_pick_place.objects.base import TableView
+from so101_pick_place.phases.lookouts import look_at
+from so101_pick_place.things.grasping import hover_pose, plan_grasp
+
+# Metres from the pan axis, and the pan. From _FAR, their views together cover where things can lie.
+_SPOTS = ((0.22, 0.0), (0.22, 0.75), (0.2, 1.4), (0.22, -0.75), (0.2, -1.4))
+_FAR = 0.27  # m from the camera, at which a bowl fits into the picture
+_SWAYING = 0.08  # s after a move, until a picture is sharp
+_RECENT = 0.4  # s; the age of a fixed camera's picture that still shows the arm where it is
+_MOST_LOOKS = 3  # at one thing; each is from another side
+_TURNS = (0.0, 0.7, -0.7)  # rad of roll for each of those
+_MOSTLY_SEEN = 0.25  # of its outlines may be hidden, in a thing that needs no further look
+_LEEWAY = 12.0  # of cost, by which the shape that was asked for is preferred
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    table: Inventory
+    index: int
+    """A later look replaces a thing, and keeps its index."""
+
+    @property
+    def thing(self) -> Thing:
+        return self.table.things[self.index]
+
+
+def take_stock(
+    motion: PickMotion, finder: ThingFinder, carried: Array | None = None, age: float = _RECENT
+) -> Inventory:
+    """By the fixed camera, with the arm at rest. `carried` are points in the tool."""
+    ports = motion.ports
+    assert ports.scenes is not None
+    assert ports.fixed is not None
+    for _ in range(3):
+        scene = survey(ports.scenes, ports.clock, need_plate=False, looks=1, age=age)
+        if scene.camera is not None:
+            break
+        age = 0.0
+    require_table(scene)
+    frame, joints = TableView(scene, ports.fixed).frame, motion.arm.joints()
+    tool = motion.model.tool_pose(joints)
+    held = [] if carried is None else [carried @ tool[:3, :3].T + tool[:3, 3]]
+    table = Inventory.of(finder, frame, scene, joints, held)
+    ports.clock.spent("things")
+    return table
+
+
+def look_from_here(
+    motion: PickMotion, table: Inventory, at: Array, aimed_at: Thing | None
+) -> Inventory:
+    wrist, clock, delay = motion.ports.wrist, motion.clock, motion.config.pbvs.stamp_delay
+    assert wrist is not None
+    frame = wrist.next_frame(clock.now() + delay + _SWAYING)
+    look = table.wrist_look(frame, motion.arm.joints_at(frame.stamp - delay), at)
+    table = table.updated(look, aimed_at)
+    clock.spent("close_look")
+    return table
+
+
+def inspect(motion: PickMotion, found: Found, grasping: bool, spot: Array | None = None) -> Found:
+    """A close look. For a thing that is to be grasped, it is from above that grasp."""
+    table, thing = found.table, found.thing
+    solid, everything = table.by_arm(thing), motion.among(table.obstacles())
+    model, jaw = motion.paths.model, motion.config.pick.jaw_opening
+    pitch, roll = math.radians(80), model.level_roll
+    if grasping and not thing.is_container:
+        try:
+            grasp = plan_grasp(motion.among(table.obstacles(thing)), solid, thing.label, spot)
+            pitch, roll, jaw = model.pitch(grasp.joints), grasp.joints[ROLL], grasp.opening
+        except OutOfReachError:
+            pass  # It may be better than it looked from afar.
+    roll += _TURNS[thing.close_looks % len(_TURNS)] * (1 if roll < model.level_roll else -1)
+    arrived = False
+    if thing.is_container:
+        arrived = look_at(everything, solid.base + solid.height * UP, _FAR, roll)
+    elif (goal := hover_pose(everything, solid, pitch, roll, jaw)) is not None:
+        motion.arm.start_grip(jaw)
+        way = everything.plan(FreeMove(motion.arm.joints(), goal, jaw=jaw))
+        motion.clock.spent("planning")
+        everything.follow(way)
+        arrived = True
+    if not arrived:
+        return _with(found, replace(thing, close_looks=_MOST_LOOKS))
+    return Found(look_from_here(motion, table, solid.pose[:3, 3], thing), found.index)
+
+
+def choose(
+    motion: PickMotion,
+    table: Inventory,
+    wanted: Description,
+    grasping: bool,
+    spot: Array | None = None,
+    but: int | None = None,
+    laden: bool = False,
+) -> Found:
+    """Raises NoCubeError, with what was seen, unless the words fit just one thing.
+
+    Anything but a plain container has had a close look afterwards. `but` is an index to leave out.
+    With `laden` jaws, which would hide things and hang among them, only the fixed camera is asked.
+    """
+    namer, searches = namer_for(motion.config), iter(()) if laden else _searches(motion)
+    while True:
+        fit = [
+            t for n, t in enumerate(table.things) if n != but and not (grasping and t.is_container)
+        ]
+        ranking = ranked(wanted, [t for t in fit if not (t.missed and t.close_looks > 1)], namer)
+        if not ranking:
+            if (search := next(searches, None)) is None:
+                raise NoCubeError(
+                    f"Nothing on the table fits {wanted.text!r}. There is {table}.",
+                    "Put it there, or name it otherwise.",
+                )
+            table = _search(motion, table, search)
+            continue
+        alike = [thing for cost, thing in ranking if cost < ranking[0][0] + TIE]
+        if len(alike) > 1 and not wanted.nouns and all(cost < TIE / 2 for cost, _ in ranking[:2]):
+            break
+        doubtful = [thing for thing in alike if _is_in_doubt(thing, len(alike) > 1, ranking[0][0])]
+        if laden or not doubtful:
+            break
+        table = inspect(motion, Found(table, table.things.index(doubtful[0])), grasping, spot).table
+    if len(alike) > 1:
+        places = "; ".join(
+            f"the {t.label} at {t.solid.base[0]:.2f} {t.solid.base[1]:.2f}" for t in alike
+        )
+        raise AmbiguousError(
+            f"{wanted.text!r} fits {len(alike)} things: {places}.", "Say which, in those words."
+        )
+    return _with(
+        Found(table, table.things.index(alike[0])), alike[0].taken_for(set(wanted.nouns), _LEEWAY)
+    )
+
+
+class AmbiguousError(NoCubeError):
+    pass
+
+
+def _with(found: Found, thing: Thing) -> Found:
+    things = tuple(thing if n == found.index else t for n, t in enumerate(found.table.things))
+    return Found(replace(found.table, things=things), found.index)
+
+
+def _is_in_doubt(thing: Thing, has_rivals: bool, cost: float) -> bool:
+    if thing.close_looks >= _MOST_LOOKS:
+        return False
+    poor = thing.fits[0].cost > POOR_FIT or thing.tangents.hidden.mean() > _MOSTLY_SEEN
+    if thing.is_container:
+        return not thing.seen_closely and (poor or has_rivals or cost > TIE)
+    one_view = thing.tangents.by_arm.all() and len(thing.tangents.by_arm) < 50
+    return not thing.seen_closely or thing.missed or ((poor or one_view) and thing.close_looks < 2)
+
+
+def _searches(motion: PickMotion) -> Iterator[Array]:
+    model = motion.paths.model
+    for reach, pan in _SPOTS:
+        yield (
+            model.pan_axis * (1, 1, 0)
+            + reach * model.outward(pan)
+            + motion.config.table.height * UP
+        )
+
+
+def _search(motion: PickMotion, table: Inventory, spot: Array) -> Inventory:
+    if not look_at(motion.among(table.obstacles()), spot, _FAR, motion.paths.model.level_roll):
+        return table
+    return look_from_here(motion, table, spot, None)

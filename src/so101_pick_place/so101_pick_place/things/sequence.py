@@ -1,0 +1,234 @@
+"""The phases for a thing without tags, in their order."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from so101_core.errors import BlockedError, DroppedError, OutOfReachError
+from so101_core.frames import UP, Array, inverse, transform
+from so101_core.holding import JawProbe
+from so101_core.joints import GAP_PER_RADIAN, GRIPPER, ROLL
+from so101_core.ports import FreeMove
+from so101_core.solids import Solid
+from so101_pbvs.descent import Descent
+from so101_pbvs.law import ServoLaw
+from so101_perception.things.finder import ThingFinder
+from so101_perception.things.inventory import Inventory
+from so101_perception.things.tracker import ThingTracker
+from so101_perception.things.words import Description
+from so101_pick_place.destinations import Destination
+from so101_pick_place.grasps.grasp import LIFT_HEIGHT
+from so101_pick_place.grasps.jaws import FIRMER, Jaws
+from so101_pick_place.motion import PickMotion
+from so101_pick_place.phases.landing import land
+from so101_pick_place.recovery.calibration_drift import check_overhead
+from so101_pick_place.recovery.sag import HEAVIEST_PAYLOAD
+from so101_pick_place.things.finding import Found, choose, take_stock
+from so101_pick_place.things.grasping import ThingGrasp, hover_pose, plan_grasp
+from so101_pick_place.things.holding import HeldThing, any_width, effort_for
+from so101_pick_place.things.putting import WIDER, Place, plan_putting, point_for
+
+_LINED_UP = 0.25  # rad of roll from the grasp, within which the servo does the rest on its way
+_OVER_IT = (
+    0.09  # m from the grasp, level; farther off, the servo's straight way is not known to be free
+)
+_LAST_STRETCH = 0.012  # m that a thing comes down slowly; more than its height errs
+_SIDESTEP = 0.004  # m that take the fixed jaw off it
+_CLEAR_OF_IT = 0.012  # m from the fingertips to what they have left, before the way home
+_BACKING_OFF = 0.02  # m up, which frees a held thing from what it has touched
+
+
+@dataclass(frozen=True, eq=False)
+class Left:
+    held: HeldThing
+    place: Place
+    lying: Solid
+    """Where it was let go, as the fixed camera would have it."""
+
+
+class ThingSequence:
+    """After a failure its fields say where the thing is: loose, held, or set down."""
+
+    def __init__(self, motion: PickMotion) -> None:
+        self.motion, self._finder = motion, ThingFinder(motion.ports.workcell)
+        self.table: Inventory | None = None
+        self.held: HeldThing | None = None
+        self.released: Left | None = None
+        self.laden = False
+        self._goal: Destination | int | None = None
+        """An index into the table's things, or a place that is no thing."""
+        self._goal_name = ""
+
+    def locate(self, where: Destination | Description | None, first: bool) -> None:
+        """Takes stock, and finds the destination."""
+        motion, held = self.motion, self.held
+        motion.journal.enter("locate")
+        probe = JawProbe(motion.arm, motion.clock, motion.model) if first and held is None else None
+        table = self._know(take_stock(motion, self._finder, held and held.points))
+        if probe is not None and probe.meets_something():
+            self.laden = True
+            raise BlockedError("The jaws hold something already.", "Set it down, or open them.")
+        if first and table.scene.camera is not None:
+            check_overhead(motion, table.scene.camera)
+        if isinstance(where, Description):
+            found = choose(motion, table, where, grasping=False, laden=held is not None)
+            self._know(found.table)
+            self._goal = found.index
+            self._goal_name = found.thing.label if where.near else where.text
+        elif where is not None:
+            if where.find(table.scene) is None:
+                self.motion.go_home()
+                table = self._know(take_stock(motion, self._finder, held and held.points, 0.0))
+            where.require(table.scene)
+            self._goal, self._goal_name = where, "plate" if where.must_be_seen else "target"
+
+    def take(self, what: Description) -> None:
+        assert self.table is not None
+        self.motion.journal.enter("hover")
+        place, goal = self.place, self._goal
+        spot = None if place is None or place.in_container else place.by_arm
+        found = choose(
+            self.motion, self.table, what, True, spot, goal if isinstance(goal, int) else None
+        )
+        table, thing = self._know(found.table), found.thing
+        name, solid = thing.label if what.near else what.text, table.by_arm(thing)
+        others = self.motion.among(table.obstacles(thing))
+        grasp = plan_grasp(others, solid, name, spot)
+        effort = effort_for(self.motion.config, solid)
+        if (place := self.place) is not None:  # Find out now if it could not be put down.
+            held = HeldThing(name, solid, _pushed(grasp) @ inverse(grasp.tool))
+            jaw = grasp.opening - 2 * grasp.clearance / GAP_PER_RADIAN
+            plan_putting(others, held, place, np.append(grasp.joints, jaw))
+        self.motion.clock.spent("planning")
+        self._line_up(solid, grasp)
+        solid = self._descend(found, grasp)
+        self.motion.journal.enter("close")
+        tool = self.motion.paths.model.tool_pose(self.motion.arm.joints())
+        jaws, kind = Jaws(self.motion, effort), any_width(self.motion.config, name)
+        jaws.close(kind)
+        # Closing has pushed it onto the fixed jaw.
+        middle = (
+            inverse(tool) @ np.append(grasp.pinch.middle + solid.base - table.by_arm(thing).base, 1)
+        )[0]
+        pushed = transform((-jaws.gap() / 2 - middle, 0, 0)) @ inverse(tool)
+        self.motion = others
+        self.hold(HeldThing(name, solid, pushed, thing, table.pan_error, effort))
+        self.motion.journal.enter("lift")
+        self.motion.move_by(LIFT_HEIGHT * UP)
+        jaws.require_held(kind)
+
+    def put(self) -> None:
+        held, place, motion = self.held, self.place, self.motion
+        assert held is not None
+        assert place is not None
+        motion.journal.enter("carry")
+        jaws, kind = Jaws(motion, held.effort), any_width(motion.config, held.name)
+        jaws.tighten()
+        q = motion.arm.joints()
+        putting = plan_putting(motion, held, place, q)
+        way = motion.plan(FreeMove(q, putting.above, held=held.pose))
+        motion.clock.spent("planning")
+        motion.follow(way)
+        jaws.require_held(kind)
+        motion.watch_for_sag(HEAVIEST_PAYLOAD)
+        motion.journal.enter("lower")
+        land(motion, motion.paths.line(motion.arm.joints(), putting.target), _LAST_STRETCH)
+        jaws.require_held(kind)
+        motion.journal.enter("open")
+        model, q = motion.paths.model, motion.arm.joints()
+        lying = _lying(held, model.tool_pose(q), place)
+        self.lose()
+        self.released = Left(held, place, lying.moved(place.point - place.by_arm))
+        jaws.let_go(q[GRIPPER] + WIDER)
+        motion.journal.enter("retreat")
+        self.motion = motion.among((*motion.obstacles, lying))
+        tops = [s.top for s in self.motion.obstacles if s.covers(lying.base, 2 * _LAST_STRETCH)]
+        tool = model.tool_pose(q)
+        rise = max(tops) + _CLEAR_OF_IT - motion.paths.collisions.lowest(q)[0]
+        motion.move_by(_SIDESTEP * (tool[:3, 0] + UP / 2), max(rise, _CLEAR_OF_IT) * UP)
+        self.motion.go_home()
+
+    @property
+    def place(self) -> Place | None:
+        table, goal = self.table, self._goal
+        if table is None or goal is None:
+            return None
+        if isinstance(goal, int):
+            thing = table.things[goal]
+            points = (
+                point_for(solid, thing.is_container) for solid in (thing.solid, table.by_arm(thing))
+            )
+            return Place(self._goal_name, *points, thing)
+        point = goal.require(table.scene).point
+        return Place(self._goal_name, point, table.point_by_arm(point))
+
+    def hold(self, held: HeldThing) -> None:
+        self.held, self.laden = held, True
+        self.motion = self.motion.avoiding(held.shape, None)
+
+    def require_held(self) -> HeldThing:
+        """For a pick or a place by itself."""
+        assert self.held is not None
+        if not Jaws(self.motion).take_over():
+            raise DroppedError(f"The {self.held.name} slipped from the jaws.", FIRMER)
+        return self.held
+
+    def lose(self) -> None:
+        self.held, self.laden = None, False
+
+    def start_again(self, stay: bool) -> None:
+        """After a setback. With `stay`, an arm with empty jaws is out of the way already."""
+        if self.held is not None:
+            Jaws(self.motion).require_held(any_width(self.motion.config, self.held.name))
+            self.motion.move_by(_BACKING_OFF * UP)
+        elif not (self.laden or stay):
+            self.motion.go_home()
+
+    def _know(self, table: Inventory) -> Inventory:
+        if self.held is not None:
+            table = replace(table, known_pan_error=self.held.pan_error)
+        self.table, self.motion = table, self.motion.among(table.obstacles())
+        return table
+
+    def _line_up(self, solid: Solid, grasp: ThingGrasp) -> None:
+        """The last look may have been at another thing, or have changed the grasp."""
+        motion, model, q = self.motion, self.motion.paths.model, self.motion.arm.joints()
+        motion.arm.start_grip(grasp.opening)
+        aside = math.dist(model.tool_pose(q)[:2, 3], grasp.tool[:2, 3])
+        if abs(q[ROLL] - grasp.joints[ROLL]) > _LINED_UP or aside > _OVER_IT:
+            goal = hover_pose(
+                motion, solid, model.pitch(grasp.joints), grasp.joints[ROLL], grasp.opening
+            )
+            if goal is None:
+                raise OutOfReachError(
+                    "The arm cannot hover above it.", "Move it farther from the base."
+                )
+            motion.follow(motion.plan(FreeMove(q, goal, jaw=grasp.opening)))
+        Jaws(motion).open(grasp.opening)
+        motion.watch_for_sag()
+
+    def _descend(self, found: Found, grasp: ThingGrasp) -> Solid:
+        """Returns the thing as it was last seen."""
+        motion, config, wrist = self.motion, self.motion.config, self.motion.ports.wrist
+        assert wrist is not None
+        motion.journal.enter("descend")
+        tracker = ThingTracker(
+            found.table, found.thing, motion.arm, motion.clock, wrist, config.pbvs.stamp_delay
+        )
+        law = ServoLaw(motion.paths.model, config, tracker.pose, grasp.tool)
+        # It has just been measured, so if it cannot be followed it is taken to lie still.
+        descent = Descent(config, motion.clock, motion.arm, blind_range=math.inf)
+        descent.run(tracker, law, motion.clock.now() + config.pbvs.timeout)
+        return tracker.solid
+
+
+def _pushed(grasp: ThingGrasp) -> Array:
+    return transform((grasp.clearance, 0, 0))
+
+
+def _lying(held: HeldThing, tool: Array, place: Place) -> Solid:
+    """Flat on the surface, where it is let go."""
+    pose = tool @ held.pose
+    base = np.append(pose[:2, 3], place.by_arm[2])
+    return replace(held.solid, base=base, yaw=math.atan2(pose[1, 0], pose[0, 0]))
