@@ -83,6 +83,10 @@ pick:
   retry_after_collision: false  # true: go on after a hit, instead of holding for your next goal
   stray: 0.025            # how far off a recorded pick arrives, to show the correction; 0 = dead on
 
+things:
+  # For words beyond colours, sizes and shapes: a SigLIP model on Hugging Face, or its folder.
+  model: google/siglip2-base-patch16-224
+
 pbvs:
   speed: 0.12             # m/s
   tolerance: 0.0015       # settled when the jaws are this near the grasp

@@ -19,6 +19,7 @@ def connect(
     seed: int = 0,
     rig_seed: int | None = None,
     faults: Sequence[str] = (),
+    scene: str = "cube",
     namespace: str = "",
 ) -> "Robot":
     """The arm on a serial port, a twin, or with neither the arm of the running ROS 2 graph.
@@ -35,6 +36,8 @@ def connect(
         seed: Draws the twin's scene, and its rig unless `rig_seed` is given.
         rig_seed: Draws the twin's rig.
         faults: For the twin, as `so101 twin --help` lists them.
+        scene: What is on the twin's table: cube, objects, stack or sorting. For any but the
+            first, a twin that has no alignment is aligned first.
         namespace: The graph's ROS namespace.
 
     Raises:
@@ -54,6 +57,7 @@ def connect(
         seed=seed,
         rig_seed=rig_seed,
         faults=(faults,) if isinstance(faults, str) else faults,
+        scene=scene,
         namespace=namespace,
     )
     return Robot(target)

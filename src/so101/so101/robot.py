@@ -21,6 +21,7 @@ from so101_core.ports import Image
 if TYPE_CHECKING:
     from so101_core.objects import DetectedObject
     from so101_pick_place.state import Held
+    from so101_pick_place.things.holding import HeldThing
 
 _HOLD_AFTER = (StoppedError, CollisionError, KeyboardInterrupt)
 _open_ports: set[Path] = set()
@@ -35,7 +36,7 @@ class Robot:
     def __init__(self, target: Target) -> None:
         self._busy = threading.Lock()
         self._closed = False
-        self._held: Held | None = None
+        self._held: Held | HeldThing | None = None
         with ExitStack() as stack:
             if target.port is not None:
                 stack.enter_context(_only_once(target.port))
@@ -110,15 +111,15 @@ class Robot:
             moves.move_gripper(session, angle)
 
     def pick(self, what: "str | DetectedObject | Sequence[float] | Array" = "cube") -> None:
-        """Grasp and lift a thing: by its name, one of `objects()`, or the point at its middle."""
+        """Grasp and lift a thing: in words, one of `objects()`, or the point at its middle."""
         from so101.jobs import pick
 
         with self._call() as session:
             self._held = None
             self._held = pick.pick(session, what)
 
-    def place(self, where: str | Sequence[float] | Array = "plate") -> str:
-        """Set down what the jaws hold: on the plate, or at a point on a surface of that height.
+    def place(self, where: "str | DetectedObject | Sequence[float] | Array" = "plate") -> str:
+        """Set down what the jaws hold: in or on a thing, or at a point on a surface that high.
 
         Returns a sentence that says where it lies, or that this could not be checked.
         """
@@ -164,12 +165,15 @@ class Robot:
         with self._call() as session, session.job() as job:
             return session.camera(str(camera), calibrated=False).next_frame(job.now()).rgb.copy()
 
-    def objects(self) -> list["DetectedObject"]:
-        """What the fixed camera sees on the table now. The arm may hide things: `home` it first."""
-        from so101.jobs import pick
+    def objects(self, find: str | None = None) -> list["DetectedObject"]:
+        """What the fixed camera sees now; or what fits these words, best first.
+
+        The arm may hide things: `home` it first.
+        """
+        from so101.jobs.objects import objects
 
         with self._call() as session:
-            return pick.objects(session)
+            return objects(session, None if find is None else str(find)).objects
 
     def _open(self) -> Session:
         if self._closed:

@@ -33,10 +33,17 @@ class Target:
     seed: int = 0
     rig_seed: int | None = None
     faults: Sequence[str] = ()
+    scene: str = "cube"
     namespace: str = ""
 
     def __post_init__(self) -> None:
-        for name, kind in {"sim": bool, "follower": bool, "profile": str, "namespace": str}.items():
+        for name, kind in {
+            "sim": bool,
+            "follower": bool,
+            "profile": str,
+            "scene": str,
+            "namespace": str,
+        }.items():
             if not isinstance(value := getattr(self, name), kind):
                 raise BadInputError(f"{name} is {value!r:.60}.", f"Give a {kind.__name__}.")
         if not isinstance(self.faults, Sequence) or not all(
@@ -51,6 +58,10 @@ class Target:
         if self.faults and not self.sim:
             raise BadInputError(
                 "Only the twin can be given a --fault.", "Add --sim, or leave it out."
+            )
+        if self.scene != Target.scene and not self.sim:
+            raise BadInputError(
+                "Only the twin can be given a --scene.", "Add --sim, or leave it out."
             )
         of_twin = (self.profile, self.seed, self.rig_seed) != (Target.profile, Target.seed, None)
         if self.is_graph and (of_twin or self.calibration):

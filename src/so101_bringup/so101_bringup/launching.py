@@ -20,6 +20,7 @@ from so101_ros.dds import NETWORK, NETWORK_HELP, network_is_open
 from so101_ros.namespaces import OWN_TOPICS, check_namespace
 from so101_ros.parts import CHOICES, Parts
 from so101_sim.world.profiles import PROFILES
+from so101_sim.world.tabletop import SCENES
 
 _FLAG = ("true", "false", "True", "False")
 _RECORD_VALUES = ("task", "cameras", "size", "fps", "rest_every", "patience")
@@ -111,6 +112,7 @@ def _graph_arguments(twin: bool) -> list[Any]:
             _argument("profile", "measured", "How flawed the twin is.", PROFILES),
             _argument("seed", "0", "Chooses the rig, and where the cube and the plate lie."),
             _argument("rig_seed", "", "Keeps one rig, not a new one every ten seeds."),
+            _argument("scene", "cube", "What is on the table.", SCENES),
             _argument("faults", "", "Faults of 'so101 twin --help', parted by commas."),
             _argument("disturb", "", "A disturbance of 'so101 eval --help'."),
             _argument("mjcf", "", "An MJCF file whose bodies replace our arm."),
@@ -168,6 +170,7 @@ def _options(given: dict[str, str], twin: bool, folder: Path) -> GraphOptions:
             given["faults"],
             given["disturb"],
             mjcf=str(path("mjcf") or ""),
+            scene=given["scene"],
         )
     port = path("port") or folder / "bus"
     if not twin and not given["port"]:

@@ -86,6 +86,14 @@ def _device(value: Any, info: ValidationInfo) -> str:
     return _path(value, info)
 
 
+def _model_source(value: Any, info: ValidationInfo) -> str:
+    """A folder becomes an absolute path, and so is told from a name."""
+    if not (path := _path(value, info)):
+        raise ValueError("a model's name on Hugging Face, or a folder")
+    named = re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", value) and not Path(path).is_dir()
+    return str(value) if named else path
+
+
 def _focus(value: Any) -> str | int:
     if (text := str(value).strip().lower()) in ("fixed", "auto"):
         return text
@@ -321,6 +329,10 @@ class PickConfig(Section):
     stray: Real = Field(ge=0, le=0.04)
 
 
+class ThingsConfig(Section):
+    model: Annotated[str, BeforeValidator(_model_source)]
+
+
 class PbvsConfig(Section):
     speed: Real = Field(ge=0.02, le=0.25)
     tolerance: Real = Field(ge=0.0005, le=0.005)
@@ -337,6 +349,7 @@ class Config(Section):
     plate: PlateConfig
     cameras: CamerasConfig
     pick: PickConfig
+    things: ThingsConfig
     pbvs: PbvsConfig
 
     def changed(self, section: str, **values: Any) -> "Config":

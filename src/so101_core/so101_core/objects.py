@@ -57,7 +57,7 @@ class DetectedObject:
     size: tuple[float, float, float]
     """Metres along the pose's axes."""
     box: tuple[int, int, int, int] | None = None
-    """x0, y0, x1 and y1 in the fixed camera's rectified picture. None for a registered type."""
+    """x0, y0, x1 and y1 in the fixed camera's rectified picture."""
 
     @property
     def position(self) -> tuple[float, float, float]:

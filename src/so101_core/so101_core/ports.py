@@ -29,6 +29,7 @@ Work = Literal[
     "things",
     "close_look",
     "tracking",
+    "naming",
 ]
 
 PIXEL_CENTRE = 0.5

@@ -71,7 +71,9 @@ def align_twin(twin: Twin, config: Config, fits: Path) -> AlignResult:
 
 def _key(setup: Setup, config: Config, rig_seed: int) -> str:
     rig = (
-        replace(setup, day_later=False, rig_seed=rig_seed, scene="cube").scenario(config, 0).flaws()
+        replace(setup, day_later=False, rig_seed=rig_seed, scene="cube", things=None)
+        .scenario(config, 0)
+        .flaws()
     )
     settings = config.model_dump(exclude={"pick"})
     code = code_digest(config.arm.model, _UNINVOLVED)

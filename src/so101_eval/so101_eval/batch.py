@@ -84,7 +84,12 @@ def request_of(setup: Setup, seeds: Mapping[int, int]) -> tuple[object, ...]:
     """What is asked, with its files' contents."""
     config = load_config(setup.config_path)
     files = setup.plant_digest(config), setup.arm and setup.arm.read_bytes(), setup.policy_digest()
-    return replace(setup, config_path=None, mjcf=None), config, files, seeds
+    return (
+        replace(setup, config_path=None, mjcf=None),
+        config,
+        (*files, *setup.things_digest()),
+        seeds,
+    )
 
 
 def _fingerprint(setup: Setup, seeds: Mapping[int, int]) -> str:

@@ -28,6 +28,7 @@ from so101_sim.world.profiles import profile_named
 from so101_sim.world.scenario import Scenario, calibration_scenario, sample_scenario
 from so101_sim.world.tabletop import parse_scene
 from so101_sim.world.tabletop_sampling import with_tabletop
+from so101_sim.world.user_meshes import mesh_files
 
 Episode = dict[str, Any]
 PRECISE_MM = 10.0  # a third of the cube; what counts as `success`
@@ -89,8 +90,12 @@ class Setup:
                 "Things without tags need the scripted controller, and an aligned arm.",
                 "Leave out --controller and --no-align.",
             )
+        if self.scene == "sorting":
+            raise BadInputError(
+                "That scene takes several picks.", "Run examples/sort_by_colour.py on it."
+            )
         if self.things is not None and self.scene != "objects":
-            raise BadInputError("--things belongs to --scene objects.", "Give both, or neither.")
+            raise BadInputError("--things belongs to --scene objects.", "Leave --scene out.")
         if self.disturb is not None:
             parse_disturbance(self.disturb)
         config = load_config(self.config_path)
@@ -100,6 +105,10 @@ class Setup:
     def plant_digest(self, config: Config) -> str | None:
         """Stands for the content of the MJCF file and all that it names."""
         return load_foreign(self.mjcf, config.arm.nominal).digest if self.mjcf else None
+
+    def things_digest(self) -> list[str]:
+        paths = mesh_files(self.things) if self.things else []
+        return [hashlib.sha256(path.read_bytes()).hexdigest() for path in paths]
 
     def policy_digest(self) -> str | None:
         if not self.runs_policy:
@@ -168,7 +177,10 @@ def not_run(setup: Setup, seed: int, alignment: dict[str, Any]) -> Episode | Non
 
 
 def precise(episode: Episode) -> bool:
-    return bool(episode["success"])
+    """In a scene without tags, the judge's verdict alone counts."""
+    if "request" in episode:
+        return bool(episode["success"])
+    return bool(episode["placed"] and episode["error_mm"] <= PRECISE_MM)
 
 
 def track_file(tracks: Path, seed: int) -> Path:

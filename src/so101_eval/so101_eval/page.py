@@ -15,16 +15,17 @@ def page(result: dict[str, Any], plots: Mapping[str, bytes], videos: Mapping[int
     """`plots` are PNG files by their titles; `videos` are relative paths by seed."""
     totals = result["summary"]
     parts = [table(summary.COLUMNS, summary.rows(totals))]
+    parts += [table((name, "successes"), rows) for name, rows in summary.breakdowns(totals)]
     if "failure_class" in totals:
         parts.append("<h2>What the controller called the disturbance</h2>")
         parts.append(table(("class", "episodes"), totals["failure_class"]["named"].items()))
     parts += [picture(name, png) for name, png in plots.items()]
-    parts += _failures(summary.worst_first(result["episodes"]), videos)
+    parts += _failures(summary.worst_first(result["episodes"]), videos, "success" in totals)
     return document(summary.title(result), parts)
 
 
-def _failures(failed: list[Episode], videos: Mapping[int, str]) -> list[str]:
-    heading = f"<h2>No success at {PRECISE_MM:.0f} mm</h2>"
+def _failures(failed: list[Episode], videos: Mapping[int, str], untagged: bool) -> list[str]:
+    heading = "<h2>Failures</h2>" if untagged else f"<h2>No success at {PRECISE_MM:.0f} mm</h2>"
     if not failed:
         return [heading, "<p>None.</p>"]
     columns = (

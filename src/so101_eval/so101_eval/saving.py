@@ -33,7 +33,9 @@ def save(
     write_whole(out / "results.json", json.dumps(result, indent=1))
     with replacing(out / "map.png") as draft:
         draw_map(result, load_config(setup.config_path), draft)
-    draw_errors(result, tracks / "errors.png")
+    plots = {"Map": out / "map.png"}
+    if setup.scene == "cube":
+        draw_errors(result, plots.setdefault("Errors", tracks / "errors.png"))
     videos = {episode["seed"]: f"failure-{episode['seed']}.mp4" for episode in filmed}
     for episode in filmed:
         if not (path := tracks / videos[episode["seed"]]).exists():
@@ -44,6 +46,5 @@ def save(
             earlier.unlink()
     for name in videos.values():
         (tracks / name).replace(out / name)
-    plots = {"Map": out / "map.png", "Errors": tracks / "errors.png"}
     pictures = {name: path.read_bytes() for name, path in plots.items()}
     write_whole(out / "report.html", page(result, pictures, videos))

@@ -26,7 +26,17 @@ _RATES: dict[str, tuple[str, Callable[[Episode], bool]]] = {
     "success_40mm": ("success at 40 mm", _within(SUCCESS_MM)),
     "success_10mm": ("success at 10 mm", precise),
     "success_5mm": ("success at 5 mm", _within(FINE_MM)),
+    "success": ("success", precise),
+    "wrong_thing_moved": ("another thing moved", lambda e: bool(e["others_moved"])),
     "false_success": ("false success", lambda e: e["reported_success"] and bool(e["failure"])),
+}
+_ONLY_FOR = {
+    "cube": ("success_40mm", "success_10mm", "success_5mm"),
+    "things": ("success", "wrong_thing_moved"),
+}
+_BREAKDOWNS: dict[str, Callable[[Episode], object]] = {
+    "shape": lambda episode: episode["shape"],
+    "table": lambda episode: episode["flaws"]["table"],
 }
 _DISTURBANCE_RATES = {
     "disturbed": "disturbed",
@@ -74,7 +84,12 @@ def results(setup: Setup, episodes: list[Episode]) -> dict[str, Any]:
     summary: dict[str, Any] = {"episodes": len(episodes)}
     summary["rigs"] = len({episode["rig_seed"] for episode in episodes})
     for key, (_, counts) in _RATES.items():
-        summary[key] = _rate(episodes, counts)
+        if key not in _ONLY_FOR["things" if setup.scene == "cube" else "cube"]:
+            summary[key] = _rate(episodes, counts)
+    for name, group_of in _BREAKDOWNS.items() if setup.scene != "cube" else ():
+        groups = sorted({str(group) for e in episodes if (group := group_of(e)) is not None})
+        members = {group: [e for e in episodes if group_of(e) == group] for group in groups}
+        summary[f"by_{name}"] = {group: _rate(some, precise) for group, some in members.items()}
     if setup.disturb is not None:
         summary |= _of_disturbance(
             episodes, DISTURBANCE_KINDS[parse_disturbance(setup.disturb)].failure_class
@@ -88,6 +103,7 @@ def results(setup: Setup, episodes: list[Episode]) -> dict[str, Any]:
     summary["failures"] = dict(Counter(e["failure"] for e in episodes if e["failure"]))
     request = {key: getattr(setup, key) for key in ("controller", "profile", "via", "rig_seed")}
     request |= {"disturb": setup.disturb, "day_later": setup.day_later, "align": setup.align}
+    request |= {"scene": setup.scene, "things": setup.things and str(setup.things)}
     request["mjcf"] = setup.mjcf and str(setup.mjcf)
     request["arm"] = setup.arm and str(setup.arm)
     request["checkpoint"] = setup.checkpoint and str(setup.checkpoint)
@@ -110,9 +126,19 @@ def rows(summary: dict[str, Any]) -> list[tuple[str, str, str]]:
     return table
 
 
+def breakdowns(summary: dict[str, Any]) -> list[tuple[str, list[tuple[str, str]]]]:
+    """For a scene without tags: each heading, with its groups and their successes."""
+    return [
+        (name, [(group, f"{rate['count']} of {rate['of']}") for group, rate in groups.items()])
+        for name in _BREAKDOWNS
+        if (groups := summary.get(f"by_{name}"))
+    ]
+
+
 def title(result: dict[str, Any]) -> str:
     twists = [
         result["mjcf"] and f"as {Path(result['mjcf']).name}",
+        result.get("scene", "cube") != "cube" and f"scene {result['scene']}",
         result["day_later"] and "a day later",
         result["disturb"] and f"with {result['disturb']}",
     ]
@@ -126,7 +152,7 @@ def title(result: dict[str, Any]) -> str:
 
 def outcome(episode: Episode) -> str:
     if precise(episode):
-        return f"success at {PRECISE_MM:.0f} mm"
+        return "success" if "request" in episode else f"success at {PRECISE_MM:.0f} mm"
     return str(episode["failure"] or f"missed at {PRECISE_MM:.0f} mm")
 
 

@@ -28,7 +28,8 @@ def draw_map(result: dict[str, Any], config: Config, path: Path) -> None:
     for index, failure in enumerate(sorted(summary["failures"])):
         marker, colour = _MARKERS[index % len(_MARKERS)], _COLOURS[index % len(_COLOURS)]
         styles[failure] = {"color": colour, "marker": marker, "s": 60}
-    panels = {"cube_start_m": "Where the cube began", "target_m": "Where the plate lay"}
+    thing, place = ("thing", "destination") if "success" in summary else ("cube", "plate")
+    panels = {"cube_start_m": f"Where the {thing} began", "target_m": f"Where the {place} lay"}
     for axes, (key, heading) in zip(figure.subplots(1, 2), panels.items(), strict=True):
         x, y = np.array(table.centre) - table.size / 2
         axes.add_patch(Rectangle((y, x), table.size, table.size, fill=False, color="grey"))

@@ -9,11 +9,11 @@ import numpy as np
 from so101_core.config import Role
 from so101_core.errors import BadInputError
 from so101_core.frames import Array, transform, turn_z
-from so101_core.moves import point
+from so101_core.moves import Point, point
 from so101_core.objects import DetectedObject
 from so101_core.workcell import Workcell
 from so101_perception.things.namer import namer_for
-from so101_perception.things.words import Description, bare, describe
+from so101_perception.things.words import Description, bare, describe, parse_task
 from so101_pick_place.destinations import AtPoint, Destination, OnPlate, Spot
 from so101_pick_place.grasps.grasp import ANY_PITCH
 from so101_pick_place.grasps.release import USUAL_HOLD, plan_release
@@ -34,6 +34,28 @@ class Source:
     """Of several such things, the one nearest to this. One that cannot be detected lies here."""
 
 
+def ends_of(
+    source: Point | None,
+    target: Point | None,
+    what: str | None,
+    where: str | None,
+    task: str | None,
+) -> tuple[Point | str | None, Point | str | None]:
+    """The source and the destination, of which each may be given in one way only."""
+    sources, destinations = (
+        [e for e in ends if e is not None] for ends in ((source, what), (target, where))
+    )
+    if task is not None:
+        thing, place = parse_task(task)
+        sources, destinations = [*sources, thing], [*destinations, place]
+    if len(sources) > 1 or len(destinations) > 1:
+        raise BadInputError(
+            "The thing or its destination is given twice.",
+            "Give a whole task, or words or a point for each.",
+        )
+    return next(iter(sources), None), next(iter(destinations), None)
+
+
 def in_words(given: Any, to_pick: bool) -> Description | None:
     """None unless it means a thing without tags: for a point, the plate, or a registered type."""
     names = {kind.name for kind in registry.OBJECT_TYPES} if to_pick else {"plate", "black plate"}
@@ -41,7 +63,8 @@ def in_words(given: Any, to_pick: bool) -> Description | None:
         return Description(given.label, near=given.position[:2])
     if not isinstance(given, str) or bare(given) in names:
         return None
-    return describe(given, to_pick)
+    wanted = describe(given, to_pick)
+    return None if wanted.is_bare_point and not to_pick else wanted
 
 
 def source_of(workcell: Workcell, what: Any) -> Source:
@@ -60,7 +83,9 @@ def source_of(workcell: Workcell, what: Any) -> Source:
 
 
 def destination_of(workcell: Workcell, where: Any) -> Destination:
-    """`where` is "plate", or a point on a surface. None is the plate."""
+    """`where` is "plate", "at X Y", or a point on a surface. None is the plate."""
+    if isinstance(where, str) and (near := describe(where, to_pick=False).near):
+        where = (*near, 0.0)
     if where is None or isinstance(where, str):
         return OnPlate()
     x, y, z = point(where, "The target")

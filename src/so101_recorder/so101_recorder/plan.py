@@ -71,6 +71,9 @@ class RecordingPlan:
     """Seconds after which the plate is left where it is."""
     keep_failures: bool = False
     keep_resets: bool = False
+    what: str = ""
+    where: str = ""
+    """Words for a thing without tags and its destination. Empty for the cube and the plate."""
 
     def __post_init__(self) -> None:
         for name, value, least, most in (
@@ -80,6 +83,11 @@ class RecordingPlan:
         ):
             if not least <= value <= most:
                 raise BadInputError(f"{name} is {value}.", f"Give {least} to {most:.0f}.")
+
+        if self.where and not self.what:
+            raise BadInputError(
+                "The tagged cube is recorded only onto the plate.", "Say what to pick, too."
+            )
 
     def needed_cameras(self, config: Config) -> tuple[str, ...]:
         """The wrist's and the fixed one, to pick with, and those to store.

@@ -22,6 +22,7 @@ COMPUTE_COSTS: dict[Work, float] = {
     "things": 0.300,
     "close_look": 0.100,
     "tracking": 0.025,
+    "naming": 1.0,
 }
 """Simulated seconds that each computation takes in lockstep; see benchmarks/compute_costs.py."""
 _STREAK = 2  # frames asked for in a row, after which the next is rendered ahead

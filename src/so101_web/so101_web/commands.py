@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from so101_core.errors import BadInputError
 from so101_core.joints import JOINTS
 
-LARGEST = 1024  # bytes; the longest real command is a tenth of it
+LARGEST = 1024  # bytes; room for a pick's two descriptions
 Task = Literal["pick", "home", "policy", "doctor"]
 _Metres = Annotated[float, Field(ge=-2, le=2)]
 
@@ -28,6 +28,9 @@ class Stop(_Command):
 
 class Start(_Command):
     do: Task
+    what: str = ""
+    where: str = ""
+    """Words for a pick. Without any, it is the cube and the plate."""
 
 
 class Turn(_Command):

@@ -11,7 +11,7 @@ from typing import Any, Protocol
 from so101_core.errors import BusyError, CancelledError, Code, So101Error, StoppedError
 from so101_core.job import JobClock
 from so101_core.ports import Clock
-from so101_web.commands import Command, Inject, Lay, Reach, Start, Stop, Task, Turn
+from so101_web.commands import Command, Inject, Lay, Reach, Start, Stop, Turn
 
 _JOG = "jog"
 _MOST_CHORES = 4  # bounds the changes to the twin that may wait
@@ -30,7 +30,7 @@ class Account:
 class ArmControls(Protocol):
     """All of these wait, and raise So101Error."""
 
-    def perform(self, task: Task, job: JobClock, say: Callable[[str], None]) -> Account: ...
+    def perform(self, task: Start, job: JobClock, say: Callable[[str], None]) -> Account: ...
 
     def jog(self, job: JobClock, targets: JogTargets) -> Account: ...
 
@@ -75,7 +75,7 @@ class Dispatcher:
                 raise BusyError("The twin is still being changed.", "Wait a moment.")
             self._chores.submit(self._report, partial(self._change, command))
         elif isinstance(command, Start):
-            self._begin(tab, command.do, partial(self._perform, command.do))
+            self._begin(tab, command.do, partial(self._perform, command))
         elif isinstance(command, Turn | Reach):
             with self._lock:
                 job = self._job
@@ -121,7 +121,7 @@ class Dispatcher:
                 for late in job.targets.values():
                     self.take(job.tab, late)
 
-    def _perform(self, task: Task, job: _Job) -> Account:
+    def _perform(self, task: Start, job: _Job) -> Account:
         job.clock.check()
         return self._controls.perform(task, job.clock, partial(setattr, job, "step"))
 

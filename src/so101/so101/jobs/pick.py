@@ -10,17 +10,14 @@ from so101.jobs.pick_request import PickRequest
 from so101.session.base import Session
 from so101_core.config import Role
 from so101_core.errors import Code, So101Error
-from so101_core.objects import DetectedObject
 from so101_core.ports import Camera, Clock
 from so101_core.workcell import Workcell
 from so101_hardware.driver.direct_arm import DirectArm
 from so101_hardware.driver.driver import Driver
 from so101_pbvs.servo import VisualServo
 from so101_perception.scene.direct import DirectSceneSource, DirectTagCamera
-from so101_perception.scene.survey import require_table, survey, verify_cameras
+from so101_perception.scene.survey import verify_cameras
 from so101_pick_place.choosing import task_for
-from so101_pick_place.objects.base import TableView
-from so101_pick_place.objects.registry import find_objects
 from so101_pick_place.ports import PickPorts
 from so101_pick_place.recovery.setbacks import first_class
 from so101_pick_place.report import Report
@@ -78,15 +75,6 @@ def place(session: Session, destination: Any, held: Held | HeldThing | None) -> 
             return ThingPickPlace(ports).place(destination, held)
     with session.picking(roles) as ports:
         return PickPlace(ports).place(destination, held)
-
-
-def objects(session: Session) -> list[DetectedObject]:
-    workcell, name = session.workcell(), session.config.cameras.require("fixed")
-    with session.job() as job:
-        fixed = workcell.unmirrored(name, session.camera(name))
-        with session.scenes(workcell, job) as scenes:
-            require_table(scene := survey(scenes, job, need_plate=False))
-        return find_objects(workcell.config, TableView(scene, fixed))
 
 
 def scene_source(session: Session, workcell: Workcell, clock: Clock) -> DirectSceneSource:

@@ -61,7 +61,8 @@ def record(
     ask: Callable[[str], None],
 ) -> None:
     from so101.jobs.pick import pick_cameras, pick_ports
-    from so101_recorder.scripted.recorder import Recorder, RecorderPorts
+    from so101_recorder.scripted.recorder import RecorderPorts
+    from so101_recorder.scripted.thing_recorder import recorder_for
 
     cameras = pick_cameras(session, ("wrist", "fixed"))
     with dataset_sink(session, plan.format) as sink, ExitStack() as stack:
@@ -75,4 +76,4 @@ def record(
         ports = RecorderPorts(
             picking, DirectArm(driver, job), lambda request: ask(request.text), say
         )
-        Recorder(attend(ports), sink.sampler(driver), plan, earlier, tally).run()
+        recorder_for(attend(ports), sink.sampler(driver), plan, earlier, tally).run()

@@ -20,6 +20,7 @@ from so101_core.frames import BASE_FRAME
 from so101_core.job import WallClock, wait_for
 from so101_core.ports import Clock
 from so101_interfaces.action import PickPlace, RecordEpisodes, RunPolicy
+from so101_perception.things.words import clean
 from so101_pick_place.recovery.setbacks import Setback
 from so101_pick_place.report import Report
 from so101_ros import convert
@@ -94,8 +95,11 @@ class ClientNode(So101Node):
         watch: Callable[[], object] = lambda: None,
     ) -> Report:
         goal, phases, started = PickPlace.Goal(open_loop=request.open_loop), [], self.time.now()
-        for stamped, point in ((goal.source, request.source), (goal.target, request.destination)):
-            if point is not None:
+        ends = (goal.source, "what", request.source), (goal.target, "where", request.destination)
+        for stamped, field, point in ends:
+            if isinstance(point, str):
+                setattr(goal, field, clean(point))
+            elif point is not None:
                 stamped.header.frame_id = BASE_FRAME
                 stamped.point.x, stamped.point.y, stamped.point.z = map(float, point)
 

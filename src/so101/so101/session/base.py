@@ -12,6 +12,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+import numpy as np
+
 from so101.session.clocks import CurrentClock, WatchedClock
 from so101_core.alignment import stored_alignment
 from so101_core.config import Config, Role
@@ -22,10 +24,11 @@ from so101_core.moves import way_home
 from so101_core.operator import Operator
 from so101_core.ports import Arm, Camera, Clock, FrameBuffer, SceneSource
 from so101_core.workcell import Workcell
+from so101_hardware.bus import sts3215 as sts
 from so101_hardware.bus.link import Link, SerialLink
 from so101_hardware.bus.servo_bus import ServoBus
 from so101_hardware.calibration.identify import Expectation
-from so101_hardware.calibration.joint_map import read_calibration
+from so101_hardware.calibration.joint_map import SERVO_IDS, JointMap, read_calibration
 from so101_hardware.driver import stop_line
 from so101_hardware.driver.direct_arm import DirectArm, stiff_afterwards
 from so101_hardware.driver.driver import PERIOD, Driver
@@ -292,11 +295,22 @@ class Session(ABC):
             yield Claim(arm, job, driver.workcell)
 
     def joints(self) -> Array:
-        """The six measured angles, also beside a job. Call it while the session is `held`."""
-        driver, _ = self.driver
+        """The six measured angles, also beside a job. It leaves the arm untouched."""
+        if self._driver is None:
+            return self._joints_off_the_bus()
+        driver, _ = self._driver
         if driver.fault is not None:
             raise driver.fault
         return driver.joints()
+
+    def _joints_off_the_bus(self) -> Array:
+        workcell = self.workcell()
+        with self.bus() as bus:
+            joint_map = JointMap(read_calibration(bus), self.config.arm.nominal)
+            ticks = [bus.read(servo, sts.POSITION) for servo in SERVO_IDS]
+        return np.asarray(
+            joint_map.angles(np.array(ticks)) + np.append(workcell.alignment.zeros, 0)
+        )
 
     def home(self) -> None:
         with self.claim() as claim:

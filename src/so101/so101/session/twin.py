@@ -8,7 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from so101.session.base import Session
 from so101.target import Target
+from so101.terminal import note
+from so101_core.alignment import alignment_path, save_alignment
 from so101_core.config import Config, load_config
+from so101_core.errors import MisalignedError
 from so101_core.operator import OperatorRequest
 from so101_core.ports import Camera, Clock, FrameBuffer
 from so101_core.scratch import scratch_folder
@@ -26,8 +29,10 @@ from so101_sim.people.recording_operator import RecordingOperator
 from so101_sim.servos.wire import MemoryLink
 from so101_sim.twin import Twin
 from so101_sim.world.profiles import Profile, profile_named
-from so101_sim.world.rig import as_told
-from so101_sim.world.scenario import sample_scenario
+from so101_sim.world.rig import as_told, rig_seed_of
+from so101_sim.world.scenario import calibration_scenario, sample_scenario
+from so101_sim.world.tabletop import parse_scene
+from so101_sim.world.tabletop_sampling import with_tabletop
 
 if TYPE_CHECKING:
     from so101_act.rollout.runner import RolloutPorts
@@ -110,7 +115,7 @@ class AttendedTwinSession(TwinSession):
     ) -> Callable[["RecorderPorts"], "RecorderPorts"]:
         """`figures` gets the judge's verdict on each episode that is kept."""
         helper = self.recording_operator
-        if earlier:
+        if earlier and self.twin.scenario.tabletop is None:
             helper.begin_again(earlier)
 
         def before() -> None:
@@ -119,7 +124,7 @@ class AttendedTwinSession(TwinSession):
             self.twin.judge.begin()
 
         def after(kept: bool) -> None:
-            if kept:
+            if kept and self.twin.scenario.tabletop is None:
                 figures.setdefault("verdicts", []).append(self.twin.verdict())
 
         def attend(ports: "RecorderPorts") -> "RecorderPorts":
@@ -132,12 +137,36 @@ class AttendedTwinSession(TwinSession):
         return attend
 
 
+def align_for_scene(target: Target, config: Config) -> None:
+    """Things without tags need an alignment, and their table has no cube to make one with."""
+    from so101.jobs.align import align_arm
+
+    if not target.sim or parse_scene(target.scene) == "cube":
+        return
+    fits, rig_seed = (
+        twin_fits(target.profile, target.seed, target.rig_seed),
+        rig_seed_of(target.seed, target.rig_seed),
+    )
+    twin = Twin(config, calibration_scenario(config, profile_named(target.profile), rig_seed))
+    with closing(twin), TwinSession(twin, config, Expectation(fits=fits)) as session:
+        if session.workcell().aligned:
+            return
+        note("Aligning the twin. That is done once for each rig.")
+        outcome = align_arm(session)
+    if outcome.alignment is None:
+        raise MisalignedError(f"The twin cannot be aligned. {outcome.refusal}", "Try another seed.")
+    save_alignment(outcome.alignment, alignment_path(fits, outcome.alignment.calibration))
+
+
 @contextmanager
 def twin_session(target: Target, config: Config | None = None) -> Iterator[AttendedTwinSession]:
     """Its calibrations stay out of the user's history. `config` stands in for the target's file."""
     config, profile = config or load_config(target.config), profile_named(target.profile)
     named = expectation_from(target.calibration).calibration if target.calibration else None
-    twin = Twin(config, sample_scenario(config, profile, target.seed, target.rig_seed))
+    scenario = sample_scenario(config, profile, target.seed, target.rig_seed)
+    scenario = with_tabletop(config, scenario, parse_scene(target.scene))
+    align_for_scene(target, config)
+    twin = Twin(config, scenario)
     with closing(twin), scratch_folder() as folder:
         fits = twin_fits(target.profile, target.seed, target.rig_seed)
         expectation = Expectation(named, CalibrationStore(folder), fits)

@@ -13,6 +13,7 @@ from so101_bringup.commands.options import (
     Namespace,
     Network,
     Port,
+    Where,
 )
 from so101_bringup.commands.output import Output
 from so101_bringup.commands.target import opened, with_target
@@ -21,9 +22,16 @@ from so101_core.errors import BadInputError, Code, NodeLostError
 _SHORT_LOOK = 1.5  # s for a graph to answer, once an arm has been stopped already
 
 
-@with_target()
+@with_target(scene=True)
 def pick(
     target: Target,
+    what: Annotated[
+        str | None, typer.Argument(metavar="[WHAT]", help="Such as 'blue brick'. Else the cube.")
+    ] = None,
+    where: Where = None,
+    task: Annotated[
+        str | None, typer.Option(metavar="SENTENCE", help="Both: 'put the red cube in the bowl'.")
+    ] = None,
     spot: Annotated[
         tuple[float, float] | None,
         typer.Option("--target", metavar="X Y", help="Metres in base_link, instead of the plate."),
@@ -41,7 +49,7 @@ def pick(
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Put the cube on the plate.
+    """Put a thing in or on another; by default, the tagged cube on the plate.
 
     Without --port or --sim, the running graph does it. Ctrl-C cancels, and the arm holds.
     """
@@ -50,7 +58,7 @@ def pick(
     if height is not None and spot is None:
         raise BadInputError("--height belongs to a --target.", "Give both, or neither.")
     output = Output(as_json)
-    request = PickRequest(source, spot and (*spot, height or 0.0), open_loop)
+    request = PickRequest.of(source, spot and (*spot, height or 0.0), what, where, task, open_loop)
     with opened(target) as session:
         report = session.pick_place(request, lambda phase: output.say(f"  {phase}"))
     if report.code == Code.BAD_INPUT:
@@ -195,7 +203,7 @@ def _report(message: str, as_json: bool, **figures: object) -> None:
 
 
 def register(app: typer.Typer) -> None:
-    app.command(epilog="Example: so101 pick --sim --target 0.25 -0.1")(pick)
+    app.command(epilog="Example: so101 pick 'blue brick' --to 'in the bowl'")(pick)
     app.command(epilog="Example: so101 home --port /dev/ttyACM0")(home)
     app.command(epilog="Example: so101 park --port /dev/ttyACM0")(park)
     # So that a negative coordinate is not taken for an option.

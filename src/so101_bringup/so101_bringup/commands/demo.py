@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from so101.terminal import note
-from so101_bringup.commands.options import ConfigFile, Json, Profile, Seed
+from so101_bringup.commands.options import ConfigFile, Json, Profile, Scene, Seed
 from so101_bringup.commands.output import Output, node_log
 
 
@@ -18,6 +18,7 @@ def demo(
         typer.Option(metavar="DIR", help="For the video and the result. [default: runs/demo-SEED]"),
     ] = None,
     profile: Profile = "measured",
+    scene: Scene = "cube",
     config: ConfigFile = None,
     as_json: Json = False,
 ) -> None:
@@ -33,15 +34,20 @@ def demo(
     from so101_eval.episode import Setup
     from so101_eval.play import play
 
-    output, setup = Output(as_json), Setup(profile, via="ros", config_path=config, align=True)
+    output, setup = (
+        Output(as_json),
+        Setup(profile, via="ros", config_path=config, align=True, scene=scene.strip().lower()),
+    )
     setup.check()
-    job = job_identity("demo", seed, profile, load_config(config))
+    job = job_identity("demo", seed, profile, setup.scene, load_config(config))
     results = Results(("episode.json", "demo.mp4"), job)
     folder = out or results.first_free(Path("runs", f"demo-{seed}"))
     with results.writing(folder):
         video = folder / "demo.mp4"
         note("Aligning the twin, unless that was done before.")
         fits = fits_for(setup, seed)
+        if (tabletop := setup.scenario(load_config(config), seed).tabletop) is not None:
+            output.say(f"Task: {tabletop.request}")
         note("Starting the ROS 2 graph on the twin.")
         with (
             private_graph(twin_options(setup, seed), config, node_log, fits=fits) as (
@@ -53,7 +59,7 @@ def demo(
         ):
 
             def enter(phase: str) -> None:
-                film.caption = phase
+                film.caption = tabletop.request if tabletop else phase
                 output.say(f"  {phase}")
 
             episode = play(session, setup, seed, enter)
@@ -63,10 +69,9 @@ def demo(
         )
     if episode["failure"]:
         output.say(f"Failed ({episode['failure']}): {episode['message']}")
-    output.say(
-        f"The cube lies {episode['error_mm']:.1f} mm from the plate's centre, after "
-        f"{episode['duration_s']:.1f} s of simulated time.\nVideo: {video}"
-    )
+    lies = f"The cube lies {episode['error_mm']:.1f} mm from the plate's centre."
+    took = f"That took {episode['duration_s']:.1f} s of simulated time."
+    output.say(f"{episode['message'] if tabletop else lies} {took}\nVideo: {video}")
     result = {**episode, "episodes": [episode], "video": str(video)}
     output.finish(result, ok=episode["failure"] is None)
 

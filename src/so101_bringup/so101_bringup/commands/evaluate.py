@@ -18,6 +18,7 @@ from so101_bringup.commands.options import (
     Planner,
     Profile,
     RigSeed,
+    Scene,
     Step,
 )
 from so101_bringup.commands.output import Output, progress
@@ -63,6 +64,11 @@ def evaluate(
         str, typer.Option(metavar="WIRING", help="direct, or ros: a new graph for each episode.")
     ] = "direct",
     jobs: Annotated[int, typer.Option(min=1, max=64, metavar="N", help="Episodes at once.")] = 1,
+    scene: Scene = "cube",
+    things: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Your STL or OBJ files as the scene's objects."),
+    ] = None,
     align: Annotated[
         bool | None,
         typer.Option(
@@ -106,6 +112,7 @@ def evaluate(
     from so101_eval import batch, summary
     from so101_eval.episode import Setup
     from so101_ros.parts import Parts
+    from so101_sim.world.tabletop import parse_scene
 
     output = Output(as_json)
     parts, policy = Parts(control, detector, planner), chosen_folder(checkpoint, step)
@@ -124,6 +131,8 @@ def evaluate(
         mjcf=mjcf,
         arm=arm,
         checkpoint=policy,
+        scene="objects" if things and scene == "cube" else parse_scene(scene),
+        things=things,
     )
     setup.check()
     if setup.via == "ros":
@@ -149,6 +158,9 @@ def evaluate(
             _save(result, setup, out, videos)
     output.say(f"{summary.title(result)}.\n")
     output.table(summary.COLUMNS, summary.rows(result["summary"]))
+    for heading, counts in summary.breakdowns(result["summary"]):
+        output.say("")
+        output.table((heading, "successes"), counts)
     if classes := result["summary"].get("failure_class"):
         output.say("")
         output.table(("failure class named", "episodes"), classes["named"].items())

@@ -18,7 +18,7 @@ from so101_bringup.commands.target import ask_if_leader, graph_options, with_tar
 from so101_core.processor import give_way
 
 
-@with_target()
+@with_target(scene=True)
 def live(
     target: Target,
     listen: Annotated[
@@ -56,7 +56,11 @@ def live(
         listener = stack.enter_context(bind(access))
         graph = Supervisor()
         if own_graph:
-            options = graph_options(target, folder, fits=_aligned(target) if target.sim else None)
+            options = graph_options(
+                target,
+                folder,
+                fits=_aligned(target) if target.sim and target.scene == "cube" else None,
+            )
             nodes(options)  # Bad input is refused before any question.
             ask_if_leader(target)
             config = told_config(options.twin, config)

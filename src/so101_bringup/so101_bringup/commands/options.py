@@ -38,6 +38,14 @@ RigSeed = Annotated[
         help="The twin's rig. Else a tenth of the seed, or the shipped policy's.",
     ),
 ]
+Scene = Annotated[
+    str,
+    Option(metavar="NAME", help="On the twin's table: cube, objects, stack, sorting or absent."),
+]
+Where = Annotated[
+    str | None,
+    Option("--to", metavar="WHERE", help="Such as 'in the bowl' or 'on the green cube'."),
+]
 Port = Annotated[Path | None, Option(metavar="PATH", help="The arm's serial port.")]
 CalibrationFile = Annotated[
     Path | None,

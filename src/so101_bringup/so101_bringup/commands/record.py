@@ -16,7 +16,7 @@ from so101_bringup.commands.options import (
     Fps,
     Json,
     Size,
-    Task,
+    Where,
 )
 from so101_bringup.commands.output import Output
 from so101_bringup.commands.target import opened, with_target
@@ -26,14 +26,21 @@ if TYPE_CHECKING:
     from so101_sim.judge import Verdict
 
 
-@with_target()
+@with_target(scene=True)
 def record(
     target: Target,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The dataset; new, or to resume.")],
     episodes: Annotated[
         int, typer.Option(metavar="N", help="Successes to hold in the end, earlier ones included.")
     ],
-    task: Task = "Put the cube on the plate",
+    task: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="The episodes' label. Else it says what is done."),
+    ] = None,
+    what: Annotated[
+        str, typer.Option(metavar="WORDS", help="A thing without tags, such as 'red brick'.")
+    ] = "",
+    where: Where = None,
     cameras: Cameras = "",
     size: Size = "320x240",
     fps: Fps = 30,
@@ -59,10 +66,22 @@ def record(
     After each pick the arm carries the cube to a new start. Every few it parks, and asks you to
     move the plate. Without --port or --sim, the running graph does it.
     """
-    from so101_recorder.plan import RecordingFormat, RecordingPlan, Tally, parse_cameras, parse_size
+    from so101_perception.things.words import sentence_for
+    from so101_recorder.plan import (
+        TASK,
+        RecordingFormat,
+        RecordingPlan,
+        Tally,
+        parse_cameras,
+        parse_size,
+    )
 
+    if task is None:
+        task = sentence_for(what, where or "plate") if what else TASK
     wanted = RecordingFormat(out, task, parse_cameras(cameras), parse_size(size), fps)
-    plan = RecordingPlan(wanted, episodes, rest_every, patience, keep_failures, keep_resets)
+    plan = RecordingPlan(
+        wanted, episodes, rest_every, patience, keep_failures, keep_resets, what, where or ""
+    )
     output, tally, began = Output(as_json), Tally(), time.monotonic()
     result: dict[str, Any] = {"folder": str(out)}
     figures: dict[str, Any] = {}

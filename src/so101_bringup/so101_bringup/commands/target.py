@@ -18,6 +18,7 @@ from so101_bringup.commands.options import (
     Port,
     Profile,
     RigSeed,
+    Scene,
     Seed,
 )
 from so101_core.errors import BusLostError, CancelledError
@@ -55,6 +56,7 @@ _OPTIONS: dict[str, tuple[Any, Any]] = {
         ],
         None,
     ),
+    "scene": (Scene, Target.scene),
     "namespace": (Namespace, ""),
     "network": (Network, False),
     "config": (ConfigFile, None),
@@ -64,12 +66,12 @@ BARE_SERVOS = ("calibration", "follower", "namespace", "network")
 """The options that mean nothing to a command that sets the servos up."""
 
 
-def with_target(without: Collection[str] = ()) -> Callable[[Command], Command]:
+def with_target(without: Collection[str] = (), scene: bool = False) -> Callable[[Command], Command]:
     """Puts those options in the place of the command's first parameter, which takes a Target."""
     options = [
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind)
         for name, (kind, default) in _OPTIONS.items()
-        if name not in without
+        if name not in without and (scene or name != "scene")
     ]
 
     def decorate(command: Command) -> Command:
@@ -105,7 +107,18 @@ def graph_options(target: Target, folder: Path, **others: Any) -> "GraphOptions"
     """For a graph on this port or twin. A twin makes its port in `folder`."""
     from so101_bringup.graph.options import GraphOptions, TwinOptions
 
-    twin = TwinOptions(target.profile, target.seed, target.rig_seed, faults=",".join(target.faults))
+    if target.scene != Target.scene:
+        from so101.session.twin import align_for_scene
+        from so101_core.config import load_config
+
+        align_for_scene(target, load_config(target.config))
+    twin = TwinOptions(
+        target.profile,
+        target.seed,
+        target.rig_seed,
+        faults=",".join(target.faults),
+        scene=target.scene,
+    )
     return GraphOptions(
         port=target.port or folder / "bus",
         twin=twin if target.sim else None,

@@ -21,7 +21,7 @@ from so101_bringup.commands.target import ask_if_leader, graph_options, with_tar
 from so101_core.errors import BadInputError
 
 
-@with_target()
+@with_target(scene=True)
 def up(
     target: Target,
     arm: ArmFile = None,

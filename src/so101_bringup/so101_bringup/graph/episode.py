@@ -21,6 +21,8 @@ def twin_options(setup: Setup, seed: int) -> TwinOptions:
         day_later=setup.day_later,
         mjcf=str(setup.mjcf.resolve()) if setup.mjcf else "",
         arm=str(setup.arm.resolve()) if setup.arm else "",
+        scene=setup.scene,
+        things=str(setup.things.resolve()) if setup.things else "",
     )
 
 

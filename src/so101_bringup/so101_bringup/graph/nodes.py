@@ -17,6 +17,7 @@ from so101_sim.faults.disturbance_names import parse_disturbance
 from so101_sim.faults.fault_names import parse_fault
 from so101_sim.folders import twin_fits
 from so101_sim.world.profiles import profile_named
+from so101_sim.world.tabletop import parse_scene
 
 START_TIME = 120.0  # s; bounds the wait for a dozen processes that start on a busy computer
 SHUTDOWN_TIME = 30  # s that the driver, and the twin beneath it, get for parking
@@ -84,6 +85,7 @@ def _world(options: GraphOptions) -> list[NodeSpec]:
     profile_named(twin.profile, twin.arm)
     for fault in filter(str.strip, twin.faults.split(",")):
         parse_fault(fault)
+    parse_scene(twin.scene)
     if twin.disturb:
         parse_disturbance(twin.disturb)
     if twin.mjcf:

@@ -25,6 +25,9 @@ class TwinOptions:
     """The path of a model to stand in for our arm."""
     arm: str = ""
     """The path of a file from `so101 characterize`."""
+    scene: str = "cube"
+    things: str = ""
+    """The path of a folder of meshes."""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The moveit node: the service plan_free_move, and MoveIt's planning scene."""
 
+import math
 import os
 import signal
 import sys
@@ -10,7 +11,9 @@ from typing import Any
 import numpy as np
 
 from so101_core.errors import BadInputError, So101Error
+from so101_core.frames import UP
 from so101_core.ports import FreeMove
+from so101_core.solids import Solid
 from so101_interfaces.srv import PlanFreeMove
 from so101_moveit.route import Router
 from so101_ros import convert
@@ -59,6 +62,7 @@ class MoveItNode(So101Node):
                 next(map(convert.pose_from, request.held_cube), None),
                 next(map(convert.pose_from, request.loose_cube), None),
                 _size(request.size),
+                tuple(map(_solid, request.obstacles)),
             )
             workcell = self._alignment.workcell
             config = workcell.config
@@ -81,6 +85,12 @@ def _size(sides: Sequence[float]) -> tuple[float, float, float] | None:
     if len(sides) != 3 or not all(0 < side < 1 for side in sides):
         raise BadInputError(f"size is {list(sides)}.", "Give three sides in metres, or none.")
     return sides[0], sides[1], sides[2]
+
+
+def _solid(message: Any) -> Solid:
+    pose, size = convert.pose_from(message.pose), _size(message.size.tolist())
+    assert size is not None
+    return Solid("brick", pose[:3, 3] - size[2] / 2 * UP, math.atan2(pose[1, 0], pose[0, 0]), *size)
 
 
 def main() -> None:

@@ -108,6 +108,10 @@ class SceneSpace:
         if move.loose is not None and move.held is None:
             scene.apply_collision_object(_box(CUBE, BASE_FRAME, move.loose, size))
             _allow(scene, [(CUBE, link) for link in _ON_TABLE])
+        for number, solid in enumerate(move.obstacles):
+            name = f"so101_thing_{number}"
+            scene.apply_collision_object(_box(name, BASE_FRAME, solid.pose, solid.size))
+            _allow(scene, [(name, link) for link in _ON_TABLE])
         self._whole = scene
 
     def free(self, q: Array) -> bool:

@@ -12,6 +12,7 @@ from so101_core.frames import BASE_FRAME, transform
 from so101_core.ports import Frame, Scene, TagFrame
 from so101_core.processor import load_scipy
 from so101_interfaces.msg import SceneEstimate
+from so101_perception.ros.things_publisher import ThingsPublisher
 from so101_perception.scene.estimator import SceneEstimator
 from so101_perception.scene.reach import reach_outline
 from so101_ros import convert
@@ -38,6 +39,7 @@ class SceneNode(So101Node):
         self._target = demand.output(PoseStamped, "target_pose")
         self._markers = demand.output(MarkerArray, "scene/markers")
         self._tf = demand.output(TFMessage, TF_TOPIC, TF_DEPTH)
+        self._things = ThingsPublisher(self, demand)
         self.create_publisher(Marker, "scene/reach", LATCHED).publish(self._reach())
         load_scipy()  # The first estimate must come within a client's patience.
 
@@ -72,6 +74,7 @@ class SceneNode(So101Node):
         ]
         self._tf.publish(TFMessage(transforms=transforms))
         self._markers.publish(self._boxes(scene))
+        self._things.look(self._alignment.workcell, frame, scene)
 
     def _boxes(self, scene: Scene) -> MarkerArray:
         edge, plate = self.config.cube.size, self.config.plate

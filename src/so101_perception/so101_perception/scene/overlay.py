@@ -1,5 +1,7 @@
 """Draws what perception found onto a rectified picture."""
 
+from collections.abc import Iterable
+
 import cv2
 import numpy as np
 
@@ -23,6 +25,13 @@ def annotated(
         draw_scene(picture, scene, tags.matrix, config)
     draw_tags(picture, tags)
     return picture
+
+
+def draw_boxes(picture: Image, boxes: Iterable[tuple[str, tuple[int, int, int, int]]]) -> None:
+    """Each is a label, and x0, y0, x1 and y1."""
+    for text, (x0, y0, x1, y1) in boxes:
+        _outline(picture, np.array([(x0, y0), (x1, y0), (x1, y1), (x0, y1)], float), _PLATE)
+        label(picture, text, (x0, max(y0 - 6, 16)), (255, 255, 255))
 
 
 def draw_tags(picture: Image, frame: TagFrame) -> None:

@@ -71,6 +71,12 @@ def possible_colours(rgb: NDArray[np.uint8], white: float) -> NDArray[np.float32
     return table[cells]
 
 
+def rgb_of(name: str) -> tuple[float, float, float]:
+    """From 0 to 1, for showing it."""
+    hues, saturations, value = _NAMES[name]
+    return colorsys.hsv_to_rgb(hues[len(hues) // 2] / 360, saturations[-1], value)
+
+
 def colouring(possible: NDArray[np.float32]) -> Colouring:
     """Of the pixels whose rows these are."""
     shares = possible.mean(axis=0)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from so101_core.config import FAMILIES
 from so101_core.frames import UP, Array, apply, transform
@@ -25,7 +24,7 @@ _TALLEST = 0.1  # m above the table that are looked at
 _BORDER = 0.02  # m beyond the square, for things that lie on its edge
 _SMALLEST = 0.008  # m across; anything smaller is a speck, or too small to pick
 _PIXEL = 0.0007  # m; finer pixels only cost time, and show a cutting mat's grid as things
-_ARM_PADDING = 0.008  # m, for the drift of its zeros and its play
+_ARM_PADDING = {True: 0.008, False: 0.05}  # m, for the errors of its zeros: aligned, or not
 _JAW_PADDING = 0.003  # m; the wrist camera moves with the jaws
 _PAPER_PADDING = 0.003  # m around the corner tags and the plate's border
 _TALL = 0.012  # m, about the middle of a thing whose height is not known yet
@@ -78,7 +77,8 @@ class ThingFinder:
         """`scene.camera` must be known. The arm is left out wherever these six joints have it."""
         assert scene.camera is not None
         view = self._view(frame, scene.camera, False)
-        arm = [] if joints is None else arm_boxes(self._workcell.model, joints, _ARM_PADDING)
+        padding = _ARM_PADDING[self._workcell.aligned]
+        arm = [] if joints is None else arm_boxes(self._workcell.model, joints, padding)
         arm += carried
         cropped = view.cropped(self._room)
         white = _white_level(view.rgb[view.mask(self._tags) & ~view.mask(arm)])
@@ -241,7 +241,7 @@ def _are_one(part: Thing, other: Thing) -> bool:
     """A thing with a waist, or of two colours, may have been cut in two."""
     if other.is_container:
         return False
-    gap = KDTree(other.solid.points[:, :2]).query(part.solid.points[:, :2])[0].min()
+    gap = np.linalg.norm(other.solid.points[::3, None, :2] - part.solid.points[:, :2], axis=2).min()
     return bool(
         gap < _TOUCHING
         and (

@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from so101_core.frames import Array, apply, transform, turn_z
+from so101_core.objects import DetectedObject
 from so101_core.ports import Frame, Scene
 from so101_core.solids import Solid
 from so101_perception.things.finder import Look, ThingFinder
 from so101_perception.things.thing import Thing
+from so101_perception.things.views import CORNERS
 
 _LEEWAY = 0.025  # m by which the fixed camera alone may misplace a thing, with the arm's drift
 _WORTH_IT = 0.5  # of an outline may be hidden, if it is to measure a thing that was not aimed at
@@ -44,6 +46,22 @@ class Inventory:
         seen = [f"a {thing.label}" for thing in self.things]
         seen += ["the plate"] * (self.scene.plate is not None)
         return ", ".join(seen).replace("a o", "an o") or "nothing"
+
+    def untagged(self) -> list[Thing]:
+        """Without the tagged cube, whose print looks like one thing or several."""
+        cube = self.scene.cube
+        return [
+            t
+            for t in self.things
+            if t.is_container or cube is None or not t.solid.covers(cube[:3, 3], _NEW)
+        ]
+
+    def boxed(self, found: DetectedObject) -> DetectedObject:
+        """With its box in the picture."""
+        view = self.first.view
+        pixels = view.pixels(apply(found.pose, CORNERS * found.size / 2)) + view.corner
+        x0, y0, x1, y1 = np.rint([*pixels.min(axis=0), *pixels.max(axis=0)]).astype(int).tolist()
+        return replace(found, box=(x0, y0, x1, y1))
 
     def wrist_look(
         self, frame: Frame, joints: Array, at: Array, carried: Sequence[Array] = ()

@@ -8,7 +8,7 @@ from so101_perception.things.colours import Colouring
 from so101_perception.things.thing import Thing
 from so101_perception.things.words import Description
 
-Namer = Callable[[str, Sequence[Image]], Sequence[float]]
+NameScores = Callable[[str, Sequence[Image]], Sequence[float]]
 """For each picture, from 0 to 1: how surely it shows what the words name."""
 
 TIE = 3.0  # of cost, within which two things fit alike
@@ -37,13 +37,15 @@ def colour_cost(wanted: Sequence[str], colouring: Colouring, closely: bool) -> f
     return sum(_COLOUR_COST * (1 - each) for each in likeness)
 
 
-def name_costs(wanted: Description, crops: Sequence[Image], namer: Namer) -> list[float]:
+def name_costs(wanted: Description, crops: Sequence[Image], namer: NameScores) -> list[float]:
     if not (wanted.needs_model and crops):
         return [0.0] * len(crops)
     return [_NAME_COST * (1 - s) if s >= _NAMED else math.inf for s in namer(wanted.text, crops)]
 
 
-def ranked(wanted: Description, things: Sequence[Thing], namer: Namer) -> list[tuple[float, Thing]]:
+def ranked(
+    wanted: Description, things: Sequence[Thing], namer: NameScores
+) -> list[tuple[float, Thing]]:
     """Those that may fit, best first. A thing that has not been seen closely gets more leeway."""
     possible = [(cost, thing) for thing in things if (cost := _cost(wanted, thing)) < math.inf]
     named = name_costs(wanted, [thing.crop for _, thing in possible], namer)

@@ -47,34 +47,9 @@ _SIZES = {
 }
 _FILLERS = {"the", "a", "an", "and", "my", "that", "this", "thing", "object", "item", "one"}
 # These would turn the meaning round, and a model of pictures would overlook them.
-_NOT_UNDERSTOOD = set(
-    [
-        "no",
-        "not",
-        "except",
-        "but",
-        "without",
-        "other",
-        "left",
-        "right",
-        "behind",
-        "front",
-        "near",
-        "nearest",
-        "next",
-        "beside",
-        "between",
-        "under",
-        "above",
-        "all",
-        "every",
-        "both",
-        "or",
-        "then",
-        "on",
-        "in",
-        "from",
-    ]
+_NOT_UNDERSTOOD = re.compile(
+    "no|not|except|but|without|other|left|right|behind|front|near|nearest|next|beside|between|"
+    "under|above|all|every|both|or|then|on|in|from"
 )
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 _AT = re.compile(rf"\bat\s*\(?\s*({_NUMBER})[\s,]+({_NUMBER})\s*\)?$")
@@ -82,7 +57,7 @@ _PLACING = r"(?:place|put|drop|set|stack|move|leave|lay)"
 _RELATION = r"(?:on top of|onto|on|into|inside of|inside|in|to)"
 _TASK = re.compile(
     rf"(?:please )?(?:pick up|pick|take|grab|grasp|get|{_PLACING}) (.+?)(?: up)?"
-    rf"(?:,? (?:and |then |and then )?{_PLACING} it(?: down)?)? ({_RELATION} .+?)(?:,? please)?"
+    rf"(?:,? (?:and |then |and then )?{_PLACING} it(?: down)?)? ((?:{_RELATION}|(?<=it )at) .+?)(?:,? please)?"
 )
 
 
@@ -100,8 +75,9 @@ class Description:
     """It has words that only a pretrained model knows."""
 
     @property
-    def is_container(self) -> bool:
-        return bool(self.nouns) and self.nouns <= {"bowl", "box"}
+    def is_bare_point(self) -> bool:
+        """As in "at 0.2 0.1", which names no thing there."""
+        return self.near is not None and bool(_AT.fullmatch(self.text))
 
 
 def clean(text: str) -> str:
@@ -127,6 +103,11 @@ def bare(text: str) -> str:
     return re.sub(rf"^(?:{_RELATION} )?(?:the |a |an |my )?", "", clean(text))
 
 
+def sentence_for(what: str, where: str) -> str:
+    hollow = describe(where, to_pick=False).nouns & {"bowl", "box"}
+    return f"Put the {bare(what)} {'in' if hollow else 'on'} the {bare(where)}"
+
+
 def describe(text: str, to_pick: bool = True) -> Description:
     text = rest = bare(text)
     near = None
@@ -135,7 +116,7 @@ def describe(text: str, to_pick: bool = True) -> Description:
     words = [_SYNONYMS.get(word, word) for word in re.findall(r"[^\W_]+", rest)]
     if not words and near is None:
         raise BadInputError(f"{text[:60]!r} names nothing.", "Give a colour, a shape or a name.")
-    if refused := [word for word in words if word in _NOT_UNDERSTOOD]:
+    if refused := [word for word in words if _NOT_UNDERSTOOD.fullmatch(word)]:
         raise BadInputError(
             f"so101 does not understand {refused[0]!r} in {text[:80]!r}.",
             "Name one thing by its colour, size or kind, or as 'the thing at X Y'.",

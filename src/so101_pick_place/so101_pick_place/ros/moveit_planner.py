@@ -11,6 +11,7 @@ from so101_core.job import JobClock, wait_for
 from so101_core.joints import GRIPPER
 from so101_core.ports import FreeMove, Work
 from so101_core.trajectory import Trajectory
+from so101_interfaces.msg import DetectedObject
 from so101_interfaces.srv import PlanFreeMove
 from so101_ros import convert
 from so101_ros.calls import call_service
@@ -57,6 +58,10 @@ class MoveItPlanner:
             held_cube=[] if move.held is None else [convert.pose_msg(move.held)],
             loose_cube=[] if move.loose is None else [convert.pose_msg(move.loose)],
             size=move.size or [],
+            obstacles=[
+                DetectedObject(label=s.noun, pose=convert.pose_msg(s.pose), size=s.size)
+                for s in move.obstacles
+            ],
         )
         reply = call_service(self._clock, "moveit", self._client, request, _PLAN_TIME)
         convert.raise_unless_success(reply.outcome)

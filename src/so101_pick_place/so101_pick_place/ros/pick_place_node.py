@@ -11,11 +11,11 @@ from so101_core.moves import Point, ToolGoal
 from so101_interfaces.action import MoveTool
 from so101_interfaces.action import PickPlace as PickPlaceAction
 from so101_interfaces.msg import Setback
+from so101_pick_place.choosing import task_for
 from so101_pick_place.recovery.setbacks import first_class
-from so101_pick_place.requests import check_destination, check_source
+from so101_pick_place.requests import check_destination, check_source, ends_of
 from so101_pick_place.ros.ports import PickClients, uses_moveit
 from so101_pick_place.ros.status import PickStatus
-from so101_pick_place.task import PickPlace
 from so101_ros.alignment import AlignmentFeed
 from so101_ros.arm import ArmClient
 from so101_ros.jobs import JobServer
@@ -42,7 +42,8 @@ class PickPlaceNode(So101Node):
 
     def _pick_place(self, handle: Any, job: JobClock, result: Any) -> str:
         goal, clients = handle.request, self._pick_clients
-        source, target = _point(goal.source, "source"), _point(goal.target, "target")
+        points = _point(goal.source, "source"), _point(goal.target, "target")
+        source, target = ends_of(*points, goal.what or None, goal.where or None, goal.task or None)
         workcell = self._alignment.wait_for_workcell(job)
         roles = check_source(workcell, source, goal.open_loop) | check_destination(workcell, target)
         clients.require_cameras(roles)
@@ -52,9 +53,8 @@ class PickPlaceNode(So101Node):
             handle.publish_feedback(PickPlaceAction.Feedback(phase=phase))
 
         with self._arm.claimed(job) as arm:
-            task = PickPlace(
-                clients.ports(job, arm, self._alignment.workcell, goal.open_loop), enter
-            )
+            ports = clients.ports(job, arm, self._alignment.workcell, goal.open_loop)
+            task = task_for(ports, source, target, enter)
             failure = None
             try:
                 return task.run(source, target)

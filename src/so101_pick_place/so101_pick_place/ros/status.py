@@ -1,9 +1,11 @@
 """The part of the pick_place node that puts the last pick and the alignment on /diagnostics."""
 
+from typing import Any
+
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 
+from so101_pick_place.recovery.attempts import Attempts
 from so101_pick_place.recovery.setbacks import first_class
-from so101_pick_place.task import PickPlace
 from so101_ros import convert
 from so101_ros.alignment import AlignmentFeed
 from so101_ros.runtime import So101Node
@@ -19,7 +21,7 @@ class PickStatus:
         self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
         node.time.every_idle(_PERIOD, self._publish)
 
-    def record(self, task: PickPlace, failure: Exception | None) -> None:
+    def record(self, task: Attempts[Any], failure: Exception | None) -> None:
         """May be called from the job's thread."""
         level, message = DiagnosticStatus.OK, "Placed."
         if task.setbacks:

@@ -30,6 +30,8 @@ class HeldThing:
     """None for the tagged cube, and for what was taken at a point."""
     pan_error: float = 0.0
     effort: float | None = None
+    around: tuple[Solid, ...] = ()
+    """What lay about. From where it was taken, the arm hides some of that."""
 
     @classmethod
     def of(cls, held: Held) -> "HeldThing":

@@ -113,7 +113,7 @@ class ThingSequence:
         )[0]
         pushed = transform((-jaws.gap() / 2 - middle, 0, 0)) @ inverse(tool)
         self.motion = others
-        self.hold(HeldThing(name, solid, pushed, thing, table.pan_error, effort))
+        self.hold(HeldThing(name, solid, pushed, thing, table.pan_error, effort, others.obstacles))
         self.motion.journal.enter("lift")
         self.motion.move_by(LIFT_HEIGHT * UP)
         jaws.require_held(kind)
@@ -173,6 +173,14 @@ class ThingSequence:
         if not Jaws(self.motion).take_over():
             raise DroppedError(f"The {self.held.name} slipped from the jaws.", FIRMER)
         return self.held
+
+    def take_home(self) -> None:
+        """With what it holds, so that the fixed camera sees the whole table."""
+        assert self.held is not None
+        motion = self.motion.among(self.held.around)
+        motion.follow(
+            motion.plan(FreeMove(motion.arm.joints(), motion.paths.home, held=self.held.pose))
+        )
 
     def lose(self) -> None:
         self.held, self.laden = None, False

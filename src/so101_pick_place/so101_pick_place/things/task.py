@@ -58,6 +58,7 @@ class ThingPickPlace(Attempts[ThingSequence]):
             held = HeldThing.of(PickPlace(self._ports).take_over(held))
         sequence.hold(held)
         sequence.require_held()
+        sequence.take_home()
         return self._move_to(where)
 
     def _where(self, destination: Any) -> Destination | Description:

@@ -16,7 +16,8 @@ from so101_interfaces.srv import ClaimArm
 from so101_pick_place.ros.ports import PickClients
 from so101_recorder.plan import RecordingPlan, Tally
 from so101_recorder.sampler import Sampler
-from so101_recorder.scripted.recorder import Recorder, RecorderPorts
+from so101_recorder.scripted.recorder import RecorderPorts
+from so101_recorder.scripted.thing_recorder import recorder_for
 from so101_ros.alignment import AlignmentFeed
 from so101_ros.arm import ArmClient
 from so101_ros.claims import Claims
@@ -89,7 +90,7 @@ class RecorderClients:
                 on_phase=lambda _phase: clients.rest(),
                 capturing=partial(self._capturing, job, frame_buffers.values()),
             )
-            Recorder(ports, sampler, plan, writer.earlier, tally).run()
+            recorder_for(ports, sampler, plan, writer.earlier, tally).run()
 
     def _feed(self, cycle: Cycle) -> None:
         if (sampler := self._sampler) is not None:

@@ -6,6 +6,8 @@ Each step is chosen by what the fixed camera sees, so the loop can begin in any 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +23,7 @@ from so101_pick_place.ports import PickPorts
 from so101_pick_place.recovery.setbacks import first_class
 from so101_pick_place.sequence import Variation
 from so101_pick_place.task import PickPlace
+from so101_pick_place.things.task import ThingPickPlace
 from so101_recorder.plan import RecordingPlan, Tally
 from so101_recorder.sampler import Sampler
 from so101_recorder.scripted.resting import Parkable, Rests
@@ -69,6 +72,14 @@ class RecorderPorts:
     """Within it the sampler's frame buffers have pictures."""
     before_attempt: Callable[[], None] = lambda: None
     after_attempt: Callable[[bool], None] = lambda _kept: None
+
+
+Places = dict[str, tuple[float, float]]
+
+
+def _places(scene: Scene) -> Places:
+    poses = {"cube": require_cube(scene), "plate": require_plate(scene)}
+    return {name: (round(p[0, 3], 4), round(p[1, 3], 4)) for name, p in poses.items()}
 
 
 class _LastScene:
@@ -163,17 +174,7 @@ class Recorder:
         try:
             if not self._cleared:
                 self._clear()
-            scene = survey(self._scenes, self._clock, need_plate=True, age=_RECENT)
-            cube = require_cube(scene)[:3, 3]
-            offset = apply(inverse(require_plate(scene)), cube)[:2]
-            on_plate = np.abs(offset).max() < (self._config.plate.size + self._config.cube.size) / 2
-            due = not on_plate and 0 < self._plan.rest_every <= self._since_rest
-            if due or self._rests.hot():
-                self._rest(due)
-            elif on_plate:
-                self._go_on_after(pick := self._reset(scene), flawed=pick.error is not None)
-            else:
-                self._go_on_after(pick := self._demonstrate(scene), flawed=bool(pick.flaw))
+            self._work()
         except errors.ServoFaultError:
             if not self._rests.hot():
                 raise
@@ -184,8 +185,21 @@ class Recorder:
             unseen = not isinstance(trouble, errors.OutOfReachError)
             self._call_for_help(trouble, may_pass=unseen and self._unseen < _MOST_IN_A_ROW)
         if self._failed >= _MOST_IN_A_ROW:
-            text = f"{self._failed} picks in a row have failed, so move the cube. {self._cause}"
+            text = f"{self._failed} picks in a row have failed, so move the {self._plan.what or 'cube'}. {self._cause}"
             self._call_for_help(type(self._cause)(text), may_pass=False)
+
+    def _work(self) -> None:
+        scene = survey(self._scenes, self._clock, need_plate=True, age=_RECENT)
+        cube = require_cube(scene)[:3, 3]
+        offset = apply(inverse(require_plate(scene)), cube)[:2]
+        on_plate = np.abs(offset).max() < (self._config.plate.size + self._config.cube.size) / 2
+        due = not on_plate and 0 < self._plan.rest_every <= self._since_rest
+        if due or self._rests.hot():
+            self._rest(due)
+        elif on_plate:
+            self._go_on_after(pick := self._reset(scene), flawed=pick.error is not None)
+        else:
+            self._go_on_after(pick := self._demonstrate(scene), flawed=bool(pick.flaw))
 
     def _go_on_after(self, pick: _Pick, flawed: bool) -> None:
         if pick.error is not None:
@@ -196,16 +210,20 @@ class Recorder:
         self._cause = pick.error or errors.MisplacedError(f"The last was retried for {pick.flaw}.")
 
     def _demonstrate(self, scene: Scene) -> _Pick:
-        plan, tally = self._plan, self._tally
+        plan = self._plan
         self._ports.before_attempt()
         # A cube that is picked up again for a few millimetres would teach a policy never to stop.
         pick = self._pick(plan.format.task, {"precision": self._config.pick.tolerance})
+        return self._count(pick, _places(scene))
+
+    def _count(self, pick: _Pick, places: Places) -> _Pick:
+        plan, tally = self._plan, self._tally
         if not pick.moved:
             return pick
         tally.attempts, self._since_rest = tally.attempts + 1, self._since_rest + 1
         outcome: Outcome = "failure" if pick.flaw else "success"
         wanted = plan.keep_failures or not pick.flaw
-        kept = self._save(wanted, outcome, pick, scene) and not pick.flaw
+        kept = self._save(wanted, outcome, pick, places) and not pick.flaw
         self._ports.after_attempt(kept)
         if kept:
             self._failed = self._unseen = 0
@@ -231,7 +249,7 @@ class Recorder:
                 break
         if pick.moved:
             self._tally.resets += 1
-            self._save(self._plan.keep_resets, "reset", pick, scene)
+            self._save(self._plan.keep_resets, "reset", pick, _places(scene))
         return pick
 
     def _pick(
@@ -240,6 +258,17 @@ class Recorder:
         settings: dict[str, float],
         target: tuple[float, float] | None = None,
         twist: float | None = None,
+    ) -> _Pick:
+        variation = Variation(twist, self._noise if target is None else None)
+        picker = partial(PickPlace, self._pick_ports, variation=variation, **settings)
+        return self._perform(task, picker, None, target and (*target, 0.0))
+
+    def _perform(
+        self,
+        task: str | None,
+        make: Callable[..., PickPlace | ThingPickPlace],
+        source: Any,
+        destination: Any,
     ) -> _Pick:
         """With a task it is recorded, from the arm's first move, so that none begins idle."""
         moved = False
@@ -252,11 +281,10 @@ class Recorder:
                 if task is not None:
                     self._sampler.start(task)
 
-        variation = Variation(twist, self._noise if target is None else None)
-        picker, error = PickPlace(self._pick_ports, enter, variation, **settings), None
+        picker, error = make(on_phase=enter), None
         try:
             with nullcontext() if task is None else self._ports.capturing():
-                picker.run(destination=target and (*target, 0.0))
+                picker.run(source, destination)
         except _MISHAPS as mishap:
             error = mishap
         if picker.alignment_holds is False and not self._advised:
@@ -266,12 +294,10 @@ class Recorder:
         flaw = first_class(picker.setbacks) or (error.code.label if error else "retried")
         return _Pick(moved, error, flaw if flawed else "")
 
-    def _save(self, wanted: bool, outcome: Outcome, pick: _Pick, scene: Scene) -> bool:
+    def _save(self, wanted: bool, outcome: Outcome, pick: _Pick, places: Places) -> bool:
         if not wanted:
             self._sampler.abandon()
             return False
-        poses = {"cube": require_cube(scene), "plate": require_plate(scene)}
-        places = {n: (round(p[0, 3], 4), round(p[1, 3], 4)) for n, p in poses.items()}
         try:
             self._sampler.finish(outcome, pick.flaw or None, places)
         except (EncoderBehindError, errors.StaleCameraError) as error:

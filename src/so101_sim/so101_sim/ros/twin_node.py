@@ -38,6 +38,8 @@ from so101_sim.twin import Twin
 from so101_sim.world.laying import lay
 from so101_sim.world.profiles import profile_named
 from so101_sim.world.scenario import sample_scenario
+from so101_sim.world.tabletop import parse_scene
+from so101_sim.world.tabletop_sampling import with_tabletop
 
 _QUIET = 0.7  # wall s of silence on the bus after which the driver has parked and gone
 _LONGEST_STAY = 25.0  # wall s that it waits for that; its supervisor kills it after 30
@@ -82,6 +84,8 @@ class TwinNode(So101Node):
         profile = profile_named(self.setting("profile", "measured"), self.setting("arm", ""))
         rig, later = None if rig_seed < 0 else rig_seed, self.setting("day_later", False)
         scenario = sample_scenario(self.config, profile, seed, rig, later)
+        scene, things = parse_scene(self.setting("scene", "cube")), self.setting("things", "")
+        scenario = with_tabletop(self.config, scenario, scene, Path(things) if things else None)
         mjcf = self.setting("mjcf", "")
         self._twin = Twin(self.config, scenario, Path(mjcf) if mjcf else None)
         if disturb := self.setting("disturb", ""):

@@ -18,6 +18,10 @@ _DROP = 0.001  # m above the surface, so that it starts in no contact
 def lay(twin: Twin, thing: str, x: float, y: float) -> str:
     """At x and y in base_link. Returns a sentence, or raises BadInputError and changes nothing."""
     config, scenario, thing = twin.config, twin.scenario, thing.strip().lower()
+    if scenario.tabletop is not None:
+        raise BadInputError(
+            "Only the cube's scene can be rearranged.", "Start the twin with another seed."
+        )
     if thing not in ("cube", "plate"):
         raise BadInputError(f"The twin has no {thing[:40]!r}. Choose cube or plate.")
     if not (math.isfinite(x) and math.isfinite(y)):

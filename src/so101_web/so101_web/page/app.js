@@ -2,13 +2,14 @@ import { Cameras } from "./cameras.js";
 import { byId, make, write } from "./dom.js";
 import { Joints } from "./joints.js";
 import { Link } from "./link.js";
+import { choose, words } from "./request.js";
 import { Stage } from "./stage.js";
 
 const REFUSAL_MS = 4000;
 const LEAST_STEP = 0.05; // seconds of the graph's clock
 const tasks = document.querySelectorAll("[data-task]");
 const send = (command) => link.send(command);
-const stage = new Stage(byId("stage"), send);
+const stage = new Stage(byId("stage"), send, choose);
 let joints, cameras, refusal, drawn;
 
 const link = new Link({
@@ -16,11 +17,11 @@ const link = new Link({
     stage.setting = setting;
     drawn = {};
     joints = new Joints(setting, send);
-    cameras = new Cameras(setting.cameras, setting.tag_readers);
+    cameras = new Cameras(setting.cameras, setting.tag_readers, setting.fixed_camera, choose);
     byId("phases").replaceChildren(...setting.phases.map((phase) => make("li", {}, phase)));
     write(byId("kind"), setting.faults ? "twin (simulated)" : "arm");
     const things = setting.faults ? " Drag the cube or the plate to lay it elsewhere." : "";
-    write(byId("hint"), `Drag the ring to move the tool.${things} Drag elsewhere to turn the view.`);
+    write(byId("hint"), `Click a thing, and then where it is to go. Drag the ring to move the tool.${things} Drag elsewhere to turn the view.`);
     offerFaults(setting.faults);
   },
   state(state) {
@@ -95,4 +96,7 @@ function stop() {
 
 byId("stop").onclick = stop;
 addEventListener("keydown", ({ key }) => key === "Escape" && stop());
-for (const button of tasks) button.onclick = () => send({ do: button.dataset.task });
+for (const button of tasks) {
+  const { task } = button.dataset;
+  button.onclick = () => send({ do: task, ...(task === "pick" ? words() : {}) });
+}

@@ -1,12 +1,25 @@
 import { byId, make, write } from "./dom.js";
+import { origin } from "./space.js";
 
 export class Cameras {
-  constructor(names, tagReaders) {
+  things = [];
+
+  constructor(names, tagReaders, fixed, choose) {
     this.views = names.map((name) => {
       const [canvas, caption] = [make("canvas"), make("figcaption")];
+      if (name === fixed) canvas.onclick = (event) => this.click(event, choose);
       return { name, canvas, caption, readsTags: tagReaders.includes(name), figure: make("figure", { id: `${name}-camera` }, canvas, caption) };
     });
     byId("cameras").replaceChildren(...this.views.map((view) => view.figure));
+  }
+
+  /** Of boxes that overlap, as a bowl's and that of a thing in it, the smallest is meant. */
+  click({ target, offsetX, offsetY }, choose) {
+    const [x, y] = [offsetX / target.clientWidth, offsetY / target.clientHeight];
+    const area = ({ box }) => (box[2] - box[0]) * (box[3] - box[1]);
+    const under = this.things.filter(({ box }) => box[0] <= x && x <= box[2] && box[1] <= y && y <= box[3]);
+    const [thing] = under.sort((a, b) => area(a) - area(b));
+    if (thing) choose(origin(thing.pose), thing);
   }
 
   async draw(camera, jpeg) {
@@ -17,7 +30,8 @@ export class Cameras {
     picture.close();
   }
 
-  show({ tags }) {
+  show({ tags, things }) {
+    this.things = things;
     for (const { name, caption, readsTags, figure } of this.views) {
       const ids = tags[name];
       figure.classList.toggle("stale", !ids);

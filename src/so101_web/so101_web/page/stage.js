@@ -12,8 +12,8 @@ const [TOOL, PATH, REACH] = ["#6db3ff", "#ff8ad8", "#5fd08a"];
 export class Stage {
   orbit = new Orbit();
 
-  constructor(canvas, send) {
-    Object.assign(this, { canvas, send });
+  constructor(canvas, send, choose) {
+    Object.assign(this, { canvas, send, choose });
     const pixel = (event) => [event.offsetX, event.offsetY];
     canvas.onpointerdown = (event) => {
       if (event.button === 0 && this.state) this.take(pixel(event));
@@ -56,7 +56,7 @@ export class Stage {
 
   take(pixel) {
     const handle = this.under(pixel);
-    this.drag = { ...handle, from: pixel, grabbed: handle && this.orbit.meet(pixel, handle.at, handle.normal) };
+    this.drag = { ...handle, from: pixel, began: pixel, grabbed: handle && this.orbit.meet(pixel, handle.at, handle.normal) };
   }
 
   pull(pixel) {
@@ -75,9 +75,20 @@ export class Stage {
   }
 
   drop() {
-    const { name, to } = this.drag ?? {};
+    const { name, to, from, began } = this.drag ?? {};
+    if (began && !name && Math.hypot(...plus(from, began, -1)) <= LEAST_DRAG) this.click(began);
     if (to && name !== "tool") this.send({ do: "lay", thing: name, position: to.slice(0, 2) });
     this.release();
+  }
+
+  click(pixel) {
+    const { orbit, state, setting } = this;
+    const away = (thing) => Math.hypot(...plus(pixel, orbit.project(origin(thing.pose)), -1));
+    const radius = (thing) => (Math.max(...thing.half) * orbit.focal) / orbit.project(origin(thing.pose))[2];
+    const under = state.things.filter((thing) => away(thing) <= radius(thing) + LEAST_DRAG);
+    const [thing] = under.sort((a, b) => radius(a) - radius(b));
+    const point = thing ? origin(thing.pose) : orbit.meet(pixel, [0, 0, setting.table.height], UP);
+    if (point) this.choose(point, thing);
   }
 
   redraw() {
@@ -104,6 +115,9 @@ export class Stage {
       const half = Array(3).fill(setting.cube / 2);
       boxes.push({ place: (point) => apply(state.cube, point), half, colour: [1, 0.3, 0.25] });
     }
+    for (const { pose, half, colour } of state.things) {
+      boxes.push({ place: (point) => apply(pose, point), half, colour });
+    }
     painter.boxes(boxes);
     painter.line(state.path, PATH, 2.5);
 
@@ -115,6 +129,7 @@ export class Stage {
     }
     // Where each handle lies on the canvas, for programs that drive the page.
     const spots = this.handles().map(({ name, at }) => [name, this.orbit.project(at).slice(0, 2)]);
+    for (const { label, pose } of state.things) spots.push([label, this.orbit.project(origin(pose)).slice(0, 2)]);
     this.canvas.dataset.handles = JSON.stringify(Object.fromEntries(spots));
   }
 }

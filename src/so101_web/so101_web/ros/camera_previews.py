@@ -5,14 +5,19 @@ import threading
 import time
 from contextlib import ExitStack, suppress
 from functools import partial
+from typing import Any
 
 import cv2
+import numpy as np
 
 from so101_core.errors import So101Error
-from so101_core.ports import Frame, Scene, TagFrame
+from so101_core.ports import Frame, Image, Scene, TagFrame
 from so101_perception.intrinsics.rectify import Rectifier
 from so101_perception.scene import overlay
+from so101_perception.things.colours import rgb_of
+from so101_perception.things.watcher import TableWatcher
 from so101_ros.alignment import AlignmentFeed
+from so101_ros.arm import ArmClient
 from so101_ros.convert import scene_from
 from so101_ros.feeds import TaggedFrames, display_order, scene_feed
 from so101_ros.runtime import So101Node
@@ -28,8 +33,11 @@ _QUALITY = 75  # of 100, for JPEG; likewise
 
 
 class CameraPreviews:
-    def __init__(self, node: So101Node, alignment: AlignmentFeed) -> None:
-        self._node, self._alignment = node, alignment
+    def __init__(self, node: So101Node, alignment: AlignmentFeed, arm: ArmClient) -> None:
+        self._node, self._alignment, self._arm = node, alignment, arm
+        self._watcher = TableWatcher()
+        self.things: list[dict[str, Any]] = []
+        """Those without tags, as last seen. Each `box` is in shares of the picture's sides."""
         self._cameras = node.config.cameras
         self.names = display_order(self._cameras)
         self._scenes = scene_feed(node)
@@ -98,10 +106,33 @@ class CameraPreviews:
                 return True
         return False
 
+    def _mark_things(self, picture: Image, frame: Frame, scene: Scene) -> None:
+        """Not while the arm works, when the time is better spent on that."""
+        if self._arm.servos is not None and self._arm.servos.mover:
+            return
+        size = np.tile(frame.rgb.shape[1::-1], 2)
+        seen = self._watcher.look(self._alignment.workcell, frame, scene, self._arm.history)
+        if seen is not None:
+            self.things = [
+                {
+                    "label": thing.label,
+                    "pose": thing.solid.pose[:3].round(4).tolist(),
+                    "half": np.divide(thing.solid.size, 2).round(4).tolist(),
+                    "colour": rgb_of(thing.colouring.names[0]),
+                    "box": (thing.box / size).round(4).tolist(),
+                }
+                for thing in seen
+            ]
+        overlay.draw_boxes(
+            picture, ((t["label"], tuple((t["box"] * size).astype(int))) for t in self.things)
+        )
+
     def _draw(self, camera: str, rectifier: Rectifier, frame: Frame, tags: TagFrame) -> None:
         scene = self.scene if camera == self._cameras.fixed_name else None
         config = self._alignment.workcell.config
         picture = overlay.annotated(rectifier, frame, tags, scene, config)
+        if scene is not None:
+            self._mark_things(picture, frame, scene)
         scale = min(1.0, _WIDTH / picture.shape[1])
         small = cv2.resize(picture[..., ::-1], None, None, scale, scale, cv2.INTER_AREA)
         jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, _QUALITY])[1]

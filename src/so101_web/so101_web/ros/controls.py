@@ -1,6 +1,7 @@
 """What the page's buttons do in the graph, as one more of its clients."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,7 @@ from so101_interfaces.srv import LayThing
 from so101_ros import convert
 from so101_ros.calls import call_service
 from so101_ros.claims import DRIVER
-from so101_web.commands import Inject, Lay, Task
+from so101_web.commands import Inject, Lay, Start
 from so101_web.dispatcher import Account, JogTargets
 from so101_web.jog import Jog
 
@@ -33,15 +34,15 @@ class GraphControls:
         self._faults = node.create_client(SetParameters, "twin/set_parameters")
         self._lay = node.create_client(LayThing, "twin/lay")
 
-    def perform(self, task: Task, job: JobClock, say: Callable[[str], None]) -> Account:
-        tasks = {
-            "pick": self._pick,
+    def perform(self, task: Start, job: JobClock, say: Callable[[str], None]) -> Account:
+        tasks: dict[str, Callable[[Callable[[str], None]], Account]] = {
+            "pick": partial(self._pick, task),
             "home": self._home,
             "policy": self._run,
             "doctor": self._doctor,
         }
         with self._session.watched(job.check):
-            return tasks[task](say)
+            return tasks[task.do](say)
 
     def jog(self, job: JobClock, targets: JogTargets) -> Account:
         with self._session.watched(job.check), self._session.claim() as claim:
@@ -73,8 +74,10 @@ class GraphControls:
             raise BadInputError(result.reason)
         return "The twin has the fault. Ask the doctor." if command.fault else "The twin is mended."
 
-    def _pick(self, _say: Callable[[str], None]) -> Account:
-        report = self._session.pick_place(PickRequest())
+    def _pick(self, task: Start, _say: Callable[[str], None]) -> Account:
+        report = self._session.pick_place(
+            PickRequest(task.what.strip() or None, task.where.strip() or None)
+        )
         return Account(report.code.label, report.message, list(map(str, report.setbacks)))
 
     def _home(self, _say: Callable[[str], None]) -> Account:

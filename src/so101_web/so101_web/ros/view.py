@@ -46,7 +46,7 @@ class GraphView:
         node.create_subscription(Marker, "scene/reach", self._on_reach, LATCHED)
         feedback = PickPlace.Impl.FeedbackMessage
         node.create_subscription(feedback, "pick_place/_action/feedback", self._on_phase, 10)
-        self._previews = CameraPreviews(node, alignment)
+        self._previews = CameraPreviews(node, alignment, arm)
 
     def close(self) -> None:
         self._previews.close()
@@ -80,6 +80,7 @@ class GraphView:
             "jaw_opening": config.pick.jaw_opening,
             "cameras": self._previews.names,
             "tag_readers": config.cameras.tag_readers,
+            "fixed_camera": config.cameras.fixed_name,
             "phases": PHASES,
             "faults": faults if self._twin else None,
         }
@@ -118,6 +119,7 @@ class GraphView:
             "path": [_xyz(pose.pose.position) for pose in poses] if ahead else [],
             "reach": self._reach,
             **self._things(bool(client), tool),
+            "things": self._previews.things,
             "tags": self._previews.tags,
         }
 
@@ -126,7 +128,7 @@ class GraphView:
         for name, last in self._seen.items():
             pose = getattr(self._previews.scene, name, None)
             self._seen[name] = last if pose is None and at_work else pose
-        if self._phase in _CARRYING:
+        if self._phase in _CARRYING and self._seen["cube"] is not None:
             self._seen["cube"] = tool @ transform((-self._node.config.cube.size / 2, 0, 0))
         return {name: None if pose is None else _rows(pose) for name, pose in self._seen.items()}
 
