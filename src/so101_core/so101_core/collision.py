@@ -98,7 +98,7 @@ class CollisionModel:
     def gap_to(
         self, q: Array, points: Array, within: float, held: tuple[Array, Array] | None = None
     ) -> float:
-        """Metres from the arm beyond the shoulder to the nearest point, or `within` if that is less.
+        """Metres from the arm beyond the shoulder to the nearest point, or `within` at most.
 
         `held` is one more box: its pose in the tool, and its half size.
         """

@@ -1,4 +1,4 @@
-"""The loop of the visual servo: one step of the law for each picture, until the jaws have settled."""
+"""The visual servo's loop: one step of the law for each picture, until the jaws have settled."""
 
 import math
 from collections.abc import Callable

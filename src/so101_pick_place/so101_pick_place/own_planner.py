@@ -16,6 +16,7 @@ from so101_core.solids import points_of
 from so101_core.trajectory import Trajectory
 
 _CLEARANCE = 0.012  # m from a thing; its measure errs by half of it, and a quick arm lags
+_USUAL_TOP = 0.06  # m; a carry clears so much in any case, since one view may err in a height
 _TIGHTER = 0.8  # of an end's gap, for the rounding of the path's corners
 _MORE_HEIGHT = (0.0, 0.03, 0.06)  # m over the tallest thing, for each try
 _CHECK_PERIOD = 0.04  # s between checked poses, in which the hand moves less than it is wide
@@ -57,13 +58,14 @@ class OwnPlanner:
         floor = min(paths.collisions.lowest(np.append(q[:5], jaw))[0] for q in (start, goal))
         floor = min(floor, self._config.table.height + _SWING_CLEARANCE) - _CLEARANCE
         upright = [np.append([q[PAN], *paths.home[LIFT:ROLL]], q[ROLL]) for q in (start, goal)]
-        top = max(solid.top for solid in move.obstacles) + 2 * _CLEARANCE
+        top = max(solid.top for solid in move.obstacles)
+        top = max(top, self._config.table.height + _USUAL_TOP * bool(held)) + 2 * _CLEARANCE
         rises = [
             [self._raised(paths, q, jaw, top + more, move) for q in (start, goal)]
             for more in _MORE_HEIGHT
         ]
         detours = [[], *rises, [rises[0][0], *upright, rises[0][1]], [upright[0], rises[0][1]]]
-        for detour in detours:
+        for detour in [*detours[1:], detours[0]] if held else detours:
             way = [q[:5] for q in (start, *detour, goal)]
             way = [way[0], *(b for a, b in itertools.pairwise(way) if np.abs(b - a).max() > 1e-3)]
             trajectory = paths.timed(way)

@@ -24,7 +24,6 @@ from so101_core.moves import way_home
 from so101_core.operator import Operator
 from so101_core.ports import Arm, Camera, Clock, FrameBuffer, SceneSource
 from so101_core.workcell import Workcell
-from so101_hardware.bus import sts3215 as sts
 from so101_hardware.bus.link import Link, SerialLink
 from so101_hardware.bus.servo_bus import ServoBus
 from so101_hardware.calibration.identify import Expectation
@@ -307,7 +306,7 @@ class Session(ABC):
         workcell = self.workcell()
         with self.bus() as bus:
             joint_map = JointMap(read_calibration(bus), self.config.arm.nominal)
-            ticks = [bus.read(servo, sts.POSITION) for servo in SERVO_IDS]
+            ticks = [reading.position for reading in bus.readings(SERVO_IDS).values()]
         return np.asarray(
             joint_map.angles(np.array(ticks)) + np.append(workcell.alignment.zeros, 0)
         )

@@ -36,6 +36,7 @@ _FEWEST_DARK = 0.25  # the share of its area that is black; the arm and the cube
 _MOST_BARE = 0.06  # the share of its area that may look like the table
 _MOST_SPILL = 0.16  # the share of its outline that may be black on both sides
 _SAME_SHADE = 1.2  # times the ink's brightness, within which a shade counts as black
+_BEYOND = 4.0  # how much black around it tells against it; a black box has walls
 _MOST_COLOUR = 0.4  # the channels' spread in the black, as a share of the brightest
 _COLOUR_NOISE = 8  # levels on top of that, for the sensor's noise
 
@@ -135,9 +136,11 @@ class PlateFinder:
             or spill > _MOST_SPILL
         ):
             return 0.0
-        return float(
-            edge.mean() + black.mean() + 0.5 * math.log(min(ratio, 4)) - spill - 5 * showing
-        )
+        evidence = edge.mean() + black.mean() + 0.5 * math.log(min(ratio, 4)) - spill - 5 * showing
+        ring = 1.15 * outline.local @ place[:, :2].T + place[:, 2]
+        x, y = np.rint(ring).astype(int).clip(0, len(bare) - 1).T
+        beyond = np.mean(colours[y, x].max(axis=1) < _SAME_SHADE**2 * ink)
+        return float(evidence / (1 + _BEYOND * beyond))
 
 
 def _place(x: float, y: float, angle: float, size: float = 1.0) -> Array:

@@ -27,6 +27,7 @@ _NAMES = {
 COLOURS = tuple(_NAMES)
 NEUTRAL = ("white", "grey", "black")
 
+_PALEST_BLACK = 0.24  # beside paper; a camera's gamma lifts black plastic so far
 _DIMMEST = 0.34  # of full light, on a side that faces away from it
 _BRIGHTEST = 1.2  # of the light on the paper, under a near lamp
 _OUT_OF_RANGE = {True: 0.5, False: 0.12}
@@ -113,8 +114,9 @@ def _possible(pixels: NDArray[np.float32], quarter_stops: int) -> Array:
 
 @lru_cache(maxsize=16 * len(COLOURS))
 def _looks(name: str, white: float) -> tuple[Array, Array, NDArray[np.bool_]]:
-    """The pixels that this colour can give, how unlikely each one's light is, and if it is shaded."""
+    """The pixels that this colour gives, how unlikely each one's light is, and if it is shaded."""
     hues, saturations, value = _NAMES[name]
+    value = _PALEST_BLACK if name == "black" else value
     tints = np.array([colorsys.hsv_to_rgb(h / 360, s, value) for h in hues for s in saturations])
     shades = np.geomspace(0.02, 2.4, 90) if name in NEUTRAL else _SHADES
     dimmest = 0.0 if name == "black" else _DIMMEST

@@ -33,6 +33,9 @@ _CLIPPED = 245  # the level from which it may be
 _ABOVE_INK = 1.9  # times the plate's black, from which something lies on it
 _TINT_ON_INK = 12  # levels of noise, also between a pixel's channels
 _TINT_SHARE = 0.25  # of its brightest channel on top of that, for the table's colour that bleeds in
+_RING = 0.9, 1.06, 1.24  # of the plate's size: its inside, and the edges of a ring around it
+_AS_BLACK = 1.4  # times the plate's black
+_WALLS = 0.15  # of that ring; a thing beside the plate hides less
 _TOUCHING = 0.006  # m between two solids' points; things that can be picked lie farther apart
 _ALIKE = 0.5  # of `Colouring.overlap`
 _AREA_ERROR = 2.0  # e-folds by which a thing's area may differ from what was expected
@@ -84,6 +87,18 @@ class ThingFinder:
         white = _white_level(view.rgb[view.mask(self._tags) & ~view.mask(arm)])
         visible = cropped.mask([self._room]) & ~cropped.mask(arm)
         return self._look(cropped, visible, scene, self._room.mean(axis=0), [], white=white)
+
+    def checked(self, frame: Frame, scene: Scene) -> Scene:
+        """Without a plate that is the floor of a black container, whose walls show around it."""
+        if scene.plate is None or scene.camera is None:
+            return scene
+        view, size = self._view(frame, scene.camera, False), self._workcell.config.plate.size
+        inside, near, far = (view.mask([square_corners(scene.plate, size * k)]) for k in _RING)
+        if not (inside.any() and (ring := far & ~near).any()):
+            return scene
+        ink = np.median(view.rgb[inside].max(axis=1))
+        walls = np.mean(view.rgb[ring].max(axis=1) < _AS_BLACK * ink)
+        return replace(scene, plate=None) if walls > _WALLS else scene
 
     def wrist_look(
         self,
@@ -215,7 +230,7 @@ class ThingFinder:
         near, across = self._about(view, outline)
         tangents = view.tangents(outline, near)
         if (
-            np.abs(near[:2] - table.centre).max() > table.size / 2
+            np.abs(near[:2] - table.centre).max() > table.size / 2 + _BORDER
             or tangents.hidden.mean() > _MOSTLY_HIDDEN
         ):
             return None

@@ -38,8 +38,13 @@ _USUAL_HEIGHT = {
 _USUAL_FLOOR = 0.65, 0.12  # of a bowl's rim, and its spread
 _SMALLEST = 0.005  # m; no side is thinner
 _REPEATS = 4.0  # neighbouring tangents that share one error, and so count as one
-_HIDDEN = 0.04  # the weight of a solid's reaching past a hidden edge; it only keeps it small
+_AT_A_BORDER = 3.0  # times the error, at a hidden edge: some of what hides it may be in the outline
+_STEADY: dict[Form, float] = {"brick": 2.5, "cylinder": 4.0, "roller": 0.8}
+"""Its height over its narrower side, up to which it stands readily. Other forms are as a brick."""
+_TOPPLING = 2.0  # standard deviations for each unit more
+_HIDDEN = 0.12  # the weight of a solid's reaching past a hidden edge; it only keeps it small
 _OUTLIER = 2.0  # standard deviations, beyond which an error counts linearly
+_STARTS = np.array([[1.2, 0.7, 0.7], [1.9, 0.45, 0.4]])  # of `across`: stout, and slender
 _STEPS = 14
 _STEP = 1e-4  # of _SCALES, for the differences
 
@@ -69,10 +74,11 @@ def shift_to_fit(tangents: Tangents, solid: Solid, steadiness: float) -> tuple[A
         tangents.normals[seen, :2],
         (tangents.offsets - solid.reach(tangents.normals))[seen],
     )
-    weights, shift = np.ones(len(gaps)), np.zeros(2)
+    weights: Array = np.ones(len(gaps))
+    shift: Array = np.zeros(2)
     for _ in range(3):
         weighed = normals.T * weights
-        shift = np.linalg.solve(weighed @ normals + steadiness * np.eye(2), weighed @ gaps)
+        shift[:] = np.linalg.solve(weighed @ normals + steadiness * np.eye(2), weighed @ gaps)
         weights = 1 / (1 + ((gaps - normals @ shift) / (3 * tangents.errors[seen])) ** 2)
     return np.append(shift, 0), float(np.median(np.abs(gaps - normals @ shift)))
 
@@ -85,7 +91,7 @@ def _fit(tangents: Tangents, form: Form, near: Array, across: float) -> Fit:
     loose = max(across, 0.03)
     spreads = np.array([1, 1, 1e3, loose, loose, spread, skew_spread, _ARM_ERROR, _ARM_ERROR])
     x, y, z = tangents.normals.T
-    errors = tangents.errors * math.sqrt(_REPEATS)
+    errors = tangents.errors * math.sqrt(_REPEATS) * np.where(tangents.hidden, _AT_A_BORDER, 1)
 
     def sizes(values: Array) -> Array:
         sides = np.maximum(values[[length, _WIDTH, height]], _SMALLEST)
@@ -99,17 +105,18 @@ def _fit(tangents: Tangents, form: Form, near: Array, across: float) -> Fit:
         reach = reach + y * (values[_Y] + tangents.by_arm * values[_ARM_Y])
         beyond = (reach - tangents.offsets) / errors
         beyond = np.where(tangents.hidden & (beyond > 0), _HIDDEN * beyond, beyond)
-        robust = beyond / (1 + (beyond * math.sqrt(_REPEATS) / _OUTLIER) ** 2) ** 0.25
-        return np.concatenate([robust, (unknowns - means) / spreads], axis=-1)
+        # The probes keep the weights of the point that they surround, or steps would overshoot.
+        robust = beyond / (1 + (beyond[:, :1] * math.sqrt(_REPEATS) / _OUTLIER) ** 2) ** 0.25
+        *sides, tall, _ = sizes(values)
+        toppling = np.maximum(tall / np.minimum(*sides) - _STEADY.get(form, _STEADY["brick"]), 0)
+        return np.concatenate([robust, _TOPPLING * toppling, (unknowns - means) / spreads], axis=-1)
 
-    unknowns = np.tile(means, (len(yaws), 1))
-    unknowns[:, _YAW] = yaws
+    starts = _STARTS[: 1 + (length == _LENGTH and form not in CONTAINERS)]
+    unknowns = np.tile(means, (len(starts) * len(yaws), 1))
+    unknowns[:, _YAW] = yaws = np.tile(yaws, len(starts))
     if form not in CONTAINERS:
-        unknowns[:, [_LENGTH, _WIDTH, _HEIGHT]] = (
-            1.2 * across,
-            0.7 * across,
-            min(0.7 * across, usual_height),
-        )
+        sides = np.repeat(starts, len(yaws) // len(starts), axis=0) * across
+        unknowns[:, [_LENGTH, _WIDTH, _HEIGHT]] = np.minimum(sides, (1, 1, usual_height))
     probes = np.vstack([np.zeros(9), np.diag(_STEP * _SCALES)])
     damping, best = np.ones(len(yaws)), unknowns
     costs, gradients = np.full(len(yaws), np.inf), np.zeros((len(yaws), 9, 1))

@@ -15,6 +15,7 @@ from so101_perception.things.views import CORNERS
 
 _LEEWAY = 0.025  # m by which the fixed camera alone may misplace a thing, with the arm's drift
 _WORTH_IT = 0.5  # of an outline may be hidden, if it is to measure a thing that was not aimed at
+_AGREES = 12.0  # of cost, which a clean outline adds at most
 _NEW = 0.012  # m from every known thing, from which an outline is another
 _TRUST = 0.8  # of the turn that one thing shows; the rest of its error is not the pan's
 
@@ -39,6 +40,7 @@ class Inventory:
         joints: Array | None,
         carried: Sequence[Array] = (),
     ) -> "Inventory":
+        scene = finder.checked(frame, scene)
         look = finder.fixed_look(frame, scene, joints, carried)
         return cls(finder, scene, look, tuple(finder.things(look)), finder.pan_axis)
 
@@ -93,7 +95,10 @@ class Inventory:
             elif (
                 aimed_at is None and again is not None and again.tangents.hidden.mean() < _WORTH_IT
             ):
-                things.append(thing.seen_again(again))
+                better = thing.seen_again(again)
+                things.append(
+                    better if better.fits[0].cost < thing.fits[0].cost + _AGREES else thing
+                )
             else:
                 things.append(thing)
         containers = [thing.solid for thing in things if thing.is_container]

@@ -1,4 +1,4 @@
-"""Knows things by words beyond colours and shapes, through a pretrained model of pictures and text."""
+"""Knows things by words beyond colours and shapes, through a model of pictures and text."""
 
 import os
 import sys

@@ -15,6 +15,7 @@ from so101_perception.things.segmentation import Mask, Segmentation
 
 _NOTCH = 3.0  # pixels deep; a single convex thing's ragged edge has none
 _NECK = 0.8  # of a patch's longer side; two notches farther apart are no neck
+_TIGHTER = 0.9  # of a patch's hull; its halves' hulls fill more if the notches are only flaws
 _OUTSIDE = 0.3  # of a patch beyond a thing's hull, from which it is another thing
 _BESIDE = 3  # pixels from what hides a thing, within which its outline may be that one's
 _CONTEXT = 0.25  # of a thing's size, on each side of its crop
@@ -79,7 +80,7 @@ def crop_of(rgb: Image, outline: Outline) -> Image:
 def joined(first: Outline, second: Outline) -> Outline:
     """For two parts that have turned out to be one thing."""
     corners = np.vstack([first.hull, second.hull])
-    kept = cv2.convexHull(corners.astype(np.float32), returnPoints=False)[:, 0]
+    kept = cv2.convexHull(corners.astype(np.float32), returnPoints=False)[:, 0].astype(int)
     hidden = np.append(first.beyond, second.beyond)[kept]
     larger = max(first, second, key=lambda outline: outline.area)
     return Outline(corners[kept], hidden, hidden, larger.colouring, first.area + second.area)
@@ -162,7 +163,8 @@ class _Patch:
             return []
         cut = cv2.line(part.astype(np.uint8), notches[0], notches[1], (0,), 2) > 0
         halves = _pieces(cut, self.smallest)
-        return halves if len(halves) > 1 else []
+        tighter = sum(_filled(half).sum() for half in halves) < _TIGHTER * _filled(part).sum()
+        return halves if len(halves) > 1 and tighter else []
 
 
 def _pieces(mask: Mask, smallest: float) -> list[Mask]:

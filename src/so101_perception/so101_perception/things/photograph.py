@@ -48,12 +48,10 @@ def things_in(rgb: Image) -> list[PhotographedThing]:
     side, bare = max(size), _bare_table(small)
     if not bare.any():
         return []
-    table = cv2.fillConvexPoly(
-        np.zeros(bare.shape, np.uint8), cv2.convexHull(cv2.findNonZero(bare.astype(np.uint8))), (1,)
-    )
-    table = (
-        cv2.erode(table, np.ones((2 * round(_RIM * side) + 1,) * 2, np.uint8), borderValue=(0,)) > 0
-    )
+    hull = cv2.convexHull(cv2.findNonZero(bare.astype(np.uint8)))
+    filled = cv2.fillConvexPoly(np.zeros(bare.shape, np.uint8), hull, (1,))
+    rim = np.ones((2 * round(_RIM * side) + 1,) * 2, np.uint8)
+    table = cv2.erode(filled, rim, borderValue=(0,)) > 0
     if not (table & bare).any():
         return []
     found = segment(small, table, bare)
@@ -61,7 +59,8 @@ def things_in(rgb: Image) -> list[PhotographedThing]:
     white = max(16.0, float(found.table.mean()) if pale else float(np.percentile(small, 99)))
     things = []
     for outline in outlines(found, table, white, (_SMALLEST * side) ** 2, lambda _outline: False):
-        if _at_the_rim(outline) < _AT_THE_RIM and _solidity(outline) >= _SOLID:
+        whole = min(outline.hull.min(), (size - outline.hull).min()) > 2 * _RIM * side
+        if whole and _at_the_rim(outline) < _AT_THE_RIM and _solidity(outline) >= _SOLID:
             x0, y0, x1, y1 = (round(value / scale) for value in outline.box)
             things.append(
                 PhotographedThing(

@@ -26,6 +26,7 @@ _COARSE = 8  # pixels to a cell of the map of its brightness
 _LIGHT_SPAN = 0.12  # of the picture's diagonal, over which the light changes little
 _NEUTRAL = 0.12  # the spread of a table's channels, under which grey things have its tint
 _SHARPNESS = 2.05  # a fine gradient over a coarse one; a thing's edge has 2.6, a shadow's 1.5
+_HARD_SHADOW = 0.58, 1.02  # of the table's brightness; a grey thing is darker
 _FAINTEST_EDGE = 0.045  # of the brightness in each pixel
 _SMALLEST = 5  # pixels; the grid of a cutting mat is thinner, and any graspable thing is wider
 
@@ -50,7 +51,9 @@ def segment(rgb: Image, visible: Mask, likely_table: Mask | None = None) -> Segm
     tint = _tint(_sample(pixels, known))
     brightness, off_tint = _against(pixels, tint)
     allowed = _TINT_NOISE + _TINT_SHARE * brightness
-    allowed *= max(1.0, _SIGMAS / 1.5 * float(np.median(_sample(off_tint / allowed, known))))
+    allowed *= max(
+        1.0, _SIGMAS / 1.5 * float(np.median(_sample(np.divide(off_tint, allowed), known)))
+    )
     tinted = off_tint / allowed
     lit = _lit(brightness, known & (tinted < 1))
     ratio = brightness / lit
@@ -60,7 +63,7 @@ def segment(rgb: Image, visible: Mask, likely_table: Mask | None = None) -> Segm
     things = _to_half_height(np.maximum(tinted, brighter) * visible) | (ratio < _DARKEST_SHADOW)
     things = without_specks(things & visible)
     if np.ptp(tint) < _NEUTRAL:
-        things = _with_sharp_edges(rgb, things, visible, known)
+        things = _with_sharp_edges(rgb, things, visible, known, ratio, things & (tinted > 2))
     middle = float(np.median(_sample(lit, known)))
     return Segmentation(smooth, things, lit / middle, tint * middle)
 
@@ -111,7 +114,8 @@ def _lit(brightness: Plane, table: Mask) -> Plane:
 def _to_half_height(score: Plane) -> Mask:
     """Above 1, and out to where a blurred edge really is."""
     peak = np.asarray(cv2.dilate(np.minimum(score, 8), np.ones((5, 5), np.uint8)))
-    return np.asarray(score > np.maximum(1, 0.42 * peak))
+    inside = cv2.erode((score > 1).astype(np.uint8), np.ones((7, 7), np.uint8)) > 0
+    return np.asarray(inside | (score > np.maximum(1, 0.42 * peak)))
 
 
 def without_specks(mask: Mask) -> Mask:
@@ -120,8 +124,10 @@ def without_specks(mask: Mask) -> Mask:
     return np.asarray(mask & (cv2.dilate(core, np.ones((3, 3), np.uint8)) > 0))
 
 
-def _with_sharp_edges(rgb: Image, things: Mask, visible: Mask, known: Mask) -> Mask:
-    """Adds what such edges span, unless they only run along what is found already."""
+def _with_sharp_edges(
+    rgb: Image, things: Mask, visible: Mask, known: Mask, ratio: Plane, coloured: Mask
+) -> Mask:
+    """Adds what such edges span, unless it is a bare lamp's shadow of a coloured thing."""
     logs = cv2.log(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY).astype(np.float32) + 12)
     fine, coarse = (_gradient(cv2.GaussianBlur(logs, (0, 0), sigma)) for sigma in (0.7, 3.0))
     least = max(_FAINTEST_EDGE, _SIGMAS * float(np.median(_sample(fine, known))))
@@ -132,12 +138,19 @@ def _with_sharp_edges(rgb: Image, things: Mask, visible: Mask, known: Mask) -> M
     joined = cv2.dilate(edges.astype(np.uint8), np.ones((7, 7), np.uint8))
     count, labels = cv2.connectedComponents(joined)
     filled = things.astype(np.uint8)
+    by_colour = cv2.dilate(coloured.astype(np.uint8), np.ones((15, 15), np.uint8)) > 0
     rows, columns = np.nonzero(edges)
     of_edge = labels[rows, columns]
     for label in np.flatnonzero(np.bincount(of_edge, minlength=count) >= 3 * _SMALLEST):
         points = np.column_stack([columns, rows])[of_edge == label].astype(np.int32)
         hull = cv2.convexHull(points)
-        cv2.fillConvexPoly(filled, hull, (1,))
+        x, y, width, height = cv2.boundingRect(hull)
+        window = np.s_[y : y + height, x : x + width]
+        inside = cv2.fillConvexPoly(np.zeros((height, width), np.uint8), hull - (x, y), (1,)) > 0
+        shade = ratio[window][inside & ~things[window]]
+        is_shade = ((shade > _HARD_SHADOW[0]) & (shade < _HARD_SHADOW[1])).mean() > 0.8
+        if not (is_shade and (by_colour[window] & inside).any()):
+            cv2.fillConvexPoly(filled, hull, (1,))
     # Close the gap that was kept free around what was found already.
     closed = cv2.morphologyEx(filled, cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8)) > 0
     added = cv2.dilate(((filled > 0) & ~things).astype(np.uint8), np.ones((11, 11), np.uint8)) > 0

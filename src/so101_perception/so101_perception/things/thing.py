@@ -13,12 +13,13 @@ from so101_perception.things.fitting import THINGS, Fit, fit_forms
 from so101_perception.things.views import Tangents
 
 ROOMY = 0.07  # m across both ways, from which it may be a container; the jaws take far less
-_WIDEST_THING = 0.06  # m across its narrower side; a wider solid is likelier to be hollow
+_WIDEST_THING = 0.06  # m across its middle side; a wider solid is likelier to be hollow
 POOR_FIT = 30.0  # of cost; clean outlines of a plain solid stay under half of it
+_CLEAN = 20.0  # of cost; beyond it the outlines err more than is assumed, and so prove less
 _WHOLE = 0.4  # of an outline may be hidden, for its colours to be believed
 _HOLLOW = 25.0  # of cost in favour of a container, since few things to pick are so large
 _OBLONG = 1.25  # its longest side over its shortest, from which a block is a brick
-_NO_BRICK = 4.0  # of cost, for calling a block a brick whose sides are about equal
+_NO_BRICK = 10.0  # of cost, for calling a block a brick whose sides are about equal
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +61,8 @@ class Thing:
             costs[fit.solid.noun] = min(cost, costs.get(fit.solid.noun, math.inf))
             if fit.solid.form == "brick" and cubic:
                 costs["cube"] = min(fit.cost, costs.get("cube", math.inf))
-        return {noun: cost - min(costs.values()) for noun, cost in costs.items()}
+        least = min(costs.values())
+        return {noun: (cost - least) / max(1, least / _CLEAN) for noun, cost in costs.items()}
 
     @property
     def label(self) -> str:
@@ -105,7 +107,7 @@ def measure(tangents: Tangents, near: Array, across: float) -> tuple[Fit, ...]:
         across > ROOMY
         and min((roomy := fit_forms(tangents, CONTAINERS, near, across))[0].solid.size[:2]) > ROOMY
     ):
-        wide = min(fits[0].solid.size[:2]) > _WIDEST_THING
+        wide = sorted(fits[0].solid.size)[1] > _WIDEST_THING
         if wide or roomy[0].cost < fits[0].cost + _HOLLOW:
             return tuple(roomy)
     return tuple(fits)

@@ -38,6 +38,10 @@ class Tangents:
     by_arm: NDArray[np.bool_]
     """Seen from the wrist, and so in the arm's own idea of where things are."""
 
+    @property
+    def views(self) -> int:
+        return len(self.offsets) // _TANGENTS
+
     def rows(self, chosen: NDArray[np.bool_]) -> "Tangents":
         return Tangents(*(column[chosen] for column in vars(self).values()))
 

@@ -57,7 +57,8 @@ _PLACING = r"(?:place|put|drop|set|stack|move|leave|lay)"
 _RELATION = r"(?:on top of|onto|on|into|inside of|inside|in|to)"
 _TASK = re.compile(
     rf"(?:please )?(?:pick up|pick|take|grab|grasp|get|{_PLACING}) (.+?)(?: up)?"
-    rf"(?:,? (?:and |then |and then )?{_PLACING} it(?: down)?)? ((?:{_RELATION}|(?<=it )at) .+?)(?:,? please)?"
+    rf"(?:,? (?:and |then |and then )?{_PLACING} it(?: down)?)? "
+    rf"((?:{_RELATION}|(?<=it )at) .+?)(?:,? please)?"
 )
 
 

@@ -23,11 +23,14 @@ from so101_pick_place.things.grasping import hover_pose, plan_grasp
 # Metres from the pan axis, and the pan. From _FAR, their views together cover where things can lie.
 _SPOTS = ((0.22, 0.0), (0.22, 0.75), (0.2, 1.4), (0.22, -0.75), (0.2, -1.4))
 _FAR = 0.27  # m from the camera, at which a bowl fits into the picture
+_NEARER = (1.0, 0.75, 0.55)  # of that, in turn; the arm cannot get so far from what is by its base
+_UNLIKELY = 7.0  # of cost; a thing that fits so badly is taken only if the search shows no better
 _SWAYING = 0.08  # s after a move, until a picture is sharp
 _RECENT = 0.4  # s; the age of a fixed camera's picture that still shows the arm where it is
 _MOST_LOOKS = 3  # at one thing; each is from another side
 _TURNS = (0.0, 0.7, -0.7)  # rad of roll for each of those
 _MOSTLY_SEEN = 0.25  # of its outlines may be hidden, in a thing that needs no further look
+_RIVAL = 2 * TIE  # of cost behind the best, within which a closer look may put a thing first
 _LEEWAY = 12.0  # of cost, by which the shape that was asked for is preferred
 
 
@@ -90,7 +93,8 @@ def inspect(motion: PickMotion, found: Found, grasping: bool, spot: Array | None
     roll += _TURNS[thing.close_looks % len(_TURNS)] * (1 if roll < model.level_roll else -1)
     arrived = False
     if thing.is_container:
-        arrived = look_at(everything, solid.base + solid.height * UP, _FAR, roll)
+        rim = solid.base + solid.height * UP
+        arrived = any(look_at(everything, rim, _FAR * share, roll) for share in _NEARER)
     elif (goal := hover_pose(everything, solid, pitch, roll, jaw)) is not None:
         motion.arm.start_grip(jaw)
         way = everything.plan(FreeMove(motion.arm.joints(), goal, jaw=jaw))
@@ -135,10 +139,17 @@ def choose(
         alike = [thing for cost, thing in ranking if cost < ranking[0][0] + TIE]
         if len(alike) > 1 and not wanted.nouns and all(cost < TIE / 2 for cost, _ in ranking[:2]):
             break
-        doubtful = [thing for thing in alike if _is_in_doubt(thing, len(alike) > 1, ranking[0][0])]
-        if laden or not doubtful:
+        rivals = [thing for cost, thing in ranking if cost < ranking[0][0] + _RIVAL]
+        doubtful = [t for t in rivals if _is_in_doubt(t, len(rivals) > 1, ranking[0][0])]
+        if doubtful and not laden:
+            first = Found(table, table.things.index(doubtful[0]))
+            table = inspect(motion, first, grasping, spot).table
+        elif (
+            grasping and ranking[0][0] > _UNLIKELY and (search := next(searches, None)) is not None
+        ):
+            table = _search(motion, table, search)
+        else:
             break
-        table = inspect(motion, Found(table, table.things.index(doubtful[0])), grasping, spot).table
     if len(alike) > 1:
         places = "; ".join(
             f"the {t.label} at {t.solid.base[0]:.2f} {t.solid.base[1]:.2f}" for t in alike
@@ -163,10 +174,10 @@ def _with(found: Found, thing: Thing) -> Found:
 def _is_in_doubt(thing: Thing, has_rivals: bool, cost: float) -> bool:
     if thing.close_looks >= _MOST_LOOKS:
         return False
-    poor = thing.fits[0].cost > POOR_FIT or thing.tangents.hidden.mean() > _MOSTLY_SEEN
+    poor = thing.fits[0].cost > POOR_FIT or float(thing.tangents.hidden.mean()) > _MOSTLY_SEEN
     if thing.is_container:
         return not thing.seen_closely and (poor or has_rivals or cost > TIE)
-    one_view = thing.tangents.by_arm.all() and len(thing.tangents.by_arm) < 50
+    one_view = bool(thing.tangents.by_arm.all()) and thing.tangents.views < 2
     return not thing.seen_closely or thing.missed or ((poor or one_view) and thing.close_looks < 2)
 
 

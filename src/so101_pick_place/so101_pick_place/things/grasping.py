@@ -1,4 +1,4 @@
-"""Chooses a two-sided grasp on a measured solid, clear of its neighbours, and where to look from."""
+"""Chooses a two-sided grasp on a solid, clear of its neighbours, and where to look from."""
 
 import itertools
 import math
@@ -19,15 +19,15 @@ from so101_pick_place.motion import PickMotion
 
 WIDEST = 0.06  # m; any wider, and the moving jaw is so slanted that things squeeze out
 FLATTEST = 0.006  # m; the fingertips cannot be trusted to come nearer to the table
-_PITCHES = np.radians([90, 82, 74, 66, 58, 50, 42])
-_FRICTION_CONE = math.radians(
-    22
-)  # of the closing direction from the faces' normal; a friction of 0.4
+_PITCHES = np.radians([90, 82, 75, 69, 60, 51, 42])
+_FRICTION_CONE = math.atan(0.4)  # rad of the closing direction from the faces' normal
 _TIP_CLEARANCE = 0.003  # m over the surface; the guard crawls there, so a touch is light
 _DEEPEST = 0.03  # m below its top; the jaws widen above their pads
 _SLANT = 0.08  # m that the moving pad is higher than the fixed one, for each metre of width
 _ROOMS = ((0.008, 0.005), (0.005, 0.003), (0.004, 0.001))
 """Metres from each jaw to the thing, and from the hand to its neighbours; the first that fits."""
+_WIDER = np.array([0, 0.006, 0.014, 0.024])  # m more between the fingertips, tried in turn
+_ABOVE = 0.002  # m from the open jaws to any part of the thing
 _ON_AN_EDGE = 0.005  # m from its ends, within which a face cannot oppose an edge
 _SELF_CLEARANCE = 0.004  # m between the arm's own parts
 _LEAST_BEND = 0.15  # rad of the elbow; a straighter one swings far for a small correction
@@ -100,13 +100,15 @@ def plan_grasp(
     every = list(pinches(solid, cross(UP, model.outward(pan))))
     if solid.height < FLATTEST:
         raise OutOfReachError(
-            f"The {name} is too flat: {solid.height * 1e3:.0f} mm, and the jaws need {FLATTEST * 1e3:.0f}.",
+            f"The {name} is too flat: {solid.height * 1e3:.0f} mm, "
+            f"and the jaws need {FLATTEST * 1e3:.0f}.",
             "Stand it on its edge.",
         )
     if not (possible := [pinch for pinch in every if pinch.width <= WIDEST]):
         narrowest = min((pinch.width for pinch in every), default=solid.width)
         raise OutOfReachError(
-            f"The {name} is too wide: {narrowest * 1e3:.0f} mm, and the jaws take {WIDEST * 1e3:.0f}.",
+            f"The {name} is too wide: {narrowest * 1e3:.0f} mm, "
+            f"and the jaws take {WIDEST * 1e3:.0f}.",
             "Turn it onto another side, or pick something narrower.",
         )
     candidates, reasons = _candidates(motion, solid, possible, spot), []
@@ -131,8 +133,8 @@ def plan_grasp(
         )
     raise OutOfReachError(
         f"No grasp reaches the {name}, {model.reach(solid.base):.2f} m from the pan axis.",
-        f"Move it to between {CUBE_REACH[0]:.2f} and {CUBE_REACH[1]:.2f} m, or turn it. From above, "
-        f"{next(iter(reasons), 'the jaws cannot be turned to its sides')}.",
+        f"Move it to between {CUBE_REACH[0]:.2f} and {CUBE_REACH[1]:.2f} m, or turn it. "
+        f"From above, {next(iter(reasons), 'the jaws cannot be turned to its sides')}.",
     )
 
 
@@ -142,7 +144,8 @@ def hover_pose(
     """With the solid on the wrist camera's axis, and the hand well above every thing."""
     model, config = motion.paths.model, motion.config
     camera, limits = model.tool_from_camera(), ik.Limits.of(model, ik.GRASP_MARGIN)
-    centre, options = solid.pose[:3, 3], []
+    centre = solid.pose[:3, 3]
+    options: list[tuple[float, int, Array]] = []
     lowest = max(
         config.table.height + config.pick.hover_height,
         solid.top + _HOVER_OVER,
@@ -217,6 +220,10 @@ def _fit(
         raise OutOfReachError(f"{part} would touch the table")
     if q[ELBOW] - model.straight_elbow < _LEAST_BEND:
         raise OutOfReachError("it is too far even with the arm stretched")
+    for wider in _WIDER / GAP_PER_RADIAN:  # The jaws close in on a tall thing's top.
+        if collisions.gap_to(np.append(q, opening + wider), solid.points, _ABOVE) >= _ABOVE:
+            opening += float(wider)
+            break
     if pair := collisions.touching(np.append(q, opening), _SELF_CLEARANCE):
         raise OutOfReachError(f"{pair[0]} would touch {pair[1]}")
     return ThingGrasp(pinch, q, model.tool_pose(q), opening, clearance)

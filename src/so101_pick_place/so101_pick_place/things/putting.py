@@ -101,7 +101,8 @@ def plan_putting(motion: PickMotion, held: HeldThing, place: Place, joints: Arra
         raise OutOfReachError(
             f"The arm cannot put the {held.name} {place.phrase}, {model.reach(place.by_arm):.2f} m "
             f"from the pan axis: {planner.reason}.",
-            f"Move that to between {PLATE_REACH[0]:.2f} and {PLATE_REACH[1]:.2f} m, with room around it.",
+            f"Move that to between {PLATE_REACH[0]:.2f} and {PLATE_REACH[1]:.2f} m, "
+            "with room around it.",
         )
     return best[1]
 
@@ -143,8 +144,9 @@ class _Planner:
         above, found, q = pose_at(top, None)[1], None, None
         step = _STEP if contained else _STEP / 2
         drops = np.arange(0, min(most_drop, top) + 1e-6, step)
-        passing = np.arange(top, drops[-1] + step, -2 * step) if len(drops) else []
-        for rise in (*passing, *drops[::-1]) if len(drops) else ():
+        if not len(drops):
+            return None
+        for rise in (*np.arange(top, drops[-1] + step, -2 * step), *drops[::-1]):
             target, q = pose_at(rise, above if q is None else q)
             if objection := self._objection(target, q):
                 self.reason = objection

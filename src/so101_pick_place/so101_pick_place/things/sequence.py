@@ -64,8 +64,9 @@ class ThingSequence:
         """Takes stock, and finds the destination."""
         motion, held = self.motion, self.held
         motion.journal.enter("locate")
+        carried = None if held is None else held.points
         probe = JawProbe(motion.arm, motion.clock, motion.model) if first and held is None else None
-        table = self._know(take_stock(motion, self._finder, held and held.points))
+        table = self._know(take_stock(motion, self._finder, carried))
         if probe is not None and probe.meets_something():
             self.laden = True
             raise BlockedError("The jaws hold something already.", "Set it down, or open them.")
@@ -79,7 +80,7 @@ class ThingSequence:
         elif where is not None:
             if where.find(table.scene) is None:
                 self.motion.go_home()
-                table = self._know(take_stock(motion, self._finder, held and held.points, 0.0))
+                table = self._know(take_stock(motion, self._finder, carried, 0.0))
             where.require(table.scene)
             self._goal, self._goal_name = where, "plate" if where.must_be_seen else "target"
 
@@ -156,10 +157,10 @@ class ThingSequence:
             return None
         if isinstance(goal, int):
             thing = table.things[goal]
-            points = (
+            seen, felt = (
                 point_for(solid, thing.is_container) for solid in (thing.solid, table.by_arm(thing))
             )
-            return Place(self._goal_name, *points, thing)
+            return Place(self._goal_name, seen, felt, thing)
         point = goal.require(table.scene).point
         return Place(self._goal_name, point, table.point_by_arm(point))
 

@@ -185,7 +185,8 @@ class Recorder:
             unseen = not isinstance(trouble, errors.OutOfReachError)
             self._call_for_help(trouble, may_pass=unseen and self._unseen < _MOST_IN_A_ROW)
         if self._failed >= _MOST_IN_A_ROW:
-            text = f"{self._failed} picks in a row have failed, so move the {self._plan.what or 'cube'}. {self._cause}"
+            name = self._plan.what or "cube"
+            text = f"{self._failed} picks in a row have failed, so move the {name}. {self._cause}"
             self._call_for_help(type(self._cause)(text), may_pass=False)
 
     def _work(self) -> None:
@@ -255,7 +256,7 @@ class Recorder:
     def _pick(
         self,
         task: str | None,
-        settings: dict[str, float],
+        settings: dict[str, Any],
         target: tuple[float, float] | None = None,
         twist: float | None = None,
     ) -> _Pick:

@@ -47,7 +47,7 @@ def recorder_for(
 
 
 class ThingRecorder(Recorder):
-    """It cannot see that help has come, so it ends where the cube's recorder would call for that."""
+    """It cannot see that help has come, so it ends where the cube's recorder calls for that."""
 
     def __init__(
         self,

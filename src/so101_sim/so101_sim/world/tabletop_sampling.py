@@ -191,7 +191,7 @@ class _Sampler:
     ) -> Toy:
         rng, mesh = self._rng, None
         if form is None and self._meshes:
-            form, mesh = "mesh", self._meshes[rng.integers(len(self._meshes))]
+            form, mesh = "mesh", self._meshes[int(rng.integers(len(self._meshes)))]
         elif form is None:
             noun = rng.choice(["cube", "brick", "wedge", "ball", "cylinder"])
             forms = [each for each in get_args(Form) if NOUNS[each] == noun]
