@@ -12,7 +12,10 @@ setup(
         (f"share/{NAME}", ["package.xml"]),
     ],
     install_requires=["av>=12", "linuxpy>=0.25", "pyapriltags>=3.4"],
-    extras_require={"test": ["hypothesis", "pytest"]},
+    extras_require={
+        "test": ["hypothesis", "pytest"],
+        "words": ["huggingface-hub", "torch>=2.7", "transformers>=5.2"],
+    },
     entry_points={
         "console_scripts": [
             "camera = so101_perception.ros.camera_node:main",

@@ -10,6 +10,7 @@
   <exec_depend>so101_core</exec_depend>
   <exec_depend>so101_hardware</exec_depend>
   <exec_depend>so101_interfaces</exec_depend>
+  <exec_depend>so101_pbvs</exec_depend>
   <exec_depend>so101_perception</exec_depend>
   <exec_depend>so101_ros</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>

@@ -90,10 +90,11 @@ def test_bad_input_is_named_and_moves_nothing(robot):
         (lambda: robot.move_joints([0, 0, 0, 0, 0]), BadInputError, "by name"),
         (lambda: robot.move_gripper(50), OutOfReachError, "which is closed"),
         (lambda: robot.image("front"), MissingCameraError, "Allowed: wrist, overhead"),
-        (lambda: robot.pick("teapot"), BadInputError, "Give one of: cube"),
+        (lambda: robot.pick("red brick"), BadInputError, "must be aligned"),
         (lambda: robot.pick((0.2, 0, -0.05)), BadInputError, "under the table"),
         (lambda: robot.pick((0.7, 0, 0.02)), OutOfReachError, "No grasp reaches"),
-        (lambda: robot.place("bowl"), BadInputError, "Give 'plate'"),
+        (lambda: robot.place("bowl"), BadInputError, "so101 align"),
+        (lambda: robot.pick("not the red one"), BadInputError, "does not understand 'not'"),
         (lambda: robot.place((0.7, 0, 0)), OutOfReachError, "cannot set it down"),
         (lambda: robot.sleep(-1), BadInputError, "0 or more"),
     ]:

@@ -95,7 +95,9 @@ def undeclared(modules, in_manifest, in_setup):
 def test_what_a_package_imports_is_declared(package):
     folder = PACKAGES[package]
     modules = imported(folder / package, folder / "share/launch") - {package}
-    in_setup = from_pypi(package) | from_pypi("so101_core") | extra(package)
+    in_setup = (
+        from_pypi(package) | from_pypi("so101_core") | extra(package) | extra(package, "words")
+    )
     assert undeclared(modules, declared(package), in_setup) == set()
 
 

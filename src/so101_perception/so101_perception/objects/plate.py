@@ -139,7 +139,7 @@ class PlateFinder:
         evidence = edge.mean() + black.mean() + 0.5 * math.log(min(ratio, 4)) - spill - 5 * showing
         ring = 1.15 * outline.local @ place[:, :2].T + place[:, 2]
         x, y = np.rint(ring).astype(int).clip(0, len(bare) - 1).T
-        beyond = np.mean(colours[y, x].max(axis=1) < _SAME_SHADE**2 * ink)
+        beyond = np.mean(colours[y, x].max(axis=1) < _SAME_SHADE**2 * ink + _COLOUR_NOISE)
         return float(evidence / (1 + _BEYOND * beyond))
 
 

@@ -34,11 +34,13 @@ _OUT_OF_RANGE = {True: 0.5, False: 0.12}
 """The cost of each e-fold beyond those two; more for a neutral colour, which has no other mark."""
 _FULL_LIGHT = 0.75  # of the light on the paper, which only a top face gets
 _ONLY_AS_A_TOP = 0.7  # of a pixel is counted for a colour that would be clipped only there
+_BURNT_OUT = 0.85  # likewise, for any colour but white where all three channels are clipped
 _SHADES = np.geomspace(0.12, 1.8, 22)
 _NOISE = 40.0  # levels that are added to a pixel's length, since a dark one's hue says little
 _FITS = 0.07  # of a pixel's length; so near to a colour, and as near as to any other, it has it
 _TIE = 0.03  # of a pixel's length, within which a second colour fits as well as the best
 _LEVELS = 32  # for each channel of the table that pixels are looked up in
+_EARLIER = 0.5  # of its likeness in an earlier view, which is too little for a main colour
 _SECOND = 0.2  # of the pixels, from which a second colour is worth naming
 
 
@@ -55,6 +57,11 @@ class Colouring:
     def likeness(self, name: str) -> float:
         """From 0 to 1, for its main colour."""
         return self.shares[name] / max(1e-9, *self.shares.values())
+
+    def after(self, earlier: "Colouring") -> "Colouring":
+        """With what an earlier view showed, which may have been another side."""
+        shares = {n: max(self.likeness(n), _EARLIER * earlier.likeness(n)) for n in COLOURS}
+        return Colouring(shares, self.names)
 
     def overlap(self, other: "Colouring") -> float:
         """From 0 to 1, for two views of one thing."""
@@ -109,7 +116,9 @@ def _possible(pixels: NDArray[np.float32], quarter_stops: int) -> Array:
     best = cost.min(axis=1, keepdims=True)
     limit = np.where(best < _FITS, best + _TIE, best)
     only_as_a_top = (np.column_stack(in_shade) > limit) & ((pixels > 240).sum(axis=1) > 1)[:, None]
-    return np.asarray((cost <= limit) * np.where(only_as_a_top, _ONLY_AS_A_TOP, 1))
+    weights = np.where(only_as_a_top, _ONLY_AS_A_TOP, 1)
+    burnt = np.outer((pixels > 240).all(axis=1), [name != "white" for name in COLOURS])
+    return np.asarray((cost <= limit) * weights * np.where(burnt, _BURNT_OUT, 1))
 
 
 @lru_cache(maxsize=16 * len(COLOURS))

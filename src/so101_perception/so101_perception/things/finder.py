@@ -40,6 +40,7 @@ _TOUCHING = 0.006  # m between two solids' points; things that can be picked lie
 _ALIKE = 0.5  # of `Colouring.overlap`
 _AREA_ERROR = 2.0  # e-folds by which a thing's area may differ from what was expected
 _OTHER_COLOUR = 0.6  # of the most cost that is allowed; thin stripes blur to a third colour
+_NO_RIM = 0.02  # m across what shows; what the arm's padding leaves of it is smaller
 _MOSTLY_HIDDEN = 0.7  # of an outline's tangents; what shows so little is a rim of the arm
 
 
@@ -97,7 +98,7 @@ class ThingFinder:
         if not (inside.any() and (ring := far & ~near).any()):
             return scene
         ink = np.median(view.rgb[inside].max(axis=1))
-        walls = np.mean(view.rgb[ring].max(axis=1) < _AS_BLACK * ink)
+        walls = np.mean(view.rgb[ring].max(axis=1) < _AS_BLACK * ink + _TINT_ON_INK)
         return replace(scene, plate=None) if walls > _WALLS else scene
 
     def wrist_look(
@@ -229,10 +230,9 @@ class ThingFinder:
         view, table = look.view, self._workcell.config.table
         near, across = self._about(view, outline)
         tangents = view.tangents(outline, near)
-        if (
-            np.abs(near[:2] - table.centre).max() > table.size / 2 + _BORDER
-            or tangents.hidden.mean() > _MOSTLY_HIDDEN
-        ):
+        shown = math.sqrt(outline.area) * view.pixel_size(near)
+        is_rim = tangents.hidden.mean() > _MOSTLY_HIDDEN and shown < _NO_RIM
+        if is_rim or np.abs(near[:2] - table.centre).max() > table.size / 2 + _BORDER:
             return None
         inside = next((c for c in containers if _lies_in(view, outline, c)), None)
         fits = measure(tangents, near + FLOOR * UP if inside else near, across)

@@ -10,9 +10,10 @@ from so101_core.frames import Array
 from so101_core.solids import CONTAINERS, Form, Solid, support
 from so101_perception.things.views import Tangents
 
-# The unknowns: x, y, yaw, length, width, height, skew, and the arm's error in x and y.
-_X, _Y, _YAW, _LENGTH, _WIDTH, _HEIGHT, _SKEW, _ARM_X, _ARM_Y = range(9)
-_SCALES = np.array([0.01, 0.01, 0.5, 0.01, 0.01, 0.01, 0.5, 0.01, 0.01])
+# The unknowns: x, y, yaw, length, width, height, skew, the arm's error in x and y,
+# and how that differs in every second view from the wrist.
+_X, _Y, _YAW, _LENGTH, _WIDTH, _HEIGHT, _SKEW, _ARM_X, _ARM_Y, _PLAY_X, _PLAY_Y = range(11)
+_SCALES = np.array([0.01, 0.01, 0.5, 0.01, 0.01, 0.01, 0.5, 0.01, 0.01, 0.01, 0.01])
 """A like step in each."""
 # For each form: the unknowns that are its length and its height, and the yaws to start from.
 _FORMS: dict[Form, tuple[int, int, Array]] = {
@@ -31,6 +32,7 @@ _FREEDOM: dict[Form, int] = {"ball": 0, "cube": 1, "cylinder": 1, "roller": 2, "
 """Unknowns beyond a ball's. The other forms have three."""
 _PER_UNKNOWN = 1.5  # of cost; a form with more must fit that much better, as by Akaike's criterion
 _ARM_ERROR = 0.005  # m; an aligned arm's pan wanders by a degree
+_PLAY = 0.003  # m by which its backlash moves the camera between two poses
 _USUAL_HEIGHT = {
     False: (0.03, 0.02),
     True: (0.048, 0.012),
@@ -87,9 +89,11 @@ def _fit(tangents: Tangents, form: Form, near: Array, across: float) -> Fit:
     length, height, yaws = _FORMS[form]
     usual_height, spread = _USUAL_HEIGHT[form in CONTAINERS]
     usual_skew, skew_spread = _USUAL_FLOOR if form == "bowl" else (0.0, 0.5)
-    means = np.array([*near[:2], 0, across, across, usual_height, usual_skew, 0, 0])
+    means = np.array([*near[:2], 0, across, across, usual_height, usual_skew, 0, 0, 0, 0])
     loose = max(across, 0.03)
-    spreads = np.array([1, 1, 1e3, loose, loose, spread, skew_spread, _ARM_ERROR, _ARM_ERROR])
+    spreads = np.array([1, 1, 1e3, loose, loose, spread, skew_spread])
+    spreads = np.append(spreads, np.repeat([_ARM_ERROR, _PLAY], 2))
+    by_arm, second = tangents.by_arm, tangents.every_second_by_arm
     x, y, z = tangents.normals.T
     errors = tangents.errors * math.sqrt(_REPEATS) * np.where(tangents.hidden, _AT_A_BORDER, 1)
 
@@ -101,8 +105,9 @@ def _fit(tangents: Tangents, form: Form, near: Array, across: float) -> Fit:
         values = np.moveaxis(unknowns, -1, 0)[..., None]
         cos, sin = np.cos(values[_YAW]), np.sin(values[_YAW])
         reach = support(form, sizes(values), cos * x + sin * y, cos * y - sin * x, z)
-        reach = reach + x * (values[_X] + tangents.by_arm * values[_ARM_X]) + z * near[2]
-        reach = reach + y * (values[_Y] + tangents.by_arm * values[_ARM_Y])
+        along_x = values[_X] + by_arm * values[_ARM_X] + second * values[_PLAY_X]
+        along_y = values[_Y] + by_arm * values[_ARM_Y] + second * values[_PLAY_Y]
+        reach = reach + x * along_x + y * along_y + z * near[2]
         beyond = (reach - tangents.offsets) / errors
         beyond = np.where(tangents.hidden & (beyond > 0), _HIDDEN * beyond, beyond)
         # The probes keep the weights of the point that they surround, or steps would overshoot.
@@ -117,10 +122,10 @@ def _fit(tangents: Tangents, form: Form, near: Array, across: float) -> Fit:
     if form not in CONTAINERS:
         sides = np.repeat(starts, len(yaws) // len(starts), axis=0) * across
         unknowns[:, [_LENGTH, _WIDTH, _HEIGHT]] = np.minimum(sides, (1, 1, usual_height))
-    probes = np.vstack([np.zeros(9), np.diag(_STEP * _SCALES)])
+    probes = np.vstack([0 * _SCALES, np.diag(_STEP * _SCALES)])
     damping, best = np.ones(len(yaws)), unknowns
-    costs, gradients = np.full(len(yaws), np.inf), np.zeros((len(yaws), 9, 1))
-    curvatures = np.zeros((len(yaws), 9, 9))
+    costs, gradients = np.full(len(yaws), np.inf), np.zeros((*unknowns.shape, 1))
+    curvatures = np.zeros((*unknowns.shape, len(_SCALES)))
     for _ in range(_STEPS):
         rows = residuals(unknowns[:, None] + probes)
         jacobians, tried = (rows[:, 1:] - rows[:, :1]) / _STEP, (rows[:, 0] ** 2).sum(axis=1)
@@ -129,9 +134,11 @@ def _fit(tangents: Tangents, form: Form, near: Array, across: float) -> Fit:
         gradients[better] = (jacobians @ rows[:, 0, :, None])[better]
         curvatures[better] = (jacobians @ jacobians.transpose(0, 2, 1))[better]
         damping = np.where(better, damping / 3, damping * 10)
-        steps = np.linalg.solve(curvatures + damping[:, None, None] * np.eye(9), gradients)
+        steps = np.linalg.solve(
+            curvatures + damping[:, None, None] * np.eye(len(_SCALES)), gradients
+        )
         unknowns = best - steps[..., 0] * _SCALES
     found = best[np.argmin(costs)]
     solid = Solid(form, np.append(found[:2], near[2]), float(found[_YAW]), *sizes(found).tolist())
     cost = float(costs.min()) + _PER_UNKNOWN * _FREEDOM.get(form, 3)
-    return Fit(solid, np.append(found[_ARM_X:], 0), cost)
+    return Fit(solid, np.append(found[_ARM_X:_PLAY_X] + second[-1] * found[_PLAY_X:], 0), cost)

@@ -39,8 +39,9 @@ class Inventory:
         scene: Scene,
         joints: Array | None,
         carried: Sequence[Array] = (),
+        plate: Array | None = None,
     ) -> "Inventory":
-        scene = finder.checked(frame, scene)
+        scene = finder.checked(frame, scene) if plate is None else replace(scene, plate=plate)
         look = finder.fixed_look(frame, scene, joints, carried)
         return cls(finder, scene, look, tuple(finder.things(look)), finder.pan_axis)
 
@@ -105,7 +106,7 @@ class Inventory:
         for new in self.finder.things(look, left, containers):
             others = (t for t in things if not (t.is_container and new.inside))
             apart = not any(t.solid.covers(new.solid.base, _NEW) for t in others)
-            if apart and new.tangents.hidden.mean() < _WORTH_IT:
+            if apart and (aimed_at is None or new.tangents.hidden.mean() < _WORTH_IT):
                 things.append(new)
         return replace(self, things=tuple(things))
 

@@ -12,7 +12,7 @@ NameScores = Callable[[str, Sequence[Image]], Sequence[float]]
 """For each picture, from 0 to 1: how surely it shows what the words name."""
 
 TIE = 3.0  # of cost, within which two things fit alike
-_MAIN_COLOUR = {False: 0.3, True: 0.55}  # the least likeness: before a close look, and after one
+_MAIN_COLOUR = {False: 0.3, True: 0.55}  # the least likeness: until it is certain, and then
 _EITHER_COLOUR = 0.12  # the least likeness of each of two colours
 _COLOUR_COST = 12.0  # for no likeness at all
 _SHAPE_DOUBT = {False: math.inf, True: 14.0}  # the most, likewise
@@ -46,7 +46,7 @@ def name_costs(wanted: Description, crops: Sequence[Image], namer: NameScores) -
 def ranked(
     wanted: Description, things: Sequence[Thing], namer: NameScores
 ) -> list[tuple[float, Thing]]:
-    """Those that may fit, best first. A thing that has not been seen closely gets more leeway."""
+    """Those that may fit, best first. A thing that is not yet certain gets more leeway."""
     possible = [(cost, thing) for thing in things if (cost := _cost(wanted, thing)) < math.inf]
     named = name_costs(wanted, [thing.crop for _, thing in possible], namer)
     found = [(cost + more, thing) for (cost, thing), more in zip(possible, named, strict=True)]
@@ -64,10 +64,10 @@ def ranked(
 
 
 def _cost(wanted: Description, thing: Thing) -> float:
-    cost = colour_cost(wanted.colours, thing.colouring, thing.seen_closely)
+    cost = colour_cost(wanted.colours, thing.colouring, thing.is_certain)
     if wanted.nouns and not wanted.needs_model:
         doubt = min(thing.doubts.get(noun, math.inf) for noun in wanted.nouns)
-        if doubt == math.inf or doubt > _SHAPE_DOUBT[thing.seen_closely]:
+        if doubt == math.inf or doubt > _SHAPE_DOUBT[thing.is_certain]:
             return math.inf
         cost += min(_SHAPE_COST * doubt, _MOST_SHAPE_COST)
     if wanted.near is not None:

@@ -16,9 +16,10 @@ ROOMY = 0.07  # m across both ways, from which it may be a container; the jaws t
 _WIDEST_THING = 0.06  # m across its middle side; a wider solid is likelier to be hollow
 POOR_FIT = 30.0  # of cost; clean outlines of a plain solid stay under half of it
 _CLEAN = 20.0  # of cost; beyond it the outlines err more than is assumed, and so prove less
+_MOSTLY_SEEN = 0.25  # of its outlines may be hidden, in a thing that needs no further look
 _WHOLE = 0.4  # of an outline may be hidden, for its colours to be believed
 _HOLLOW = 25.0  # of cost in favour of a container, since few things to pick are so large
-_OBLONG = 1.25  # its longest side over its shortest, from which a block is a brick
+_OBLONG = 1.35  # its longest side over its shortest, from which a block is a brick
 _NO_BRICK = 10.0  # of cost, for calling a block a brick whose sides are about equal
 
 
@@ -46,6 +47,12 @@ class Thing:
     @property
     def seen_closely(self) -> bool:
         return self.close_looks > 0
+
+    @property
+    def is_certain(self) -> bool:
+        """Another look is unlikely to change what it is taken for."""
+        clean = self.fits[0].cost < POOR_FIT and self.tangents.hidden.mean() < _MOSTLY_SEEN
+        return self.close_looks >= (1 if clean else 2)
 
     @property
     def is_container(self) -> bool:
@@ -93,6 +100,7 @@ class Thing:
             again if whole else self,
             tangents=tangents,
             fits=fits,
+            colouring=again.colouring.after(self.colouring) if whole else self.colouring,
             box=self.box,
             inside=self.inside,
             close_looks=self.close_looks,
@@ -103,10 +111,8 @@ class Thing:
 def measure(tangents: Tangents, near: Array, across: float) -> tuple[Fit, ...]:
     """As a container if it is wide enough for one, and otherwise as a thing to pick."""
     fits = fit_forms(tangents, THINGS, near, across)
-    if (
-        across > ROOMY
-        and min((roomy := fit_forms(tangents, CONTAINERS, near, across))[0].solid.size[:2]) > ROOMY
-    ):
+    hollow = fit_forms(tangents, CONTAINERS, near, across) if across > ROOMY else []
+    if roomy := [fit for fit in hollow if min(fit.solid.size[:2]) > ROOMY]:
         wide = sorted(fits[0].solid.size)[1] > _WIDEST_THING
         if wide or roomy[0].cost < fits[0].cost + _HOLLOW:
             return tuple(roomy)

@@ -42,6 +42,10 @@ class Tangents:
     def views(self) -> int:
         return len(self.offsets) // _TANGENTS
 
+    @property
+    def every_second_by_arm(self) -> NDArray[np.bool_]:
+        return np.asarray(self.by_arm & ((np.cumsum(self.by_arm) - 1) // _TANGENTS % 2 == 1))
+
     def rows(self, chosen: NDArray[np.bool_]) -> "Tangents":
         return Tangents(*(column[chosen] for column in vars(self).values()))
 

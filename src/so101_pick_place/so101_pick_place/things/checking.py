@@ -42,7 +42,7 @@ def look_for(
 ) -> Whereabouts:
     """From home. `lying` is where it was let go, as the fixed camera would have it."""
     motion.journal.enter("check")
-    after = take_stock(motion, before.finder, age=_RECENT)
+    after = take_stock(motion, before.finder, age=_RECENT, plate=before.scene.plate)
     colour = None if held.thing is None else held.thing.colouring
     new = [thing for thing in after.things if _is_new(thing, before, held)]
     new = [t for t in new if colour is None or t.colouring.overlap(colour) > _ALIKE / 2]

@@ -46,9 +46,16 @@ class Found:
 
 
 def take_stock(
-    motion: PickMotion, finder: ThingFinder, carried: Array | None = None, age: float = _RECENT
+    motion: PickMotion,
+    finder: ThingFinder,
+    carried: Array | None = None,
+    age: float = _RECENT,
+    plate: Array | None = None,
 ) -> Inventory:
-    """By the fixed camera, with the arm at rest. `carried` are points in the tool."""
+    """By the fixed camera, with the arm at rest. `carried` are points in the tool.
+
+    `plate` is where that was seen before something was put on it.
+    """
     ports = motion.ports
     assert ports.scenes is not None
     assert ports.fixed is not None
@@ -61,7 +68,7 @@ def take_stock(
     frame, joints = TableView(scene, ports.fixed).frame, motion.arm.joints()
     tool = motion.model.tool_pose(joints)
     held = [] if carried is None else [carried @ tool[:3, :3].T + tool[:3, 3]]
-    table = Inventory.of(finder, frame, scene, joints, held)
+    table = Inventory.of(finder, frame, scene, joints, held, plate)
     ports.clock.spent("things")
     return table
 
@@ -176,9 +183,14 @@ def _is_in_doubt(thing: Thing, has_rivals: bool, cost: float) -> bool:
         return False
     poor = thing.fits[0].cost > POOR_FIT or float(thing.tangents.hidden.mean()) > _MOSTLY_SEEN
     if thing.is_container:
-        return not thing.seen_closely and (poor or has_rivals or cost > TIE)
+        faint = thing.colouring.names[0] in ("white", "grey")  # A wall may look like the table.
+        return not thing.seen_closely and (faint or poor or has_rivals or cost > TIE)
     one_view = bool(thing.tangents.by_arm.all()) and thing.tangents.views < 2
-    return not thing.seen_closely or thing.missed or ((poor or one_view) and thing.close_looks < 2)
+    return (
+        not thing.seen_closely
+        or thing.missed
+        or ((poor or one_view or cost > TIE) and thing.close_looks < 2)
+    )
 
 
 def _searches(motion: PickMotion) -> Iterator[Array]:
