@@ -1,7 +1,7 @@
 """Names the colours of pixels, in any shade, and also where the camera has clipped them."""
 
 import colorsys
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -57,6 +57,9 @@ class Colouring:
     def likeness(self, name: str) -> float:
         """From 0 to 1, for its main colour."""
         return self.shares[name] / max(1e-9, *self.shares.values())
+
+    def likeness_but(self, names: Collection[str]) -> float:
+        return max((self.likeness(name) for name in COLOURS if name not in names), default=0)
 
     def after(self, earlier: "Colouring") -> "Colouring":
         """With what an earlier view showed, which may have been another side."""

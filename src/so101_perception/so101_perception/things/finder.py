@@ -26,15 +26,15 @@ _SMALLEST = 0.008  # m across; anything smaller is a speck, or too small to pick
 _PIXEL = 0.0007  # m; finer pixels only cost time, and show a cutting mat's grid as things
 _ARM_PADDING = {True: 0.008, False: 0.05}  # m, for the errors of its zeros: aligned, or not
 _JAW_PADDING = 0.003  # m; the wrist camera moves with the jaws
-_PAPER_PADDING = 0.003  # m around the corner tags and the plate's border
+_PAPER_PADDING = {False: 0.003, True: 0.013}  # m around what is printed; more from the wrist
 _TALL = 0.012  # m, about the middle of a thing whose height is not known yet
 _INK = 0.18  # of the paper's brightness, for a picture in which the paper is clipped
 _CLIPPED = 245  # the level from which it may be
 _ABOVE_INK = 1.9  # times the plate's black, from which something lies on it
 _TINT_ON_INK = 12  # levels of noise, also between a pixel's channels
 _TINT_SHARE = 0.25  # of its brightest channel on top of that, for the table's colour that bleeds in
-_RING = 0.9, 1.06, 1.24  # of the plate's size: its inside, and the edges of a ring around it
-_AS_BLACK = 1.4  # times the plate's black
+_RING = 0.9, 1.04, 1.13  # of the plate's size: its inside, and the edges of a ring around it
+_AS_BLACK = 2.0  # times the plate's black, which a lit wall may have
 _WALLS = 0.15  # of that ring; a thing beside the plate hides less
 _TOUCHING = 0.006  # m between two solids' points; things that can be picked lie farther apart
 _ALIKE = 0.5  # of `Colouring.overlap`
@@ -98,7 +98,8 @@ class ThingFinder:
         if not (inside.any() and (ring := far & ~near).any()):
             return scene
         ink = np.median(view.rgb[inside].max(axis=1))
-        walls = np.mean(view.rgb[ring].max(axis=1) < _AS_BLACK * ink + _TINT_ON_INK)
+        around = view.rgb[ring].max(axis=1)
+        walls = np.mean(around < min(_AS_BLACK * ink + _TINT_ON_INK, np.percentile(around, 80) / 2))
         return replace(scene, plate=None) if walls > _WALLS else scene
 
     def wrist_look(
@@ -184,7 +185,7 @@ class ThingFinder:
         white: float | None = None,
         table_shade: float = 1.0,
     ) -> Look:
-        padding = _PAPER_PADDING * (2 if view.on_wrist else 1)
+        padding = _PAPER_PADDING[view.on_wrist]
         paper = view.mask(_padded(corners, padding) for corners in self._tags)
         ink = np.zeros_like(paper)
         if scene.plate is not None:

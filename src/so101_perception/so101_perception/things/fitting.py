@@ -10,10 +10,11 @@ from so101_core.frames import Array
 from so101_core.solids import CONTAINERS, Form, Solid, support
 from so101_perception.things.views import Tangents
 
-# The unknowns: x, y, yaw, length, width, height, skew, the arm's error in x and y,
-# and how that differs in every second view from the wrist.
-_X, _Y, _YAW, _LENGTH, _WIDTH, _HEIGHT, _SKEW, _ARM_X, _ARM_Y, _PLAY_X, _PLAY_Y = range(11)
-_SCALES = np.array([0.01, 0.01, 0.5, 0.01, 0.01, 0.01, 0.5, 0.01, 0.01, 0.01, 0.01])
+# The unknowns: x, y, yaw, length, width, height and skew. Then the arm's error in x, y and yaw, and
+# how that differs in every second view from the wrist.
+_X, _Y, _YAW, _LENGTH, _WIDTH, _HEIGHT, _SKEW = range(7)
+_POSE, _ARM, _PLAY = slice(0, 3), slice(7, 10), slice(10, 13)
+_SCALES = np.array([0.01, 0.01, 0.5, 0.01, 0.01, 0.01, 0.5, *[0.01, 0.01, 0.5] * 2])
 """A like step in each."""
 # For each form: the unknowns that are its length and its height, and the yaws to start from.
 _FORMS: dict[Form, tuple[int, int, Array]] = {
@@ -31,8 +32,8 @@ THINGS: tuple[Form, ...] = tuple(form for form in _FORMS if form not in CONTAINE
 _FREEDOM: dict[Form, int] = {"ball": 0, "cube": 1, "cylinder": 1, "roller": 2, "triangle": 4}
 """Unknowns beyond a ball's. The other forms have three."""
 _PER_UNKNOWN = 1.5  # of cost; a form with more must fit that much better, as by Akaike's criterion
-_ARM_ERROR = 0.005  # m; an aligned arm's pan wanders by a degree
-_PLAY = 0.003  # m by which its backlash moves the camera between two poses
+_ARM_ERROR = 0.006, 0.006, 0.035  # m, m and rad; an aligned arm's pan wanders by a degree
+_BACKLASH = 0.003, 0.003, 0.02  # likewise, between two of its poses
 _USUAL_HEIGHT = {
     False: (0.03, 0.02),
     True: (0.048, 0.012),
@@ -56,7 +57,8 @@ class Fit:
     solid: Solid
     """As the fixed camera has it."""
     arm_error: Array
-    """Add this for where the arm finds it."""
+    arm_turn: float
+    """Add these for where the arm finds it."""
     cost: float
     """About twice the negative log-likelihood."""
 
@@ -89,10 +91,9 @@ def _fit(tangents: Tangents, form: Form, near: Array, across: float) -> Fit:
     length, height, yaws = _FORMS[form]
     usual_height, spread = _USUAL_HEIGHT[form in CONTAINERS]
     usual_skew, skew_spread = _USUAL_FLOOR if form == "bowl" else (0.0, 0.5)
-    means = np.array([*near[:2], 0, across, across, usual_height, usual_skew, 0, 0, 0, 0])
+    means = np.array([*near[:2], 0, across, across, usual_height, usual_skew, *np.zeros(6)])
     loose = max(across, 0.03)
-    spreads = np.array([1, 1, 1e3, loose, loose, spread, skew_spread])
-    spreads = np.append(spreads, np.repeat([_ARM_ERROR, _PLAY], 2))
+    spreads = np.array([1, 1, 1e3, loose, loose, spread, skew_spread, *_ARM_ERROR, *_BACKLASH])
     by_arm, second = tangents.by_arm, tangents.every_second_by_arm
     x, y, z = tangents.normals.T
     errors = tangents.errors * math.sqrt(_REPEATS) * np.where(tangents.hidden, _AT_A_BORDER, 1)
@@ -103,10 +104,9 @@ def _fit(tangents: Tangents, form: Form, near: Array, across: float) -> Fit:
 
     def residuals(unknowns: Array) -> Array:
         values = np.moveaxis(unknowns, -1, 0)[..., None]
-        cos, sin = np.cos(values[_YAW]), np.sin(values[_YAW])
+        along_x, along_y, yaw = values[_POSE] + by_arm * values[_ARM] + second * values[_PLAY]
+        cos, sin = np.cos(yaw), np.sin(yaw)
         reach = support(form, sizes(values), cos * x + sin * y, cos * y - sin * x, z)
-        along_x = values[_X] + by_arm * values[_ARM_X] + second * values[_PLAY_X]
-        along_y = values[_Y] + by_arm * values[_ARM_Y] + second * values[_PLAY_Y]
         reach = reach + x * along_x + y * along_y + z * near[2]
         beyond = (reach - tangents.offsets) / errors
         beyond = np.where(tangents.hidden & (beyond > 0), _HIDDEN * beyond, beyond)
@@ -122,10 +122,11 @@ def _fit(tangents: Tangents, form: Form, near: Array, across: float) -> Fit:
     if form not in CONTAINERS:
         sides = np.repeat(starts, len(yaws) // len(starts), axis=0) * across
         unknowns[:, [_LENGTH, _WIDTH, _HEIGHT]] = np.minimum(sides, (1, 1, usual_height))
-    probes = np.vstack([0 * _SCALES, np.diag(_STEP * _SCALES)])
+    count = _ARM.start + 3 * (int(by_arm.any()) + int(second.any()))  # of those that matter
+    probes = np.vstack([0 * _SCALES, np.diag(_STEP * _SCALES)[:count]])
     damping, best = np.ones(len(yaws)), unknowns
-    costs, gradients = np.full(len(yaws), np.inf), np.zeros((*unknowns.shape, 1))
-    curvatures = np.zeros((*unknowns.shape, len(_SCALES)))
+    costs, gradients = np.full(len(yaws), np.inf), np.zeros((len(yaws), count, 1))
+    curvatures = np.zeros((len(yaws), count, count))
     for _ in range(_STEPS):
         rows = residuals(unknowns[:, None] + probes)
         jacobians, tried = (rows[:, 1:] - rows[:, :1]) / _STEP, (rows[:, 0] ** 2).sum(axis=1)
@@ -134,11 +135,10 @@ def _fit(tangents: Tangents, form: Form, near: Array, across: float) -> Fit:
         gradients[better] = (jacobians @ rows[:, 0, :, None])[better]
         curvatures[better] = (jacobians @ jacobians.transpose(0, 2, 1))[better]
         damping = np.where(better, damping / 3, damping * 10)
-        steps = np.linalg.solve(
-            curvatures + damping[:, None, None] * np.eye(len(_SCALES)), gradients
-        )
-        unknowns = best - steps[..., 0] * _SCALES
+        steps = np.linalg.solve(curvatures + damping[:, None, None] * np.eye(count), gradients)
+        unknowns = best - steps[..., 0] @ probes[1:] / _STEP
     found = best[np.argmin(costs)]
     solid = Solid(form, np.append(found[:2], near[2]), float(found[_YAW]), *sizes(found).tolist())
     cost = float(costs.min()) + _PER_UNKNOWN * _FREEDOM.get(form, 3)
-    return Fit(solid, np.append(found[_ARM_X:_PLAY_X] + second[-1] * found[_PLAY_X:], 0), cost)
+    *shift, turn = (found[_ARM] + second[-1] * found[_PLAY]).tolist()
+    return Fit(solid, np.append(shift, 0), turn, cost)

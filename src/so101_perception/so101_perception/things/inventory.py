@@ -124,7 +124,7 @@ class Inventory:
         """Where the arm's model finds it."""
         solid = thing.solid
         if thing.tangents.by_arm.any():
-            return solid.moved(thing.fits[0].arm_error)
+            return solid.moved(thing.fits[0].arm_error, thing.fits[0].arm_turn)
         return solid.moved(self.point_by_arm(solid.base) - solid.base, self.pan_error)
 
     def point_by_arm(self, point: Array) -> Array:

@@ -15,6 +15,7 @@ TIE = 3.0  # of cost, within which two things fit alike
 _MAIN_COLOUR = {False: 0.3, True: 0.55}  # the least likeness: until it is certain, and then
 _EITHER_COLOUR = 0.12  # the least likeness of each of two colours
 _COLOUR_COST = 12.0  # for no likeness at all
+_MIXED_COST = 6.0  # for another colour that fits as well
 _SHAPE_DOUBT = {False: math.inf, True: 14.0}  # the most, likewise
 _SHAPE_COST = 0.5  # for each unit of doubt
 _MOST_SHAPE_COST = 10.0  # since an outline that was cut wrongly fits no shape
@@ -50,7 +51,11 @@ def ranked(
     possible = [(cost, thing) for thing in things if (cost := _cost(wanted, thing)) < math.inf]
     named = name_costs(wanted, [thing.crop for _, thing in possible], namer)
     found = [(cost + more, thing) for (cost, thing), more in zip(possible, named, strict=True)]
-    found = sorted((pair for pair in found if pair[0] < math.inf), key=lambda pair: pair[0])
+    found = [(cost, thing) for cost, thing in found if cost < math.inf]
+    mixed = [_MIXED_COST * thing.colouring.likeness_but(wanted.colours) for _, thing in found]
+    if wanted.colours:  # Of two that have the colour, the one that has no other is meant.
+        found = [(cost + m - min(mixed), t) for (cost, t), m in zip(found, mixed, strict=True)]
+    found.sort(key=lambda pair: pair[0])
     if wanted.size is None or not found:
         return found
     measure, sign = wanted.size
@@ -61,6 +66,12 @@ def ranked(
         for pair, size in zip(alike, sizes, strict=True)
         if size > max(sizes) - math.log(_CLEARLY)
     ]
+
+
+def best_of(ranking: Sequence[tuple[float, Thing]]) -> list[Thing]:
+    """The first, and those that the words fit as well."""
+    least, best = ranking[0]
+    return [t for cost, t in ranking if cost - least < TIE * (2 if t.label == best.label else 0.5)]
 
 
 def _cost(wanted: Description, thing: Thing) -> float:

@@ -15,7 +15,7 @@ from so101_perception.things.segmentation import Mask, Segmentation
 
 _NOTCH = 3.0  # pixels deep; a single convex thing's ragged edge has none
 _NECK = 0.8  # of a patch's longer side; two notches farther apart are no neck
-_TIGHTER = 0.95  # of a patch's hull; its halves' hulls fill more if the notches are only flaws
+_TIGHTER = 0.25  # of the lesser half, by which the hulls must shrink, or the notches are only flaws
 _OUTSIDE = 0.3  # of a patch beyond a thing's hull, from which it is another thing
 _BESIDE = 3  # pixels from what hides a thing, within which its outline may be that one's
 _CONTEXT = 0.25  # of a thing's size, on each side of its crop
@@ -163,8 +163,9 @@ class _Patch:
             return []
         cut = cv2.line(part.astype(np.uint8), notches[0], notches[1], (0,), 2) > 0
         halves = _pieces(cut, self.smallest)
-        tighter = sum(_filled(half).sum() for half in halves) < _TIGHTER * _filled(part).sum()
-        return halves if len(halves) > 1 and tighter else []
+        hulls = [int(_filled(half).sum()) for half in halves]
+        tighter = len(halves) > 1 and _filled(part).sum() - sum(hulls) > _TIGHTER * hulls[1]
+        return halves if tighter else []
 
 
 def _pieces(mask: Mask, smallest: float) -> list[Mask]:

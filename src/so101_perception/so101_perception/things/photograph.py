@@ -1,7 +1,7 @@
 """Finds things in a bare photograph of a table, with no calibration."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -20,6 +20,8 @@ _RIM = 0.004  # of the longer side, within which the table's own edge may lie
 _AT_THE_RIM = 0.12  # of a thing's outline; with more it reaches in from outside, as the arm does
 _SOLID = 0.62  # of its hull; a cable or a pair of glasses fills less
 _PALE_TABLE = 0.2  # the spread of its channels, under which a table is taken for white
+_CLIPPED = 230  # the table's level, from which much of it is clipped
+_OVEREXPOSED = 1.4  # times that level, which it would have had
 _NOT_ROUND = 0.8  # of the circle around it; a ball fills more
 _NOT_SQUAT = 1.75  # times as long as wide; no cube or ball looks so from any side
 _RAGGED_COST = 10.0  # for filling none of its hull
@@ -57,10 +59,10 @@ def things_in(rgb: Image) -> list[PhotographedThing]:
     found = segment(small, table, bare)
     pale = np.ptp(found.table) < _PALE_TABLE * found.table.max()
     white = max(16.0, float(found.table.mean()) if pale else float(np.percentile(small, 99)))
-    things = []
+    white *= _OVEREXPOSED if white > _CLIPPED else 1
+    found, things = replace(found, things=_clear_of_the_frame(found.things, side)), []
     for outline in outlines(found, table, white, (_SMALLEST * side) ** 2, lambda _outline: False):
-        whole = min(outline.hull.min(), (size - outline.hull).min()) > 2 * _RIM * side
-        if whole and _at_the_rim(outline) < _AT_THE_RIM and _solidity(outline) >= _SOLID:
+        if _at_the_rim(outline) < _AT_THE_RIM and _solidity(outline) >= _SOLID:
             x0, y0, x1, y1 = (round(value / scale) for value in outline.box)
             things.append(
                 PhotographedThing(
@@ -100,6 +102,15 @@ def _bare_table(rgb: Image) -> Mask:
     smooth = cv2.erode((~rough).astype(np.uint8), np.ones((5, 5), np.uint8))
     count, labels, stats, _ = cv2.connectedComponentsWithStats(smooth, connectivity=4)
     return np.asarray(labels == 1 + np.argmax(stats[1:, 4]) if count > 1 else smooth > 0)
+
+
+def _clear_of_the_frame(things: Mask, side: int) -> Mask:
+    """Without what reaches in over the picture's edge, as the jaws do in a wrist camera's."""
+    _, labels = cv2.connectedComponents(things.astype(np.uint8))
+    rim = math.ceil(2 * _RIM * side)
+    frame = np.ones_like(things)
+    frame[rim:-rim, rim:-rim] = False
+    return np.asarray(things & ~np.isin(labels, labels[frame]))
 
 
 def _at_the_rim(outline: Outline) -> float:

@@ -26,7 +26,8 @@ _COARSE = 8  # pixels to a cell of the map of its brightness
 _LIGHT_SPAN = 0.12  # of the picture's diagonal, over which the light changes little
 _NEUTRAL = 0.12  # the spread of a table's channels, under which grey things have its tint
 _SHARPNESS = 2.05  # a fine gradient over a coarse one; a thing's edge has 2.6, a shadow's 1.5
-_HARD_SHADOW = 0.58, 1.02  # of the table's brightness; a grey thing is darker
+_HARD_SHADOW = 0.5, 1.02  # of the table's brightness; a grey thing is darker
+_MOSTLY = 0.7  # of a shadow's pixels are so; the rest lie by the thing
 _FAINTEST_EDGE = 0.045  # of the brightness in each pixel
 _SMALLEST = 5  # pixels; the grid of a cutting mat is thinner, and any graspable thing is wider
 
@@ -63,7 +64,7 @@ def segment(rgb: Image, visible: Mask, likely_table: Mask | None = None) -> Segm
     things = _to_half_height(np.maximum(tinted, brighter) * visible) | (ratio < _DARKEST_SHADOW)
     things = without_specks(things & visible)
     if np.ptp(tint) < _NEUTRAL:
-        things = _with_sharp_edges(rgb, things, visible, known, ratio, things & (tinted > 2))
+        things = _with_sharp_edges(rgb, things, visible, known, ratio, things & (tinted > 1))
     middle = float(np.median(_sample(lit, known)))
     return Segmentation(smooth, things, lit / middle, tint * middle)
 
@@ -148,7 +149,7 @@ def _with_sharp_edges(
         window = np.s_[y : y + height, x : x + width]
         inside = cv2.fillConvexPoly(np.zeros((height, width), np.uint8), hull - (x, y), (1,)) > 0
         shade = ratio[window][inside & ~things[window]]
-        is_shade = ((shade > _HARD_SHADOW[0]) & (shade < _HARD_SHADOW[1])).mean() > 0.8
+        is_shade = ((shade > _HARD_SHADOW[0]) & (shade < _HARD_SHADOW[1])).mean() > _MOSTLY
         if not (is_shade and (by_colour[window] & inside).any()):
             cv2.fillConvexPoly(filled, hull, (1,))
     # Close the gap that was kept free around what was found already.

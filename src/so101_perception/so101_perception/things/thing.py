@@ -12,7 +12,7 @@ from so101_perception.things.colours import Colouring
 from so101_perception.things.fitting import THINGS, Fit, fit_forms
 from so101_perception.things.views import Tangents
 
-ROOMY = 0.07  # m across both ways, from which it may be a container; the jaws take far less
+ROOMY = 0.08  # m across both ways, from which it may be a container; the jaws take far less
 _WIDEST_THING = 0.06  # m across its middle side; a wider solid is likelier to be hollow
 POOR_FIT = 30.0  # of cost; clean outlines of a plain solid stay under half of it
 _CLEAN = 20.0  # of cost; beyond it the outlines err more than is assumed, and so prove less

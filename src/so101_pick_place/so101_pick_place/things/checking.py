@@ -23,6 +23,7 @@ _FAR = 0.22  # m from the wrist camera, at which a container's floor fits into t
 _SAME_PLACE = 0.015  # m; more than two measures of a thing that lies still differ
 _ALIKE = 0.5  # of `Colouring.overlap`, from which two things cannot be told apart
 _SHOWS = {False: 0.45, True: 0.25}  # of its area must show: on a surface, and in a container
+_BARELY = 0.4  # of its outline is hidden
 _ON_THE_PLATE = 0.04  # m from the plate's centre
 
 
@@ -44,7 +45,7 @@ def look_for(
     motion.journal.enter("check")
     after = take_stock(motion, before.finder, age=_RECENT, plate=before.scene.plate)
     colour = None if held.thing is None else held.thing.colouring
-    new = [thing for thing in after.things if _is_new(thing, before, held)]
+    new = [t for t in after.things if _is_new(t, before, held) and not _is_at_the_arm(t, place)]
     new = [t for t in new if colour is None or t.colouring.overlap(colour) > _ALIKE / 2]
     if place.thing is None and place.point[2] < motion.config.table.height + _SAME_PLACE / 2:
         nearest = min(new, key=lambda t: math.dist(t.solid.base, place.point), default=None)
@@ -83,6 +84,12 @@ def _is_new(thing: Thing, before: Inventory, held: HeldThing) -> bool:
         and t.colouring.overlap(thing.colouring) > _ALIKE / 2
         for t in earlier
     )
+
+
+def _is_at_the_arm(thing: Thing, place: Place) -> bool:
+    """Away from the destination, what barely shows is likelier a part of the arm."""
+    hidden = thing.tangents.hidden.mean() > _BARELY
+    return bool(hidden and not thing.solid.covers(place.point, _ON_THE_PLATE))
 
 
 def _shown(look: Look, names: Sequence[str], place: Place, lying: Solid) -> float:

@@ -11,7 +11,7 @@ from so101_core.ports import FreeMove
 from so101_perception.scene.survey import require_table, survey
 from so101_perception.things.finder import ThingFinder
 from so101_perception.things.inventory import Inventory
-from so101_perception.things.matching import TIE, ranked
+from so101_perception.things.matching import TIE, best_of, ranked
 from so101_perception.things.namer import namer_for
 from so101_perception.things.thing import POOR_FIT, Thing
 from so101_perception.things.words import Description
@@ -143,7 +143,7 @@ def choose(
                 )
             table = _search(motion, table, search)
             continue
-        alike = [thing for cost, thing in ranking if cost < ranking[0][0] + TIE]
+        alike = best_of(ranking)
         if len(alike) > 1 and not wanted.nouns and all(cost < TIE / 2 for cost, _ in ranking[:2]):
             break
         rivals = [thing for cost, thing in ranking if cost < ranking[0][0] + _RIVAL]

@@ -21,7 +21,9 @@ WIDEST = 0.06  # m; any wider, and the moving jaw is so slanted that things sque
 FLATTEST = 0.006  # m; the fingertips cannot be trusted to come nearer to the table
 _PITCHES = np.radians([90, 82, 75, 69, 60, 51, 42])
 _FRICTION_CONE = math.atan(0.4)  # rad of the closing direction from the faces' normal
+_MOST_SLIP = 0.2  # rad by which the jaws may be tilted beyond that, on a low thing
 _TIP_CLEARANCE = 0.003  # m over the surface; the guard crawls there, so a touch is light
+_AMPLE_CLEARANCE = 0.007  # m, for a thing that is tall enough; more than the arm errs in height
 _DEEPEST = 0.03  # m below its top; the jaws widen above their pads
 _SLANT = 0.08  # m that the moving pad is higher than the fixed one, for each metre of width
 _ROOMS = ((0.008, 0.005), (0.005, 0.003), (0.004, 0.001))
@@ -188,7 +190,9 @@ def _candidates(
         turn = wrap(model.roll_toward(q, way * pinch.across) - model.level_roll)
         q[ROLL] = np.clip(model.level_roll + turn, limits.lower[ROLL], limits.upper[ROLL])
         skew = math.acos(min(1.0, float(model.tool_pose(q)[:3, 0] @ (way * pinch.across))))
-        if abs(turn) <= _MOST_ROLL and skew <= _FRICTION_CONE:
+        # The line between the contacts cannot be steeper than the thing is tall.
+        slant = min(skew, max(math.atan(solid.height / 2 / pinch.width), skew - _MOST_SLIP))
+        if abs(turn) <= _MOST_ROLL and slant <= _FRICTION_CONE:
             cost = skew + _TILT_COST * (math.pi / 2 - pitch) + _WIDTH_COST * pinch.width
             cost += _ROLL_COST * (
                 abs(turn) + abs(q[ROLL] - now) * (abs(now - model.level_roll) < _MOST_ROLL) / 2
@@ -208,14 +212,15 @@ def _fit(
     opening = closed + (pinch.width + 2 * clearance + _TIP_CLEARANCE) / GAP_PER_RADIAN
     between = np.array([-clearance - pinch.width / 2, 0, -_SLANT * pinch.width])
     q, rise = model.pointing(model.pan_toward(pinch.middle), pitch, model.level_roll), 0.0
+    clear = float(np.clip(solid.height / 4, _TIP_CLEARANCE, _AMPLE_CLEARANCE))
     for round_ in range(3):  # The offset between the jaws turns the pan, which changes the roll.
         turn = wrap(model.roll_toward(q, pinch.across) - model.level_roll)
         roll = float(np.clip(model.level_roll + turn, limits.lower[ROLL], limits.upper[ROLL]))
         target = ik.ToolTarget(pinch.middle + rise * UP, pitch, roll, between)
         q = ik.solve(model, target, limits, q if round_ else None)
-        jaws = (opening, closed + pinch.width / GAP_PER_RADIAN)
+        jaws = np.linspace(closed + pinch.width / GAP_PER_RADIAN, opening, 3)
         lowest, part = min(collisions.lowest(np.append(q, jaw)) for jaw in jaws)
-        rise += max(0.0, solid.base[2] + _TIP_CLEARANCE - lowest)
+        rise += max(0.0, solid.base[2] + clear - lowest)
     if pinch.middle[2] + rise > solid.top + _TIP_CLEARANCE:
         raise OutOfReachError(f"{part} would touch the table")
     if q[ELBOW] - model.straight_elbow < _LEAST_BEND:
