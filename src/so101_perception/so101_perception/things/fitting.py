@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from so101_core.frames import Array
+from so101_core.frames import Array, turn_z
 from so101_core.solids import CONTAINERS, Form, Solid, support
 from so101_perception.things.views import Tangents
 
-# The unknowns: x, y, yaw, length, width, height and skew. Then the arm's error in x, y and yaw, and
+# The unknowns: x, y, yaw, length, width, height and skew. Then the arm's error in its pose, and
 # how that differs in every second view from the wrist.
 _X, _Y, _YAW, _LENGTH, _WIDTH, _HEIGHT, _SKEW = range(7)
 _POSE, _ARM, _PLAY = slice(0, 3), slice(7, 10), slice(10, 13)
@@ -32,7 +32,7 @@ THINGS: tuple[Form, ...] = tuple(form for form in _FORMS if form not in CONTAINE
 _FREEDOM: dict[Form, int] = {"ball": 0, "cube": 1, "cylinder": 1, "roller": 2, "triangle": 4}
 """Unknowns beyond a ball's. The other forms have three."""
 _PER_UNKNOWN = 1.5  # of cost; a form with more must fit that much better, as by Akaike's criterion
-_ARM_ERROR = 0.006, 0.006, 0.035  # m, m and rad; an aligned arm's pan wanders by a degree
+_ARM_ERROR = 0.005, 0.012, 0.04  # m outward, m sideways, and rad; a pan may drift by degrees
 _BACKLASH = 0.003, 0.003, 0.02  # likewise, between two of its poses
 _USUAL_HEIGHT = {
     False: (0.03, 0.02),
@@ -95,6 +95,7 @@ def _fit(tangents: Tangents, form: Form, near: Array, across: float) -> Fit:
     loose = max(across, 0.03)
     spreads = np.array([1, 1, 1e3, loose, loose, spread, skew_spread, *_ARM_ERROR, *_BACKLASH])
     by_arm, second = tangents.by_arm, tangents.every_second_by_arm
+    from_radial = turn_z(math.atan2(near[1], near[0]))[:3, :3]
     x, y, z = tangents.normals.T
     errors = tangents.errors * math.sqrt(_REPEATS) * np.where(tangents.hidden, _AT_A_BORDER, 1)
 
@@ -104,7 +105,8 @@ def _fit(tangents: Tangents, form: Form, near: Array, across: float) -> Fit:
 
     def residuals(unknowns: Array) -> Array:
         values = np.moveaxis(unknowns, -1, 0)[..., None]
-        along_x, along_y, yaw = values[_POSE] + by_arm * values[_ARM] + second * values[_PLAY]
+        errs = np.tensordot(from_radial, by_arm * values[_ARM] + second * values[_PLAY], 1)
+        along_x, along_y, yaw = values[_POSE] + errs
         cos, sin = np.cos(yaw), np.sin(yaw)
         reach = support(form, sizes(values), cos * x + sin * y, cos * y - sin * x, z)
         reach = reach + x * along_x + y * along_y + z * near[2]
@@ -140,5 +142,5 @@ def _fit(tangents: Tangents, form: Form, near: Array, across: float) -> Fit:
     found = best[np.argmin(costs)]
     solid = Solid(form, np.append(found[:2], near[2]), float(found[_YAW]), *sizes(found).tolist())
     cost = float(costs.min()) + _PER_UNKNOWN * _FREEDOM.get(form, 3)
-    *shift, turn = (found[_ARM] + second[-1] * found[_PLAY]).tolist()
+    *shift, turn = (from_radial @ (found[_ARM] + second[-1] * found[_PLAY])).tolist()
     return Fit(solid, np.append(shift, 0), turn, cost)

@@ -46,7 +46,7 @@ class Inventory:
         return cls(finder, scene, look, tuple(finder.things(look)), finder.pan_axis)
 
     def __str__(self) -> str:
-        seen = [f"a {thing.label}" for thing in self.things]
+        seen = [f"a {thing.label}" for thing in self.things if not thing.is_phantom]
         seen += ["the plate"] * (self.scene.plate is not None)
         return ", ".join(seen).replace("a o", "an o") or "nothing"
 
@@ -106,7 +106,8 @@ class Inventory:
         for new in self.finder.things(look, left, containers):
             others = (t for t in things if not (t.is_container and new.inside))
             apart = not any(t.solid.covers(new.solid.base, _NEW) for t in others)
-            if apart and (aimed_at is None or new.tangents.hidden.mean() < _WORTH_IT):
+            clear = new.tangents.hidden.mean() < _WORTH_IT and not new.is_shadowy
+            if apart and (aimed_at is None or clear):
                 things.append(new)
         return replace(self, things=tuple(things))
 
@@ -131,4 +132,5 @@ class Inventory:
         return apply(transform(self.pan_axis) @ turn_z(self.pan_error), point - self.pan_axis)
 
     def obstacles(self, *but: Thing | None) -> tuple[Solid, ...]:
-        return tuple(self.by_arm(thing) for thing in self.things if thing not in but)
+        real = (t for t in self.things if not (t.is_phantom and t.is_shadowy))
+        return tuple(self.by_arm(thing) for thing in real if thing not in but)

@@ -8,17 +8,18 @@ from so101_core.frames import Array
 from so101_core.objects import DetectedObject
 from so101_core.ports import Image
 from so101_core.solids import CONTAINERS, Solid
-from so101_perception.things.colours import Colouring
+from so101_perception.things.colours import NEUTRAL, Colouring
 from so101_perception.things.fitting import THINGS, Fit, fit_forms
 from so101_perception.things.views import Tangents
 
 ROOMY = 0.08  # m across both ways, from which it may be a container; the jaws take far less
-_WIDEST_THING = 0.06  # m across its middle side; a wider solid is likelier to be hollow
+_WIDEST_THING = 0.06  # m across its narrower side; a wider solid is likelier to be hollow
 POOR_FIT = 30.0  # of cost; clean outlines of a plain solid stay under half of it
 _CLEAN = 20.0  # of cost; beyond it the outlines err more than is assumed, and so prove less
 _MOSTLY_SEEN = 0.25  # of its outlines may be hidden, in a thing that needs no further look
+_SPECK = 0.015  # m across its thinnest side
 _WHOLE = 0.4  # of an outline may be hidden, for its colours to be believed
-_HOLLOW = 25.0  # of cost in favour of a container, since few things to pick are so large
+_HOLLOW = {False: 12.0, True: 150.0}  # of cost in favour of a container: if it is narrow, or wide
 _OBLONG = 1.35  # its longest side over its shortest, from which a block is a brick
 _NO_BRICK = 10.0  # of cost, for calling a block a brick whose sides are about equal
 
@@ -57,6 +58,17 @@ class Thing:
     @property
     def is_container(self) -> bool:
         return self.solid.form in CONTAINERS
+
+    @property
+    def is_phantom(self) -> bool:
+        """A shadow, most likely: it was not there when it was looked for."""
+        return self.missed and self.close_looks > (0 if self.is_shadowy else 1)
+
+    @property
+    def is_shadowy(self) -> bool:
+        """Small, of no colour, and not in the fixed camera's picture."""
+        faint = self.colouring.names[0] in NEUTRAL and min(self.solid.size) < _SPECK
+        return faint and bool(self.tangents.by_arm.all())
 
     @cached_property
     def doubts(self) -> dict[str, float]:
@@ -113,7 +125,6 @@ def measure(tangents: Tangents, near: Array, across: float) -> tuple[Fit, ...]:
     fits = fit_forms(tangents, THINGS, near, across)
     hollow = fit_forms(tangents, CONTAINERS, near, across) if across > ROOMY else []
     if roomy := [fit for fit in hollow if min(fit.solid.size[:2]) > ROOMY]:
-        wide = sorted(fits[0].solid.size)[1] > _WIDEST_THING
-        if wide or roomy[0].cost < fits[0].cost + _HOLLOW:
+        if roomy[0].cost < fits[0].cost + _HOLLOW[min(fits[0].solid.size[:2]) > _WIDEST_THING]:
             return tuple(roomy)
     return tuple(fits)

@@ -132,7 +132,7 @@ def choose(
         fit = [
             t for n, t in enumerate(table.things) if n != but and not (grasping and t.is_container)
         ]
-        ranking = ranked(wanted, [t for t in fit if not (t.missed and t.close_looks > 1)], namer)
+        ranking = ranked(wanted, [t for t in fit if not t.is_phantom], namer)
         if wanted.needs_model:
             motion.clock.spent("naming")
         if not ranking:

@@ -27,6 +27,7 @@ _MARGIN = {
     True: 0.008,
 }  # m from the hand to a thing: beside a surface, and in a container
 _THING_MARGIN = 0.002  # m from the held thing to another; a touch there is harmless
+_FROM_A_WALL = 0.005  # m likewise in a container, which a touch would push along
 _TIP_CLEARANCE = 0.002  # m from the hand to the table
 _SELF_CLEARANCE = 0.005  # m between the arm's own parts
 _OVER_THE_RIM = 0.02  # m under the thing as it arrives; more than the rim's height errs
@@ -174,6 +175,7 @@ class _Planner:
         ):
             return "the hand would touch what is there"
         box = self._held.pose, np.divide(self._held.solid.size, 2)
-        if self._collisions.gap_to(pose, others, _THING_MARGIN, box) < _THING_MARGIN:
+        margin = _FROM_A_WALL if contained else _THING_MARGIN
+        if self._collisions.gap_to(pose, others, margin, box) < margin:
             return "it would touch what is there"
         return None
