@@ -124,7 +124,6 @@ def measure(tangents: Tangents, near: Array, across: float) -> tuple[Fit, ...]:
     """As a container if it is wide enough for one, and otherwise as a thing to pick."""
     fits = fit_forms(tangents, THINGS, near, across)
     hollow = fit_forms(tangents, CONTAINERS, near, across) if across > ROOMY else []
-    if roomy := [fit for fit in hollow if min(fit.solid.size[:2]) > ROOMY]:
-        if roomy[0].cost < fits[0].cost + _HOLLOW[min(fits[0].solid.size[:2]) > _WIDEST_THING]:
-            return tuple(roomy)
-    return tuple(fits)
+    roomy = [fit for fit in hollow if min(fit.solid.size[:2]) > ROOMY]
+    favour = _HOLLOW[min(fits[0].solid.size[:2]) > _WIDEST_THING]
+    return tuple(roomy if roomy and roomy[0].cost < fits[0].cost + favour else fits)
