@@ -30,6 +30,7 @@ class Job(NamedTuple):
 EVAL = "eval --jobs 2 --seed 70000 --per-rig 3 --episodes"
 DISTURBED = "eval --jobs 2 --seed 96000 --episodes 20 --disturb"
 OVER_ROS = "eval --via ros --seed 71000 --per-rig 2 --episodes"
+THINGS = "eval --profile homemade --seed 120000"
 POLICY = "eval --jobs 2 --seed 61000 --episodes 100 --controller act"
 JOBS = {
     "guarded": Job("eval --jobs 2 --seed 95000 --episodes 50 --profile homemade"),
@@ -41,6 +42,15 @@ JOBS = {
     "day_later": Job(f"{EVAL} 30 --day-later"),
     "mjcf": Job(f"{EVAL} 30 --mjcf {{mjcf}}"),
     **{name: Job(f"{DISTURBED} {name}") for name in DISTURBANCE_KINDS},
+    "objects": Job(f"{THINGS} --scene objects --per-rig 4 --episodes 120 --jobs 2"),
+    "objects_ros": Job(f"{THINGS} --scene objects --per-rig 1 --episodes 10 --via ros"),
+    "stack": Job(f"{THINGS} --scene stack --per-rig 1 --episodes 30 --jobs 2"),
+    "absent": Job(f"{THINGS} --scene absent --per-rig 1 --episodes 30 --jobs 2"),
+    "meshes": Job("meshes.py {out}/meshes"),
+    "things": Job(f"{THINGS} --things {{out}}/meshes --per-rig 1 --episodes 30 --jobs 2"),
+    "sorting": Job("sorting.py"),
+    "things_latency": Job("things_latency.py"),
+    "photographs": Job("photographs.py ../shared/data/photos/objects"),
     "ros2_control": Job(f"{OVER_ROS} 10 --control ros2_control", "controller_manager"),
     "apriltag_ros": Job(f"{OVER_ROS} 10 --detector apriltag_ros", "apriltag_ros"),
     "moveit": Job(f"{OVER_ROS} 10 --planner moveit", "moveit_py"),
