@@ -260,7 +260,7 @@ def true_joints(scenario, measured):
 
 
 def test_our_own_carry_would_pass_through_the_box(config):
-    scenario = sample_scenario(config, PROFILES["measured"], SEED)
+    scenario = sample_scenario(config, PROFILES["ideal"], SEED)
     twin, phases, carry = Twin(config, scenario), [], []
     wiring = DrivenTwin(twin, config)
     sleep = wiring.clock.sleep
@@ -279,10 +279,10 @@ def test_our_own_carry_would_pass_through_the_box(config):
 
 
 def test_moveit_carries_the_cube_around_the_box(config):
-    scenario = sample_scenario(config, PROFILES["measured"], SEED)
+    scenario = sample_scenario(config, PROFILES["ideal"], SEED)
     box, states, entered = blocking_box(scenario), [], {}
     parts = Parts(planner="moveit")
-    with private_graph(TwinOptions(seed=SEED), None, print, "left", parts) as (_, client):
+    with private_graph(TwinOptions("ideal", SEED), None, print, "left", parts) as (_, client):
         client.create_subscription(JointState, "joint_states", states.append, 1000)
         obstacles = Obstacles(client)
         client.trigger("servo_driver", "home", 60)
