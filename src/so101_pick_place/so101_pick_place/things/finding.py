@@ -21,7 +21,7 @@ from so101_pick_place.phases.lookouts import look_at
 from so101_pick_place.things.grasping import hover_pose, plan_grasp
 
 # Metres from the pan axis, and the pan. From _FAR, their views together cover where things can lie.
-_SPOTS = ((0.22, 0.0), (0.22, 0.75), (0.2, 1.4), (0.22, -0.75), (0.2, -1.4))
+_SPOTS = ((0.21, 0.0), (0.18, 0.75), (0.16, 1.4), (0.18, -0.75), (0.16, -1.4))
 _FAR = 0.27  # m from the camera, at which a bowl fits into the picture
 _NEARER = (1.0, 0.75, 0.55)  # of that, in turn; the arm cannot get so far from what is by its base
 _UNLIKELY = 7.0  # of cost; a thing that fits so badly is taken only if the search shows no better
@@ -204,6 +204,7 @@ def _searches(motion: PickMotion) -> Iterator[Array]:
 
 
 def _search(motion: PickMotion, table: Inventory, spot: Array) -> Inventory:
-    if not look_at(motion.among(table.obstacles()), spot, _FAR, motion.paths.model.level_roll):
+    among, roll = motion.among(table.obstacles()), motion.paths.model.level_roll
+    if not any(look_at(among, spot, _FAR * share, roll) for share in _NEARER):
         return table
     return look_from_here(motion, table, spot, None)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from so101_core.errors import BlockedError, DroppedError, OutOfReachError
-from so101_core.frames import UP, Array, inverse, transform
+from so101_core.frames import UP, Array, apply, cross, from_rotation_vector, inverse, transform
 from so101_core.holding import JawProbe
 from so101_core.joints import GAP_PER_RADIAN, GRIPPER, ROLL
 from so101_core.ports import FreeMove
@@ -25,7 +25,7 @@ from so101_pick_place.phases.landing import land
 from so101_pick_place.recovery.calibration_drift import check_overhead
 from so101_pick_place.recovery.sag import HEAVIEST_PAYLOAD
 from so101_pick_place.things.finding import Found, choose, take_stock
-from so101_pick_place.things.grasping import ThingGrasp, hover_pose, plan_grasp
+from so101_pick_place.things.grasping import Pinch, ThingGrasp, hover_pose, plan_grasp
 from so101_pick_place.things.holding import HeldThing, any_width, effort_for
 from so101_pick_place.things.putting import WIDER, Place, plan_putting, point_for
 
@@ -33,7 +33,7 @@ _LINED_UP = 0.25  # rad of roll from the grasp, within which the servo does the 
 _OVER_IT = (
     0.09  # m from the grasp, level; farther off, the servo's straight way is not known to be free
 )
-_LAST_STRETCH = 0.012  # m that a thing comes down slowly; more than its height errs
+_LAST_STRETCH = 0.024  # m that a thing comes down slowly; more than it slides in the jaws
 _SIDESTEP = 0.004  # m that take the fixed jaw off it
 _CLEAR_OF_IT = 0.012  # m from the fingertips to what they have left, before the way home
 _BACKING_OFF = 0.02  # m up, which frees a held thing from what it has touched
@@ -98,7 +98,9 @@ class ThingSequence:
         grasp = plan_grasp(others, solid, name, spot)
         effort = effort_for(self.motion.config, solid)
         if (place := self.place) is not None:  # Find out now if it could not be put down.
-            held = HeldThing(name, solid, _pushed(grasp) @ inverse(grasp.tool))
+            held = HeldThing(
+                name, solid, _in_the_jaws(grasp.tool, grasp.pinch, grasp.pinch.width, solid)
+            )
             jaw = grasp.opening - 2 * grasp.clearance / GAP_PER_RADIAN
             plan_putting(others, held, place, np.append(grasp.joints, jaw))
         self.motion.clock.spent("planning")
@@ -108,11 +110,10 @@ class ThingSequence:
         tool = self.motion.paths.model.tool_pose(self.motion.arm.joints())
         jaws, kind = Jaws(self.motion, effort), any_width(self.motion.config, name)
         jaws.close(kind)
-        # Closing has pushed it onto the fixed jaw.
-        middle = (
-            inverse(tool) @ np.append(grasp.pinch.middle + solid.base - table.by_arm(thing).base, 1)
-        )[0]
-        pushed = transform((-jaws.gap() / 2 - middle, 0, 0)) @ inverse(tool)
+        pinch = replace(
+            grasp.pinch, middle=grasp.pinch.middle + solid.base - table.by_arm(thing).base
+        )
+        pushed = _in_the_jaws(tool, pinch, jaws.gap(), solid)
         self.motion = others
         self.hold(HeldThing(name, solid, pushed, thing, table.pan_error, effort, others.obstacles))
         self.motion.journal.enter("lift")
@@ -144,7 +145,7 @@ class ThingSequence:
         jaws.let_go(q[GRIPPER] + WIDER)
         motion.journal.enter("retreat")
         self.motion = motion.among((*motion.obstacles, lying))
-        tops = [s.top for s in self.motion.obstacles if s.covers(lying.base, 2 * _LAST_STRETCH)]
+        tops = [s.top for s in self.motion.obstacles if s.covers(lying.base, _LAST_STRETCH)]
         tool = model.tool_pose(q)
         rise = max(tops) + _CLEAR_OF_IT - motion.paths.collisions.lowest(q)[0]
         motion.move_by(_SIDESTEP * (tool[:3, 0] + UP / 2), max(rise, _CLEAR_OF_IT) * UP)
@@ -232,8 +233,15 @@ class ThingSequence:
         return tracker.solid
 
 
-def _pushed(grasp: ThingGrasp) -> Array:
-    return transform((grasp.clearance, 0, 0))
+def _in_the_jaws(tool: Array, pinch: Pinch, gap: float, solid: Solid) -> Array:
+    """tool_from_base for the thing. Closing pushes it onto the fixed jaw, and a flat side flat."""
+    _, aside, along = apply(inverse(tool), pinch.middle).tolist()
+    turn = np.eye(4)
+    turn[:3, :3] = tool[:3, :3].T
+    if solid.form != "ball":
+        square = from_rotation_vector(cross(pinch.across @ tool[:3, :3], np.array([1.0, 0, 0])))
+        turn[:3, :3] = square @ turn[:3, :3]
+    return np.asarray(transform((-gap / 2, aside, along)) @ turn @ transform(-pinch.middle))
 
 
 def _lying(held: HeldThing, tool: Array, place: Place) -> Solid:
