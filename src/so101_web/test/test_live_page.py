@@ -1,12 +1,8 @@
-"""The live page in real Chromium, on a twin's graph. SO101_SCREENSHOTS names a folder for them."""
+"""The live page in real Chromium, on a twin's graph."""
 
-import json
-import os
 import re
-import shutil
 import socket
 from contextlib import contextmanager
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,6 +11,7 @@ pytest.importorskip("so101_interfaces", reason="needs ROS 2 and the built interf
 pytest.importorskip("playwright", reason="needs Playwright")
 
 from graph_scenarios import GraphProbe, verdict
+from page_driving import CHROMIUM, OPTIONS, PATIENCE, handle, photograph, press, says
 from playwright.sync_api import expect, sync_playwright
 
 from so101.ros.session import GraphSession
@@ -26,16 +23,11 @@ from so101_web.access import Access
 from so101_web.ros.page import page_on
 from so101_web.server import address_of
 
-CHROMIUM = next(
-    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), ""
-)
 pytestmark = [pytest.mark.ros, pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")]
-PATIENCE = 90
 SHOWS_A_PATH = """() => {
   const { data } = stage.getContext("2d").getImageData(0, 0, stage.width, stage.height);
   return new Uint32Array(data.buffer).includes(0xffd88aff);
 }"""
-expect.set_options(timeout=PATIENCE * 1000)
 
 
 @pytest.fixture(scope="module")
@@ -49,8 +41,7 @@ def probe():
     ):
         made = GraphProbe(client)
         made.address = address_of(Access.at("0"), listener)
-        options = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-        made.browser = playwright.chromium.launch(executable_path=CHROMIUM, args=options)
+        made.browser = playwright.chromium.launch(executable_path=CHROMIUM, args=OPTIONS)
         yield made
 
 
@@ -76,27 +67,8 @@ def page(probe):
         yield made
 
 
-def photograph(page, name):
-    if folder := os.environ.get("SO101_SCREENSHOTS"):
-        page.screenshot(path=Path(folder, f"{name}.png"))
-
-
 def until(probe, condition):
     assert wait_for(probe.client.wall, lambda: condition() or None, PATIENCE)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click(timeout=PATIENCE * 1000)
-
-
-def says(page, words):
-    expect(page.locator("#account")).to_contain_text(words)
-
-
-def handle(page, name):
-    stage = page.locator("#stage")
-    box, spots = stage.bounding_box(), json.loads(stage.get_attribute("data-handles"))
-    return np.add((box["x"], box["y"]), spots[name])
 
 
 def drag(page, start, way):

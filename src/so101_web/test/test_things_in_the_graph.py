@@ -9,8 +9,8 @@ pytest.importorskip("so101_interfaces", reason="needs ROS 2 and the built interf
 pytest.importorskip("playwright", reason="needs Playwright")
 
 from graph_scenarios import verdict
+from page_driving import CHROMIUM, OPTIONS, PATIENCE, handle, photograph, press, says
 from playwright.sync_api import expect, sync_playwright
-from test_live_page import CHROMIUM, PATIENCE, handle, photograph, press, says
 from visualization_msgs.msg import MarkerArray
 
 from so101.jobs.pick_request import PickRequest
@@ -47,7 +47,7 @@ def test_what_the_topic_lists_is_picked_by_two_clicks(config):
         assert [m.text for m in heard["objects/markers"].markers if m.text] == labels
         assert session.pick_place(PickRequest("not that", "bowl")).code == Code.BAD_INPUT
 
-        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
+        page = playwright.chromium.launch(executable_path=CHROMIUM, args=OPTIONS).new_page()
         page.goto(address_of(Access.at("0"), listener))
         bowl = table.containers[0]
         for label in (table.toys[0].description, f"{bowl.paint.name} {bowl.noun}"):
