@@ -120,7 +120,8 @@ class Solid:
             rings.append(_along(self.section(height), height))
         if self.form not in CONTAINERS:
             top = self.section(self.height)
-            rings += [_along(top * share, self.height) for share in (0.15, 0.55)]
+            middle = top.mean(axis=0)
+            rings += [_along(middle + (top - middle) * k, self.height) for k in (0.15, 0.55)]
         return apply(from_rpy(self.base, (0, 0, self.yaw)), np.vstack(rings))
 
 

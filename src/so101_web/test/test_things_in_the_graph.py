@@ -56,4 +56,4 @@ def test_what_the_topic_lists_is_picked_by_two_clicks(config):
         photograph(page, "things")
         press(page, "Pick and place")
         says(page, f"is in the {label}")
-        assert wait_for(client.wall, lambda: verdict(client)["placed"] or None, PATIENCE)
+        assert wait_for(client.wall, lambda: verdict(client).placed or None, PATIENCE)

@@ -16,7 +16,13 @@ from so101_core.workcell import Workcell
 from so101_perception.intrinsics.rectify import Rectifier
 from so101_perception.things.colours import Colouring
 from so101_perception.things.outlines import Outline, crop_of, joined, outlines
-from so101_perception.things.segmentation import Mask, Segmentation, segment, without_specks
+from so101_perception.things.segmentation import (
+    Mask,
+    Segmentation,
+    segment,
+    without_specks,
+    without_stripes,
+)
 from so101_perception.things.thing import ROOMY, Thing, measure
 from so101_perception.things.views import CORNERS, View, arm_boxes
 
@@ -198,11 +204,16 @@ class ThingFinder:
         found = segment(
             view.rgb, visible | table, table & ~view.mask(solid.points for solid in known)
         )
-        white = white or float(found.table.mean()) / table_shade
+        if white is None:
+            white = float(found.table.mean()) / table_shade
+        elif (tags := view.mask(self._tags)).any():  # The corners are often dimmer than the middle.
+            white /= float(np.percentile(found.light[tags], 75))
         over_print = _where(paper & ~ink, found.rgb, _is_tinted) & found.things
         things = without_specks(
             (found.things & table) | over_print | _where(ink, found.rgb, _is_on_ink)
         )
+        if view.on_wrist:
+            things = without_stripes(things) & visible
         found, pixel = replace(found, things=things), view.pixel_size(at)
         seen = table | ink | things
 

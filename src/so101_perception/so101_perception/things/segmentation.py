@@ -29,6 +29,7 @@ _SHARPNESS = 2.05  # a fine gradient over a coarse one; a thing's edge has 2.6, 
 _HARD_SHADOW = 0.5, 1.02  # of the table's brightness; a grey thing is darker
 _MOSTLY = 0.7  # of a shadow's pixels are so; the rest lie by the thing
 _FAINTEST_EDGE = 0.045  # of the brightness in each pixel
+_STRIPE = 7  # pixels; 5 mm from the wrist, which is less than lies between two things
 _SMALLEST = 5  # pixels; the grid of a cutting mat is thinner, and any graspable thing is wider
 
 
@@ -123,6 +124,12 @@ def without_specks(mask: Mask) -> Mask:
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (_SMALLEST, _SMALLEST))
     core = cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, disc)
     return np.asarray(mask & (cv2.dilate(core, np.ones((3, 3), np.uint8)) > 0))
+
+
+def without_stripes(mask: Mask) -> Mask:
+    """A thing's stripes may have the table's colour."""
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (_STRIPE, _STRIPE))
+    return np.asarray(cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_CLOSE, disc) > 0)
 
 
 def _with_sharp_edges(

@@ -136,12 +136,16 @@ def choose(
         if wanted.needs_model:
             motion.clock.spent("naming")
         if not ranking:
-            if (search := next(searches, None)) is None:
+            unseen = [t for t in fit if not (laden or t.seen_closely) and _has_shape(t, wanted)]
+            if (search := next(searches, None)) is not None:
+                table = _search(motion, table, search)
+            elif unseen:  # From afar, a pattern blurs to another colour.
+                table = inspect(motion, Found(table, table.things.index(unseen[0])), False).table
+            else:
                 raise NoCubeError(
                     f"Nothing on the table fits {wanted.text!r}. There is {table}.",
                     "Put it there, or name it otherwise.",
                 )
-            table = _search(motion, table, search)
             continue
         alike = best_of(ranking)
         if len(alike) > 1 and not wanted.nouns and all(cost < TIE / 2 for cost, _ in ranking[:2]):
@@ -176,6 +180,10 @@ class AmbiguousError(NoCubeError):
 def _with(found: Found, thing: Thing) -> Found:
     things = tuple(thing if n == found.index else t for n, t in enumerate(found.table.things))
     return Found(replace(found.table, things=things), found.index)
+
+
+def _has_shape(thing: Thing, wanted: Description) -> bool:
+    return any(thing.doubts.get(noun, math.inf) < _RIVAL for noun in wanted.nouns)
 
 
 def _is_in_doubt(thing: Thing, has_rivals: bool, cost: float) -> bool:

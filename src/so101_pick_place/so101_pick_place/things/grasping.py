@@ -18,12 +18,13 @@ from so101_pick_place.grasps.release import pitches_at
 from so101_pick_place.motion import PickMotion
 
 WIDEST = 0.06  # m; any wider, and the moving jaw is so slanted that things squeeze out
-FLATTEST = 0.006  # m; the fingertips cannot be trusted to come nearer to the table
+FLATTEST = 0.008  # m; the fingertips cannot be trusted to come nearer to the table
 _PITCHES = np.radians([90, 82, 75, 69, 60, 51, 42])
 _FRICTION_CONE = math.atan(0.4)  # rad of the closing direction from the faces' normal
 _MOST_SLIP = 0.2  # rad by which the jaws may be tilted beyond that, on a low thing
 _TIP_CLEARANCE = 0.003  # m over the surface; the guard crawls there, so a touch is light
 _AMPLE_CLEARANCE = 0.007  # m, for a thing that is tall enough; more than the arm errs in height
+_OVER_THE_TOP = 0.0065  # m for the pads' middle; the fingertips then still reach its sides
 _DEEPEST = 0.03  # m below its top; the jaws widen above their pads
 _SLANT = 0.08  # m that the moving pad is higher than the fixed one, for each metre of width
 _ROOMS = ((0.008, 0.005), (0.005, 0.003), (0.004, 0.001))
@@ -221,8 +222,8 @@ def _fit(
         jaws = np.linspace(closed + pinch.width / GAP_PER_RADIAN, opening, 3)
         lowest, part = min(collisions.lowest(np.append(q, jaw)) for jaw in jaws)
         rise += max(0.0, solid.base[2] + clear - lowest)
-    if pinch.middle[2] + rise > solid.top + _TIP_CLEARANCE:
-        raise OutOfReachError(f"{part} would touch the table")
+    if pinch.middle[2] + rise > solid.top + _OVER_THE_TOP:
+        raise OutOfReachError(f"it is too flat, and {part} would touch the table")
     if q[ELBOW] - model.straight_elbow < _LEAST_BEND:
         raise OutOfReachError("it is too far even with the arm stretched")
     for wider in _WIDER / GAP_PER_RADIAN:  # The jaws close in on a tall thing's top.

@@ -27,7 +27,7 @@ _MARGIN = {
     True: 0.008,
 }  # m from the hand to a thing: beside a surface, and in a container
 _THING_MARGIN = 0.002  # m from the held thing to another; a touch there is harmless
-_FROM_A_WALL = 0.005  # m likewise in a container, which a touch would push along
+_FROM_A_WALL = 0.008  # m likewise in a container, which a touch would push along
 _TIP_CLEARANCE = 0.002  # m from the hand to the table
 _SELF_CLEARANCE = 0.005  # m between the arm's own parts
 _OVER_THE_RIM = 0.028  # m under the thing as it arrives; it may have slid down the jaws

@@ -139,7 +139,8 @@ class _Sampler:
         colours = self._rng.permutation(["red", "blue", self._rng.choice(["red", "blue"])]).tolist()
         toys = [replace(self._toy(paint=colour), second=None) for colour in colours]
         goals = [
-            Goal(toy_name(n), container_name(colour == "blue")) for n, colour in enumerate(colours)
+            Goal(toy_name(n), container_name(int(colour == "blue")))
+            for n, colour in enumerate(colours)
         ]
         return (
             toys,

@@ -25,7 +25,10 @@ def test_the_things_keep_their_ranges_and_the_request_fits_just_one(config):
             assert 0.012 <= toy.footprint.length <= 0.045
             assert 0.01 <= toy.height <= 0.07
         for a, b in itertools.combinations((*table.toys, *table.containers), 2):
-            assert a.footprint.clear_of([b.footprint], 0.0249)
+            assert (
+                np.linalg.norm(a.footprint.corners()[:, None] - b.footprint.corners(), axis=2).min()
+                > 0.0249
+            )
     assert len(forms) == 7
 
 
