@@ -23,6 +23,7 @@ _FAR = 0.22  # m from the wrist camera, at which a container's floor fits into t
 _SAME_PLACE = 0.015  # m; more than two measures of a thing that lies still differ
 _ALIKE = 0.5  # of `Colouring.overlap`, from which two things cannot be told apart
 _SHOWS = {False: 0.45, True: 0.25}  # of its area must show: on a surface, and in a container
+_CHANGED = 0.2  # of the table's brightness, between two colours; a shadow's edge gives less
 _BARELY = 0.4  # of its outline is hidden
 _ON_THE_PLATE = 0.04  # m from the plate's centre
 
@@ -46,6 +47,7 @@ def look_for(
     after = take_stock(motion, before.finder, age=_RECENT, plate=before.scene.plate)
     colour = None if held.thing is None else held.thing.colouring
     new = [t for t in after.things if _is_new(t, before, held) and not _is_at_the_arm(t, place)]
+    new = [t for t in new if _has_changed(t, before.first, after.first) or _was_it(t, held)]
     new = [t for t in new if colour is None or t.colouring.overlap(colour) > _ALIKE / 2]
     if place.thing is None and place.point[2] < motion.config.table.height + _SAME_PLACE / 2:
         nearest = min(new, key=lambda t: math.dist(t.solid.base, place.point), default=None)
@@ -84,6 +86,20 @@ def _is_new(thing: Thing, before: Inventory, held: HeldThing) -> bool:
         and t.colouring.overlap(thing.colouring) > _ALIKE / 2
         for t in earlier
     )
+
+
+def _has_changed(thing: Thing, before: Look, after: Look) -> bool:
+    """One that was overlooked at first has not turned up, and must not be fetched."""
+    shades = []
+    for look in (before, after):
+        if not (shown := look.view.mask([thing.solid.points]) & look.visible).any():
+            return False
+        shades.append(np.median(look.found.rgb[shown], axis=0) / look.found.table.mean())
+    return math.dist(*shades) > _CHANGED
+
+
+def _was_it(thing: Thing, held: HeldThing) -> bool:
+    return held.thing is not None and held.thing.solid.covers(thing.solid.base, _SAME_PLACE)
 
 
 def _is_at_the_arm(thing: Thing, place: Place) -> bool:
