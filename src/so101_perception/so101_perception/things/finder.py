@@ -14,7 +14,7 @@ from so101_core.ports import Frame, Image, Scene
 from so101_core.solids import CONTAINERS, FLOOR, Solid
 from so101_core.workcell import Workcell
 from so101_perception.intrinsics.rectify import Rectifier
-from so101_perception.things.colours import Colouring
+from so101_perception.things.colours import COLOURS, NEUTRAL, Colouring, possible_colours
 from so101_perception.things.outlines import Outline, crop_of, joined, outlines
 from so101_perception.things.segmentation import (
     Mask,
@@ -34,6 +34,8 @@ _ARM_PADDING = {True: 0.008, False: 0.05}  # m, for the errors of its zeros: ali
 _JAW_PADDING = 0.003  # m; the wrist camera moves with the jaws
 _PAPER_PADDING = {False: 0.003, True: 0.013}  # m around what is printed; more from the wrist
 _TALL = 0.012  # m, about the middle of a thing whose height is not known yet
+_AROUND_A_TAG = 0.015  # m of table that share its light
+_DARKEST = 0.03  # of paper; no table is darker
 _INK = 0.18  # of the paper's brightness, for a picture in which the paper is clipped
 _CLIPPED = 245  # the level from which it may be
 _ABOVE_INK = 1.9  # times the plate's black, from which something lies on it
@@ -66,6 +68,11 @@ class Look:
         """The table's brightness beside paper, by which another camera can tell white from grey."""
         return float(self.found.table.mean()) / self.white
 
+    def is_faint(self, colouring: Colouring) -> bool:
+        """Whether a shadow, or the table's own pattern, could have that colour."""
+        table = possible_colours(self.found.table.clip(0, 255).astype(np.uint8)[None], self.white)
+        return colouring.names[0] in NEUTRAL or bool(table[0, COLOURS.index(colouring.names[0])])
+
 
 class ThingFinder:
     def __init__(self, workcell: Workcell) -> None:
@@ -91,9 +98,10 @@ class ThingFinder:
         arm = [] if joints is None else arm_boxes(self._workcell.model, joints, padding)
         arm += carried
         cropped = view.cropped(self._room)
-        white = _white_level(view.rgb[view.mask(self._tags) & ~view.mask(arm)])
         visible = cropped.mask([self._room]) & ~cropped.mask(arm)
-        return self._look(cropped, visible, scene, self._room.mean(axis=0), [], white=white)
+        return self._look(
+            cropped, visible, scene, self._room.mean(axis=0), [], self._shade(view, arm)
+        )
 
     def checked(self, frame: Frame, scene: Scene) -> Scene:
         """Without a plate that is the floor of a black container, whose walls show around it."""
@@ -123,7 +131,7 @@ class ThingFinder:
         view = self._view(frame, model.camera_pose(joints), True)
         view = view.scaled(view.pixel_size(at) / _PIXEL)
         visible = ~view.mask([*arm_boxes(model, joints, _JAW_PADDING, ROLL + 1), *carried])
-        return self._look(view, visible, scene, at, known, table_shade=table_shade)
+        return self._look(view, visible, scene, at, known, table_shade)
 
     def things(
         self, look: Look, chosen: Sequence[Outline] | None = None, around: Sequence[Solid] = ()
@@ -177,6 +185,17 @@ class ThingFinder:
         best = min(look.outlines, key=cost, default=None)
         return best if best is not None and cost(best) < 1 else None
 
+    def _shade(self, view: View, arm: Sequence[Array]) -> float:
+        """The table's brightness over that of the tags' paper, where the two lie side by side."""
+        shades = []
+        for corners in self._tags:
+            near = view.cropped(outer := _padded(corners, _AROUND_A_TAG))
+            free, padded = ~near.mask(arm), near.mask([_padded(corners, _PAPER_PADDING[False])])
+            table = near.rgb[near.mask([outer]) & ~padded & free]
+            if len(table) and len(paper := near.rgb[near.mask([corners]) & free]):
+                shades.append(float(np.median(table.mean(axis=1))) / _white_level(paper))
+        return max(float(np.median(shades)), _DARKEST) if shades else 1.0
+
     def _view(self, frame: Frame, pose: Array, on_wrist: bool) -> View:
         rgb = self._rectify[on_wrist](frame.rgb, frame.lens)
         return View(rgb, frame.lens.rectified, pose, on_wrist)
@@ -188,8 +207,7 @@ class ThingFinder:
         scene: Scene,
         at: Array,
         known: Sequence[Solid],
-        white: float | None = None,
-        table_shade: float = 1.0,
+        table_shade: float,
     ) -> Look:
         padding = _PAPER_PADDING[view.on_wrist]
         paper = view.mask(_padded(corners, padding) for corners in self._tags)
@@ -204,17 +222,15 @@ class ThingFinder:
         found = segment(
             view.rgb, visible | table, table & ~view.mask(solid.points for solid in known)
         )
-        if white is None:
-            white = float(found.table.mean()) / table_shade
-        elif (tags := view.mask(self._tags)).any():  # The corners are often dimmer than the middle.
-            white /= float(np.percentile(found.light[tags], 75))
+        white = float(found.table.mean()) / table_shade
         over_print = _where(paper & ~ink, found.rgb, _is_tinted) & found.things
         things = without_specks(
             (found.things & table) | over_print | _where(ink, found.rgb, _is_on_ink)
         )
+        smallest = (_SMALLEST / view.pixel_size(at)) ** 2
         if view.on_wrist:
-            things = without_stripes(things) & visible
-        found, pixel = replace(found, things=things), view.pixel_size(at)
+            things = without_stripes(things, smallest) & visible
+        found = replace(found, things=things)
         seen = table | ink | things
 
         def holds_things(outline: Outline) -> bool:
@@ -229,7 +245,7 @@ class ThingFinder:
             found,
             seen,
             white,
-            outlines(found, seen, white, (_SMALLEST / pixel) ** 2, holds_things),
+            outlines(found, seen, white, smallest, holds_things),
         )
 
     def _about(self, view: View, outline: Outline) -> tuple[Array, float]:
@@ -288,8 +304,6 @@ def _padded(corners: Array, padding: float) -> Array:
 
 
 def _white_level(tags: Image) -> float:
-    if not len(tags):
-        return 255.0
     ink, paper = np.percentile(tags.mean(axis=1), [12, 88]).tolist()
     return max(paper, 16.0) if paper < _CLIPPED else max(255.0, min(ink / _INK, 4 * 255.0))
 

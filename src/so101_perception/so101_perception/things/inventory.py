@@ -16,6 +16,7 @@ from so101_perception.things.views import CORNERS
 _LEEWAY = 0.025  # m by which the fixed camera alone may misplace a thing, with the arm's drift
 _WORTH_IT = 0.5  # of an outline may be hidden, if it is to measure a thing that was not aimed at
 _AGREES = 12.0  # of cost, which a clean outline adds at most
+_SPECK = 0.018  # m across its thinnest side; shadows and patterns give smaller outlines
 _NEW = 0.012  # m from every known thing, from which an outline is another
 _TRUST = 0.8  # of the turn that one thing shows; the rest of its error is not the pan's
 
@@ -106,8 +107,9 @@ class Inventory:
         for new in self.finder.things(look, left, containers):
             others = (t for t in things if not (t.is_container and new.inside))
             apart = not any(t.solid.covers(new.solid.base, _NEW) for t in others)
-            clear = new.tangents.hidden.mean() < _WORTH_IT and not new.is_shadowy
-            if apart and (aimed_at is None or clear):
+            clear = aimed_at is None or new.tangents.hidden.mean() < _WORTH_IT
+            speck = look.is_faint(new.colouring) and min(new.solid.size) < _SPECK
+            if apart and clear and not speck:
                 things.append(new)
         return replace(self, things=tuple(things))
 
@@ -132,5 +134,5 @@ class Inventory:
         return apply(transform(self.pan_axis) @ turn_z(self.pan_error), point - self.pan_axis)
 
     def obstacles(self, *but: Thing | None) -> tuple[Solid, ...]:
-        real = (t for t in self.things if not (t.is_phantom and t.is_shadowy))
+        real = (t for t in self.things if not (t.is_phantom and min(t.solid.size) < _SPECK))
         return tuple(self.by_arm(thing) for thing in real if thing not in but)

@@ -126,10 +126,12 @@ def without_specks(mask: Mask) -> Mask:
     return np.asarray(mask & (cv2.dilate(core, np.ones((3, 3), np.uint8)) > 0))
 
 
-def without_stripes(mask: Mask) -> Mask:
-    """A thing's stripes may have the table's colour."""
+def without_stripes(mask: Mask, smallest: float) -> Mask:
+    """A thing's stripes may have the table's colour. Pieces of fewer pixels are left out."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
+    pieces = (mask & (stats[:, 4] >= smallest)[labels]).astype(np.uint8)
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (_STRIPE, _STRIPE))
-    return np.asarray(cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_CLOSE, disc) > 0)
+    return np.asarray(cv2.morphologyEx(pieces, cv2.MORPH_CLOSE, disc) > 0)
 
 
 def _with_sharp_edges(

@@ -8,7 +8,7 @@ from so101_core.frames import Array
 from so101_core.objects import DetectedObject
 from so101_core.ports import Image
 from so101_core.solids import CONTAINERS, Solid
-from so101_perception.things.colours import NEUTRAL, Colouring
+from so101_perception.things.colours import Colouring
 from so101_perception.things.fitting import THINGS, Fit, fit_forms
 from so101_perception.things.views import Tangents
 
@@ -17,7 +17,6 @@ _WIDEST_THING = 0.06  # m across its narrower side; a wider solid is likelier to
 POOR_FIT = 30.0  # of cost; clean outlines of a plain solid stay under half of it
 _CLEAN = 20.0  # of cost; beyond it the outlines err more than is assumed, and so prove less
 _MOSTLY_SEEN = 0.25  # of its outlines may be hidden, in a thing that needs no further look
-_SPECK = 0.015  # m across its thinnest side
 _WHOLE = 0.4  # of an outline may be hidden, for its colours to be believed
 _HOLLOW = {False: 12.0, True: 150.0}  # of cost in favour of a container: if it is narrow, or wide
 _OBLONG = 1.35  # its longest side over its shortest, from which a block is a brick
@@ -61,14 +60,8 @@ class Thing:
 
     @property
     def is_phantom(self) -> bool:
-        """A shadow, most likely: it was not there when it was looked for."""
-        return self.missed and self.close_looks > (0 if self.is_shadowy else 1)
-
-    @property
-    def is_shadowy(self) -> bool:
-        """Small, of no colour, and not in the fixed camera's picture."""
-        faint = self.colouring.names[0] in NEUTRAL and min(self.solid.size) < _SPECK
-        return faint and bool(self.tangents.by_arm.all())
+        """It was not there when it was looked for."""
+        return self.missed and self.close_looks > 1
 
     @cached_property
     def doubts(self) -> dict[str, float]:
@@ -81,7 +74,9 @@ class Thing:
             if fit.solid.form == "brick" and cubic:
                 costs["cube"] = min(fit.cost, costs.get("cube", math.inf))
         least = min(costs.values())
-        return {noun: (cost - least) / max(1, least / _CLEAN) for noun, cost in costs.items()}
+        return {
+            noun: (cost - least) / min(2, max(1, least / _CLEAN)) for noun, cost in costs.items()
+        }
 
     @property
     def label(self) -> str:

@@ -24,6 +24,7 @@ _SAME_PLACE = 0.015  # m; more than two measures of a thing that lies still diff
 _ALIKE = 0.5  # of `Colouring.overlap`, from which two things cannot be told apart
 _SHOWS = {False: 0.45, True: 0.25}  # of its area must show: on a surface, and in a container
 _CHANGED = 0.2  # of the table's brightness, between two colours; a shadow's edge gives less
+_MOSTLY = 0.6  # of its pixels
 _BARELY = 0.4  # of its outline is hidden
 _ON_THE_PLATE = 0.04  # m from the plate's centre
 
@@ -56,6 +57,8 @@ def look_for(
         )
         if distance <= (_ON_THE_PLATE if place.name == "plate" else motion.config.pick.tolerance):
             return Whereabouts(True, None, False, distance)
+        if nearest is not None and _is_part_of(nearest, lying, after.first):
+            return Whereabouts(True, None, False)
         alike = (
             place.name == "plate"
             and colour is not None
@@ -96,6 +99,12 @@ def _has_changed(thing: Thing, before: Look, after: Look) -> bool:
             return False
         shades.append(np.median(look.found.rgb[shown], axis=0) / look.found.table.mean())
     return math.dist(*shades) > _CHANGED
+
+
+def _is_part_of(thing: Thing, whole: Solid, look: Look) -> bool:
+    """Of a dark thing on the plate, only what rises over the plate's edge may show."""
+    part = look.view.mask([thing.solid.points])
+    return bool((part & look.view.mask([whole.points])).sum() > _MOSTLY * part.sum())
 
 
 def _was_it(thing: Thing, held: HeldThing) -> bool:

@@ -23,11 +23,11 @@ _PITCHES = np.radians([90, 82, 75, 69, 60, 51, 42])
 _FRICTION_CONE = math.atan(0.4)  # rad of the closing direction from the faces' normal
 _MOST_SLIP = 0.2  # rad by which the jaws may be tilted beyond that, on a low thing
 _TIP_CLEARANCE = 0.003  # m over the surface; the guard crawls there, so a touch is light
-_AMPLE_CLEARANCE = 0.007  # m, for a thing that is tall enough; more than the arm errs in height
+_AMPLE_CLEARANCE = 0.01  # m, for a thing that is tall enough; more than the arm errs in height
 _OVER_THE_TOP = 0.0065  # m for the pads' middle; the fingertips then still reach its sides
 _DEEPEST = 0.03  # m below its top; the jaws widen above their pads
 _SLANT = 0.08  # m that the moving pad is higher than the fixed one, for each metre of width
-_ROOMS = ((0.008, 0.005), (0.005, 0.003), (0.004, 0.001))
+_ROOMS = ((0.01, 0.005), (0.006, 0.003), (0.004, 0.001))
 """Metres from each jaw to the thing, and from the hand to its neighbours; the first that fits."""
 _WIDER = np.array([0, 0.006, 0.014, 0.024])  # m more between the fingertips, tried in turn
 _ABOVE = 0.002  # m from the open jaws to any part of the thing
@@ -40,6 +40,7 @@ _ROLL_COST = 0.2  # for a radian from the present roll; it takes time, and a new
 _WIDTH_COST = 8.0  # for a metre, since the jaws are more parallel on a narrow side
 _LEAN_COST = 1.5  # for a radian off flat at the release
 _MOST_ROLL = math.radians(125)  # from level; beyond it the camera hangs under the hand
+_UPSIDE_DOWN = 1.0  # for going beyond it, when the roll's stops leave no other way
 _MOST_TRIES = 24  # for each room; bounds the planning time
 _HOVER_OVER = 0.06  # m from its top to the fingertips, with which the jaws hide none of it
 _HOVER_CLEARANCE = 0.015  # m from any thing, all of which have been seen only from afar
@@ -193,11 +194,12 @@ def _candidates(
         skew = math.acos(min(1.0, float(model.tool_pose(q)[:3, 0] @ (way * pinch.across))))
         # The line between the contacts cannot be steeper than the thing is tall.
         slant = min(skew, max(math.atan(solid.height / 2 / pinch.width), skew - _MOST_SLIP))
-        if abs(turn) <= _MOST_ROLL and slant <= _FRICTION_CONE:
+        if slant <= _FRICTION_CONE:
             cost = skew + _TILT_COST * (math.pi / 2 - pitch) + _WIDTH_COST * pinch.width
             cost += _ROLL_COST * (
                 abs(turn) + abs(q[ROLL] - now) * (abs(now - model.level_roll) < _MOST_ROLL) / 2
             )
+            cost += _UPSIDE_DOWN * (abs(turn) > _MOST_ROLL)
             cost += _LEAN_COST * max(0.0, least - pitch, pitch - most)
             options.append(
                 (cost, Pinch(pinch.middle, way * pinch.across, pinch.width), float(pitch))
@@ -213,7 +215,7 @@ def _fit(
     opening = closed + (pinch.width + 2 * clearance + _TIP_CLEARANCE) / GAP_PER_RADIAN
     between = np.array([-clearance - pinch.width / 2, 0, -_SLANT * pinch.width])
     q, rise = model.pointing(model.pan_toward(pinch.middle), pitch, model.level_roll), 0.0
-    clear = float(np.clip(solid.height / 4, _TIP_CLEARANCE, _AMPLE_CLEARANCE))
+    clear = float(np.clip(solid.height / 3, _TIP_CLEARANCE, _AMPLE_CLEARANCE))
     for round_ in range(3):  # The offset between the jaws turns the pan, which changes the roll.
         turn = wrap(model.roll_toward(q, pinch.across) - model.level_roll)
         roll = float(np.clip(model.level_roll + turn, limits.lower[ROLL], limits.upper[ROLL]))
