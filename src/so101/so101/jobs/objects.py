@@ -47,7 +47,7 @@ def objects(session: Session, find: str | None = None) -> Listing:
     if wanted is not None:
         known, things = (
             [],
-            [thing for _, thing in ranked(wanted, things, namer_for(workcell.config))],
+            [thing for _, thing in ranked(wanted, things, namer_for(workcell.config), final=True)],
         )
     elif find is not None:
         known, things = [each for each in known if each.label == bare(find)], []

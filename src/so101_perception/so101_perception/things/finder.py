@@ -41,7 +41,9 @@ _CLIPPED = 245  # the level from which it may be
 _ABOVE_INK = 1.9  # times the plate's black, from which something lies on it
 _TINT_ON_INK = 12  # levels of noise, also between a pixel's channels
 _TINT_SHARE = 0.25  # of its brightest channel on top of that, for the table's colour that bleeds in
-_RING = 0.9, 1.04, 1.13  # of the plate's size: its inside, and the edges of a ring around it
+_RING = 0.9, 1.04, 1.13, 1.8  # of the plate's size: its inside, its border's edges, and the table
+_AS_A_SHADOW = 0.5  # of the table's brightness; only a white border makes a paler square a plate
+_AS_PAPER = 1.1  # times the table's brightness
 _AS_BLACK = 2.0  # times the plate's black, which a lit wall may have
 _WALLS = 0.15  # of that ring; a thing beside the plate hides less
 _TOUCHING = 0.006  # m between two solids' points; things that can be picked lie farther apart
@@ -104,17 +106,21 @@ class ThingFinder:
         )
 
     def checked(self, frame: Frame, scene: Scene) -> Scene:
-        """Without a plate that is the floor of a black container, whose walls show around it."""
+        """Without a plate that is only a shadow, or the floor of a black container."""
         if scene.plate is None or scene.camera is None:
             return scene
         view, size = self._view(frame, scene.camera, False), self._workcell.config.plate.size
-        inside, near, far = (view.mask([square_corners(scene.plate, size * k)]) for k in _RING)
-        if not (inside.any() and (ring := far & ~near).any()):
+        inside, near, far, wide = (
+            view.mask([square_corners(scene.plate, size * k)]) for k in _RING
+        )
+        if not (inside.any() and (ring := far & ~near).any() and (wide & ~far).any()):
             return scene
         ink = np.median(view.rgb[inside].max(axis=1))
         around = view.rgb[ring].max(axis=1)
         walls = np.mean(around < min(_AS_BLACK * ink + _TINT_ON_INK, np.percentile(around, 80) / 2))
-        return replace(scene, plate=None) if walls > _WALLS else scene
+        table = np.median(view.rgb[wide & ~far].max(axis=1))
+        shadow = ink > _AS_A_SHADOW * table and np.percentile(around, 30) < _AS_PAPER * table
+        return replace(scene, plate=None) if walls > _WALLS or shadow else scene
 
     def wrist_look(
         self,

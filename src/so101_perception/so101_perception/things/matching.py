@@ -45,10 +45,15 @@ def name_costs(wanted: Description, crops: Sequence[Image], namer: NameScores) -
 
 
 def ranked(
-    wanted: Description, things: Sequence[Thing], namer: NameScores
+    wanted: Description, things: Sequence[Thing], namer: NameScores, final: bool = False
 ) -> list[tuple[float, Thing]]:
-    """Those that may fit, best first. A thing that is not yet certain gets more leeway."""
-    possible = [(cost, thing) for thing in things if (cost := _cost(wanted, thing)) < math.inf]
+    """Those that may fit, best first. A thing that is not yet certain gets more leeway.
+
+    With `final`, no closer look will follow, and a container must have the shape as it is.
+    """
+    possible = [
+        (cost, thing) for thing in things if (cost := _cost(wanted, thing, final)) < math.inf
+    ]
     named = name_costs(wanted, [thing.crop for _, thing in possible], namer)
     found = [(cost + more, thing) for (cost, thing), more in zip(possible, named, strict=True)]
     found = [(cost, thing) for cost, thing in found if cost < math.inf]
@@ -74,11 +79,12 @@ def best_of(ranking: Sequence[tuple[float, Thing]]) -> list[Thing]:
     return [t for cost, t in ranking if cost - least < TIE * (2 if t.label == best.label else 0.5)]
 
 
-def _cost(wanted: Description, thing: Thing) -> float:
+def _cost(wanted: Description, thing: Thing, final: bool) -> float:
     cost = colour_cost(wanted.colours, thing.colouring, thing.is_certain)
     if wanted.nouns and not wanted.needs_model:
         doubt = min(thing.doubts.get(noun, math.inf) for noun in wanted.nouns)
-        if doubt == math.inf or doubt > _SHAPE_DOUBT[thing.is_certain]:
+        certain = thing.is_certain or (final and thing.is_container)
+        if doubt == math.inf or doubt > _SHAPE_DOUBT[certain]:
             return math.inf
         cost += min(_SHAPE_COST * doubt, _MOST_SHAPE_COST)
     if wanted.near is not None:

@@ -22,6 +22,7 @@ from so101_pick_place.things.grasping import hover_pose, plan_grasp
 
 # Metres from the pan axis, and the pan. From _FAR, their views together cover where things can lie.
 _SPOTS = ((0.21, 0.0), (0.18, 0.75), (0.16, 1.4), (0.18, -0.75), (0.16, -1.4))
+_BY_THE_BASE = ((0.11, -1.1), (0.11, 1.1))  # likewise, for what the jaws hide from there
 _FAR = 0.27  # m from the camera, at which a bowl fits into the picture
 _NEARER = (1.0, 0.75, 0.55)  # of that, in turn; the arm cannot get so far from what is by its base
 _UNLIKELY = 7.0  # of cost; a thing that fits so badly is taken only if the search shows no better
@@ -132,7 +133,7 @@ def choose(
         fit = [
             t for n, t in enumerate(table.things) if n != but and not (grasping and t.is_container)
         ]
-        ranking = ranked(wanted, [t for t in fit if not t.is_phantom], namer)
+        ranking = ranked(wanted, [t for t in fit if not t.is_phantom], namer, final=laden)
         if wanted.needs_model:
             motion.clock.spent("naming")
         if not ranking:
@@ -192,7 +193,9 @@ def _is_in_doubt(thing: Thing, has_rivals: bool, cost: float) -> bool:
     poor = thing.fits[0].cost > POOR_FIT or float(thing.tangents.hidden.mean()) > _MOSTLY_SEEN
     if thing.is_container:
         faint = thing.colouring.names[0] in ("white", "grey")  # A wall may look like the table.
-        return not thing.seen_closely and (faint or poor or has_rivals or cost > TIE)
+        if thing.seen_closely:
+            return cost > TIE and not thing.is_certain
+        return faint or poor or has_rivals or cost > TIE
     one_view = bool(thing.tangents.by_arm.all()) and thing.tangents.views < 2
     return (
         not thing.seen_closely
@@ -203,7 +206,7 @@ def _is_in_doubt(thing: Thing, has_rivals: bool, cost: float) -> bool:
 
 def _searches(motion: PickMotion) -> Iterator[Array]:
     model = motion.paths.model
-    for reach, pan in _SPOTS:
+    for reach, pan in (*_SPOTS, *_BY_THE_BASE):
         yield (
             model.pan_axis * (1, 1, 0)
             + reach * model.outward(pan)
