@@ -17,6 +17,8 @@ _WIDEST_THING = 0.06  # m across its narrower side; a wider solid is likelier to
 POOR_FIT = 30.0  # of cost; clean outlines of a plain solid stay under half of it
 _CLEAN = 20.0  # of cost; beyond it the outlines err more than is assumed, and so prove less
 _MOSTLY_SEEN = 0.25  # of its outlines may be hidden, in a thing that needs no further look
+_SAME_PLACE = 0.015  # m; more than two measures of a thing that lies still differ
+_SAME_COLOUR = 0.25  # of `Colouring.overlap`
 _WHOLE = 0.4  # of an outline may be hidden, for its colours to be believed
 _HOLLOW = {False: 12.0, True: 150.0}  # of cost in favour of a container: if it is narrow, or wide
 _OBLONG = 1.35  # its longest side over its shortest, from which a block is a brick
@@ -81,6 +83,11 @@ class Thing:
     @property
     def label(self) -> str:
         return f"{self.colouring} {min(self.doubts, key=self.doubts.__getitem__)}"
+
+    def is_still(self, earlier: "Thing") -> bool:
+        """Whether it is that thing, which has not moved."""
+        there = not earlier.is_container and earlier.solid.covers(self.solid.base, _SAME_PLACE)
+        return there and earlier.colouring.overlap(self.colouring) > _SAME_COLOUR
 
     def detected(self) -> DetectedObject:
         return DetectedObject(self.label, self.solid.pose, self.solid.size, self.box)

@@ -83,12 +83,8 @@ def look_for(
 
 
 def _is_new(thing: Thing, before: Inventory, held: HeldThing) -> bool:
-    earlier = (t for t in before.things if t is not held.thing and not t.is_container)
-    return not thing.is_container and not any(
-        t.solid.covers(thing.solid.base, _SAME_PLACE)
-        and t.colouring.overlap(thing.colouring) > _ALIKE / 2
-        for t in earlier
-    )
+    earlier = (t for t in before.things if t is not held.thing)
+    return not thing.is_container and not any(map(thing.is_still, earlier))
 
 
 def _has_changed(thing: Thing, before: Look, after: Look) -> bool:

@@ -1,7 +1,7 @@
 """Finds the one thing that some words mean, looking closer with the wrist camera where in doubt."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from so101_core.errors import NoCubeError, OutOfReachError
@@ -20,9 +20,14 @@ from so101_pick_place.objects.base import TableView
 from so101_pick_place.phases.lookouts import look_at
 from so101_pick_place.things.grasping import hover_pose, plan_grasp
 
-# Metres from the pan axis, and the pan. From _FAR, their views together cover where things can lie.
-_SPOTS = ((0.21, 0.0), (0.18, 0.75), (0.16, 1.4), (0.18, -0.75), (0.16, -1.4))
-_BY_THE_BASE = ((0.11, -1.1), (0.11, 1.1))  # likewise, for what the jaws hide from there
+# Metres from the pan axis, the pan, and the roll from level. From _FAR, their views together cover
+# where things can lie. The last two show what the jaws hide in the others.
+_SPOTS = (
+    *((reach, pan, 0.0) for reach, pan in ((0.21, 0.0), (0.18, 0.75), (0.16, 1.4))),
+    *((reach, pan, 0.0) for reach, pan in ((0.18, -0.75), (0.16, -1.4))),
+    (0.15, -1.0, 1.5),
+    (0.15, 1.0, -1.5),
+)
 _FAR = 0.27  # m from the camera, at which a bowl fits into the picture
 _NEARER = (1.0, 0.75, 0.55)  # of that, in turn; the arm cannot get so far from what is by its base
 _UNLIKELY = 7.0  # of cost; a thing that fits so badly is taken only if the search shows no better
@@ -122,17 +127,20 @@ def choose(
     spot: Array | None = None,
     but: int | None = None,
     laden: bool = False,
+    others: Sequence[Thing] = (),
 ) -> Found:
     """Raises NoCubeError, with what was seen, unless the words fit just one thing.
 
     Anything but a plain container has had a close look afterwards. `but` is an index to leave out.
     With `laden` jaws, which would hide things and hang among them, only the fixed camera is asked.
+    `others` were on the table beside it before, and are not it.
     """
-    namer, searches = namer_for(motion.config), iter(()) if laden else _searches(motion)
+    namer, searches = namer_for(motion.config), iter(() if laden else _SPOTS)
     while True:
         fit = [
             t for n, t in enumerate(table.things) if n != but and not (grasping and t.is_container)
         ]
+        fit = [t for t in fit if not any(t.is_still(other) for other in others)]
         ranking = ranked(wanted, [t for t in fit if not t.is_phantom], namer, final=laden)
         if wanted.needs_model:
             motion.clock.spent("naming")
@@ -204,18 +212,9 @@ def _is_in_doubt(thing: Thing, has_rivals: bool, cost: float) -> bool:
     )
 
 
-def _searches(motion: PickMotion) -> Iterator[Array]:
-    model = motion.paths.model
-    for reach, pan in (*_SPOTS, *_BY_THE_BASE):
-        yield (
-            model.pan_axis * (1, 1, 0)
-            + reach * model.outward(pan)
-            + motion.config.table.height * UP
-        )
-
-
-def _search(motion: PickMotion, table: Inventory, spot: Array) -> Inventory:
-    among, roll = motion.among(table.obstacles()), motion.paths.model.level_roll
-    if not any(look_at(among, spot, _FAR * share, roll) for share in _NEARER):
+def _search(motion: PickMotion, table: Inventory, search: tuple[float, float, float]) -> Inventory:
+    among, model, (reach, pan, turn) = motion.among(table.obstacles()), motion.paths.model, search
+    spot = model.pan_axis * (1, 1, 0) + reach * model.outward(pan) + motion.config.table.height * UP
+    if not any(look_at(among, spot, _FAR * share, model.level_roll + turn) for share in _NEARER):
         return table
     return look_from_here(motion, table, spot, None)

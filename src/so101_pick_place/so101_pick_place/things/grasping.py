@@ -25,6 +25,7 @@ _MOST_SLIP = 0.2  # rad by which the jaws may be tilted beyond that, on a low th
 _TIP_CLEARANCE = 0.003  # m over the surface; the guard crawls there, so a touch is light
 _AMPLE_CLEARANCE = 0.01  # m, for a thing that is tall enough; more than the arm errs in height
 _OVER_THE_TOP = 0.0065  # m for the pads' middle; the fingertips then still reach its sides
+_BELOW_THE_TIPS = {False: 0.3, True: 0.17}  # of its height; less if it is round, or it pops out
 _DEEPEST = 0.03  # m below its top; the jaws widen above their pads
 _SLANT = 0.08  # m that the moving pad is higher than the fixed one, for each metre of width
 _ROOMS = ((0.01, 0.005), (0.006, 0.003), (0.004, 0.001))
@@ -215,7 +216,8 @@ def _fit(
     opening = closed + (pinch.width + 2 * clearance + _TIP_CLEARANCE) / GAP_PER_RADIAN
     between = np.array([-clearance - pinch.width / 2, 0, -_SLANT * pinch.width])
     q, rise = model.pointing(model.pan_toward(pinch.middle), pitch, model.level_roll), 0.0
-    clear = float(np.clip(solid.height / 3, _TIP_CLEARANCE, _AMPLE_CLEARANCE))
+    share = _BELOW_THE_TIPS[solid.form in ("ball", "roller")]
+    clear = float(np.clip(share * solid.height, _TIP_CLEARANCE, _AMPLE_CLEARANCE))
     for round_ in range(3):  # The offset between the jaws turns the pan, which changes the roll.
         turn = wrap(model.roll_toward(q, pinch.across) - model.level_roll)
         roll = float(np.clip(model.level_roll + turn, limits.lower[ROLL], limits.upper[ROLL]))

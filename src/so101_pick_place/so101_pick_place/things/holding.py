@@ -32,12 +32,16 @@ class HeldThing:
     effort: float | None = None
     around: tuple[Solid, ...] = ()
     """What lay about. From where it was taken, the arm hides some of that."""
+    others: tuple[Thing, ...] = ()
+    """The same as they were seen. If it slips, none of them is taken for it."""
+    taken_at: Array | None = None
+    """The joints, with whose pitch and roll it is upright."""
 
     @classmethod
-    def of(cls, held: Held) -> "HeldThing":
+    def of(cls, held: Held, joints: Array) -> "HeldThing":
         shape = held.kind.model
         solid = Solid("brick", np.array([0, 0, -shape.height / 2]), 0.0, *shape.size)
-        return cls(shape.name, solid, held.tool_from_object)
+        return cls(shape.name, solid, held.tool_from_object, taken_at=joints)
 
     @property
     def pose(self) -> Array:

@@ -21,7 +21,7 @@ WIDER = 0.14  # rad by which the jaw opens, which leaves 5 mm on each side
 _OVER_A_SURFACE = 0.0015  # m; it falls no farther than its height is known
 _OVER_A_FLOOR = 0.004  # m, since a container's floor may be thicker than it is taken to be
 _STEP = 0.008  # m between the heights that are tried
-_HIGHEST_DROP = {False: 0.009, True: 0.08}  # m: onto a surface, and into a container
+_HIGHEST_DROP = {False: 0.009, True: 0.13}  # m: onto a surface, and into a container
 _MARGIN = {
     False: 0.003,
     True: 0.008,
@@ -77,9 +77,10 @@ def plan_putting(motion: PickMotion, held: HeldThing, place: Place, joints: Arra
     model, contained = motion.paths.model, place.in_container
     least, most = pitches_at(model, place.by_arm + held.solid.height / 2 * UP, _LIMIT_MARGIN)
     limits, options = ik.Limits.of(model, _LIMIT_MARGIN), []
-    pitches = np.unique((model.pitch(joints) + _PITCH_CHANGES).clip(least, most))
+    taken = joints if held.taken_at is None else held.taken_at
+    pitches = np.unique((model.pitch(taken) + _PITCH_CHANGES).clip(least, most))
     rolls = np.unique(
-        np.append(joints[ROLL] + _ROLL_CHANGES, model.level_roll).clip(
+        np.append(taken[ROLL] + _ROLL_CHANGES, model.level_roll).clip(
             limits.lower[ROLL], limits.upper[ROLL]
         )
     )
@@ -87,7 +88,7 @@ def plan_putting(motion: PickMotion, held: HeldThing, place: Place, joints: Arra
         tool = model.tool_pose(model.pointing(model.pan_toward(place.by_arm), pitch, roll))
         lean = 0.0 if held.solid.form == "ball" else math.acos(min(1.0, (tool @ held.pose)[2, 2]))
         cost = _LEAN_COST[contained] * lean + _ROLL_COST * (
-            abs(roll - joints[ROLL]) + abs(roll - model.level_roll) / 2
+            abs(roll - taken[ROLL]) + abs(roll - model.level_roll) / 2
         )
         options.append((cost + _ROLL_COST * abs(math.pi / 2 - pitch), pitch, roll))
     planner, best = _Planner(motion, held, place, joints[GRIPPER] + WIDER), None

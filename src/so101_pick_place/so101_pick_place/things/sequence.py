@@ -15,6 +15,7 @@ from so101_pbvs.descent import Descent
 from so101_pbvs.law import ServoLaw
 from so101_perception.things.finder import ThingFinder
 from so101_perception.things.inventory import Inventory
+from so101_perception.things.thing import Thing
 from so101_perception.things.tracker import ThingTracker
 from so101_perception.things.words import Description
 from so101_pick_place.destinations import Destination
@@ -59,6 +60,7 @@ class ThingSequence:
         self._goal: Destination | int | None = None
         """An index into the table's things, or a place that is no thing."""
         self._goal_name = ""
+        self._others: tuple[Thing, ...] = ()
 
     def locate(self, where: Destination | Description | None, first: bool) -> None:
         """Takes stock, and finds the destination."""
@@ -89,9 +91,8 @@ class ThingSequence:
         self.motion.journal.enter("hover")
         place, goal = self.place, self._goal
         spot = None if place is None or place.in_container else place.by_arm
-        found = choose(
-            self.motion, self.table, what, True, spot, goal if isinstance(goal, int) else None
-        )
+        but = goal if isinstance(goal, int) else None
+        found = choose(self.motion, self.table, what, True, spot, but, others=self._others)
         table, thing = self._know(found.table), found.thing
         name, solid = thing.label if what.near else what.text, table.by_arm(thing)
         others = self.motion.among(table.obstacles(thing))
@@ -115,7 +116,9 @@ class ThingSequence:
         )
         pushed = _in_the_jaws(tool, pinch, jaws.gap(), solid)
         self.motion = others
-        self.hold(HeldThing(name, solid, pushed, thing, table.pan_error, effort, others.obstacles))
+        rest = tuple(t for t in table.things if t is not thing and not t.is_phantom)
+        held = HeldThing(name, solid, pushed, thing, table.pan_error, effort, others.obstacles)
+        self.hold(replace(held, others=rest, taken_at=grasp.joints))
         self.motion.journal.enter("lift")
         self.motion.move_by(LIFT_HEIGHT * UP)
         jaws.require_held(kind)
@@ -166,7 +169,7 @@ class ThingSequence:
         return Place(self._goal_name, point, table.point_by_arm(point))
 
     def hold(self, held: HeldThing) -> None:
-        self.held, self.laden = held, True
+        self.held, self.laden, self._others = held, True, held.others
         self.motion = self.motion.avoiding(held.shape, None)
 
     def require_held(self) -> HeldThing:

@@ -55,7 +55,9 @@ class ThingPickPlace(Attempts[ThingSequence]):
         ).meets_something():
             raise EmptyGraspError("The jaws hold nothing to set down.", "Pick something first.")
         if not isinstance(held, HeldThing):
-            held = HeldThing.of(PickPlace(self._ports).take_over(held))
+            held = HeldThing.of(PickPlace(self._ports).take_over(held), self._ports.arm.joints())
+        if held.thing is not None:  # to find it again, if it slips
+            self._what = Description(held.name, held.thing.colouring.names[:1])
         sequence.hold(held)
         sequence.require_held()
         sequence.take_home()
@@ -86,7 +88,7 @@ class ThingPickPlace(Attempts[ThingSequence]):
             return
         tagged = PickPlace(self._ports, self._journal.enter, obstacles=sequence.motion.obstacles)
         try:
-            sequence.hold(HeldThing.of(tagged.pick(self._source)))
+            sequence.hold(HeldThing.of(tagged.pick(self._source), self._ports.arm.joints()))
         finally:
             self._journal.setbacks += tagged.setbacks
 
