@@ -88,7 +88,7 @@ def _cost(wanted: Description, thing: Thing, final: bool) -> float:
             return math.inf
         cost += min(_SHAPE_COST * doubt, _MOST_SHAPE_COST)
     if wanted.near is not None:
-        solid = thing.solid
+        solid = thing.at_first or thing.solid
         if not solid.covers(solid.base * (0, 0, 1) + (*wanted.near, 0), _CLICK):
             return math.inf
         cost += _CLICK_COST * math.dist(wanted.near, solid.base[:2]) + 2 * TIE * thing.is_container

@@ -41,6 +41,8 @@ class Thing:
     """By the wrist camera, and aimed at it."""
     missed: bool = False
     """The last of those did not show it."""
+    at_first: Solid | None = None
+    """Before any second view, and so as it was listed or clicked."""
 
     @property
     def solid(self) -> Solid:
@@ -119,6 +121,7 @@ class Thing:
             inside=self.inside,
             close_looks=self.close_looks,
             missed=False,
+            at_first=self.at_first or solid,
         )
 
 

@@ -46,6 +46,7 @@ class Left:
     place: Place
     lying: Solid
     """Where it was let go, as the fixed camera would have it."""
+    slipped: bool
 
 
 class ThingSequence:
@@ -139,12 +140,17 @@ class ThingSequence:
         motion.watch_for_sag(HEAVIEST_PAYLOAD)
         motion.journal.enter("lower")
         land(motion, motion.paths.line(motion.arm.joints(), putting.target), _LAST_STRETCH)
-        jaws.require_held(kind)
+        slipped = False
+        try:
+            jaws.require_held(kind)
+        except DroppedError as error:  # From so low, it has most likely arrived.
+            motion.journal.note("slip", error.cause)
+            slipped = True
         motion.journal.enter("open")
         model, q = motion.paths.model, motion.arm.joints()
         lying = _lying(held, model.tool_pose(q), place)
         self.lose()
-        self.released = Left(held, place, lying.moved(place.point - place.by_arm))
+        self.released = Left(held, place, lying.moved(place.point - place.by_arm), slipped)
         jaws.let_go(q[GRIPPER] + WIDER)
         motion.journal.enter("retreat")
         self.motion = motion.among((*motion.obstacles, lying))

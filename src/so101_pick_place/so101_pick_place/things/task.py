@@ -111,7 +111,7 @@ class ThingPickPlace(Attempts[ThingSequence]):
             raise MisplacedError(
                 f"The {name} is not {phrase}, but at {x:.2f} {y:.2f}.", "Send the goal again."
             )
-        if found.looks_alike:
+        if found.looks_alike and not left.slipped:
             return (
                 f"The {name} was let go {phrase}, and lies nowhere else on the table. It cannot be "
                 "seen there, since the two have one colour."
