@@ -3,6 +3,8 @@
 import ctypes
 import importlib
 import os
+import platform
+import struct
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +12,9 @@ from pathlib import Path
 _TRIM_THRESHOLD = -1  # glibc's M_TRIM_THRESHOLD
 _MOST_MAPPINGS = -4  # glibc's M_MMAP_MAX
 _NICENESS = 8  # Linux then gives it a sixth of a control loop's share of a core
+_SCHED_SETATTR = {"x86_64": 314, "aarch64": 274}  # Linux's numbers; older C libraries lack the call
+_KEEP_POLICY = 0x08  # SCHED_FLAG_KEEP_POLICY
+_SLICE = 500_000  # ns; a sixth of the usual one
 _TRIES = 10  # enough for each of a graph's nodes to have its turn
 _RETRY_AFTER = 0.11  # s; Linux allows ten such changes a second
 
@@ -36,6 +41,19 @@ def give_way() -> None:
         except OSError:
             pass
         return
+
+
+def keep_time() -> None:
+    """Ask for short time slices, with which Linux 6.12 and later run a task as soon as it wakes.
+
+    That takes no privilege, and gives no larger share of the CPU. Earlier kernels ignore it.
+    """
+    if (call := _SCHED_SETATTR.get(platform.machine())) is None:
+        return
+    for thread in Path("/proc/self/task").glob("*"):  # Later ones inherit it.
+        # struct sched_attr: size, policy, flags, nice, priority, runtime, deadline and period.
+        attributes = struct.pack("IIQiIQQQ", 48, 0, _KEEP_POLICY, os.nice(0), 0, _SLICE, 0, 0)
+        ctypes.CDLL(None).syscall(call, int(thread.name), attributes, 0)
 
 
 def load_scipy() -> None:

@@ -1,4 +1,7 @@
-"""Turns what camera drivers publish into RGB, through cv_bridge where it is installed."""
+"""Turns what camera drivers publish into RGB, through cv_bridge where it is installed.
+
+What needs OpenCV is imported at its first use, since an idle node is smaller without it.
+"""
 
 import array
 import importlib.util
@@ -6,7 +9,6 @@ import warnings
 from functools import cache
 from typing import Any
 
-import cv2
 import numpy as np
 from sensor_msgs.msg import CompressedImage, Image
 
@@ -14,18 +16,18 @@ from so101_core import ports
 from so101_core.errors import BadInputError
 
 # Bytes a pixel, and OpenCV's conversion. OpenCV names a Bayer pattern from its second row.
-_ENCODINGS: dict[str, tuple[int, int | None]] = {
+_ENCODINGS: dict[str, tuple[int, str | None]] = {
     "rgb8": (3, None),
-    "bgr8": (3, cv2.COLOR_BGR2RGB),
-    "rgba8": (4, cv2.COLOR_RGBA2RGB),
-    "bgra8": (4, cv2.COLOR_BGRA2RGB),
-    "mono8": (1, cv2.COLOR_GRAY2RGB),
-    "yuv422": (2, cv2.COLOR_YUV2RGB_UYVY),
-    "yuv422_yuy2": (2, cv2.COLOR_YUV2RGB_YUY2),
-    "bayer_rggb8": (1, cv2.COLOR_BayerBG2RGB),
-    "bayer_bggr8": (1, cv2.COLOR_BayerRG2RGB),
-    "bayer_gbrg8": (1, cv2.COLOR_BayerGR2RGB),
-    "bayer_grbg8": (1, cv2.COLOR_BayerGB2RGB),
+    "bgr8": (3, "COLOR_BGR2RGB"),
+    "rgba8": (4, "COLOR_RGBA2RGB"),
+    "bgra8": (4, "COLOR_BGRA2RGB"),
+    "mono8": (1, "COLOR_GRAY2RGB"),
+    "yuv422": (2, "COLOR_YUV2RGB_UYVY"),
+    "yuv422_yuy2": (2, "COLOR_YUV2RGB_YUY2"),
+    "bayer_rggb8": (1, "COLOR_BayerBG2RGB"),
+    "bayer_bggr8": (1, "COLOR_BayerRG2RGB"),
+    "bayer_gbrg8": (1, "COLOR_BayerGR2RGB"),
+    "bayer_grbg8": (1, "COLOR_BayerGB2RGB"),
 }
 # cv_bridge 4.1 knows these only by their older names.
 _OLDER_NAMES = {"uyvy": "yuv422", "yuyv": "yuv422_yuy2"}
@@ -57,6 +59,8 @@ def rgb_from(message: Image | CompressedImage, bridge: Any) -> ports.Image:
 
 
 def _converted(message: Image, bridge: Any) -> Any:
+    import cv2
+
     encoding = _OLDER_NAMES.get(message.encoding, message.encoding)
     if encoding not in _ENCODINGS:
         raise BadInputError(
@@ -74,7 +78,7 @@ def _converted(message: Image, bridge: Any) -> Any:
     rows = np.frombuffer(message.data, np.uint8).reshape(height, message.step)[:, :row]
     if bridge is None:
         pixels = rows.reshape(height, width, depth)
-        return pixels if conversion is None else cv2.cvtColor(pixels, conversion)
+        return pixels if conversion is None else cv2.cvtColor(pixels, getattr(cv2, conversion))
     # cv_bridge shears a picture whose rows are padded by part of a pixel.
     if message.step % depth or encoding != message.encoding:
         message = Image(height=height, width=width, encoding=encoding, step=row)
@@ -83,6 +87,8 @@ def _converted(message: Image, bridge: Any) -> Any:
 
 
 def _decoded(message: CompressedImage, bridge: Any) -> Any:
+    import cv2
+
     if not len(message.data):
         pixels = None
     elif bridge is None:

@@ -22,7 +22,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from so101_core.config import load_config
 from so101_core.errors import BadInputError, So101Error
-from so101_core.processor import give_way
+from so101_core.processor import give_way, keep_time
 from so101_core.scratch import keeping_graph_folder, note_shared_memory
 from so101_ros import SUPERVISOR
 from so101_ros.activity import Activity
@@ -42,6 +42,8 @@ class So101Node(Node):
     awaits_clock = True
     can_wait = False
     """Whether its process gives way to others."""
+    keeps_time = False
+    """Whether it must run as soon as it wakes."""
 
     def __init__(self, name: str = "so101", **options: Any) -> None:
         super().__init__(name, **options)
@@ -173,6 +175,8 @@ def run_node(make: type[So101Node]) -> None:
             _on_signals(lambda *_: ending.set())
             if node.can_wait:
                 give_way()
+            elif node.keeps_time:
+                keep_time()
             gc.freeze()  # A full collection over all that was imported would outlast a cycle.
             with spinning(node):
                 while not node.ending.wait(_ENDING_POLL):

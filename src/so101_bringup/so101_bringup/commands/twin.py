@@ -37,6 +37,7 @@ def twin(
 ) -> None:
     """Serve the twin's six servos as a serial port, for any program, until Ctrl-C."""
     from so101_core.config import load_config
+    from so101_core.processor import keep_time
     from so101_hardware.bus.servo_bus import ServoBus
     from so101_hardware.calibration.follower_check import confirm_follower
     from so101_hardware.calibration.joint_map import read_calibration
@@ -67,6 +68,7 @@ def twin(
             note(f"Serving the cameras. Give other commands --config {cameras / CONFIGURATION}")
         port = stack.enter_context(closing(VirtualPort(world.bus, link)))
         note(f"Serving the bus at {link}. Ctrl-C ends it.")
+        keep_time()  # Real servos answer at once.
         pace = RealTime(world, port)
         while True:
             pace.step()

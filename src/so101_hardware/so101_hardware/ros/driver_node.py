@@ -45,6 +45,8 @@ _PORT_POLL = 0.05  # s; bounds how long after the twin's port has appeared it is
 
 
 class DriverNode(So101Node):
+    keeps_time = True
+
     def __init__(self, **options: Any) -> None:
         super().__init__("servo_driver", **options)
         port = self.setting("port", "")

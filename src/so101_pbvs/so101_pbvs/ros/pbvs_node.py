@@ -1,4 +1,7 @@
-"""The pbvs node: the action servo_to_grasp."""
+"""The pbvs node: the action servo_to_grasp.
+
+What needs OpenCV is imported at its first use, since an idle node is smaller without it.
+"""
 
 from dataclasses import asdict
 from typing import Any
@@ -8,7 +11,6 @@ from so101_core.frames import length
 from so101_core.job import JobClock
 from so101_interfaces.action import ServoToGrasp
 from so101_pbvs.descent import ServoProgress
-from so101_pbvs.servo import VisualServo
 from so101_ros import convert
 from so101_ros.alignment import AlignmentFeed
 from so101_ros.arm import ArmClient
@@ -32,6 +34,8 @@ class PbvsNode(So101Node):
         self._server.finish()
 
     def _servo(self, handle: Any, job: JobClock, result: Any) -> str:
+        from so101_pbvs.servo import VisualServo
+
         goal = handle.request
         cube, grasp = convert.pose_from(goal.cube), convert.pose_from(goal.grasp)
         if not _NEAREST_GRASP < length(cube[:3, 3] - grasp[:3, 3]) < _FARTHEST_GRASP:

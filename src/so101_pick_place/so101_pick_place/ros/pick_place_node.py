@@ -1,4 +1,7 @@
-"""The pick_place node: the actions pick_place and move_tool."""
+"""The pick_place node: the actions pick_place and move_tool.
+
+What needs OpenCV is imported at its first use, since an idle node is smaller without it.
+"""
 
 import math
 from dataclasses import asdict
@@ -11,9 +14,7 @@ from so101_core.moves import Point, ToolGoal
 from so101_interfaces.action import MoveTool
 from so101_interfaces.action import PickPlace as PickPlaceAction
 from so101_interfaces.msg import Setback
-from so101_pick_place.choosing import task_for
 from so101_pick_place.recovery.setbacks import first_class
-from so101_pick_place.requests import check_destination, check_source, ends_of
 from so101_pick_place.ros.ports import PickClients, uses_moveit
 from so101_pick_place.ros.status import PickStatus
 from so101_ros.alignment import AlignmentFeed
@@ -41,6 +42,9 @@ class PickPlaceNode(So101Node):
         self._server.finish()
 
     def _pick_place(self, handle: Any, job: JobClock, result: Any) -> str:
+        from so101_pick_place.choosing import task_for
+        from so101_pick_place.requests import check_destination, check_source, ends_of
+
         goal, clients = handle.request, self._pick_clients
         points = _point(goal.source, "source"), _point(goal.target, "target")
         source, target = ends_of(*points, goal.what or None, goal.where or None, goal.task or None)

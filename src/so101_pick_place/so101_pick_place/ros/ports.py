@@ -1,4 +1,7 @@
-"""The part of a node that fills a pick's ports from the graph."""
+"""The part of a node that fills a pick's ports from the graph.
+
+What needs OpenCV is imported at its first use, since an idle node is smaller without it.
+"""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -14,7 +17,6 @@ from so101_core.ports import DescentResult
 from so101_core.workcell import Workcell
 from so101_interfaces.action import ServoToGrasp
 from so101_interfaces.srv import PlanFreeMove
-from so101_perception.scene.survey import verify_cameras
 from so101_pick_place.ports import PickPorts
 from so101_pick_place.ros.moveit_planner import PLAN_SERVICE, MoveItPlanner
 from so101_ros import convert
@@ -74,6 +76,8 @@ class PickClients:
         self, job: JobClock, arm: RosArm, workcell: Workcell, open_loop: bool = False
     ) -> PickPorts:
         """With the cameras that are published."""
+        from so101_perception.scene.survey import verify_cameras
+
         workcell.require_same_rig()
         config, planner = workcell.config, self._moveit and MoveItPlanner(self._moveit, job)
         fixed = self._camera(config.cameras.fixed_name, job)

@@ -1,14 +1,16 @@
 """The part of the pick_place node that puts the last pick and the alignment on /diagnostics."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 
-from so101_pick_place.recovery.attempts import Attempts
 from so101_pick_place.recovery.setbacks import first_class
 from so101_ros import convert
 from so101_ros.alignment import AlignmentFeed
 from so101_ros.runtime import So101Node
+
+if TYPE_CHECKING:
+    from so101_pick_place.recovery.attempts import Attempts
 
 _PERIOD = 1.0  # s, as is usual on /diagnostics
 
@@ -21,7 +23,7 @@ class PickStatus:
         self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
         node.time.every_idle(_PERIOD, self._publish)
 
-    def record(self, task: Attempts[Any], failure: Exception | None) -> None:
+    def record(self, task: "Attempts[Any]", failure: Exception | None) -> None:
         """May be called from the job's thread."""
         level, message = DiagnosticStatus.OK, "Placed."
         if task.setbacks:

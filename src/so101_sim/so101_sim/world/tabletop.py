@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from so101_core.errors import BadInputError
-from so101_sim.world.footprint import Footprint
+
+if TYPE_CHECKING:
+    from so101_sim.world.footprint import Footprint
 
 SCENES = ("cube", "objects", "stack", "sorting", "absent")
 Form = Literal["cube", "brick", "ramp", "triangle", "ball", "cylinder", "roller", "mesh"]
@@ -32,7 +34,7 @@ class Paint:
 @dataclass(frozen=True)
 class Toy:
     form: Form
-    footprint: Footprint
+    footprint: "Footprint"
     """Its `width` runs along its own x, which is its longer side."""
     height: float
     mass_kg: float
@@ -57,7 +59,7 @@ class Toy:
 @dataclass(frozen=True)
 class Container:
     noun: Literal["bowl", "box"]
-    footprint: Footprint
+    footprint: "Footprint"
     height: float
     paint: Paint
     floor_share: float = 1.0

@@ -8,7 +8,6 @@ from pathlib import Path
 import cv2
 import mujoco
 import numpy as np
-from scipy.spatial import ConvexHull
 
 from so101_core.errors import BadInputError
 from so101_core.frames import UP, Array, cross, from_rotation_vector, length, turn_z
@@ -48,6 +47,8 @@ def mesh_files(folder: Path) -> list[Path]:
 @cache
 def resting_mesh(path: Path) -> RestingMesh:
     """On the face of its hull that has its centre lowest, which is how it is likeliest to lie."""
+    from scipy.spatial import ConvexHull  # An idle twin is smaller without it.
+
     vertices, faces = _read(path)
     if np.ptp(vertices, axis=0).max() > _MILLIMETRES_FROM:
         vertices = vertices / 1e3

@@ -3,7 +3,6 @@
 from so101_bringup.graph.installed import require
 from so101_bringup.graph.options import GraphOptions, NodeSpec
 from so101_core.config import load_config
-from so101_perception.tags.detector import DECIMATION
 
 _CORRECTED_BITS = 2  # as many as our own detector corrects
 
@@ -15,6 +14,8 @@ def nodes(options: GraphOptions) -> list[NodeSpec]:
 
 
 def camera_nodes(options: GraphOptions, camera: str) -> list[NodeSpec]:
+    from so101_perception.tags.detector import DECIMATION
+
     rectifier = options.our_node(
         f"{camera}_rectifier", "so101_perception", "ros.rectifier_node", "rectifier", camera=camera
     )
