@@ -32,6 +32,7 @@ GRIPPER_ACTION = "gripper_controller/gripper_cmd"
 GRIPPER_STREAM = "gripper_controller/joint_command"
 
 _STALE_AFTER = 0.8  # s; bounds the age of a reading that a job may act on
+_UNGOVERNED_PACE = 0.6  # of the planned speed, which servos on 5 V can keep
 _SPARE_TIME = 10.0  # s; bounds how much longer than planned a slowed move may take
 _MATCHING_TIME = 5.0  # s; DDS may take 3 s to match a new subscription
 
@@ -45,7 +46,7 @@ class ArmClient:
     """A node's connections to the driver. It hears the arm while the node is active."""
 
     def __init__(self, node: So101Node) -> None:
-        self.history = JointHistory()
+        self._node, self.history = node, JointHistory()
         self.angles: dict[str, float] = {}
         """The latest, of the joints whose servos answer."""
         node.subscribe_while_active(
@@ -67,6 +68,12 @@ class ArmClient:
             # If the driver stays silent, the first question to the arm says so.
             wait_for(job, lambda: (self.angles and self.servos) or None, _MATCHING_TIME)
             yield RosArm(self, job, granted)
+
+    @property
+    def pace(self) -> float:
+        """Our driver slows a move that the servos cannot keep up with. ros2_control does not."""
+        manager = "controller_manager", self._node.get_namespace()
+        return _UNGOVERNED_PACE if manager in self._node.get_node_names_and_namespaces() else 1.0
 
     def _forget(self, _active: bool) -> None:
         self.history, self.angles, self.servos = JointHistory(), {}, None
@@ -107,6 +114,7 @@ class RosArm:
         return Limit.NONE if states is None else Limit(states.limit)
 
     def follow(self, trajectory: Trajectory) -> None:
+        trajectory = trajectory.slowed(self._client.pace)
         goal = FollowJointTrajectory.Goal(trajectory=convert.trajectory_msg(trajectory, self.token))
         timeout = trajectory.duration + _SPARE_TIME
         self._client.path.show(trajectory)
