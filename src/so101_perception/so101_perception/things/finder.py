@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from so101_core.config import FAMILIES
@@ -23,7 +24,7 @@ from so101_perception.things.segmentation import (
     without_specks,
     without_stripes,
 )
-from so101_perception.things.thing import ROOMY, Thing, measure
+from so101_perception.things.thing import POOR_FIT, ROOMY, Thing, measure
 from so101_perception.things.views import CORNERS, View, arm_boxes
 
 _TALLEST = 0.1  # m above the table that are looked at
@@ -239,26 +240,27 @@ class ThingFinder:
         found = replace(found, things=things)
         seen = table | ink | things
 
-        def holds_things(outline: Outline) -> bool:
+        def as_container(outline: Outline) -> float:
             near, across = self._about(view, outline)
-            return (
-                across > ROOMY
-                and measure(view.tangents(outline, near), near, across)[0].solid.form in CONTAINERS
-            )
+            if across <= ROOMY:
+                return math.inf
+            best = measure(view.tangents(outline, near), near, across)[0]
+            return best.cost / POOR_FIT if best.solid.form in CONTAINERS else math.inf
 
         return Look(
             view,
             found,
             seen,
             white,
-            outlines(found, seen, white, smallest, holds_things),
+            outlines(found, seen, white, smallest, as_container),
         )
 
     def _about(self, view: View, outline: Outline) -> tuple[Array, float]:
         """Roughly the middle of its underside, and its size."""
         near = view.point_at(outline.centre, self._table + _TALL)
+        filled = math.sqrt(cv2.contourArea(outline.hull.astype(np.float32)))
         spanned = math.sqrt(np.prod(np.ptp(outline.hull, axis=0)))
-        return near - _TALL * UP, view.pixel_size(near) * (math.sqrt(outline.area) + spanned) / 2
+        return near - _TALL * UP, view.pixel_size(near) * (filled + spanned) / 2
 
     def _measure(self, look: Look, outline: Outline, containers: Sequence[Solid]) -> Thing | None:
         view, table = look.view, self._workcell.config.table

@@ -84,7 +84,8 @@ def _cost(wanted: Description, thing: Thing, final: bool) -> float:
     if wanted.nouns and not wanted.needs_model:
         doubt = min(thing.doubts.get(noun, math.inf) for noun in wanted.nouns)
         certain = thing.is_certain or (final and thing.is_container)
-        if doubt == math.inf or doubt > _SHAPE_DOUBT[certain]:
+        most = 0.0 if certain and thing.is_container else _SHAPE_DOUBT[certain]
+        if doubt == math.inf or doubt > most:
             return math.inf
         cost += min(_SHAPE_COST * doubt, _MOST_SHAPE_COST)
     if wanted.near is not None:

@@ -50,9 +50,11 @@ def outlines(
     visible: Mask,
     white: float,
     smallest: float,
-    holds_things: Callable[[Outline], bool],
+    as_container: Callable[[Outline], float],
 ) -> list[Outline]:
-    """Largest first. `holds_things` tells whether a whole patch is, or has, a container."""
+    """Largest first. `as_container` is how badly a patch fits one: under 1 it is one, and
+    infinitely if it has none.
+    """
     count, labels, stats, _ = cv2.connectedComponentsWithStats(found.things.astype(np.uint8))
     unseen = np.pad(~visible[1:-1, 1:-1], 1, constant_values=True)
     result: list[Outline] = []
@@ -64,7 +66,7 @@ def outlines(
         window = np.s_[corner[1] : y + height + _BESIDE, corner[0] : x + width + _BESIDE]
         possible = possible_colours(found.rgb[window], white * float(found.light[window].mean()))
         patch = _Patch(labels[window] == label, unseen[window], possible, corner, smallest)
-        result += map(patch.outline, patch.parts(holds_things))
+        result += map(patch.outline, patch.parts(as_container))
     return sorted(result, key=lambda outline: -outline.area)
 
 
@@ -105,18 +107,19 @@ class _Patch:
             hull + self.corner.astype(float), beyond | behind, beyond, colours, float(part.sum())
         )
 
-    def parts(self, holds_things: Callable[[Outline], bool]) -> Iterator[Mask]:
+    def parts(self, as_container: Callable[[Outline], float]) -> Iterator[Mask]:
         """A container is told from things by its colour, and things from each other by notches."""
         waiting = [self.mask]
         for _ in range(_MOST_PARTS):
             if not waiting:
                 return
             part = waiting.pop(0)
-            halves = self._by_colour(part) if holds_things(self.outline(part)) else []
+            misfit = as_container(self.outline(part))
+            halves = self._by_colour(part) if misfit < math.inf else []
             if len(halves) > 1:
                 yield halves[0]
                 waiting += halves[1:]
-            elif halves := self._by_notches(part):
+            elif misfit >= 1 and (halves := self._by_notches(part)):
                 waiting += halves
             else:
                 yield part

@@ -61,7 +61,9 @@ def things_in(rgb: Image) -> list[PhotographedThing]:
     white = max(16.0, float(found.table.mean()) if pale else float(np.percentile(small, 99)))
     white *= _OVEREXPOSED if white > _CLIPPED else 1
     found, things = replace(found, things=_clear_of_the_frame(found.things, side)), []
-    for outline in outlines(found, table, white, (_SMALLEST * side) ** 2, lambda _outline: False):
+    for outline in outlines(
+        found, table, white, (_SMALLEST * side) ** 2, lambda _outline: math.inf
+    ):
         if _at_the_rim(outline) < _AT_THE_RIM and _solidity(outline) >= _SOLID:
             x0, y0, x1, y1 = (round(value / scale) for value in outline.box)
             things.append(

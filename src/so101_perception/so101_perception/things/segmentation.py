@@ -129,7 +129,7 @@ def without_specks(mask: Mask) -> Mask:
 def without_stripes(mask: Mask, smallest: float) -> Mask:
     """A thing's stripes may have the table's colour. Pieces of fewer pixels are left out."""
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
-    pieces = (mask & (stats[:, 4] >= smallest)[labels]).astype(np.uint8)
+    pieces = (mask & np.take(stats[:, 4] >= smallest, labels.astype(int))).astype(np.uint8)
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (_STRIPE, _STRIPE))
     return np.asarray(cv2.morphologyEx(pieces, cv2.MORPH_CLOSE, disc) > 0)
 

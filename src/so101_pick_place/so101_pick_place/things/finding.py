@@ -202,7 +202,7 @@ def _is_in_doubt(thing: Thing, has_rivals: bool, cost: float) -> bool:
     if thing.is_container:
         faint = thing.colouring.names[0] in ("white", "grey")  # A wall may look like the table.
         if thing.seen_closely:
-            return cost > TIE and not thing.is_certain
+            return (poor or cost > TIE) and not thing.is_certain
         return faint or poor or has_rivals or cost > TIE
     one_view = bool(thing.tangents.by_arm.all()) and thing.tangents.views < 2
     return (
