@@ -153,7 +153,7 @@ class ThingFinder:
             if (thing := self._measure(look, outline, containers)) is None:
                 continue
             for index, (other_outline, other) in enumerate(found):
-                if _are_one(thing, other):
+                if _are_one(thing, other) or self._are_walls(look, outline, other_outline):
                     whole = joined(other_outline, outline)
                     found[index] = whole, self._measure(look, whole, containers) or other
                     break
@@ -202,6 +202,20 @@ class ThingFinder:
             if len(table) and len(paper := near.rgb[near.mask([corners]) & free]):
                 shades.append(float(np.median(table.mean(axis=1))) / _white_level(paper))
         return max(float(np.median(shades)), _DARKEST) if shades else 1.0
+
+    def _are_walls(self, look: Look, part: Outline, other: Outline) -> bool:
+        """Of one container, whose floor looks like the table."""
+        pixel = look.view.pixel_size(self._about(look.view, part)[0])
+        lengths = [float(np.ptp(each.hull, axis=0).max()) for each in (part, other)]
+        near = math.dist(part.centre, other.centre) < max(lengths)
+        if not (
+            near
+            and min(lengths) * pixel > ROOMY
+            and part.colouring.overlap(other.colouring) > _ALIKE
+        ):
+            return False
+        whole = self._measure(look, joined(other, part), [])
+        return whole is not None and whole.is_container and whole.fits[0].cost < POOR_FIT
 
     def _view(self, frame: Frame, pose: Array, on_wrist: bool) -> View:
         rgb = self._rectify[on_wrist](frame.rgb, frame.lens)
