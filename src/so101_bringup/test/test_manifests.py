@@ -79,7 +79,8 @@ def imported(*folders):
             modules.add(node.module)
         elif isinstance(node, ast.Call) and ast.unparse(node.func).endswith("import_module"):
             modules |= {arg.value for arg in node.args[:1] if isinstance(arg, ast.Constant)}
-    helpers = {"harness", *(path.stem for path in ROOT.glob("src/*/test/**/*.py"))}
+    ours = (*ROOT.glob("src/*/test/**/*.py"), *ROOT.glob("benchmarks/*.py"))
+    helpers = {"harness", *(path.stem for path in ours)}
     return {name.partition(".")[0] for name in modules} - sys.stdlib_module_names - helpers
 
 
