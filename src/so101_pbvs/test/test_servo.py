@@ -196,7 +196,7 @@ def test_a_descent_that_runs_out_of_time_names_the_setting(config):
 def test_a_cube_that_the_camera_sees_beyond_reach_is_out_of_reach(config):
     rig = FakeRig(config, cube=transform((0, 0, -0.4)) @ CUBE)
     rig.cube[:2, 3] += (-0.1, 0)
-    with pytest.raises(OutOfReachError, match=r"The jaws get no nearer than \d+ mm to the cube"):
+    with pytest.raises(OutOfReachError, match=r"The jaws get no nearer than \d+ mm to what"):
         rig.servo((-0.1, 0, -0.4))
 
 

@@ -39,8 +39,10 @@ def planner(config, monkeypatch):
     planner = NotingPlanner(config)
     monkeypatch.setattr(
         wiring,
-        "PickPlace",
-        lambda ports, enter: PickPlace(replace(ports, planner=planner), enter),
+        "task_for",
+        lambda ports, _source, _destination, enter: PickPlace(
+            replace(ports, planner=planner), enter
+        ),
     )
     return planner
 
