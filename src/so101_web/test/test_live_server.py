@@ -30,7 +30,7 @@ class Stage:
     state = pictures = setting
 
     def perform(self, task, job, _say):
-        return self._work(task, job, list)
+        return self._work(task.do, job, list)
 
     def jog(self, job, targets):
         return self._work("jog", job, targets)

@@ -45,7 +45,8 @@ def test_the_judge_wants_the_right_thing_in_its_bowl_and_the_rest_unmoved(config
             lay(twin, goal.thing, np.add(data.geom(goal.destination).xpos, (0.01 * count, 0, 0.07)))
             twin.advance(4)
         assert (twin.verdict().others_moved, twin.judge._fulfilled_since is None) == (0, False)
-        lay(twin, "container0", np.add(data.body("container0").xpos, (0.02, 0, 0)))
+        model = twin.plant.model
+        data.qpos[model.jnt_qposadr[model.body("container0").jntadr[0]]] += 0.02
         twin.advance(0.2)
         assert (twin.verdict().placed, twin.verdict().others_moved) == (False, 1)
 
