@@ -9,7 +9,7 @@ pytest.importorskip("so101_interfaces", reason="needs ROS 2 and the built interf
 pytest.importorskip("playwright", reason="needs Playwright")
 
 from graph_scenarios import verdict
-from page_driving import CHROMIUM, OPTIONS, PATIENCE, handle, photograph, press, says
+from page_driving import CHROMIUM, OPTIONS, PATIENCE, handle, photograph, press
 from playwright.sync_api import expect, sync_playwright
 from visualization_msgs.msg import MarkerArray
 
@@ -55,5 +55,6 @@ def test_what_the_topic_lists_is_picked_by_two_clicks(config):
             page.mouse.click(*handle(page, label))
         photograph(page, "things")
         press(page, "Pick and place")
-        says(page, f"is in the {label}")
+        done = f"is in the {label}"
+        expect(page.locator("#account")).to_contain_text(done, timeout=5 * PATIENCE * 1000)
         assert wait_for(client.wall, lambda: verdict(client).placed or None, PATIENCE)
