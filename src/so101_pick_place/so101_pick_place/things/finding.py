@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from so101_core.errors import NoCubeError, OutOfReachError
-from so101_core.frames import UP, Array
+from so101_core.frames import UP, Array, apply
 from so101_core.joints import ROLL
 from so101_core.ports import FreeMove
 from so101_perception.scene.survey import require_table, survey
@@ -23,8 +23,11 @@ from so101_pick_place.things.grasping import hover_pose, plan_grasp
 # Metres from the pan axis, the pan, and the roll from level. From _FAR, their views together cover
 # where things can lie. The last two show what the jaws hide in the others.
 _SPOTS = (
-    *((reach, pan, 0.0) for reach, pan in ((0.21, 0.0), (0.18, 0.75), (0.16, 1.4))),
-    *((reach, pan, 0.0) for reach, pan in ((0.18, -0.75), (0.16, -1.4))),
+    (0.21, 0.0, 0.0),
+    (0.18, 0.75, 0.0),
+    (0.16, 1.4, 0.0),
+    (0.18, -0.75, 0.0),
+    (0.16, -1.4, 0.0),
     (0.15, -1.0, 1.5),
     (0.15, 1.0, -1.5),
 )
@@ -73,7 +76,7 @@ def take_stock(
     require_table(scene)
     frame, joints = TableView(scene, ports.fixed).frame, motion.arm.joints()
     tool = motion.model.tool_pose(joints)
-    held = [] if carried is None else [carried @ tool[:3, :3].T + tool[:3, 3]]
+    held = [] if carried is None else [apply(tool, carried)]
     table = Inventory.of(finder, frame, scene, joints, held, plate)
     ports.clock.spent("things")
     return table
@@ -174,16 +177,12 @@ def choose(
         places = "; ".join(
             f"the {t.label} at {t.solid.base[0]:.2f} {t.solid.base[1]:.2f}" for t in alike
         )
-        raise AmbiguousError(
+        raise NoCubeError(
             f"{wanted.text!r} fits {len(alike)} things: {places}.", "Say which, in those words."
         )
     return _with(
         Found(table, table.things.index(alike[0])), alike[0].taken_for(set(wanted.nouns), _LEEWAY)
     )
-
-
-class AmbiguousError(NoCubeError):
-    pass
 
 
 def _with(found: Found, thing: Thing) -> Found:
