@@ -99,7 +99,12 @@ def clamp(values: Array, low: float | Array, high: float | Array) -> Array:
 
 
 def length(vector: Array) -> float:
-    return math.sqrt(float(vector @ vector))
+    return math.sqrt(float(vector.dot(vector)))
+
+
+def largest(vector: Array) -> float:
+    """np.abs(vector).max(), at a third of its cost on a few numbers."""
+    return float(max(map(abs, vector.tolist())))
 
 
 def shorten(vector: Array, limit: float) -> Array:

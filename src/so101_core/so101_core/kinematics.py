@@ -54,10 +54,11 @@ class ArmModel:
             else:
                 self.mounts[joint.child] = JOINTS.index(joint.name) + 1, np.eye(4)
 
-        self._mass_moments = np.zeros((7, 4))
+        moments = np.zeros((7, 4))
         for link in description.links.values():
             body, body_from_link = self.mounts[link.name]
-            self._mass_moments[body] += link.mass * body_from_link @ [*link.centre_of_mass, 1]
+            moments[body] += link.mass * body_from_link @ [*link.centre_of_mass, 1]
+        self._mass_moments = moments[1:].tobytes()
 
         links = list(description.links.values())
         self._link_bodies = np.array([self.mounts[link.name][0] for link in links])
@@ -148,12 +149,24 @@ class ArmModel:
 
     def gravity_torque(self, q: Array) -> Array:
         """N*m that each of the six joints must exert to hold the pose."""
-        bodies = self.bodies(q)
-        moments = (bodies[1:] @ self._mass_moments[1:, :, None])[:, :, 0]
-        carried = moments[::-1].cumsum(axis=0)[::-1]
-        lever = carried[:, :3] - carried[:, 3:] * bodies[1:, :3, 3]
-        axes = bodies[1:, :3, 2]
-        return np.asarray(GRAVITY * (axes[:, 0] * lever[:, 1] - axes[:, 1] * lever[:, 0]))
+        # Newton and Euler's recursion, on plain floats, since the driver needs two in each cycle.
+        links, angles = _links(self._origins.tobytes(), self._mass_moments), [*q.tolist(), 0.0]
+        x, y, z, ups, torques = 0.0, 0.0, GRAVITY, [], []
+        for ((a, b, c, d, e, f, g, h, i), *_), angle in zip(links, angles, strict=False):
+            cos, sin = math.cos(angle), math.sin(angle)
+            x, y, z = a * x + d * y + g * z, b * x + e * y + h * z, c * x + f * y + i * z
+            x, y = cos * x + sin * y, cos * y - sin * x
+            ups.append((x, y, cos, sin))
+        x = y = z = 0.0  # the first moment of all that a joint carries, in its own frame
+        for (turn, own, shifted), (up_x, up_y, cos, sin) in zip(
+            links[::-1], ups[::-1], strict=True
+        ):
+            x, y, z = x + own[0], y + own[1], z + own[2]
+            torques.append(x * up_y - y * up_x)
+            (a, b, c, d, e, f, g, h, i), x, y = turn, cos * x - sin * y, sin * x + cos * y
+            x, y, z = a * x + b * y + c * z, d * x + e * y + f * z, g * x + h * y + i * z
+            x, y, z = x + shifted[0], y + shifted[1], z + shifted[2]
+        return np.array(torques[::-1])
 
     def link_inertias(self, q: Array) -> Array:
         """kg*m^2 of all that each arm joint carries, about its axis, with the motors left out."""
@@ -205,6 +218,16 @@ def _bodies(origins: bytes, q: bytes) -> Array:
     turns[:, 0, 1], turns[:, 1, 0] = -sin, sin
     parent_from_child = np.frombuffer(origins).reshape(6, 4, 4) @ turns
     return np.array([_UNTURNED[0], *accumulate(parent_from_child, np.ndarray.dot)])
+
+
+@lru_cache(maxsize=16)
+def _links(origins: bytes, mass_moments: bytes) -> list[tuple[list[float], ...]]:
+    """Each joint's rotation, its link's first moment, and what its offset adds to its parent's."""
+    poses, moments = np.frombuffer(origins).reshape(6, 4, 4), np.frombuffer(mass_moments)
+    moments = moments.reshape(6, 4)
+    carried = moments[::-1, 3:].cumsum(axis=0)[::-1]
+    columns = poses[:, :3, :3].reshape(6, 9), moments[:, :3], carried * poses[:, :3, 3]
+    return list(zip(*(column.tolist() for column in columns), strict=True))
 
 
 @cache

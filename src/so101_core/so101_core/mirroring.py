@@ -1,10 +1,11 @@
 """Some webcams deliver their pictures flipped left to right, and no tag decodes in those."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from so101_core.ports import Camera, Frame, Lens
+from so101_core.ports import Camera, Finding, Frame, Lens, next_examined
 
 
 def flipped_lens(lens: Lens) -> Lens:
@@ -34,3 +35,11 @@ class Unmirrored:
     def next_frame(self, after: float) -> Frame:
         frame = self.camera.next_frame(after)
         return flipped(frame) if self.mirrored else frame
+
+    def next_examined(
+        self, after: float, examine: Callable[[Frame], Finding]
+    ) -> tuple[Frame, Finding]:
+        if not self.mirrored:
+            return next_examined(self.camera, after, examine)
+        frame = self.next_frame(after)
+        return frame, examine(frame)

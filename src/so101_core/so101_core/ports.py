@@ -6,7 +6,7 @@ time blocks by sleeping on the job's Clock, and so ends with an exception when t
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, Protocol, runtime_checkable
+from typing import Literal, Protocol, TypeVar, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ from so101_core.solids import Solid
 from so101_core.trajectory import Trajectory
 
 Image = NDArray[np.uint8]
+Finding = TypeVar("Finding")
 Work = Literal[
     "wrist_tags",
     "overhead_tags",
@@ -117,6 +118,24 @@ class Frame:
 class Camera(Protocol):
     def next_frame(self, after: float) -> Frame:
         """The newest frame stamped later than `after`, or StaleCameraError if none comes."""
+
+
+@runtime_checkable
+class ExaminingCamera(Protocol):
+    def next_examined(
+        self, after: float, examine: Callable[[Frame], Finding]
+    ) -> tuple[Frame, Finding]:
+        """`examine` may run early, in another thread, and on frames that are never asked for."""
+
+
+def next_examined(
+    camera: Camera, after: float, examine: Callable[[Frame], Finding]
+) -> tuple[Frame, Finding]:
+    """The next frame, and what `examine` finds in it. That must depend on the frame alone."""
+    if isinstance(camera, ExaminingCamera):
+        return camera.next_examined(after, examine)
+    frame = camera.next_frame(after)
+    return frame, examine(frame)
 
 
 @dataclass(frozen=True)

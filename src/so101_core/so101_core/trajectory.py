@@ -4,12 +4,12 @@ import itertools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from so101_core.errors import BadInputError
-from so101_core.frames import Array, clamp
+from so101_core.frames import Array
 
 _SAMPLE_PERIOD = 0.04  # s between a trajectory's points; cubics join them closely enough
 _STATIONS = 160  # places along a path at which its speed is bounded
@@ -58,36 +58,33 @@ class Trajectory:
 
     def at(self, time: float) -> Array:
         """The position; outside the trajectory's span, that of its nearer end."""
-        after = int(np.searchsorted(self.times, time, side="right"))
-        if after in (0, len(self.times)):
-            return np.asarray(self.positions[min(after, len(self.times) - 1)])
-        return self._between(after, time - self.times[after - 1])
+        return np.asarray(self.sample(np.array([time]))[0])
 
     def sample(self, times: Array) -> Array:
         """A row of `at` for each time."""
-        if len(self.times) == 1:
-            return np.repeat(self.positions, len(times), axis=0)
-        times = clamp(times, self.times[0], self.times[-1])
-        after = np.minimum(self.times.searchsorted(times, side="right"), len(self.times) - 1)
-        return self._between(after, (times - self.times[after - 1])[:, None])
+        places = np.interp(times, self.times, np.arange(len(self.times)))
+        pieces, powers = places.astype(int), self._pieces
+        shares = (places - pieces)[:, None, None] ** np.arange(powers.shape[1])
+        return np.asarray((shares @ powers.take(pieces, axis=0))[:, 0])
 
-    def _between(self, after: int | NDArray[np.intp], elapsed: float | Array) -> Array:
-        span = (self.times[after] - self.times[after - 1])[..., None]
-        s, start, end = elapsed / span, self.positions[after - 1], self.positions[after]
-        if self.velocities is None:
-            return np.asarray(start + s * (end - start))
-        first, last, way = (
-            self.velocities[after - 1] * span,
-            self.velocities[after] * span,
-            end - start,
-        )
-        cubic = start + s * s * (3 - 2 * s) * way + s * (1 - s) * ((1 - s) * first - s * last)
-        if self.accelerations is None:
-            return np.asarray(cubic)
-        # What the cubic's own accelerations lack at its two ends.
-        early = self.accelerations[after - 1] * span**2 - (6 * way - 4 * first - 2 * last)
-        late = self.accelerations[after] * span**2 + (6 * way - 2 * first - 4 * last)
-        return np.asarray(cubic + (s * (1 - s)) ** 2 * ((1 - s) * early + s * late) / 2)
+    @cached_property
+    def _pieces(self) -> Array:
+        """For each point, the polynomial from there on, in shares of the time to the next."""
+        start, way = self.positions[:-1], self.positions[1:] - self.positions[:-1]
+        span, terms = (self.times[1:] - self.times[:-1])[:, None], [start, way]
+        if self.velocities is not None:
+            first, last = self.velocities[:-1] * span, self.velocities[1:] * span
+            square, cube = 3 * way - 2 * first - last, first + last - 2 * way
+            terms = [start, first, square, cube]
+            if self.accelerations is not None:
+                # Half of what the cubic's own accelerations lack at its two ends.
+                early = self.accelerations[:-1] * span**2 / 2 - square
+                late = self.accelerations[1:] * span**2 / 2 - square - 3 * cube
+                terms[2:] = square + early, cube + late - 3 * early
+                terms += [3 * early - 2 * late, late - early]
+        powers = np.zeros((len(self.times), len(terms), 5))
+        powers[:-1], powers[-1, 0] = np.stack(terms, axis=1), self.positions[-1]
+        return powers
 
 
 def through(

@@ -1,14 +1,6 @@
-"""Turns trajectories into goals for the five arm servos.
+"""Turns trajectories into goals for the five arm servos, and supervises how they follow.
 
-A servo is a soft spring between its goal and its shaft, so moving the goal asks for a torque:
-
-    goal = reference + lead + (gravity + inertia * a + damping * v + friction) / stiffness
-           + feedback * error + trim
-
-The lead makes up for the servo's dead time and its ramp. The gear's friction is nearly as large as
-the load, so it is fed forward the way the joint must turn, also when only an error asks for that.
-The trim is a slow, bounded integral of the tracking error, for what the model gets wrong.
-A plain motion has none of these: its goal is the reference.
+A planned motion's goals come from the stiff law or a soft one. A plain motion's is its reference.
 """
 
 import math
@@ -24,17 +16,17 @@ from so101_core.errors import (
     PathToleranceError,
     So101Error,
 )
-from so101_core.frames import Array, clamp
+from so101_core.frames import Array
 from so101_core.joints import ARM_JOINTS, is_folded
 from so101_core.limits import Limit
 from so101_core.trajectory import Trajectory
-from so101_hardware.bus import sts3215 as sts
 from so101_hardware.driver.guard.guard import Form, Guard
 from so101_hardware.driver.motion import Motion
 from so101_hardware.driver.path_history import Mark, PathHistory
 from so101_hardware.driver.power import LASTING_DUTY
 from so101_hardware.driver.setpoint import Setpoint
 from so101_hardware.driver.softness import SoftLaw, Softness
+from so101_hardware.driver.stiff_law import StiffJoint, lead
 from so101_hardware.driver.tolerances import Tolerances
 from so101_hardware.driver.torques import TorqueModel, low_supply_advice
 
@@ -44,32 +36,14 @@ _PATH_TOLERANCE = 0.4  # rad allowed on the way; beyond that a joint is blocked,
 _SETTLE_TIME = 0.25  # s after a trajectory's end in which the trim may still close the error
 _GOAL_TIME = 1.0  # s after a trajectory's end at which a joint that is still off is blocked
 
-_RAMP = 100 * sts.FASTEST_RAMP * sts.TICK  # rad/s^2; the register counts in 100 ticks/s^2
-_SENDING_TIME = 0.004  # s from a reading until its goal is in force, beyond the look-ahead
-_FEEDBACK = 1.5  # times the error, on top of the servo's own gain, which is too soft alone
-_MOST_FEEDBACK = 0.015  # rad. A larger swing would saturate the ramp, whose lag then sustains it.
-_ANTICIPATION = 0.04  # s ahead at which the error is judged, since a correction takes that long
-_FRICTION_SHARE = 0.85  # share fed forward; more than there is would make the joint hunt
-_SLIDING = 0.05  # rad/s at which friction is fed forward in full
-_CATCH_UP = 8.0  # 1/s; turns an error into the speed that would close it
-_DRIFT_TIME = 0.02  # s over which the error's rate is smoothed
-_DEAD_BAND = 1.5 * sts.TICK  # rad; an error this small may be the encoder's rounding
-
 # A servo at its full duty falls behind the others, which bends the path. So the trajectory's clock
 # slows until the hardest-working one has a little to spare.
 _HARDEST_DUTY = 0.95  # share of the full duty; the rest is left for corrections
 _PACE_RATE = 12.0  # 1/s for each unit of duty over that; sets how fast the clock adapts
+_FULL_DUTY = np.ones(5)
 _SLOWEST_PACE = 0.35  # share of the planned speed; a blocked joint must not stop the clock
 
-_TRIM_RATE = 5.0  # 1/s; a steady error is gone in about the settling time
-_TRIM_LIMIT = 0.06  # rad; bounds how hard the trim pushes a joint that is held up
-# Against gravity it may go farther, for a weak servo or a load.
-_LIFTING_TRIM = 0.25  # rad for each N*m of gravity, since a servo's weakness grows with its load
-_MOST_LIFTING = 0.14  # rad; bounds that, for the outstretched arm
-_TRIM_BELOW_SPEED = 0.8  # rad/s; a faster joint's error is lag, which the trim must not learn
 _OVERSHOOT_TIME = 0.4  # s after a sudden halt; a trim that learned from it would make the arm sway
-_ENGAGE_TIME = 0.2  # s over which the servos' old goal gives way to ours, so that nothing jumps
-_SURPLUS_TIME = 1.0  # s in which the trim takes over again from a soft mode
 _HEADING_TIME = 0.1  # s over which the reference's speed is averaged, since a stream's is jerky
 _BACKING_TIME = 0.3  # s for the way back after a collision; short, to end the push soon
 _BACKING_PAUSE = 0.15  # s after that, for the servos to catch up before the motion ends
@@ -89,20 +63,16 @@ class ArmControl:
         self._due = 0.0
         self.speed = np.zeros(5)
         """As measured."""
-        self._trim = np.zeros(5)
-        self._handover, self._error, self._drift = np.zeros((3, 5))
+        self.joints = [StiffJoint() for _ in ARM_JOINTS]
         self.motion = Motion(done=True)
         self.halts = 0
         self._trim_pause = 0.0
         self.gravity = np.zeros(5)
         """N*m that holding the reference takes, by the model."""
-        self.friction_shares: Array = np.ones((2, 5))
-        """As the EffortObserver has them."""
         self.heading = np.zeros(5)
         """The reference's speed of late."""
         self._path = PathHistory(torques.model)
         self._soft: SoftLaw | None = None
-        self._surplus = np.zeros(5)
         self.goal = np.zeros(5)
         """As last given to the servos."""
         self._backing: tuple[CollisionError, Mark] | None = None
@@ -127,6 +97,15 @@ class ArmControl:
         return self._setpoint.velocity
 
     @property
+    def _trim(self) -> Array:
+        return np.array([joint.trim for joint in self.joints])
+
+    @_trim.setter
+    def _trim(self, angles: Array) -> None:
+        for joint, angle in zip(self.joints, angles.tolist(), strict=True):
+            joint.trim = angle
+
+    @property
     def moving(self) -> bool:
         return not self.motion.done
 
@@ -146,13 +125,16 @@ class ArmControl:
             self._setpoint.put(measured[:5])
         self._soft = SoftLaw(softness, self.torques, measured, held)
         self.plain = self._was_plain = False
-        self._trim, self._handover, self._surplus = np.zeros((3, 5))
+        for joint in self.joints:
+            joint.trim = joint.handover = joint.surplus = 0.0
         self.halts += 1
 
     def stiffen(self, measured: Array) -> None:
         """Hold where the arm is, wherever a hand has taken it."""
         if self._soft is not None:
-            self._surplus, self._soft = self._soft.surplus(self.gravity), None
+            for joint, torque in zip(self.joints, self._soft.surplus(self.gravity), strict=True):
+                joint.surplus = float(torque)
+            self._soft = None
             self.halt(CancelledError("The soft mode has ended. The arm holds its pose."))
             self.give_way(measured)
             self._path.clear()
@@ -174,10 +156,11 @@ class ArmControl:
     def engage(self, measured: Array, goal: Array, stiffness: Array) -> None:
         """Take over from the goal that the servos have now, without a step."""
         self._setpoint.put(measured[:5])
-        self._trim = np.zeros(5)
         self.gravity = self.torques.gravity(measured)
         self.goal = goal[:5]
-        self._handover = goal[:5] - self.reference - self.gravity / stiffness
+        handovers = goal[:5] - self.reference - self.gravity / stiffness
+        for joint, handover in zip(self.joints, handovers.tolist(), strict=True):
+            joint.trim, joint.handover = 0.0, handover
         self._path.clear()
 
     def follow(
@@ -267,24 +250,21 @@ class ArmControl:
             self._end_backing(*self._backing, measured)
         acceleration = self._setpoint.advance(now, dt, self._ahead(measured[:5]))
         self.heading += (self._velocity - self.heading) * (dt / (_HEADING_TIME + dt))
-        # Stretched out, the links double the motor's inertia. Left out, they overshoot by degrees.
-        links = self.torques.model.link_inertias(self.reference) if acceleration.any() else 0.0
-        motion = (self.torques.inertia + links) * acceleration + self.torques.damping(
-            volts
-        ) * self._velocity
+        motion = self.torques.inertias(self.reference) * acceleration
+        motion += self.torques.damping(volts) * self._velocity
         if self.plain:
             self.gravity = self.torques.gravity(measured)
             stalled = self.torques.stall_torque(np.full(5, LASTING_DUTY), volts) / stiffness
-            lead = np.minimum(stalled + _LEAD_TIME * np.abs(self.speed), _MOST_LEAD)
-            self._setpoint.keep_within(measured[:5] - lead, measured[:5] + lead)
+            most = np.minimum(stalled + _LEAD_TIME * np.abs(self.speed), _MOST_LEAD)
+            self._setpoint.keep_within(measured[:5] - most, measured[:5] + most)
             self.goal, self._was_plain = self.reference, True
         elif self._soft is None:
             if self._was_plain:
-                self._was_plain, self._surplus = False, np.zeros(5)
+                self._was_plain = False
+                for joint in self.joints:
+                    joint.surplus = 0.0
                 self.engage(self.reference, self.goal, stiffness)
-            self.goal = self._stiff_goal(dt, measured[:5], motion, stiffness)
-            duties = (self.goal - self._lead() - measured[:5]) * stiffness
-            self._govern(dt, duties / self.torques.stall_torque(np.ones(5), volts))
+            self.goal = self._stiff_goal(dt, measured[:5], motion, stiffness, volts)
         else:
             self.goal = self._soft_goal(self._soft, measured[:5], motion, stiffness)
         return self.goal
@@ -301,52 +281,41 @@ class ArmControl:
         self.gravity = self.torques.gravity(self.reference if soft.bare else measured, soft.payload)
         if soft.guided:
             self._setpoint.put(law.dragged(self.reference, measured, self.gravity, stiffness))
-        motion = motion + self._friction(self._velocity)
+        rows = zip(self.joints, self.torques.drives, self._velocity, self.gravity, strict=True)
+        motion = motion + [j.friction(drive, float(v), load) for j, drive, v, load in rows]
         torque = law.torque(self.reference - measured, self.gravity, motion, stiffness)
         return measured + torque / stiffness
 
-    def _stiff_goal(self, dt: float, measured: Array, motion: Array, stiffness: Array) -> Array:
-        self.gravity = self.torques.gravity(self.reference)
-        error = self.reference - measured
+    def _stiff_goal(
+        self, dt: float, measured: Array, motion: Array, stiffness: Array, volts: float
+    ) -> Array:
+        torques, reference = self.torques, self.reference
+        self.gravity = torques.gravity(reference)
         self._trim_pause = max(0.0, self._trim_pause - dt)
         # On a surface, making up for lost ground would slam the motors across their gears' play.
-        crawling = self.limit is Limit.SLOWED and self.guard.near
-        eager = ~self.guard.closing & (not (self._trim_pause or crawling))
-        learn = eager & (np.abs(error) > sts.TICK) & (np.abs(self._velocity) < _TRIM_BELOW_SPEED)
-        lifting = clamp(self.gravity * _LIFTING_TRIM, -_MOST_LIFTING, _MOST_LIFTING)
-        self._trim = clamp(
-            self._trim + learn * error * _TRIM_RATE * dt,
-            np.minimum(lifting, 0) - _TRIM_LIMIT,
-            np.maximum(lifting, 0) + _TRIM_LIMIT,
-        )
-        if dt:
-            self._drift += ((error - self._error) / dt - self._drift) * (dt / (_DRIFT_TIME + dt))
-        self._error, coming = error, error + _ANTICIPATION * self._drift
-        off = eager * (coming - clamp(coming, -_DEAD_BAND, _DEAD_BAND))
-        friction = self._friction(self._velocity + _CATCH_UP * off)
-        torque = self.gravity + motion + friction + self._surplus
-        self._surplus = self._surplus * math.exp(-dt / _SURPLUS_TIME)
-        self._handover *= math.exp(-dt / _ENGAGE_TIME)
-        feedback = clamp(_FEEDBACK * off, -_MOST_FEEDBACK, _MOST_FEEDBACK)
-        shift = self._lead() + torque / stiffness + feedback + self._trim + self._handover
-        return np.asarray(self.reference + shift)
+        eager = not (self._trim_pause or (self.limit is Limit.SLOWED and self.guard.near))
+        strongest = torques.stall_torque(_FULL_DUTY, volts)
+        columns = reference - measured, self._velocity, self.gravity, motion, stiffness, strongest
+        rows = zip(*(column.tolist() for column in columns), strict=True)
+        shifts, hardest = [], 0.0
+        for joint, drive, closing, row in zip(
+            self.joints, torques.drives, self.guard.closing, rows, strict=True
+        ):
+            error, velocity, gravity, torque, spring, stall = row
+            off = joint.correction(dt, error, velocity, gravity, eager and not closing)
+            push = joint.push(dt, drive, off, velocity, gravity, torque, spring)
+            shifts.append(lead(drive, velocity) + push)
+            if velocity:
+                hardest = max(hardest, (error + push) * math.copysign(spring / stall, velocity))
+        self._govern(dt, hardest)
+        return np.asarray(reference + shifts)
 
-    def _lead(self) -> Array:
-        ramp = np.abs(self._velocity) / (2 * _RAMP)
-        return np.asarray(self._velocity * (_SENDING_TIME + self.torques.dead_time + ramp))
-
-    def _govern(self, dt: float, duties: Array) -> None:
+    def _govern(self, dt: float, hardest_duty: float) -> None:
         """A stream, which has no velocities, keeps its sender's time."""
         if (setpoint := self._setpoint).timed and not self.backing_off:
-            hardest = float((duties * np.sign(self._velocity)).max())
-            pace = setpoint.pace + _PACE_RATE * dt * (_HARDEST_DUTY - hardest)
+            pace = setpoint.pace + _PACE_RATE * dt * (_HARDEST_DUTY - hardest_duty)
             setpoint.pace = min(1.0, max(_SLOWEST_PACE, pace))
             setpoint.postpone(dt * (1 - setpoint.pace))
-
-    def _friction(self, speed: Array) -> Array:
-        shares = np.where(speed > 0, self.friction_shares[1], self.friction_shares[0])
-        full = shares * self.torques.friction_under(self.gravity)
-        return np.asarray(_FRICTION_SHARE * full * np.tanh(speed / _SLIDING))
 
     def _end_backing(self, collision: CollisionError, mark: Mark, measured: Array) -> None:
         short = measured[:5] - mark.measured

@@ -31,7 +31,9 @@ class ContactMonitor:
         arm = self._arm
         torque = arm.torques.stall_torque(duties, volts) - arm.torques.damping(volts) * speeds
         self.effort.update(dt, torque, speeds, arm.gravity)
-        arm.friction_shares, arm.speed = self.effort.friction_shares, speeds
+        arm.speed = speeds
+        for joint, shares in zip(arm.joints, self.effort.friction_shares, strict=True):
+            joint.friction_shares = shares
         if arm.backing_off:
             return
         lift_off = None
@@ -61,5 +63,4 @@ class ContactMonitor:
                 "Clear its way, or raise arm.contact_force to let it push.",
                 joint=joint,
             )
-        watched = arm.clear_of_stops(arm.heading)
-        return self.effort.collision(joints, arm.heading, watched, arm.plain)
+        return self.effort.collision(joints, arm.heading, arm.clear_of_stops, arm.plain)

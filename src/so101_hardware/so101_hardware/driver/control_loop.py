@@ -57,9 +57,11 @@ class ControlLoop:
         if (reading := ticks.tobytes()) != self._corrected_for:
             measured, self._corrected_for = self._map.angles(ticks), reading
             self._correction = self._alignment.joint_correction(self.calibrated.nominal, measured)
+            self._joints = measured + self._correction
 
     def joints(self) -> Array:
-        return self.aligned(self._monitor.ticks())
+        """As of the last `update_correction`."""
+        return self._joints.copy()
 
     def aligned(self, ticks: Array) -> Array:
         return np.asarray(self._map.angles(ticks) + self._correction)
@@ -110,7 +112,7 @@ class ControlLoop:
     def write_goals(self, now: float, dt: float) -> None:
         monitor, power, p_gain = self._monitor, self._power, self._config.p_gain
         power.ease_gains(dt)
-        joints, stiffness, volts = self.joints(), self._stiffness(), monitor.volts()
+        joints, stiffness, volts = self._joints, self._stiffness(), monitor.volts()
         jaw_stiffness = sts.stiffness(p_gain, volts)
         self.guard.observe(joints, dt)
         if power.weak:
@@ -122,7 +124,7 @@ class ControlLoop:
         goals = np.empty(6)
         goals[:GRIPPER] = self.arm.update(now, dt, joints, stiffness, volts)
         goals[GRIPPER] = self.gripper.update(now, float(joints[GRIPPER]), jaw_stiffness, p_gain)
-        if goals[GRIPPER] > joints[GRIPPER]:
+        if goals[GRIPPER] > joints[GRIPPER] + _JAW_FRICTION / jaw_stiffness:
             drag = sts.motor(volts).back_emf * self.guard.opening_speed()
             goals[GRIPPER] = min(
                 goals[GRIPPER], joints[GRIPPER] + (_JAW_FRICTION + drag) / jaw_stiffness

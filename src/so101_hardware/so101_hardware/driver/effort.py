@@ -8,13 +8,16 @@ motion, by more than that share of what changed meanwhile. One that opens slowly
 and must not pull the way gravity does, as a load or a weak servo would.
 """
 
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
 import numpy as np
 
 from so101_core.errors import CollisionError
-from so101_core.frames import Array, clamp
+from so101_core.frames import Array
 from so101_core.joints import ARM_JOINTS
 from so101_hardware.bus import sts3215 as sts
-from so101_hardware.driver.torques import TorqueModel
+from so101_hardware.driver.torques import Drive, TorqueModel
 
 _SMOOTHING = 0.025  # s over which the torques are averaged, against the noise in duty and speed
 _MEMORY = 0.25  # s; a gap that opens within about this long is sudden
@@ -28,9 +31,47 @@ _SLOW_FACTOR = 2.0  # times the sudden gap's floor; a slow gap also holds the mo
 _LEAST_GRAVITY = 0.02  # N*m, under which the sign of a joint's load is not known
 _TURNING = 0.2  # rad/s, above which a joint's friction is learned
 _LEARNING_TIME = 0.15  # s over which it is averaged; short enough to learn within one move
-_WAYS = np.array([[-1], [1]])  # signs of a joint's speed; friction is learned for each
 _CYCLES = 2  # cycles over the limit in a row, so that one odd reading is no collision
 _LEVER_CYCLES = 10  # cycles between two computations of the levers, which change slowly
+
+
+@dataclass(slots=True)
+class _JointEffort:
+    now: tuple[float, float, float] | None = None
+    """The gap, gravity, and the torque of motion, smoothed."""
+    lately: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    speed: float = 0.0
+    shares: list[float] = field(default_factory=lambda: [1.0, 1.0])
+    bounded_shares: tuple[float, float] = (1.0, 1.0)
+
+    def update(self, dt: float, drive: Drive, torque: float, speed: float, gravity: float) -> None:
+        motion = 0.0 if self.now is None else drive.inertia * (speed - self.speed) / dt
+        gap, self.speed = torque - gravity - motion, speed
+        # A gear that stands takes up whatever it can. The speed reads 0 below 0.08 rad/s. One that
+        # turns may be far smoother than those that were fitted.
+        most = drive.friction + drive.load_friction * abs(gravity)
+        friction = min(max(gap, 0.0 if speed > 0 else -most), 0.0 if speed < 0 else most)
+        if abs(speed) > _TURNING:
+            met = min(max((gap if speed > 0 else -gap) / max(most, 0.01), -1.0), 2.0)
+            self.shares[speed > 0] += (met - self.shares[speed > 0]) * dt / (_LEARNING_TIME + dt)
+            back, forward = self.shares
+            self.bounded_shares = min(max(back, 0.0), 1.0), min(max(forward, 0.0), 1.0)
+        sample = gap - friction, gravity, motion + friction + sts.VISCOUS_FRICTION * speed
+        if self.now is None:
+            self.now = self.lately = sample
+        self.now = _toward(self.now, sample, dt / (_SMOOTHING + dt))
+        self.lately = _toward(self.lately, self.now, dt / (_MEMORY + dt))
+
+    def is_under(self, floor: float) -> bool:
+        gap = 0.0 if self.now is None else self.now[0]
+        return abs(gap - self.lately[0]) <= floor and abs(gap) <= _SLOW_FACTOR * floor
+
+
+def _toward(
+    old: tuple[float, float, float], new: tuple[float, float, float], share: float
+) -> tuple[float, float, float]:
+    (a, b, c), (x, y, z) = old, new
+    return a + (x - a) * share, b + (y - b) * share, c + (z - c) * share
 
 
 class EffortObserver:
@@ -38,65 +79,47 @@ class EffortObserver:
         """`force`, in newtons at the fingertips, is what counts as a collision; 0 for nothing."""
         self._torques, self._model, self._force = torques, torques.model, force
         self._doubt = _DOUBT_WHEN_FITTED if torques.fitted else _DOUBT
-        # Rows: the gap, gravity, and the torque of motion; smoothed, and as they were lately.
-        self._now: Array | None = None
-        self._lately = np.zeros((3, 5))
-        self._speed, self._floor, self._load = np.zeros((3, 5))
+        self._joints = [_JointEffort() for _ in ARM_JOINTS]
+        self._floor, self._load = np.zeros((2, 5))
         self._over = np.zeros(5, dtype=int)
         self._cycle = 0
-        self._shares = np.ones((2, 5))
 
     @property
-    def friction_shares(self) -> Array:
+    def friction_shares(self) -> list[tuple[float, float]]:
         """Of the model's friction, what each joint has lately met: turning back, and forward."""
-        return clamp(self._shares, 0, 1)
+        return [joint.bounded_shares for joint in self._joints]
 
     def update(self, dt: float, torque: Array, speed: Array, gravity: Array) -> None:
         """`torque` is each motor's, less what its speed takes."""
-        torques = self._torques
-        acceleration = 0.0 if self._now is None else (speed - self._speed) / dt
-        motion, self._speed = torques.inertia * acceleration, speed
-        gap = torque - gravity - motion
-        # A gear that stands takes up whatever it can. The speed reads 0 below 0.08 rad/s. One that
-        # turns may be far smoother than those that were fitted.
-        most = torques.friction_under(gravity)
-        way = np.sign(speed)
-        friction = np.where(way, way * clamp(way * gap, 0, most), clamp(gap, -most, most))
-        learning = (np.abs(speed) > _TURNING) * (way == _WAYS) * dt / (_LEARNING_TIME + dt)
-        self._shares += learning * (clamp(way * gap / np.maximum(most, 0.01), -1, 2) - self._shares)
-        sample = np.array(
-            [gap - friction, gravity, motion + friction + sts.VISCOUS_FRICTION * speed]
-        )
-        if self._now is None:
-            self._now, self._lately = sample, sample.copy()
-        self._now += (sample - self._now) * (dt / (_SMOOTHING + dt))
-        self._lately += (self._now - self._lately) * (dt / (_MEMORY + dt))
+        columns = torque.tolist(), speed.tolist(), gravity.tolist()
+        for joint, *values in zip(self._joints, self._torques.drives, *columns, strict=True):
+            joint.update(dt, *values)
 
     def collision(
-        self, pose: Array, heading: Array, watched: Array, sudden_only: bool
+        self, pose: Array, heading: Array, watch: Callable[[Array], Array], sudden_only: bool
     ) -> CollisionError | None:
-        """`heading` is the speed that each joint is meant to have; `watched` is a mask."""
-        if not self._force or self._now is None:
+        """`heading` is the speed that each joint is meant to have; `watch` makes a mask of it."""
+        if not self._force:
             return None
         if self._cycle % _LEVER_CYCLES == 0:
             levers = self._model.point_and_jacobian(pose, (0, 0, 0))[1][:3]
             self._floor = _NOISE + self._force * np.linalg.norm(levers, axis=0)
             self._load = _LOAD * levers[2]
         self._cycle += 1
-        change = self._now - self._lately
-        gap, gravity = self._now[0], self._now[1]
-        if (np.maximum(np.abs(change[0]), np.abs(gap) / _SLOW_FACTOR) <= self._floor).all():
+        if all(map(_JointEffort.is_under, self._joints, self._floor.tolist())):
             self._over[:] = 0  # No limit below is under its floor.
             return None
+        now, lately = np.transpose([(joint.now, joint.lately) for joint in self._joints], (1, 2, 0))
+        change, gap, gravity = now - lately, now[0], now[1]
         loaded = (gap * gravity > 0) & (np.abs(gravity) > _LEAST_GRAVITY)
         loaded |= (gap * self._load > 0) & (np.abs(gap) < np.abs(self._load))
-        gaps = watched * np.array([change[0], gap * ~loaded * (not sudden_only)])
+        gaps = watch(heading) * np.array([change[0], gap * ~loaded * (not sudden_only)])
         # An obstacle takes work out of the arm, though it may push one of the joints along.
         torques = np.abs(gaps) * (gaps @ heading > 0)[:, None]
         limits = np.array(
             [
                 self._floor + self._doubt * np.abs(change[1:]).sum(axis=0),
-                _SLOW_FACTOR * self._floor + self._doubt * np.abs(self._now[1:]).sum(axis=0),
+                _SLOW_FACTOR * self._floor + self._doubt * np.abs(now[1:]).sum(axis=0),
             ]
         ) + _SPEED_DOUBT * np.abs(heading)
         limits[0] += np.maximum(0, np.sign(change[0]) * self._load)

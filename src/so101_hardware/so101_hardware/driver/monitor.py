@@ -1,7 +1,6 @@
 """Reads all six servos each cycle, and decides whether their readings can be trusted."""
 
 import math
-import statistics
 from dataclasses import dataclass
 
 import numpy as np
@@ -77,7 +76,8 @@ class Monitor:
 
     def volts(self) -> float:
         """The supply, as most servos see it."""
-        return max(_LEAST_VOLTS, statistics.median_high(s.telemetry.voltage for s in self.servos))
+        voltages = sorted([servo.telemetry.voltage for servo in self.servos])
+        return max(_LEAST_VOLTS, voltages[len(voltages) // 2])
 
     def poll(self, now: float) -> None:
         try:

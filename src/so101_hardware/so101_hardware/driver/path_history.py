@@ -3,9 +3,7 @@
 from collections import deque
 from typing import NamedTuple
 
-import numpy as np
-
-from so101_core.frames import Array, length
+from so101_core.frames import Array, largest, length
 from so101_core.kinematics import ArmModel
 
 # The angles are those of the joint that moved most.
@@ -49,4 +47,4 @@ class PathHistory:
 
 
 def _apart(mark: Mark, measured: Array) -> float:
-    return float(np.abs(mark.measured - measured).max())
+    return largest(mark.measured - measured)

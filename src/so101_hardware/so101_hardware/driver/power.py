@@ -91,7 +91,7 @@ class Power:
 
     @property
     def weak(self) -> bool:
-        return bool(self._strength.min() < 1)
+        return bool(min(self._strength.tolist()) < 1)
 
     def ease_in(self, dt: float) -> None:
         if self.weak:

@@ -4,12 +4,13 @@ import math
 
 import numpy as np
 
-from so101_core.frames import Array, clamp, length
+from so101_core.frames import Array, clamp, largest, length
 from so101_core.limits import Limit
 from so101_core.trajectory import Trajectory
 from so101_hardware.driver.guard.guard import Form, Guard
 
 _LOOK_AHEAD = 0.02  # s over which speed and acceleration are taken
+_INSTANTS = _LOOK_AHEAD * np.arange(3)
 _HARDEST = 15.0  # rad/s^2; bounds the acceleration that is fed forward, such as at a corner
 _CATCHING_UP = 1.5  # rad/s, beyond a stream's own speed, once the guard has held it back
 _CRAWLING = 0.3  # rad/s, under which a change of speed is mostly noise
@@ -103,11 +104,11 @@ class Setpoint:
             return np.zeros(5)
         guard, most, self._elapsed = self._guard, self._max_speed, now - self._started
         low, high = np.minimum(guard.lower, self.wanted), np.maximum(guard.upper, self.wanted)
-        times = self._elapsed + _LOOK_AHEAD * self.pace * np.arange(3)
+        times = self._elapsed + self.pace * _INSTANTS
         here, soon, later = clamp(trajectory.sample(times), low, high)
         own = clamp(here - self.wanted, -most * dt, most * dt)
         behind, self.wanted = self.reference is not self.wanted, self.wanted + own
-        if self._guarded and dt and (behind or own.any()):
+        if self._guarded and dt and (behind or np.count_nonzero(own)):
             before = self.velocity
             if self._hold_back(dt, own, ahead):
                 braking = clamp((self.velocity - before) / dt, -_HARDEST, _HARDEST)
@@ -123,18 +124,18 @@ class Setpoint:
         way, form = self.wanted - self.reference, self.form
         longest = self._max_speed * dt + 1e-9
         if self.limit is not Limit.SPEED:
-            longest = min(longest, np.abs(own).max() + _CATCHING_UP * dt)
-        step = way / max(1.0, np.abs(way).max() / longest)
+            longest = min(longest, largest(own) + _CATCHING_UP * dt)
+        step = way / max(1.0, largest(way) / longest)
         step, limit = self._guard.step(step, self.wanted, dt, ahead, form)
-        if np.array_equal(step, way):
+        if step.tolist() == way.tolist():
             return False
-        step = step / max(1.0, np.abs(step).max() / longest)
+        step = step / max(1.0, largest(step) / longest)
         self.reference, self.velocity = self.reference + step, step / dt
         self.limit = limit or (Limit.SPEED if self.limit is Limit.SPEED else Limit.SLOWED)
         if form is Form.TRAJECTORY and limit.holds:
             self.form = Form.STREAM  # or it would never end
         elif form is Form.TRAJECTORY:
-            self.postpone(dt * self.pace * (1 - np.abs(step).max() / np.abs(way).max()))
+            self.postpone(dt * self.pace * (1 - largest(step) / largest(way)))
             self.wanted = self.reference
         elif self.whole and (lag := length(way)) > _MOST_LAG and step @ way > _GAINING * dt * lag:
             self.postpone(dt * self.pace)

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from so101_core.frames import Array
+from so101_core.frames import Array, length
 from so101_core.joints import ELBOW, LIFT
 from so101_core.kinematics import GRAVITY, ArmModel
 from so101_hardware.bus import sts3215 as sts
@@ -14,6 +15,7 @@ from so101_hardware.dynamics_file import Dynamics
 HINGES = slice(1, 4)
 """The joints that carry the arm's weight."""
 _NOMINAL = Dynamics()
+_INERTIA_STRIDE = 0.12  # rad, within which the inertias change by under 5 %
 _LOW_SUPPLY = 6.0  # V, under which a weak servo may stall beneath the outstretched arm
 
 
@@ -25,6 +27,15 @@ def low_supply_advice(joint: int, volts: float) -> str:
         f" If nothing touched it, this servo is too weak on {volts:.1f} V to lift the outstretched "
         "arm: use a 7.4 V supply."
     )
+
+
+class Drive(NamedTuple):
+    """One joint's values as plain floats. In each cycle, NumPy's calls would cost far more."""
+
+    inertia: float
+    friction: float
+    load_friction: float
+    dead_time: float
 
 
 class TorqueModel:
@@ -42,6 +53,9 @@ class TorqueModel:
         self.friction = dynamics.of_drives("friction", sts.DRY_FRICTION)
         self.load_friction = dynamics.of_drives("load_friction", sts.LOAD_FRICTION[:5])
         self.dead_time = dynamics.of_drives("dead_time", sts.DEAD_TIME)
+        columns = self.inertia, self.friction, self.load_friction, self.dead_time
+        self.drives = [Drive(*row) for row in np.transpose(columns).tolist()]
+        self._links_at, self._links = np.full(5, np.inf), np.zeros(5)
         self._damping = dynamics.of_drives("damping", np.nan)
         self._dampings: dict[sts.Motor, Array] = {}
 
@@ -51,6 +65,12 @@ class TorqueModel:
             nominal = self.strength * motor.back_emf + sts.VISCOUS_FRICTION
             self._dampings[motor] = np.where(np.isnan(self._damping), nominal, self._damping)
         return self._dampings[motor]
+
+    def inertias(self, q: Array) -> Array:
+        """kg*m^2 of motors and links. Stretched out, the links double a motor's own."""
+        if length(q - self._links_at) > _INERTIA_STRIDE:
+            self._links_at, self._links = q, self.inertia + self.model.link_inertias(q)
+        return self._links
 
     def friction_under(self, load: Array) -> Array:
         """N*m that each gear loses while it bears this many."""

@@ -2,7 +2,7 @@
 
 from so101_core.config import Config
 from so101_core.frames import Array
-from so101_core.ports import Camera, Clock, Frame, Scene, TagFrame
+from so101_core.ports import Camera, Clock, Frame, Scene, TagFrame, next_examined
 from so101_perception.scene.estimator import SceneEstimator
 from so101_perception.tags.detector import DECIMATION, TagDetector
 
@@ -16,7 +16,7 @@ class DirectTagCamera:
         return self._camera.next_frame(after)
 
     def next_tags(self, after: float) -> TagFrame:
-        tags = self._detector.detect(self._camera.next_frame(after))
+        _, tags = next_examined(self._camera, after, self._detector.detect)
         self._clock.spent("wrist_tags")
         return tags
 
@@ -31,18 +31,17 @@ class DirectSceneSource:
         self.estimator = SceneEstimator(config, aligned)
 
     def next_tags(self, after: float) -> TagFrame:
-        return self._detect(self._camera.next_frame(after))
+        return self._next(after)[1]
 
     def next_scene(self, after: float) -> Scene:
-        frame = self._camera.next_frame(after)
-        tags = self._detect(frame)
+        frame, tags = self._next(after)
         scene = self.estimator.estimate(frame, tags)
         if self.estimator.looked_twice:
             self._clock.spent("second_look")
         self._clock.spent("scene")
         return scene
 
-    def _detect(self, frame: Frame) -> TagFrame:
-        tags = self._detector.detect(frame)
+    def _next(self, after: float) -> tuple[Frame, TagFrame]:
+        seen = next_examined(self._camera, after, self._detector.detect)
         self._clock.spent("overhead_tags")
-        return tags
+        return seen

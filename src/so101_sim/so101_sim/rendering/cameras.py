@@ -2,6 +2,7 @@
 
 import copy
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import mujoco
@@ -47,7 +48,9 @@ class Exposure:
     mirrored: bool = False
 
     def looks_like(self, other: "Exposure") -> bool:
-        mine, theirs = ((e.camera, e.index, e.stamp, e.covered, e.stage) for e in (self, other))
+        mine, theirs = (
+            (e.camera, e.index, e.stamp, e.covered, e.stage, e.mirrored) for e in (self, other)
+        )
         here, there = (
             np.hstack([*e.poses, () if e.obstacle is None else e.obstacle]) for e in (self, other)
         )
@@ -65,6 +68,14 @@ class Shutter:
     def newest(self, now: float) -> int:
         """The index of the last frame to have arrived. Frame n is exposed at n periods."""
         return math.floor((now - self.flaws.frame_delay_s) / self.period + 1e-9)
+
+    def exposed(self, now: float) -> int:
+        """The index of the last frame whose exposure is over."""
+        return math.floor((now - self.flaws.exposure_s / 2) / self.period)
+
+    def first_after(self, stamp: float) -> float:
+        """The index of the first frame that is stamped later."""
+        return float(np.floor((stamp - self.flaws.stamp_delay_s) / self.period + 1e-9) + 1)
 
     def stamp(self, index: int) -> float:
         return float(index * self.period + self.flaws.stamp_delay_s)
@@ -128,9 +139,10 @@ class Renderer:
         frame = Frame(exposure.stamp, rgb, optics.lens)
         return flipped(frame) if exposure.mirrored else frame
 
-    def open(self) -> None:
+    def open(self, names: Iterable[str] | None = None) -> None:
         """Does now what would slow the first pictures, and raises if OpenGL is missing."""
-        for name, mount in self._mounts.items():
+        for name in self._mounts if names is None else names:
+            mount = self._mounts[name]
             self._pose(mount.model_name, self._model.qpos0)
             self._offscreen.render(mount.model_name, self.optics[name].pinhole_size)
 

@@ -5,10 +5,10 @@ explain. That takes a few newtons, since both are known only roughly. A joint th
 along has just shown what it needs, so there a much smaller rise tells.
 """
 
-import numpy as np
+import math
+from dataclasses import dataclass
 
-from so101_core.frames import Array
-from so101_hardware.driver.torques import TorqueModel
+from so101_hardware.driver.torques import Drive
 
 _HELD_UP = 0.3  # rad/s, under which a joint hardly turns
 _CYCLES = 7  # cycles in which a free joint would have got going, however hard it sets out
@@ -30,57 +30,68 @@ _SPEEDING_UP = 0.2  # N*m more for each rad/s^2 by which its reference has latel
 _RISE = 0.052  # N*m for each newton allowed; a rise this large in a crawl is a contact
 
 
-class Contact:
-    def __init__(self, force: float) -> None:
-        """`force` is in newtons, at the end of each joint's lever."""
-        self._force = force
-        self._cycles = np.zeros(5, dtype=int)
-        self._torque, self._needed, self._turned, self.speed, self._pace = np.zeros((5, 5))
-        self._heading, self._gain = np.zeros((2, 5))
-        self._lagging = np.zeros(5, dtype=bool)
-        self._last: Array | None = None
+@dataclass(slots=True)
+class JointContact:
+    force: float
+    """Newtons, at the end of the joint's lever."""
+    speed: float = 0.0
+    _cycles: int = 0
+    _torque: float = 0.0
+    _needed: float = 0.0
+    _turned: float = 0.0
+    _pace: float = 0.0
+    _heading: float = 0.0
+    _gain: float = 0.0
+    _last: float | None = None
 
     def forget(self) -> None:
-        self._cycles[:], self._turned = 0, np.zeros(5)
+        self._cycles, self._turned = 0, 0.0
 
-    def update(self, dt: float, measured: Array, torque: Array, heading: Array) -> None:
-        """`torque` is each motor's, less what its speed takes. `heading` is the speed meant."""
-        step, self._last = measured - (measured if self._last is None else self._last), measured
-        share = dt / (_SMOOTHING + dt)
+    def update(self, dt: float, measured: float, torque: float, heading: float) -> None:
+        """`torque` is the motor's, less what its speed takes. `heading` is the speed meant."""
+        step, self._last = 0.0 if self._last is None else measured - self._last, measured
+        share, meant = dt / (_SMOOTHING + dt), abs(heading)
         self._torque += (torque - self._torque) * share
         self.speed += (step / dt - self.speed) * share
-        onward = (heading * self._turned >= 0) & (np.abs(heading) > _TURNING)
-        onward &= np.maximum(np.abs(heading), np.abs(self.speed)) < _HELD_UP
         self._pace += (step / dt - self._pace) * (dt / (_PACE_TIME + dt))
-        faster = (np.abs(heading) - np.abs(self._heading)) / dt
-        self._gain = np.maximum(faster, self._gain * (1 - dt / _PACE_TIME))
-        self._heading = heading.copy()
-        self._lagging = self._pace * np.sign(heading) < _LAGGING * np.abs(heading)
-        self._turned = onward * (self._turned + step)
-        weight = np.where(np.abs(self._turned) < _PROOF / 2, 1.0, np.abs(step) / _MEMORY)
-        self._needed += (self._torque - self._needed) * np.minimum(weight, 1)
+        self._gain = max((meant - abs(self._heading)) / dt, self._gain * (1 - dt / _PACE_TIME))
+        self._heading = heading
+        crawls = _TURNING < meant < _HELD_UP and abs(self.speed) < _HELD_UP
+        self._turned = self._turned + step if crawls and heading * self._turned >= 0 else 0.0
+        weight = 1.0 if abs(self._turned) < _PROOF / 2 else min(abs(step) / _MEMORY, 1.0)
+        self._needed += (self._torque - self._needed) * weight
 
-    def felt(self, torques: TorqueModel, gravity: Array, levers: Array, closing: Array) -> Array:
-        """For each joint, the sign of the way in which it is held up; 0 if it is free.
+    def felt(self, drive: Drive, gravity: float, lever: float, closing: bool) -> float:
+        """The sign of the way in which it is held up; 0 if it is free.
 
-        `closing` has the same signs for the joints that crawl toward something.
+        `closing` is whether it crawls toward something.
         """
-        way = np.sign(self._torque)
-        weight, push, loss = way * gravity, self._force * levers, torques.load_friction
-        falling = np.maximum(
-            _LEAST_TORQUE + (_WEIGHT_DOUBT - _FRICTION_DOUBT * loss) * weight,
-            weight + push + torques.friction_under(weight + push),
+        rising = closing and self._is_rising()
+        if abs(self.speed) >= _HELD_UP or not (rising or self._presses(drive, gravity, lever)):
+            self._cycles = 0
+            return 0.0
+        self._cycles += 1
+        if self._cycles < (_CRAWLING_CYCLES if rising else _CYCLES):
+            return 0.0
+        return math.copysign(1, self._heading if rising else self._torque)
+
+    def _is_rising(self) -> bool:
+        way = math.copysign(1, self._heading)
+        allowed = _RISE * self.force + _SPEEDING_UP * self._gain
+        return (
+            way * self._pace < _LAGGING * abs(self._heading)
+            and way * self._turned > _PROOF
+            and way * (self._torque - self._needed) > allowed
         )
-        lifting = _LEAST_TORQUE + (1 + loss) * (_LIFTING_DOUBT * weight + push)
-        pressing = way * self._torque > np.where(weight > 0, lifting, falling)
-        rising = (
-            self._lagging
-            & (closing * self._turned > _PROOF)
-            & (
-                closing * (self._torque - self._needed)
-                > _RISE * self._force + _SPEEDING_UP * self._gain
+
+    def _presses(self, drive: Drive, gravity: float, lever: float) -> bool:
+        weight, push = math.copysign(1, self._torque) * gravity, self.force * lever
+        loss = drive.load_friction
+        if weight > 0:
+            most = _LEAST_TORQUE + (1 + loss) * (_LIFTING_DOUBT * weight + push)
+        else:
+            most = max(
+                _LEAST_TORQUE + (_WEIGHT_DOUBT - _FRICTION_DOUBT * loss) * weight,
+                weight + push + drive.friction + loss * abs(weight + push),
             )
-        )
-        self._cycles = (self._cycles + 1) * ((pressing | rising) & (np.abs(self.speed) < _HELD_UP))
-        sure = self._cycles >= np.where(rising, _CRAWLING_CYCLES, _CYCLES)
-        return np.asarray(np.where(rising, closing, way) * sure)
+        return abs(self._torque) > most

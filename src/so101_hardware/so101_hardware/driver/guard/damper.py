@@ -31,6 +31,11 @@ def wall_speeds(room: Array) -> Array:
     return clamp(room / _WALL_TIME, -_PUSH_BACK, braking_speeds(room))
 
 
+def ample_room(speeds: Array) -> Array:
+    """Metres in which neither of those two holds back these speeds."""
+    return np.asarray(speeds * (_WALL_TIME + speeds / (2 * _BRAKING)))
+
+
 def _held_back(step: Array, gradient: Array, excess: float) -> Array:
     """Each joint that closes the gap gives up a part in proportion to its lever, at most all."""
     levers = np.where(gradient * step < 0, np.abs(gradient), 0.0)

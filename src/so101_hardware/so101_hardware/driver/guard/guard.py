@@ -11,7 +11,7 @@ from so101_core.limits import Limit
 from so101_core.trajectory import Trajectory
 from so101_core.workcell import Workcell
 from so101_hardware.driver.guard import damper, preview
-from so101_hardware.driver.guard.contact import Contact
+from so101_hardware.driver.guard.contact import JointContact
 from so101_hardware.driver.guard.damper import SHORTEST_LEVER
 from so101_hardware.driver.guard.surroundings import Surroundings
 from so101_hardware.driver.guard.touch import LIFT_OFF, JointTouch, SurfaceTouch
@@ -36,6 +36,7 @@ _RUBBING = 0.0005  # m from its own body, where the arm may truly lie on it
 _RUBBING_SPEED = 0.08  # rad/s at which it slides off, since two parts may catch on each other
 _SURFACE = 0.001  # m from a surface at which an aligned arm is held
 _STILL_CLOSING = 0.002  # m/s under which a gap is held, and not just slowed
+_NO_REACH = np.zeros(GRIPPER)
 
 
 class Form(Enum):
@@ -59,13 +60,17 @@ class Guard:
         arm, aligned = workcell.config.arm, workcell.aligned
         self._max_speed, self.lower, self.upper = arm.max_speed, lower, upper
         self.surroundings = Surroundings(workcell)
-        self._contact = Contact(max(arm.contact_force, arm.collision_force))
+        force = max(arm.contact_force, arm.collision_force)
+        self._contacts = [JointContact(force) for _ in range(GRIPPER)]
         self._crawl = _ALIGNED_CRAWL if aligned else _CRAWL
         self._policy_floors = np.full(self.surroundings.model.rows, -math.inf)
         if aligned:
             self._policy_floors[self.surroundings.model.table_rows] = arm.policy_clearance
-        self._measured, self._sliding = np.zeros(6), 0.0
-        self.closing = np.zeros(GRIPPER, dtype=bool)
+        self._highest_floors = np.maximum(self._policy_floors, _SURFACE)
+        table = self._highest_floors[self.surroundings.model.table_rows]
+        np.maximum(table, _SKIM_HEIGHT, out=table)
+        self._measured, self._heading = np.zeros(6), np.zeros(GRIPPER)
+        self.closing = [False] * GRIPPER
         """The joints that are closing a gap within its band."""
         self._surface: SurfaceTouch | None = None
         self._thing: JointTouch | None = None
@@ -120,12 +125,15 @@ class Guard:
             most = _RUBBING_SPEED * dt
             if (fastest := np.abs(step[LIFT:]).max()) > most:
                 step, limit = step * most / fastest, limit or Limit.SLOWED
-        gradients = around.gradients[:, :GRIPPER]
-        coming = np.minimum(gradients @ ahead, 0)
-        # A gear sticks for a while when it sets out, so the other joints may act without it.
-        following = clamp(self._contact.speed * dt / np.where(step, step, np.inf), 0, 1)
-        shares = _STANDING_HELP, _TURNING_HELP
-        relied_on = np.interp(following, (0, 1), shares) if form.plain else _TURNING_HELP
+        gradients = around.arm_gradients
+        coming = np.minimum(gradients.dot(ahead), 0)
+        if self._surface is None and self._is_far(step / dt, coming):
+            return step, limit
+        relied_on: Array | float = _TURNING_HELP
+        if form.plain:  # A gear sticks for a while when it sets out, so others may act without it.
+            speeds = np.array([contact.speed for contact in self._contacts])
+            following = clamp(speeds * dt / np.where(step, step, np.inf), 0, 1)
+            relied_on = np.interp(following, (0, 1), (_STANDING_HELP, _TURNING_HELP))
         gradients = np.where(gradients * step > 0, relied_on * gradients, gradients)
         gradients = gradients * (np.abs(gradients) > _GRAZING)
         walls, touched = self._wall_speeds(around.gaps + coming, wanted, form)
@@ -157,21 +165,25 @@ class Guard:
 
         `torque` is each motor's, less what its speed takes. `heading` is its reference's speed.
         """
-        around, way = self.surroundings, np.sign(heading)
-        self._contact.update(dt, self._measured[:GRIPPER], torque, heading)
-        self._sliding = length(around.jacobian[:2] @ heading)
-        band = around.room < 0
-        gradients = around.gradients[band, :GRIPPER]
-        reach = (-gradients * way).max(axis=0, initial=0)
-        closes = reach > SHORTEST_LEVER / 2
-        self.closing = closes & (np.abs(heading) > _CREEP)
-        levers = np.where(closes, np.minimum(around.joint_levers, reach), around.joint_levers)
-        ways = self._contact.felt(
-            torques, gravity, np.maximum(levers, SHORTEST_LEVER), way * closes
-        )
-        if not ways.any():
+        around, self._heading = self.surroundings, heading
+        band, reaches = around.room < 0, _NO_REACH
+        if (gradients := around.arm_gradients.compress(band, axis=0)).size:
+            reaches = (gradients * -np.sign(heading)).max(axis=0)
+        columns = self._measured[:GRIPPER], torque, heading, gravity, around.joint_levers, reaches
+        rows = zip(*(column.tolist() for column in columns), strict=True)
+        felt, self.closing = [], []
+        for contact, drive, row in zip(self._contacts, torques.drives, rows, strict=True):
+            angle, effort, speed, weight, lever, reach = row
+            contact.update(dt, angle, effort, speed)
+            if closes := reach > SHORTEST_LEVER / 2:
+                lever = min(lever, reach)
+            self.closing.append(closes and abs(speed) > _CREEP)
+            felt.append(contact.felt(drive, weight, max(lever, SHORTEST_LEVER), closes))
+        if not any(felt):
             return None
-        self._contact.forget()
+        ways = np.array(felt)
+        for contact in self._contacts:
+            contact.forget()
         band[band] = (-gradients * ways).max(axis=1) > SHORTEST_LEVER / 2
         if band.any():
             self._surface = SurfaceTouch(around, band)
@@ -182,6 +194,13 @@ class Guard:
     def forget_touches(self) -> None:
         self._surface = self._thing = None
 
+    def _is_far(self, speeds: Array, coming: Array) -> bool:
+        """A quick proof that no damper acts, as in most cycles."""
+        around = self.surroundings
+        closing = (around.arm_levers.dot(np.abs(speeds)) - around.arm_gradients.dot(speeds)) / 2
+        room = np.minimum(around.room, around.gaps - self._highest_floors) + coming
+        return bool((room - damper.ample_room(closing)).min() > 0)
+
     def _speeds(self, room: Array) -> Array:
         levers = np.maximum(self.surroundings.levers, SHORTEST_LEVER)
         crawl = self._crawl * levers * clamp(levers / _LONG_LEVER, _LEAST_SHARE, 1)
@@ -190,18 +209,20 @@ class Guard:
     def _wall_speeds(self, gaps: Array, wanted: Array, form: Form) -> tuple[Array, Array]:
         """How fast each gap may shrink: by the model, and by what the arm has touched."""
         around = self.surroundings
-        speeds = damper.wall_speeds(gaps - (walls := around.walls(self._measured)))
+        floors = walls = around.walls(self._measured)
+        if form is Form.POLICY:
+            floors = np.maximum(floors, self._policy_floors)
+        sliding = length(around.jacobian[:2].dot(self._heading))
+        if around.aligned and (rise := min(_SKIM_TIME * sliding - _SKIM_FROM, _SKIM_HEIGHT)) > 0:
+            floors, table = floors.copy(), around.model.table_rows
+            floors[table] = np.maximum(floors[table], rise)
+        speeds = damper.wall_speeds(gaps - floors)
         if around.aligned:
             # A camera or a person may know better than the model, though not by much.
             way = wanted - self._measured[:GRIPPER]
-            plausible = around.gaps + around.gradients[:, :GRIPPER] @ way > walls - _BEYOND
+            plausible = around.gaps + around.arm_gradients.dot(way) > walls - _BEYOND
             creep = _CREEP * around.levers * (plausible | form.plain)
             speeds = np.minimum(speeds, np.maximum(damper.wall_speeds(gaps - _SURFACE), creep))
-            if (rise := min(_SKIM_TIME * self._sliding - _SKIM_FROM, _SKIM_HEIGHT)) > 0:
-                table = around.model.table_rows
-                speeds[table] = np.minimum(speeds[table], damper.wall_speeds(gaps[table] - rise))
-        if form is Form.POLICY:
-            speeds = np.minimum(speeds, damper.wall_speeds(gaps - self._policy_floors))
         if self._surface is None:
             return speeds, np.full(len(gaps), np.inf)
         return speeds, damper.wall_speeds(gaps - self._surface.floors)

@@ -9,7 +9,7 @@ import numpy as np
 
 from so101_core.clearance import ClearanceModel, Clearances
 from so101_core.collision import PlacedBox, placed_boxes
-from so101_core.frames import Array, length, turn_z
+from so101_core.frames import Array, largest, length, turn_z
 from so101_core.joints import GRIPPER, ROLL, is_folded
 from so101_core.kinematics import ArmModel
 from so101_core.workcell import Workcell
@@ -25,6 +25,7 @@ _WALL = -0.012  # m; an aligned arm may truly be this much farther from a surfac
 _FOLDED_WALL = -0.04  # m; by our model, real arms rest up to 32 mm inside the table or themselves
 _UNALIGNED_WALL = -0.12  # m; a raised base and wrong zeros together stay above this
 
+_ALL_JOINTS = np.ones(6)  # A product with it sums short rows much faster than `sum` does.
 _HALF_OPEN = 0.6  # rad; the jaw's angle in the rolled copies of the hand, between its extremes
 
 # The gaps are extrapolated until a joint has turned by a stride.
@@ -57,18 +58,22 @@ class Surroundings:
         self._known = self._free = np.zeros(rows)
         self.gradients = np.zeros((rows, 6))
 
+    @property
+    def fingertips(self) -> Array:
+        return np.asarray(self._anchor_tips + self.jacobian @ self._turned[:GRIPPER])
+
     def walls(self, q: Array) -> Array:
         """The least that each gap may be."""
         return np.asarray(self._folded_walls if is_folded(q) else self._upright_walls)
 
     def update(self, q: Array) -> None:
         """With the six measured joints. It sets the public arrays."""
-        if np.abs(q - self._anchor).max() > self._stride:
+        if largest(q - self._anchor) > self._stride:
             self._linearise(q, self.model.at(q))
-        self.gaps = self._anchor_gaps + self.gradients @ (q - self._anchor)
-        self.fingertips = self._anchor_tips + self.jacobian @ (q - self._anchor)[:GRIPPER]
+        self._turned = q - self._anchor
+        self.gaps = self._anchor_gaps + self.gradients.dot(self._turned)
         self._free = np.minimum(self._free, self.gaps + self._no_proof)
-        self.room = np.where(self._ruled_out, np.inf, self.gaps - self._free - self._margins)
+        self.room = self.gaps - self._free - self._margins
         """Metres that each gap can surely shrink by. It is negative within the band."""
 
     def _linearise(self, q: Array, found: Clearances) -> None:
@@ -76,13 +81,16 @@ class Surroundings:
         self._visit_gaps[deeper] = self._free[deeper]
         self._visit_gradients[deeper] = self.gradients[deeper]
         self._anchor, self._anchor_gaps, self.gradients = q, found.gaps, found.gradients
-        sway = np.abs(found.gradients).sum(axis=1)
-        change = np.abs(found.gradients - self._visit_gradients).sum(axis=1)
+        self.arm_gradients = np.ascontiguousarray(found.gradients[:, :GRIPPER])
+        self.arm_levers = np.abs(self.arm_gradients)
+        sway = np.abs(found.gradients).dot(_ALL_JOINTS)
+        change = np.abs(found.gradients - self._visit_gradients).dot(_ALL_JOINTS)
         doubt = self._doubt * sway + self._base_doubt
         self._known = self._free = np.minimum(doubt, self._visit_gaps + self._doubt * change)
         self._margins = _PLAY * sway + _MARGIN
-        self._rule_out(found.gaps + doubt + self._margins)
-        self.levers = np.sqrt(np.square(found.gradients).sum(axis=1))
+        if not self.aligned:
+            self._rule_out(found.gaps + doubt + self._margins)
+        self.levers = np.sqrt(np.square(found.gradients).dot(_ALL_JOINTS))
         self._anchor_tips, jacobian = self._arm.point_and_jacobian(q, (0, 0, 0))
         self.jacobian = jacobian[:3]
         self.joint_levers = np.sqrt(np.square(self.jacobian).sum(axis=0))
@@ -92,6 +100,7 @@ class Surroundings:
         self._no_proof[table_rows] = np.where(outside.any(axis=1), np.inf, 0.0)
         room = float((found.gaps - self._free - self._margins).min())
         self._stride = min(max(_STRIDE_A_METRE * room, _LEAST_STRIDE), _MOST_STRIDE)
+        self._margins[self._ruled_out] = -np.inf
 
     def _rule_out(self, widest: Array) -> None:
         """A roll with which the hand would now be inside the arm is not the true one."""
