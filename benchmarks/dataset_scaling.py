@@ -1,4 +1,4 @@
-"""The CPU time and memory of recording, resuming and checking, from 50 to 500 episodes.
+"""The CPU time and memory of recording, resuming, checking and fixing, from 50 to 500 episodes.
 
 ./so101 exec python benchmarks/dataset_scaling.py [--size WIDTH HEIGHT]
 """
@@ -7,9 +7,12 @@ import argparse
 import os
 import resource
 import shutil
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
+from subprocess import DEVNULL
 
 from so101_core.threads import one_thread_each
 
@@ -24,11 +27,24 @@ from so101_data.writer import DatasetWriter
 COUNTS, LATEST = (50, 150, 500), 40
 
 
+def fixing(root: Path) -> str:
+    """The whole command, in a process of its own."""
+    command = [sys.executable, "-m", "so101_bringup.cli", "dataset", "fix", root, "--out"]
+    process = subprocess.Popen([*command, f"{root}-fixed"], stdout=DEVNULL, stderr=DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit("dataset fix has failed.")
+    return f"{usage.ru_utime + usage.ru_stime:.1f} | {usage.ru_maxrss / 1024:.0f}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, nargs=2, default=(64, 48), help="of the one camera")
     spec = Spec("benchmark", {"wrist": tuple(parser.parse_args().size)})
-    print("episodes | record, ms each | peak MiB | resume, s | check, s | ms each | findings")
+    print(
+        "episodes | record, ms each | peak MiB | resume, s | check, s | ms each | findings", end=""
+    )
+    print(" | fix, s | its peak MiB")
     with tempfile.TemporaryDirectory() as name:
         root, rows, costs = Path(name) / "live", [], []
         with DatasetWriter(root, spec, wait=True) as writer:
@@ -49,7 +65,7 @@ def main() -> None:
             spent = time.process_time() - resumed
             print(
                 f"{count} | {cost * 1e3:.0f} | {peak:.0f} | {resumed - began:.1f} | {spent:.1f} | "
-                f"{spent / count * 1e3:.0f} | {findings}"
+                f"{spent / count * 1e3:.0f} | {findings} | {fixing(copy)}"
             )
 
 

@@ -1,4 +1,4 @@
-"""Real LeRobot loads a dataset of ours and trains on it, and we read one that it wrote.
+"""Real LeRobot loads a dataset of ours and trains on it, and we read and mend one that it wrote.
 
 ./so101 exec python benchmarks/lerobot_interop.py PYTHON
 """
@@ -15,6 +15,8 @@ import numpy as np
 from harness import synthetic
 from so101_data import layout
 from so101_data.check.run import check
+from so101_data.fix.request import FixRequest
+from so101_data.fix.run import fix
 from so101_data.reader import Dataset
 from so101_data.spec import Spec
 from so101_data.writer import DatasetWriter
@@ -94,10 +96,41 @@ def train(python: Path, root: Path, save: bool = False) -> None:
     options |= {"dataset.video_backend": "pyav", "output_dir": root.with_name("run")}
     options |= {"steps": STEPS, "batch_size": 2, "num_workers": 0, "log_freq": 1}
     options |= {"save_checkpoint": str(save).lower(), "wandb.enable": "false"}
-    arguments = (f"--{name}={value}" for name, value in options.items())
-    done = lerobot_python.run(python, "-m", "lerobot.scripts.lerobot_train", *arguments)
-    losses = [float(loss) for loss in re.findall(r" loss:(\S+)", done.stdout + done.stderr)]
+    printed = lerobot_python.command(python, "train", options)
+    losses = [float(loss) for loss in re.findall(r" loss:(\S+)", printed)]
     require(len(losses) == STEPS and all(map(math.isfinite, losses)), f"ACT trains: loss {losses}")
+
+
+def mended(python: Path, sources: list[Path], root: Path) -> None:
+    """Each frame that LeRobot reads of it must be the very one that it reads of its source."""
+    waiting = sources[0].with_name("waiting")
+    shown = [
+        synthetic.Demonstration(
+            *(np.pad(v, ((n, 50), (0, 0)), "edge") for v in vars(each).values())
+        )
+        for n, each in zip((31, 46, 77), SHOWN, strict=True)
+    ]
+    with DatasetWriter(waiting, SPEC, wait=True) as writer:
+        for each in shown:
+            synthetic.record(writer, SPEC, each)
+    lerobot_python.ask(python, "dump", root=waiting, out=waiting.with_suffix(".npz"))
+    sources = [sources[1], waiting]
+    request = FixRequest(drop=frozenset({1}), from_units="degrees")
+    log = fix([*map(Dataset, sources)], root, request)
+    lerobot_python.ask(python, "dump", root=root, out=root.with_suffix(".npz"))
+    new, olds = np.load(root.with_suffix(".npz")), {}
+    for source in sources:
+        olds[source.name] = dict(np.load(source.with_suffix(".npz")))
+    kept = [change for change in log["changes"] if change["new_episode"] is not None]
+    for key in (layout.STATE, layout.ACTION, "task", *CAMERAS):
+        parts = (
+            old[key][old["episode_index"] == change["episode"]][slice(*change["frames"])]
+            for change in kept
+            for old in [olds[change["dataset"]]]
+        )
+        require(np.array_equal(np.concatenate([*parts]), new[key]), f"{key} is equal throughout")
+    print(f"{log['frames']} frames; the kept ones of each episode: {[c['frames'] for c in kept]}")
+    train(python, root)
 
 
 def main() -> None:
@@ -116,6 +149,8 @@ def main() -> None:
         np.savez(source, **given)
         lerobot_python.ask(python, "write", root=theirs, source=source, fps=SPEC.fps)
         compare(python, theirs, given)
+        print("Both merged and mended by dataset fix")
+        mended(python, [ours, theirs], Path(name) / "mended" / "dataset")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Runs things in LeRobot's own environment, offline, for the dataset benchmarks."""
+"""Runs things in LeRobot's own environment."""
 
 import json
 import os
@@ -7,23 +7,32 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-HELP = "the Python of an environment with lerobot[dataset]==0.6.1 and accelerate"
+HELP = "the Python of an environment with LeRobot and lerobot_plugin; see docs/lerobot.md"
 
 
-def run(python: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
+def run(python: Path, *arguments: object, check: bool = True) -> subprocess.CompletedProcess[str]:
     ours = ("PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH")
     with tempfile.TemporaryDirectory() as cache:
         variables = {name: value for name, value in os.environ.items() if name not in ours}
-        variables |= {"HF_HOME": cache, "HF_HUB_OFFLINE": "1", "HF_DATASETS_OFFLINE": "1"}
+        variables |= {"HF_LEROBOT_HOME": cache, "HF_DATASETS_CACHE": cache}
+        variables["SO101_COMMAND"] = str(Path(__file__).resolve().parents[1] / "so101")
+        command = [python, *map(str, arguments)]
         try:
             done = subprocess.run(
-                [python, *arguments], env=variables, capture_output=True, text=True, check=False
+                command, env=variables, capture_output=True, text=True, check=False
             )
         except OSError as error:
             raise SystemExit(f"{python}: {error.strerror}. Name {HELP}.") from None
-    if done.returncode:
+    if check and done.returncode:
         raise SystemExit(f"LeRobot failed:\n{done.stderr[-3000:]}")
     return done
+
+
+def command(python: Path, name: str, options: dict[str, object], check: bool = True) -> str:
+    """One of LeRobot's commands, as it is installed. Returns all that it has printed."""
+    arguments = (f"--{option}={value}" for option, value in options.items())
+    done = run(python.with_name(f"lerobot-{name}"), *arguments, check=check)
+    return done.stdout + done.stderr
 
 
 def ask(python: Path, job: str, **arguments: object) -> Any:

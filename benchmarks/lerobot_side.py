@@ -1,10 +1,11 @@
-"""The half of the dataset benchmarks that runs in LeRobot's environment. They start it.
+"""The half of the benchmarks that runs in LeRobot's environment. They start it.
 
 It takes a job's name and its arguments as JSON, and prints the result as its last line.
 """
 
 import json
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -88,6 +89,59 @@ def pace(root: str, source: str, frames: int, paced: bool, streaming: bool) -> d
     return result | {"dropped": frames - min(stored)}
 
 
+def connections(port: str, tries: int) -> int:
+    """How often LeRobot's own follower connects, reads and disconnects."""
+    from lerobot.robots.so_follower import SOFollower, SOFollowerRobotConfig
+
+    good = 0
+    for _ in range(tries):
+        robot = SOFollower(SOFollowerRobotConfig(port=port, id="twin"))
+        try:
+            robot.connect(calibrate=False)
+            robot.bus.sync_read("Present_Position", normalize=False)
+            robot.disconnect()
+            good += 1
+        except (ConnectionError, RuntimeError):
+            with suppress(ConnectionError, RuntimeError):
+                robot.bus.disconnect(False)
+    return good
+
+
+def calibration(port: str, folder: str) -> dict:
+    """Saves what a leader's servos hold, as lerobot-calibrate would have."""
+    from lerobot.teleoperators.so_leader import SOLeader, SOLeaderTeleopConfig
+
+    leader = SOLeader(SOLeaderTeleopConfig(port=port, id="twin", calibration_dir=Path(folder)))
+    leader.bus.connect()
+    leader.calibration = leader.bus.read_calibration()
+    leader._save_calibration()
+    leader.bus.disconnect()
+    return {}
+
+
+def actions(checkpoint: str, source: str, task: str, seed: int) -> list:
+    """The first chunk that select_action plays after these frames, as lerobot-rollout calls it."""
+    import torch
+    from lerobot.configs import PreTrainedConfig
+    from lerobot.policies import get_policy_class, make_pre_post_processors
+    from lerobot.policies.utils import prepare_observation_for_inference
+
+    config, frames = PreTrainedConfig.from_pretrained(checkpoint), dict(np.load(source))
+    policy = get_policy_class(config.type).from_pretrained(checkpoint)
+    before, after = make_pre_post_processors(config, checkpoint)
+
+    def act(frame: int) -> list[float]:
+        seen = {key: values[frame] for key, values in frames.items()}
+        batch = before(prepare_observation_for_inference(seen, torch.device("cpu"), task))
+        return after(policy.select_action(batch))[0].tolist()
+
+    with torch.inference_mode():
+        for _ in range(config.n_action_steps):  # Its queue of actions is then empty again.
+            act(0)
+        torch.manual_seed(seed)
+        return [act(1) for _ in range(config.n_action_steps)]
+
+
 if __name__ == "__main__":
-    job = {each.__name__: each for each in (dump, write, survey, pace)}[sys.argv[1]]
+    job = globals()[sys.argv[1]]
     print("\n" + json.dumps(job(**json.loads(sys.argv[2]))))

@@ -1,6 +1,8 @@
 """Reads and writes checkpoints: LeRobot's layout, old and new, with our metadata beside it."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -11,9 +13,11 @@ from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 from so101_act import metadata, scaling, shipped
 from so101_act.architecture import Architecture
 from so101_act.metadata import PolicyMetadata
+from so101_act.provenance import with_training_data
 from so101_act.scaling import Scale
 from so101_act.tensors import Tensors, read_tensors, write_tensors
 from so101_core.errors import BadInputError
+from so101_core.hub import local_folder
 from so101_core.json_file import read_json
 from so101_data.layout import ACTION, STATE
 
@@ -43,10 +47,41 @@ class _ConfigFeature(BaseModel):
     shape: Annotated[list[int], Field(min_length=1, max_length=3)]
 
 
-class _Features(BaseModel):
+class Features(BaseModel):
     input_features: dict[str, _ConfigFeature]
     output_features: dict[str, _ConfigFeature]
     normalization_mapping: dict[str, str] = dict.fromkeys(("visual", "state", "action"), "MEAN_STD")
+
+    @property
+    def cameras(self) -> dict[str, tuple[int, int]]:
+        """The width and height of each colour picture."""
+        return {
+            key: (feature.shape[2], feature.shape[1])
+            for key, feature in self.input_features.items()
+            if feature.type == "VISUAL" and feature.shape[:-2] == [3]
+        }
+
+    @property
+    def modes(self) -> dict[str, str]:
+        """Each feature's way of being normalised."""
+        return {
+            key: self.normalization_mapping.get(feature.type.lower(), "IDENTITY").strip().upper()
+            for key, feature in (self.input_features | self.output_features).items()
+        }
+
+    def require_usable(self, path: Path) -> None:
+        inputs = self.input_features.keys() - self.cameras.keys()
+        if (inputs, set(self.output_features)) != ({STATE}, {ACTION}):
+            raise BadInputError(
+                f"{path}: its features are {', '.join(self.modes)[:300]}. so101 gives a policy "
+                f"{STATE} and colour pictures, and takes {ACTION}.",
+                "Train one on those.",
+            )
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        state, action = self.input_features[STATE], self.output_features[ACTION]
+        return {"state_dim": state.shape[0], "action_dim": action.shape[0]}
 
 
 def saved_steps(run: Path) -> dict[int, Path]:
@@ -57,6 +92,7 @@ def saved_steps(run: Path) -> dict[int, Path]:
 
 def find_checkpoint(path: Path, step: int | None = None) -> Path:
     """From a run's folder, a step's or a model's. Of a run: `step`, its average, or its last."""
+    path = local_folder(path, "model")
     if step is None and (path / AVERAGE / CONFIG).is_file():
         return path / AVERAGE
     if steps := saved_steps(path):
@@ -73,8 +109,8 @@ def find_checkpoint(path: Path, step: int | None = None) -> Path:
             return folder
     raise BadInputError(
         f"{path} holds no checkpoint.",
-        f"Name the folder of a training run, or one with {CONFIG} and {WEIGHTS}. Nothing is "
-        "downloaded.",
+        f"Name the folder of a training run, one with {CONFIG} and {WEIGHTS}, or a model on "
+        "Hugging Face.",
     )
 
 
@@ -89,6 +125,11 @@ def read_type(folder: Path) -> str:
     return _type_of(read_json(folder / CONFIG, "a policy's configuration", _REMEDY))
 
 
+def kind_of(folder: Path | None) -> str:
+    """The same for people, to whom ours is an ACT too. None is the policy that comes with so101."""
+    return read_type(folder or shipped.FOLDER).replace(_COMPACT_TYPE, "act")
+
+
 def _type_of(config: Any) -> str:
     return str(config.get("type", "") if isinstance(config, dict) else "").lower()
 
@@ -98,6 +139,7 @@ def load_checkpoint(path: Path | str | None = None) -> Checkpoint:
     folder = find_checkpoint(Path(path or shipped.FOLDER))
     architecture, modes = _read_config(folder / CONFIG)
     tensors = read_tensors(folder / WEIGHTS)
+    scaling.require_plain_steps(folder)
     statistics = scaling.read_statistics(folder, tensors, list(modes))
     scales = {key: scaling.scale_from(statistics, key, mode) for key, mode in modes.items()}
     shapes: dict[str, tuple[int, ...]] = dict.fromkeys(architecture.cameras, (3, 1, 1))
@@ -106,11 +148,7 @@ def load_checkpoint(path: Path | str | None = None) -> Checkpoint:
     for key, shape in shapes.items():
         if scales[key].offset.shape not in (shape, shape[-1:], (1,)):
             raise BadInputError(f"{folder}: the statistics of {key} do not fit it.", _REMEDY)
-    stored = (folder / metadata.FILE).exists()
-    known = metadata.load_metadata(folder) if stored else guess_metadata(statistics)
-    rows = (row for row in (known.low, known.high, known.start) if row is not None)
-    if any(len(row) != architecture.state_dim for row in rows):
-        raise BadInputError(f"{folder}: its ranges have another number of joints.", _REMEDY)
+    known = metadata_of(folder, statistics, architecture.state_dim)
     weights = {k.removeprefix(_PREFIX): v for k, v in tensors.items() if k.startswith(_PREFIX)}
     return Checkpoint(architecture, weights, scales, known)
 
@@ -145,33 +183,34 @@ def _read_config(path: Path) -> tuple[Architecture, dict[str, str]]:
             f"{path}: the policy's type is {kind[:40] or 'not given'!r}, and not 'act'.",
             "Name an ACT's checkpoint, or train one with 'so101 train'.",
         )
+    with validating(path):
+        given = Features.model_validate(config)
+        given.require_usable(path)
+        shape = Architecture.model_validate(config | given.sizes | {"cameras": given.cameras})
+    return shape, given.modes
+
+
+@contextmanager
+def validating(path: Path) -> Iterator[None]:
     try:
-        given = _Features.model_validate(config)
-        features = given.input_features | given.output_features
-        cameras = {
-            key: (feature.shape[2], feature.shape[1])
-            for key, feature in features.items()
-            if feature.type == "VISUAL" and feature.shape[:-2] == [3]
-        }
-        if features.keys() - cameras.keys() != {STATE, ACTION}:
-            raise BadInputError(
-                f"{path}: its features are {', '.join(features)[:300]}. so101 gives a policy "
-                f"{STATE} and colour pictures, and takes {ACTION}.",
-                "Train one on those.",
-            )
-        sizes = {"state_dim": features[STATE].shape[0], "action_dim": features[ACTION].shape[0]}
-        architecture = Architecture.model_validate(config | sizes | {"cameras": cameras})
+        yield
     except ValidationError as error:
         problem = error.errors()[0]
         key = ".".join(map(str, problem["loc"]))[:60]
         raise BadInputError(
             f"{path}: {key}: {problem['msg']}.", "Mend that, or run the policy in LeRobot."
         ) from None
-    modes = given.normalization_mapping
-    return architecture, {
-        key: modes.get(feature.type.lower(), "IDENTITY").strip().upper()
-        for key, feature in features.items()
-    }
+
+
+def metadata_of(folder: Path, statistics: Tensors, joints: int) -> PolicyMetadata:
+    """Ours; or for LeRobot's checkpoint, what its statistics and its training data tell."""
+    if (folder / metadata.FILE).exists():
+        known = metadata.load_metadata(folder)
+    else:
+        known = with_training_data(guess_metadata(statistics), folder, statistics)
+    if any(len(row) != joints for row in (known.low, known.high, known.start) if row is not None):
+        raise BadInputError(f"{folder}: its ranges have another number of joints.", _REMEDY)
+    return known
 
 
 def guess_metadata(statistics: Tensors) -> PolicyMetadata:

@@ -47,6 +47,8 @@ class ChunkSchedule:
     """Without ensembling, the frames from one inference to the next. 0 is as often as it can."""
     hold_last_row: bool = False
     """Whether a chunk's last goal stands until the next chunk comes, as a single row must."""
+    by_latency: bool = False
+    """Chunks are never averaged, and the arm waits between them if they come too slowly."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,8 @@ class LoadedPolicy:
     schedule: ChunkSchedule = field(default_factory=ChunkSchedule)
     state_dim: int = len(JOINTS)
     action_dim: int = len(JOINTS)
+    history: int = 0
+    """How many earlier frames each observation must bring."""
     learned: bool = True
     """Whether it was trained on one arm's data, and so depends on that arm's calibration."""
     on_another_arm: str = ""

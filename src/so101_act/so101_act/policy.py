@@ -15,6 +15,8 @@ class Observation:
     pictures: Mapping[str, Image]
     """RGB, by the policy's own keys and at its own sizes. An unchanged one is the same array."""
     task: str = ""
+    earlier: tuple["Observation", ...] = ()
+    """Those of the frames just before, oldest first, for a policy that has asked for some."""
 
 
 class Policy(Protocol):

@@ -29,7 +29,12 @@ class Scale(NamedTuple):
     span: Floats
 
 
+class _StepSettings(BaseModel):
+    rename_map: dict[str, str] = {}
+
+
 class _ProcessorStep(BaseModel):
+    config: _StepSettings = _StepSettings()
     registry_name: str = "one of its own"
     state_file: str | None = None
 
@@ -40,10 +45,14 @@ class _Pipeline(BaseModel):
 
 def read_statistics(folder: Path, weights: Tensors, keys: list[str]) -> Tensors:
     """By `<feature>.<statistic>` in lower case: from the processors' files, or an old layout's."""
-    if not (folder / f"{_BEFORE}.json").exists():
+    if not has_processors(folder):
         return _within_weights(weights, keys)
     inputs, outputs = (_of_pipeline(folder, name) for name in (_BEFORE, _AFTER))
-    return inputs | {key: value for key, value in outputs.items() if key.startswith(f"{ACTION}.")}
+    stored = inputs | {key: value for key, value in outputs.items() if key.startswith(f"{ACTION}.")}
+    # LeRobot's migration of an old checkpoint turns wrist_left into wrist.left.
+    names = {key.replace("_", "."): key for key in keys}
+    parts = ((*key.rpartition(".")[::2], value) for key, value in stored.items())
+    return {f"{names[key]}.{name}": value for key, name, value in parts if key in names} | stored
 
 
 def scale_from(statistics: Tensors, key: str, mode: str) -> Scale:
@@ -93,22 +102,43 @@ def write_processors(folder: Path, features: dict[str, Any], scales: Mapping[str
         (folder / f"{name}.json").write_text(json.dumps({"name": name, "steps": steps}, indent=1))
 
 
-def _of_pipeline(folder: Path, name: str) -> Tensors:
+def require_plain_steps(folder: Path) -> None:
+    """Raises unless scaling is all that its processors do."""
+    for name in (_BEFORE, _AFTER) if has_processors(folder) else ():
+        for step in _steps(folder, name):
+            if step.registry_name not in _SCALING_STEPS + _HARMLESS_STEPS:
+                raise BadInputError(
+                    f"{folder / name}.json has a step that so101 lacks: {step.registry_name[:60]}.",
+                    "Run it in LeRobot.",
+                )
+
+
+def has_processors(folder: Path) -> bool:
+    return (folder / f"{_BEFORE}.json").exists()
+
+
+def renamed_inputs(folder: Path) -> dict[str, str]:
+    """The policy's keys, by those of the dataset that it was trained on, where the two differ."""
+    maps = (step.config.rename_map for step in _steps(folder, _BEFORE))
+    return {old: new.lower() for each in maps for old, new in each.items()}
+
+
+def _steps(folder: Path, name: str) -> list[_ProcessorStep]:
     path = folder / f"{name}.json"
-    statistics: Tensors = {}
     try:
-        steps = _Pipeline.model_validate(read_json(path, "a processor", _REMEDY)).steps
+        return _Pipeline.model_validate(read_json(path, "a processor", _REMEDY)).steps
     except ValidationError:
         raise BadInputError(f"{path} lists no steps.", _REMEDY) from None
-    for step in steps:
-        if step.registry_name not in _SCALING_STEPS + _HARMLESS_STEPS:
-            raise BadInputError(
-                f"{path} has a step that so101 lacks: {step.registry_name[:60]}.",
-                "Run it in LeRobot.",
-            )
+
+
+def _of_pipeline(folder: Path, name: str) -> Tensors:
+    statistics: Tensors = {}
+    for step in _steps(folder, name):
         if step.registry_name in _SCALING_STEPS and step.state_file:
             if Path(step.state_file).name != step.state_file:
-                raise BadInputError(f"{path} names a file outside its folder.", _REMEDY)
+                raise BadInputError(
+                    f"{folder / name}.json names a file outside its folder.", _REMEDY
+                )
             statistics |= read_tensors(folder / step.state_file)
     return {key.lower(): value for key, value in statistics.items()}
 

@@ -11,6 +11,7 @@ from so101.terminal import note
 from so101_bringup.commands import (
     align,
     arm,
+    bridge,
     calibration,
     cameras,
     characterize,
@@ -68,6 +69,7 @@ def build() -> typer.Typer:
         dataset,
         train,
         run_verb,
+        bridge,
         checks,
     ):
         module.register(app)
@@ -106,7 +108,7 @@ def _explain(error: BaseException) -> So101Error | None:
             f"This needs ROS 2, and {error.name} is not installed. Run it through ./so101 in a "
             "checkout, which sets ROS 2 up."
         )
-    if isinstance(error, ImportError) and error.name in ("torch", "huggingface_hub"):
+    if isinstance(error, ImportError) and error.name == "torch":
         return BadInputError(
             f"Training needs {error.name}. Run it as ./so101 train in a checkout, or install the "
             "extra there: pip install '.[train]'."

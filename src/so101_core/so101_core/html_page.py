@@ -12,6 +12,9 @@ th, td { border-bottom: 1px solid #ccc; padding: .3rem .7rem; text-align: left }
 td { vertical-align: top }
 img, video { max-width: 100% }
 figure { margin: 1.5rem 0 }
+section { content-visibility: auto; contain-intrinsic-size: auto 18rem }
+section div { display: flex; flex-wrap: wrap; gap: .6rem }
+section figure, section p, section h3 { margin: .3rem 0 }
 """
 
 

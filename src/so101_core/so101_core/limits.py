@@ -1,10 +1,10 @@
 """The ways in which the driver's guard holds a command back, and a job's tally of them."""
 
 from collections import defaultdict
-from enum import StrEnum
+from enum import Enum
 
 
-class Limit(StrEnum):
+class Limit(str, Enum):
     NONE = ""
     SPEED = "speed"
     RANGE = "range"
@@ -12,6 +12,9 @@ class Limit(StrEnum):
     BODY = "body"
     TABLE = "table"
     CONTACT = "contact"
+
+    def __str__(self) -> str:
+        return str(self.value)
 
     @property
     def holds(self) -> bool:

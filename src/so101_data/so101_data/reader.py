@@ -1,4 +1,4 @@
-"""Reads anyone's LeRobot dataset, v3.0 or v2.1. It changes nothing, and fetches nothing."""
+"""Reads anyone's LeRobot dataset, v3.0 or v2.1. It changes nothing."""
 
 import io
 import math
@@ -13,11 +13,12 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from so101_core.errors import BadInputError
+from so101_core.hub import local_folder
 from so101_core.ports import Image
 from so101_data import layout, notes, video
 from so101_data.folder import DamagedError, Folder, read_groups
 from so101_data.journal import FileJournal
-from so101_data.metadata import Episode, read_episodes, read_info, read_tasks
+from so101_data.metadata import Episode, Info, read_episodes, read_info, read_tasks
 
 Columns = dict[str, NDArray[Any]]
 """One row for each frame. A feature of shape [1] is a flat array."""
@@ -26,11 +27,11 @@ Columns = dict[str, NDArray[Any]]
 class Dataset:
     """Raises BadInputError for a folder that is no dataset, and DamagedError for one bad file.
 
-    Episodes read in order cost one reading of each file.
+    `root` may be a name on Hugging Face. Episodes read in order cost one reading of each file.
     """
 
     def __init__(self, root: Path) -> None:
-        self.folder = Folder(root)
+        self.folder = Folder(local_folder(root, "dataset"))
         self.info = read_info(self.folder)
         self.episodes = read_episodes(self.folder, self.info)
         self.tasks = read_tasks(self.folder, self.info)
@@ -53,6 +54,10 @@ class Dataset:
         """The numeric features of the frames that carry this episode's number."""
         columns, rows = self._rows(episode)
         return {key: column[rows] for key, column in columns.items()}
+
+    def cells(self, episode: Episode, keys: list[str]) -> Any:
+        """Any columns of this episode's rows, as an Arrow table."""
+        return pa.concat_tables(self._groups(episode, keys))
 
     def frames(self, episode: Episode, camera: str) -> Iterator[Image]:
         """RGB pictures, one at a time. `camera` is one of `cameras`."""
@@ -93,7 +98,7 @@ class Dataset:
     def _rows(self, episode: Episode) -> tuple[Columns, NDArray[np.int64]]:
         if self._file is None or self._file[0] != episode.file:
             try:
-                loaded = self._load(episode.file)
+                loaded = numbers_of(self.folder, self.info, episode.file)
             except DamagedError as error:
                 self._file = episode.file, error
             else:
@@ -105,31 +110,34 @@ class Dataset:
         first, end = np.searchsorted(self._sorted, [episode.index, episode.index + 1])
         return columns, self._order[first:end]
 
-    def _load(self, name: str) -> Columns:
-        features = self.info.features.items()
-        shapes = {key: feature.shape for key, feature in features if feature.is_numeric}
-        shapes |= dict.fromkeys(("timestamp", *layout.COUNTERS), (1,))
-        table = self.folder.table(name, list(shapes))
-        with self.folder.reading(name):
-            return {key: _array(table, key, shape) for key, shape in shapes.items()}
-
     def _embedded(self, episode: Episode, camera: str) -> Iterator[tuple[float, av.VideoFrame]]:
         """Pictures that are kept in the table itself."""
-        rows, first, count = self._rows(episode)[1], 0, 0
         odd = (KeyError, TypeError, SyntaxError, PIL.Image.DecompressionBombError)
-        with self.folder.parquet(episode.file) as file, self.folder.reading(episode.file, *odd):
+        with self.folder.reading(episode.file, *odd):
+            cells = (cell for part in self._groups(episode, [camera]) for cell in part[camera])
+            for count, cell in enumerate(cells):
+                data = io.BytesIO(cell.as_py()["bytes"])
+                rgb = np.asarray(PIL.Image.open(data, formats=["PNG", "JPEG"]).convert("RGB"))
+                yield count / self.info.fps, av.VideoFrame.from_ndarray(rgb, format="rgb24")
+
+    def _groups(self, episode: Episode, keys: list[str]) -> Iterator[Any]:
+        """Its rows of each row group that has any."""
+        rows, first = self._rows(episode)[1], 0
+        with self.folder.parquet(episode.file) as file:
             for group in range(file.num_row_groups):
                 end = first + file.metadata.row_group(group).num_rows
                 if len(within := rows[(first <= rows) & (rows < end)] - first):
-                    cells = read_groups(file, range(group, group + 1), [camera])[camera]
-                    for row in within:
-                        data = io.BytesIO(cells[int(row)].as_py()["bytes"])
-                        rgb = np.asarray(
-                            PIL.Image.open(data, formats=["PNG", "JPEG"]).convert("RGB")
-                        )
-                        yield count / self.info.fps, av.VideoFrame.from_ndarray(rgb, format="rgb24")
-                        count += 1
+                    yield read_groups(file, range(group, group + 1), keys).take(within)
                 first = end
+
+
+def numbers_of(folder: Folder, info: Info, name: str) -> Columns:
+    """The numeric features in one of the tables."""
+    shapes = {key: feature.shape for key, feature in info.features.items() if feature.is_numeric}
+    shapes |= dict.fromkeys(("timestamp", *layout.COUNTERS), (1,))
+    table = folder.table(name, list(shapes))
+    with folder.reading(name):
+        return {key: _array(table, key, shape) for key, shape in shapes.items()}
 
 
 def _array(table: Any, key: str, shape: tuple[int, ...]) -> NDArray[Any]:

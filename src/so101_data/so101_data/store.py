@@ -83,6 +83,7 @@ class Store:
         own: _Stats = defaultdict(FeatureStats)
         for stats in (own, self._stats):
             _count(stats, columns, note)
+        starts = {layout.IMAGES + name: 0.0 for name in self._spec.cameras}
         label = {"format": notes.CAPTURE_FORMAT, "version": str(notes.VERSION)}
         # LeRobot reads every table that it finds. In this order, each file finds all that it
         # refers to already there, so the dataset opens between any two of them.
@@ -92,7 +93,7 @@ class Store:
             layout.TASKS: tables.tasks(self._tasks),
             layout.DATA_PATH: tables.from_columns(columns),
             layout.ROW_PATH: tables.episode_row(
-                self._spec, index, frames, episode.task, _results(own)
+                index, frames, self._spec.fps, starts, [episode.task], _results(own)
             ),
             layout.STATS: json.dumps(_results(self._stats), indent=4),
             layout.INFO: self._info(index + 1, frames.stop),

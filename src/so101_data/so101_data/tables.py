@@ -1,7 +1,7 @@
 """The content of the files that we write for LeRobot."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -54,7 +54,7 @@ def info(spec: Spec, episodes: int, frames: int, tasks: int) -> dict[str, Any]:
     }
 
 
-def counters(length: int, fps: int, episode: int, first: int, task: int) -> Columns:
+def counters(length: int, fps: float, episode: int, first: int, task: int) -> Columns:
     frames = np.arange(length, dtype=np.int64)
     return {
         "timestamp": (frames / fps).astype(np.float32),
@@ -77,20 +77,28 @@ def from_columns(columns: Columns) -> Any:
 
 
 def episode_row(
-    spec: Spec, episode: int, frames: range, task: str, stats: dict[str, dict[str, Any]]
+    episode: int,
+    frames: range,
+    fps: float,
+    starts: Mapping[str, float],
+    texts: Sequence[str],
+    stats: dict[str, dict[str, Any]],
 ) -> Any:
+    """`starts` are the seconds into each video, by its key, at which the episode begins."""
     chunk, file = divmod(episode, layout.FILES_IN_A_CHUNK)
-    place = {"chunk_index": chunk, "file_index": file}
-    times = {"from_timestamp": 0.0, "to_timestamp": len(frames) / spec.fps}
+    place, seconds = {"chunk_index": chunk, "file_index": file}, len(frames) / fps
     groups: dict[str, Any] = {
         "data": place,
-        **{f"videos/{layout.IMAGES}{name}": place | times for name in spec.cameras},
+        **{
+            f"videos/{key}": place | {"from_timestamp": start, "to_timestamp": start + seconds}
+            for key, start in starts.items()
+        },
         **{f"stats/{key}": values for key, values in stats.items()},
         "meta/episodes": place,
     }
     row = {
         "episode_index": episode,
-        "tasks": [task],
+        "tasks": list(texts),
         "length": len(frames),
         "dataset_from_index": frames.start,
         "dataset_to_index": frames.stop,

@@ -1,6 +1,6 @@
 """MP4 files, with frame n at n / fps."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any
 import av
 import numpy as np
 from av.video.reformatter import VideoReformatter
+from numpy.typing import NDArray
 
 from so101_core.ports import Image
 from so101_data.folder import DamagedError, Folder
@@ -21,6 +22,13 @@ QUALITY = 23  # x264's constant rate factor, at its default
 KEYFRAME_INTERVAL = 2  # frames; as LeRobot's, because training reads frames at random
 MOST_PIXELS = 8192 * 8192  # pixels of a decoded frame; bounds the memory that a foreign video takes
 _SAMPLED_COLUMNS = 80  # columns of the grid for a picture's statistics; bounds their cost
+
+
+def levels_of(rgb: Image) -> NDArray[np.int64]:
+    """How many pixels on a grid have each level of each colour."""
+    stride = max(1, rgb.shape[1] // _SAMPLED_COLUMNS)
+    grid = rgb[::stride, ::stride].reshape(-1, 3)
+    return np.array([np.bincount(colour, minlength=256) for colour in grid.T], np.int64)
 
 
 class Encoder:
@@ -37,10 +45,7 @@ class Encoder:
 
     def add(self, rgb: Image) -> None:
         frame = av.VideoFrame.from_ndarray(rgb, format="rgb24")
-        stride = max(1, frame.width // _SAMPLED_COLUMNS)
-        grid = rgb[::stride, ::stride]
-        for colour in range(3):
-            self.levels[colour] += np.bincount(grid[..., colour].ravel(), minlength=256)
+        self.levels += levels_of(rgb)
         frame = self._converter.reformat(frame, format=PIXELS)
         frame.pts, frame.time_base = self._count, self._period
         self._file.mux(self._stream.encode(frame))
@@ -55,7 +60,9 @@ class Encoder:
             self._file.close()
 
 
-def decode(folder: Folder, clip: Clip, fps: float) -> Iterator[tuple[float, av.VideoFrame]]:
+def decode(
+    folder: Folder, clip: Clip, fps: float
+) -> Generator[tuple[float, av.VideoFrame], None, None]:
     """Each frame of the clip, with its seconds from the clip's start."""
     path, margin = folder.file(clip.file), 0.5 / fps
     # Naming the format keeps a playlist that is called .mp4 from opening other files.

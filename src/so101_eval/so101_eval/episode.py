@@ -57,10 +57,16 @@ class Setup:
     tracks: Path | None = None
     """A folder in which to keep the true states of each episode that is not precise."""
     checkpoint: Path | None = None
-    """For the controller act: a folder with its weights."""
+    """For the controller act, which runs any kind of checkpoint."""
     scene: str = "cube"
     things: Path | None = None
     """A folder of meshes, in place of the twin's own shapes."""
+    policy: RolloutRequest = field(default_factory=RolloutRequest)
+    """Its task, units and cameras. The fields above say which policy it is."""
+
+    @property
+    def rollout(self) -> RolloutRequest:
+        return replace(self.policy, checkpoint=self.checkpoint, controller=self.user_class)
 
     @property
     def user_class(self) -> str:
@@ -81,10 +87,9 @@ class Setup:
         if self.via != "ros" and self.parts != Parts():
             raise BadInputError("Other controllers, detectors and planners need --via ros.")
         if self.runs_policy:
-            request = RolloutRequest(self.checkpoint, controller=self.user_class)
-            match_cameras(load_policy(request), request, load_config(self.config_path))
+            match_cameras(load_policy(self.rollout), self.rollout, load_config(self.config_path))
         elif self.checkpoint is not None:
-            raise BadInputError("Only a policy has a --checkpoint. Add --controller act.")
+            raise BadInputError("Only a policy has a --checkpoint. Leave --controller out.")
         if parse_scene(self.scene) != "cube" and (self.controller != "scripted" or not self.align):
             raise BadInputError(
                 "Things without tags need the scripted controller, and an aligned arm.",
@@ -113,7 +118,7 @@ class Setup:
     def policy_digest(self) -> str | None:
         if not self.runs_policy:
             return None
-        loaded = load_policy(RolloutRequest(self.checkpoint, controller=self.user_class))
+        loaded = load_policy(self.rollout)
         return hashlib.sha256(loaded.source.read_bytes()).hexdigest()
 
     def scenario(self, config: Config, seed: int) -> Scenario:

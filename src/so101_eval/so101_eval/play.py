@@ -3,13 +3,13 @@
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from so101.jobs.pick_request import PickRequest
 from so101.session.base import Session
 from so101.session.twin import TwinSession
-from so101_act.rollout.request import RolloutRequest
 from so101_core.config import load_config
 from so101_core.errors import BadInputError, CancelledError, Code, So101Error
 from so101_eval.episode import Episode, Setup, keep_track, record
@@ -96,7 +96,7 @@ def in_time(session: Session, limit: float = TIME_LIMIT) -> AbstractContextManag
 
 def _run_policy(session: Session, setup: Setup) -> Report:
     """The fixed camera's verdict stands as the report, for the twin's judge to check."""
-    request = RolloutRequest(setup.checkpoint, TASK, _POLICY_TIME, controller=setup.user_class)
+    request = replace(setup.rollout, task=setup.policy.task or TASK, seconds=_POLICY_TIME)
     started = session.time.now()
     figures: dict[str, Any] = {}
     try:

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from scipy.stats import beta
 
+from so101_act import shipped
+from so101_act.checkpoint import MODEL, STEPS, kind_of
 from so101_eval.episode import FINE_MM, PRECISE_MM, Episode, Setup, precise
 from so101_ros.parts import CHOICES
 from so101_sim.faults.disturbance_names import DISTURBANCE_KINDS, parse_disturbance
@@ -107,8 +109,19 @@ def results(setup: Setup, episodes: list[Episode]) -> dict[str, Any]:
     request["mjcf"] = setup.mjcf and str(setup.mjcf)
     request["arm"] = setup.arm and str(setup.arm)
     request["checkpoint"] = setup.checkpoint and str(setup.checkpoint)
+    request["policy"] = setup.checkpoint and label_of(setup.checkpoint)
     request |= {key: getattr(setup.parts, key) for key in CHOICES}
     return {"version": FORMAT_VERSION, **request, "summary": summary, "episodes": episodes}
+
+
+def label_of(checkpoint: Path) -> str:
+    """Its kind, and the part of its path that tells it from others."""
+    if checkpoint == shipped.FOLDER:
+        return kind_of(checkpoint)
+    parts = [part for part in checkpoint.absolute().parts if part not in (STEPS, MODEL)]
+    if parts[-2:-1] == ["snapshots"]:  # Hugging Face's cache has models--OWNER--NAME.
+        parts = parts[-3].split("--")
+    return f"{kind_of(checkpoint)} {'/'.join(parts[-2:])}"
 
 
 def rows(summary: dict[str, Any]) -> list[tuple[str, str, str]]:
@@ -145,7 +158,7 @@ def title(result: dict[str, Any]) -> str:
     twin = ", ".join([f"the {result['profile']} twin", *filter(None, twists)])
     rigs = len({episode["rig_seed"] for episode in result["episodes"]})
     return (
-        f"{result['controller']} on {twin}, {result['via']} wiring: "
+        f"{result.get('policy') or result['controller']} on {twin}, {result['via']} wiring: "
         f"{result['summary']['episodes']} simulated episodes on {rigs} rig{'s' * (rigs != 1)}"
     )
 

@@ -12,6 +12,7 @@ from so101_core.joints import GRIPPER, JOINTS, is_folded
 from so101_core.limits import LimitLog
 from so101_core.ports import Clock
 from so101_data import layout
+from so101_data.arms import ArmColumns, arms_of
 from so101_data.reader import Dataset
 from so101_data.units import Units, to_ticks
 from so101_hardware.bus import sts3215 as sts
@@ -51,8 +52,9 @@ def load_replay(
     max_speed: float,
     units: Units | None = None,
     other_arm: bool = False,
+    side: str = "",
 ) -> ReplayEpisode:
-    """Raises BadInputError for whatever this arm should not play."""
+    """Raises BadInputError for whatever this arm should not play. `side` is one of two arms."""
     episode = next((episode for episode in dataset.episodes if episode.index == index), None)
     if episode is None:
         raise BadInputError(
@@ -67,10 +69,10 @@ def load_replay(
             f"{calibration.identity}, so the same values are another pose.",
             "If the table is clear, add --other-arm.",
         )
-    table = dataset.table(episode)
+    table, arm = dataset.table(episode), _arm(dataset, side)
     goals, positions = (
-        _ticks(dataset, table.get(key), key, calibration, units)
-        for key in (layout.ACTION, layout.STATE)
+        _ticks(table[key][:, columns], key, calibration, units)
+        for key, columns in ((layout.ACTION, arm.action), (layout.STATE, arm.state))
     )
     steps = np.abs(np.diff(goals[:, :GRIPPER], axis=0, prepend=positions[:1, :GRIPPER])) * sts.TICK
     if steps.max() > LARGEST_STEP + max_speed / dataset.info.fps:
@@ -97,15 +99,24 @@ def _units(dataset: Dataset, given: Units | None) -> Units:
     return given
 
 
-def _ticks(
-    dataset: Dataset, values: Array | None, key: str, calibration: Calibration, units: Units
-) -> Array:
-    if values is None or values.shape[1:] != (6,) or not len(values):
-        raise BadInputError(f"The episode has no {key} of six joints.", "Give an SO-101's dataset.")
-    if layout.in_another_order(dataset.info.features[key].labels):
+def _arm(dataset: Dataset, side: str) -> ArmColumns:
+    arms = {arm.name: arm for arm in arms_of(dataset.info)}
+    if not arms:
         raise BadInputError(
-            f"{key} has its joints in another order.", f"Give: {', '.join(JOINTS)}."
+            "The dataset has no state and action of an SO arm's six joints.", "Give one that has."
         )
+    if side not in arms:
+        sides = " or ".join(f"--side {name}" for name in arms)
+        raise BadInputError(
+            f"The dataset has {len(arms)} arms." if len(arms) > 1 else "The dataset has one arm.",
+            f"Give {sides}." if len(arms) > 1 else "Leave --side out.",
+        )
+    return arms[side]
+
+
+def _ticks(values: Array, key: str, calibration: Calibration, units: Units) -> Array:
+    if not len(values):
+        raise BadInputError("The episode has no frames.", "Play another.")
     ticks = to_ticks(values, calibration, units)
     low, high = calibration.ends
     if len(beyond := np.argwhere(~(np.maximum(low - ticks, ticks - high) <= _BEYOND_RANGE))):

@@ -42,6 +42,7 @@ def run_policy(
                 figures |= judged(session)
         excused = beyond_judging(tasks, runner.gentle)
         judgement = excused or judge(runner.trace)
+        runner.outcome = judgement.verdict
         figures |= {"verdict": judgement.verdict, "cube_to_plate": excused is None}
         return judgement.conclude(ending)
 

@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from so101.session.base import Session
+from so101.session.base import SETTLING, Session
 from so101.target import Target
 from so101.terminal import note
 from so101_core.alignment import alignment_path, save_alignment
@@ -158,15 +158,21 @@ def align_for_scene(target: Target, config: Config) -> None:
     save_alignment(outcome.alignment, alignment_path(fits, outcome.alignment.calibration))
 
 
+def twin_for(target: Target, config: Config) -> Twin:
+    scenario = sample_scenario(config, profile_named(target.profile), target.seed, target.rig_seed)
+    return Twin(config, with_tabletop(config, scenario, parse_scene(target.scene)))
+
+
 @contextmanager
 def twin_session(target: Target, config: Config | None = None) -> Iterator[AttendedTwinSession]:
     """Its calibrations stay out of the user's history. `config` stands in for the target's file."""
     config, profile = config or load_config(target.config), profile_named(target.profile)
     named = expectation_from(target.calibration).calibration if target.calibration else None
-    scenario = sample_scenario(config, profile, target.seed, target.rig_seed)
-    scenario = with_tabletop(config, scenario, parse_scene(target.scene))
     align_for_scene(target, config)
-    twin = Twin(config, scenario)
+    twin = twin_for(target, config)
+    if named is not None:
+        twin.plant.adopt(named, twin.arm)
+        twin.advance(SETTLING)
     with closing(twin), scratch_folder() as folder:
         fits = twin_fits(target.profile, target.seed, target.rig_seed)
         expectation = Expectation(named, CalibrationStore(folder), fits)

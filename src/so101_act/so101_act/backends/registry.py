@@ -17,6 +17,7 @@ CHECKPOINT_TYPES = {
 
 A module is imported only when it is needed, so each may have heavy dependencies of its own.
 """
+_ANY_OTHER = "so101_act.backends.lerobot"
 
 
 def load_policy(request: RolloutRequest) -> LoadedPolicy:
@@ -24,12 +25,12 @@ def load_policy(request: RolloutRequest) -> LoadedPolicy:
     if request.controller:
         return user_class.load(request)
     folder = find_checkpoint(request.checkpoint or shipped.FOLDER)
-    if (kind := read_type(folder)) not in CHECKPOINT_TYPES:
+    if not (kind := read_type(folder)):
         raise BadInputError(
-            f"{folder / CONFIG}: the policy's type is {kind[:40] or 'not given'!r}, and so101 runs "
-            f"only {', '.join(map(repr, CHECKPOINT_TYPES))}.",
-            "Run it in LeRobot, wrap it in a class for --controller, or train one with "
-            "'so101 train'.",
+            f"{folder / CONFIG} does not give the policy's type.",
+            "Name a checkpoint of ours or of LeRobot's, or wrap it in a class for --controller.",
         )
-    loaded: LoadedPolicy = import_module(CHECKPOINT_TYPES[kind]).load(folder, request)
+    loaded: LoadedPolicy = import_module(CHECKPOINT_TYPES.get(kind, _ANY_OTHER)).load(
+        folder, request
+    )
     return loaded

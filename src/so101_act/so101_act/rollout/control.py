@@ -1,14 +1,17 @@
 """The loop that steers the arm by a policy, at the policy's rate."""
 
 import math
+from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
-from so101_act.loaded_policy import ChunkSchedule
+from so101_act.loaded_policy import LoadedPolicy
 from so101_act.rollout.ensembler import Prediction, TemporalEnsembler
 from so101_act.rollout.inference import Inference
 from so101_act.rollout.observations import DAMAGED, RawObservation, Sensors
+from so101_act.rollout.scheduling import LatencyScheduler, Scheduler, SteadyScheduler
 from so101_act.rollout.trace import ChunkArrival, Tick, Trace
 from so101_core.errors import BusLostError, IdlePolicyError, StaleCameraError
 from so101_core.frames import Array
@@ -26,18 +29,26 @@ class RolloutLoop:
         self,
         sensors: Sensors,
         inference: Inference,
-        schedule: ChunkSchedule,
+        loaded: LoadedPolicy,
         ensemble: bool,
         trace: Trace,
+        say: Callable[[str], None],
     ) -> None:
-        fps = sensors.agreement.fps
+        fps, schedule = sensors.agreement.fps, loaded.schedule
+        ensemble, self._may_wait = ensemble and not schedule.by_latency, schedule.by_latency
         self._sensors, self._inference, self._trace = sensors, inference, trace
         self._clock, self._period = sensors.clock, steering_period(fps)
         coefficient = schedule.ensemble_coefficient if ensemble else None
         self._ensembler = TemporalEnsembler(fps, coefficient, schedule.hold_last_row)
-        self._interval = 0.0 if ensemble else schedule.action_steps / fps
+        self._scheduler: Scheduler = (
+            LatencyScheduler(fps, schedule.action_steps, say)
+            if schedule.by_latency
+            else SteadyScheduler(0.0 if ensemble else schedule.action_steps / fps)
+        )
+        self._ages = np.arange(loaded.history, 0, -1) / fps
+        self._recent = deque[RawObservation](maxlen=round(loaded.history / fps / self._period) + 1)
         self._began = self._fresh = self._clock.now()
-        self._ask_at = self._void_before = self._seen = -math.inf
+        self._void_before = self._seen = -math.inf
         self._stamps: dict[float, float] = {}
         """Each pending observation's oldest picture."""
         self._too_late, self._damaged_since = 0, math.inf
@@ -47,6 +58,7 @@ class RolloutLoop:
         seconds: float,
         until: Callable[[float, Array, Array], bool],
         limit: Callable[[Array], Array] = lambda action: action,
+        each_tick: Callable[[], None] = lambda: None,
     ) -> bool:
         """Whether `until`, which is given each tick's time, state and action, has ended it."""
         clock, due = self._clock, self._began
@@ -65,8 +77,10 @@ class RolloutLoop:
                 elapsed, age = clock.now() - self._began, raw.time - self._seen
                 values = (np.round(each, 3).tolist() for each in (raw.state, action))
                 self._trace.ticks.append(Tick(*np.round([elapsed, late, age], 4).tolist(), *values))
-                if until(elapsed, raw.state, action):
+                waited = self._trace.held_ticks * self._period * self._may_wait
+                if until(elapsed - waited, raw.state, action):
                     return True
+            each_tick()
             clock.sleep(max(0.0, due - clock.now()))
         if not self._trace.ticks:
             raise IdlePolicyError(
@@ -83,9 +97,12 @@ class RolloutLoop:
             if self._clock.now() - self._fresh > CAMERA_TIMEOUT:
                 raise
             self._ensembler.clear()
-            self._ask_at, self._void_before = -math.inf, max(self._stamps, default=-math.inf)
+            self._recent.clear()
+            self._scheduler.ask_at = -math.inf
+            self._void_before = max(self._stamps, default=-math.inf)
             return None
         self._fresh = self._clock.now()
+        self._recent.append(raw)
         return raw
 
     def _act(self, raw: RawObservation) -> Array | None:
@@ -97,15 +114,19 @@ class RolloutLoop:
             elif prediction.time > self._void_before:
                 self._seen, self._damaged_since = stamp, math.inf
                 self._adopt(prediction, target)
-        due = raw.time >= self._ask_at and raw.time not in self._stamps
+        due = raw.time >= self._scheduler.ask_at and raw.time not in self._stamps
         if due and not self._inference.busy:
-            self._ask_at = raw.time + self._interval
+            self._scheduler.asked(raw.time, at_rest=self._ensembler.at(target) is None)
             self._stamps[raw.time] = raw.oldest_stamp
-            self._inference.start(raw)
+            earlier = tuple(self._nearest(raw.time - age) for age in self._ages)
+            self._inference.start(replace(raw, earlier=earlier))
         return self._ensembler.at(target)
 
+    def _nearest(self, time: float) -> RawObservation:
+        return min(self._recent, key=lambda raw: abs(raw.time - time))
+
     def _ask_again(self) -> None:
-        now, self._ask_at = self._clock.now(), -math.inf
+        now, self._scheduler.ask_at = self._clock.now(), -math.inf
         self._damaged_since = min(self._damaged_since, now)
         if now - self._damaged_since > STALE_AFTER:
             self._ensembler.clear()
@@ -114,12 +135,11 @@ class RolloutLoop:
 
     def _adopt(self, prediction: Prediction, target: float) -> None:
         before = self._ensembler.at(target)
-        self._ensembler.add(prediction)
+        self._ensembler.add(self._scheduler.timed(prediction, target))
         after, latency = self._ensembler.at(target), target - prediction.time
         jump = 0.0 if before is None or after is None else np.abs(after - before)[:GRIPPER].max()
         figures = self._clock.now() - self._began, prediction.seconds, jump
         self._trace.arrivals.append(ChunkArrival(*np.round(figures, 4).tolist()))
-        self._ask_at = prediction.time + self._interval - latency
         self._too_late = self._too_late + 1 if after is None else 0
         if self._too_late >= _LATE_CHUNKS:
             raise IdlePolicyError(

@@ -129,7 +129,7 @@ class ChargedInference:
             self._most_allowed = allowed
             self._say(
                 f"A predict took {1e3 * real:.0f} ms, and is charged {1e3 * allowed:.0f} ms. For "
-                f"runs that repeat exactly by seed, give the class inference_seconds = {allowed:g}."
+                f"runs that repeat exactly by seed, give a class inference_seconds = {allowed:g}."
             )
         return allowed
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from so101_act.loaded_policy import Size
@@ -35,6 +35,7 @@ class RawObservation:
     time: float
     state: Array
     frames: Mapping[str, LazyFrame]
+    earlier: tuple["RawObservation", ...] = ()
 
     @property
     def oldest_stamp(self) -> float:
@@ -80,12 +81,13 @@ class ObservationDecoder:
 
     def decode(self, raw: RawObservation) -> Observation | None:
         """None if a frame came damaged."""
-        pictures = {}
+        earlier, pictures = [self.decode(each) for each in raw.earlier], {}
         for key, frame in raw.frames.items():
             if (picture := self.picture(key, frame)) is None:
                 return None
             pictures[key] = picture
-        return self.observation(raw, pictures)
+        whole = tuple(each for each in earlier if each is not None)
+        return replace(self.observation(raw, pictures), earlier=whole)
 
     def observation(self, raw: RawObservation, pictures: Mapping[str, Image]) -> Observation:
         """The state is a copy, since a policy may well turn it into its goal in place."""

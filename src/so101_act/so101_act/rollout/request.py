@@ -33,6 +33,8 @@ class RolloutRequest:
     out: Path | None = None
     controller: str = ""
     """A user's class as MODULE:CLASS, instead of a checkpoint. MODULE may be a .py file's path."""
+    dataset: Path | None = None
+    """To which the run is added as an episode."""
 
     def __post_init__(self) -> None:
         if self.controller:

@@ -1,14 +1,14 @@
 """One run of a policy: the checks, the way to its first pose, and how it ended."""
 
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, closing, suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
-from so101_act.loaded_policy import LoadedPolicy, Size
+from so101_act.loaded_policy import LoadedPolicy
 from so101_act.policy import Observation, Policy
 from so101_act.rollout import gentle
 from so101_act.rollout.cameras import match_cameras
@@ -16,6 +16,7 @@ from so101_act.rollout.control import RolloutLoop
 from so101_act.rollout.inference import ChargedInference, Inference, ThreadedInference, predict
 from so101_act.rollout.observations import DAMAGED, ObservationDecoder, Sensors, Servos
 from so101_act.rollout.preflight import Agreement, agree, state_of
+from so101_act.rollout.recording import RolloutRecording, Watching
 from so101_act.rollout.request import RolloutRequest
 from so101_act.rollout.termination import TerminationMonitor
 from so101_act.rollout.trace import RESULTS, Trace
@@ -24,8 +25,9 @@ from so101_core.frames import Array
 from so101_core.holding import require_empty_jaws
 from so101_core.job import CAMERA_TIMEOUT, POLL_PERIOD, wait_for
 from so101_core.joints import GRIPPER
-from so101_core.ports import Arm, Clock, FrameBuffer
+from so101_core.ports import Arm, Clock
 from so101_core.workcell import Workcell
+from so101_data.notes import Outcome
 from so101_data.units import to_ticks
 from so101_hardware.calibration.joint_map import JointMap
 from so101_hardware.driver.steering import ease_to
@@ -41,7 +43,7 @@ class RolloutPorts:
     arm: Arm
     servos: Servos
     workcell: Workcell
-    watching: Callable[[Mapping[str, Size]], AbstractContextManager[Mapping[str, FrameBuffer]]]
+    watching: Watching
     """Opens the cameras with these names, of which there may be none.
 
     Each size is what the pictures will be scaled to, so a twin need render no more.
@@ -62,6 +64,11 @@ class Runner:
     ) -> None:
         self._loaded, self._request, self._ports, self._say = loaded, request, ports, say
         self.trace = Trace(request.task)
+        tasks = loaded.metadata.tasks
+        self._task = request.task or (tasks[0] if len(tasks) == 1 else "")
+        self._recording: RolloutRecording | None = None
+        self.outcome: Outcome = "failure"
+        """For the recording. The caller sets it once a run that has not raised is judged."""
         ports.workcell.require_same_rig()
 
     @property
@@ -90,20 +97,24 @@ class Runner:
         with ports.watching(dict(cameras.values())) as frame_buffers:
             sensors = Sensors(ports.clock, ports.servos, frame_buffers, agreement)
             with closing(self._inference(sensors)) as inference:
+                if request.dataset or (request.out and cameras):
+                    self._recording = RolloutRecording(
+                        request, agreement, cycle, ports.watching, ports.lockstep
+                    )
                 if loaded.metadata.start is not None and not request.gentle:
                     self._go_to_start(agreement, loaded.metadata.start)
                 return self._steer(sensors, inference)
 
     def save(self) -> None:
         """Call once the arm has been given back, since plotting takes a while."""
+        if self._recording is not None:
+            self._recording.finish(self.outcome, self._say)
         if self._request.out is not None and self.trace.ticks:
             self.trace.save(self._request.out)
 
     def _inference(self, sensors: Sensors) -> Inference:
         loaded, ports, cameras = self._loaded, self._ports, sensors.agreement.cameras
-        tasks = loaded.metadata.tasks
-        task = self._request.task or (tasks[0] if len(tasks) == 1 else "")
-        decoder = ObservationDecoder({key: size for key, (_, size) in cameras.items()}, task)
+        decoder = ObservationDecoder({key: size for key, (_, size) in cameras.items()}, self._task)
 
         def look() -> Observation | None:
             with suppress(StaleCameraError):
@@ -130,6 +141,7 @@ class Runner:
 
     def _tried_policy(self, sample: Observation) -> Policy:
         """So a policy that cannot predict at all is found out before anything moves."""
+        sample = replace(sample, earlier=(sample,) * self._loaded.history)
         policy = self._loaded.make(sample, self._say)
         predict(policy, sample)
         if (reset := getattr(policy, "reset", None)) is not None:
@@ -164,17 +176,24 @@ class Runner:
         loaded, request, ports = self._loaded, self._request, self._ports
         self._say("The policy has the arm.")
         cycle = ports.servos.cycle()
-        control = RolloutLoop(sensors, inference, loaded.schedule, request.ensemble, self.trace)
+        control = RolloutLoop(sensors, inference, loaded, request.ensemble, self.trace, self._say)
+        if self._recording is not None:
+            self._recording.start(self._task, cycle)
         if request.gentle:
             load = ports.workcell.model.gravity_torque(ports.arm.joints())
             limiter = gentle.GentleLimiter(cycle, sensors.agreement, load)
-            control.run(min(request.seconds, gentle.SECONDS), lambda *_: False, limiter.limit)
+            seconds = min(request.seconds, gentle.SECONDS)
+            control.run(seconds, lambda *_: False, limiter.limit, self._record)
             return limiter.verdict(self.trace)
         monitor = TerminationMonitor(loaded, state_of(cycle, sensors.agreement.units))
-        finished = control.run(request.seconds, monitor.finished)
+        finished = control.run(request.seconds, monitor.finished, each_tick=self._record)
         monitor.require_grasp()
         ending = "is back where it began" if finished else f"has had its {request.seconds:g} s"
         return f"The policy {ending}, and the arm holds. {self.trace.limits}".strip()
+
+    def _record(self) -> None:
+        if self._recording is not None:
+            self._recording.feed(self._ports.servos.cycle())
 
     def _angles(self, ticks: Array) -> Array:
         workcell, calibration = self._ports.workcell, self._ports.servos.cycle().calibration

@@ -13,7 +13,7 @@ from so101_core.limits import LimitLog
 from so101_core.results import Results
 
 FORMAT, VERSION = "so101-policy-run", 1
-RESULTS = Results(("run.json", "run.png"))
+RESULTS = Results(("run.json", "run.png", "run-*.mp4"))
 
 
 class Tick(NamedTuple):

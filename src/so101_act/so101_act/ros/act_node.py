@@ -61,6 +61,7 @@ class ActNode(So101Node):
                     fill_result(result, runner.trace)
                 excused = beyond_judging(tasks, runner.gentle)
                 judged = excused or camera.judge(runner.trace)
+                runner.outcome = judged.verdict
                 result.verdict, result.cube_to_plate = judged.verdict, excused is None
                 return judged.conclude(ending)
         except OSError as error:

@@ -7,6 +7,7 @@ from so101_act.rollout.request import RolloutRequest, parse_camera_pairs
 from so101_act.rollout.trace import Trace
 from so101_core.errors import BadInputError
 from so101_core.files import path_from_afar
+from so101_core.hub import is_hub_name
 from so101_data.units import parse_units
 from so101_interfaces.action import RunPolicy
 
@@ -23,20 +24,29 @@ def goal_msg(request: RolloutRequest) -> Any:
     def absolute(path: Path | None) -> str:
         return "" if path is None else str(path.absolute())
 
+    checkpoint = request.checkpoint
+
     return RunPolicy.Goal(
-        checkpoint=absolute(request.checkpoint),
+        checkpoint=str(checkpoint)
+        if checkpoint and is_hub_name(checkpoint)
+        else absolute(checkpoint),
         precision=request.precision,
         units=request.units or "",
         fps=request.fps or 0,
         cameras=",".join(map("=".join, request.cameras.items())),
         out=absolute(request.out),
+        dataset=absolute(request.dataset),
         **{name: getattr(request, name) for name in _AS_THEY_ARE},
     )
 
 
 def request_from(goal: Any) -> RolloutRequest:
+    checkpoint = Path(goal.checkpoint) if goal.checkpoint else None
+    if checkpoint is not None and not is_hub_name(checkpoint):
+        checkpoint = path_from_afar(goal.checkpoint)
     return RolloutRequest(
-        checkpoint=path_from_afar(goal.checkpoint) if goal.checkpoint else None,
+        checkpoint=checkpoint,
+        dataset=path_from_afar(goal.dataset) if goal.dataset else None,
         precision=goal.precision.lower(),
         units=parse_units(goal.units),
         fps=goal.fps or None,

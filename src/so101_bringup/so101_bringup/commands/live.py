@@ -10,8 +10,10 @@ import typer
 from so101.target import DISCOVERY_TIME, Target
 from so101.terminal import note
 from so101_bringup.commands.options import (
+    CameraNames,
     CheckpointDir,
     Json,
+    UnitsName,
 )
 from so101_bringup.commands.output import Output, node_log
 from so101_bringup.commands.target import ask_if_leader, graph_options, with_target
@@ -25,6 +27,9 @@ def live(
         str, typer.Option(metavar="[HOST:]PORT", help="Beyond loopback, the address has a token.")
     ] = "127.0.0.1:8101",
     checkpoint: CheckpointDir = None,
+    task: Annotated[str, typer.Option(metavar="TEXT", help="For a policy that reads one.")] = "",
+    units: UnitsName = None,
+    camera_names: CameraNames = "",
     as_json: Json = False,
 ) -> None:
     """See the arm and drive it in a browser, until Ctrl-C.
@@ -36,11 +41,13 @@ def live(
     from so101.ros.client import connected
     from so101.ros.session import GraphSession, graph_session
     from so101_act import shipped
-    from so101_act.checkpoint import load_checkpoint
+    from so101_act.backends.registry import load_policy
+    from so101_act.rollout.request import RolloutRequest, parse_camera_pairs
     from so101_bringup.graph.nodes import START_TIME, nodes
     from so101_bringup.graph.options import told_config
     from so101_bringup.graph.start import sole_graph
     from so101_bringup.graph.supervisor import Supervisor, running
+    from so101_data.units import parse_units
     from so101_web.access import Access
     from so101_web.ros.page import page_on
     from so101_web.server import address_of, bind
@@ -48,8 +55,11 @@ def live(
     access = Access.at(listen)
     if target.sim:
         target = replace(target, rig_seed=shipped.rig_for(checkpoint, target.rig_seed))
+    policy = RolloutRequest(
+        checkpoint, task, units=parse_units(units), cameras=parse_camera_pairs(camera_names)
+    )
     if checkpoint is not None and own_graph:
-        load_checkpoint(checkpoint)
+        load_policy(policy)
     with ExitStack() as stack:
         if own_graph:
             folder = stack.enter_context(sole_graph(target.namespace))
@@ -74,7 +84,7 @@ def live(
         )
         client.wait_until_ready(START_TIME)
         session = stack.enter_context(GraphSession(client, config))
-        stack.enter_context(page_on(session, listener, access, checkpoint))
+        stack.enter_context(page_on(session, listener, access, policy))
         address = address_of(access, listener)
         note(f"Open {address}")
         if access.token:

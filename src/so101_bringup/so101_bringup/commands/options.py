@@ -73,6 +73,9 @@ UnitsName = Annotated[
 ]
 CheckpointDir = Annotated[
     Path | None,
-    Option(metavar="DIR", help="A run or a checkpoint, ours or LeRobot's; else the shipped one."),
+    Option(metavar="DIR", help="A run, a checkpoint or a Hub name; else the shipped policy."),
+]
+CameraNames = Annotated[
+    str, Option(metavar="PAIRS", help="The policy's names for ours, as in front=overhead.")
 ]
 Step = Annotated[int | None, Option(metavar="N", help="Of the run; else its average, or its last.")]

@@ -19,8 +19,11 @@ from so101_core.limits import LimitLog
 @with_target()
 def replay(
     target: Target,
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A LeRobot dataset.")],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A dataset, or its Hub name.")],
     episode: Annotated[int, typer.Option(min=0, metavar="N", help="Which one to play.")] = 0,
+    side: Annotated[
+        str, typer.Option(metavar="NAME", help="Of a dataset with two arms: left or right.")
+    ] = "",
     units: UnitsName = None,
     other_arm: Annotated[
         bool, typer.Option("--other-arm", help="Play it though its calibration is another.")
@@ -30,7 +33,8 @@ def replay(
     """Play an episode's actions on the arm, and compare its joints with the recording.
 
     The arm goes slowly to the first pose, plays without looking, and holds at the end. Without
-    --port or --sim, the running graph lends its arm.
+    --port or --sim, the running graph lends its arm. With --sim and --calibration, the twin
+    becomes the arm that has that calibration.
     """
     import numpy as np
 
@@ -48,7 +52,7 @@ def replay(
         with session.bus() as bus:
             held = identify(bus, session.config.arm.nominal, session.expectation)
         speed = session.config.arm.max_speed
-        script = load_replay(dataset, episode, held, speed, named, other_arm)
+        script = load_replay(dataset, episode, held, speed, named, other_arm, side.lower())
         with session.driving() as (driver, job):
             require_empty_jaws(DirectArm(driver, job), job, session.config)
             deviations = np.degrees(np.abs(play(script, driver, job, limits)))

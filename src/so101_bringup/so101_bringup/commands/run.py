@@ -9,6 +9,7 @@ import typer
 from so101.target import Target
 from so101.terminal import note
 from so101_bringup.commands.options import (
+    CameraNames,
     CheckpointDir,
     Json,
     Step,
@@ -22,7 +23,9 @@ from so101_core.errors import BadInputError, Code, So101Error
 @with_target()
 def run(
     target: Target,
-    model: Annotated[str, typer.Option(metavar="NAME", help="The kind of policy: act.")] = "act",
+    model: Annotated[
+        str, typer.Option(metavar="NAME", help="Its kind, such as act. The checkpoint tells.")
+    ] = "",
     checkpoint: CheckpointDir = None,
     controller: Annotated[
         str,
@@ -31,11 +34,14 @@ def run(
     step: Step = None,
     task: Annotated[
         str,
-        typer.Option(metavar="TEXT", help="What is to be judged. A --controller is given it too."),
+        typer.Option(metavar="TEXT", help="For a policy that reads it, and for the verdict."),
     ] = "",
     seconds: Annotated[float, typer.Option(metavar="N", help="End after this long.")] = 40.0,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Save run.json and run.png here.")
+        Path | None, typer.Option(metavar="DIR", help="Save the log, its plot and videos here.")
+    ] = None,
+    dataset: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Add the run to this dataset as an episode.")
     ] = None,
     gentle: Annotated[
         bool, typer.Option("--gentle", help="Only small, slow motions, to test the path.")
@@ -48,9 +54,7 @@ def run(
     fps: Annotated[
         int | None, typer.Option(metavar="N", help="Its rate, if it is not stored.")
     ] = None,
-    camera_names: Annotated[
-        str, typer.Option(metavar="PAIRS", help="Its names for ours, as in front=overhead.")
-    ] = "",
+    camera_names: CameraNames = "",
     other_arm: Annotated[
         bool, typer.Option("--other-arm", help="Run it though its calibration is another.")
     ] = False,
@@ -66,15 +70,17 @@ def run(
     The cube onto the plate is judged afterwards, by the twin or a calibrated fixed camera, and a
     failure ends with status 1. Any other run is reported as unjudged.
     """
-    if model.lower() != "act":
-        raise BadInputError(f"There is no model {model!r}. Choose act.")
     from so101_act import shipped
-    from so101_act.checkpoint import chosen_folder
+    from so101_act.checkpoint import CONFIG, chosen_folder, kind_of
     from so101_act.rollout.request import RolloutRequest, parse_camera_pairs
     from so101_data.units import parse_units
 
     # The act node may be on another computer, and have the checkpoint there.
     folder = checkpoint if target.is_graph and step is None else chosen_folder(checkpoint, step)
+    here = folder is not None and (folder / CONFIG).is_file()
+    kind = kind_of(folder) if here or folder is None else model.lower()
+    if model.lower() not in ("", kind):
+        raise BadInputError(f"The policy's kind is {kind}, not {model!r}.", "Leave --model out.")
     request = RolloutRequest(
         checkpoint=folder,
         controller=controller,
@@ -88,11 +94,12 @@ def run(
         other_arm=other_arm,
         gentle=gentle,
         out=out,
+        dataset=dataset,
     )
     if target.sim and not controller:
         target = replace(target, rig_seed=shipped.rig_for(folder, target.rig_seed))
     output = Output(as_json)
-    result: dict[str, Any] = {"model": controller or "act", "task": task, "verdict": "unjudged"}
+    result: dict[str, Any] = {"model": controller or kind, "task": task, "verdict": "unjudged"}
     result["cube_to_plate"] = False
     try:
         with opened(target) as session:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from so101_core.frames import Array
-from so101_core.joints import ARM_JOINTS
+from so101_core.joints import ARM_JOINTS, ROLL
 from so101_data.check.findings import DatasetFindings, ranges
 from so101_data.check.motion import DEGREES, EpisodeMotion
 from so101_data.units import Units
@@ -19,6 +19,7 @@ _WINDOWS = (4, 10)  # episodes on each side; the short finds a brief stretch, th
 _FEWEST = 3  # episodes on each side; fewer give no spread to judge a step by
 _FULL = 100.5  # percent; the end of the range, with room for rounding
 _NEARLY_FULL = 97  # percent that an arm reads when it is folded against its stops
+_IN_USE = 10.0  # deg that a joint usually moves in an episode, if the task needs it
 _AGREEMENT = 4  # standard errors within which a joint's other values must shift alike
 
 
@@ -51,7 +52,9 @@ def check_units(
     return [motion for motion in motions if motion.episode not in odd]
 
 
-def check_boundaries(motions: list[EpisodeMotion], found: DatasetFindings) -> list[str]:
+def check_boundaries(
+    motions: list[EpisodeMotion], found: DatasetFindings, advice: DatasetFindings
+) -> list[str]:
     """A new calibration shifts all of a joint's values. A new habit shifts only some.
 
     Returns what could not be checked.
@@ -61,16 +64,28 @@ def check_boundaries(motions: list[EpisodeMotion], found: DatasetFindings) -> li
     if len(motions) < 2 * _FEWEST:
         return [f"A shift of the joints' values: that takes {2 * _FEWEST} sound episodes."]
     shifts: dict[int, list[str]] = {}
-    marks = np.array([(m.start, m.low, m.high, m.mean, m.offset) for m in motions]).T
-    for name, (*poses, offset) in zip(ARM_JOINTS, marks, strict=True):
+    marks = np.array([(m.start, m.low, m.high, m.mean, m.offset, m.end) for m in motions]).T
+    turned: dict[int, list[str]] = {}
+    for joint, (name, (*poses, offset, ends)) in enumerate(zip(ARM_JOINTS, marks, strict=True)):
         for step in _steps(poses[0]):
             if all(_bears_out(step, series) for series in poses[1:]):
-                shifts.setdefault(step.at, []).append(f"{name} shifts by {step.size:+.1f}")
+                starts, lows, highs, _ = poses
+                # A leader's joint stays where it is left, and the roll is often left turned.
+                idle = np.median((highs - lows)[step.after]) < _IN_USE
+                seen = abs(starts[step.at] - ends[step.at - 1]) < abs(step.size) / 2
+                kind = turned if joint == ROLL or idle or seen else shifts
+                kind.setdefault(step.at, []).append(f"{name} shifts by {step.size:+.1f}")
         for step in _steps(offset):
             # A joint's lag and sag change with its work, by a few degrees.
             if abs(step.size) >= 2 * _LEAST_STEP:
                 text = f"{name}'s action shifts by {step.size:+.1f} against its state"
                 shifts.setdefault(step.at, []).append(text)
+    for at, texts in turned.items():
+        if at in shifts:
+            shifts[at] += texts
+        else:
+            evidence = f"From episode {motions[at].episode} on, {', '.join(texts)}."
+            advice.add("joint_left_turned", [motions[at].episode], evidence)
     edges = [0, *sorted(shifts), len(motions)]
     for first, at, end in zip(edges, edges[1:], edges[2:], strict=False):
         sides = motions[first:at], motions[at:end]

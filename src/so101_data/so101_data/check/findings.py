@@ -1,37 +1,43 @@
 """What a check can say, and what to do about each."""
 
+import copy
+import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 Source = Literal["data", "arm", "camera"]
 
-_LEAVE_OUT = "Leave these episodes out"
+_FIX = "so101 dataset fix {dataset} --out {new}"
+_LEAVE_OUT = f"Leave these episodes out, with '{_FIX} --drop {{episodes}}'"
 REMEDIES: dict[str, tuple[Source, str]] = {
     "empty": ("data", "Record some episodes, or finish the download."),
     "missing_file": ("data", "Download or copy the dataset again, with data and videos."),
     "damaged_file": ("data", "Restore the file from a copy, or delete its episodes."),
     "metadata_mismatch": (
         "data",
-        "Restore the dataset from a copy, or move its sound episodes to a new one.",
+        f"Restore the dataset from a copy, or rebuild it with '{_FIX} --drop-flagged'.",
     ),
-    "bad_timestamps": ("data", "Rewrite timestamp as frame_index / fps."),
-    "not_finite": ("data", f"{_LEAVE_OUT}, and recompute the statistics."),
-    "stats_wrong": ("data", "Recompute the statistics: training normalises by them."),
-    "video_mismatch": ("data", f"{_LEAVE_OUT}. Record smaller pictures, so that none is dropped."),
+    "bad_timestamps": ("data", f"Rewrite them with '{_FIX}'."),
+    "not_finite": ("data", f"{_LEAVE_OUT}."),
+    "stats_wrong": ("data", f"Training normalises by them, so recompute them with '{_FIX}'."),
+    "video_mismatch": ("data", f"{_LEAVE_OUT}. If frames are missing, record smaller pictures."),
     "video_out_of_step": ("camera", f"{_LEAVE_OUT}. Record each camera's newest picture."),
     "video_frozen": (
         "camera",
-        f"{_LEAVE_OUT}. Check the camera's cable, and that it sees the arm.",
+        f"{_LEAVE_OUT}. Check the camera's cable, and give it a USB port of its own.",
     ),
+    # The same code, when it never changes.
+    "video_frozen/blind": ("camera", "Aim the camera at the arm. If it is, check its cable."),
     "video_blank": ("camera", f"{_LEAVE_OUT}. Check the lens cap, the light and the exposure."),
     "cameras_swapped": ("camera", f"{_LEAVE_OUT}, and name cameras as 'so101 camera list' does."),
     "capture_gaps": (
         "data",
         "Record at a rate that the cameras and the computer sustain: the policy runs at fps.",
     ),
-    "old_convention": ("data", "Calibrate the arm as LeRobot does now, and record new episodes."),
-    "mixed_units": ("data", "Convert to one unit, or train on the episodes of one unit alone."),
+    "old_convention": ("data", f"Convert it with '{_FIX} --convert-old'."),
+    "mixed_units": ("data", f"{_LEAVE_OUT}, or convert them with --keep and --units."),
     "calibration_boundary": (
         "data",
         "Train on one side's episodes alone, and run the policy with that side's calibration.",
@@ -60,22 +66,37 @@ REMEDIES: dict[str, tuple[Source, str]] = {
     ),
     "joint_jump": ("arm", "The encoder may wrap within the travel. Run 'so101 calibrate'."),
     "servo_alarm": ("arm", "Run 'so101 doctor', and let the arm rest between episodes."),
-    "idle_start": (
+    "action_is_state": (
         "data",
-        "Trim the wait, or move as the recording starts. A policy taught to wait may never start.",
+        (
+            "Record again, with the goals that are sent to the servos as the action. A policy that "
+            "learns from positions neither squeezes nor overcomes friction."
+        ),
     ),
+    "joint_at_limit": (
+        "arm",
+        (
+            "Calibrate again, with this joint in the middle of its travel, and sweep all of it. "
+            "If it is really at its stop, move the task to where the arm has room."
+        ),
+    ),
+    "start_gap": (
+        "data",
+        f"Trim the leap with '{_FIX}'. Bring the leader to the follower's pose before recording.",
+    ),
+    "idle_start": ("data", f"A policy taught to wait may never start. Trim it with '{_FIX}'."),
     "coverage_gap": ("data", "Record episodes with the object in the gap, or never put it there."),
     "short_episode": ("data", f"{_LEAVE_OUT}, if they were ended by mistake."),
     "duplicate_episode": ("data", f"{_LEAVE_OUT}: they add weight and no knowledge."),
-    "failed_episode": ("data", f"{_LEAVE_OUT} when training by imitation."),
+    "failed_episode": ("data", f"{_LEAVE_OUT}, when training by imitation."),
     # Only ever advice.
     "few_episodes": ("data", "Record about 50 for one task."),
     "narrow_coverage": ("data", "Vary the object's place, unless it will always be there."),
-    "action_is_state": ("data", "Record the goals that were sent to the servos as the action."),
+    "joint_left_turned": ("data", "Unless you calibrated anew there, nothing is wrong."),
     "slow_camera": ("camera", "Run the policy with the camera at the same rate."),
     "no_camera": ("data", "Add a camera, unless the policy needs to see nothing."),
     "units_unknown": ("data", "Run the policy with the use_degrees that the recording had."),
-    "old_format": ("data", "Run python -m lerobot.scripts.convert_dataset_v21_to_v30."),
+    "old_format": ("data", f"Convert it with '{_FIX}'."),
     "other_robot": ("data", "Judge the motion by other means."),
 }
 
@@ -95,10 +116,18 @@ class DatasetFindings:
 
     def __init__(self) -> None:
         self._seen: dict[tuple[str, str], tuple[str, set[int]]] = {}
+        self._arm = ""
+
+    def of_arm(self, name: str) -> "DatasetFindings":
+        """The same findings, to which those of one arm among several are added."""
+        view = copy.copy(self)
+        view._arm = name and f"The {name} arm. "
+        return view
 
     def add(self, code: str, episodes: Iterable[int], evidence: str, subject: str = "") -> None:
         """The first evidence for a subject stands for the rest."""
-        self._seen.setdefault((code, subject), (evidence, set()))[1].update(map(int, episodes))
+        first = self._arm + evidence, set[int]()
+        self._seen.setdefault((code, self._arm + subject), first)[1].update(map(int, episodes))
 
     def of(self, episode: int, code: str, evidence: str, subject: str = "") -> None:
         self.add(code, [episode], f"Episode {episode}: {evidence}", subject)
@@ -106,13 +135,20 @@ class DatasetFindings:
     def episodes(self, code: str) -> set[int]:
         return set().union(*(seen[1] for key, seen in self._seen.items() if key[0] == code))
 
-    def listed(self) -> list[DatasetFinding]:
+    def listed(self, dataset: Path) -> list[DatasetFinding]:
         """In the order of REMEDIES, which puts causes before their effects."""
+        folder = dataset.resolve() if dataset.name in ("", "..") else dataset
+        paths = {"dataset": folder, "new": f"{folder.name}-fixed"}
+        quoted = {key: _printable(shlex.quote(str(path))) for key, path in paths.items()}
         return [
             DatasetFinding(
-                code.partition("/")[0], tuple(sorted(episodes)), _printable(evidence), *said
+                code.partition("/")[0],
+                tuple(sorted(episodes)),
+                _printable(evidence),
+                source,
+                remedy.format(episodes=ranges(episodes).replace(" ", ""), **quoted),
             )
-            for code, said in REMEDIES.items()
+            for code, (source, remedy) in REMEDIES.items()
             for (seen, _), (evidence, episodes) in self._seen.items()
             if seen == code
         ]

@@ -3,19 +3,22 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from so101_core.frames import Array
-from so101_core.joints import ARM_JOINTS, GRIPPER, JOINTS
+from so101_core.joints import ARM_JOINTS, ELBOW, GRIPPER, JOINTS, LIFT
+from so101_core.kinematics import load_model
 from so101_data import layout, notes
+from so101_data.arms import ArmColumns
 from so101_data.check.findings import DatasetFindings
-from so101_data.metadata import Episode, Info
+from so101_data.metadata import Episode
 from so101_data.reader import Columns
 
 RADIANS, DEGREES, TICKS = "radians", "degrees or percent", "ticks"
-TRACE_POINTS = 120  # samples of each episode's gripper; bounds the memory kept for the plots
+TRACE_POINTS = 120  # samples of each episode's joints; bounds the memory kept for the plots
 
 _FLAT = 5.0  # percent of the gripper's range; less travel than this grasps nothing
-_MOVED = 2.0  # deg or percent; more than a leader trembles in a resting hand
+MOVED = 2.0  # deg or percent; more than a leader trembles in a resting hand
 _AWAY = 10.0  # deg from the starting pose; a jaw that closes nearer is not yet at the object
 _COMMANDED = 15.0  # deg or percent of goal, which any sound joint visibly follows
 _ASTRAY = 15.0  # deg of usual error; more than sag and lag explain
@@ -23,6 +26,13 @@ _FASTEST = 900.0  # deg/s; three times what a servo turns, to allow for late fra
 _LEAST_JUMP = 30.0  # deg; at a high frame rate, one late frame must not pass for a jump
 _WRAP = 150.0  # deg; a leader may move fast, so only a wrap of its encoder counts
 _LONGEST_LAG = 0.5  # s; bounds the search for the delay from the action to the state
+START_GAP = 20.0  # deg from the first pose to the first goal; a leader's lead is under half of it
+_ECHO = 0.01  # deg; far less than an encoder's step, by which a true goal differs most of the time
+_MOSTLY = 0.95  # share of the frames in motion
+_IN_MOTION = 5.0  # deg/s of some joint; a resting arm lies against its stops, as it should
+_AT_ITS_END = 0.5  # deg or percent from its extreme
+_SHORT_OF_THE_STOP = 3.0  # deg by which a calibrated range may end before the URDF's
+_TOO_OFTEN = 0.45  # share of the frames in motion; a task that needs the range passes through it
 _LEAST_TICKS = 500  # ticks; a median above this cannot be in degrees or percent
 _MOST_RADIANS = 6.5  # rad; about a turn. A moving arm exceeds that in any other unit
 
@@ -51,6 +61,7 @@ class EpisodeMotion:
     units: tuple[str, str]
     digest: str
     start: Array
+    end: Array
     low: Array
     high: Array
     mean: Array
@@ -59,32 +70,13 @@ class EpisodeMotion:
     """The usual action minus state."""
     idle: float
     grasp: GraspEvent | None
-    echoes: bool
-    """The action is a copy of the state."""
-    gripper: Array
+    trace: Array
     """The state and the action, each at TRACE_POINTS even times."""
 
 
-def joint_order(info: Info) -> list[list[int]] | None:
-    """Where our six joints are in the state and in the action; None for another robot."""
-    orders = []
-    for key in (layout.STATE, layout.ACTION):
-        feature = info.features.get(key)
-        if feature is None or not feature.is_numeric or feature.shape != (6,):
-            return None
-        names = [name.lower().removeprefix("main_").removesuffix(".pos") for name in feature.labels]
-        if sorted(names) == sorted(JOINTS):
-            orders.append([names.index(joint) for joint in JOINTS])
-        elif not names or "gripper" in names[-1]:
-            orders.append(list(range(6)))
-        else:
-            return None
-    return orders
-
-
-def joints_of(table: Columns, order: list[list[int]]) -> Joints:
-    state, state_units = _scaled(table[layout.STATE][:, order[0]].astype(float))
-    action, action_units = _scaled(table[layout.ACTION][:, order[1]].astype(float))
+def joints_of(table: Columns, arm: ArmColumns) -> Joints:
+    state, state_units = _scaled(table[layout.STATE][:, arm.state].astype(float))
+    action, action_units = _scaled(table[layout.ACTION][:, arm.action].astype(float))
     return Joints(state, action, (state_units, action_units))
 
 
@@ -101,7 +93,7 @@ def _scaled(values: Array) -> tuple[Array, str]:
 def summarise(episode: Episode, joints: Joints, fps: float) -> EpisodeMotion:
     state, action, length = joints.state, joints.action, len(joints.state)
     arm = state[:, :GRIPPER]
-    moved = np.flatnonzero(np.abs(action - np.median(action[:3], axis=0)).max(axis=1) > _MOVED)
+    moved = np.flatnonzero(np.abs(action - np.median(action[:3], axis=0)).max(axis=1) > MOVED)
     rows = np.linspace(0, length - 1, TRACE_POINTS).round().astype(int)
     closing = _closing(joints)
     return EpisodeMotion(
@@ -111,14 +103,14 @@ def summarise(episode: Episode, joints: Joints, fps: float) -> EpisodeMotion:
         units=joints.units,
         digest=notes.digest(state, action),
         start=np.median(arm[:3], axis=0),
+        end=arm[-1].copy(),
         low=arm.min(axis=0),
         high=arm.max(axis=0),
         mean=arm.mean(axis=0),
         offset=np.median(action[:, :GRIPPER] - arm, axis=0),
         idle=float(moved[0] if len(moved) else length) / fps,
         grasp=None if closing is None else GraspEvent(closing / fps, arm[closing].copy()),
-        echoes=np.array_equal(state, action),
-        gripper=np.array([state[rows, GRIPPER], action[rows, GRIPPER]]),
+        trace=np.array([state[rows], action[rows]], np.float32),
     )
 
 
@@ -143,10 +135,17 @@ def _travel(values: Array) -> float:
     return float(np.ptp(np.quantile(values, [0.01, 0.99])))
 
 
-def check_motion(episode: int, joints: Joints, fps: float, found: DatasetFindings) -> None:
+def grasps(joints: Joints) -> bool:
+    return min(_travel(values[:, GRIPPER]) for values in (joints.state, joints.action)) >= _FLAT
+
+
+def check_motion(
+    episode: int, joints: Joints, fps: float, found: DatasetFindings, must_grasp: bool
+) -> None:
+    """One of two arms need not grasp, if the other does."""
     state, action = joints.state, joints.action
     moved, told = ([_travel(joint) for joint in values.T] for values in (state, action))
-    if min(moved[GRIPPER], told[GRIPPER]) < _FLAT:
+    if not grasps(joints) and (must_grasp or told[GRIPPER] >= _COMMANDED):
         evidence = (
             f"the gripper's state varies by {moved[GRIPPER]:.1f} and its action by "
             f"{told[GRIPPER]:.1f}. A grasp takes {_FLAT:.0f} or more."
@@ -155,6 +154,7 @@ def check_motion(episode: int, joints: Joints, fps: float, found: DatasetFinding
         found.of(episode, "gripper_flat/arm" if was_told else "gripper_flat", evidence)
     if joints.units[0] != joints.units[1] or len(state) < 2:
         return
+    _check_goals(episode, joints, fps, found)
     lags = np.unique(np.linspace(0, min(_LONGEST_LAG * fps, len(state) - 1), 8).astype(int))
     errors = [np.median(np.abs(state[lag:] - action[: len(state) - lag]), axis=0) for lag in lags]
     for joint, (name, error) in enumerate(zip(JOINTS, np.min(errors, axis=0), strict=True)):
@@ -173,3 +173,34 @@ def check_motion(episode: int, joints: Joints, fps: float, found: DatasetFinding
             name, frame = ARM_JOINTS[joint], int(steps[:, joint].argmax())
             evidence = f"{name}'s {what} jumps by {steps[frame, joint]:.0f} after frame {frame}."
             found.of(episode, "joint_jump", evidence, name)
+
+
+def _check_goals(episode: int, joints: Joints, fps: float, found: DatasetFindings) -> None:
+    state, action = joints.state[:, :GRIPPER], joints.action[:, :GRIPPER]
+    if (gaps := np.abs(action[0] - state[0])).max() > START_GAP:
+        stays = np.median(np.abs(action - state)[:, gaps.argmax()]) > _ASTRAY
+        if not stays:  # Otherwise the joint tracks poorly throughout.
+            evidence = f"{ARM_JOINTS[gaps.argmax()]} starts {gaps.max():.0f} from its first goal."
+            found.of(episode, "start_gap", evidence)
+    moving = np.flatnonzero(np.abs(np.diff(state, axis=0)).max(axis=1) * fps > _IN_MOTION)
+    if len(moving) < fps:
+        return
+    for ahead, whose in enumerate(("its own", "the next")):
+        if np.mean(np.abs(action[moving] - state[moving + ahead]).max(axis=1) < _ECHO) > _MOSTLY:
+            found.of(episode, "action_is_state", f"the action is {whose} frame's state.", whose)
+    ends = _at_an_end(state)
+    ends[ends[:, LIFT] & (state[:, LIFT] < 0) & (state[:, ELBOW] > 0)] = False  # folded at rest
+    for name, share in zip(ARM_JOINTS, ends[moving].mean(axis=0), strict=True):
+        if share >= _TOO_OFTEN:
+            evidence = f"{name} is at an end of its range for {share:.0%} of the arm's motion."
+            found.of(episode, "joint_at_limit", evidence, name)
+
+
+def _at_an_end(state: Array) -> NDArray[np.bool_]:
+    """For each frame and joint. Percent ends at 100, and degrees about where the URDF does."""
+    model, size = load_model(), np.abs(state)
+    stops = np.degrees(model.upper - model.lower)[:GRIPPER] / 2 - _SHORT_OF_THE_STOP
+    extreme = size >= size.max(axis=0) - _AT_ITS_END
+    if np.isclose(size.max(), 100, rtol=0, atol=_AT_ITS_END):
+        stops = np.minimum(stops, 100 - _AT_ITS_END)
+    return np.asarray(extreme & (size >= stops))

@@ -1,16 +1,21 @@
 """Whether the videos show what the tables say. Every frame is decoded."""
 
+from collections.abc import Mapping
 from itertools import combinations, islice
 
+import av
 import cv2
 import numpy as np
 from av.video.reformatter import VideoReformatter
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
+from scipy.optimize import nnls
 
 from so101_core.frames import Array
 from so101_core.joints import GRIPPER
 from so101_data import layout
 from so101_data.check.findings import DatasetFindings
+from so101_data.check.freezes import Standstill, standstills
 from so101_data.check.motion import Joints
 from so101_data.check.structure import blame_file
 from so101_data.folder import DamagedError
@@ -22,44 +27,44 @@ _UNCHANGED = 3  # grey levels by which encoding alone changes a still picture
 _FEATURELESS = 2.0  # grey levels of standard deviation; less is noise on a plain picture
 _BLACK = 20  # grey level under which a plain picture is that of a covered lens
 _WHITE = 240  # grey level over which a plain picture is overexposed
-_FROZEN_SECONDS = 1.0  # s; a shorter standstill may be a few dropped frames
-_FROZEN_TRAVEL = 15.0  # deg of a joint meanwhile, which a camera that sees the arm must show
 _SURELY_FROZEN = 0.6  # share of the arm's path; a standstill this long counts, however usual
 _FROZEN_MARGIN = 0.1  # share of the path by which a standstill must exceed twice the usual one
 _IN_STEP = 0.25  # s; a sound camera's delay stays under this
 _FARTHEST_LAG = 2.0  # s; bounds the search for a lag
 _ALIKE = 0.4  # correlation; the twin's sound videos reach 0.4 to 0.7 with the arm's speed
 _SURE = 0.75  # correlation above that range, at which one episode alone is believed
+_BETTER = 0.7  # of the misfit in step, under which a lag explains more than chance would
+_POSTER_WIDTH = 160  # pixels; bounds the report's size
 _MORE_ALIKE = 0.3  # correlation by which a lag or a swap must beat its absence, against chance
 
 
 class PictureCheck:
     def __init__(self, dataset: Dataset, found: DatasetFindings) -> None:
         self._dataset, self._found, self._fps = dataset, found, dataset.info.fps
-        self._stills: dict[str, list[tuple[int, float, str]]] = {c: [] for c in dataset.cameras}
+        self._stills: dict[str, dict[int, list[Standstill]]] = {c: {} for c in dataset.cameras}
+        self.posters: dict[tuple[int, str], bytes] = {}
+        """By episode and camera: a small JPEG from the middle."""
         self._lags: dict[str, list[tuple[int, float, float]]] = {c: [] for c in dataset.cameras}
         self._openings: dict[str, dict[int, Array]] = {camera: {} for camera in dataset.cameras}
 
-    def add(self, episode: Episode, joints: Joints | None) -> None:
+    def add(self, episode: Episode, arms: Mapping[str, Joints]) -> None:
         for camera in self._dataset.cameras:
             try:
                 seen = self._watch(episode, camera)
             except DamagedError as error:
                 blame_file(self._found, [episode.index], error, camera)
                 continue
-            if seen is not None and joints is not None and len(joints.state) == len(seen) > 1:
-                steps = np.linalg.norm(np.diff(joints.state[:, :GRIPPER], axis=0), axis=1)
-                self._longest_still(episode.index, camera, seen[:, 1], joints, steps)
-                self._lag(episode.index, camera, seen[1:, 0], steps)
+            # A camera that is named after an arm may see that one alone.
+            own = [joints for name, joints in arms.items() if name in camera] or [*arms.values()]
+            if seen is not None and own and len(own[0].state) == len(seen) > 1:
+                state = np.hstack([joints.state[:, :GRIPPER] for joints in own])
+                still = standstills(seen[:, 0], seen[:, 1], state, self._fps)
+                self._stills[camera][episode.index] = list(still)
+                self._lag(episode.index, camera, seen[1:, 0], np.abs(np.diff(state, axis=0)))
 
     def finish(self) -> None:
-        # A sound camera may lose sight of the arm for a part of every episode.
-        for camera, stills in self._stills.items():
-            usual = np.median([share for _, share, _ in stills]) if stills else 0.0
-            for episode, share, evidence in stills:
-                if evidence and share >= min(_SURELY_FROZEN, 2 * usual + _FROZEN_MARGIN):
-                    self._found.of(episode, "video_frozen", evidence, camera)
         for camera in self._lags:
+            self._frozen(camera)
             self._out_of_step(camera)
         for pair in combinations(self._openings, 2):
             self._swaps(*pair)
@@ -83,6 +88,8 @@ class PictureCheck:
             grey = small.to_ndarray().astype(np.int16)
             if np.abs(grey - anchor).max() > _UNCHANGED:
                 anchor, since = grey, count
+            if count == episode.length // 2:
+                self.posters[episode.index, camera] = _poster(frame)
             if not count:
                 self._openings[camera][episode.index] = _outlines(grey)
             is_blank = is_blank and grey.std() < _FEATURELESS and not _BLACK < grey.mean() < _WHITE
@@ -97,37 +104,42 @@ class PictureCheck:
             self._found.of(episode.index, "video_blank", f"{camera} is all black or white.", camera)
         return None if problem or is_blank else np.array(seen)
 
-    def _longest_still(
-        self, episode: int, camera: str, since: Array, joints: Joints, steps: Array
-    ) -> None:
-        """The stretch of one unchanging picture over which the arm moves most."""
-        path = np.append(0, np.cumsum(steps))
-        covered = path - path[since.astype(int)]
-        end = int(covered.argmax())
-        start = int(since[end])
-        travel = np.ptp(joints.state[start : end + 1, :GRIPPER], axis=0).max()
-        evidence = ""
-        if travel >= _FROZEN_TRAVEL and end - start + 1 >= _FROZEN_SECONDS * self._fps:
-            evidence = (
-                f"{camera} stands still from {start / self._fps:.1f} to {end / self._fps:.1f} s, "
-                f"while a joint moves by {travel:.0f}."
-            )
-        self._stills[camera].append((episode, covered[end] / max(path[-1], 1e-9), evidence))
+    def _frozen(self, camera: str) -> None:
+        """A sound camera may lose sight of the arm toward the end of every episode."""
+        stills = self._stills[camera]
+        lasting = [sum(s.share for s in each if not s.thaws) for each in stills.values()]
+        unusual = min(_SURELY_FROZEN, 2 * float(np.median(lasting or [0])) + _FROZEN_MARGIN)
+        blind = bool(lasting) and min(lasting) == 1
+        for episode, each in stills.items():
+            for still in (s for s in each if s.thaws or s.share >= unusual):
+                evidence = (
+                    f"{camera} stands still from {still.start:.1f} to {still.end:.1f} s, while a "
+                    f"joint moves by {still.travel:.0f}."
+                )
+                self._found.of(episode, "video_frozen" + "/blind" * blind, evidence, camera)
 
-    def _lag(self, episode: int, camera: str, changes: Array, steps: Array) -> None:
+    def _lag(self, episode: int, camera: str, changes: Array, speeds: Array) -> None:
         """Whether the picture moves as the arm does, but at another time."""
+        steps = np.linalg.norm(speeds, axis=1)
         farthest = min(round(_FARTHEST_LAG * self._fps), len(steps) // 3)
         if farthest <= _IN_STEP * self._fps:
             return
         # Keyframes make the changes ripple, and fast motion saturates them.
-        changes, steps = (np.sqrt(np.convolve(a, np.ones(4), "valid")) for a in (changes, steps))
+        changes, steps, speeds = (
+            np.sqrt(sliding_window_view(a, 4, axis=0).sum(axis=-1))
+            for a in (changes, steps, speeds)
+        )
         lags = np.arange(-farthest, farthest + 1, max(1, farthest // 100))
         alike = np.array([_correlation(changes, steps, lag) for lag in lags.tolist()])
         in_step = alike[np.abs(lags) <= _IN_STEP * self._fps / 2].max(initial=-1.0)
         best = int(alike.argmax())
         lag, is_peak = lags[best] / self._fps, 0 < best < len(lags) - 1
         if is_peak and abs(lag) > _IN_STEP and alike[best] >= max(_ALIKE, in_step + _MORE_ALIKE):
-            self._lags[camera].append((episode, lag, alike[best]))
+            # A camera shows some joints more than others, and smooth motion fits a lag by chance.
+            near = lags[(lags >= 0) & (lags <= _IN_STEP * self._fps)].tolist()
+            otherwise = min((_misfit(changes, speeds, each) for each in near), default=np.inf)
+            if _misfit(changes, speeds, int(lags[best])) < _BETTER * otherwise:
+                self._lags[camera].append((episode, lag, alike[best]))
 
     def _out_of_step(self, camera: str) -> None:
         """A loose likeness may be chance, unless a third of the episodes have it at one lag."""
@@ -159,6 +171,19 @@ class PictureCheck:
         if fewer := min(reversed(sides), key=len):
             evidence = f"{one} and {other} show what the other one does in the other episodes."
             self._found.add("cameras_swapped", fewer, evidence, one + other)
+
+
+def _poster(frame: av.VideoFrame) -> bytes:
+    height = min(max(1, _POSTER_WIDTH * frame.height // frame.width), 2 * _POSTER_WIDTH)
+    bgr = frame.to_ndarray(width=_POSTER_WIDTH, height=height, format="bgr24")
+    return cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, 60])[1].tobytes()
+
+
+def _misfit(changes: Array, speeds: Array, lag: int) -> float:
+    """The RMS of the picture's changes that no weighing of the joints' speeds explains."""
+    later, earlier = max(lag, 0), max(-lag, 0)
+    seen, moved = changes[later : len(changes) - earlier], speeds[earlier : len(speeds) - later]
+    return float(nnls(moved - moved.mean(axis=0), seen - seen.mean())[1] / np.sqrt(len(seen)))
 
 
 def _outlines(grey: NDArray[np.int16]) -> Array:

@@ -12,6 +12,7 @@ from so101_data.reader import Columns, Dataset
 _LONGEST_GAP = 0.25  # s between two captures; a longer one shows as a jump in the motion
 _GAP_IN_STEPS = 2.5  # times the usual step that a gap must also exceed, for a slow camera
 _RATE_SLACK = 0.05  # share by which the true rate may differ from fps, at which a policy runs
+_SLOW = 8.0  # Hz; a fixed camera gives 10 by default, which is enough for a table at rest
 _LEAST_FRESH = 0.7  # share of its rate under which a camera has slowed, and not just lost a frame
 
 
@@ -52,7 +53,7 @@ class NoteCheck:
                 if rate < _LEAST_FRESH * best:
                     evidence = f"the {camera} camera falls from {best:.0f} to {rate:.0f} Hz."
                     self._found.of(episode, "capture_gaps", evidence, camera)
-            if best < _LEAST_FRESH * fps:
+            if best < min(_SLOW, _LEAST_FRESH * fps):
                 evidence = (
                     f"The {camera} camera gives {best:.0f} new pictures a second, not {fps:g}."
                 )

@@ -6,6 +6,7 @@ from typing import Any
 
 from so101_core.errors import BadInputError
 from so101_core.frames import Array
+from so101_data.arms import arms_of
 from so101_data.check import boundaries, motion, structure, variety
 from so101_data.check.findings import DatasetFinding, DatasetFindings, ranges
 from so101_data.check.pictures import PictureCheck
@@ -17,12 +18,19 @@ _ENOUGH_EPISODES = 50  # episodes; the usual advice for learning one task
 
 
 @dataclass(frozen=True)
+class JudgedArm:
+    motions: list[motion.EpisodeMotion]
+    spots: dict[int, Array]
+
+
+@dataclass(frozen=True)
 class CheckResult:
     facts: dict[str, Any]
     findings: list[DatasetFinding]
     advice: list[DatasetFinding]
-    motions: list[motion.EpisodeMotion]
-    spots: dict[int, Array]
+    arms: dict[str, JudgedArm]
+    """By name, which is empty for a single one."""
+    posters: dict[tuple[int, str], bytes]
     unchecked: list[str]
     """The checks that this dataset gave too little for."""
 
@@ -38,11 +46,12 @@ def check(dataset: Dataset, advance: Callable[[], None] = lambda: None) -> Check
     """`advance` is called after each episode."""
     found, advice, fps = DatasetFindings(), DatasetFindings(), dataset.info.fps
     structure.check_listing(dataset, found)
-    stats, order = structure.StatsCheck(), motion.joint_order(dataset.info)
+    stats, arms = structure.StatsCheck(), arms_of(dataset.info)
     pictures, noted = PictureCheck(dataset, found), NoteCheck(dataset, found)
-    motions, frames = [], 0
+    motions: dict[str, list[motion.EpisodeMotion]] = {arm.name: [] for arm in arms}
+    frames = 0
     for episode in dataset.episodes:
-        joints = None
+        joints = {}
         try:
             table = dataset.table(episode)
         except DamagedError as error:
@@ -50,14 +59,15 @@ def check(dataset: Dataset, advance: Callable[[], None] = lambda: None) -> Check
         else:
             if structure.check_table(dataset, episode, table, frames, found):
                 stats.add(table)
-                joints = motion.joints_of(table, order) if order else None
+                joints = {arm.name: motion.joints_of(table, arm) for arm in arms}
                 try:
                     noted.add(episode, table)
                 except BadInputError as error:
                     found.add("damaged_file", [episode.index], str(error), "notes")
-        if joints is not None:
-            motions.append(motion.summarise(episode, joints, fps))
-            motion.check_motion(episode.index, joints, fps, found)
+        none_grasps = not any(map(motion.grasps, joints.values()))
+        for name, each in joints.items():
+            motions[name].append(motion.summarise(episode, each, fps))
+            motion.check_motion(episode.index, each, fps, found.of_arm(name), none_grasps)
         pictures.add(episode, joints)
         frames += episode.length
         advance()
@@ -65,28 +75,37 @@ def check(dataset: Dataset, advance: Callable[[], None] = lambda: None) -> Check
     pictures.finish()
     noted.finish(advice)
     units = dataset.spec.units if dataset.spec else None
-    unchecked = boundaries.check_boundaries(boundaries.check_units(motions, units, found), found)
-    spots = variety.grasp_spots(motions)
-    variety.check_variety(motions, spots, found, advice)
-    unchecked += variety.unchecked(motions, spots)
-    if order is None:
+    judged, unchecked = {}, []
+    for name, own in motions.items():
+        its, advised = found.of_arm(name), advice.of_arm(name)
+        judged[name] = JudgedArm(own, spots := variety.grasp_spots(own))
+        unchecked += boundaries.check_boundaries(
+            boundaries.check_units(own, units, its), its, advised
+        )
+        variety.check_variety(own, spots, its, advised)
+        unchecked += variety.unchecked(own, spots)
+    unchecked = list(dict.fromkeys(unchecked))
+    variety.check_episodes(list(motions.values()), found, advice)
+    if not arms:
         unchecked = ["The motion, and whether the videos keep step with it: this is another robot."]
     elif noted.without:
         unchecked.append(
             f"Capture times, gains, alarms and outcomes of episodes {ranges(noted.without)}: "
             "so101 did not record them."
         )
-    _advise(dataset, order is not None, noted.without, advice)
+    _advise(dataset, bool(arms), noted.without, advice)
     facts = {
         "format": dataset.info.codebase_version,
         "episodes": len(dataset.episodes),
         "frames": frames,
         "fps": fps,
         "cameras": dataset.cameras,
+        "arms": list(motions),
         "units": units,
         "calibration": dataset.spec.calibration if dataset.spec else None,
     }
-    return CheckResult(facts, found.listed(), advice.listed(), motions, spots, unchecked)
+    findings, hints = (each.listed(dataset.folder.root) for each in (found, advice))
+    return CheckResult(facts, findings, hints, judged, pictures.posters, unchecked)
 
 
 def _advise(
@@ -97,9 +116,9 @@ def _advise(
     if not dataset.cameras:
         advice.add("no_camera", [], "The dataset has no pictures.")
     if dataset.info.codebase_version == "v2.1":
-        advice.add("old_format", [], "LeRobot 0.6.1 does not open v2.1.")
+        advice.add("old_format", [], "LeRobot no longer opens v2.1.")
     if not is_our_arm:
-        evidence = "The state and the action are not an SO arm's six joints, and were not judged."
+        evidence = "The state and the action are not the joints of SO arms, and were not judged."
         advice.add("other_robot", [], evidence)
     elif unnoted:
         advice.add(

@@ -1,6 +1,7 @@
 """What the episodes, taken together, would teach."""
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 
 import numpy as np
 
@@ -43,18 +44,26 @@ def check_variety(
     found: DatasetFindings,
     advice: DatasetFindings,
 ) -> None:
-    _idle_starts(motions, found, advice)
+    """Of one arm's grasps."""
     _habit(motions, found, advice)
+    for group in _by_task(motions):
+        _gaps({m.episode: spots[m.episode] for m in group if m.episode in spots}, found)
+
+
+def check_episodes(
+    arms: list[list[EpisodeMotion]], found: DatasetFindings, advice: DatasetFindings
+) -> None:
+    """Of all arms together. Each has a motion for the same episodes."""
+    motions = [
+        replace(each[0], idle=min(m.idle for m in each), digest="".join(m.digest for m in each))
+        for each in zip(*arms, strict=True)
+    ]
+    _idle_starts(motions, found, advice)
     first: dict[str, int] = {}
-    tasks = defaultdict(list)
     for motion in motions:
-        tasks[motion.task].append(motion)
         if (original := first.setdefault(motion.digest, motion.episode)) != motion.episode:
             found.of(motion.episode, "duplicate_episode", f"its joint values are {original}'s.")
-        if motion.echoes:
-            evidence = "the action equals the state, so it shows neither intent nor grip force."
-            advice.of(motion.episode, "action_is_state", evidence)
-    for group in tasks.values():
+    for group in _by_task(motions):
         usual = float(np.median([motion.seconds for motion in group]))
         for motion in group:
             if motion.seconds < usual * _SHORT_SHARE:
@@ -62,7 +71,13 @@ def check_variety(
                     f"it lasts {motion.seconds:.1f} s, and its task usually takes {usual:.1f}."
                 )
                 found.of(motion.episode, "short_episode", evidence)
-        _gaps({m.episode: spots[m.episode] for m in group if m.episode in spots}, found)
+
+
+def _by_task(motions: list[EpisodeMotion]) -> list[list[EpisodeMotion]]:
+    tasks = defaultdict(list)
+    for motion in motions:
+        tasks[motion.task].append(motion)
+    return list(tasks.values())
 
 
 def unchecked(motions: list[EpisodeMotion], spots: dict[int, Array]) -> list[str]:

@@ -1,11 +1,14 @@
+import re
+import shutil
 from dataclasses import replace
+from urllib.parse import unquote
 
 import numpy as np
 import pytest
 from foreign_datasets import FPS, SIZE, edit, foreign
 
 from harness.synthetic import GAINS, TASK, Demonstration, demonstration, picture, samples
-from so101_core.joints import ELBOW, GRIPPER, LIFT, PAN, ROLL
+from so101_core.joints import ELBOW, FLEX, GRIPPER, LIFT, PAN, ROLL
 from so101_data.check.run import check
 from so101_data.reader import Dataset
 from so101_data.spec import Picture, Spec
@@ -68,6 +71,10 @@ def test_a_sound_dataset_has_no_findings(tmp_path, human, count, version):
             both(joint(ROLL, lambda v: v + 360 * (np.arange(len(v)) > 40)[:, None])),
         ),
         ("short_episode", [11], both(lambda v: v[:15])),
+        ("start_gap", [2], state(joint(LIFT, lambda v: v + 40 / (1 + np.arange(len(v))[:, None])))),
+        ("action_is_state", [1], lambda each: replace(each, action=each.state)),
+        ("action_is_state", [1], lambda each: Demonstration(each.state[:-1], each.state[1:])),
+        ("joint_at_limit", [5], both(joint(FLEX, lambda v: np.minimum(v * 2, 100)))),
         ("not_finite", [0], state(joint(PAN, lambda v: v * np.nan))),
     ],
 )
@@ -100,6 +107,36 @@ def test_a_new_resting_pose_is_no_boundary(tmp_path):
     assert found(foreign(tmp_path, [raised(e) if n > 5 else e for n, e in enumerate(steady)])) == {}
 
 
+def test_a_roll_that_is_left_turned_is_no_new_calibration(tmp_path):
+    turned = both(joint(ROLL, lambda v: v + 70))
+    episodes = [turned(each) if n in LATER else each for n, each in enumerate(shown())]
+    verdict = check(Dataset(foreign(tmp_path, episodes)))
+    assert verdict.findings == []
+    assert "joint_left_turned" in {each.code for each in verdict.advice}
+
+
+def test_two_real_arms_are_judged_each_by_itself(shared_data, tmp_path):
+    """Its videos are not published, and in episode 9 both arms wait for 4 s."""
+    root = shutil.copytree(shared_data / "real-arms/two-arm/dataset", tmp_path / "copy")
+    assert found(root) == {"missing_file": list(range(50)), "idle_start": [9]}
+
+    def jam_and_recalibrate(rows):
+        for row in rows:
+            if row["episode_index"] == 3:
+                row["observation.state"][6 + ELBOW] = 50.0
+            for key in ("observation.state", "action") if row["episode_index"] >= 38 else ():
+                row[key][6 + LIFT] += 12
+
+    (root / DATA).chmod(0o644)
+    edit(root / DATA, jam_and_recalibrate)
+    findings = {f.code: f for f in check(Dataset(root)).findings}
+    for code, episode in (("joint_stuck", 3), ("calibration_boundary", 38)):
+        assert (findings[code].episodes[0], findings[code].evidence[:14]) == (
+            episode,
+            "The right arm.",
+        )
+
+
 def test_percent_among_degrees_is_told_from_a_new_calibration(tmp_path):
     degrees = list(map(both(lambda v: v * [1, 1.35, 1, 1, 0.5, 1]), shown()))
     percent = map(both(lambda v: v * [0.9, 0.955, 1, 1, 0.55, 1]), degrees[6:])
@@ -127,6 +164,7 @@ def test_a_band_of_the_table_without_grasps(tmp_path):
     [
         ("video_mismatch", lambda film: film[:-3]),
         ("video_frozen", lambda film: film[:40] + [film[40]] * 40),
+        ("video_frozen", lambda film: film[:8] + [film[8]] * 4 + film[12:]),
         ("video_blank", lambda film: [rgb // 128 for rgb in film]),
         ("video_out_of_step", lambda film: [film[0]] * 6 + film[:-6]),
     ],
@@ -135,6 +173,36 @@ def test_video_that_disagrees_with_the_table(tmp_path, code, change):
     pictures = {"wrist": films(episodes := shown(3))["wrist"]}
     pictures["wrist"][1] = change(pictures["wrist"][1])
     assert found(foreign(tmp_path, episodes, pictures)) == {code: [1]}
+
+
+@pytest.mark.parametrize(
+    "seen",
+    [lambda row: row / 25, lambda row: np.where(row[LIFT] < -45, row, 0) * (row[LIFT] + 45) / 30],
+    ids=["from afar", "only near home"],
+)
+def test_a_picture_with_little_to_show_is_not_frozen(tmp_path, seen):
+    episodes = shown(3)
+    pictures = {"top": [[picture(seen(row), SIZE, 0) for row in each.state] for each in episodes]}
+    assert found(foreign(tmp_path, episodes, pictures)) == {}
+
+
+def test_a_short_teleoperation_of_ours_is_in_step(shared_data):
+    assert found(shared_data.parent / "cases/short-teleop") == {}
+
+
+def test_the_report_shows_the_worst_episode_first_with_its_video(tmp_path, cli):
+    episodes = shown(3)
+    episodes[2] = state(joint(LIFT, lambda v: v[0]))(episodes[2])
+    root = foreign(tmp_path / "a #1", episodes, {"top": films(episodes)["top"]})
+    cli("dataset", "check", root, "--out", tmp_path / "out")
+    page = (tmp_path / "out/report.html").read_text()
+    sections = re.findall(r'<section id="episode-(\d)">.*?src="(.*?)#t=(.*?),.*?<svg', page)
+    assert [(number, start) for number, _, start in sections] == [
+        ("2", "16.000"),
+        ("0", "0.000"),
+        ("1", "8.000"),
+    ]
+    assert (tmp_path / "out" / unquote(sections[0][1])).is_file()
 
 
 def test_a_lamp_that_moves_swaps_no_cameras(tmp_path):
@@ -218,8 +286,10 @@ def test_a_slow_camera_is_advice_until_it_slows_further(tmp_path):
                 writer.add(replace(sample, pictures={"top": stale}))
             writer.commit("success")
 
-    record_with_a_picture_every(2)
+    record_with_a_picture_every(3)
     verdict = check(Dataset(tmp_path))
     assert (verdict.findings, verdict.advice[-1].code) == ([], "slow_camera")
-    record_with_a_picture_every(4)
+    record_with_a_picture_every(6)
     assert found(tmp_path) == {"capture_gaps": [1]}
+    record_with_a_picture_every(2)  # as the fixed camera does by default
+    assert "slow_camera" not in {each.code for each in check(Dataset(tmp_path)).advice}

@@ -92,8 +92,8 @@ class EffortObserver:
     def update(self, dt: float, torque: Array, speed: Array, gravity: Array) -> None:
         """`torque` is each motor's, less what its speed takes."""
         columns = torque.tolist(), speed.tolist(), gravity.tolist()
-        for joint, *values in zip(self._joints, self._torques.drives, *columns, strict=True):
-            joint.update(dt, *values)
+        for joint, drive, *values in zip(self._joints, self._torques.drives, *columns, strict=True):
+            joint.update(dt, drive, *values)
 
     def collision(
         self, pose: Array, heading: Array, watch: Callable[[Array], Array], sudden_only: bool

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import cv2
 import numpy as np
@@ -16,7 +17,7 @@ from so101_core.solids import CONTAINERS, FLOOR, Solid
 from so101_core.workcell import Workcell
 from so101_perception.intrinsics.rectify import Rectifier
 from so101_perception.things.colours import COLOURS, NEUTRAL, Colouring, possible_colours
-from so101_perception.things.outlines import Outline, crop_of, joined, outlines
+from so101_perception.things.outlines import Outline, crop_of, joined, open_sided, outlines
 from so101_perception.things.segmentation import (
     Mask,
     Segmentation,
@@ -24,7 +25,7 @@ from so101_perception.things.segmentation import (
     without_specks,
     without_stripes,
 )
-from so101_perception.things.thing import POOR_FIT, ROOMY, Thing, measure
+from so101_perception.things.thing import ROOMY, Thing, measure, misfit_of
 from so101_perception.things.views import CORNERS, View, arm_boxes
 
 _TALLEST = 0.1  # m above the table that are looked at
@@ -48,6 +49,7 @@ _AS_PAPER = 1.1  # times the table's brightness
 _AS_BLACK = 2.0  # times the plate's black, which a lit wall may have
 _WALLS = 0.15  # of that ring; a thing beside the plate hides less
 _TOUCHING = 0.006  # m between two solids' points; things that can be picked lie farther apart
+_PIECES_APART = 0.012  # m; half of what must lie between two things
 _ALIKE = 0.5  # of `Colouring.overlap`
 _AREA_ERROR = 2.0  # e-folds by which a thing's area may differ from what was expected
 _OTHER_COLOUR = 0.6  # of the most cost that is allowed; thin stripes blur to a third colour
@@ -73,8 +75,13 @@ class Look:
 
     def is_faint(self, colouring: Colouring) -> bool:
         """Whether a shadow, or the table's own pattern, could have that colour."""
+        return colouring.names[0] in NEUTRAL or self.blends_in(colouring)
+
+    def blends_in(self, colouring: Colouring) -> bool:
+        """Whether only its brightness tells it from the table."""
         table = possible_colours(self.found.table.clip(0, 255).astype(np.uint8)[None], self.white)
-        return colouring.names[0] in NEUTRAL or bool(table[0, COLOURS.index(colouring.names[0])])
+        name = colouring.names[0]
+        return any(table[0, COLOURS.index(n)] for n in (NEUTRAL if name in NEUTRAL else [name]))
 
 
 class ThingFinder:
@@ -161,13 +168,26 @@ class ThingFinder:
                 found.append((outline, thing))
         return [thing for _, thing in found]
 
-    def sighting(self, look: Look, outline: Outline, known: Thing) -> Thing:
-        """Another view of a known thing, for `Thing.seen_again`."""
-        tangents, crop = (
-            look.view.tangents(outline, known.solid.base),
-            crop_of(look.view.rgb, outline),
-        )
-        return replace(known, tangents=tangents, colouring=outline.colouring, crop=crop)
+    def sightings(self, look: Look, parts: Sequence[Outline], known: Thing) -> list[Thing]:
+        """Another view of a known thing, for `Thing.seen_again`: each way in which to read it.
+
+        The first part is the thing for sure.
+        """
+        ways = readings(whole := reduce(joined, parts), known.colouring)
+        if look.blends_in(
+            known.colouring
+        ):  # Then shadows look like parts, and parts like the table.
+            sure = [parts[0]] * (len(parts) > 1)
+            ways = [*sure, *ways, *filter(None, map(open_sided, [*sure, whole]))]
+        return [
+            replace(
+                known,
+                tangents=look.view.tangents(each, known.solid.base),
+                colouring=each.colouring,
+                crop=crop_of(look.view.rgb, each),
+            )
+            for each in ways
+        ]
 
     def outline_of(
         self, look: Look, solid: Solid, colouring: Colouring, leeway: float
@@ -192,6 +212,20 @@ class ThingFinder:
         best = min(look.outlines, key=cost, default=None)
         return best if best is not None and cost(best) < 1 else None
 
+    def rest_of(self, look: Look, main: Outline, solid: Solid) -> list[Outline]:
+        """The other outlines that are parts of the same thing, which a jaw has cut in pieces."""
+        view = look.view
+        hull = cv2.convexHull(view.pixels(solid.points).astype(np.float32))
+        near = _PIECES_APART / view.pixel_size(solid.base)
+        return [
+            other
+            for other in look.outlines
+            if other is not main
+            and other.colouring.overlap(main.colouring) > _ALIKE
+            and cv2.pointPolygonTest(hull, other.centre.tolist(), True) > -near
+            and np.linalg.norm(other.hull[:, None] - main.hull, axis=2).min() < near
+        ]
+
     def _shade(self, view: View, arm: Sequence[Array]) -> float:
         """The table's brightness over that of the tags' paper, where the two lie side by side."""
         shades = []
@@ -215,7 +249,7 @@ class ThingFinder:
         ):
             return False
         whole = self._measure(look, joined(other, part), [])
-        return whole is not None and whole.is_container and whole.fits[0].cost < POOR_FIT
+        return whole is not None and whole.is_container and whole.misfit < 1
 
     def _view(self, frame: Frame, pose: Array, on_wrist: bool) -> View:
         rgb = self._rectify[on_wrist](frame.rgb, frame.lens)
@@ -258,8 +292,8 @@ class ThingFinder:
             near, across = self._about(view, outline)
             if across <= ROOMY:
                 return math.inf
-            best = measure(view.tangents(outline, near), near, across)[0]
-            return best.cost / POOR_FIT if best.solid.form in CONTAINERS else math.inf
+            best = measure(tangents := view.tangents(outline, near), near, across)[0]
+            return misfit_of(best, tangents) if best.solid.form in CONTAINERS else math.inf
 
         return Look(
             view,
@@ -285,7 +319,15 @@ class ThingFinder:
         if is_rim or np.abs(near[:2] - table.centre).max() > table.size / 2 + _BORDER:
             return None
         inside = next((c for c in containers if _lies_in(view, outline, c)), None)
+        if inside is not None:  # What surrounds it in the picture is behind it.
+            tangents = view.tangents(replace(outline, hidden=outline.beyond), near)
         fits = measure(tangents, near + FLOOR * UP if inside else near, across)
+        wide = outline.diameter * view.pixel_size(near)
+        faded = misfit_of(fits[0], tangents) > 1 and look.blends_in(outline.colouring)
+        if faded and wide > ROOMY and (opened := open_sided(outline)) is not None:
+            partly = view.tangents(opened, near)
+            if misfit_of((others := measure(partly, near, wide))[0], partly) < 1:
+                tangents, fits = partly, others
         return Thing(
             tangents,
             fits,
@@ -294,6 +336,15 @@ class ThingFinder:
             crop_of(view.rgb, outline),
             inside,
         )
+
+
+def readings(outline: Outline, known: Colouring) -> list[Outline]:
+    """Likeliest first. The table's tint is likelier a shadow, unless the thing had some of it."""
+    if outline.tinted is None:
+        return [outline]
+    if any(name in NEUTRAL for name in known.names):
+        return [outline, outline.tinted]
+    return [outline.tinted, outline]
 
 
 def _box(view: View, outline: Outline) -> tuple[int, int, int, int]:

@@ -10,12 +10,11 @@ from so101_core.frames import Array, turn_z
 from so101_core.solids import CONTAINERS, Form, Solid, support
 from so101_perception.things.views import Tangents
 
-# The unknowns: x, y, yaw, length, width, height and skew. Then the arm's error in its pose, and
-# how that differs in every second view from the wrist.
+# The unknowns: x, y, yaw, length, width, height and skew. Then the arm's error in its x, y, z and
+# yaw, and how that differs in each later view from the wrist.
 _X, _Y, _YAW, _LENGTH, _WIDTH, _HEIGHT, _SKEW = range(7)
-_POSE, _ARM, _PLAY = slice(0, 3), slice(7, 10), slice(10, 13)
-_SCALES = np.array([0.01, 0.01, 0.5, 0.01, 0.01, 0.01, 0.5, *[0.01, 0.01, 0.5] * 2])
-"""A like step in each."""
+_SCALES = 0.01, 0.01, 0.5, 0.01, 0.01, 0.01, 0.5  # a like step in each of the solid's own
+_ARM_SCALES = 0.01, 0.01, 0.01, 0.5  # and in each of the arm's
 # For each form: the unknowns that are its length and its height, and the yaws to start from.
 _FORMS: dict[Form, tuple[int, int, Array]] = {
     "cube": (_WIDTH, _WIDTH, np.arange(3) * math.pi / 6),
@@ -32,8 +31,13 @@ THINGS: tuple[Form, ...] = tuple(form for form in _FORMS if form not in CONTAINE
 _FREEDOM: dict[Form, int] = {"ball": 0, "cube": 1, "cylinder": 1, "roller": 2, "triangle": 4}
 """Unknowns beyond a ball's. The other forms have three."""
 _PER_UNKNOWN = 1.5  # of cost; a form with more must fit that much better, as by Akaike's criterion
-_ARM_ERROR = 0.005, 0.012, 0.04  # m outward, m sideways, and rad; a pan may drift by degrees
-_BACKLASH = 0.003, 0.003, 0.02  # likewise, between two of its poses
+_ARM_ERROR = (
+    0.005,
+    0.012,
+    0.004,
+    0.04,
+)  # m outward, sideways and up, and rad; a pan drifts by degrees
+_BACKLASH = 0.004, 0.004, 0.003, 0.03  # likewise, between two of its poses
 _USUAL_HEIGHT = {
     False: (0.03, 0.02),
     True: (0.048, 0.012),
@@ -45,11 +49,12 @@ _AT_A_BORDER = 3.0  # times the error, at a hidden edge: some of what hides it m
 _STEADY: dict[Form, float] = {"brick": 2.5, "cylinder": 4.0, "roller": 0.8}
 """Its height over its narrower side, up to which it stands readily. Other forms are as a brick."""
 _TOPPLING = 2.0  # standard deviations for each unit more
+_ON_ITS_EDGE = 4.0  # times that, for a roller that is shorter than it is thick
 _HIDDEN = 0.12  # the weight of a solid's reaching past a hidden edge; it only keeps it small
 _OUTLIER = 2.0  # standard deviations, beyond which an error counts linearly
 _STARTS = np.array([[1.2, 0.7, 0.7], [1.9, 0.45, 0.4]])  # of `across`: stout, and slender
 _STEPS = 14
-_STEP = 1e-4  # of _SCALES, for the differences
+_STEP = 1e-4  # of each scale, for the differences
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,11 +96,15 @@ def _fit(tangents: Tangents, form: Form, near: Array, across: float) -> Fit:
     length, height, yaws = _FORMS[form]
     usual_height, spread = _USUAL_HEIGHT[form in CONTAINERS]
     usual_skew, skew_spread = _USUAL_FLOOR if form == "bowl" else (0.0, 0.5)
-    means = np.array([*near[:2], 0, across, across, usual_height, usual_skew, *np.zeros(6)])
-    loose = max(across, 0.03)
-    spreads = np.array([1, 1, 1e3, loose, loose, spread, skew_spread, *_ARM_ERROR, *_BACKLASH])
-    by_arm, second = tangents.by_arm, tangents.every_second_by_arm
-    from_radial = turn_z(math.atan2(near[1], near[0]))[:3, :3]
+    views = tangents.wrist_views
+    views[:1] = tangents.by_arm  # The first one's error is in all of them.
+    loose, of_arm = max(across, 0.03), [_ARM_ERROR, *[_BACKLASH] * len(views)][: len(views)]
+    means = np.append(
+        [*near[:2], 0, across, across, usual_height, usual_skew], np.zeros(4 * len(views))
+    )
+    spreads = np.append([1, 1, 1e3, loose, loose, spread, skew_spread], of_arm)
+    scales = np.array(_SCALES + _ARM_SCALES * len(views))
+    from_radial = turn_z(math.atan2(near[1], near[0]))
     x, y, z = tangents.normals.T
     errors = tangents.errors * math.sqrt(_REPEATS) * np.where(tangents.hidden, _AT_A_BORDER, 1)
 
@@ -105,17 +114,19 @@ def _fit(tangents: Tangents, form: Form, near: Array, across: float) -> Fit:
 
     def residuals(unknowns: Array) -> Array:
         values = np.moveaxis(unknowns, -1, 0)[..., None]
-        errs = np.tensordot(from_radial, by_arm * values[_ARM] + second * values[_PLAY], 1)
-        along_x, along_y, yaw = values[_POSE] + errs
-        cos, sin = np.cos(yaw), np.sin(yaw)
+        own = unknowns[..., len(_SCALES) :].reshape(*unknowns.shape[:-1], len(views), 4)
+        dx, dy, dz, turn = np.moveaxis((own @ from_radial.T).swapaxes(-1, -2) @ views, -2, 0)
+        cos, sin = np.cos(values[_YAW] + turn), np.sin(values[_YAW] + turn)
         reach = support(form, sizes(values), cos * x + sin * y, cos * y - sin * x, z)
-        reach = reach + x * along_x + y * along_y + z * near[2]
+        reach = reach + x * (values[_X] + dx) + y * (values[_Y] + dy) + z * (near[2] + dz)
         beyond = (reach - tangents.offsets) / errors
         beyond = np.where(tangents.hidden & (beyond > 0), _HIDDEN * beyond, beyond)
         # The probes keep the weights of the point that they surround, or steps would overshoot.
         robust = beyond / (1 + (beyond[:, :1] * math.sqrt(_REPEATS) / _OUTLIER) ** 2) ** 0.25
         *sides, tall, _ = sizes(values)
         toppling = np.maximum(tall / np.minimum(*sides) - _STEADY.get(form, _STEADY["brick"]), 0)
+        if form == "roller":  # A disc does not stay on its edge.
+            toppling = np.maximum(tall / sides[0] - _STEADY[form], 0) * _ON_ITS_EDGE
         return np.concatenate([robust, _TOPPLING * toppling, (unknowns - means) / spreads], axis=-1)
 
     starts = _STARTS[: 1 + (length == _LENGTH and form not in CONTAINERS)]
@@ -124,8 +135,8 @@ def _fit(tangents: Tangents, form: Form, near: Array, across: float) -> Fit:
     if form not in CONTAINERS:
         sides = np.repeat(starts, len(yaws) // len(starts), axis=0) * across
         unknowns[:, [_LENGTH, _WIDTH, _HEIGHT]] = np.minimum(sides, (1, 1, usual_height))
-    count = _ARM.start + 3 * (int(by_arm.any()) + int(second.any()))  # of those that matter
-    probes = np.vstack([0 * _SCALES, np.diag(_STEP * _SCALES)[:count]])
+    count = len(scales)
+    probes = np.vstack([0 * scales, np.diag(_STEP * scales)])
     damping, best = np.ones(len(yaws)), unknowns
     costs, gradients = np.full(len(yaws), np.inf), np.zeros((len(yaws), count, 1))
     curvatures = np.zeros((len(yaws), count, count))
@@ -142,5 +153,5 @@ def _fit(tangents: Tangents, form: Form, near: Array, across: float) -> Fit:
     found = best[np.argmin(costs)]
     solid = Solid(form, np.append(found[:2], near[2]), float(found[_YAW]), *sizes(found).tolist())
     cost = float(costs.min()) + _PER_UNKNOWN * _FREEDOM.get(form, 3)
-    *shift, turn = (from_radial @ (found[_ARM] + second[-1] * found[_PLAY])).tolist()
-    return Fit(solid, np.append(shift, 0), turn, cost)
+    x_error, y_error, _, yaw_error = from_radial @ np.append(found, np.zeros(4))[len(_SCALES) :][:4]
+    return Fit(solid, np.array([x_error, y_error, 0]), float(yaw_error), cost)

@@ -84,19 +84,19 @@ class Inventory:
             if outline := self.finder.outline_of(
                 remaining, self.by_arm(thing), thing.colouring, _LEEWAY
             ):
-                matches[thing] = outline
-                left = [other for other in left if other is not outline]
+                parts = [outline]
+                if thing is aimed_at and not thing.is_container:
+                    parts += self.finder.rest_of(remaining, outline, self.by_arm(thing))
+                matches[thing] = self.finder.sightings(look, parts, thing)
+                left = [other for other in left if other not in parts]
         for thing in self.things:
-            again = None
-            if thing in matches:
-                again = self.finder.sighting(look, matches[thing], thing)
-            if thing is aimed_at and again is not None:
-                things.append(replace(thing.seen_again(again), close_looks=thing.close_looks + 1))
+            again = matches.get(thing)
+            if thing is aimed_at and again:
+                seen = thing.seen_again(again, may_mislead=look.blends_in(thing.colouring))
+                things.append(replace(seen, close_looks=thing.close_looks + 1))
             elif thing is aimed_at:
                 things.append(replace(thing, close_looks=thing.close_looks + 1, missed=True))
-            elif (
-                aimed_at is None and again is not None and again.tangents.hidden.mean() < _WORTH_IT
-            ):
+            elif aimed_at is None and again and again[0].tangents.hidden.mean() < _WORTH_IT:
                 better = thing.seen_again(again)
                 things.append(
                     better if better.fits[0].cost < thing.fits[0].cost + _AGREES else thing

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from so101_core.ports import Image
 from so101_perception.things.colours import Colouring
-from so101_perception.things.thing import Thing
+from so101_perception.things.thing import MOST_LOOKS, Thing
 from so101_perception.things.words import Description
 
 NameScores = Callable[[str, Sequence[Image]], Sequence[float]]
@@ -16,7 +16,8 @@ _MAIN_COLOUR = {False: 0.3, True: 0.55}  # the least likeness: until it is certa
 _EITHER_COLOUR = 0.12  # the least likeness of each of two colours
 _COLOUR_COST = 12.0  # for no likeness at all
 _MIXED_COST = 6.0  # for another colour that fits as well
-_SHAPE_DOUBT = {False: math.inf, True: 14.0}  # the most, likewise
+_SHAPE_DOUBT = {False: math.inf, True: 12.0}  # the most, likewise
+_LAST_DOUBT = 2.0  # the most after the last look; a wrong thing is worse than a refusal
 _SHAPE_COST = 0.5  # for each unit of doubt
 _MOST_SHAPE_COST = 10.0  # since an outline that was cut wrongly fits no shape
 _NAMED = 0.25  # the least score of a model's
@@ -84,7 +85,10 @@ def _cost(wanted: Description, thing: Thing, final: bool) -> float:
     if wanted.nouns and not wanted.needs_model:
         doubt = min(thing.doubts.get(noun, math.inf) for noun in wanted.nouns)
         certain = thing.is_certain or (final and thing.is_container)
-        most = 0.0 if certain and thing.is_container else _SHAPE_DOUBT[certain]
+        most = _LAST_DOUBT if thing.close_looks >= MOST_LOOKS else _SHAPE_DOUBT[certain]
+        most = 0.0 if certain and thing.is_container else most
+        if thing.close_looks >= MOST_LOOKS and thing.misfit > 1 and not thing.is_container:
+            most = -math.inf if thing.lead(wanted.nouns) < TIE else most  # A tie then says nothing.
         if doubt == math.inf or doubt > most:
             return math.inf
         cost += min(_SHAPE_COST * doubt, _MOST_SHAPE_COST)

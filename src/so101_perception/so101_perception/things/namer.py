@@ -1,7 +1,6 @@
 """Knows things by words beyond colours and shapes, through a model of pictures and text."""
 
 import os
-import sys
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -12,10 +11,10 @@ import numpy as np
 from so101_core.config import Config
 from so101_core.errors import BadInputError
 from so101_core.frames import Array
+from so101_core.hub import download
 from so101_core.ports import Image
 from so101_core.processor import usable_cores
 
-_FILES = ["*.json", "*.safetensors", "*.model", "*.txt"]  # and so no pickle
 _PROMPT = "this is a photo of a {}."
 _TOKENS = 64  # to which SigLIP's texts were padded in training
 _KEPT = 64  # pictures whose embeddings are remembered; a table has far fewer things
@@ -118,19 +117,9 @@ def _unit(output: Any) -> Array:
     return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True))
 
 
-def _folder(name: str) -> str:
-    """Nothing goes on the network for a model that is here already."""
-    from huggingface_hub import snapshot_download
-
-    if Path(name).is_absolute():
-        if not Path(name).is_dir():
-            raise OSError("there is no such folder.")
-        return name
-    try:
-        return str(snapshot_download(name, allow_patterns=_FILES, local_files_only=True))
-    except OSError:
-        size = sum(
-            file.file_size for file in snapshot_download(name, allow_patterns=_FILES, dry_run=True)
-        )
-        print(f"so101: downloading {name} from Hugging Face: {size / 1e6:.0f} MB.", file=sys.stderr)
-        return str(snapshot_download(name, allow_patterns=_FILES))
+def _folder(name: str) -> Path:
+    if not Path(name).is_absolute():
+        return download(name, "model")
+    if not Path(name).is_dir():
+        raise OSError("there is no such folder.")
+    return Path(name)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -17,7 +17,12 @@ _NOTCH = 3.0  # pixels deep; a single convex thing's ragged edge has none
 _NECK = 0.8  # of a patch's longer side; two notches farther apart are no neck
 _TIGHTER = 0.25  # of the lesser half, by which the hulls must shrink, or the notches are only flaws
 _OUTSIDE = 0.3  # of a patch beyond a thing's hull, from which it is another thing
+_SOME = 0.25  # of a patch; a smaller tinted part is a mark on a grey thing
+_NOT_ALL = 0.96  # of its hull; a tinted part that leaves less is the same outline
+_RIM = 5  # pixels inside a container's outline that show its own colour, whatever it holds
 _BESIDE = 3  # pixels from what hides a thing, within which its outline may be that one's
+_CHORD = 0.6  # of an outline's diameter; a shorter side cuts little off
+_BY_ITS_ENDS = 0.06  # of that side, within which the outline has begun to fade
 _CONTEXT = 0.25  # of a thing's size, on each side of its crop
 _MOST_PARTS = 6  # of one patch; bounds the time on a patterned table
 _MOST_PATCHES = 40  # likewise
@@ -34,11 +39,17 @@ class Outline:
     colouring: Colouring
     area: float
     """Pixels that show it."""
+    tinted: "Outline | None" = None
+    """Without what has the table's tint, which may be a shadow or a grey part of it."""
 
     @property
     def box(self) -> tuple[int, int, int, int]:
         (x0, y0), (x1, y1) = self.hull.min(axis=0), self.hull.max(axis=0)
         return int(x0), int(y0), int(x1) + 1, int(y1) + 1
+
+    @property
+    def diameter(self) -> float:
+        return float(np.linalg.norm(self.hull[:, None] - self.hull, axis=2).max())
 
     @property
     def centre(self) -> Array:
@@ -66,8 +77,25 @@ def outlines(
         window = np.s_[corner[1] : y + height + _BESIDE, corner[0] : x + width + _BESIDE]
         possible = possible_colours(found.rgb[window], white * float(found.light[window].mean()))
         patch = _Patch(labels[window] == label, unseen[window], possible, corner, smallest)
-        result += map(patch.outline, patch.parts(as_container))
+        for part in patch.parts(as_container):
+            whole, core = patch.outline(part), _opened(part & found.tinted[window])
+            if (
+                _SOME * whole.area < core.sum()
+                and _filled(core).sum() < _NOT_ALL * _filled(part).sum()
+            ):
+                whole = replace(whole, tinted=patch.outline(core, whole=part))
+            result.append(whole)
     return sorted(result, key=lambda outline: -outline.area)
+
+
+def open_sided(outline: Outline) -> Outline | None:
+    """As if it went on beyond its longest side, where it may have faded into the table."""
+    sides = np.linalg.norm(np.roll(outline.hull, -1, axis=0) - outline.hull, axis=1)
+    if sides.max() < _CHORD * outline.diameter:
+        return None
+    middle = outline.hull[[longest := int(sides.argmax()), (longest + 1) % len(sides)]]
+    gaps = np.linalg.norm(outline.hull[:, None] - middle, axis=2).min(axis=1)
+    return replace(outline, hidden=outline.hidden | (gaps <= _BY_ITS_ENDS * sides.max()))
 
 
 def crop_of(rgb: Image, outline: Outline) -> Image:
@@ -85,7 +113,11 @@ def joined(first: Outline, second: Outline) -> Outline:
     kept = cv2.convexHull(corners.astype(np.float32), returnPoints=False)[:, 0].astype(int)
     hidden = np.append(first.beyond, second.beyond)[kept]
     larger = max(first, second, key=lambda outline: outline.area)
-    return Outline(corners[kept], hidden, hidden, larger.colouring, first.area + second.area)
+    tinted = None
+    if first.tinted or second.tinted:
+        tinted = joined(first.tinted or first, second.tinted or second)
+    area = first.area + second.area
+    return Outline(corners[kept], hidden, hidden, larger.colouring, area, tinted)
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,9 +130,10 @@ class _Patch:
     corner: NDArray[np.int_]
     smallest: float
 
-    def outline(self, part: Mask) -> Outline:
+    def outline(self, part: Mask, whole: Mask | None = None) -> Outline:
+        """The rest of `whole` is not taken for another thing that hides it."""
         hull, inner = _hull(part), part & ~_grown(~part, 2)
-        others = _opened(self.mask & ~_grown(_filled(part), 1))
+        others = _opened(self.mask & ~_grown(_filled(part if whole is None else whole), 1))
         beyond, behind = (_grown(m, _BESIDE)[hull[:, 1], hull[:, 0]] for m in (self.unseen, others))
         colours = colouring(self.possible[inner if inner.sum() > self.smallest / 8 else part])
         return Outline(
@@ -127,7 +160,8 @@ class _Patch:
 
     def _by_colour(self, part: Mask) -> list[Mask]:
         """What has its main colour, and then each other piece."""
-        main = colouring(self.possible[part]).names[0]
+        rim = part & _grown(~np.pad(_filled(part), 1), _RIM)[1:-1, 1:-1]
+        main = colouring(self.possible[rim]).names[0]
         # The shade inside a container makes a neutral one look darker.
         alike = {"white": ("white", "grey"), "grey": NEUTRAL, "black": ("black", "grey")}
         own = self.possible[..., [COLOURS.index(name) for name in alike.get(main, [main])]].any(

@@ -16,6 +16,7 @@ Mask = NDArray[np.bool_]
 Plane = NDArray[np.float32]
 
 _CLIPPED = 247  # the level from which a channel may have been brighter
+_UNCLIPPED = 232  # the level under which none was, though JPEG has smeared it
 _TINT_SHARE = 0.085  # of a pixel's length off the table's tint; wood varies by less
 _TINT_NOISE = 7.0  # levels on top of that, for the sensor and JPEG
 _DARKEST_SHADOW = 0.4  # of the table's brightness, with its grain and the lamps' flicker
@@ -29,6 +30,8 @@ _SHARPNESS = 2.05  # a fine gradient over a coarse one; a thing's edge has 2.6, 
 _HARD_SHADOW = 0.5, 1.02  # of the table's brightness; a grey thing is darker
 _MOSTLY = 0.7  # of a shadow's pixels are so; the rest lie by the thing
 _FAINTEST_EDGE = 0.045  # of the brightness in each pixel
+_FADING = 0.33  # of that, down to which an edge is followed
+_FAINT_SIGMAS = 3.0  # of the table's own gradient, likewise
 _STRIPE = 7  # pixels; 5 mm from the wrist, which is less than lies between two things
 _SMALLEST = 5  # pixels; the grid of a cutting mat is thinner, and any graspable thing is wider
 
@@ -42,6 +45,8 @@ class Segmentation:
     """The table's brightness where it is lit, over its median."""
     table: NDArray[np.float32]
     """Its RGB, at that median."""
+    tinted: Mask
+    """What has another tint than the table, and so is no shadow."""
 
 
 def segment(rgb: Image, visible: Mask, likely_table: Mask | None = None) -> Segmentation:
@@ -56,18 +61,19 @@ def segment(rgb: Image, visible: Mask, likely_table: Mask | None = None) -> Segm
     allowed *= max(
         1.0, _SIGMAS / 1.5 * float(np.median(_sample(np.divide(off_tint, allowed), known)))
     )
-    tinted = off_tint / allowed
+    tinted = np.asarray(off_tint / allowed, np.float32)
     lit = _lit(brightness, known & (tinted < 1))
     ratio = brightness / lit
     above = _sample(ratio, known & (tinted < 1) & (ratio > 1)) - 1
     scatter = 1.48 * float(np.median(above)) if len(above) else 0.0
     brighter = (ratio - 1) / max(_BRIGHTER, _SIGMAS * scatter)
+    brighter[(smooth.min(axis=2) >= _CLIPPED) & (ratio > 1 + _BRIGHTER / 2)] = 2  # or it would be
     things = _to_half_height(np.maximum(tinted, brighter) * visible) | (ratio < _DARKEST_SHADOW)
     things = without_specks(things & visible)
     if np.ptp(tint) < _NEUTRAL:
         things = _with_sharp_edges(rgb, things, visible, known, ratio, things & (tinted > 1))
     middle = float(np.median(_sample(lit, known)))
-    return Segmentation(smooth, things, lit / middle, tint * middle)
+    return Segmentation(smooth, things, lit / middle, tint * middle, _to_half_height(tinted))
 
 
 def _sample(values: NDArray[np.float32], where: Mask) -> NDArray[np.float32]:
@@ -77,7 +83,7 @@ def _sample(values: NDArray[np.float32], where: Mask) -> NDArray[np.float32]:
 
 def _tint(pixels: NDArray[np.float32]) -> NDArray[np.float32]:
     """The commonest, as a unit vector."""
-    whole = pixels[pixels.max(axis=1) < _CLIPPED]
+    whole = pixels[pixels.max(axis=1) < _UNCLIPPED]
     pixels = whole if len(whole) > len(pixels) / 10 else pixels
     tints = (pixels + 1) / np.linalg.norm(pixels + 1, axis=1, keepdims=True)
     some = tints[:: 1 + len(tints) // 100]
@@ -140,11 +146,14 @@ def _with_sharp_edges(
     """Adds what such edges span, unless it is a bare lamp's shadow of a coloured thing."""
     logs = cv2.log(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY).astype(np.float32) + 12)
     fine, coarse = (_gradient(cv2.GaussianBlur(logs, (0, 0), sigma)) for sigma in (0.7, 3.0))
-    least = max(_FAINTEST_EDGE, _SIGMAS * float(np.median(_sample(fine, known))))
+    noise = float(np.median(_sample(fine, known)))
+    least = max(_FAINTEST_EDGE, _SIGMAS * noise)
     ridge = fine >= 0.8 * np.asarray(cv2.dilate(fine, np.ones((3, 3), np.uint8)))
     inner = cv2.erode(visible.astype(np.uint8), np.ones((5, 5), np.uint8)) > 0
     beside = cv2.dilate(things.astype(np.uint8), np.ones((7, 7), np.uint8)) > 0
-    edges = ridge & (fine > least) & (fine > _SHARPNESS * coarse) & inner & ~beside
+    sharp = ridge & (fine > _SHARPNESS * coarse) & inner & ~beside
+    faint = sharp & (fine > max(_FADING * least, _FAINT_SIGMAS * noise))
+    edges = _continued(sharp & (fine > least), faint)
     joined = cv2.dilate(edges.astype(np.uint8), np.ones((7, 7), np.uint8))
     count, labels = cv2.connectedComponents(joined)
     filled = things.astype(np.uint8)
@@ -165,6 +174,15 @@ def _with_sharp_edges(
     closed = cv2.morphologyEx(filled, cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8)) > 0
     added = cv2.dilate(((filled > 0) & ~things).astype(np.uint8), np.ones((11, 11), np.uint8)) > 0
     return without_specks(((filled > 0) | (closed & added)) & visible)
+
+
+def _continued(strong: Mask, faint: Mask) -> Mask:
+    """An edge fades where a face is as bright as the table. It is followed there, as by Canny."""
+    _, labels = cv2.connectedComponents(
+        cv2.dilate(faint.astype(np.uint8), np.ones((3, 3), np.uint8))
+    )
+    lengths = np.bincount(labels[strong], minlength=labels.max() + 1)
+    return np.asarray(faint & (lengths[labels] >= _SMALLEST) | strong)
 
 
 def _gradient(plane: cv2.typing.MatLike) -> Plane:

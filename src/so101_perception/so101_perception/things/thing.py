@@ -1,6 +1,7 @@
 """One thing on the table, as far as it has been seen."""
 
 import math
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,10 +15,13 @@ from so101_perception.things.views import Tangents
 
 ROOMY = 0.08  # m across both ways, from which it may be a container; the jaws take far less
 _WIDEST_THING = 0.06  # m across its narrower side; a wider solid is likelier to be hollow
-POOR_FIT = 30.0  # of cost; clean outlines of a plain solid stay under half of it
-_CLEAN = 20.0  # of cost; beyond it the outlines err more than is assumed, and so prove less
+POOR_FIT = 15.0  # of cost in each view; clean outlines of a plain solid stay under half of it
+_CLEAN = 10.0  # of cost in each view; beyond it the outlines err more, and so prove less
+MOST_LOOKS = 3  # at one thing; each is from another side
+_AT_ODDS = 0.6  # of the misfit, under which it must fall without a view
+_SPOILED = 1.5  # of misfit; a view that leaves so much has taken a shadow for the thing
 _MOSTLY_SEEN = 0.25  # of its outlines may be hidden, in a thing that needs no further look
-_SAME_PLACE = 0.015  # m; more than two measures of a thing that lies still differ
+SAME_PLACE = 0.015  # m; more than two measures of a thing that lies still differ
 _SAME_COLOUR = 0.25  # of `Colouring.overlap`
 _WHOLE = 0.4  # of an outline may be hidden, for its colours to be believed
 _HOLLOW = {False: 12.0, True: 150.0}  # of cost in favour of a container: if it is narrow, or wide
@@ -43,6 +47,8 @@ class Thing:
     """The last of those did not show it."""
     at_first: Solid | None = None
     """Before any second view, and so as it was listed or clicked."""
+    left_out: Tangents | None = None
+    """The last view that was at odds with the earlier ones. The next may bear it out."""
 
     @property
     def solid(self) -> Solid:
@@ -53,10 +59,30 @@ class Thing:
         return self.close_looks > 0
 
     @property
+    def misfit(self) -> float:
+        """From 1 on it is poor."""
+        return misfit_of(self.fits[0], self.tangents)
+
+    @property
+    def is_unclear(self) -> bool:
+        unconfirmed = self.left_out is not None and self.tangents.views < 2
+        return unconfirmed or self.misfit > 1 or bool(self.tangents.hidden.mean() > _MOSTLY_SEEN)
+
+    @property
     def is_certain(self) -> bool:
-        """Another look is unlikely to change what it is taken for."""
-        clean = self.fits[0].cost < POOR_FIT and self.tangents.hidden.mean() < _MOSTLY_SEEN
-        return self.close_looks >= (1 if clean else 2)
+        """Another look is unlikely to change its colours, or a shape that is far in the lead."""
+        return self.close_looks >= (2 if self.is_unclear else 1)
+
+    def lead(self, nouns: Collection[str]) -> float:
+        """How much better the best of these shapes fits than the best other. Behind, negative."""
+        own, others = (
+            min(
+                (d for noun, d in self.doubts.items() if (noun in nouns) == wanted),
+                default=math.inf,
+            )
+            for wanted in (True, False)
+        )
+        return others - own
 
     @property
     def is_container(self) -> bool:
@@ -78,9 +104,8 @@ class Thing:
             if fit.solid.form == "brick" and cubic:
                 costs["cube"] = min(fit.cost, costs.get("cube", math.inf))
         least = min(costs.values())
-        return {
-            noun: (cost - least) / min(2, max(1, least / _CLEAN)) for noun, cost in costs.items()
-        }
+        errs_more = min(2, max(1, self.misfit * POOR_FIT / _CLEAN))
+        return {noun: (cost - least) / errs_more for noun, cost in costs.items()}
 
     @property
     def label(self) -> str:
@@ -88,7 +113,7 @@ class Thing:
 
     def is_still(self, earlier: "Thing") -> bool:
         """Whether it is that thing, which has not moved."""
-        there = not earlier.is_container and earlier.solid.covers(self.solid.base, _SAME_PLACE)
+        there = not earlier.is_container and earlier.solid.covers(self.solid.base, SAME_PLACE)
         return there and earlier.colouring.overlap(self.colouring) > _SAME_COLOUR
 
     def detected(self) -> DetectedObject:
@@ -102,15 +127,34 @@ class Thing:
 
         return replace(self, fits=tuple(sorted(self.fits, key=cost)))
 
-    def seen_again(self, again: "Thing") -> "Thing":
-        """With another view of it. A first one that the later ones contradict is dropped."""
-        tangents, solid = Tangents.joined([self.tangents, again.tangents]), self.solid
+    def seen_again(self, readings: Sequence["Thing"], may_mislead: bool = False) -> "Thing":
+        """With another view of it, as the first reading that fits. A view that is at odds goes.
+
+        One that `may_mislead` is itself left out, if it spoils a clean fit.
+        """
+        solid, tried = self.solid, []
         across = math.sqrt(solid.length * solid.width)
-        fits = measure(tangents, solid.base, across)
-        if fits[0].cost > POOR_FIT and self.tangents.by_arm.any() and not tangents.by_arm.all():
-            closer = tangents.rows(tangents.by_arm)
-            if (better := measure(closer, solid.base, across))[0].cost < fits[0].cost / 2:
-                tangents, fits = closer, better
+
+        def fitted(tangents: Tangents) -> tuple[float, Tangents, tuple[Fit, ...]]:
+            fits = measure(tangents, solid.base, across)
+            return misfit_of(fits[0], tangents), tangents, fits
+
+        for again in readings:
+            tried.append((fitted(Tangents.joined([self.tangents, again.tangents])), again))
+            if tried[-1][0][0] < _CLEAN / POOR_FIT:
+                break
+        (misfit, tangents, fits), again = min(tried, key=lambda each: each[0][0])
+        if misfit > 1:
+            others = [tangents.without(view) for view in range(tangents.views)] * (
+                tangents.views > 2
+            )
+            if self.left_out is not None:
+                others.append(Tangents.joined([self.left_out, again.tangents]))
+            best = min(map(fitted, others), key=lambda each: each[0], default=None)
+            if best is not None and best[0] < min(1, _AT_ODDS * misfit):
+                _, tangents, fits = best
+            elif may_mislead and self.misfit < 1 and misfit > _SPOILED:
+                return replace(self, left_out=again.tangents, missed=False)
         whole = again.tangents.hidden.mean() < _WHOLE
         return replace(
             again if whole else self,
@@ -121,8 +165,14 @@ class Thing:
             inside=self.inside,
             close_looks=self.close_looks,
             missed=False,
+            left_out=self.left_out,
             at_first=self.at_first or solid,
         )
+
+
+def misfit_of(fit: Fit, tangents: Tangents) -> float:
+    """One view alone counts as two, since the priors cost as much for it."""
+    return fit.cost / (POOR_FIT * max(tangents.views, 2))
 
 
 def measure(tangents: Tangents, near: Array, across: float) -> tuple[Fit, ...]:

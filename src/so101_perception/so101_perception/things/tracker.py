@@ -3,6 +3,7 @@
 from so101_core.frames import Array, length
 from so101_core.ports import Arm, Camera, Clock
 from so101_core.solids import Solid
+from so101_perception.things.finder import readings
 from so101_perception.things.fitting import shift_to_fit
 from so101_perception.things.inventory import Inventory
 from so101_perception.things.thing import Thing
@@ -46,7 +47,7 @@ class ThingTracker:
         outline = self._table.finder.outline_of(look, self.solid, self._colouring, _LEEWAY)
         if outline is None:
             return False
-        tangents = look.view.tangents(outline, self.solid.base)
+        tangents = look.view.tangents(readings(outline, self._colouring)[0], self.solid.base)
         if (~tangents.hidden).sum() < _FEWEST_TANGENTS:
             return False
         shift, error = shift_to_fit(tangents, self.solid, _STEADINESS)

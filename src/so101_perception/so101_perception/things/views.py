@@ -43,8 +43,19 @@ class Tangents:
         return len(self.offsets) // _TANGENTS
 
     @property
-    def every_second_by_arm(self) -> NDArray[np.bool_]:
-        return np.asarray(self.by_arm & ((np.cumsum(self.by_arm) - 1) // _TANGENTS % 2 == 1))
+    def wrist_views(self) -> NDArray[np.bool_]:
+        """For each view from the wrist: which rows are its own."""
+        views = np.arange(len(self.offsets)) // _TANGENTS
+        return np.asarray(views == np.unique(views[self.by_arm])[:, None])
+
+    @property
+    def lines_of_sight(self) -> Array:
+        """One for each view, either way round."""
+        normals = self.normals.reshape(-1, _TANGENTS, 3)
+        return np.asarray(np.linalg.svd(normals)[2][:, -1])
+
+    def without(self, view: int) -> "Tangents":
+        return self.rows(np.arange(len(self.offsets)) // _TANGENTS != view)
 
     def rows(self, chosen: NDArray[np.bool_]) -> "Tangents":
         return Tangents(*(column[chosen] for column in vars(self).values()))

@@ -11,16 +11,15 @@ from so101_core.solids import Solid
 from so101_perception.things.colours import COLOURS, NEUTRAL, possible_colours
 from so101_perception.things.finder import Look
 from so101_perception.things.inventory import Inventory
-from so101_perception.things.thing import Thing
+from so101_perception.things.thing import SAME_PLACE, Thing
 from so101_pick_place.motion import PickMotion
 from so101_pick_place.phases.lookouts import look_at
-from so101_pick_place.things.finding import take_stock
+from so101_pick_place.things.finding import take_stock, wrist_look
 from so101_pick_place.things.holding import HeldThing
 from so101_pick_place.things.putting import Place
 
 _RECENT = 0.2  # s; the arm was out of the way so long before it reached home
 _FAR = 0.22  # m from the wrist camera, at which a container's floor fits into the picture
-_SAME_PLACE = 0.015  # m; more than two measures of a thing that lies still differ
 _ALIKE = 0.5  # of `Colouring.overlap`, from which two things cannot be told apart
 _SHOWS = {False: 0.45, True: 0.25}  # of its area must show: on a surface, and in a container
 _CHANGED = 0.2  # of the table's brightness, between two colours; a shadow's edge gives less
@@ -50,7 +49,7 @@ def look_for(
     new = [t for t in after.things if _is_new(t, before, held) and not _is_at_the_arm(t, place)]
     new = [t for t in new if _has_changed(t, before.first, after.first) or _was_it(t, held)]
     new = [t for t in new if colour is None or t.colouring.overlap(colour) > _ALIKE / 2]
-    if place.thing is None and place.point[2] < motion.config.table.height + _SAME_PLACE / 2:
+    if place.thing is None and place.point[2] < motion.config.table.height + SAME_PLACE / 2:
         nearest = min(new, key=lambda t: math.dist(t.solid.base, place.point), default=None)
         distance = (
             math.inf if nearest is None else math.dist(nearest.solid.base[:2], place.point[:2])
@@ -104,7 +103,7 @@ def _is_part_of(thing: Thing, whole: Solid, look: Look) -> bool:
 
 
 def _was_it(thing: Thing, held: HeldThing) -> bool:
-    return held.thing is not None and held.thing.solid.covers(thing.solid.base, _SAME_PLACE)
+    return held.thing is not None and held.thing.solid.covers(thing.solid.base, SAME_PLACE)
 
 
 def _is_at_the_arm(thing: Thing, place: Place) -> bool:
@@ -134,13 +133,10 @@ def _shown(look: Look, names: Sequence[str], place: Place, lying: Solid) -> floa
 def _shows_from_above(
     motion: PickMotion, table: Inventory, names: Sequence[str], place: Place, lying: Solid
 ) -> bool:
-    wrist, clock, delay = motion.ports.wrist, motion.clock, motion.config.pbvs.stamp_delay
-    assert wrist is not None
     if not look_at(motion, place.by_arm, _FAR, motion.paths.model.level_roll):
         return False
-    frame = wrist.next_frame(clock.now() + delay)
-    look = table.wrist_look(frame, motion.arm.joints_at(frame.stamp - delay), place.by_arm)
-    clock.spent("close_look")
+    look = wrist_look(motion, table, place.by_arm)
+    motion.clock.spent("close_look")
     motion.go_home()
     return (
         _shown(look, names, place, lying.moved(place.by_arm - place.point))

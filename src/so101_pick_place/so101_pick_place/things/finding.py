@@ -9,16 +9,17 @@ from so101_core.frames import UP, Array, apply
 from so101_core.joints import ROLL
 from so101_core.ports import FreeMove
 from so101_perception.scene.survey import require_table, survey
-from so101_perception.things.finder import ThingFinder
+from so101_perception.things.finder import Look, ThingFinder
 from so101_perception.things.inventory import Inventory
 from so101_perception.things.matching import TIE, best_of, ranked
 from so101_perception.things.namer import namer_for
-from so101_perception.things.thing import POOR_FIT, Thing
+from so101_perception.things.thing import MOST_LOOKS, Thing
 from so101_perception.things.words import Description
 from so101_pick_place.motion import PickMotion
 from so101_pick_place.objects.base import TableView
 from so101_pick_place.phases.lookouts import look_at
 from so101_pick_place.things.grasping import hover_pose, plan_grasp
+from so101_pick_place.things.side_look import go_to_side
 
 # Metres from the pan axis, the pan, and the roll from level. From _FAR, their views together cover
 # where things can lie. The last two show what the jaws hide in the others.
@@ -36,9 +37,8 @@ _NEARER = (1.0, 0.75, 0.55)  # of that, in turn; the arm cannot get so far from 
 _UNLIKELY = 7.0  # of cost; a thing that fits so badly is taken only if the search shows no better
 _SWAYING = 0.08  # s after a move, until a picture is sharp
 _RECENT = 0.4  # s; the age of a fixed camera's picture that still shows the arm where it is
-_MOST_LOOKS = 3  # at one thing; each is from another side
-_TURNS = (0.0, 0.7, -0.7)  # rad of roll for each of those
-_MOSTLY_SEEN = 0.25  # of its outlines may be hidden, in a thing that needs no further look
+_TURNS = (0.0, 0.7, -0.7)  # rad of roll for each look at one thing from above
+_CLEAR_LEAD = 7.0  # of cost; in one look from above, a wrong shape leads by less
 _RIVAL = 2 * TIE  # of cost behind the best, within which a closer look may put a thing first
 _LEEWAY = 12.0  # of cost, by which the shape that was asked for is preferred
 
@@ -82,15 +82,18 @@ def take_stock(
     return table
 
 
-def look_from_here(
-    motion: PickMotion, table: Inventory, at: Array, aimed_at: Thing | None
-) -> Inventory:
+def wrist_look(motion: PickMotion, table: Inventory, at: Array) -> Look:
     wrist, clock, delay = motion.ports.wrist, motion.clock, motion.config.pbvs.stamp_delay
     assert wrist is not None
     frame = wrist.next_frame(clock.now() + delay + _SWAYING)
-    look = table.wrist_look(frame, motion.arm.joints_at(frame.stamp - delay), at)
-    table = table.updated(look, aimed_at)
-    clock.spent("close_look")
+    return table.wrist_look(frame, motion.arm.joints_at(frame.stamp - delay), at)
+
+
+def look_from_here(
+    motion: PickMotion, table: Inventory, at: Array, aimed_at: Thing | None
+) -> Inventory:
+    table = table.updated(wrist_look(motion, table, at), aimed_at)
+    motion.clock.spent("close_look")
     return table
 
 
@@ -108,17 +111,20 @@ def inspect(motion: PickMotion, found: Found, grasping: bool, spot: Array | None
             pass  # It may be better than it looked from afar.
     roll += _TURNS[thing.close_looks % len(_TURNS)] * (1 if roll < model.level_roll else -1)
     arrived = False
+    if thing.seen_closely and not (thing.missed or thing.is_container):
+        rival = next(fit.solid for fit in thing.fits if fit.solid.noun != solid.noun)
+        arrived = go_to_side(everything, solid, rival, thing.tangents.lines_of_sight)
     if thing.is_container:
         rim = solid.base + solid.height * UP
         arrived = any(look_at(everything, rim, _FAR * share, roll) for share in _NEARER)
-    elif (goal := hover_pose(everything, solid, pitch, roll, jaw)) is not None:
+    elif not arrived and (goal := hover_pose(everything, solid, pitch, roll, jaw)) is not None:
         motion.arm.start_grip(jaw)
         way = everything.plan(FreeMove(motion.arm.joints(), goal, jaw=jaw))
         motion.clock.spent("planning")
         everything.follow(way)
         arrived = True
     if not arrived:
-        return _with(found, replace(thing, close_looks=_MOST_LOOKS))
+        return _with(found, replace(thing, close_looks=MOST_LOOKS))
     return Found(look_from_here(motion, table, solid.pose[:3, 3], thing), found.index)
 
 
@@ -163,7 +169,7 @@ def choose(
         if len(alike) > 1 and not wanted.nouns and all(cost < TIE / 2 for cost, _ in ranking[:2]):
             break
         rivals = [thing for cost, thing in ranking if cost < ranking[0][0] + _RIVAL]
-        doubtful = [t for t in rivals if _is_in_doubt(t, len(rivals) > 1, ranking[0][0])]
+        doubtful = [t for t in rivals if _is_in_doubt(t, wanted, len(rivals) > 1, ranking[0][0])]
         if doubtful and not laden:
             first = Found(table, table.things.index(doubtful[0]))
             table = inspect(motion, first, grasping, spot).table
@@ -194,20 +200,20 @@ def _has_shape(thing: Thing, wanted: Description) -> bool:
     return any(thing.doubts.get(noun, math.inf) < _RIVAL for noun in wanted.nouns)
 
 
-def _is_in_doubt(thing: Thing, has_rivals: bool, cost: float) -> bool:
-    if thing.close_looks >= _MOST_LOOKS:
+def _is_in_doubt(thing: Thing, wanted: Description, has_rivals: bool, cost: float) -> bool:
+    if thing.close_looks >= MOST_LOOKS:
         return False
-    poor = thing.fits[0].cost > POOR_FIT or float(thing.tangents.hidden.mean()) > _MOSTLY_SEEN
     if thing.is_container:
         faint = thing.colouring.names[0] in ("white", "grey")  # A wall may look like the table.
         if thing.seen_closely:
-            return (poor or cost > TIE) and not thing.is_certain
-        return faint or poor or has_rivals or cost > TIE
-    one_view = bool(thing.tangents.by_arm.all()) and thing.tangents.views < 2
+            return (thing.is_unclear or cost > TIE) and not thing.is_certain
+        return faint or thing.is_unclear or has_rivals or cost > TIE
+    by_shape = bool(wanted.nouns) and not wanted.needs_model
     return (
         not thing.seen_closely
         or thing.missed
-        or ((poor or one_view or cost > TIE) and thing.close_looks < 2)
+        or (by_shape and thing.lead(wanted.nouns) < _CLEAR_LEAD)
+        or ((thing.is_unclear or thing.tangents.views < 2 or cost > TIE) and thing.close_looks < 2)
     )
 
 

@@ -39,6 +39,8 @@ _LEAST_BEND = 0.15  # rad of the elbow; a straighter one swings far for a small 
 _TILT_COST = 0.5  # for a radian from upright, since tilted jaws grip less of the sides
 _ROLL_COST = 0.2  # for a radian from the present roll; it takes time, and a new look
 _WIDTH_COST = 8.0  # for a metre, since the jaws are more parallel on a narrow side
+_WIDE = 0.045  # m, beyond which things begin to squeeze out
+_WIDE_COST = 100.0  # for a metre more
 _LEAN_COST = 1.5  # for a radian off flat at the release
 _MOST_ROLL = math.radians(125)  # from level; beyond it the camera hangs under the hand
 _UPSIDE_DOWN = 1.0  # for going beyond it, when the roll's stops leave no other way
@@ -200,6 +202,7 @@ def _candidates(
             cost += _ROLL_COST * (
                 abs(turn) + abs(q[ROLL] - now) * (abs(now - model.level_roll) < _MOST_ROLL) / 2
             )
+            cost += _WIDE_COST * max(0.0, pinch.width - _WIDE)
             cost += _UPSIDE_DOWN * (abs(turn) > _MOST_ROLL)
             cost += _LEAN_COST * max(0.0, least - pitch, pitch - most)
             options.append(

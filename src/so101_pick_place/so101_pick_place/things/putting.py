@@ -70,6 +70,8 @@ class Putting:
     joints: Array
     above: Array
     """The joints from which it comes straight down."""
+    among_others: float = 0.0
+    """Metres of that way that are beside what the container holds, which may be met early."""
 
 
 def plan_putting(motion: PickMotion, held: HeldThing, place: Place, joints: Array) -> Putting:
@@ -123,7 +125,9 @@ class _Planner:
         beneath = [solid for solid in motion.obstacles if solid.covers(place.by_arm, 2 * _ASIDE)]
         self._rim = max([place.by_arm[2], *(solid.top for solid in beneath)])
         self.spots = [place.by_arm]
+        self._filled = 0.0
         if place.in_container and len(beneath) > 1:
+            self._filled = self._rim - place.by_arm[2]
             outward = self._model.outward(self._model.pan_toward(place.by_arm))
             ways = (outward, -outward, cross(UP, outward), cross(outward, UP))
             self.spots += [place.by_arm + _ASIDE * way for way in ways]
@@ -154,7 +158,7 @@ class _Planner:
                 self.reason = objection
                 break
             if rise <= drops[-1]:
-                found = float(rise), Putting(target, q, above)
+                found = float(rise), Putting(target, q, above, max(0.0, self._filled - rise))
         return found
 
     def _objection(self, target: ik.ToolTarget, q: Array) -> str | None:

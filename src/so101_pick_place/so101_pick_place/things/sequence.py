@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from so101_core import ik
 from so101_core.errors import BlockedError, DroppedError, OutOfReachError
 from so101_core.frames import UP, Array, apply, cross, from_rotation_vector, inverse, transform
 from so101_core.holding import JawProbe
@@ -35,6 +36,10 @@ _OVER_IT = (
     0.09  # m from the grasp, level; farther off, the servo's straight way is not known to be free
 )
 _LAST_STRETCH = 0.024  # m that a thing comes down slowly; more than it slides in the jaws
+_LOW = 0.021  # m; a lower thing is gripped as near to the table as is safe
+_OFF_THE_TABLE = 0.0025  # m; a jaw that closes on the table wedges the hand up
+_DEEPER = 0.003  # m; about the arm's error in height
+_FEELING = 0.013  # m of that descent in which a touch is the table
 _SIDESTEP = 0.004  # m that take the fixed jaw off it
 _CLEAR_OF_IT = 0.012  # m from the fingertips to what they have left, before the way home
 _BACKING_OFF = 0.02  # m up, which frees a held thing from what it has touched
@@ -108,6 +113,8 @@ class ThingSequence:
         self.motion.clock.spent("planning")
         self._line_up(solid, grasp)
         solid = self._descend(found, grasp)
+        if solid.height < _LOW:
+            self._reach_down(solid)
         self.motion.journal.enter("close")
         tool = self.motion.paths.model.tool_pose(self.motion.arm.joints())
         jaws, kind = Jaws(self.motion, effort), any_width(self.motion.config, name)
@@ -139,7 +146,8 @@ class ThingSequence:
         jaws.require_held(kind)
         motion.watch_for_sag(HEAVIEST_PAYLOAD)
         motion.journal.enter("lower")
-        land(motion, motion.paths.line(motion.arm.joints(), putting.target), _LAST_STRETCH)
+        stretch = _LAST_STRETCH + putting.among_others
+        land(motion, motion.paths.line(motion.arm.joints(), putting.target), stretch)
         slipped = False
         try:
             jaws.require_held(kind)
@@ -226,6 +234,21 @@ class ThingSequence:
             motion.follow(motion.plan(FreeMove(q, goal, jaw=grasp.opening)))
         Jaws(motion).open(grasp.opening)
         motion.watch_for_sag()
+
+    def _reach_down(self, solid: Solid) -> None:
+        """Until the fingertips are just off the table, and after each slip farther.
+
+        The arm errs in height by as much as a low thing offers it to hold.
+        """
+        motion, model, q = self.motion, self.motion.paths.model, self.motion.arm.joints()
+        depth = _DEEPER * (motion.journal.count("slip") + motion.journal.count("perception_offset"))
+        closing = np.linspace(q, np.append(q[:GRIPPER], model.lower[GRIPPER]), 4)
+        lowest = min(motion.paths.collisions.lowest(pose)[0] for pose in closing)
+        gap = lowest - solid.base[2] - _OFF_THE_TABLE + min(depth, 2 * _DEEPER)
+        if gap > _OFF_THE_TABLE / 5:
+            goal = model.tool_pose(q)[:3, 3] - gap * UP
+            target = ik.ToolTarget(goal, model.pitch(q), q[ROLL], np.zeros(3))
+            land(motion, motion.paths.line(q, target), _FEELING)
 
     def _descend(self, found: Found, grasp: ThingGrasp) -> Solid:
         """Returns the thing as it was last seen."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 from rcl_interfaces.srv import SetParameters
@@ -28,8 +27,8 @@ _MOST_LAG = 0.05  # rad; a joint that lags more is blocked, and does not merely 
 
 
 class GraphControls:
-    def __init__(self, session: GraphSession, checkpoint: Path | None) -> None:
-        self._session, self._checkpoint = session, checkpoint
+    def __init__(self, session: GraphSession, policy: RolloutRequest) -> None:
+        self._session, self._policy = session, policy
         self._node = node = session.client
         self._faults = node.create_client(SetParameters, "twin/set_parameters")
         self._lay = node.create_client(LayThing, "twin/lay")
@@ -85,7 +84,7 @@ class GraphControls:
         return Account(message="The arm is home.")
 
     def _run(self, say: Callable[[str], None]) -> Account:
-        return Account(message=self._session.run_policy(RolloutRequest(self._checkpoint), {}, say))
+        return Account(message=self._session.run_policy(self._policy, {}, say))
 
     def _doctor(self, say: Callable[[str], None]) -> Account:
         result = self._session.diagnose(say, ask=False)

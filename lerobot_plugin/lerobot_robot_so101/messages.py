@@ -1,0 +1,1 @@
+../../src/so101_core/so101_core/messages.py

@@ -1,0 +1,1 @@
+"""Writes a mended copy of one or more datasets."""
