@@ -13,6 +13,8 @@ TORQUE_LIMIT = 240
 _FIRM_LIMIT = 500
 """Tenths of a percent of duty: LeRobot's own limit. Its overload trips after 2 s of that."""
 _FIRM_EFFORT = 0.5  # N*m, about the most that TORQUE_LIMIT gives against the gear's friction
+_GENTLE_EFFORT = 0.2  # N*m, up to which the jaw also travels slowly and weakly
+_TO_KEEP_MOVING = 1.3  # times that effort's lead, for a gear with more friction than most
 _BEYOND_RANGE = 0.05  # rad past the jaw's range that are accepted, since calibrations differ
 _ARRIVED = 0.03  # rad; the gear's friction may stop a free jaw this far from its target
 _STALL_TIME = 0.1  # s without progress, after which the jaw has met something
@@ -78,7 +80,9 @@ class GripperControl:
         self.torque_limit = _FIRM_LIMIT if firm else TORQUE_LIMIT
         # Keeping the goal a fixed way ahead of the jaw keeps the force, even if the cube shifts.
         lead = (sts.DRY_FRICTION + (1 + sts.LOAD_FRICTION[GRIPPER]) * self._effort) / stiffness
-        if self.moving:
+        if self.moving and self._effort <= _GENTLE_EFFORT:
+            lead = min(_TRAVEL_LEAD, _TO_KEEP_MOVING * lead)
+        elif self.moving:
             lead = max(_TRAVEL_LEAD, firm * lead)
         else:  # It must not trip once the driver has gone, and its limit with it.
             lead = min(lead, TORQUE_LIMIT / sts.FULL_DUTY / (sts.DUTY_PER_RADIAN * gain))

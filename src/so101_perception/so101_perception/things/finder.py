@@ -358,12 +358,9 @@ def _are_one(part: Thing, other: Thing) -> bool:
     if other.is_container:
         return False
     gap = np.linalg.norm(other.solid.points[::3, None, :2] - part.solid.points[:, :2], axis=2).min()
-    return bool(
-        gap < _TOUCHING
-        and (
-            part.colouring.overlap(other.colouring) > _ALIKE or other.solid.covers(part.solid.base)
-        )
-    )
+    if part.colouring.overlap(other.colouring) > _ALIKE:
+        return bool(gap < _PIECES_APART)
+    return bool(gap < _TOUCHING and other.solid.covers(part.solid.base))
 
 
 def _lies_in(view: View, outline: Outline, container: Solid) -> bool:

@@ -10,7 +10,7 @@ from so101_core.objects import DetectedObject
 from so101_core.ports import Frame, Scene
 from so101_core.solids import Solid
 from so101_perception.things.finder import Look, ThingFinder
-from so101_perception.things.thing import Thing
+from so101_perception.things.thing import MOST_LOOKS, Thing
 from so101_perception.things.views import CORNERS
 
 _LEEWAY = 0.025  # m by which the fixed camera alone may misplace a thing, with the arm's drift
@@ -18,6 +18,7 @@ _WORTH_IT = 0.5  # of an outline may be hidden, if it is to measure a thing that
 _AGREES = 12.0  # of cost, which a clean outline adds at most
 _SPECK = 0.018  # m across its thinnest side; shadows and patterns give smaller outlines
 _NEW = 0.012  # m from every known thing, from which an outline is another
+_PART = 0.004  # m beyond a thing's outline, within which no other can have its middle
 _TRUST = 0.8  # of the turn that one thing shows; the rest of its error is not the pan's
 
 
@@ -111,7 +112,7 @@ class Inventory:
             speck = look.is_faint(new.colouring) and min(new.solid.size) < _SPECK
             if apart and clear and not speck:
                 things.append(new)
-        return replace(self, things=tuple(things))
+        return replace(self, things=tuple(_without_parts(things, self.things, aimed_at)))
 
     @property
     def pan_error(self) -> float:
@@ -134,5 +135,27 @@ class Inventory:
         return apply(transform(self.pan_axis) @ turn_z(self.pan_error), point - self.pan_axis)
 
     def obstacles(self, *but: Thing | None) -> tuple[Solid, ...]:
-        real = (t for t in self.things if not (t.is_phantom and min(t.solid.size) < _SPECK))
+        real = [t for t in self.things if not (t.is_phantom and min(t.solid.size) < _SPECK)]
+        solids = [t.solid for t in real if not (t.is_phantom or t.is_container)]
+        real = [
+            t
+            for t in real
+            if not (t.is_phantom and any(s.covers(t.solid.base, _PART) for s in solids))
+        ]
         return tuple(self.by_arm(thing) for thing in real if thing not in but)
+
+
+def _without_parts(
+    things: list[Thing], before: Sequence[Thing], aimed_at: Thing | None
+) -> list[Thing]:
+    """What a close look has shown to be a part of the thing that it was aimed at is a phantom."""
+    if aimed_at is None or (whole := things[before.index(aimed_at)]).is_container or whole.missed:
+        return things
+    return [
+        replace(each, missed=True, close_looks=MOST_LOOKS)
+        if each is not whole
+        and not each.is_container
+        and whole.solid.covers(each.solid.base, _PART)
+        else each
+        for each in things
+    ]

@@ -17,6 +17,7 @@ _EITHER_COLOUR = 0.12  # the least likeness of each of two colours
 _COLOUR_COST = 12.0  # for no likeness at all
 _MIXED_COST = 6.0  # for another colour that fits as well
 _SHAPE_DOUBT = {False: math.inf, True: 12.0}  # the most, likewise
+_LEAST_LEAD = 0.5  # of cost, where no solid fits well
 _LAST_DOUBT = 2.0  # the most after the last look; a wrong thing is worse than a refusal
 _SHAPE_COST = 0.5  # for each unit of doubt
 _MOST_SHAPE_COST = 10.0  # since an outline that was cut wrongly fits no shape
@@ -88,7 +89,7 @@ def _cost(wanted: Description, thing: Thing, final: bool) -> float:
         most = _LAST_DOUBT if thing.close_looks >= MOST_LOOKS else _SHAPE_DOUBT[certain]
         most = 0.0 if certain and thing.is_container else most
         if thing.close_looks >= MOST_LOOKS and thing.misfit > 1 and not thing.is_container:
-            most = -math.inf if thing.lead(wanted.nouns) < TIE else most  # A tie then says nothing.
+            most = -math.inf if thing.lead(wanted.nouns) < _LEAST_LEAD else most
         if doubt == math.inf or doubt > most:
             return math.inf
         cost += min(_SHAPE_COST * doubt, _MOST_SHAPE_COST)

@@ -3,6 +3,7 @@
 import math
 
 from so101_core.errors import BlockedError, DroppedError, EmptyGraspError
+from so101_core.frames import UP
 from so101_core.holding import THINNEST, JawProbe
 from so101_core.joints import FIRMEST_GRIP, GAP_PER_RADIAN, GRIPPER
 from so101_hardware.bus import sts3215 as sts
@@ -20,6 +21,10 @@ _LONGEST_WAIT = 6.0  # s; bounds the wait for a jaw that creeps
 _FREED = 0.07  # rad of opening, or 6 mm, after which nothing is held
 _FREEING_TIME = 0.25  # s that a sound jaw takes for that at most
 _FIRMER_AFTER_A_SLIP = 1.8  # times; two slips then take the default to the firmest grip
+_FEELING = 0.2  # N*m; enough to push a thing along, and under 3 N at the fingertip
+_SHORT_OF_IT = 0.005  # m; more than a thing's width is measured wrongly by
+_RISE = 0.003  # m; about the arm's error in height
+_MOST_RISES = 2  # more would leave a low thing behind
 _LEAST_DUTY = 0.015  # that a jaw shows while it presses at all
 _MEASURABLE_DUTY = 0.1  # below which the current is under one count
 
@@ -70,9 +75,18 @@ class Jaws:
         if self._angle() < angle - _NEAR:
             self.open(angle)
 
-    def close(self, kind: ObjectType) -> None:
-        """Raises unless the jaws then press on something as wide as this."""
+    def close(self, kind: ObjectType, by_the_table: float | None = None) -> None:
+        """Raises unless the jaws then press on something as wide as this.
+
+        `by_the_table` is the width of a thing so low that the jaw may close on the table instead.
+        At its full effort it would wedge the hand up there, so it first feels its way.
+        """
         start = self._angle()
+        for _ in range(_MOST_RISES if by_the_table else 0):
+            stopped = self._arm.grip(self._closed, _FEELING).position
+            if self._gap_at(stopped) < (by_the_table or 0.0) + _SHORT_OF_IT:
+                break
+            self._motion.move_by(_RISE * UP)
         stopped = self._arm.grip(self._closed, self._effort()).position
         empty = self._gap_at(stopped) < _widths(kind)[0]
         known_to_be_late = self._journal.count("gripper_timing")

@@ -16,7 +16,7 @@ from so101_pick_place.motion import PickMotion
 from so101_pick_place.phases.lookouts import look_at
 
 _DISTANCE = 0.17  # m; about here the camera's axis meets the roll's, so any roll shows the cube
-_AIMS = (0.0, 0.06, -0.06)  # m beyond the cube, since wrong zeros tip the camera
+_AIMS = (0.0, 0.025, 0.06, -0.06)  # m beyond the cube: the base may be in the way, or a zero wrong
 _ROLLS = (0.6, -0.6)  # rad; far enough apart to tell the camera's error from the joints'
 _PICTURES = 3  # the first may be blurred by the arm's sway
 _LARGEST_TURN = math.radians(35)  # of the cube, between the two cameras; five zeros add up to less

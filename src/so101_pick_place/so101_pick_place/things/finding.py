@@ -39,7 +39,9 @@ _SWAYING = 0.08  # s after a move, until a picture is sharp
 _RECENT = 0.4  # s; the age of a fixed camera's picture that still shows the arm where it is
 _TURNS = (0.0, 0.7, -0.7)  # rad of roll for each look at one thing from above
 _CLEAR_LEAD = 7.0  # of cost; in one look from above, a wrong shape leads by less
+_APART = 0.03  # m from one thing to another's middle; those that can be picked lie farther apart
 _RIVAL = 2 * TIE  # of cost behind the best, within which a closer look may put a thing first
+_SHAPELESS = 30.0  # of cost, by which a symmetric solid is preferred for what no solid fits
 _LEEWAY = 12.0  # of cost, by which the shape that was asked for is preferred
 
 
@@ -166,7 +168,8 @@ def choose(
                 )
             continue
         alike = best_of(ranking)
-        if len(alike) > 1 and not wanted.nouns and all(cost < TIE / 2 for cost, _ in ranking[:2]):
+        sure = not wanted.nouns and all(cost < TIE / 2 for cost, _ in ranking[:2])
+        if len(alike) > 1 and sure and not _may_be_one(*alike[:2]):
             break
         rivals = [thing for cost, thing in ranking if cost < ranking[0][0] + _RIVAL]
         doubtful = [t for t in rivals if _is_in_doubt(t, wanted, len(rivals) > 1, ranking[0][0])]
@@ -186,14 +189,21 @@ def choose(
         raise NoCubeError(
             f"{wanted.text!r} fits {len(alike)} things: {places}.", "Say which, in those words."
         )
-    return _with(
-        Found(table, table.things.index(alike[0])), alike[0].taken_for(set(wanted.nouns), _LEEWAY)
-    )
+    (thing,) = alike
+    shaped = thing.taken_for(set(wanted.nouns), _LEEWAY)
+    if grasping and not wanted.nouns and thing.misfit > 1:  # A wedge is gripped off its middle.
+        shaped = thing.taken_for({"brick", "cube", "cylinder", "ball"}, _SHAPELESS)
+    return _with(Found(table, table.things.index(thing)), shaped)
 
 
 def _with(found: Found, thing: Thing) -> Found:
     things = tuple(thing if n == found.index else t for n, t in enumerate(found.table.things))
     return Found(replace(found.table, things=things), found.index)
+
+
+def _may_be_one(thing: Thing, other: Thing) -> bool:
+    """From afar, a thing with a waist looks like two."""
+    return not thing.seen_closely and thing.solid.covers(other.solid.base, _APART)
 
 
 def _has_shape(thing: Thing, wanted: Description) -> bool:

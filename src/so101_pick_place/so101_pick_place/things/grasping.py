@@ -26,12 +26,15 @@ _TIP_CLEARANCE = 0.003  # m over the surface; the guard crawls there, so a touch
 _AMPLE_CLEARANCE = 0.01  # m, for a thing that is tall enough; more than the arm errs in height
 _OVER_THE_TOP = 0.0065  # m for the pads' middle; the fingertips then still reach its sides
 _BELOW_THE_TIPS = {False: 0.3, True: 0.17}  # of its height; less if it is round, or it pops out
+_ENOUGH_TO_HOLD = 0.012  # m of a flat side, of which the arm's error may leave half
 _DEEPEST = 0.03  # m below its top; the jaws widen above their pads
 _SLANT = 0.08  # m that the moving pad is higher than the fixed one, for each metre of width
 _ROOMS = ((0.01, 0.005), (0.006, 0.003), (0.004, 0.001))
 """Metres from each jaw to the thing, and from the hand to its neighbours; the first that fits."""
 _WIDER = np.array([0, 0.006, 0.014, 0.024])  # m more between the fingertips, tried in turn
 _ABOVE = 0.002  # m from the open jaws to any part of the thing
+_TIPS = 0.004  # m from the tool toward the fingertips, which are then just under its top
+_AT_THE_TOP = 0.55  # of the clearance
 _ON_AN_EDGE = 0.005  # m from its ends, within which a face cannot oppose an edge
 _SELF_CLEARANCE = 0.004  # m between the arm's own parts
 _LEAST_BEND = 0.15  # rad of the elbow; a straighter one swings far for a small correction
@@ -91,6 +94,12 @@ def pinches(solid: Solid, sideways: Array) -> Iterator[Pinch]:
             foot = first + along * float((apex - first) @ along)
             if min((foot - first) @ along, (second - foot) @ along) > _ON_AN_EDGE:
                 yield Pinch((foot + apex) / 2, cross(UP, along), length(apex - foot))
+            sides = [(end - apex) / length(end - apex) for end in (first, second)]
+            if sides[0] @ sides[1] > math.cos(
+                _FRICTION_CONE
+            ):  # Its long sides are nearly parallel.
+                across = cross(UP, sides[0] + sides[1]) / length(sides[0] + sides[1])
+                yield Pinch(corners.mean(axis=0), across, 2 / 3 * length(second - first))
     elif solid.form == "ramp":
         yield Pinch(middle - solid.length / 6 * x, y, solid.width)
     else:
@@ -143,6 +152,14 @@ def plan_grasp(
         f"Move it to between {CUBE_REACH[0]:.2f} and {CUBE_REACH[1]:.2f} m, or turn it. "
         f"From above, {next(iter(reasons), 'the jaws cannot be turned to its sides')}.",
     )
+
+
+def tip_clearance(solid: Solid) -> float:
+    """Metres from the fingertips to the surface that it rests on."""
+    is_round = solid.form in ("ball", "roller")
+    spare = 0.0 if is_round or solid.form == "ramp" else solid.height - _ENOUGH_TO_HOLD
+    wanted = max(_BELOW_THE_TIPS[is_round] * solid.height, spare)
+    return float(np.clip(wanted, _TIP_CLEARANCE, _AMPLE_CLEARANCE))
 
 
 def hover_pose(
@@ -219,8 +236,7 @@ def _fit(
     opening = closed + (pinch.width + 2 * clearance + _TIP_CLEARANCE) / GAP_PER_RADIAN
     between = np.array([-clearance - pinch.width / 2, 0, -_SLANT * pinch.width])
     q, rise = model.pointing(model.pan_toward(pinch.middle), pitch, model.level_roll), 0.0
-    share = _BELOW_THE_TIPS[solid.form in ("ball", "roller")]
-    clear = float(np.clip(share * solid.height, _TIP_CLEARANCE, _AMPLE_CLEARANCE))
+    clear = tip_clearance(solid)
     for round_ in range(3):  # The offset between the jaws turns the pan, which changes the roll.
         turn = wrap(model.roll_toward(q, pinch.across) - model.level_roll)
         roll = float(np.clip(model.level_roll + turn, limits.lower[ROLL], limits.upper[ROLL]))
@@ -246,7 +262,15 @@ def _is_clear(motion: PickMotion, solid: Solid, grasp: ThingGrasp, margin: float
     """At the grasp, and on the way in along the jaws."""
     model, collisions, tool = motion.paths.model, motion.paths.collisions, grasp.tool
     limits, others = ik.Limits.of(model), points_of(motion.obstacles)
-    for back in np.array([0, 0.4, 1]) * STANDOFF:
+    # Tilted jaws sweep toward a tall thing's top edge. There they need nearly all their room.
+    at_the_top = (solid.top - tool[2, 3] + _TIPS) / -tool[2, 2]
+    rooms = {
+        0.0: 0.0,
+        0.4 * STANDOFF: 0.0,
+        STANDOFF: 0.0,
+        at_the_top: _AT_THE_TOP * grasp.clearance,
+    }
+    for back, room in rooms.items():
         target = ik.ToolTarget(
             tool[:3, 3] - back * tool[:3, 2],
             model.pitch(grasp.joints),
@@ -256,7 +280,7 @@ def _is_clear(motion: PickMotion, solid: Solid, grasp: ThingGrasp, margin: float
         q = np.append(ik.nearest(model, target, limits, grasp.joints), grasp.opening)
         if (
             collisions.gap_to(q, others, margin) < margin
-            or collisions.gap_to(q, solid.points, margin) == 0
+            or collisions.gap_to(q, solid.points, grasp.clearance) <= room
         ):
             return False
         if collisions.touching(q):

@@ -27,7 +27,13 @@ from so101_pick_place.phases.landing import land
 from so101_pick_place.recovery.calibration_drift import check_overhead
 from so101_pick_place.recovery.sag import HEAVIEST_PAYLOAD
 from so101_pick_place.things.finding import Found, choose, take_stock
-from so101_pick_place.things.grasping import Pinch, ThingGrasp, hover_pose, plan_grasp
+from so101_pick_place.things.grasping import (
+    Pinch,
+    ThingGrasp,
+    hover_pose,
+    plan_grasp,
+    tip_clearance,
+)
 from so101_pick_place.things.holding import HeldThing, any_width, effort_for
 from so101_pick_place.things.putting import WIDER, Place, plan_putting, point_for
 
@@ -37,7 +43,8 @@ _OVER_IT = (
 )
 _LAST_STRETCH = 0.024  # m that a thing comes down slowly; more than it slides in the jaws
 _LOW = 0.021  # m; a lower thing is gripped as near to the table as is safe
-_OFF_THE_TABLE = 0.0025  # m; a jaw that closes on the table wedges the hand up
+_NEAR_ENOUGH = 0.0005  # m, which the arm cannot move by
+_BY_THE_TABLE = 0.008  # m over it, within which the arm's error may put the fingertips on it
 _DEEPER = 0.003  # m; about the arm's error in height
 _FEELING = 0.013  # m of that descent in which a touch is the table
 _SIDESTEP = 0.004  # m that take the fixed jaw off it
@@ -118,7 +125,7 @@ class ThingSequence:
         self.motion.journal.enter("close")
         tool = self.motion.paths.model.tool_pose(self.motion.arm.joints())
         jaws, kind = Jaws(self.motion, effort), any_width(self.motion.config, name)
-        jaws.close(kind)
+        jaws.close(kind, grasp.pinch.width if tip_clearance(solid) < _BY_THE_TABLE else None)
         pinch = replace(
             grasp.pinch, middle=grasp.pinch.middle + solid.base - table.by_arm(thing).base
         )
@@ -236,16 +243,18 @@ class ThingSequence:
         motion.watch_for_sag()
 
     def _reach_down(self, solid: Solid) -> None:
-        """Until the fingertips are just off the table, and after each slip farther.
+        """The last millimetres that the servo leaves, and after each slip farther.
 
-        The arm errs in height by as much as a low thing offers it to hold.
+        The arm errs in height by as much as a low thing offers it to hold. But a jaw that closes on
+        the table wedges the hand up, so it does not go deeper at once.
         """
         motion, model, q = self.motion, self.motion.paths.model, self.motion.arm.joints()
         depth = _DEEPER * (motion.journal.count("slip") + motion.journal.count("perception_offset"))
         closing = np.linspace(q, np.append(q[:GRIPPER], model.lower[GRIPPER]), 4)
         lowest = min(motion.paths.collisions.lowest(pose)[0] for pose in closing)
-        gap = lowest - solid.base[2] - _OFF_THE_TABLE + min(depth, 2 * _DEEPER)
-        if gap > _OFF_THE_TABLE / 5:
+        depth += _DEEPER / 2 * (solid.form in ("ball", "roller"))  # It pops out of a high grip.
+        gap = lowest - solid.base[2] - tip_clearance(solid) + min(depth, 2 * _DEEPER)
+        if gap > _NEAR_ENOUGH:
             goal = model.tool_pose(q)[:3, 3] - gap * UP
             target = ik.ToolTarget(goal, model.pitch(q), q[ROLL], np.zeros(3))
             land(motion, motion.paths.line(q, target), _FEELING)
