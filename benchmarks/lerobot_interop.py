@@ -95,7 +95,7 @@ def train(python: Path, root: Path, save: bool = False) -> None:
     options |= {"dataset.repo_id": "local/so101", "dataset.root": root}
     options |= {"dataset.video_backend": "pyav", "output_dir": root.with_name("run")}
     options |= {"steps": STEPS, "batch_size": 2, "num_workers": 0, "log_freq": 1}
-    options |= {"save_checkpoint": str(save).lower(), "wandb.enable": "false"}
+    options |= {"save_checkpoint": str(save).lower()}
     printed = lerobot_python.command(python, "train", options)
     losses = [float(loss) for loss in re.findall(r" loss:(\S+)", printed)]
     require(len(losses) == STEPS and all(map(math.isfinite, losses)), f"ACT trains: loss {losses}")

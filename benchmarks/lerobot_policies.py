@@ -64,7 +64,7 @@ def trained(python: Path, kind: str, root: Path, run: Path) -> Path:
     if not run.exists():
         options = {"policy.type": kind, "policy.device": "cpu", "policy.push_to_hub": "false"}
         options |= {"dataset.repo_id": "local/so101", "dataset.root": root, "output_dir": run}
-        options |= {"dataset.video_backend": "pyav", "num_workers": 0, "wandb.enable": "false"}
+        options |= {"dataset.video_backend": "pyav", "num_workers": 0}
         lerobot_python.command(python, "train", options | POLICIES[kind])
     return find_checkpoint(run)
 

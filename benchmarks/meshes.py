@@ -26,24 +26,30 @@ def extruded(outline: list[tuple[float, float]], height: float, taper: float = 1
     return [np.array([(k * x, k * y, z) for x, y in outline]) for k, z in ((1, 0), (taper, height))]
 
 
-ARC = np.linspace(0.1, math.pi - 0.1, 12)
-STAR = [
-    (r * math.cos(n * math.pi / 5), r * math.sin(n * math.pi / 5))
-    for n, r in enumerate([22, 12] * 5)
+GEAR = [
+    (r * math.cos(n * math.pi / 12), r * math.sin(n * math.pi / 12))
+    for n, r in enumerate([20, 20, 16, 16] * 6)
+]
+CROSS = [
+    (x * math.cos(a) - y * math.sin(a), x * math.sin(a) + y * math.cos(a))
+    for a in np.arange(4) * math.pi / 2
+    for x, y in ((22, -8), (22, 8), (8, 8))
 ]
 SHAPES = {
-    "nut": turned((17, 0), (17, 16), corners=6),
-    "egg": turned(*((17 * math.sin(a) * (1 + 0.15 * math.cos(a)), -25 * math.cos(a)) for a in ARC)),
-    "dome": turned(*((20 * math.cos(a), 20 * math.sin(a)) for a in np.linspace(0, 1.4, 7))),
-    "spool": turned((16, 0), (16, 5), (9, 7), (9, 27), (16, 29), (16, 34)),
-    "pawn": turned((15, 0), (15, 6), (6, 14), (5, 28), (10, 34), (10, 40), (4, 46)),
-    "cork": turned((16, 0), (12, 32)),
-    "battery": turned((7.5, 0), (7.5, 48), (3, 48), (3, 51)),
-    "marker": turned((9, 0), (9, 70), (7, 72), (3, 90), corners=8),
-    "keycap": extruded([(15, -15), (15, 15), (-15, 15), (-15, -15)], 18, 0.65),
-    "eraser": extruded([(30, -11), (20, 11), (-30, 11), (-20, -11)], 13),
-    "ell": extruded([(-9, -9), (41, -9), (41, 9), (9, 9), (9, 27), (-9, 27)], 20),
-    "star": extruded(STAR, 18),
+    "bottle": turned((13, 0), (13, 42), (6, 54), (6, 66)),
+    "barrel": turned((14, 0), (18, 12), (19, 21), (18, 30), (14, 42)),
+    "capsule": turned((4, 0), (10, 4), (12, 12), (12, 44), (10, 52), (4, 56)),
+    "cap": turned((19, 0), (19, 10), (16, 15)),
+    "mushroom": turned((17, 0), (17, 8), (14, 14), (8, 16), (8, 30)),
+    "pear": turned((6, 0), (16, 5), (19, 16), (15, 28), (9, 39), (4, 48)),
+    "bolt": turned((13, 0), (13, 10), (8, 10), (8, 55), corners=6),
+    "gear": extruded(GEAR, 16),
+    "cross": extruded(CROSS, 17),
+    "house": extruded([(16, -18), (16, 8), (0, 22), (-16, 8), (-16, -18)], 26),
+    "tee": extruded(
+        [(9, -30), (9, -8), (24, -8), (24, 10), (-24, 10), (-24, -8), (-9, -8), (-9, -30)], 19
+    ),
+    "ingot": extruded([(34, -16), (34, 16), (-34, 16), (-34, -16)], 20, 0.78),
 }
 """Rings of points in millimetres, from the bottom up."""
 

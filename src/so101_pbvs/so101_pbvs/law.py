@@ -51,11 +51,17 @@ class Gap:
 
 
 class ServoLaw:
-    def __init__(self, model: ArmModel, config: Config, cube: Array, grasp: Array) -> None:
-        """The poses are those that were planned, of the cube and the tool."""
+    def __init__(
+        self, model: ArmModel, config: Config, cube: Array, grasp: Array, jaw: float | None = None
+    ) -> None:
+        """The poses are those that were planned, of the cube and the tool.
+
+        `jaw` is its angle on the way, if that is not the configured one.
+        """
         self._model, self._cube_from_tool = model, inverse(cube) @ grasp
         self._point, self._planned_axis = inverse(self._cube_from_tool)[:3, 3], grasp[:3, 2]
-        self._collisions, self._jaw = CollisionModel(model), config.pick.jaw_opening
+        self._collisions = CollisionModel(model)
+        self._jaw = config.pick.jaw_opening if jaw is None else jaw
         self._limits = ik.Limits.of(model, _LIMIT_MARGIN)
         self._top_speed, self._joint_speed = config.pbvs.speed, min(_JOINT_SPEED, config.arm.speed)
         self._speed = self._joint_pace = 0.0

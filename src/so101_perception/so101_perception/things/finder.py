@@ -50,6 +50,8 @@ _AS_BLACK = 2.0  # times the plate's black, which a lit wall may have
 _WALLS = 0.15  # of that ring; a thing beside the plate hides less
 _TOUCHING = 0.006  # m between two solids' points; things that can be picked lie farther apart
 _PIECES_APART = 0.012  # m; half of what must lie between two things
+_AT_A_WAIST = 0.02  # m; each half of a thing that was cut there is measured a little amiss
+_CUT = 3  # pixels between two such halves
 _ALIKE = 0.5  # of `Colouring.overlap`
 _AREA_ERROR = 2.0  # e-folds by which a thing's area may differ from what was expected
 _OTHER_COLOUR = 0.6  # of the most cost that is allowed; thin stripes blur to a third colour
@@ -359,7 +361,9 @@ def _are_one(part: Thing, other: Thing) -> bool:
         return False
     gap = np.linalg.norm(other.solid.points[::3, None, :2] - part.solid.points[:, :2], axis=2).min()
     if part.colouring.overlap(other.colouring) > _ALIKE:
-        return bool(gap < _PIECES_APART)
+        (left, top, right, bottom), box = part.box, other.box
+        abut = min(right - box[0], box[2] - left, bottom - box[1], box[3] - top) > -_CUT
+        return bool(gap < (_AT_A_WAIST if abut else _PIECES_APART))
     return bool(gap < _TOUCHING and other.solid.covers(part.solid.base))
 
 

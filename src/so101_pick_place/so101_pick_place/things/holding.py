@@ -6,6 +6,7 @@ import numpy as np
 
 from so101_core.config import Config
 from so101_core.frames import Array, apply
+from so101_core.joints import FIRMEST_GRIP
 from so101_core.objects import ObjectModel
 from so101_core.solids import Solid
 from so101_perception.things.thing import Thing
@@ -15,6 +16,8 @@ from so101_pick_place.state import Held
 _DENSITY = 2500.0  # kg/m^3; as of stone, which few things on a table exceed
 _LIGHT = 0.02  # kg, which a fraction of the configured grip holds many times over
 _GENTLER = 0.7  # of that grip, which spares a hollow print or a sweet
+_HEAVY = 0.12  # kg; even at half that density it would slide through smooth jaws
+_FOR_THE_HEAVY = 1.7  # times that grip
 _LONG = 0.06  # m, from which a thing turns in the jaws unless it is gripped at its very middle
 _FIRMER = 1.25  # times that grip; the jaw's servo can keep it up
 
@@ -65,6 +68,9 @@ def any_width(config: Config, name: str) -> UnseenObject:
 
 def effort_for(config: Config, solid: Solid) -> float:
     """N*m, by its size."""
+    mass = _DENSITY * np.prod(solid.size)
+    if mass > _HEAVY:
+        return min(FIRMEST_GRIP, _FOR_THE_HEAVY * config.arm.grip_effort)
     if max(solid.size[:2]) > _LONG:
         return _FIRMER * config.arm.grip_effort
-    return config.arm.grip_effort * (_GENTLER if _DENSITY * np.prod(solid.size) < _LIGHT else 1)
+    return config.arm.grip_effort * (_GENTLER if mass < _LIGHT else 1)

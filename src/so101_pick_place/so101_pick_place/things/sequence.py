@@ -47,6 +47,7 @@ _NEAR_ENOUGH = 0.0005  # m, which the arm cannot move by
 _BY_THE_TABLE = 0.008  # m over it, within which the arm's error may put the fingertips on it
 _DEEPER = 0.003  # m; about the arm's error in height
 _FEELING = 0.013  # m of that descent in which a touch is the table
+_LADEN_PACE = 0.6  # of the usual speed; the hand tips over on its way home
 _SIDESTEP = 0.004  # m that take the fixed jaw off it
 _CLEAR_OF_IT = 0.012  # m from the fingertips to what they have left, before the way home
 _BACKING_OFF = 0.02  # m up, which frees a held thing from what it has touched
@@ -204,9 +205,8 @@ class ThingSequence:
         """With what it holds, so that the fixed camera sees the whole table."""
         assert self.held is not None
         motion = self.motion.among(self.held.around)
-        motion.follow(
-            motion.plan(FreeMove(motion.arm.joints(), motion.paths.home, held=self.held.pose))
-        )
+        way = motion.plan(FreeMove(motion.arm.joints(), motion.paths.home, held=self.held.pose))
+        motion.follow(way.slowed(_LADEN_PACE))
 
     def lose(self) -> None:
         self.held, self.laden = None, False
@@ -267,7 +267,7 @@ class ThingSequence:
         tracker = ThingTracker(
             found.table, found.thing, motion.arm, motion.clock, wrist, config.pbvs.stamp_delay
         )
-        law = ServoLaw(motion.paths.model, config, tracker.pose, grasp.tool)
+        law = ServoLaw(motion.paths.model, config, tracker.pose, grasp.tool, grasp.opening)
         # It has just been measured, so if it cannot be followed it is taken to lie still.
         descent = Descent(config, motion.clock, motion.arm, blind_range=math.inf)
         descent.run(tracker, law, motion.clock.now() + config.pbvs.timeout)
