@@ -6,6 +6,7 @@
 import argparse
 import json
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,12 +19,16 @@ import numpy as np
 from lerobot_interop import require, train
 
 from harness import synthetic
+from so101.session.twin import twin_fits
 from so101_data.check.run import check
 from so101_data.reader import Dataset
 from so101_data.spec import Spec
 from so101_data.writer import DatasetWriter
+from so101_eval.alignments import fits_for
+from so101_eval.episode import Setup
 
 TRIES = 20
+ALIGNED_SEED = 130_000
 TWIN = {"robot.type": "so101_guarded", "robot.sim": "true", "robot.options": "[--json]"}
 QUIET = {"play_sounds": "false"}
 UNDER_THE_TABLE = np.array([0.0, 50, -10, 60, 0, 20])  # deg; the fingertips 80 mm deep
@@ -81,6 +86,18 @@ def into_the_table(root: Path) -> Path:
     return root
 
 
+def under_the_table(python: Path, root: Path) -> None:
+    """An unaligned arm knows the table too roughly to keep off it, so it stops at the touch."""
+    held = replay(python, root)
+    touched = "contact" in held["limited_s"] and held["judge"]["peak_force_n"] < 25
+    require(touched, f"a goal under the table, unaligned: {held}")
+    aligned = fits_for(Setup("measured", align=True), ALIGNED_SEED)
+    shutil.copytree(aligned, twin_fits("measured", ALIGNED_SEED, None), dirs_exist_ok=True)
+    held = replay(python, root, **{"robot.options": f"[--json, --seed={ALIGNED_SEED}]"})
+    kept_off = "table" in held["limited_s"] and held["judge"]["peak_force_n"] < 10
+    require(kept_off, f"a goal under the table, aligned: {held}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("python", type=Path, help=lerobot_python.HELP)
@@ -89,9 +106,7 @@ def main() -> None:
         folder = Path(name)
         teleoperate_and_record(python, folder, root := folder / "recorded")
         print(f"lerobot-replay: {replay(python, root)}")
-        held = replay(python, into_the_table(folder / "deep"))
-        stopped = {"table", "contact"} & held["limited_s"].keys()
-        require(stopped and held["judge"]["peak_force_n"] < 10, f"a goal under the table: {held}")
+        under_the_table(python, into_the_table(folder / "deep"))
         train(python, root, save=True)
         policy = {"policy.path": folder / "run/checkpoints/last/pretrained_model", "duration": 4}
         options = TWIN | QUIET | policy | {"robot.width": 160, "robot.height": 120}

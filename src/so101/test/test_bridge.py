@@ -35,6 +35,7 @@ def test_a_far_first_goal_is_approached_slowly_and_the_arm_holds_if_lerobot_dies
     with bridged() as (ask, served, link):
         assert ask("describe")[0]["views"] == ["wrist"]
         ask("connect")
+        assert ask("describe")[0]["views"] == ["wrist"]  # lerobot-teleoperate asks this late
         seen, pictures = ask("observe")
         assert pictures["wrist"].shape == (48, 64, 3)
         start = seen["joints"]["shoulder_pan.pos"]

@@ -21,7 +21,7 @@ from so101_data.units import Units
 from so101_hardware.driver.steering import CLOSING_SPEED
 
 _POLL = 0.02  # wall s; bounds how late a stop is noticed while LeRobot is silent
-_PAUSE = 1.0  # s without an action, after which the next may be anywhere
+_PAUSE = 1.0  # wall s without an action, after which the next may be anywhere
 _LEAP = 10.0  # degrees or percent; a first goal that is nearer needs no easing
 _REPORT_PERIOD = 5.0  # s between two remarks on the guard
 
@@ -35,14 +35,14 @@ def serve(
     say: Callable[[str], None],
 ) -> LimitLog:
     """Until LeRobot disconnects or goes. The arm then holds, unless it is told to park."""
-    limits = LimitLog()
+    limits, description = LimitLog(), {"joints": JOINT_NAMES, "views": list(sizes)}
     try:
         while (request := messages.receive(link)[0]).get("do") == "describe":
-            messages.send(link, {"joints": JOINT_NAMES, "views": list(sizes)})
+            messages.send(link, description)
         if request.get("do") == "connect":
             with session.held():
                 with remote_control(session, sizes, units, fps) as control:
-                    request = _Loop(control, link, fps, limits, say).run()
+                    request = _Loop(control, link, fps, limits, say).run(description)
                 if request.get("park"):
                     session.park()
         messages.send(link, {})
@@ -65,10 +65,10 @@ class _Loop:
     ) -> None:
         self._control, self._link, self._limits, self._say = control, link, limits, say
         self._clock, self._frame = control.ports.clock, 1 / fps
-        self._acted = self._said = -math.inf
+        self._acted = self._heard = self._said = -math.inf
         self._gap, self._caught_up = np.zeros(len(JOINT_NAMES)), time.monotonic()
 
-    def run(self) -> dict[str, Any]:
+    def run(self, description: Mapping[str, Any]) -> dict[str, Any]:
         """Returns the request that has ended it."""
         self._control.observe()
         messages.send(self._link, {})
@@ -82,6 +82,8 @@ class _Loop:
             elif request.get("do") == "act":
                 messages.send(self._link, _named(self._act(request["joints"])))
                 self._pass_time()
+            elif request.get("do") == "describe":
+                messages.send(self._link, description)
             else:
                 return request
 
@@ -94,10 +96,11 @@ class _Loop:
         wanted = np.array(
             [named.get(n, goal) for n, goal in zip(JOINT_NAMES, present, strict=True)]
         )
-        if now - self._acted > _PAUSE:
+        if time.monotonic() - self._heard > _PAUSE:  # A twin's time stands still meanwhile.
             self._gap = (present - wanted) * (np.abs(present - wanted)[:GRIPPER].max() > _LEAP)
         step = math.degrees(CLOSING_SPEED) * min(now - self._acted, self._frame)
-        self._gap, self._acted = self._gap - self._gap.clip(-step, step), now
+        self._gap -= self._gap.clip(-step, step)
+        self._acted, self._heard = now, time.monotonic()
         sent, limit = control.steer(wanted + self._gap), control.ports.servos.cycle().limit
         self._limits.add(limit, self._frame)
         if limit.holds and now - self._said > _REPORT_PERIOD:

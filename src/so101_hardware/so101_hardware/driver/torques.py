@@ -15,7 +15,7 @@ from so101_hardware.dynamics_file import Dynamics
 HINGES = slice(1, 4)
 """The joints that carry the arm's weight."""
 _NOMINAL = Dynamics()
-_INERTIA_STRIDE = 0.12  # rad, within which the inertias change by under 5 %
+_INERTIA_STRIDE = 0.12  # rad, within which the inertias are taken as unchanged
 _LOW_SUPPLY = 6.0  # V, under which a weak servo may stall beneath the outstretched arm
 
 
