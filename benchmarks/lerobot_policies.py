@@ -33,7 +33,7 @@ from so101_act.policy import Observation
 from so101_act.rollout.request import RolloutRequest
 from so101_bringup.graph.options import TwinOptions
 from so101_bringup.graph.private import private_graph
-from so101_core.errors import IdlePolicyError
+from so101_core.errors import EmptyGraspError, IdlePolicyError
 from so101_data import layout
 from so101_data.reader import Dataset
 from so101_recorder.plan import TASK
@@ -97,7 +97,8 @@ def drive(checkpoint: Path, seconds: float) -> None:
     graph = private_graph(
         TwinOptions(realtime=True), None, lambda *_: None, "", Parts(), None, ["act"]
     )
-    with graph as (_, client), GraphSession(client) as session, suppress(IdlePolicyError):
+    unskilled = suppress(EmptyGraspError, IdlePolicyError)
+    with graph as (_, client), GraphSession(client) as session, unskilled:
         print(
             session.run_policy(RolloutRequest(checkpoint, seconds=seconds), figures, print, False)
         )

@@ -52,7 +52,7 @@ class LatencyScheduler:
     def timed(self, prediction: Prediction, now: float) -> Prediction:
         latency, rows = now - prediction.time, len(prediction.chunk)
         lasts, steps = (rows - 1) / self._fps, min(self._steps or rows, rows)
-        waits = 2 * _SPARE * latency > lasts
+        waits = 2 * _SPARE * latency > lasts / (_SPARE if self._waits else 1)  # with hysteresis
         if waits != self._waits:
             self._waits = waits
             how = "the arm waits for each" if waits else "each is computed while the last plays"
