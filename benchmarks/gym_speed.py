@@ -49,7 +49,9 @@ def measure(make: Any, cameras: int) -> tuple[float, float]:
         wave = 0.03 * (space.high - space.low) * np.sin(2 * period * (steps := steps + 1))
         if any(env.step(np.clip(middle + wave, space.low, space.high).astype(np.float32))[2:4]):
             env.reset()
-    return steps / (time.perf_counter() - began), period
+    rate = steps / (time.perf_counter() - began)
+    env.close()
+    return rate, period
 
 
 def main() -> None:
@@ -64,7 +66,7 @@ def main() -> None:
             command = [python, __file__, "--measure", name, str(cameras)]
             printed = subprocess.check_output(command, env=own, text=True)
             rate, period = json.loads(printed.splitlines()[-1])
-            cells.append(f"{rate:.0f} ({1e3 * period:.0f})")
+            cells.append(f"{rate:.3g} ({1e3 * period:.0f})")
         print(f"| {case} | {' | '.join(cells)} |", flush=True)
 
 

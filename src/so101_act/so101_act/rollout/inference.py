@@ -128,8 +128,8 @@ class ChargedInference:
         if (allowed := self._cost.allowance(real)) > self._most_allowed:
             self._most_allowed = allowed
             self._say(
-                f"A predict took {1e3 * real:.0f} ms, and is charged {1e3 * allowed:.0f} ms. For "
-                f"runs that repeat exactly by seed, give a class inference_seconds = {allowed:g}."
+                f"A predict took {1e3 * real:.0f} ms, and is charged {1e3 * allowed:.0f} ms. A "
+                f"policy class repeats exactly by seed with inference_seconds = {allowed:g}."
             )
         return allowed
 

@@ -181,7 +181,9 @@ def test_a_wrong_name_is_explained(settings, words):
         load_policy(RolloutRequest(**settings))
 
 
-def test_a_checkpoint_of_an_unknown_type_is_refused_by_name(write, tmp_path):
+def test_another_type_of_checkpoint_asks_for_lerobot(write, tmp_path, monkeypatch):
+    monkeypatch.setenv("SO101_LEROBOT", str(tmp_path))
+    monkeypatch.delenv("SO101_POLICY_SERVER", raising=False)
     write(json.dumps({"type": "diffusion"}), "config.json")
-    with pytest.raises(BadInputError, match="type is 'diffusion', and so101 runs only 'act'"):
+    with pytest.raises(BadInputError, match="type is 'diffusion', which LeRobot must run"):
         load_policy(RolloutRequest(tmp_path))

@@ -284,9 +284,9 @@ def test_eval_scores_a_policy(cli, checkpoint, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        (("run", "--sim", "--model", "diffusion"), "Choose act"),
+        (("run", "--sim", "--model", "diffusion"), "Leave --model out"),
         (("run", "--sim", "--step", 3), "Add --checkpoint"),
-        (("run", "--sim", "--checkpoint", "nobody/policy"), "Nothing is downloaded"),
+        (("run", "--sim", "--checkpoint", "/nowhere/policy"), "holds no checkpoint"),
         (("run", "--sim", "--seconds", "nan"), "Give up to"),
         (("run", "--sim", "--camera-names", "front"), "NAME=wrist"),
         (("eval", "--controller", "act", "--rig-seed", 0, "--no-align"), "on a twin, its rig"),

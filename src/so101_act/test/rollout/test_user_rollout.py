@@ -93,7 +93,7 @@ def test_a_slow_predict_is_charged_at_least_its_time_and_the_arm_does_not_wait(r
     assert min(arrival.inference_s for arrival in rollout.trace.arrivals) >= 0.1
     assert figures["inferences"] <= 6
     assert figures["ticks"] >= 20
-    assert "give the class inference_seconds = " in rollout.said[-1]
+    assert "with inference_seconds = " in rollout.said[-1]
 
 
 @pytest.mark.parametrize("real", [0.0, 0.019, 0.021, 0.1, 0.16, 7.0])

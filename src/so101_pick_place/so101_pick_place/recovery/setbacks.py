@@ -10,7 +10,7 @@ RECOVERIES: dict[FailureClass, str] = {
     "perception_offset": "Looked again.",
     "collision": "Backed off, waited, and went on more slowly.",
     "sag": "Slowed down, and let each move settle.",
-    "slip": "Took the cube again, more firmly, and carried it more slowly.",
+    "slip": "Took it again, more firmly, and carried it more slowly.",
     "gripper_timing": "Waited for the jaw.",
 }
 
