@@ -12,6 +12,6 @@ setup(
         (f"share/{NAME}", ["package.xml"]),
     ],
     install_requires=["onnx>=1.17", "onnxruntime>=1.20", "safetensors>=0.4.3"],
-    extras_require={"test": ["hypothesis", "pytest"], "train": ["huggingface-hub", "torch>=2.7"]},
+    extras_require={"test": ["hypothesis", "pytest"], "train": ["torch>=2.7"]},
     entry_points={"console_scripts": ["act = so101_act.ros.act_node:main"]},
 )

@@ -14,7 +14,7 @@ setup(
     install_requires=["av>=12", "linuxpy>=0.25", "pyapriltags>=3.4"],
     extras_require={
         "test": ["hypothesis", "pytest"],
-        "words": ["huggingface-hub", "torch>=2.7", "transformers>=5.2"],
+        "words": ["torch>=2.7", "transformers>=5.2"],
     },
     entry_points={
         "console_scripts": [

@@ -35,6 +35,8 @@ class Target:
     faults: Sequence[str] = ()
     scene: str = "cube"
     namespace: str = ""
+    twin_adopts: bool = True
+    """Whether a twin takes the calibration on. Otherwise it is compared with the twin's."""
 
     def __post_init__(self) -> None:
         for name, kind in {

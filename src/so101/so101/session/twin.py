@@ -170,7 +170,7 @@ def twin_session(target: Target, config: Config | None = None) -> Iterator[Atten
     named = expectation_from(target.calibration).calibration if target.calibration else None
     align_for_scene(target, config)
     twin = twin_for(target, config)
-    if named is not None:
+    if named is not None and target.twin_adopts:
         twin.plant.adopt(named, twin.arm)
         twin.advance(SETTLING)
     with closing(twin), scratch_folder() as folder:

@@ -1,6 +1,6 @@
 """`so101 devices` and `so101 doctor`."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import typer
@@ -55,7 +55,7 @@ def doctor(
     """
     from so101_diagnostics.doctor.diagnosis import no_finding
 
-    with opened(target) as session:
+    with opened(replace(target, twin_adopts=False)) as session:
         diagnosis = session.diagnose(lambda step: note(f"  checking: {step}"))
     findings, unchecked = [asdict(found) for found in diagnosis.findings], diagnosis.unchecked
 

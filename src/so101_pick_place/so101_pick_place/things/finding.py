@@ -42,6 +42,7 @@ _CLEAR_LEAD = 7.0  # of cost; in one look from above, a wrong shape leads by les
 _APART = 0.03  # m from one thing to another's middle; those that can be picked lie farther apart
 _RIVAL = 2 * TIE  # of cost behind the best, within which a closer look may put a thing first
 _SHAPELESS = 30.0  # of cost, by which a symmetric solid is preferred for what no solid fits
+_MOSTLY_HIDDEN = 0.55  # of its outlines; the jaws hide at most 0.4 of a true thing
 _LEEWAY = 12.0  # of cost, by which the shape that was asked for is preferred
 
 
@@ -152,7 +153,7 @@ def choose(
             t for n, t in enumerate(table.things) if n != but and not (grasping and t.is_container)
         ]
         fit = [t for t in fit if not any(t.is_still(other) for other in others)]
-        ranking = ranked(wanted, [t for t in fit if not t.is_phantom], namer, final=laden)
+        ranking = ranked(wanted, [t for t in fit if _is_real(t)], namer, final=laden)
         if wanted.needs_model:
             motion.clock.spent("naming")
         if not ranking:
@@ -199,6 +200,12 @@ def choose(
 def _with(found: Found, thing: Thing) -> Found:
     things = tuple(thing if n == found.index else t for n, t in enumerate(found.table.things))
     return Found(replace(found.table, things=things), found.index)
+
+
+def _is_real(thing: Thing) -> bool:
+    """What stays mostly hidden in every look is a shadow, or the edge of something else."""
+    glimpsed = thing.close_looks >= MOST_LOOKS and thing.tangents.hidden.mean() > _MOSTLY_HIDDEN
+    return not (thing.is_phantom or (glimpsed and not (thing.is_container or thing.inside)))
 
 
 def _may_be_one(thing: Thing, other: Thing) -> bool:

@@ -59,6 +59,13 @@ def test_an_episode_of_each_scene(scene, seed):
     assert (episode["failure"], episode["reported_success"]) == (None, scene != "absent"), episode
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("seed", "rig"), [(130006, 13000), (130016, 13010)])
+def test_a_glimpsed_rim_or_shadow_is_not_grasped_for_what_is_absent(seed, rig):
+    setup = replace(SETUP, scene="absent", rig_seed=rig)
+    assert run_episode(setup, seed, fits_for(setup, seed))["failure"] is None
+
+
 def test_things_are_listed_where_they_lie(config):
     toys = toy("red", 0.2, 0.08), toy("blue", 0.3, 0.05, (0.03,) * 3, "ball")
     with table_with(config, *toys) as driven:

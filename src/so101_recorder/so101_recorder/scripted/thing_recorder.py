@@ -76,9 +76,12 @@ class ThingRecorder(Recorder):
         found = ranked(describe(plan.what), loose, namer_for(self._config))
         solid = found[0][1].solid if found else None
         picker = partial(ThingPickPlace, self._pick_ports)
-        if self._put_there or (solid is not None and self._is_there(table, solid)):
+        there = solid is not None and self._is_there(table, solid)
+        if self._put_there or there:
             task = f"Take the {bare(plan.what)} away again" if plan.keep_resets else None
-            pick = self._perform(task, picker, plan.what, (*self._start(table, solid), 0.0))
+            # By its place, since a rim may hide its shape.
+            what = "thing at {:.3f} {:.3f}".format(*solid.base) if solid and there else plan.what
+            pick = self._perform(task, picker, what, (*self._start(table, solid), 0.0))
             self._tally.resets += pick.moved
             self._save(pick.moved and plan.keep_resets, "reset", pick, {})
             self._put_there = False

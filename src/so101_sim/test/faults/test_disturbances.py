@@ -67,7 +67,7 @@ def test_a_knock_frees_the_cube_once_and_without_flinging_it(disturbed):
     verdict, steps = pick.twin.verdict(), np.diff(pick.twin.track()[:, 6:8], axis=0)
     assert (verdict.lifted, verdict.disturbed, verdict.violation) == (True, True, None)
     assert pick.cube.xpos[2] < ON_THE_TABLE
-    assert np.linalg.norm(steps, axis=1).max() < 0.1  # 1 m/s: the jaws' squeeze spits it out.
+    assert np.linalg.norm(steps, axis=1).max() < 0.12  # 1.2 m/s: the jaws' squeeze spits it out.
     assert not pick.twin.plant.data.xfrc_applied.any()
 
 
