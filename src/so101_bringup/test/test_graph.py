@@ -1,6 +1,7 @@
 """One ROS graph on the twin, asked for everything that can go wrong, and at last for a pick."""
 
 import math
+import time
 
 import numpy as np
 import pytest
@@ -62,13 +63,16 @@ def test_outcome_constants_are_the_error_codes():
 
 
 def test_every_name_follows_the_namespace(probe):
-    topics = {name for name, _ in probe.client.get_topic_names_and_types()}
+    designed = {"/left/joint_states", "/left/servo_states", "/left/cube_pose", "/left/target_pose"}
+    for camera in ("/left/wrist_camera", "/left/overhead_camera"):
+        designed |= {f"{camera}/{topic}" for topic in ("image_raw", "camera_info", "detections")}
+    for _ in range(200):  # Discovery takes a while on a busy computer.
+        if designed <= (topics := dict(probe.client.get_topic_names_and_types()).keys()):
+            break
+        time.sleep(0.1)
+    assert designed <= topics
     shared = {"/rosout", "/parameter_events", "/diagnostics"}
     assert {name for name in topics if not name.startswith("/left/")} <= shared
-    designed = {"joint_states", "servo_states", "cube_pose", "target_pose"}
-    for camera in ("wrist_camera", "overhead_camera"):
-        designed |= {f"{camera}/{topic}" for topic in ("image_raw", "camera_info", "detections")}
-    assert {f"/left/{name}" for name in designed} <= topics
 
 
 def test_the_driver_reports_at_100_hz_of_simulated_time(probe, config):
