@@ -41,6 +41,7 @@ _FITS = 0.07  # of a pixel's length; so near to a colour, and as near as to any 
 _TIE = 0.03  # of a pixel's length, within which a second colour fits as well as the best
 _LEVELS = 32  # for each channel of the table that pixels are looked up in
 _EARLIER = 0.5  # of its likeness in an earlier view, which is too little for a main colour
+_LIT = 230.0  # the level of paper in a well exposed picture
 _SECOND = 0.2  # of the pixels, from which a second colour is worth naming
 
 
@@ -86,6 +87,12 @@ def rgb_of(name: str) -> tuple[float, float, float]:
     """From 0 to 1, for showing it."""
     hues, saturations, value = _NAMES[name]
     return colorsys.hsv_to_rgb(hues[len(hues) // 2] / 360, saturations[-1], value)
+
+
+def blend_of(*names: str) -> str:
+    """The colour that they give side by side, from too far to be told apart."""
+    mean = np.mean([rgb_of(name) for name in names], axis=0) * _LIT * _FULL_LIGHT
+    return COLOURS[int(possible_colours(mean.astype(np.uint8)[None], _LIT).argmax())]
 
 
 def colouring(possible: NDArray[np.float32]) -> Colouring:

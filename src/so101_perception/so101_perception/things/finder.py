@@ -21,6 +21,7 @@ from so101_perception.things.outlines import Outline, crop_of, joined, open_side
 from so101_perception.things.segmentation import (
     Mask,
     Segmentation,
+    mean_level,
     segment,
     without_specks,
     without_stripes,
@@ -32,6 +33,7 @@ _TALLEST = 0.1  # m above the table that are looked at
 _BORDER = 0.02  # m beyond the square, for things that lie on its edge
 _SMALLEST = 0.008  # m across; anything smaller is a speck, or too small to pick
 _PIXEL = 0.0007  # m; finer pixels only cost time, and show a cutting mat's grid as things
+_LINE = 0.0035  # m; a cutting mat's lines are thinner, however blurred
 _ARM_PADDING = {True: 0.008, False: 0.05}  # m, for the errors of its zeros: aligned, or not
 _JAW_PADDING = 0.003  # m; the wrist camera moves with the jaws
 _PAPER_PADDING = {False: 0.003, True: 0.013}  # m around what is printed; more from the wrist
@@ -73,7 +75,7 @@ class Look:
     @property
     def table_shade(self) -> float:
         """The table's brightness beside paper, by which another camera can tell white from grey."""
-        return float(self.found.table.mean()) / self.white
+        return self.found.level / self.white
 
     def is_faint(self, colouring: Colouring) -> bool:
         """Whether a shadow, or the table's own pattern, could have that colour."""
@@ -236,7 +238,7 @@ class ThingFinder:
             free, padded = ~near.mask(arm), near.mask([_padded(corners, _PAPER_PADDING[False])])
             table = near.rgb[near.mask([outer]) & ~padded & free]
             if len(table) and len(paper := near.rgb[near.mask([corners]) & free]):
-                shades.append(float(np.median(table.mean(axis=1))) / _white_level(paper))
+                shades.append(mean_level(table) / _white_level(paper))
         return max(float(np.median(shades)), _DARKEST) if shades else 1.0
 
     def _are_walls(self, look: Look, part: Outline, other: Outline) -> bool:
@@ -277,9 +279,12 @@ class ThingFinder:
         if not table.any():
             table = np.ones_like(table)
         found = segment(
-            view.rgb, visible | table, table & ~view.mask(solid.points for solid in known)
+            view.rgb,
+            visible | table,
+            table & ~view.mask(solid.points for solid in known),
+            _LINE / view.pixel_size(at) if view.on_wrist else 0,
         )
-        white = float(found.table.mean()) / table_shade
+        white = found.level / table_shade
         over_print = _where(paper & ~ink, found.rgb, _is_tinted) & found.things
         things = without_specks(
             (found.things & table) | over_print | _where(ink, found.rgb, _is_on_ink)

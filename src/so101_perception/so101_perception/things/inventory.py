@@ -106,7 +106,7 @@ class Inventory:
                 things.append(thing)
         containers = [thing.solid for thing in things if thing.is_container]
         for new in self.finder.things(look, left, containers):
-            others = (t for t in things if not (t.is_container and new.inside))
+            others = (t for t in things if new.is_container or not (t.is_container and new.inside))
             apart = not any(t.solid.covers(new.solid.base, _NEW) for t in others)
             clear = aimed_at is None or new.tangents.hidden.mean() < _WORTH_IT
             speck = look.is_faint(new.colouring) and min(new.solid.size) < _SPECK

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from so101_core.ports import Image
-from so101_perception.things.colours import Colouring
+from so101_perception.things.colours import Colouring, blend_of
 from so101_perception.things.thing import MOST_LOOKS, Thing
 from so101_perception.things.words import Description
 
@@ -32,6 +32,8 @@ def colour_cost(wanted: Sequence[str], colouring: Colouring, closely: bool) -> f
     likeness = [colouring.likeness(name) for name in wanted]
     if len(wanted) > 1:
         both = min(likeness) >= _EITHER_COLOUR
+        if (mixed := blend_of(*wanted)) not in wanted and not both:  # Thin stripes blur.
+            closely &= colouring.likeness(mixed) < _MAIN_COLOUR[True]
         if not (both or (max(likeness) >= _MAIN_COLOUR[False] and not closely)):
             return math.inf
         return _COLOUR_COST * (1 - max(likeness) + 0.5 * (not both))

@@ -5,6 +5,7 @@ to a thing if it has another tint, if it is much brighter or darker, or if it li
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
@@ -32,6 +33,9 @@ _MOSTLY = 0.7  # of a shadow's pixels are so; the rest lie by the thing
 _FAINTEST_EDGE = 0.045  # of the brightness in each pixel
 _FADING = 0.33  # of that, down to which an edge is followed
 _FAINT_SIGMAS = 3.0  # of the table's own gradient, likewise
+_AS_TABLE = 0.75, 1.8  # of a patch's median; its lines are no brighter
+_PALE_LINE = 1.25  # times the table beside it
+_RULED = 0.08  # of the table's pixels, from which it has lines
 _STRIPE = 7  # pixels; 5 mm from the wrist, which is less than lies between two things
 _SMALLEST = 5  # pixels; the grid of a cutting mat is thinner, and any graspable thing is wider
 
@@ -47,14 +51,21 @@ class Segmentation:
     """Its RGB, at that median."""
     tinted: Mask
     """What has another tint than the table, and so is no shadow."""
+    level: float
+    """The table's brightness with its pale lines, as a camera farther off would see it."""
 
 
-def segment(rgb: Image, visible: Mask, likely_table: Mask | None = None) -> Segmentation:
-    """Only what is `visible` is looked at. Most of it, or of `likely_table`, is the table."""
-    smooth = np.asarray(cv2.medianBlur(rgb, _SMALLEST), np.uint8)
-    pixels = smooth.astype(np.float32)
+def segment(
+    rgb: Image, visible: Mask, likely_table: Mask | None = None, line: float = 0
+) -> Segmentation:
+    """Only what is `visible` is looked at. Most of it, or of `likely_table`, is the table.
+
+    If the table has pale lines, those of under `line` pixels are taken out first.
+    """
     known = visible if likely_table is None else visible & likely_table
     known = known if known.sum() > visible.sum() / 10 else visible
+    smooth = np.asarray(cv2.medianBlur(_without_lines(rgb, known, line), _SMALLEST), np.uint8)
+    pixels = smooth.astype(np.float32)
     tint = _tint(_sample(pixels, known))
     brightness, off_tint = _against(pixels, tint)
     allowed = _TINT_NOISE + _TINT_SHARE * brightness
@@ -73,10 +84,30 @@ def segment(rgb: Image, visible: Mask, likely_table: Mask | None = None) -> Segm
     if np.ptp(tint) < _NEUTRAL:
         things = _with_sharp_edges(rgb, things, visible, known, ratio, things & (tinted > 1))
     middle = float(np.median(_sample(lit, known)))
-    return Segmentation(smooth, things, lit / middle, tint * middle, _to_half_height(tinted))
+    table, bare = tint * middle, known & ~things if (known & ~things).any() else known
+    lines = (_sample(rgb, bare).mean() + 1) / (_sample(smooth, bare).mean() + 1)
+    level = float(table.mean() * lines)
+    return Segmentation(smooth, things, lit / middle, table, _to_half_height(tinted), level)
 
 
-def _sample(values: NDArray[np.float32], where: Mask) -> NDArray[np.float32]:
+def mean_level(pixels: Image) -> float:
+    """Of a patch of table: with its lines, but without shadows and what lies there."""
+    greys = pixels.mean(axis=1)
+    middle = float(np.median(greys))
+    return float(greys[(greys >= _AS_TABLE[0] * middle) & (greys <= _AS_TABLE[1] * middle)].mean())
+
+
+def _without_lines(rgb: Image, table: Mask, line: float) -> Image:
+    """They would cling to a thing's outline, and swell it."""
+    if (width := 2 * round(line / 2) + 1) < 3:
+        return rgb
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (width, width))
+    opened = np.asarray(cv2.morphologyEx(rgb, cv2.MORPH_OPEN, disc), np.uint8)
+    before, after = (_sample(each, table).mean(axis=1) for each in (rgb, opened))
+    return opened if np.mean(before > _PALE_LINE * after + _TINT_NOISE) > _RULED else rgb
+
+
+def _sample(values: NDArray[Any], where: Mask) -> NDArray[Any]:
     step = max(1, int(np.sqrt(where.sum() / _SAMPLES)))
     return values[::step, ::step][where[::step, ::step]]
 

@@ -144,6 +144,8 @@ class Thing:
             if tried[-1][0][0] < _CLEAN / POOR_FIT:
                 break
         (misfit, tangents, fits), again = min(tried, key=lambda each: each[0][0])
+        if self.is_container and misfit > max(1, _SPOILED * self.misfit):
+            return replace(self, left_out=again.tangents, missed=False)
         if misfit > 1:
             others = [tangents.without(view) for view in range(tangents.views)] * (
                 tangents.views > 2
@@ -155,6 +157,12 @@ class Thing:
                 _, tangents, fits = best
             elif may_mislead and self.misfit < 1 and misfit > _SPOILED:
                 return replace(self, left_out=again.tangents, missed=False)
+        if (
+            self.is_container
+            and fits[0].solid.form not in CONTAINERS
+            and misfit_of(fits[0], tangents) > 1
+        ):
+            return replace(self, left_out=again.tangents, missed=False)
         whole = again.tangents.hidden.mean() < _WHOLE
         return replace(
             again if whole else self,

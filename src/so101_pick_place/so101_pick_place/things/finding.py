@@ -39,6 +39,7 @@ _SWAYING = 0.08  # s after a move, until a picture is sharp
 _RECENT = 0.4  # s; the age of a fixed camera's picture that still shows the arm where it is
 _TURNS = (0.0, 0.7, -0.7)  # rad of roll for each look at one thing from above
 _CLEAR_LEAD = 7.0  # of cost; in one look from above, a wrong shape leads by less
+_AS_GOOD = 1.0  # of cost; a shape that is farther behind is not a thing's own
 _APART = 0.03  # m from one thing to another's middle; those that can be picked lie farther apart
 _RIVAL = 2 * TIE  # of cost behind the best, within which a closer look may put a thing first
 _SHAPELESS = 30.0  # of cost, by which a symmetric solid is preferred for what no solid fits
@@ -157,7 +158,7 @@ def choose(
         if wanted.needs_model:
             motion.clock.spent("naming")
         if not ranking:
-            unseen = [t for t in fit if not (laden or t.seen_closely) and _has_shape(t, wanted)]
+            unseen = [t for t in fit if not (laden or t.seen_closely) and _may_hide(t, wanted)]
             if (search := next(searches, None)) is not None:
                 table = _search(motion, table, search)
             elif unseen:  # From afar, a pattern blurs to another colour.
@@ -183,6 +184,8 @@ def choose(
             table = _search(motion, table, search)
         else:
             break
+    if not wanted.needs_model:
+        alike = [t for t in alike if t.lead(wanted.nouns) > -_AS_GOOD] or alike
     if len(alike) > 1:
         places = "; ".join(
             f"the {t.label} at {t.solid.base[0]:.2f} {t.solid.base[1]:.2f}" for t in alike
@@ -213,7 +216,11 @@ def _may_be_one(thing: Thing, other: Thing) -> bool:
     return not thing.seen_closely and thing.solid.covers(other.solid.base, _APART)
 
 
-def _has_shape(thing: Thing, wanted: Description) -> bool:
+def _may_hide(thing: Thing, wanted: Description) -> bool:
+    """Whether it has the shape. Of a white or grey thing, only the lit top may have shown."""
+    pale = {"white", "grey"}
+    if thing.colouring.names[0] in pale and pale & set(wanted.colours) and not thing.is_container:
+        return True
     return any(thing.doubts.get(noun, math.inf) < _RIVAL for noun in wanted.nouns)
 
 

@@ -162,6 +162,13 @@ def tip_clearance(solid: Solid) -> float:
     return float(np.clip(wanted, _TIP_CLEARANCE, _AMPLE_CLEARANCE))
 
 
+def backed_off(motion: PickMotion, grasp: ThingGrasp, back: float) -> Array:
+    """The five joints with which the jaws are so many metres back along their axis."""
+    model, tool, q = motion.paths.model, grasp.tool, grasp.joints
+    target = ik.ToolTarget(tool[:3, 3] - back * tool[:3, 2], model.pitch(q), q[ROLL], np.zeros(3))
+    return ik.nearest(model, target, ik.Limits.of(model), q)
+
+
 def hover_pose(
     motion: PickMotion, solid: Solid, pitch: float, roll: float, jaw: float
 ) -> Array | None:
@@ -260,8 +267,7 @@ def _fit(
 
 def _is_clear(motion: PickMotion, solid: Solid, grasp: ThingGrasp, margin: float) -> bool:
     """At the grasp, and on the way in along the jaws."""
-    model, collisions, tool = motion.paths.model, motion.paths.collisions, grasp.tool
-    limits, others = ik.Limits.of(model), points_of(motion.obstacles)
+    collisions, tool, others = motion.paths.collisions, grasp.tool, points_of(motion.obstacles)
     # Tilted jaws sweep toward a tall thing's top edge. There they need nearly all their room.
     at_the_top = (solid.top - tool[2, 3] + _TIPS) / -tool[2, 2]
     rooms = {
@@ -271,13 +277,7 @@ def _is_clear(motion: PickMotion, solid: Solid, grasp: ThingGrasp, margin: float
         at_the_top: _AT_THE_TOP * grasp.clearance,
     }
     for back, room in rooms.items():
-        target = ik.ToolTarget(
-            tool[:3, 3] - back * tool[:3, 2],
-            model.pitch(grasp.joints),
-            grasp.joints[ROLL],
-            np.zeros(3),
-        )
-        q = np.append(ik.nearest(model, target, limits, grasp.joints), grasp.opening)
+        q = np.append(backed_off(motion, grasp, back), grasp.opening)
         if (
             collisions.gap_to(q, others, margin) < margin
             or collisions.gap_to(q, solid.points, grasp.clearance) <= room

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from so101_core import ik
-from so101_core.errors import BlockedError, DroppedError, OutOfReachError
+from so101_core.errors import BlockedError, DroppedError
 from so101_core.frames import UP, Array, apply, cross, from_rotation_vector, inverse, transform
 from so101_core.holding import JawProbe
 from so101_core.joints import GAP_PER_RADIAN, GRIPPER, ROLL
 from so101_core.ports import FreeMove
 from so101_core.solids import Solid
 from so101_pbvs.descent import Descent
-from so101_pbvs.law import ServoLaw
+from so101_pbvs.law import STANDOFF, ServoLaw
 from so101_perception.things.finder import ThingFinder
 from so101_perception.things.inventory import Inventory
 from so101_perception.things.thing import Thing
@@ -30,6 +30,7 @@ from so101_pick_place.things.finding import Found, choose, take_stock
 from so101_pick_place.things.grasping import (
     Pinch,
     ThingGrasp,
+    backed_off,
     hover_pose,
     plan_grasp,
     tip_clearance,
@@ -230,14 +231,14 @@ class ThingSequence:
         motion, model, q = self.motion, self.motion.paths.model, self.motion.arm.joints()
         motion.arm.start_grip(grasp.opening)
         aside = math.dist(model.tool_pose(q)[:2, 3], grasp.tool[:2, 3])
-        if abs(q[ROLL] - grasp.joints[ROLL]) > _LINED_UP or aside > _OVER_IT:
-            goal = hover_pose(
-                motion, solid, model.pitch(grasp.joints), grasp.joints[ROLL], grasp.opening
-            )
-            if goal is None:
-                raise OutOfReachError(
-                    "The arm cannot hover above it.", "Move it farther from the base."
-                )
+        goal = None
+        if motion.journal.count("perception_offset"):  # The servo's straight way may be barred.
+            goal = backed_off(motion, grasp, STANDOFF)
+        elif abs(q[ROLL] - grasp.joints[ROLL]) > _LINED_UP or aside > _OVER_IT:
+            pitch, roll = model.pitch(grasp.joints), grasp.joints[ROLL]
+            goal = hover_pose(motion, solid, pitch, roll, grasp.opening)
+            goal = backed_off(motion, grasp, STANDOFF) if goal is None else goal
+        if goal is not None:
             motion.follow(motion.plan(FreeMove(q, goal, jaw=grasp.opening)))
         Jaws(motion).open(grasp.opening)
         motion.watch_for_sag()
