@@ -91,7 +91,7 @@ is_set_up() {
 # needs_extra NAME COMMAND ARGUMENT...: whether this command needs what requirements/NAME.txt lists,
 # and that is not there yet.
 needs_extra() {
-    [[ ${2-} == test || $1-${2-} == torch-train ]] &&
+    [[ ${2-} == test || $1-${2-} == torch-train || $1-${2-} == torch-learn ]] &&
         [[ " $* " != *" -h "* && " $* " != *" --help "* ]] &&
         ! is_stamped "$1" "$(digest <"$root/requirements/$1.txt")"
 }

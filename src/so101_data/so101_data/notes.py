@@ -49,6 +49,11 @@ class Note(BaseModel, frozen=True):
     levels: dict[str, Annotated[list[_Levels], Field(min_length=3, max_length=3)]]
     """For each camera, how many sampled pixels had each level of red, green and blue."""
 
+    @property
+    def is_correction(self) -> bool:
+        """It begins where a policy had gone wrong, and `failure_class` says how."""
+        return self.outcome == "success" and self.failure_class is not None
+
 
 class _SpecFile(BaseModel):
     calibration: str

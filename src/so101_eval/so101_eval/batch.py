@@ -21,6 +21,7 @@ from typing import IO
 from so101_core.config import load_config
 from so101_core.errors import So101Error
 from so101_core.folders import data_folder
+from so101_core.processes import end_with_parent
 from so101_eval.episode import Episode, Setup, not_run
 from so101_eval.sources import code_digest
 from so101_sim.world.rig import rig_seed_of
@@ -137,14 +138,7 @@ def _episode(run_episode: RunEpisode, setup: Setup, seed: int) -> Episode:
 
 def _become_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    """One that is killed outright cannot end its workers."""
-    if (parent := multiprocessing.parent_process()) is not None:
-        parent.join()
-        os.kill(os.getpid(), signal.SIGTERM)
+    threading.Thread(target=end_with_parent, daemon=True).start()
 
 
 def _in_worker(run_episode: RunEpisode, setup: Setup, seed: int) -> Episode:

@@ -98,23 +98,29 @@ class PhaseSequence:
             check_overhead(self.motion, found.scene.camera)
         return found
 
-    def take(self, kind: ObjectType, pose: Array) -> None:
+    def take(self, kind: ObjectType, pose: Array, midway: bool = False) -> None:
+        """`midway`, another controller has begun, and a hand that is lined up goes straight on."""
         grasp, wrist = self._plan(kind, pose), self._wrist_for(kind)
         self.motion = taking.set_out(self.motion, wrist, pose)
-        self.motion = taking.hover(self.motion, wrist, grasp, self._variation.noise)
+        if midway and taking.is_lined_up(self.motion, grasp):
+            Jaws(self.motion).open(self.motion.config.pick.jaw_opening)
+        else:
+            self.motion = taking.hover(self.motion, wrist, grasp, self._variation.noise)
         servoer = wrist and self._ports.servoer
         blind = OpenLoop(self.motion.paths, self.motion.arm)
         self.motion, held = taking.descend(self.motion, servoer or blind, kind, grasp, pose)
         held = self._hold(taking.close(self.motion, held))
         self._hold(taking.lift(self.motion, self._sight_for(kind), held))
 
-    def put(self, bias: Array) -> None:
-        """`bias` is added to the spot."""
+    def put(self, bias: Array, midway: bool = False) -> None:
+        """`bias` is added to the spot. `midway`, a thing that is over it already goes down."""
         held, spot, twist = self.held, self.spot, self._variation.twist
         assert held is not None
         assert spot is not None
         aim, sight = replace(spot, point=spot.point + held.shift + bias), self._sight_for(held.kind)
-        release = placing.carry(self.motion, sight, held, aim, twist, self._variation.noise)
+        release = placing.from_here(self.motion, held, aim) if midway else None
+        if release is None:
+            release = placing.carry(self.motion, sight, held, aim, twist, self._variation.noise)
         landing = placing.lower(self.motion, sight, held, aim, twist, release)
         self.motion.journal.enter("open")
         self.lose()

@@ -9,11 +9,13 @@ import numpy as np
 from so101_core.errors import (
     MisplacedError,
 )
-from so101_core.frames import transform
+from so101_core.frames import Array, transform
+from so101_core.ports import Scene
 from so101_core.solids import Solid
 from so101_pick_place.destinations import Destination
 from so101_pick_place.journal import Journal
 from so101_pick_place.motion import PickMotion
+from so101_pick_place.phases import placing
 from so101_pick_place.phases.checking import check, require_lifted
 from so101_pick_place.ports import PickPorts
 from so101_pick_place.recovery.attempts import Attempts
@@ -42,6 +44,8 @@ class PickPlace(Attempts[PhaseSequence]):
         )
         super().__init__(sequence, ports.workcell.config.changed("pick", **settings).pick)
         self._source, self._bias = source_of(ports.workcell, None), np.zeros(3)
+        self._midway = False
+        self._lies_at: Array | None = None
 
     def run(self, source: Any = None, destination: Any = None) -> str:
         """Returns a sentence that says where the thing lies. Raises on failure."""
@@ -63,9 +67,27 @@ class PickPlace(Attempts[PhaseSequence]):
         self._source = Source(self._sequence.take_over(held).kind)
         return self._move_to(goal)
 
+    def finish(self, before: Scene, holding: bool, touched: bool) -> str:
+        """The cube onto the plate, from wherever another controller has left the arm.
+
+        `before` is how things lay when that began. It may have `touched` the cube since.
+        """
+        sequence, plate = self._sequence, destination_of(self._ports.workcell, None)
+        sequence.spot, self._midway = plate.require(before), True
+        if holding:
+            sequence.take_over(None)
+        elif not touched:
+            self._source, self._lies_at = Source(self._source.kind, before.cube), before.cube
+        return self._move_to(plate)
+
     def take_over(self, held: Held | None) -> Held:
         """What the jaws hold, for another task to put down."""
         return self._sequence.take_over(held)
+
+    def withdraw(self) -> None:
+        """Open the jaws, and go home, from a thing that another controller has let go."""
+        motion = self._sequence.motion
+        placing.retreat(motion, placing.let_go(motion))
 
     def clear(self) -> None:
         """Set down whatever the jaws hold, and go home with them open."""
@@ -75,14 +97,17 @@ class PickPlace(Attempts[PhaseSequence]):
         def attempt() -> str:
             if self._sequence.released is None:
                 self._take(destination)
-                self._sequence.put(self._bias)
+                self._sequence.put(self._bias, self._midway and self.attempts == 1)
             return self._check(destination)
 
         return " ".join([self._attempts(attempt), *self._remarks("")])
 
     def _take(self, destination: Destination | None) -> None:
         sequence = self._sequence
-        if sequence.held is None or (destination is not None and sequence.spot is None):
+        if (pose := self._lies_at) is not None and self.attempts == 1:
+            sequence.motion = sequence.motion.avoiding(self._source.kind.model, pose)
+            sequence.take(self._source.kind, pose, midway=True)
+        elif sequence.held is None or (destination is not None and sequence.spot is None):
             found = sequence.locate(self._source, destination, first=self.attempts == 1)
             if found.source is not None and found.pose is not None:
                 self._source = found.source

@@ -74,6 +74,8 @@ class RecordingPlan:
     what: str = ""
     where: str = ""
     """Words for a thing without tags and its destination. Empty for the cube and the plate."""
+    seed: int = 0
+    """Recordings that differ in it choose other starts."""
 
     def __post_init__(self) -> None:
         for name, value, least, most in (

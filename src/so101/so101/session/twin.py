@@ -139,10 +139,15 @@ class AttendedTwinSession(TwinSession):
 
 def align_for_scene(target: Target, config: Config) -> None:
     """Things without tags need an alignment, and their table has no cube to make one with."""
+    if target.sim and parse_scene(target.scene) != "cube":
+        aligned_twin(target, config)
+
+
+def aligned_twin(target: Target, config: Config | None = None) -> int:
+    """Aligns its rig, unless that has been done, and returns the rig's seed."""
     from so101.jobs.align import align_arm
 
-    if not target.sim or parse_scene(target.scene) == "cube":
-        return
+    config = config or load_config(target.config)
     fits, rig_seed = (
         twin_fits(target.profile, target.seed, target.rig_seed),
         rig_seed_of(target.seed, target.rig_seed),
@@ -150,12 +155,13 @@ def align_for_scene(target: Target, config: Config) -> None:
     twin = Twin(config, calibration_scenario(config, profile_named(target.profile), rig_seed))
     with closing(twin), TwinSession(twin, config, Expectation(fits=fits)) as session:
         if session.workcell().aligned:
-            return
+            return rig_seed
         note("Aligning the twin. That is done once for each rig.")
         outcome = align_arm(session)
     if outcome.alignment is None:
         raise MisalignedError(f"The twin cannot be aligned. {outcome.refusal}", "Try another seed.")
     save_alignment(outcome.alignment, alignment_path(fits, outcome.alignment.calibration))
+    return rig_seed
 
 
 def twin_for(target: Target, config: Config) -> Twin:

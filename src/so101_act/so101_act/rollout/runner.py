@@ -61,7 +61,10 @@ class Runner:
         request: RolloutRequest,
         ports: RolloutPorts,
         say: Callable[[str], None],
+        watch: Callable[[Array], None] | None = None,
     ) -> None:
+        """`watch` gets each goal in radians before the servos do. What it raises ends the run."""
+        self._watch = watch
         self._loaded, self._request, self._ports, self._say = loaded, request, ports, say
         self.trace = Trace(request.task)
         tasks = loaded.metadata.tasks
@@ -186,7 +189,14 @@ class Runner:
             control.run(seconds, lambda *_: False, limiter.limit, self._record)
             return limiter.verdict(self.trace)
         monitor = TerminationMonitor(loaded, state_of(cycle, sensors.agreement.units))
-        finished = control.run(request.seconds, monitor.finished, each_tick=self._record)
+
+        def watched(action: Array) -> Array:
+            if self._watch is not None:
+                calibration, units = ports.servos.cycle().calibration, sensors.agreement.units
+                self._watch(self._angles(to_ticks(action, calibration, units)))
+            return action
+
+        finished = control.run(request.seconds, monitor.finished, watched, self._record)
         monitor.require_grasp()
         ending = "is back where it began" if finished else f"has had its {request.seconds:g} s"
         return f"The policy {ending}, and the arm holds. {self.trace.limits}".strip()

@@ -83,7 +83,10 @@ def _compact(checkpoint: Checkpoint, camera: str, steps: Convolutions, x: str) -
     context = graph.op("Gather", context, quarters(*grid), axis=1)
     heat = graph.op("Add", project(1, "heat", KEYPOINTS), context)
     shares = graph.op("Softmax", graph.op("Transpose", heat, perm=[0, 2, 1]))
-    centres = graph.op("MatMul", shares, cell_centres(*grid))
+    places = cell_centres(*grid)
+    if f"{eye}.centres" in checkpoint.weights:  # as the pan and the reach
+        places = graph.weight(f"{eye}.centres", *places.shape)
+    centres = graph.op("MatMul", shares, places)
     x = _project(graph, graph.reshape(centres, 1, 1, -1), f"{eye}.points", size, 2 * KEYPOINTS)
     if tokens > 1:
         x = graph.op("Concat", project(3, "cells", size), x, axis=1)

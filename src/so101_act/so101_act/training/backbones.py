@@ -14,7 +14,8 @@ from so101_act.architecture import (
     RESNET_WIDTHS,
     Architecture,
 )
-from so101_act.positions import cell_centres, quarters
+from so101_act.positions import Floats, cell_centres, quarters
+from so101_act.training.landmarks import LANDMARKS
 
 Norm = Callable[[int], nn.Module]
 
@@ -74,17 +75,30 @@ class CompactBackbone(nn.Module):
             self.add_module(f"layer{stage}", nn.Sequential(Block(before, after, 2, nn.BatchNorm2d)))
         self.heat = nn.Linear(widths[1], KEYPOINTS)
         self.wide_heat = nn.Linear(widths[2], 4 * KEYPOINTS)
-        self.points = nn.Linear(2 * KEYPOINTS, size)
+        self.points, self.used = nn.Linear(2 * KEYPOINTS, size), KEYPOINTS
         self.cells = nn.Linear(widths[-1], size) if tokens > 1 else None
         self.places = nn.Parameter(0.3 * torch.randn(tokens, size))
         for name, make in (("centres", cell_centres), ("quarters", quarters)):
             values = torch.from_numpy(make(*architecture.grid(camera, HEAT_STRIDE)))
             self.register_buffer(name, values, persistent=False)
 
-    def forward(self, x: Tensor, centres: Tensor | None) -> tuple[Tensor, Tensor]:
+    def look_at_the_table(self, centres: Floats) -> None:
+        """Gives the cells these places, and leaves the policy only the keypoints that are taught.
+
+        The others would tell it nothing but which of the training scenes this is.
+        """
+        self.centres.copy_(torch.from_numpy(centres))
+        self.used = LANDMARKS
+        with torch.no_grad():
+            self.points.weight[:, 2 * LANDMARKS :] = 0
+
+    def forward(
+        self, x: Tensor, centres: Tensor | None, told: Tensor | None
+    ) -> tuple[Tensor, Tensor]:
         """Also the logarithms of the heat maps: sample, keypoint, cell.
 
-        `centres` gives each sample's cells their places, if its picture has been moved.
+        `centres` gives each sample's cells their places, if its picture has been moved. `told`
+        are the keypoints of further samples, which have no picture.
         """
         centres = self.centres if centres is None else centres
         fine = self.layer1(self.bn1(self.conv1(x)).relu_())
@@ -94,7 +108,10 @@ class CompactBackbone(nn.Module):
         cells = [] if self.cells is None else [self.cells(cell_rows(self.layer3(wide)))]
         with torch.autocast(x.device.type, enabled=False):
             heat = heat.float().mT.log_softmax(-1)
-            points = self.points((heat.exp() @ centres).flatten(1))
+            found = heat[:, : self.used].exp() @ centres
+            found = found if told is None or not len(told) else torch.cat([found, told])
+            weight = self.points.weight[:, : 2 * self.used]
+            points = functional.linear(found.flatten(1), weight, self.points.bias)
         return torch.cat([*cells, points[:, None]], 1) + self.places, heat
 
 

@@ -58,6 +58,11 @@ def moved_centres(grid: tuple[int, int], move: Move) -> Floats:
     return np.asarray(centres + pitch * (move.back(pixels) - pixels), np.float32)
 
 
+def cell_pixels(grid: tuple[int, int]) -> Floats:
+    """The x and y on which each cell is centred."""
+    return _cells(grid)[2]
+
+
 @cache
 def _cells(grid: tuple[int, int]) -> tuple[Floats, Floats, Floats]:
     """Their centres as the network has them, a pixel's size in those units, and their pixels."""

@@ -1,19 +1,21 @@
 """A network with its optimisers, and one step of learning."""
 
 import os
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, distributed, nn
 
-from so101_act.architecture import Architecture
+from so101_act.architecture import HEAT_STRIDE, Architecture
 from so101_act.scaling import Scale
 from so101_act.tensors import Tensors
-from so101_act.training.landmarks import LANDMARKS
+from so101_act.training.landmarks import LANDMARKS, cell_pixels
 from so101_act.training.muon import Muon
 from so101_act.training.network import Act
 from so101_act.training.presets import Preset
 from so101_act.training.samples import Batch
+from so101_act.training.table_plane import TablePlane
 from so101_core.errors import So101Error
 from so101_core.processor import cpu_has
 
@@ -41,6 +43,7 @@ class Learner:
     ) -> None:
         self.network = Act(shape).to(device, memory_format=torch.channels_last)
         self._preset, self._device, self._shared = preset, device, self.network
+        self._centres: Tensors = {}
         on_gpu = device.type == "cuda"
         fast = torch.cuda.is_bf16_supported(False) if on_gpu else cpu_has("avx512_bf16")
         self.half = bool(fast and shape.compact)
@@ -64,6 +67,16 @@ class Learner:
             dtype = torch.bfloat16 if self.half else torch.float32
             self._optimisers.append(Muon(matrices, preset.rate, preset.weight_decay, dtype))
 
+    def use_planes(self, planes: Mapping[str, TablePlane]) -> None:
+        shape = self.network.shape
+        for camera, plane in planes.items():
+            index, pixels = (
+                list(shape.cameras).index(camera),
+                cell_pixels(shape.grid(camera, HEAT_STRIDE)),
+            )
+            self._centres[f"eyes.{index}.centres"] = centres = plane.polar(plane.on_table(pixels))
+            self.network.eyes[index].look_at_the_table(centres)
+
     def join_the_others(self) -> None:
         """From now on, gradients are averaged over the processes."""
         self._shared = nn.parallel.DistributedDataParallel(self.network)
@@ -71,16 +84,16 @@ class Learner:
     def learn(self, batch: Batch, step: int, progress: float) -> Losses:
         """`progress` runs from 0 to 1 over the run."""
         pictures, (state, actions, valid, milestones) = self._prepare(batch)
-        centres = [each.to(self._device) for each in batch.centres]
+        centres, told = ([t.to(self._device) for t in each] for each in (batch.centres, batch.told))
         self.network.train()
         with torch.autocast(self._device.type, torch.bfloat16, enabled=self.half):
-            output = self._shared(pictures, state, actions, valid, centres)
+            output = self._shared(pictures, state, actions, valid, centres, told)
         l1 = _l1(output.actions, actions, valid[..., None])
         loss = l1 + self.network.shape.kl_weight * output.divergence
         if output.milestones is not None:
             known = milestones.isfinite()
             loss = loss + _MILESTONE_WEIGHT * _l1(output.milestones, milestones.nan_to_num(), known)
-        for heat, wanted in zip(output.heat, batch.heat, strict=True):
+        for heat, wanted in zip(output.heat, batch.heat, strict=False):  # standard has none
             surprise = -(heat[:, :LANDMARKS] * wanted.to(self._device)).sum() / len(heat)
             loss = loss + _LANDMARK_WEIGHT * surprise
         self.network.zero_grad()
@@ -109,7 +122,8 @@ class Learner:
 
     def weights(self) -> Tensors:
         state = self.network.state_dict().items()
-        return {name: value.cpu().numpy() for name, value in state if value.is_floating_point()}
+        own = {name: value.cpu().numpy() for name, value in state if value.is_floating_point()}
+        return own | self._centres
 
     def moments(self) -> Tensors:
         """The optimisers' state."""
@@ -121,7 +135,8 @@ class Learner:
         }
 
     def load(self, weights: Tensors) -> None:
-        self.network.load_state_dict({name: torch.tensor(w) for name, w in weights.items()})
+        learned = {n: torch.tensor(w) for n, w in weights.items() if not n.endswith(".centres")}
+        self.network.load_state_dict(learned)
 
     def restore(self, weights: Tensors, moments: Tensors) -> None:
         self.load(weights)
@@ -139,7 +154,7 @@ class Learner:
             picture.to(self._device).permute(0, 3, 1, 2).to(dtype).sub_(offset).div_(span)
             for picture, (offset, span) in zip(batch.pictures, self._picture_scales, strict=True)
         ]
-        return pictures, [tensor.to(self._device) for tensor in batch[3:]]
+        return pictures, [tensor.to(self._device) for tensor in batch[4:]]
 
 
 def _is_inner(name: str) -> bool:

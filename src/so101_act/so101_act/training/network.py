@@ -77,6 +77,7 @@ class Act(nn.Module):
         actions: Tensor | None = None,
         valid: Tensor | None = None,
         centres: list[Tensor] | None = None,
+        told: list[Tensor] | None = None,
     ) -> NetworkOutput:
         """All are scaled already. `valid` tells which of the actions lie within their episode."""
         shape, exact = self.shape, torch.autocast(state.device.type, enabled=False)
@@ -85,7 +86,7 @@ class Act(nn.Module):
             mean, log_variance = self._posterior(state, actions, valid).float().chunk(2, -1)
             latent = mean + (log_variance / 2).exp() * torch.randn_like(mean)
             divergence = (mean**2 + log_variance.exp() - 1 - log_variance).sum(-1).mean() / 2
-        seen, heat = self._see(pictures, centres)
+        seen, heat = self._see(pictures, centres, told)
         with exact:
             own = self.encoder_robot_state_input_proj(state)
             own = own + sum(each[:, -1] for each in seen if shape.compact)
@@ -111,11 +112,12 @@ class Act(nn.Module):
             return NetworkOutput(chunk[:, : shape.chunk_size], divergence, milestones, heat)
 
     def _see(
-        self, pictures: list[Tensor], centres: list[Tensor] | None
+        self, pictures: list[Tensor], centres: list[Tensor] | None, told: list[Tensor] | None
     ) -> tuple[list[Tensor], list[Tensor]]:
         """Each camera's tokens; and its heat maps, if it has any."""
         if self.shape.compact:
-            views = zip(self.eyes, pictures, centres or [None] * len(pictures), strict=True)
+            none = [None] * len(pictures)
+            views = zip(self.eyes, pictures, centres or none, told or none, strict=True)
             pairs = [eye(*view) for eye, *view in views]
             return [tokens for tokens, _ in pairs], [heat for _, heat in pairs]
         maps = (self.encoder_img_feat_input_proj(self.backbone(picture)) for picture in pictures)

@@ -1,10 +1,12 @@
 """The processes that train together under torchrun. Alone, this one is the whole group."""
 
 import os
+import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from pathlib import Path
 
 import torch
 from torch import distributed
@@ -26,6 +28,17 @@ class ProcessGroup:
         shared = torch.tensor(values, dtype=torch.float64, device=self.device)
         distributed.all_reduce(shared, distributed.ReduceOp.MAX)
         return list(shared.tolist())
+
+
+@contextmanager
+def assembled_by_file(meeting: Path, rank: int, size: int) -> Iterator[ProcessGroup]:
+    """For processes on this computer's CPU. They listen on loopback alone."""
+    os.environ["GLOO_SOCKET_IFNAME"] = socket.if_indextoname(1)
+    distributed.init_process_group("gloo", meeting.as_uri(), _PATIENCE, size, rank)
+    try:
+        yield ProcessGroup(torch.device("cpu"), rank, size)
+    finally:
+        distributed.destroy_process_group()
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Batches. Each follows from the seed and its step alone, so a resumed run sees the same ones."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +12,12 @@ from so101_act.architecture import HEAT_STRIDE, Architecture, on_wrist
 from so101_act.positions import Floats
 from so101_act.scaling import Scale
 from so101_act.training.augment import Move, augmented, displaced, doubted
-from so101_act.training.landmarks import heat_target, landmarks, moved_centres
-from so101_act.training.network import MILESTONES
-from so101_act.training.pictures import JpegCache
+from so101_act.training.landmarks import cell_pixels, heat_target, moved_centres
+from so101_act.training.lessons import Lesson
+from so101_act.training.table_plane import TablePlane
 from so101_act.training.training_set import TrainingEpisode
+from so101_core.joints import PAN
+from so101_core.ports import Image
 from so101_data.layout import ACTION, STATE
 
 _IMAGENET = Scale(
@@ -24,6 +27,12 @@ _GREY = Scale(*np.array([[0.45], [0.25]], np.float32))
 _LEAST_SPAN = 1e-3  # in the data's units, so that a joint that never moves divides by no zero
 _VALIDATION_SHARE = 0.05  # of the episodes; enough to see overfitting, at little cost in data
 _BLOCK = 5  # episodes in a row that are held out together, since neighbours share a scene
+_SEEING = 0.25  # of a batch get a fixed camera's picture, where the rest can be told what it shows
+_TURN = 0.6  # deviations of the pan, by which a scene is turned at most
+_KEYPOINT_ERROR = 0.004  # m; about two thirds of a pixel
+_NEAR = 0.8  # deviations of each joint from a grasp or a release
+_HIDDEN = 0.4  # the chance then that the arm hides the place
+_HIDDEN_ERROR = 0.03  # m by which a keypoint may then stray
 _STARTS = 2
 """How many more times an episode's first frames are drawn."""
 
@@ -31,6 +40,8 @@ _STARTS = 2
 class Batch(NamedTuple):
     pictures: list[Tensor]
     """For each camera, bytes: sample, row, column, colour."""
+    told: list[Tensor]
+    """For each camera: the two keypoints of the last samples, which come without its picture."""
     heat: list[Tensor]
     centres: list[Tensor]
     """For each camera of a compact policy: where its first keypoints should be, and its cells."""
@@ -51,15 +62,6 @@ def split(count: int, seed: int) -> tuple[list[int], list[int]]:
     starts = np.random.default_rng([0, seed]).permutation(count // block)[: held // block] * block
     validation = sorted(int(start) + offset for start in starts for offset in range(block))
     return sorted(set(range(count)) - set(validation)), validation
-
-
-def milestones(shown: TrainingEpisode, middle: float) -> Floats:
-    """For each frame, the states as the last joint, the jaw, next shuts and next opens."""
-    found = np.full((len(shown.state), MILESTONES, shown.state.shape[1]), np.nan, np.float32)
-    turns = np.diff((shown.state[:, -1] > middle).astype(int))
-    for frame in np.flatnonzero(turns)[::-1]:
-        found[: frame + 1, int(turns[frame] > 0)] = shown.state[frame]
-    return found
 
 
 def chunk_targets(shown: TrainingEpisode, frames: Sequence[int], shape: Architecture) -> Floats:
@@ -85,20 +87,6 @@ def fit_scales(shown: Sequence[TrainingEpisode], shape: Architecture) -> dict[st
     }
 
 
-class Lesson(NamedTuple):
-    shown: TrainingEpisode
-    reels: list[JpegCache]
-    landmarks: list[Floats]
-    """By camera, as the reels are; empty for a policy without keypoints."""
-
-
-def lessons(
-    shown: Sequence[TrainingEpisode], reels: Sequence[list[JpegCache]], shape: Architecture
-) -> list[Lesson]:
-    found = [landmarks(each) for each in zip(*reels, strict=True) if shape.compact]
-    return [Lesson(one, reels[n], [each[n] for each in found]) for n, one in enumerate(shown)]
-
-
 class Samples:
     """Indexed by step, as a DataLoader wants. Each of several processes gets its share."""
 
@@ -112,7 +100,9 @@ class Samples:
         size: int,
         augment: bool,
         share: slice = slice(None),
+        planes: Mapping[str, TablePlane] | None = None,
     ) -> None:
+        self._planes = planes or {}
         self._episodes, self._frame_step, self._shape = episodes, frame_step, shape
         self._scales, self._seed, self._size = scales, seed, size
         self._augment, self._share = augment, share
@@ -121,52 +111,95 @@ class Samples:
         if shape.compact:  # Setting out is the one thing that the joints give no hint of.
             first = shape.chunk_size // (3 * frame_step)
             self._places += [place for place in self._places if place[1] <= first] * _STARTS
-        jaw = np.concatenate([lesson.shown.state[:, -1] for lesson in episodes])
-        middle = float(np.mean(np.quantile(jaw, [0.1, 0.9])))
-        self._milestones = [milestones(lesson.shown, middle) for lesson in episodes]
         self._order = -1, np.empty(0, int)
 
     def __getitem__(self, step: int) -> Batch:
         numbers = range(step * self._size, (step + 1) * self._size)[self._share]
-        columns = list(zip(*map(self._sample, numbers), strict=True))
-        pictures, heat, centres = ([*map(_stacked, zip(*c, strict=True))] for c in columns[:3])
-        return Batch(pictures, heat, centres, *map(_stacked, columns[3:]))
+        seeing = math.ceil(_SEEING * len(numbers)) if self._augment else len(numbers)
+        samples = (self._sample(number, n < seeing) for n, number in enumerate(numbers))
+        views, *columns = zip(*samples, strict=True)
+        cameras = [
+            [
+                _stacked([part for part in parts if part is not None])
+                for parts in zip(*each, strict=True)
+            ]
+            for each in zip(*views, strict=True)
+        ]
+        by_kind = ([*each] for each in zip(*cameras, strict=True))
+        return Batch(*by_kind, *map(_stacked, columns))
 
-    def _sample(self, number: int) -> tuple[object, ...]:
+    def _sample(self, number: int, seeing: bool) -> tuple[object, ...]:
         epoch, position = divmod(number, len(self._places))
         if self._order[0] != epoch:
             rng = np.random.default_rng([1, self._seed, epoch])
             self._order = epoch, rng.permutation(len(self._places))
         episode, index = self._places[self._order[1][position]]
-        (shown, reels, places), frame = self._episodes[episode], index * self._frame_step
-        joints, ahead = shown.state[frame], self._milestones[episode][frame]
-        shape, rng = self._shape, np.random.default_rng([2, self._seed, number])
-        pictures, heat, centres = [], [], []
-        for which, camera in enumerate(shape.cameras):
-            picture, nudge, move = reels[which].picture(index), Move(), Move()
-            if self._augment:
-                picture, nudge = augmented(picture, rng)
-            if self._augment and shape.compact and not on_wrist(camera):
-                picture, move = displaced(picture, rng)
-            pictures.append(picture)
-            if shape.compact:
-                grid = shape.grid(camera, HEAT_STRIDE)
-                heat.append(heat_target(move.of(nudge.of(_as_of(places[which], ahead))), grid))
-                centres.append(moved_centres(grid, move))
+        lesson, frame = self._episodes[episode], index * self._frame_step
+        shown, shape, rng = (
+            lesson.shown,
+            self._shape,
+            np.random.default_rng([2, self._seed, number]),
+        )
+        joints, turn = shown.state[frame], np.zeros(shape.state_dim, np.float32)
+        later = lesson.milestones[min(frame + shape.chunk_size // 2, len(shown.state) - 1)]
+        if self._augment and self._planes and np.isfinite(later[1, 0]):  # Home does not turn.
+            turn[PAN] = rng.uniform(-_TURN, _TURN)
+        views = [
+            self._view(lesson, which, index, turn[PAN], rng)
+            if seeing or camera not in self._planes
+            else _View(told=self._told(lesson, self._planes[camera], frame, turn[PAN], rng))
+            for which, camera in enumerate(shape.cameras)
+        ]
         if self._augment and shape.relative_joints:
             joints = doubted(shown.state[frame : frame + shape.chunk_size // 3 + 1], rng)
         state, action = self._scales[STATE], self._scales[ACTION]
         # The compact policy is to learn to stay where an episode ends.
-        valid = (frame + np.arange(self._shape.chunk_size) < len(shown.state)) | self._shape.compact
+        valid = (frame + np.arange(shape.chunk_size) < len(shown.state)) | shape.compact
         return (
-            pictures,
-            heat,
-            centres,
-            (joints - state.offset) / state.span,
-            (chunk_targets(shown, [frame], self._shape)[0] - action.offset) / action.span,
+            views,
+            (joints - state.offset) / state.span + turn,
+            (chunk_targets(shown, [frame], shape)[0] - action.offset) / action.span,
             valid,
-            (ahead - state.offset) / state.span,
+            (lesson.milestones[frame] - state.offset) / state.span + turn,
         )
+
+    def _view(
+        self, lesson: Lesson, which: int, index: int, turn: float, rng: np.random.Generator
+    ) -> "_View":
+        shape, camera = self._shape, list(self._shape.cameras)[which]
+        picture, nudge, move = lesson.reels[which].picture(index), Move(), Move()
+        if self._augment:
+            picture, nudge = augmented(picture, rng)
+        if not shape.compact:
+            return _View(picture)
+        if self._augment and not on_wrist(camera):
+            picture, move = displaced(picture, rng)
+        grid, ahead = shape.grid(camera, HEAT_STRIDE), lesson.milestones[index * self._frame_step]
+        heat = heat_target(move.of(nudge.of(_as_of(lesson.landmarks[which], ahead))), grid)
+        if (plane := self._planes.get(camera)) is None:
+            return _View(picture, None, heat, moved_centres(grid, move))
+        centres = plane.polar(plane.on_table(move.back(cell_pixels(grid))))
+        return _View(picture, None, heat, centres + np.array([turn, 0], np.float32))
+
+    def _told(
+        self, lesson: Lesson, plane: TablePlane, frame: int, turn: float, rng: np.random.Generator
+    ) -> Floats:
+        """With a camera's errors. What the hand is near, it may hide."""
+        ahead, errors = lesson.milestones[frame], np.full((2, 1), _KEYPOINT_ERROR)
+        gaps = np.abs(ahead - lesson.shown.state[frame]) / self._scales[STATE].span
+        errors[(gaps[:, :-1].max(axis=1) < _NEAR) & (rng.random(2) < _HIDDEN)] = _HIDDEN_ERROR
+        told = plane.polar(_as_of(lesson.places, ahead) + errors * rng.standard_normal((2, 2)))
+        told = np.where(np.isnan(told), rng.standard_normal((2, 2)), told)
+        return np.asarray(told + np.array([turn, 0]), np.float32)
+
+
+class _View(NamedTuple):
+    """One camera's part of a sample, in the order of a batch."""
+
+    picture: Image | None = None
+    told: Floats | None = None
+    heat: Floats | None = None
+    centres: Floats | None = None
 
 
 def _as_of(places: Floats, ahead: Floats) -> Floats:
@@ -177,4 +210,4 @@ def _as_of(places: Floats, ahead: Floats) -> Floats:
 
 
 def _stacked(arrays: Sequence[np.ndarray]) -> Tensor:
-    return torch.from_numpy(np.stack(arrays))
+    return torch.from_numpy(np.stack(arrays)) if arrays else torch.empty(0, 2, 2)

@@ -15,14 +15,16 @@ from torch.utils.data import DataLoader
 from so101_act.checkpoint import Checkpoint, load_checkpoint, saved_steps
 from so101_act.training.imagenet import load_imagenet
 from so101_act.training.learner import Learner, Losses
+from so101_act.training.lessons import lessons
 from so101_act.training.presets import Preset
 from so101_act.training.process_group import ProcessGroup
 from so101_act.training.run_folder import Point, RunFolder, TrainingProgress
-from so101_act.training.samples import Samples, fit_scales, lessons, split
+from so101_act.training.samples import Samples, fit_scales, split
 from so101_act.training.training_set import TrainingSet
 from so101_core.errors import BadInputError, CancelledError
 from so101_core.files import locked
 from so101_core.processor import keep_freed_memory, usable_cores
+from so101_data.layout import STATE
 from so101_data.units import Units
 
 Meter = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
@@ -53,6 +55,8 @@ class TrainingRequest:
     backbone: str = ""
     save_every: int | None = None
     """Steps. By default, a tenth of the run."""
+    start_from: Path | None = None
+    """A checkpoint of the same shape, whose weights and scales a new run begins with."""
 
 
 class Trainer:
@@ -80,12 +84,15 @@ class Trainer:
             raise BadInputError("The machines have different checkpoints.", "Copy the first one's.")
         self.parts = split(len(shown), request.seed)
         self._scales = fit_scales([shown[index] for index in self.parts[0]], shape)
+        if request.start_from is not None:
+            self._scales = load_checkpoint(request.start_from).scales
         with self._alone():  # A rival is refused before the long reading.
             request.out.mkdir(parents=True, exist_ok=True)
         self.learner = self._learner()
         with meter("reading episodes", len(shown)) as advance:
             reels = training_set.reels(len(shown) * group.rank // group.size, advance)
-        self._lessons = lessons(shown, reels, shape)
+        self._lessons, self._planes = lessons(shown, reels, shape, self._scales[STATE])
+        self.learner.use_planes(self._planes)
 
     def run(self, report: Callable[[TrainingProgress, float], None]) -> None:
         """`report` is told of each new point, with the seconds left. Ctrl-C saves, and raises."""
@@ -162,6 +169,8 @@ class Trainer:
                 raise BadInputError(
                     f"{last} is another network's.", "Give --out another folder."
                 ) from None
+        elif self._request.start_from is not None:
+            learner.load(load_checkpoint(self._request.start_from).weights)
         elif not self._shape.compact and self._request.backbone:
             load_imagenet(learner.network.backbone, self._request.backbone)
         return learner
@@ -169,7 +178,7 @@ class Trainer:
     def _samples(self, part: int, augment: bool, share: slice) -> Samples:
         episodes = [self._lessons[index] for index in self.parts[part]]
         data = episodes, self.training_set.frame_step, self._shape, self._scales
-        return Samples(*data, self._request.seed, self._batch, augment, share)
+        return Samples(*data, self._request.seed, self._batch, augment, share, self._planes)
 
     def _batches(self) -> Iterator:
         group = self._group

@@ -33,6 +33,10 @@ class TrainingEpisode:
     action: Floats
     note: Note | None
 
+    @property
+    def is_correction(self) -> bool:
+        return self.note is not None and self.note.is_correction
+
 
 class TrainingSet:
     """Raises BadInputError for data that cannot be trained on. Failures and resets are left out."""
@@ -102,6 +106,7 @@ class TrainingSet:
             )
         notes = [shown.note for shown in self.demonstrations if shown.note]
         states = np.concatenate([shown.state for shown in self.demonstrations])
+        whole = [shown for shown in self.demonstrations if not shown.is_correction]
         tasks = {task for shown in self.demonstrations for task in shown.episode.tasks}
         return PolicyMetadata(
             units=_agreed("units", known) if known else None,
@@ -111,7 +116,9 @@ class TrainingSet:
             joints=joints,
             low=states.min(axis=0).tolist(),
             high=states.max(axis=0).tolist(),
-            start=np.median([shown.state[0] for shown in self.demonstrations], axis=0).tolist(),
+            start=np.median(
+                [shown.state[0] for shown in whole or self.demonstrations], axis=0
+            ).tolist(),
             tasks=[task[:200] for task in sorted(tasks)[:20]],
         )
 

@@ -19,8 +19,9 @@ from so101_act.runtime.onnx_policy import OnnxPolicy
 from so101_act.training import learner
 from so101_act.training.backbones import ResNet
 from so101_act.training.imagenet import load_imagenet
+from so101_act.training.lessons import milestones
 from so101_act.training.presets import PRESETS
-from so101_act.training.samples import milestones, split
+from so101_act.training.samples import split
 from so101_act.training.training_set import TrainingSet
 from so101_core.errors import BadInputError
 from so101_data.spec import Spec

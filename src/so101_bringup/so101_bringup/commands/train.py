@@ -2,8 +2,9 @@
 
 import re
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -11,9 +12,6 @@ from so101.terminal import note
 from so101_bringup.commands.options import LARGEST_SEED, Json, UnitsName
 from so101_bringup.commands.output import Output, progress
 from so101_core.errors import BadInputError
-
-if TYPE_CHECKING:
-    from so101_act.training.run_folder import TrainingProgress
 
 _MOST_MINUTES = 100_000  # ten weeks; more is taken for a mistake
 
@@ -64,6 +62,7 @@ def train(
     chosen = preset_named(preset.lower())
 
     from so101_act.checkpoint import AVERAGE
+    from so101_act.training.every_core import report
     from so101_act.training.learner import choose_device
     from so101_act.training.process_group import assembled
     from so101_act.training.trainer import Trainer, TrainingRequest
@@ -84,7 +83,7 @@ def train(
     )
     with assembled(choose_device()) as group:
         if group.rank:
-            Trainer(request, group, lambda *_: nullcontext(lambda: None)).run(_report)
+            Trainer(request, group, lambda *_: nullcontext(lambda: None)).run(partial(report, note))
             return
         trainer = Trainer(request, group, progress)
         size = sum(weight.numel() for weight in trainer.learner.network.parameters())
@@ -93,7 +92,7 @@ def train(
             f"{len(trainer.parts[1])} held out, from step {trainer.progress.step}, on "
             f"{group.size} x {group.device.type}{' in bfloat16' * trainer.learner.half}."
         )
-        trainer.run(_report)
+        trainer.run(partial(report, note))
     output, last = Output(as_json), trainer.folder.last()
     result: dict[str, Any] = {"checkpoint": str(last), "parameters": size, "processes": group.size}
     result |= {"episodes": len(trainer.parts[0]), "held_out": len(trainer.parts[1])}
@@ -112,12 +111,6 @@ def _episodes(text: str) -> tuple[int, ...]:
             raise BadInputError(f"--exclude has {part!r}. Give episodes such as 3,7,20-29.")
         numbers.update(span)
     return tuple(numbers)
-
-
-def _report(state: "TrainingProgress", left: float) -> None:
-    point = state.points[-1]
-    held_out = "" if point.validation_l1 is None else f", held out {point.validation_l1:.3f}"
-    note(f"Step {point.step}: L1 {point.l1:.3f}{held_out}. {left / 60:.0f} min to go.")
 
 
 def register(app: typer.Typer) -> None:

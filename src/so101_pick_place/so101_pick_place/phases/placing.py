@@ -25,6 +25,7 @@ _ENOUGH_EDGE = 0.03  # m of the plate's edges in each direction, which fix its c
 _LOOK_MARGIN = 0.03  # rad from the joints' stops; a little less than the release keeps
 _LOOK_CLEARANCE = 0.005  # m between the arm's own parts, as at the release
 _HEIGHT_BY_SIGHT = 0.002  # m by which the plate's size in the picture may correct its height
+_OVER_IT = 0.012  # m aside, which the way down takes up
 _RUN_UP = 0.015  # rad short of its end at which the pan waits, to take its backlash up one way
 _WIDER = 0.15  # rad by which the jaw opens at least, which leaves 6 mm on each side
 _LAST_STRETCH = 0.008  # m that the cube comes down straight, and slowly
@@ -69,6 +70,15 @@ def carry(
     jaws.require_held(held.kind)
     motion.watch_for_sag(HEAVIEST_PAYLOAD)
     return release
+
+
+def from_here(motion: PickMotion, held: Held, spot: Spot) -> Release | None:
+    """The release, if the thing hangs so near to it that a carry would only be a detour."""
+    q, model, pose = motion.arm.joints(), motion.paths.model, held.tool_from_object
+    *aside, above = ((model.tool_pose(q) @ pose)[:3, 3] - spot.point).tolist()
+    if math.hypot(*aside) > _OVER_IT or above > held.kind.model.height + _LOOKS[0][0]:
+        return None
+    return plan_release(motion.paths, motion.config, held.kind.model, q, pose, spot.point, None)
 
 
 def lower(

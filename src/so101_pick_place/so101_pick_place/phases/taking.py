@@ -1,11 +1,13 @@
 """The phases from the hover to the lift."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
 from so101_core.errors import DroppedError, EmptyGraspError, So101Error
 from so101_core.frames import UP, Array, inverse, length, shorten, transform
+from so101_core.joints import ROLL
 from so101_core.objects import ObjectModel
 from so101_core.ports import FreeMove, Servoer, TagCamera
 from so101_pick_place.grasps.grasp import LIFT_HEIGHT, Grasp
@@ -20,6 +22,9 @@ from so101_pick_place.recovery.sag import HEAVIEST_PAYLOAD
 from so101_pick_place.state import Held, WristCheck
 
 _LARGEST_SHIFT = 0.01  # m that the fitted zeros leave unexplained; more, and the cube was moved
+_LINED_UP_ROLL = 0.6  # rad; less than the 45 degrees at which another pair of sides is nearer
+_LINED_UP_ALONG = 0.1  # m back along the jaws, about as far as a hover
+_LINED_UP_ACROSS = 0.035  # m off their axis, at which the wrist camera still sees it
 _CLOSING_TIME = 0.15  # s in which the jaw closes on a cube that has just gone
 
 
@@ -37,6 +42,14 @@ def set_out(motion: PickMotion, wrist: TagCamera | None, pose: Array) -> PickMot
         return motion
     require_as_configured(motion, wrist, pose)
     return motion.corrected(replace(motion.correction, check=WristCheck.AS_CONFIGURED))
+
+
+def is_lined_up(motion: PickMotion, grasp: Grasp) -> bool:
+    """Whether the visual servo can do the rest from here."""
+    q = motion.arm.joints()
+    *across, along = (inverse(grasp.tool) @ motion.model.tool_pose(q))[:3, 3].tolist()
+    turned = abs(q[ROLL] - grasp.joints[ROLL]) > _LINED_UP_ROLL
+    return not turned and -along < _LINED_UP_ALONG and math.hypot(*across) < _LINED_UP_ACROSS
 
 
 def hover(

@@ -76,6 +76,8 @@ class ThingSequence:
         """An index into the table's things, or a place that is no thing."""
         self._goal_name = ""
         self._others: tuple[Thing, ...] = ()
+        self.earlier: Inventory | None = None
+        """Stands in for the first look, from a pose in which the arm hid less."""
 
     def locate(self, where: Destination | Description | None, first: bool) -> None:
         """Takes stock, and finds the destination."""
@@ -83,7 +85,10 @@ class ThingSequence:
         motion.journal.enter("locate")
         carried = None if held is None else held.points
         probe = JawProbe(motion.arm, motion.clock, motion.model) if first and held is None else None
-        table = self._know(take_stock(motion, self._finder, carried))
+        table, self.earlier = (
+            self._know(self.earlier or take_stock(motion, self._finder, carried)),
+            None,
+        )
         if probe is not None and probe.meets_something():
             self.laden = True
             raise BlockedError("The jaws hold something already.", "Set it down, or open them.")

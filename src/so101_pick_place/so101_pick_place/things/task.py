@@ -6,6 +6,7 @@ from typing import Any
 
 from so101_core.errors import EmptyGraspError, MisplacedError
 from so101_core.holding import JawProbe
+from so101_perception.things.inventory import Inventory
 from so101_perception.things.words import Description
 from so101_pick_place.destinations import Destination
 from so101_pick_place.journal import Journal
@@ -62,6 +63,16 @@ class ThingPickPlace(Attempts[ThingSequence]):
         sequence.require_held()
         sequence.take_home()
         return self._move_to(where)
+
+    def finish(
+        self, source: str, destination: Any, before: Inventory | None, held: HeldThing | None
+    ) -> str:
+        """From wherever another controller has left the arm. `before` is how things still lie."""
+        self._sequence.earlier = before
+        if held is not None:
+            self._sequence.hold(held)
+            self._sequence.require_held()
+        return self.run(source, destination)
 
     def _where(self, destination: Any) -> Destination | Description:
         return in_words(destination, to_pick=False) or destination_of(

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -53,6 +53,8 @@ _HOLD_AFTER = (
     errors.ServoFaultError,
     errors.NodeLostError,
 )
+_SETTING_OUT = "hover", "carry", "lower"  # the phases in which an arm may first move
+_Picker = TypeVar("_Picker", PickPlace, ThingPickPlace)
 _MOST_IN_A_ROW = 3  # failures; more of them are no longer taken for chance
 _MOST_STARTS = 12  # bounds the search for a start that the arm can reach
 _RECENT = 0.8  # s for which the fixed camera's picture still shows how things lie
@@ -77,7 +79,7 @@ class RecorderPorts:
 Places = dict[str, tuple[float, float]]
 
 
-def _places(scene: Scene) -> Places:
+def places_in(scene: Scene) -> Places:
     poses = {"cube": require_cube(scene), "plate": require_plate(scene)}
     return {name: (round(p[0, 3], 4), round(p[1, 3], 4)) for name, p in poses.items()}
 
@@ -95,7 +97,7 @@ class _LastScene:
 
 
 @dataclass(frozen=True)
-class _Pick:
+class Pick:
     moved: bool
     error: errors.So101Error | None
     flaw: str
@@ -120,11 +122,12 @@ class Recorder:
         self._pick_ports = replace(ports.pick, scenes=self._scenes, verify_cameras=lambda: None)
         self._clock = ports.pick.clock
         self._config = config = ports.pick.workcell.config
-        tally.count_earlier(earlier)
         successes = (episode for episode in earlier if episode.outcome == "success")
         starts = (episode.places["cube"] for episode in successes if "cube" in episode.places)
-        self._starts = StartSampler(config, starts, len(earlier))
-        noise = NoiseInjection(np.random.default_rng([1, len(earlier)]), config.pick.stray)
+        self._starts = StartSampler(config, starts, len(earlier) + plan.seed)
+        noise = NoiseInjection(
+            np.random.default_rng([1, len(earlier) + plan.seed]), config.pick.stray
+        )
         self._noise = noise if config.pick.stray else None
         self._rests = Rests(
             config=config,
@@ -202,7 +205,7 @@ class Recorder:
         else:
             self._go_on_after(pick := self._demonstrate(scene), flawed=bool(pick.flaw))
 
-    def _go_on_after(self, pick: _Pick, flawed: bool) -> None:
+    def _go_on_after(self, pick: Pick, flawed: bool) -> None:
         if pick.error is not None:
             if not pick.moved or isinstance(pick.error, errors.BlockedError):
                 raise pick.error
@@ -210,14 +213,14 @@ class Recorder:
         self._failed += flawed
         self._cause = pick.error or errors.MisplacedError(f"The last was retried for {pick.flaw}.")
 
-    def _demonstrate(self, scene: Scene) -> _Pick:
+    def _demonstrate(self, scene: Scene) -> Pick:
         plan = self._plan
         self._ports.before_attempt()
         # A cube that is picked up again for a few millimetres would teach a policy never to stop.
         pick = self._pick(plan.format.task, {"precision": self._config.pick.tolerance})
-        return self._count(pick, _places(scene))
+        return self._count(pick, places_in(scene))
 
-    def _count(self, pick: _Pick, places: Places) -> _Pick:
+    def _count(self, pick: Pick, places: Places) -> Pick:
         plan, tally = self._plan, self._tally
         if not pick.moved:
             return pick
@@ -236,7 +239,7 @@ class Recorder:
                 self._ports.say(f"Not counted ({pick.flaw}). {pick.error or ''}".strip())
         return pick
 
-    def _reset(self, scene: Scene) -> _Pick:
+    def _reset(self, scene: Scene) -> Pick:
         frame = self._fixed.next_frame(scene.stamp - 1e-3)
         if not len(free := self._starts.free(frame, require_table(scene))):
             raise errors.OutOfReachError(
@@ -250,7 +253,7 @@ class Recorder:
                 break
         if pick.moved:
             self._tally.resets += 1
-            self._save(self._plan.keep_resets, "reset", pick, _places(scene))
+            self._save(self._plan.keep_resets, "reset", pick, places_in(scene))
         return pick
 
     def _pick(
@@ -259,25 +262,24 @@ class Recorder:
         settings: dict[str, Any],
         target: tuple[float, float] | None = None,
         twist: float | None = None,
-    ) -> _Pick:
+    ) -> Pick:
         variation = Variation(twist, self._noise if target is None else None)
         picker = partial(PickPlace, self._pick_ports, variation=variation, **settings)
-        return self._perform(task, picker, None, target and (*target, 0.0))
+        return self._perform(task, picker, lambda pick: pick.run(None, target and (*target, 0.0)))
 
     def _perform(
         self,
         task: str | None,
-        make: Callable[..., PickPlace | ThingPickPlace],
-        source: Any,
-        destination: Any,
-    ) -> _Pick:
+        make: Callable[..., _Picker],
+        work: Callable[[_Picker], object],
+    ) -> Pick:
         """With a task it is recorded, from the arm's first move, so that none begins idle."""
         moved = False
 
         def enter(phase: str) -> None:
             nonlocal moved
             self._ports.on_phase(phase)
-            if phase == "hover" and not moved:
+            if phase in _SETTING_OUT and not moved:
                 moved = True
                 if task is not None:
                     self._sampler.start(task)
@@ -285,7 +287,7 @@ class Recorder:
         picker, error = make(on_phase=enter), None
         try:
             with nullcontext() if task is None else self._ports.capturing():
-                picker.run(source, destination)
+                work(picker)
         except _MISHAPS as mishap:
             error = mishap
         if picker.alignment_holds is False and not self._advised:
@@ -293,9 +295,9 @@ class Recorder:
             self._ports.say(picker.advice)
         flawed = error is not None or picker.attempts > 1
         flaw = first_class(picker.setbacks) or (error.code.label if error else "retried")
-        return _Pick(moved, error, flaw if flawed else "")
+        return Pick(moved, error, flaw if flawed else "")
 
-    def _save(self, wanted: bool, outcome: Outcome, pick: _Pick, places: Places) -> bool:
+    def _save(self, wanted: bool, outcome: Outcome, pick: Pick, places: Places) -> bool:
         if not wanted:
             self._sampler.abandon()
             return False

@@ -14,6 +14,7 @@ from so101_perception.things.finder import ThingFinder
 from so101_perception.things.inventory import Inventory
 from so101_perception.things.matching import ranked
 from so101_perception.things.namer import namer_for
+from so101_perception.things.thing import Thing
 from so101_perception.things.words import bare, describe
 from so101_pick_place.journal import Journal
 from so101_pick_place.motion import PickMotion
@@ -22,7 +23,7 @@ from so101_pick_place.things.finding import take_stock
 from so101_pick_place.things.task import ThingPickPlace
 from so101_recorder.plan import RecordingPlan, Tally
 from so101_recorder.sampler import Sampler
-from so101_recorder.scripted.recorder import Recorder, RecorderPorts
+from so101_recorder.scripted.recorder import Pick, Places, Recorder, RecorderPorts
 
 _REACH = (0.16, 0.28)  # m from the pan axis, where the jaws can point down at any roll
 _PAN = 1.1  # rad to either side, within which the corner tags are out of the way
@@ -38,12 +39,17 @@ def recorder_for(
     earlier: list[Summary],
     tally: Tally,
 ) -> Recorder:
-    kind = ThingRecorder if plan.what and in_words(plan.what, to_pick=True) else Recorder
-    if kind is Recorder and plan.where and in_words(plan.where, to_pick=False):
+    tally.count_earlier(earlier)
+    return (ThingRecorder if is_untagged(plan) else Recorder)(ports, sampler, plan, earlier, tally)
+
+
+def is_untagged(plan: RecordingPlan) -> bool:
+    untagged = bool(plan.what and in_words(plan.what, to_pick=True))
+    if not untagged and plan.where and in_words(plan.where, to_pick=False):
         raise errors.BadInputError(
             "The tagged cube is recorded only onto the plate.", "Name a thing without tags."
         )
-    return kind(ports, sampler, plan, earlier, tally)
+    return untagged
 
 
 class ThingRecorder(Recorder):
@@ -63,7 +69,7 @@ class ThingRecorder(Recorder):
         check_destination(workcell, self._where)
         self._finder, self._motion = ThingFinder(workcell), PickMotion(self._pick_ports, Journal())
         self._used = [e.places["thing"] for e in earlier if "thing" in e.places]
-        self._rng = np.random.default_rng([2, len(earlier)])
+        self._rng = np.random.default_rng([2, len(earlier) + plan.seed])
         self._put_there = False
         """By the last pick. The fixed camera may not see it there."""
 
@@ -71,40 +77,60 @@ class ThingRecorder(Recorder):
         if self._rests.hot():
             self._rest(ask_to_move=False)
             return
-        plan, table = self._plan, take_stock(self._motion, self._finder, age=0.0)
-        loose = [thing for thing in table.things if not thing.is_container]
-        found = ranked(describe(plan.what), loose, namer_for(self._config))
-        solid = found[0][1].solid if found else None
-        picker = partial(ThingPickPlace, self._pick_ports)
+        plan, (table, thing) = self._plan, self._look()
+        solid = thing and thing.solid
         there = solid is not None and self._is_there(table, solid)
         if self._put_there or there:
             task = f"Take the {bare(plan.what)} away again" if plan.keep_resets else None
             # By its place, since a rim may hide its shape.
             what = "thing at {:.3f} {:.3f}".format(*solid.base) if solid and there else plan.what
-            pick = self._perform(task, picker, what, (*self._start(table, solid), 0.0))
+            picker, start = partial(ThingPickPlace, self._pick_ports), self._start(table, solid)
+            pick = self._perform(task, picker, lambda pick: pick.run(what, (*start, 0.0)))
             self._tally.resets += pick.moved
             self._save(pick.moved and plan.keep_resets, "reset", pick, {})
             self._put_there = False
             self._go_on_after(pick, flawed=pick.error is not None)
             return
         self._ports.before_attempt()
-        pick = self._perform(plan.format.task, picker, plan.what, self._where)
-        x, y = (math.nan, math.nan) if solid is None else solid.base[:2].round(4).tolist()
-        self._count(pick, {} if solid is None else {"thing": (x, y)})
-        self._put_there = pick.error is None
+        pick = self._put(table, thing)
+        self._put_there = pick.moved and pick.error is None
         self._go_on_after(pick, flawed=bool(pick.flaw))
 
-    def _is_there(self, table: Inventory, solid: Solid) -> bool:
+    def _look(self) -> tuple[Inventory, Thing | None]:
+        table = take_stock(self._motion, self._finder, age=0.0)
+        loose = [thing for thing in table.things if not thing.is_container]
+        found = ranked(describe(self._plan.what), loose, namer_for(self._config))
+        return table, found[0][1] if found else None
+
+    def _put(self, table: Inventory, thing: Thing | None) -> Pick:
+        plan, picker = self._plan, partial(ThingPickPlace, self._pick_ports)
+        pick = self._perform(plan.format.task, picker, lambda p: p.run(plan.what, self._where))
+        return self._count(pick, {} if thing is None else self._places(table, thing.solid))
+
+    def _places(self, table: Inventory, solid: Solid) -> Places:
+        points, plate = {"thing": solid.base}, table.scene.plate
+        if (goal := self._destination(table, solid)) is not None:
+            points["destination"] = goal.solid.base
+        elif plate is not None and not self._names_a_thing:
+            points["plate"] = plate[:3, 3]
+        return {name: (round(float(p[0]), 4), round(float(p[1]), 4)) for name, p in points.items()}
+
+    @property
+    def _names_a_thing(self) -> bool:
+        return in_words(self._where, to_pick=False) is not None
+
+    def _destination(self, table: Inventory, solid: Solid) -> Thing | None:
         wanted = in_words(self._where, to_pick=False)
-        if wanted is None:
-            plate = table.scene.plate
-            return (
-                plate is not None
-                and math.dist(plate[:2, 3], solid.base[:2]) < self._config.plate.size / 2
-            )
         others = [thing for thing in table.things if thing.solid is not solid]
-        places = ranked(wanted, others, namer_for(self._config))
-        return bool(places) and places[0][1].solid.covers(solid.base)
+        places = ranked(wanted, others, namer_for(self._config)) if wanted else []
+        return places[0][1] if places else None
+
+    def _is_there(self, table: Inventory, solid: Solid) -> bool:
+        if self._names_a_thing:
+            goal = self._destination(table, solid)
+            return goal is not None and goal.solid.covers(solid.base)
+        plate, reach = table.scene.plate, self._config.plate.size / 2
+        return plate is not None and math.dist(plate[:2, 3], solid.base[:2]) < reach
 
     def _start(self, table: Inventory, solid: Solid | None) -> tuple[float, float]:
         """Of some free places, the farthest from all earlier starts."""

@@ -1,0 +1,1 @@
+"""`so101 learn`: record, train, try, and again."""

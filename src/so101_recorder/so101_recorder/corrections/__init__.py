@@ -1,0 +1,1 @@
+"""A policy drives, and the scripted expert takes over when it goes wrong."""
