@@ -73,3 +73,11 @@ def test_the_users_policy_runs_and_is_scored(cli, tmp_path):
     (episode,) = json.loads((tmp_path / "results.json").read_text())["episodes"]
     assert (episode["success"], episode["reported_success"]) == (False, False), scored
     assert episode["phases"] == ["policy"]
+
+
+@pytest.mark.slow
+def test_the_sorting_example_fills_both_bowls():
+    source = (EXAMPLES / "sort_by_colour.py").read_text()
+    judged = "    robot._session.twin.advance(5)\n    print(robot._session.twin.verdict().placed)\n"
+    *placings, verdict = output_of(source + judged).splitlines()
+    assert (len(placings), verdict) == (3, "True")

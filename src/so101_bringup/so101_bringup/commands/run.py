@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -18,6 +18,9 @@ from so101_bringup.commands.options import (
 from so101_bringup.commands.output import Output
 from so101_bringup.commands.target import opened, with_target
 from so101_core.errors import BadInputError, Code, So101Error
+
+if TYPE_CHECKING:
+    from so101_act.rollout.request import RolloutRequest
 
 
 @with_target()
@@ -42,6 +45,12 @@ def run(
     ] = None,
     dataset: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Add the run to this dataset as an episode.")
+    ] = None,
+    leader: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="PATH", help="Take over with this arm; --dataset gets the correction."
+        ),
     ] = None,
     gentle: Annotated[
         bool, typer.Option("--gentle", help="Only small, slow motions, to test the path.")
@@ -99,6 +108,9 @@ def run(
     if target.sim and not controller:
         target = replace(target, rig_seed=shipped.rig_for(folder, target.rig_seed))
     output = Output(as_json)
+    if leader is not None:
+        _attended(target, leader, request, output)
+        return
     result: dict[str, Any] = {"model": controller or kind, "task": task, "verdict": "unjudged"}
     result["cube_to_plate"] = False
     try:
@@ -117,6 +129,30 @@ def run(
         where = f"{judge['error_mm']:.0f} mm from the plate's centre"
         output.say(f"The twin's judge: {'placed' if judge['placed'] else 'not placed'}, {where}.")
     output.conclude(result, code, message)
+
+
+def _attended(target: Target, leader: Path, request: "RolloutRequest", output: Output) -> None:
+    from so101 import terminal
+    from so101.jobs.intervention import run_attended
+    from so101.jobs.teleoperation import leader_of
+
+    if request.dataset is None or request.out is not None or request.gentle or target.sim:
+        raise BadInputError(
+            "--leader records corrections on a real arm.",
+            "Give --dataset DIR, and leave out --out, --gentle and --sim.",
+        )
+    if target.port is not None and target.port.resolve() == leader.resolve():
+        raise BadInputError("--port and --leader are the same. 'so101 devices' lists the ports.")
+    if terminal.terminal_operator() is None:
+        raise BadInputError("There is no terminal to press keys at.", "Leave out --leader.")
+    with (
+        opened(target) as session,
+        leader_of(session, leader, None) as arm,
+        terminal.keys() as keys,
+    ):
+        kept = run_attended(session, arm, request, keys, note)
+    output.say(f"The arm holds. {request.dataset} has {kept} more corrections.")
+    output.finish({"corrections": kept})
 
 
 def register(app: typer.Typer) -> None:

@@ -13,7 +13,7 @@ from so101_core.kinematics import ArmModel
 
 Reason = Literal[
     "stalled", "too_slow", "off_the_thing", "empty_grasp", "dropped", "off_the_target", "collision",
-    "misplaced",
+    "misplaced", "operator",
 ]  # fmt: skip
 
 _STILL = math.radians(1.5)  # that no joint moves by in a stall

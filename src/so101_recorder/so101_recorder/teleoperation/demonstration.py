@@ -57,6 +57,23 @@ def demonstrate(
     return {**counts, "limited_s": link.limits.seconds()}
 
 
+def correct(
+    leader: Leader,
+    driver: Driver,
+    clock: Clock,
+    episodes: EpisodeKeys,
+    pressed: Pressed,
+    say: Callable[[str], None],
+) -> None:
+    """From where a policy has left the arm, which holds again at the end."""
+    link = Teleoperation(leader, driver, clock, say)
+    link.clutch()
+    say("You have the arm. K or Enter: keep your correction. R: discard it. Then Q: quit.")
+    episodes.press("space")
+    _follow_keys(link, episodes, clock, pressed)
+    episodes.report_saved(wait=True)
+
+
 def _compare_wrists(link: Teleoperation, pressed: Pressed, say: Callable[[str], None]) -> None:
     if not link.wrist_gap():
         return

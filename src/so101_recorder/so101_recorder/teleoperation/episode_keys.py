@@ -30,6 +30,8 @@ class EpisodeKeys:
     sampler: Sampler
     task: str
     say: Callable[[str], None]
+    failure_class: str | None = None
+    """Marks the episodes as corrections."""
     kept: int = 0
     discarded: int = 0
     state: Literal["idle", "armed", "running", "ended", "asked"] = "idle"
@@ -76,7 +78,9 @@ class EpisodeKeys:
             self.sampler.abandon()
             return
         try:
-            self._saving.append((self.sampler.commit(outcome), self.sampler.frames))
+            self._saving.append(
+                (self.sampler.commit(outcome, self.failure_class), self.sampler.frames)
+            )
         except (EncoderBehindError, StaleCameraError) as error:
             self.discarded += 1
             self.say(str(error))

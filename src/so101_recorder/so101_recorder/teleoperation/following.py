@@ -33,7 +33,7 @@ class Teleoperation:
         self._leader, self._driver, self._clock, self._say = leader, driver, clock, say
         self.limits = LimitLog()
         self._said: dict[Limit, float] = {}
-        self._origin, self._gap = np.zeros((2, 6))
+        self._origin, self._gap, self._offset = np.zeros((3, 6))
         self._engaged = self._due = clock.now()
 
     def wrist_gap(self) -> float:
@@ -68,6 +68,12 @@ class Teleoperation:
         self._gap = self._origin - self._wanted()
         self._engaged = self._due = self._clock.now()
 
+    def clutch(self) -> None:
+        """Follow the leader's changes from here, wherever it is. The follower does not move."""
+        self._origin = self._driver.cycle().goals
+        self._offset = self._offset + self._origin - self._wanted()
+        self._engaged = self._due = self._clock.now()
+
     def follow(self, until: Callable[[Array], bool]) -> None:
         """`until` is given the leader's pose in each period, once the follower has caught up."""
         while True:
@@ -90,4 +96,4 @@ class Teleoperation:
 
     def _wanted(self) -> Array:
         self._leader.read(self._clock.now())
-        return self._leader.ticks_for(self._driver.calibration)
+        return np.asarray(self._leader.ticks_for(self._driver.calibration) + self._offset)
