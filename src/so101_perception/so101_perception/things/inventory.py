@@ -1,11 +1,12 @@
 """What is on the table, from the fixed camera's picture and from each look of the wrist camera."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from so101_core.frames import Array, apply, transform, turn_z
+from so101_core.frames import UP, Array, apply, transform, turn_z
 from so101_core.objects import DetectedObject
 from so101_core.ports import Frame, Scene
 from so101_core.solids import Solid
@@ -19,6 +20,7 @@ _AGREES = 12.0  # of cost, which a clean outline adds at most
 _SPECK = 0.018  # m across its thinnest side; shadows and patterns give smaller outlines
 _NEW = 0.012  # m from every known thing, from which an outline is another
 _PART = 0.004  # m beyond a thing's outline, within which no other can have its middle
+_FLOOR_SHARE = 0.55  # of a bowl's rim; few have a narrower floor
 _TRUST = 0.8  # of the turn that one thing shows; the rest of its error is not the pan's
 
 
@@ -142,7 +144,16 @@ class Inventory:
             for t in real
             if not (t.is_phantom and any(s.covers(t.solid.base, _PART) for s in solids))
         ]
-        return tuple(self.by_arm(thing) for thing in real if thing not in but)
+        return tuple(_as_it_may_lie(self.by_arm(t), t.inside) for t in real if t not in but)
+
+
+def _as_it_may_lie(solid: Solid, container: Solid | None) -> Solid:
+    """It was measured as lying on the floor, but a bowl's walls hold a long thing higher."""
+    if container is None or container.form != "bowl":
+        return solid
+    spare = math.hypot(*solid.size[:2]) - _FLOOR_SHARE * container.width
+    rise = container.height * spare / ((1 - _FLOOR_SHARE) * container.width)
+    return solid.moved(float(np.clip(rise, 0, container.height / 2)) * UP)
 
 
 def _without_parts(

@@ -14,6 +14,7 @@ from so101_perception.things.fitting import THINGS, Fit, fit_forms
 from so101_perception.things.views import Tangents
 
 ROOMY = 0.08  # m across both ways, from which it may be a container; the jaws take far less
+_SURELY_ROOMY = 0.097  # m; likewise if much of it is hidden, when a large brick fits a small bowl
 _WIDEST_THING = 0.06  # m across its narrower side; a wider solid is likelier to be hollow
 POOR_FIT = 15.0  # of cost in each view; clean outlines of a plain solid stay under half of it
 _CLEAN = 10.0  # of cost in each view; beyond it the outlines err more, and so prove less
@@ -187,6 +188,7 @@ def measure(tangents: Tangents, near: Array, across: float) -> tuple[Fit, ...]:
     """As a container if it is wide enough for one, and otherwise as a thing to pick."""
     fits = fit_forms(tangents, THINGS, near, across)
     hollow = fit_forms(tangents, CONTAINERS, near, across) if across > ROOMY else []
-    roomy = [fit for fit in hollow if min(fit.solid.size[:2]) > ROOMY]
+    least = _SURELY_ROOMY if tangents.hidden.mean() > _WHOLE else ROOMY
+    roomy = [fit for fit in hollow if min(fit.solid.size[:2]) > least]
     favour = _HOLLOW[min(fits[0].solid.size[:2]) > _WIDEST_THING]
     return tuple(roomy if roomy and roomy[0].cost < fits[0].cost + favour else fits)

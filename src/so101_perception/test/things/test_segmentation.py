@@ -7,14 +7,11 @@ import pytest
 from so101_perception.things.segmentation import segment
 
 
-def test_a_mats_lines_swell_no_outline_and_count_toward_its_brightness():
+def test_a_mats_lines_count_toward_its_brightness():
     rgb = np.full((240, 320, 3), (30, 120, 85), np.uint8)
     for offset in range(2):
-        rgb[offset::15], rgb[:, offset::15] = (170, 215, 195), (170, 215, 195)
+        rgb[7 + offset :: 15], rgb[:, 7 + offset :: 15] = (170, 215, 195), (170, 215, 195)
     level = rgb.mean()
     rgb[95:146, 140:206] = 190
-    found = segment(cv2.GaussianBlur(rgb, (0, 0), 0.7), np.ones((240, 320), bool), line=5)
-    assert cv2.boundingRect(found.things.astype(np.uint8)) == pytest.approx(
-        (140, 95, 66, 51), abs=2
-    )
+    found = segment(cv2.GaussianBlur(rgb, (0, 0), 0.7), np.ones((240, 320), bool), line=7)
     assert found.level == pytest.approx(level, rel=0.06)

@@ -70,6 +70,8 @@ class ThingSequence:
         self.motion, self._finder = motion, ThingFinder(motion.ports.workcell)
         self.table: Inventory | None = None
         self.held: HeldThing | None = None
+        self.lost: HeldThing | None = None
+        """What has slipped, and so lies somewhere else than it did."""
         self.released: Left | None = None
         self.laden = False
         self._goal: Destination | int | None = None
@@ -171,7 +173,7 @@ class ThingSequence:
         motion.journal.enter("open")
         model, q = motion.paths.model, motion.arm.joints()
         lying = _lying(held, model.tool_pose(q), place)
-        self.lose()
+        self.held, self.lost, self.laden = None, None, False
         self.released = Left(held, place, lying.moved(place.point - place.by_arm), slipped)
         jaws.let_go(q[GRIPPER] + WIDER)
         motion.journal.enter("retreat")
@@ -215,7 +217,7 @@ class ThingSequence:
         motion.follow(way.slowed(_LADEN_PACE))
 
     def lose(self) -> None:
-        self.held, self.laden = None, False
+        self.lost, self.held, self.laden = self.held, None, False
 
     def start_again(self, stay: bool) -> None:
         """After a setback. With `stay`, an arm with empty jaws is out of the way already."""

@@ -95,6 +95,8 @@ class ThingPickPlace(Attempts[ThingSequence]):
         if sequence.held is not None:
             return
         if self._what is not None:
+            if self._what.near and (lost := sequence.lost) and lost.thing:
+                self._what = Description(lost.name, lost.thing.colouring.names[:1])
             sequence.take(self._what)
             return
         tagged = PickPlace(self._ports, self._journal.enter, obstacles=sequence.motion.obstacles)

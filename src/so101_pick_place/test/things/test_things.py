@@ -66,6 +66,17 @@ def test_a_glimpsed_rim_or_shadow_is_not_grasped_for_what_is_absent(seed, rig):
     assert run_episode(setup, seed, fits_for(setup, seed))["failure"] is None
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("seed", "rig"),
+    [(130039, 13009), (130091, 13022), (130085, 13021)],
+    ids=["grey on a cutting mat", "a grey box on white", "a long brick by the base"],
+)
+def test_a_hard_scene(seed, rig):
+    setup = replace(SETUP, rig_seed=rig)
+    assert run_episode(setup, seed, fits_for(setup, seed))["failure"] is None
+
+
 def test_things_are_listed_where_they_lie(config):
     toys = toy("red", 0.2, 0.08), toy("blue", 0.3, 0.05, (0.03,) * 3, "ball")
     with table_with(config, *toys) as driven:
