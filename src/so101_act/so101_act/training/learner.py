@@ -44,6 +44,7 @@ class Learner:
         self.network = Act(shape).to(device, memory_format=torch.channels_last)
         self._preset, self._device, self._shared = preset, device, self.network
         self._centres: Tensors = {}
+        self._without_planes = False
         on_gpu = device.type == "cuda"
         fast = torch.cuda.is_bf16_supported(False) if on_gpu else cpu_has("avx512_bf16")
         self.half = bool(fast and shape.compact)
@@ -67,7 +68,9 @@ class Learner:
             dtype = torch.bfloat16 if self.half else torch.float32
             self._optimisers.append(Muon(matrices, preset.rate, preset.weight_decay, dtype))
 
-    def use_planes(self, planes: Mapping[str, TablePlane]) -> None:
+    def use_planes(self, planes: Mapping[str, TablePlane]) -> Mapping[str, TablePlane]:
+        """Returns those that it uses: none, if its weights were trained without."""
+        planes = {} if self._without_planes else planes
         shape = self.network.shape
         for camera, plane in planes.items():
             index, pixels = (
@@ -76,6 +79,7 @@ class Learner:
             )
             self._centres[f"eyes.{index}.centres"] = centres = plane.polar(plane.on_table(pixels))
             self.network.eyes[index].look_at_the_table(centres)
+        return planes
 
     def join_the_others(self) -> None:
         """From now on, gradients are averaged over the processes."""
@@ -137,6 +141,7 @@ class Learner:
     def load(self, weights: Tensors) -> None:
         learned = {n: torch.tensor(w) for n, w in weights.items() if not n.endswith(".centres")}
         self.network.load_state_dict(learned)
+        self._without_planes = len(learned) == len(weights)
 
     def restore(self, weights: Tensors, moments: Tensors) -> None:
         self.load(weights)

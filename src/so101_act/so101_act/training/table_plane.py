@@ -23,7 +23,7 @@ _MOSTLY = 0.6  # of the places
 _PAN_FITS = 0.15  # of the pan's deviation, which the grasps may miss the fit by in the median
 _FINE = 3  # points to a pixel, in the search for a place's own
 _FARTHEST = 3.5  # deviations of pan or reach, to which what lies beyond the table is moved
-_MOST_BEND = 0.5  # of the radius in widths squared; more than any webcam's lens has
+_MOST_BEND = 1.5  # of the radius in widths squared; more than any webcam's lens has
 
 
 @dataclass(frozen=True, eq=False)

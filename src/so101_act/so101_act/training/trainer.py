@@ -91,8 +91,8 @@ class Trainer:
         self.learner = self._learner()
         with meter("reading episodes", len(shown)) as advance:
             reels = training_set.reels(len(shown) * group.rank // group.size, advance)
-        self._lessons, self._planes = lessons(shown, reels, shape, self._scales[STATE])
-        self.learner.use_planes(self._planes)
+        self._lessons, planes = lessons(shown, reels, shape, self._scales[STATE])
+        self._planes = self.learner.use_planes(planes)
 
     def run(self, report: Callable[[TrainingProgress, float], None]) -> None:
         """`report` is told of each new point, with the seconds left. Ctrl-C saves, and raises."""
