@@ -109,7 +109,10 @@ class CompactBackbone(nn.Module):
         with torch.autocast(x.device.type, enabled=False):
             heat = heat.float().mT.log_softmax(-1)
             found = heat[:, : self.used].exp() @ centres
-            found = found if told is None or not len(told) else torch.cat([found, told])
+            if told is not None and len(
+                told
+            ):  # They are taught, so the actions' noise is kept out.
+                found = torch.cat([found.detach(), told])
             weight = self.points.weight[:, : 2 * self.used]
             points = functional.linear(found.flatten(1), weight, self.points.bias)
         return torch.cat([*cells, points[:, None]], 1) + self.places, heat

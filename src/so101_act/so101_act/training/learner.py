@@ -22,6 +22,12 @@ from so101_core.processor import cpu_has
 _LARGEST_GRADIENT = 10.0  # of the norm; LeRobot's default
 _MILESTONE_WEIGHT = 1.0  # in the loss; an L1 in the same units as the actions'
 _LANDMARK_WEIGHT = 0.1  # in the loss; its cross-entropy starts several times higher
+_ASIDE = 3.0  # of that for a keypoint's L1
+_FINE = (
+    0.05  # deviations of a joint, about 1.5 degrees; beyond, the way to go counts by its logarithm
+)
+_SPREAD = 0.4  # which brings that to about one deviation
+_SLOW = 0.4  # deviations of the action, at which a chunk counts half as much as one at rest
 _WARM_UP = 100  # steps, in which the optimisers' averages fill
 _DECAY = 0.6  # the share of the run over which the rate falls to nothing
 
@@ -93,13 +99,15 @@ class Learner:
         with torch.autocast(self._device.type, torch.bfloat16, enabled=self.half):
             output = self._shared(pictures, state, actions, valid, centres, told)
         l1 = _l1(output.actions, actions, valid[..., None])
-        loss = l1 + self.network.shape.kl_weight * output.divergence
+        loss = self._fine_first(output.actions, actions, valid) if self._preset.muon else l1
+        loss = loss + self.network.shape.kl_weight * output.divergence
         if output.milestones is not None:
-            known = milestones.isfinite()
-            loss = loss + _MILESTONE_WEIGHT * _l1(output.milestones, milestones.nan_to_num(), known)
-        for heat, wanted in zip(output.heat, batch.heat, strict=False):  # standard has none
-            surprise = -(heat[:, :LANDMARKS] * wanted.to(self._device)).sum() / len(heat)
-            loss = loss + _LANDMARK_WEIGHT * surprise
+            to_go = torch.asinh(milestones / _FINE) * _SPREAD
+            loss = loss + _MILESTONE_WEIGHT * _l1(
+                output.milestones, to_go.nan_to_num(), to_go.isfinite()
+            )
+        for heat, wanted, cells in zip(output.heat, batch.heat, centres, strict=False):
+            loss = loss + _landmark_loss(heat[:, :LANDMARKS], wanted.to(self._device), cells)
         self.network.zero_grad()
         loss.backward()
         if not nn.utils.clip_grad_norm_(self.network.parameters(), _LARGEST_GRADIENT).isfinite():
@@ -153,6 +161,12 @@ class Learner:
             blank = torch.empty_like(weight) if value.ndim else weight.new_empty(())
             optimiser.state[weight][name] = blank.copy_(torch.tensor(value))
 
+    @staticmethod
+    def _fine_first(predicted: Tensor, wanted: Tensor, valid: Tensor) -> Tensor:
+        """L1, in which slow motions count more: those decide a grasp, and they are small."""
+        weights = 1 / (wanted[..., :-1].abs().mean((1, 2), keepdim=True) + _SLOW)
+        return _l1(predicted, wanted, valid[..., None] * weights)
+
     def _prepare(self, batch: Batch) -> tuple[list[Tensor], list[Tensor]]:
         dtype = torch.bfloat16 if self.half else torch.float32
         pictures = [
@@ -160,6 +174,12 @@ class Learner:
             for picture, (offset, span) in zip(batch.pictures, self._picture_scales, strict=True)
         ]
         return pictures, [tensor.to(self._device) for tensor in batch[4:]]
+
+
+def _landmark_loss(heat: Tensor, wanted: Tensor, cells: Tensor) -> Tensor:
+    """A little heat far away hardly surprises, but it pulls the keypoint off by a hand's width."""
+    surprise, known = -(heat * wanted).sum() / len(heat), wanted.sum(-1, keepdim=True)
+    return _LANDMARK_WEIGHT * (surprise + _l1(heat.exp() @ cells, wanted @ cells, known) * _ASIDE)
 
 
 def _is_inner(name: str) -> bool:

@@ -7,7 +7,7 @@ to learn in minutes:
 - the keypoints are added to the state's token;
 - the decoder starts from each frame's code and the state's token, where LeRobot's has zeros;
 - three frames of a chunk share a token;
-- in training, a second head names the poses at the next grasp and release, and two keypoints are
+- in training, a second head names the way to the next grasp and release, and two keypoints are
   told where to look: see `landmarks`.
 """
 

@@ -49,7 +49,7 @@ class Batch(NamedTuple):
     actions: Tensor
     valid: Tensor
     milestones: Tensor
-    """NaN where none is to come."""
+    """The way to them, in deviations of the state. NaN where none is to come."""
 
 
 def split(count: int, seed: int) -> tuple[list[int], list[int]]:
@@ -160,7 +160,7 @@ class Samples:
             (joints - state.offset) / state.span + turn,
             (chunk_targets(shown, [frame], shape)[0] - action.offset) / action.span,
             valid,
-            (lesson.milestones[frame] - state.offset) / state.span + turn,
+            (lesson.milestones[frame] - shown.state[frame]) / state.span,
         )
 
     def _view(
