@@ -45,7 +45,7 @@ def sort(seed: int) -> tuple[Verdict, str]:
     return verdicts[0], trouble
 
 
-def main(first: int = 120005, tables: int = 15) -> None:
+def main(first: int = 140009, tables: int = 15) -> None:
     right = 0
     for seed in range(first, first + 10 * tables, 10):
         verdict, trouble = sort(seed)

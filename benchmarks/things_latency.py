@@ -23,7 +23,7 @@ from so101_eval.episode import Setup
 from so101_perception.things.namer import namer_for
 from so101_perception.things.words import parse_task
 
-SEED = 130000
+SEED = 140000
 
 
 def latency(driven: DrivenTwin, request: PickRequest, taken: dict[Work, list[float]]) -> float:

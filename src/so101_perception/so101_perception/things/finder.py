@@ -362,8 +362,8 @@ def _box(view: View, outline: Outline) -> tuple[int, int, int, int]:
 
 def _are_one(part: Thing, other: Thing) -> bool:
     """A thing with a waist, or of two colours, may have been cut in two."""
-    if other.is_container:
-        return False
+    if other.is_container:  # Its lit floor may clip to another colour.
+        return part.is_container and other.solid.covers(part.solid.base)
     gap = np.linalg.norm(other.solid.points[::3, None, :2] - part.solid.points[:, :2], axis=2).min()
     if part.colouring.overlap(other.colouring) > _ALIKE:
         (left, top, right, bottom), box = part.box, other.box

@@ -19,7 +19,8 @@ from so101_pick_place.things.holding import HeldThing
 
 WIDER = 0.14  # rad by which the jaw opens, which leaves 5 mm on each side
 _OVER_A_SURFACE = 0.0015  # m; it falls no farther than its height is known
-_OVER_A_FLOOR = 0.004  # m, since a container's floor may be thicker than it is taken to be
+_OVER_A_FLOOR = 0.011  # m; a thing that touches it while still held drags the container along
+_TIPPED = 0.2  # of a wedge's length, by which its heavy end may have sunk in the jaws
 _STEP = 0.008  # m between the heights that are tried
 _HIGHEST_DROP = {False: 0.009, True: 0.13}  # m: onto a surface, and into a container
 _MARGIN = {
@@ -140,6 +141,8 @@ class _Planner:
         model, contained = self._model, self._place.in_container
         turned = model.tool_pose(model.pointing(model.pan_toward(spot), pitch, roll))[2, :3]
         hang = float(((self._centre - self._in_tool) @ turned).max())
+        if contained and self._held.solid.form in ("ramp", "triangle"):
+            hang += _TIPPED * max(self._held.solid.size[:2])
         resting = spot + (hang + (_OVER_A_FLOOR if contained else _OVER_A_SURFACE)) * UP
 
         def pose_at(rise: float, seed: Array | None) -> tuple[ik.ToolTarget, Array]:

@@ -69,8 +69,13 @@ def test_a_glimpsed_rim_or_shadow_is_not_grasped_for_what_is_absent(seed, rig):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("seed", "rig"),
-    [(130039, 13009), (130091, 13022), (130085, 13021)],
-    ids=["grey on a cutting mat", "a grey box on white", "a long brick by the base"],
+    [(130039, 13009), (130091, 13022), (130085, 13021), (140027, 14006)],
+    ids=[
+        "grey on a cutting mat",
+        "a grey box on white",
+        "a long brick by the base",
+        "a heavy wedge",
+    ],
 )
 def test_a_hard_scene(seed, rig):
     setup = replace(SETUP, rig_seed=rig)
