@@ -30,7 +30,7 @@ class Job(NamedTuple):
 EVAL = "eval --jobs 2 --seed 70000 --per-rig 3 --episodes"
 DISTURBED = "eval --jobs 2 --seed 96000 --episodes 20 --disturb"
 OVER_ROS = "eval --via ros --seed 71000 --per-rig 2 --episodes"
-THINGS = "eval --profile homemade --seed 120000"
+THINGS = "eval --profile homemade --rig-seed 14000"
 POLICY = "eval --jobs 2 --seed 61000 --episodes 100 --controller act"
 JOBS = {
     "guarded": Job("eval --jobs 2 --seed 95000 --episodes 50 --profile homemade"),
@@ -42,12 +42,16 @@ JOBS = {
     "day_later": Job(f"{EVAL} 30 --day-later"),
     "mjcf": Job(f"{EVAL} 30 --mjcf {{mjcf}}"),
     **{name: Job(f"{DISTURBED} {name}") for name in DISTURBANCE_KINDS},
-    "objects": Job(f"{THINGS} --scene objects --per-rig 4 --episodes 120 --jobs 2"),
-    "objects_ros": Job(f"{THINGS} --scene objects --per-rig 1 --episodes 10 --via ros"),
-    "stack": Job(f"{THINGS} --scene stack --per-rig 1 --episodes 30 --jobs 2"),
-    "absent": Job(f"{THINGS} --scene absent --per-rig 1 --episodes 30 --jobs 2"),
+    "objects": Job(f"{THINGS} --seed 141000 --scene objects --per-rig 4 --episodes 120 --jobs 2"),
+    "objects_ros": Job(
+        f"{THINGS} --seed 141000 --scene objects --per-rig 4 --episodes 10 --via ros"
+    ),
+    "stack": Job(f"{THINGS} --seed 140300 --scene stack --per-rig 1 --episodes 30 --jobs 2"),
+    "absent": Job(f"{THINGS} --seed 140200 --scene absent --per-rig 1 --episodes 30 --jobs 2"),
     "meshes": Job("meshes.py {out}/meshes"),
-    "things": Job(f"{THINGS} --things {{out}}/meshes --per-rig 1 --episodes 30 --jobs 2"),
+    "things": Job(
+        f"{THINGS} --seed 140400 --scene objects --things {{out}}/meshes --per-rig 1 --episodes 30"
+    ),
     "sorting": Job("sorting.py"),
     "things_latency": Job("things_latency.py"),
     "photographs": Job("photographs.py ../shared/data/photos/objects"),

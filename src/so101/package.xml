@@ -6,6 +6,7 @@
   <maintainer email="maintainers@users.noreply.so101.example">so101 maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>so101_act</exec_depend>
   <exec_depend>so101_calibration</exec_depend>

@@ -20,6 +20,7 @@
   <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
   <!-- What comes from PyPI is in setup.py, under install_requires. -->
 
   <test_depend>sensor_msgs</test_depend>

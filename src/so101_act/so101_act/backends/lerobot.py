@@ -39,7 +39,7 @@ class LeRobotPolicy:
     def predict(self, observation: Observation) -> Array:
         arrays: Arrays = {}
         for place, each in enumerate((*observation.earlier, observation)):
-            features = {STATE: each.state.astype(np.float32), **each.pictures}
+            features: Arrays = {STATE: each.state.astype(np.float32), **each.pictures}
             arrays |= {f"{place}/{key}": values for key, values in features.items()}
         chunk = self._link.ask({"task": observation.task, "seed": self.seed}, arrays).get("chunk")
         if chunk is None or chunk.shape[1:] != (self._action_dim,) or not len(chunk):

@@ -56,7 +56,7 @@ class TablePlane:
 
     @cached_property
     def _search(self) -> tuple[Array, KDTree]:
-        points = np.indices(np.multiply(self.size, _FINE)).reshape(2, -1).T / _FINE
+        points = np.indices([_FINE * side for side in self.size]).reshape(2, -1).T / _FINE
         return points, KDTree(self.on_table(points))
 
 

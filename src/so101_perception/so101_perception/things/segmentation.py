@@ -213,7 +213,7 @@ def _continued(strong: Mask, faint: Mask) -> Mask:
         cv2.dilate(faint.astype(np.uint8), np.ones((3, 3), np.uint8))
     )
     lengths = np.bincount(labels[strong], minlength=labels.max() + 1)
-    return np.asarray(faint & (lengths[labels] >= _SMALLEST) | strong)
+    return np.asarray(faint & (lengths[np.asarray(labels, int)] >= _SMALLEST) | strong)
 
 
 def _gradient(plane: cv2.typing.MatLike) -> Plane:

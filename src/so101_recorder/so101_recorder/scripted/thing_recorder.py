@@ -78,7 +78,7 @@ class ThingRecorder(Recorder):
             self._rest(ask_to_move=False)
             return
         plan, (table, thing) = self._plan, self._look()
-        solid = thing and thing.solid
+        solid = None if thing is None else thing.solid
         there = solid is not None and self._is_there(table, solid)
         if self._put_there or there:
             task = f"Take the {bare(plan.what)} away again" if plan.keep_resets else None
