@@ -33,7 +33,7 @@ OVER_ROS = "eval --via ros --seed 71000 --per-rig 2 --episodes"
 THINGS = "eval --profile homemade --rig-seed 14000"
 POLICY = "eval --jobs 2 --seed 61000 --episodes 100 --controller act"
 JOBS = {
-    "guarded": Job("eval --jobs 2 --seed 95000 --episodes 50 --profile homemade"),
+    "guarded": Job("eval --jobs 2 --seed 140500 --rig-seed 14000 --per-rig 2 --episodes 50 --profile homemade"),
     "homemade": Job(f"{EVAL} 150 --profile homemade"),
     "homemade_ros": Job(f"{OVER_ROS} 20 --profile homemade"),
     "unaligned": Job(f"{EVAL} 60 --profile homemade --no-align"),
@@ -53,7 +53,7 @@ JOBS = {
         f"{THINGS} --seed 140400 --scene objects --things {{out}}/meshes --per-rig 1 --episodes 30"
     ),
     "sorting": Job("sorting.py"),
-    "things_latency": Job("things_latency.py"),
+    "things_latency": Job("things_latency.py --episodes 12"),
     "photographs": Job("photographs.py ../shared/data/photos/objects"),
     "ros2_control": Job(f"{OVER_ROS} 10 --control ros2_control", "controller_manager"),
     "apriltag_ros": Job(f"{OVER_ROS} 10 --detector apriltag_ros", "apriltag_ros"),

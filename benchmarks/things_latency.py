@@ -9,7 +9,7 @@ Waits for pictures count, and rendering them does not. `--model` adds a word tha
 import argparse
 import time
 from collections import defaultdict
-from contextlib import closing
+from contextlib import closing, nullcontext
 
 import numpy as np
 
@@ -22,6 +22,7 @@ from so101_eval.alignments import fits_for
 from so101_eval.episode import Setup
 from so101_perception.things.namer import namer_for
 from so101_perception.things.words import parse_task
+from so101_sim.direct import TwinCamera
 
 SEED = 140000
 
@@ -51,6 +52,10 @@ def latency(driven: DrivenTwin, request: PickRequest, taken: dict[Work, list[flo
 
     clock.sleep, clock.spent, renderer.render = charged_sleep, spent, free_render
     driven.driver.follow = follow
+    # The session's own cameras render in other threads, whose time could not be taken off.
+    driven.session._open_camera = lambda name, waiting, _calibrated: nullcontext(
+        TwinCamera(driven.twin, name, waiting)
+    )
     driven.session.pick_place(request, lambda _phase: None)
     return moved[0] - began
 
