@@ -33,7 +33,9 @@ OVER_ROS = "eval --via ros --seed 71000 --per-rig 2 --episodes"
 THINGS = "eval --profile homemade --rig-seed 14000"
 POLICY = "eval --jobs 2 --seed 61000 --episodes 100 --controller act"
 JOBS = {
-    "guarded": Job("eval --jobs 2 --seed 140500 --rig-seed 14000 --per-rig 2 --episodes 50 --profile homemade"),
+    "guarded": Job(
+        "eval --jobs 2 --seed 140500 --rig-seed 14000 --per-rig 2 --episodes 50 --profile homemade"
+    ),
     "homemade": Job(f"{EVAL} 150 --profile homemade"),
     "homemade_ros": Job(f"{OVER_ROS} 20 --profile homemade"),
     "unaligned": Job(f"{EVAL} 60 --profile homemade --no-align"),

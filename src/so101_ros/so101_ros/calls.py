@@ -1,11 +1,13 @@
 """Blocking calls to services and actions, from a thread other than the executor's."""
 
+import threading
 import uuid
 from collections.abc import Callable
 from typing import Any
 
 from action_msgs.msg import GoalStatus
 from rclpy.action import ActionClient
+from rclpy.action.client import ClientGoalHandle
 from rclpy.client import Client
 from rclpy.clock import Clock as RclClock
 from rclpy.clock_type import ClockType
@@ -17,6 +19,7 @@ from so101_core.job import wait_for
 from so101_core.ports import Clock
 
 _ANSWER_TIME = 5.0  # s; DDS may take 3 s to match a new client
+_GREETINGS = 10  # in that time, since each may be lost
 _CANCELLING_TIME = _ANSWER_TIME  # s; a goal can be cancelled only once it has been accepted
 
 
@@ -53,7 +56,7 @@ class Action:
 
     def __init__(self, node: Node, kind: Any, name: str, server: str) -> None:
         self._node, self._server = node, server
-        self._client = ActionClient(node, kind, name)
+        self._client, self._answered = ActionClient(node, kind, name), threading.Event()
 
     def close(self) -> None:
         """Destroys the client in a moment, once an abandoned goal's cancel has gone out."""
@@ -90,7 +93,7 @@ class Action:
     ) -> tuple[bool, Any]:
         """Like `call`, and first whether the goal succeeded. The goal's id begins with `mark`."""
         goal_id = UUID(uuid=list((mark + uuid.uuid4().bytes)[:16]))
-        _await(clock, self._server, self.ready)
+        self._await_server(clock)
         exchange, executor = _Exchange(), self._node.executor
         executor.create_task(exchange.send, self._client, goal, on_feedback, goal_id)
 
@@ -114,6 +117,27 @@ class Action:
             raise
         reply = exchange.result.result()
         return reply.status == GoalStatus.STATUS_SUCCEEDED, reply.result
+
+    def _await_server(self, clock: Clock) -> None:
+        """Until it has answered once, by asking for the result of a goal that it never had.
+
+        A new server may hear a goal before it has discovered the way back. It would then move the
+        arm for a client that gets no answer, and so cannot cancel.
+        """
+        if not self.ready():
+            self._answered.clear()
+        _await(clock, self._server, self.ready)
+
+        def ask() -> None:
+            unknown = ClientGoalHandle(self._client, UUID(uuid=list(uuid.uuid4().bytes)), None)
+            unknown.get_result_async().add_done_callback(lambda _reply: self._answered.set())
+
+        for _ in range(_GREETINGS):
+            if self._answered.is_set():
+                return
+            self._node.executor.create_task(ask)
+            wait_for(clock, lambda: self._answered.is_set() or None, _ANSWER_TIME / _GREETINGS)
+        _await(clock, self._server, self._answered.is_set)
 
 
 class _Exchange:

@@ -219,7 +219,7 @@ def test_a_thing_left_at_the_edge_is_waited_for_and_then_taken_for_a_thing(
 def test_picks_that_always_need_a_retry_end_in_a_call_for_help(session, tmp_path, monkeypatch):
     def retried(*_arguments):
         assert session.tally.attempts < 5
-        return recorder._Pick(moved=True, error=None, flaw="slip")
+        return recorder.Pick(moved=True, error=None, flaw="slip")
 
     monkeypatch.setattr(recorder.Recorder, "_pick", retried)
     monkeypatch.setattr(resting, "LONGEST_WAIT", 2.0)
