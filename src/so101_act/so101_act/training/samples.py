@@ -29,9 +29,9 @@ _VALIDATION_SHARE = 0.05  # of the episodes; enough to see overfitting, at littl
 _BLOCK = 5  # episodes in a row that are held out together, since neighbours share a scene
 _SEEING = 0.25  # of a batch get a fixed camera's picture, where the rest can be told what it shows
 _TURN = 0.6  # deviations of the pan, by which a scene is turned at most
-_KEYPOINT_ERROR = 0.004  # m; about two thirds of a pixel
+_KEYPOINT_ERRORS = 0.01, 0.004  # m, as measured for a cube of five pixels, and for the plate
 _NEAR = 0.8  # deviations of each joint from a grasp or a release
-_HIDDEN = 0.4  # the chance then that the arm hides the place
+_HIDDEN = 0.6  # the chance then that the arm hides the place
 _HIDDEN_ERROR = 0.03  # m by which a keypoint may then stray
 _STARTS = 2
 """How many more times an episode's first frames are drawn."""
@@ -185,7 +185,7 @@ class Samples:
         self, lesson: Lesson, plane: TablePlane, frame: int, turn: float, rng: np.random.Generator
     ) -> Floats:
         """With a camera's errors. What the hand is near, it may hide."""
-        ahead, errors = lesson.milestones[frame], np.full((2, 1), _KEYPOINT_ERROR)
+        ahead, errors = lesson.milestones[frame], np.array(_KEYPOINT_ERRORS)[:, None]
         gaps = np.abs(ahead - lesson.shown.state[frame]) / self._scales[STATE].span
         errors[(gaps[:, :-1].max(axis=1) < _NEAR) & (rng.random(2) < _HIDDEN)] = _HIDDEN_ERROR
         told = plane.polar(_as_of(lesson.places, ahead) + errors * rng.standard_normal((2, 2)))
