@@ -5,9 +5,11 @@ from pathlib import Path
 
 from so101_act import shipped
 from so101_act.architecture import Architecture
+from so101_act.backends.stiction import PastStiction
 from so101_act.checkpoint import WEIGHTS, load_checkpoint
 from so101_act.loaded_policy import (
     USUAL_ENSEMBLE_COEFFICIENT,
+    USUAL_FPS,
     ChunkSchedule,
     InferenceCost,
     LoadedPolicy,
@@ -30,7 +32,9 @@ def load(folder: Path, request: RolloutRequest) -> LoadedPolicy:
             say(f"The task {request.task!r} is logged. ACT does not read it.")
         choice = tuned(checkpoint, sample, request.precision)
         say(str(choice))
-        return choice.policy
+        if not shape.relative_joints:
+            return choice.policy
+        return PastStiction(choice.policy, shape.relative_joints, checkpoint.card.fps or USUAL_FPS)
 
     stored = shape.temporal_ensemble_coeff
     return LoadedPolicy(
