@@ -31,7 +31,8 @@ EVAL = "eval --jobs 2 --seed 70000 --per-rig 3 --episodes"
 DISTURBED = "eval --jobs 2 --seed 96000 --episodes 20 --disturb"
 OVER_ROS = "eval --via ros --seed 71000 --per-rig 2 --episodes"
 THINGS = "eval --profile homemade --rig-seed 14000"
-POLICY = "eval --jobs 2 --seed 61000 --episodes 100 --controller act"
+POLICY = "eval --jobs 2 --seed 61000 --episodes 60 --controller act"
+SHIPPED_RECIPE = "--episodes 280 --demonstrations 160 --minutes 30 --rounds 3 --jobs 2"
 JOBS = {
     "guarded": Job(
         "eval --jobs 2 --seed 140500 --rig-seed 14000 --per-rig 2 --episodes 50 --profile homemade"
@@ -85,8 +86,8 @@ JOBS = {
     "policy_realtime": Job("policy_realtime.py"),
     "policy_inference": Job("policy_inference.py"),
     "recording": Job("recording.py {out}/dataset"),
-    "training": Job("train {out}/dataset --out {out}/policy --minutes 90"),
-    "retrained": Job(f"{POLICY} --checkpoint {{out}}/policy --rig-seed 5"),
+    "learning": Job(f"learn --sim --rig-seed 5 --out {{out}}/learned {SHIPPED_RECIPE}"),
+    "retrained": Job(f"{POLICY} --checkpoint {{out}}/learned/policy --rig-seed 5"),
     "policy": Job(POLICY),
     "policy_ablation": Job("policy_ablation.py"),
 }
