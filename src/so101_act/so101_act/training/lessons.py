@@ -36,7 +36,8 @@ def lessons(
 ) -> tuple[list[Lesson], dict[str, TablePlane]]:
     """With a plane for each fixed camera, or for none."""
     jaw = np.concatenate([one.state[:, -1] for one in shown])
-    ahead = [milestones(one, float(np.mean(np.quantile(jaw, [0.1, 0.9])))) for one in shown]
+    middle = float(np.mean(np.quantile(jaw, [0.1, 0.9])))
+    ahead = [milestones(one, middle) for one in shown]
     places = np.array([_places(one) for one in shown], np.float32)
     whole = [n for n, one in enumerate(shown) if not one.is_correction]
     found: dict[str, Floats] = {}

@@ -83,8 +83,9 @@ class Trainer:
         if len(set(np.abs(group.largest(self.progress.step, -self.progress.step)))) > 1:
             raise BadInputError("The machines have different checkpoints.", "Copy the first one's.")
         self.parts = split(len(shown), request.seed)
-        self._scales = fit_scales([shown[index] for index in self.parts[0]], shape)
-        if request.start_from is not None:
+        if request.start_from is None:
+            self._scales = fit_scales([shown[index] for index in self.parts[0]], shape)
+        else:
             self._scales = load_checkpoint(request.start_from).scales
         with self._alone():  # A rival is refused before the long reading.
             request.out.mkdir(parents=True, exist_ok=True)

@@ -32,7 +32,7 @@ def colour_cost(wanted: Sequence[str], colouring: Colouring, closely: bool) -> f
     likeness = [colouring.likeness(name) for name in wanted]
     if len(wanted) > 1:
         both = min(likeness) >= _EITHER_COLOUR
-        if (mixed := blend_of(*wanted)) not in wanted and not both:  # Thin stripes blur.
+        if not both and (mixed := blend_of(*wanted)) not in wanted:  # Thin stripes blur.
             closely &= colouring.likeness(mixed) < _MAIN_COLOUR[True]
         if not (both or (max(likeness) >= _MAIN_COLOUR[False] and not closely)):
             return math.inf

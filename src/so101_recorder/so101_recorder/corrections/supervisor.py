@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from so101_core.frames import Array, apply, inverse, length
+from so101_core.frames import Array, apply, inverse, length, transform
 from so101_core.joints import GAP_PER_RADIAN, GRIPPER
 from so101_core.kinematics import ArmModel
 
@@ -100,8 +100,7 @@ class Supervisor:
             raise TakeoverError("empty_grasp")
         fits = gap < math.hypot(*errand.size[:2])
         if low and fits and abs(self._gaps[0][1] - gap) < _GRIP_PLAY:
-            pushed = np.eye(4)
-            pushed[0, 3] = -gap / 2 - x  # Closing has pushed it onto the fixed jaw.
+            pushed = transform((-gap / 2 - x, 0, 0))  # Closing has pushed it onto the fixed jaw.
             self.tool_from_base, self._grip = pushed @ inverse(tool), gap
 
     def _carry(self, thing: Array, gap: float, goal: float) -> None:
