@@ -4,12 +4,14 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, field_validator, model_validator
 
+from so101_act.keypoints.rig import KeypointRig
+
 RESNET_DEPTHS = {"resnet18": (2, 2, 2, 2), "resnet34": (3, 4, 6, 3)}
 RESNET_WIDTHS = (64, 64, 128, 256, 512)  # channels of ResNet-18's and 34's stem and stages
 COMPACT_WIDTHS = (16, 32, 64, 96)
 """Of the stem and of each stage."""
 KEYPOINTS = 16  # for each camera; more than a table has things that matter
-HEAT_STRIDE = 8  # pixels to a cell of the keypoints' heat maps, as the backbone leaves them
+KEYPOINT_GAIN = 0.5  # of the asinh of a scaled action, which the keypoint ACT gives in its place
 
 _Side = Annotated[int, Field(ge=16, le=4096)]
 _Few = Annotated[int, Field(ge=1, le=64)]
@@ -27,6 +29,8 @@ class Architecture(BaseModel, frozen=True, allow_inf_nan=False):
     action_dim: _Few = 6
     vision_backbone: Literal["resnet18", "resnet34", "compact"] = "resnet18"
     """`compact` also changes what the transformer is given: see `training.network`."""
+    rig: KeypointRig | None = None
+    """For the keypoint ACT, which is a compact one."""
     chunk_size: _Frames = 100
     n_action_steps: _Frames = 100
     temporal_ensemble_coeff: Annotated[float, Field(ge=-0.5, le=0.5)] | None = None
@@ -56,7 +60,19 @@ class Architecture(BaseModel, frozen=True, allow_inf_nan=False):
     def _consistent(self) -> "Architecture":
         if self.dim_model % self.n_heads:
             raise ValueError("n_heads must divide dim_model")
+        if self.rig and not (
+            self.compact
+            and self.state_dim == self.action_dim == 6
+            and sorted(self.cameras) == sorted(self.wrist_and_fixed)
+        ):
+            raise ValueError("a rig goes with a compact network, six joints, and its two cameras")
         return self
+
+    @property
+    def wrist_and_fixed(self) -> tuple[str, str]:
+        """The keypoint ACT's cameras."""
+        assert self.rig is not None
+        return self.rig.wrist_key, self.rig.fixed_key
 
     @property
     def compact(self) -> bool:
@@ -81,7 +97,7 @@ class Architecture(BaseModel, frozen=True, allow_inf_nan=False):
 
         Given the cells of a view of the whole table, it learns the scenes by heart.
         """
-        rows, columns = self.grid(camera)
+        rows, columns = (0, 0) if self.rig else self.grid(camera)
         return rows * columns * (not self.compact or on_wrist(camera)) + self.compact
 
     def grid(self, camera: str, stride: int = 32) -> tuple[int, int]:

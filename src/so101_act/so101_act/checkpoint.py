@@ -163,7 +163,8 @@ def save_checkpoint(checkpoint: Checkpoint, folder: Path) -> None:
         "type": _COMPACT_TYPE if shape.compact else "act",
         "input_features": inputs,
         "output_features": outputs,
-        **shape.model_dump(exclude={"cameras", "state_dim", "action_dim"}),
+        **shape.model_dump(exclude={"cameras", "state_dim", "action_dim", "rig"}),
+        **({"rig": shape.rig.model_dump()} if shape.rig else {}),
         "pretrained_backbone_weights": None,
         "push_to_hub": False,
     }

@@ -74,5 +74,9 @@ class LoadedPolicy:
     """How many earlier frames each observation must bring."""
     learned: bool = True
     """Whether it was trained on one arm's data, and so depends on that arm's calibration."""
+    skips_pictures: bool = False
+    """Whether it leaves some unread, which a twin then need not render."""
+    poses: bool = False
+    """Whether its rows are poses for the driver to track, and not the servos' own goals."""
     on_another_arm: str = ""
     """With this sentence, it runs gently under another calibration instead of being refused."""

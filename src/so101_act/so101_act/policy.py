@@ -1,7 +1,7 @@
 """The port that a policy fills. Control knows no more of one than this."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from so101_core.frames import Array
@@ -17,6 +17,10 @@ class Observation:
     task: str = ""
     earlier: tuple["Observation", ...] = ()
     """Those of the frames just before, oldest first, for a policy that has asked for some."""
+    time: float = 0.0
+    """When the joints were read, in seconds."""
+    stamps: Mapping[str, float] = field(default_factory=dict)
+    """The pictures', on the same clock."""
 
 
 class Policy(Protocol):

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field, NonNegativeInt
 
 from so101_core.json_file import load_versioned
+from so101_data.geometry import PickGeometry
 from so101_data.spec import Spec
 from so101_data.units import Units
 
@@ -46,6 +47,8 @@ class Note(BaseModel, frozen=True):
     started: str
     places: dict[str, tuple[float, float]] = {}
     """Where things lay at the start, by name: x and y in base_link."""
+    geometry: PickGeometry | None = None
+    """For a pick by our recorder."""
     levels: dict[str, Annotated[list[_Levels], Field(min_length=3, max_length=3)]]
     """For each camera, how many sampled pixels had each level of red, green and blue."""
 

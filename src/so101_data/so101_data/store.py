@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 
 from so101_data import claim, layout, notes, tables
 from so101_data.episode_buffer import EpisodeBuffer, Packed
+from so101_data.geometry import PickGeometry
 from so101_data.journal import FileJournal
 from so101_data.reader import Columns, Dataset
 from so101_data.spec import Spec
@@ -60,6 +61,7 @@ class Store:
         outcome: notes.Outcome,
         failure_class: str | None,
         places: dict[str, tuple[float, float]],
+        geometry: PickGeometry | None,
     ) -> int:
         episode, index = self._episode, self.episodes
         assert episode is not None
@@ -78,6 +80,7 @@ class Store:
             failure_class=failure_class,
             started=episode.started,
             places=places,
+            geometry=geometry,
             levels={name: encoder.levels.tolist() for name, encoder in episode.encoders.items()},
         )
         own: _Stats = defaultdict(FeatureStats)

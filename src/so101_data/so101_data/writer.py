@@ -14,6 +14,7 @@ from pydantic import FiniteFloat, TypeAdapter, ValidationError
 from so101_core.errors import BadInputError, BusyError, So101Error
 from so101_core.files import locked
 from so101_data.episode_buffer import Packed, pack
+from so101_data.geometry import PickGeometry
 from so101_data.notes import Gains, Outcome, Summary
 from so101_data.spec import Sample, Spec, check_task
 from so101_data.store import Store
@@ -115,6 +116,7 @@ class DatasetWriter:
         outcome: Outcome,
         failure_class: str | None = None,
         places: Mapping[str, tuple[float, float]] | None = None,
+        geometry: PickGeometry | None = None,
     ) -> Future[int]:
         """The future gives the episode's number once it is safe on disk. The next may begin now."""
         if not self._check(is_open=True):
@@ -129,7 +131,7 @@ class DatasetWriter:
         except ValidationError:
             raise BadInputError("Give each place as a name, with an x and a y.") from None
         self._length = None
-        return self._queue(self._store.commit, outcome, failure_class, spots)
+        return self._queue(self._store.commit, outcome, failure_class, spots, geometry)
 
     def discard(self) -> None:
         """Forgets the open episode, if there is one."""

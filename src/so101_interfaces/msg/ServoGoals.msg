@@ -7,3 +7,5 @@ std_msgs/Header header
 int16[6] goal
 # Seconds within which to get there: the time until the next message, and at most 1.
 float32 seconds
+# If true, the arm's five are where its joints are to be, and the driver feeds forward and trims.
+bool poses

@@ -9,6 +9,7 @@ import numpy as np
 from so101_core.errors import BadInputError, BusLostError, So101Error
 from so101_core.ports import FrameBuffer
 from so101_data.episode_buffer import STALE_AFTER
+from so101_data.geometry import PickGeometry
 from so101_data.notes import Gains, Outcome
 from so101_data.spec import Sample, Spec, Telemetry
 from so101_data.units import from_ticks
@@ -67,15 +68,17 @@ class Sampler:
         outcome: Outcome,
         failure_class: str | None = None,
         places: Mapping[str, tuple[float, float]] | None = None,
+        geometry: PickGeometry | None = None,
     ) -> int:
         """The episode's number, once it is on disk. Raises whatever kept it from there."""
-        return self.commit(outcome, failure_class, places).result()
+        return self.commit(outcome, failure_class, places, geometry).result()
 
     def commit(
         self,
         outcome: Outcome,
         failure_class: str | None = None,
         places: Mapping[str, tuple[float, float]] | None = None,
+        geometry: PickGeometry | None = None,
     ) -> Future[int]:
         """As `finish`, without waiting for the disk. The future is as the writer's."""
         with self._lock:
@@ -85,7 +88,7 @@ class Sampler:
                 failure = BusLostError("The servo driver sent no readings.", "Check that it runs.")
             if failure is not None:
                 raise failure
-            return self._writer.commit(outcome, failure_class, places)
+            return self._writer.commit(outcome, failure_class, places, geometry)
 
     def abandon(self) -> None:
         with self._lock:

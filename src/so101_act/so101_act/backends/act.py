@@ -9,7 +9,6 @@ from so101_act.backends.stiction import PastStiction
 from so101_act.checkpoint import WEIGHTS, load_checkpoint
 from so101_act.loaded_policy import (
     USUAL_ENSEMBLE_COEFFICIENT,
-    USUAL_FPS,
     ChunkSchedule,
     InferenceCost,
     LoadedPolicy,
@@ -32,9 +31,9 @@ def load(folder: Path, request: RolloutRequest) -> LoadedPolicy:
             say(f"The task {request.task!r} is logged. ACT does not read it.")
         choice = tuned(checkpoint, sample, request.precision)
         say(str(choice))
-        if not shape.relative_joints:
+        if shape.rig or not shape.relative_joints:
             return choice.policy
-        return PastStiction(choice.policy, shape.relative_joints, checkpoint.card.fps or USUAL_FPS)
+        return PastStiction(choice.policy, shape.relative_joints)
 
     stored = shape.temporal_ensemble_coeff
     return LoadedPolicy(
@@ -50,6 +49,8 @@ def load(folder: Path, request: RolloutRequest) -> LoadedPolicy:
         ),
         state_dim=shape.state_dim,
         action_dim=shape.action_dim,
+        skips_pictures=shape.rig is not None,
+        poses=shape.rig is not None,
         on_another_arm=shipped.ELSEWHERE if request.checkpoint is None else "",
     )
 

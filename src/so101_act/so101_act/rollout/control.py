@@ -33,11 +33,15 @@ class RolloutLoop:
         ensemble: bool,
         trace: Trace,
         say: Callable[[str], None],
+        gentle: bool = False,
     ) -> None:
         fps, schedule = sensors.agreement.fps, loaded.schedule
         ensemble, self._may_wait = ensemble and not schedule.by_latency, schedule.by_latency
         self._sensors, self._inference, self._trace = sensors, inference, trace
         self._clock, self._period = sensors.clock, steering_period(fps)
+        self._poses = loaded.poses and not gentle
+        # The driver takes a pose's speed from the way to it, which must outlast the tick.
+        self._lead = self._period * (1 + self._poses)
         coefficient = schedule.ensemble_coefficient if ensemble else None
         self._ensembler = TemporalEnsembler(fps, coefficient, schedule.hold_last_row)
         self._scheduler: Scheduler = (
@@ -72,7 +76,7 @@ class RolloutLoop:
                 action, servos = limit(action), self._sensors.servos
                 cycle = servos.cycle()
                 ticks = to_ticks(action, cycle.calibration, self._sensors.agreement.units)
-                servos.steer_by_policy(ticks, self._period)
+                servos.steer_by_policy(ticks, self._lead, self._poses)
                 self._trace.limits.add(cycle.limit, self._period)
                 elapsed, age = clock.now() - self._began, raw.time - self._seen
                 values = (np.round(each, 3).tolist() for each in (raw.state, action))
@@ -106,7 +110,7 @@ class RolloutLoop:
         return raw
 
     def _act(self, raw: RawObservation) -> Array | None:
-        target = raw.time + self._period
+        target = raw.time + self._lead
         while (prediction := self._inference.result()) is not None:
             stamp = self._stamps.pop(prediction.time, prediction.time)
             if not len(prediction.chunk):

@@ -12,7 +12,12 @@ import numpy as np
 from so101_act.loaded_policy import InferenceCost
 from so101_act.policy import Observation, Policy
 from so101_act.rollout.ensembler import Prediction
-from so101_act.rollout.observations import LazyPictures, ObservationDecoder, RawObservation
+from so101_act.rollout.observations import (
+    DamagedFrameError,
+    LazyPictures,
+    ObservationDecoder,
+    RawObservation,
+)
 from so101_core.errors import BadInputError
 from so101_core.frames import Array
 from so101_core.ports import Clock, Image, LazyFrame
@@ -85,7 +90,7 @@ class ChargedInference:
     ) -> None:
         """`delay` holds a result longer without keeping the next from starting, as a link would.
 
-        `lazy` is for a policy that has not said which pictures it reads.
+        `lazy` is for a policy that may not read all of its pictures.
         """
         self._policy, self._decoder, self._clock, self._say = policy, decoder, clock, say
         self._cost, self._delay, self._lazy = cost, delay, lazy
@@ -105,7 +110,10 @@ class ChargedInference:
             else self._decoder.decode(raw)
         )
         began, self._rendering = _unloaded_time(), 0.0
-        chunk = predict(self._policy, observation)
+        try:
+            chunk = predict(self._policy, observation)
+        except DamagedFrameError:
+            chunk = predict(self._policy, None)
         allowed = self._allowance(_unloaded_time() - began - self._rendering)
         seconds = allowed + self._cost.of_pictures(len(raw.frames))
         self._free_at = self._clock.now() + seconds

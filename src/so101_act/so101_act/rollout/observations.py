@@ -20,12 +20,16 @@ DAMAGED = "A camera's frames come damaged, and the arm holds.", "Check its cable
 _STALE_JOINTS = 0.2  # s; twenty of the driver's cycles
 
 
+class DamagedFrameError(StaleCameraError):
+    pass
+
+
 class Servos(Protocol):
     def cycle(self) -> Cycle:
         """The latest."""
 
-    def steer_by_policy(self, ticks: Array, seconds: float) -> object:
-        """As Driver.steer. When the calls stop, the arm holds."""
+    def steer_by_policy(self, ticks: Array, seconds: float, poses: bool = False) -> object:
+        """As Driver.steer_by_policy. When the calls stop, the arm holds."""
 
 
 @dataclass(frozen=True)
@@ -91,7 +95,8 @@ class ObservationDecoder:
 
     def observation(self, raw: RawObservation, pictures: Mapping[str, Image]) -> Observation:
         """The state is a copy, since a policy may well turn it into its goal in place."""
-        return Observation(raw.state.copy(), pictures, self._task)
+        stamps = {key: frame.stamp for key, frame in raw.frames.items()}
+        return Observation(raw.state.copy(), pictures, self._task, time=raw.time, stamps=stamps)
 
     def picture(self, key: str, frame: LazyFrame) -> Image | None:
         if key not in self._last or self._last[key][0] != frame.stamp:
@@ -113,7 +118,7 @@ class LazyPictures(Mapping[str, Image]):
     def __getitem__(self, key: str) -> Image:
         if key not in self._made:
             if (picture := self._make(key, self._frames[key])) is None:
-                raise StaleCameraError(*DAMAGED)
+                raise DamagedFrameError(*DAMAGED)
             self._made[key] = picture
         return self._made[key]
 

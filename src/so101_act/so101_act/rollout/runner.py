@@ -139,7 +139,7 @@ class Runner:
             loaded.cost,
             self._say,
             delay=ports.link_delay,
-            lazy=loaded.cameras is None,
+            lazy=loaded.cameras is None or loaded.skips_pictures,
         )
 
     def _tried_policy(self, sample: Observation) -> Policy:
@@ -179,7 +179,9 @@ class Runner:
         loaded, request, ports = self._loaded, self._request, self._ports
         self._say("The policy has the arm.")
         cycle = ports.servos.cycle()
-        control = RolloutLoop(sensors, inference, loaded, request.ensemble, self.trace, self._say)
+        control = RolloutLoop(
+            sensors, inference, loaded, request.ensemble, self.trace, self._say, request.gentle
+        )
         if self._recording is not None:
             self._recording.start(self._task, cycle)
         if request.gentle:

@@ -32,8 +32,8 @@ class _GraphServos:
     goals: Any
     token: str
 
-    def steer_by_policy(self, ticks: Array, seconds: float) -> None:
-        message = ServoGoals(header=Header(frame_id=self.token), seconds=seconds)
+    def steer_by_policy(self, ticks: Array, seconds: float, poses: bool = False) -> None:
+        message = ServoGoals(header=Header(frame_id=self.token), seconds=seconds, poses=poses)
         message.goal[:] = ticks.clip(0, sts.TICKS - 1)
         self.goals.publish(message)
 

@@ -1,4 +1,4 @@
-"""The graph from one camera's picture to its tokens."""
+"""The graph from one camera's picture to its tokens, or for the keypoint ACT to its maps."""
 
 from itertools import pairwise
 from typing import Any
@@ -7,12 +7,12 @@ import numpy as np
 
 from so101_act.architecture import (
     COMPACT_WIDTHS,
-    HEAT_STRIDE,
     KEYPOINTS,
     RESNET_DEPTHS,
     RESNET_WIDTHS,
 )
 from so101_act.checkpoint import Checkpoint
+from so101_act.keypoints.heat_maps import STRIDE
 from so101_act.positions import cell_centres, quarters
 from so101_act.runtime.convolutions import ByteConvolutions, Convolutions, Ranges
 from so101_act.runtime.graph import BYTE, OnnxGraph
@@ -70,7 +70,7 @@ def _resnet(checkpoint: Checkpoint, _camera: str, steps: Convolutions, x: str) -
 def _compact(checkpoint: Checkpoint, camera: str, steps: Convolutions, x: str) -> str:
     graph, shape, widths = steps.graph, checkpoint.architecture, COMPACT_WIDTHS
     eye, size = f"eyes.{list(shape.cameras).index(camera)}", shape.dim_model
-    tokens, grid = shape.picture_tokens(camera), shape.grid(camera, HEAT_STRIDE)
+    tokens, grid = shape.picture_tokens(camera), shape.grid(camera, STRIDE)
     stages = [steps.conv(x, f"{eye}.conv1", f"{eye}.bn1", (widths[0], 3, 4), 4, True)]
     for stage, (before, after) in enumerate(pairwise(widths if tokens > 1 else widths[:-1]), 1):
         stages.append(_block(steps, stages[-1], f"{eye}.layer{stage}.0", before, after, 2))
@@ -82,11 +82,10 @@ def _compact(checkpoint: Checkpoint, camera: str, steps: Convolutions, x: str) -
     context = graph.reshape(project(2, "wide_heat", 4 * KEYPOINTS), 1, -1, KEYPOINTS)
     context = graph.op("Gather", context, quarters(*grid), axis=1)
     heat = graph.op("Add", project(1, "heat", KEYPOINTS), context)
+    if shape.rig is not None:
+        return heat
     shares = graph.op("Softmax", graph.op("Transpose", heat, perm=[0, 2, 1]))
-    places = cell_centres(*grid)
-    if f"{eye}.centres" in checkpoint.weights:  # as the pan and the reach
-        places = graph.weight(f"{eye}.centres", *places.shape)
-    centres = graph.op("MatMul", shares, places)
+    centres = graph.op("MatMul", shares, cell_centres(*grid))
     x = _project(graph, graph.reshape(centres, 1, 1, -1), f"{eye}.points", size, 2 * KEYPOINTS)
     if tokens > 1:
         x = graph.op("Concat", project(3, "cells", size), x, axis=1)

@@ -9,7 +9,9 @@ from so101_act.checkpoint import Checkpoint
 from so101_act.policy import Observation, Policy
 from so101_act.rollout.request import check_precision
 from so101_act.runtime.encoder import measure_ranges
+from so101_act.runtime.keypoint_policy import KeypointPolicy
 from so101_act.runtime.onnx_policy import OnnxPolicy
+from so101_core.errors import BadInputError
 from so101_core.frames import Array
 from so101_core.ports import Image
 from so101_core.processor import usable_cores
@@ -47,6 +49,11 @@ def tuned(
     shape = checkpoint.architecture
     threads = threads or (1 if shape.compact else min(usable_cores(), _MOST_THREADS))
     trials = [_varied(sample, turn) for turn in (3, 4, 5)]
+    if shape.rig is not None:
+        if precision == "int8":
+            raise BadInputError("This policy runs in fp32 alone.", "Leave out --precision.")
+        policy = KeypointPolicy(checkpoint)
+        return Tuned(policy, "fp32", _timed(policy, trials)[1])
     exact = OnnxPolicy(checkpoint, threads)
     wanted, seconds = _timed(exact, trials)
     if precision == "fp32" or (precision == "auto" and shape.compact):

@@ -9,13 +9,13 @@ from torch.nn import functional
 
 from so101_act.architecture import (
     COMPACT_WIDTHS,
-    HEAT_STRIDE,
     KEYPOINTS,
     RESNET_WIDTHS,
     Architecture,
 )
-from so101_act.positions import Floats, cell_centres, quarters
-from so101_act.training.landmarks import LANDMARKS
+from so101_act.keypoints.heat_maps import STRIDE
+from so101_act.keypoints.rig import FEATURES
+from so101_act.positions import cell_centres, quarters
 
 Norm = Callable[[int], nn.Module]
 
@@ -59,63 +59,70 @@ class ResNet(nn.Module):
         return self.layer4(self.layer3(self.layer2(self.layer1(x))))
 
 
-class CompactBackbone(nn.Module):
-    """One camera's small ResNet. It gives finished tokens, of which the last holds the keypoints.
+class HeatBackbone(nn.Module):
+    """One camera's small ResNet, which gives a few values for each cell of a grid."""
+
+    def __init__(self, architecture: Architecture, camera: str, widths: Sequence[int]) -> None:
+        super().__init__()
+        self.conv1, self.bn1 = _conv(3, widths[0], 4, 4, 0), nn.BatchNorm2d(widths[0])
+        for stage, (before, after) in enumerate(pairwise(widths), start=1):
+            self.add_module(f"layer{stage}", nn.Sequential(Block(before, after, 2, nn.BatchNorm2d)))
+        self.heat = nn.Linear(widths[1], KEYPOINTS)
+        self.wide_heat = nn.Linear(widths[2], 4 * KEYPOINTS)
+        order = torch.from_numpy(quarters(*architecture.grid(camera, STRIDE)))
+        self.register_buffer("quarters", order, persistent=False)
+
+    def maps(self, x: Tensor) -> tuple[Tensor, Tensor]:
+        """By sample, cell and channel; and the second stage's features."""
+        fine = self.layer1(self.bn1(self.conv1(x)).relu_())
+        wide = self.layer2(fine)
+        context = self.wide_heat(cell_rows(wide)).reshape(len(x), -1, KEYPOINTS)
+        return (self.heat(cell_rows(fine)) + context.index_select(1, self.quarters)).float(), wide
+
+
+class CompactBackbone(HeatBackbone):
+    """It gives finished tokens, of which the last holds the keypoints.
 
     A keypoint is the centre of a heat map. It moves with the thing that it has found, so a few
     hundred scenes teach where something lies better than they teach a grid's cells.
     """
 
     def __init__(self, architecture: Architecture, camera: str) -> None:
-        super().__init__()
         size, tokens = architecture.dim_model, architecture.picture_tokens(camera)
-        widths = COMPACT_WIDTHS if tokens > 1 else COMPACT_WIDTHS[:-1]
-        self.conv1, self.bn1 = _conv(3, widths[0], 4, 4, 0), nn.BatchNorm2d(widths[0])
-        for stage, (before, after) in enumerate(pairwise(widths), start=1):
-            self.add_module(f"layer{stage}", nn.Sequential(Block(before, after, 2, nn.BatchNorm2d)))
-        self.heat = nn.Linear(widths[1], KEYPOINTS)
-        self.wide_heat = nn.Linear(widths[2], 4 * KEYPOINTS)
-        self.points, self.used = nn.Linear(2 * KEYPOINTS, size), KEYPOINTS
-        self.cells = nn.Linear(widths[-1], size) if tokens > 1 else None
+        super().__init__(
+            architecture, camera, COMPACT_WIDTHS if tokens > 1 else COMPACT_WIDTHS[:-1]
+        )
+        self.points = nn.Linear(2 * KEYPOINTS, size)
+        self.cells = nn.Linear(COMPACT_WIDTHS[-1], size) if tokens > 1 else None
         self.places = nn.Parameter(0.3 * torch.randn(tokens, size))
-        for name, make in (("centres", cell_centres), ("quarters", quarters)):
-            values = torch.from_numpy(make(*architecture.grid(camera, HEAT_STRIDE)))
-            self.register_buffer(name, values, persistent=False)
+        centres = torch.from_numpy(cell_centres(*architecture.grid(camera, STRIDE)))
+        self.register_buffer("centres", centres, persistent=False)
 
-    def look_at_the_table(self, centres: Floats) -> None:
-        """Gives the cells these places, and leaves the policy only the keypoints that are taught.
-
-        The others would tell it nothing but which of the training scenes this is.
-        """
-        self.centres.copy_(torch.from_numpy(centres))
-        self.used = LANDMARKS
-        with torch.no_grad():
-            self.points.weight[:, 2 * LANDMARKS :] = 0
-
-    def forward(
-        self, x: Tensor, centres: Tensor | None, told: Tensor | None
-    ) -> tuple[Tensor, Tensor]:
+    def forward(self, x: Tensor, centres: Tensor | None) -> tuple[Tensor, Tensor]:
         """Also the logarithms of the heat maps: sample, keypoint, cell.
 
-        `centres` gives each sample's cells their places, if its picture has been moved. `told`
-        are the keypoints of further samples, which have no picture.
+        `centres` gives each sample's cells their places, if its picture has been moved.
         """
-        centres = self.centres if centres is None else centres
-        fine = self.layer1(self.bn1(self.conv1(x)).relu_())
-        wide = self.layer2(fine)
-        context = self.wide_heat(cell_rows(wide)).reshape(len(x), -1, KEYPOINTS)
-        heat = self.heat(cell_rows(fine)) + context.index_select(1, self.quarters)
+        heat, wide = self.maps(x)
         cells = [] if self.cells is None else [self.cells(cell_rows(self.layer3(wide)))]
         with torch.autocast(x.device.type, enabled=False):
-            heat = heat.float().mT.log_softmax(-1)
-            found = heat[:, : self.used].exp() @ centres
-            if told is not None and len(
-                told
-            ):  # They are taught, so the actions' noise is kept out.
-                found = torch.cat([found.detach(), told])
-            weight = self.points.weight[:, : 2 * self.used]
-            points = functional.linear(found.flatten(1), weight, self.points.bias)
+            heat = heat.mT.log_softmax(-1)
+            found = heat.exp() @ (self.centres if centres is None else centres)
+            points = self.points(found.flatten(1))
         return torch.cat([*cells, points[:, None]], 1) + self.places, heat
+
+
+class KeypointBackbone(HeatBackbone):
+    """Its maps are read by `keypoints.heat_maps`, and its token is made of `keypoints.rig`'s."""
+
+    def __init__(self, architecture: Architecture, camera: str) -> None:
+        super().__init__(architecture, camera, COMPACT_WIDTHS[:-1])
+        self.points = nn.Linear(FEATURES, architecture.dim_model)
+
+    def forward(self, x: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
+        with torch.autocast(x.device.type, enabled=False):
+            token = self.points(features)[:, None]
+        return token, self.maps(x)[0]
 
 
 def cell_rows(features: Tensor) -> Tensor:

@@ -10,15 +10,13 @@ from functools import cache
 import cv2
 import numpy as np
 
-from so101_act.architecture import HEAT_STRIDE
+from so101_act.keypoints.heat_maps import STRIDE, cell_pixels
 from so101_act.positions import Floats, cell_centres
 from so101_act.training.augment import Move
 from so101_act.training.pictures import JpegCache
 from so101_core.ports import Image
 
 LANDMARKS = 2  # where a thing was taken from, and where it was put
-_FIRST_CELL = 1.5
-"""The pixel on which a heat map's first cell is centred."""
 _SURROUNDINGS = 11
 """Pixels across. A thing must be much smaller."""
 _FIXED = 0.35
@@ -43,33 +41,17 @@ def landmarks(reels: Sequence[JpegCache]) -> Floats:
     return found
 
 
-def heat_target(places: Floats, grid: tuple[int, int]) -> Floats:
-    """For each place, its shares among the four nearest cells; none for NaN."""
-    cells = np.clip((places - _FIRST_CELL) / HEAT_STRIDE, 0, np.subtract(grid[::-1], 1))
-    across, down = (
-        np.fmax(0, 1 - np.abs(np.arange(n) - cells[:, [axis]])) for axis, n in enumerate(grid[::-1])
-    )
-    return np.asarray(down[..., None] * across[:, None], np.float32).reshape(len(places), -1)
-
-
 def moved_centres(grid: tuple[int, int], move: Move) -> Floats:
     """As `cell_centres`, for a picture that was moved: where each cell's content was before."""
-    centres, pitch, pixels = _cells(grid)
+    (centres, pitch), pixels = _cells(grid), cell_pixels(grid)
     return np.asarray(centres + pitch * (move.back(pixels) - pixels), np.float32)
 
 
-def cell_pixels(grid: tuple[int, int]) -> Floats:
-    """The x and y on which each cell is centred."""
-    return _cells(grid)[2]
-
-
 @cache
-def _cells(grid: tuple[int, int]) -> tuple[Floats, Floats, Floats]:
-    """Their centres as the network has them, a pixel's size in those units, and their pixels."""
+def _cells(grid: tuple[int, int]) -> tuple[Floats, Floats]:
+    """Their centres as the network has them, and a pixel's size in those units."""
     centres = cell_centres(*grid)
-    pitch = (centres[-1] - centres[0]) / np.maximum(np.subtract(grid[::-1], 1), 1) / HEAT_STRIDE
-    pixels = HEAT_STRIDE * np.indices(grid, np.float32)[::-1].reshape(2, -1).T + _FIRST_CELL
-    return centres, pitch, pixels
+    return centres, (centres[-1] - centres[0]) / np.maximum(np.subtract(grid[::-1], 1), 1) / STRIDE
 
 
 def _detail(rgb: Image) -> Floats:

@@ -9,6 +9,8 @@ to learn in minutes:
 - three frames of a chunk share a token;
 - in training, a second head names the way to the next grasp and release, and two keypoints are
   told where to look: see `landmarks`.
+
+The keypoint ACT has one token for each camera, and no second head: see `training.picks`.
 """
 
 from typing import NamedTuple
@@ -18,7 +20,7 @@ from torch import Tensor, nn
 
 from so101_act.architecture import RESNET_DEPTHS, RESNET_WIDTHS, Architecture
 from so101_act.positions import grid_code, sequence_code
-from so101_act.training.backbones import CompactBackbone, ResNet, cell_rows
+from so101_act.training.backbones import CompactBackbone, KeypointBackbone, ResNet, cell_rows
 from so101_act.training.transformer import Stack
 
 MILESTONES = 2  # the poses at the next grasp and at the next release
@@ -46,9 +48,11 @@ class Act(nn.Module):
             code = torch.from_numpy(sequence_code(shape.chunk_tokens + 2, size))
             self.register_buffer("vae_encoder_pos_enc", code[None])
         if shape.compact:
-            self.eyes = nn.ModuleList(CompactBackbone(shape, camera) for camera in shape.cameras)
-            self.milestone_head = nn.Linear(size, MILESTONES * shape.state_dim)
-            codes = [torch.zeros(len(eye.places), size) for eye in self.eyes]
+            eye = KeypointBackbone if shape.rig else CompactBackbone
+            self.eyes = nn.ModuleList(eye(shape, camera) for camera in shape.cameras)
+            if shape.rig is None:
+                self.milestone_head = nn.Linear(size, MILESTONES * shape.state_dim)
+            codes = [torch.zeros(shape.picture_tokens(camera), size) for camera in shape.cameras]
         else:
             self.backbone = ResNet(RESNET_DEPTHS[shape.vision_backbone])
             self.encoder_img_feat_input_proj = nn.Conv2d(RESNET_WIDTHS[-1], size, 1)
@@ -77,7 +81,7 @@ class Act(nn.Module):
         actions: Tensor | None = None,
         valid: Tensor | None = None,
         centres: list[Tensor] | None = None,
-        told: list[Tensor] | None = None,
+        features: list[Tensor] | None = None,
     ) -> NetworkOutput:
         """All are scaled already. `valid` tells which of the actions lie within their episode."""
         shape, exact = self.shape, torch.autocast(state.device.type, enabled=False)
@@ -86,7 +90,7 @@ class Act(nn.Module):
             mean, log_variance = self._posterior(state, actions, valid).float().chunk(2, -1)
             latent = mean + (log_variance / 2).exp() * torch.randn_like(mean)
             divergence = (mean**2 + log_variance.exp() - 1 - log_variance).sum(-1).mean() / 2
-        seen, heat = self._see(pictures, centres, told)
+        seen, heat = self._see(pictures, features or centres)
         with exact:
             own = self.encoder_robot_state_input_proj(state)
             own = own + sum(each[:, -1] for each in seen if shape.compact)
@@ -104,7 +108,7 @@ class Act(nn.Module):
         decoded = self.decoder(start, frames, memory=(memory + places, memory))
         with exact:
             milestones = None
-            if shape.compact:
+            if shape.compact and shape.rig is None:
                 milestones = self.milestone_head(memory[:, 1].float()).unflatten(
                     1, (MILESTONES, -1)
                 )
@@ -112,12 +116,11 @@ class Act(nn.Module):
             return NetworkOutput(chunk[:, : shape.chunk_size], divergence, milestones, heat)
 
     def _see(
-        self, pictures: list[Tensor], centres: list[Tensor] | None, told: list[Tensor] | None
+        self, pictures: list[Tensor], beside: list[Tensor] | None
     ) -> tuple[list[Tensor], list[Tensor]]:
         """Each camera's tokens; and its heat maps, if it has any."""
         if self.shape.compact:
-            none = [None] * len(pictures)
-            views = zip(self.eyes, pictures, centres or none, told or none, strict=True)
+            views = zip(self.eyes, pictures, beside or [None] * len(pictures), strict=True)
             pairs = [eye(*view) for eye, *view in views]
             return [tokens for tokens, _ in pairs], [heat for _, heat in pairs]
         maps = (self.encoder_img_feat_input_proj(self.backbone(picture)) for picture in pictures)

@@ -1,7 +1,7 @@
 """The two networks on offer, each with its way of being trained."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from so101_act.architecture import Architecture, on_wrist
@@ -63,6 +63,15 @@ PRESETS = {
         },
     ),
 }
+
+FOR_PICKS = replace(
+    PRESETS["compact"],
+    steps=15_000,
+    batch=192,
+    rate=3e-3,
+    network=PRESETS["compact"].network | {"temporal_ensemble_coeff": -0.15},
+)
+"""What `compact` becomes for our recorder's picks. Only some of a batch's samples have pictures."""
 
 
 def preset_named(name: str) -> Preset:

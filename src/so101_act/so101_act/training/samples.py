@@ -1,22 +1,20 @@
 """Batches. Each follows from the seed and its step alone, so a resumed run sees the same ones."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from so101_act.architecture import HEAT_STRIDE, Architecture, on_wrist
+from so101_act.architecture import Architecture, on_wrist
+from so101_act.keypoints.heat_maps import STRIDE, shares
 from so101_act.positions import Floats
 from so101_act.scaling import Scale
 from so101_act.training.augment import Move, augmented, displaced, doubted
-from so101_act.training.landmarks import cell_pixels, heat_target, moved_centres
+from so101_act.training.landmarks import moved_centres
 from so101_act.training.lessons import Lesson
-from so101_act.training.table_plane import TablePlane
 from so101_act.training.training_set import TrainingEpisode
-from so101_core.joints import PAN
 from so101_core.ports import Image
 from so101_data.layout import ACTION, STATE
 
@@ -27,12 +25,6 @@ _GREY = Scale(*np.array([[0.45], [0.25]], np.float32))
 _LEAST_SPAN = 1e-3  # in the data's units, so that a joint that never moves divides by no zero
 _VALIDATION_SHARE = 0.05  # of the episodes; enough to see overfitting, at little cost in data
 _BLOCK = 5  # episodes in a row that are held out together, since neighbours share a scene
-_SEEING = 0.25  # of a batch get a fixed camera's picture, where the rest can be told what it shows
-_TURN = 0.6  # deviations of the pan, by which a scene is turned at most
-_KEYPOINT_ERRORS = 0.01, 0.004  # m, as measured for a cube of five pixels, and for the plate
-_NEAR = 0.8  # deviations of each joint from a grasp or a release
-_HIDDEN = 0.6  # the chance then that the arm hides the place
-_HIDDEN_ERROR = 0.03  # m by which a keypoint may then stray
 _STARTS = 2
 """How many more times an episode's first frames are drawn."""
 
@@ -40,8 +32,6 @@ _STARTS = 2
 class Batch(NamedTuple):
     pictures: list[Tensor]
     """For each camera, bytes: sample, row, column, colour."""
-    told: list[Tensor]
-    """For each camera: the two keypoints of the last samples, which come without its picture."""
     heat: list[Tensor]
     centres: list[Tensor]
     """For each camera of a compact policy: where its first keypoints should be, and its cells."""
@@ -100,9 +90,7 @@ class Samples:
         size: int,
         augment: bool,
         share: slice = slice(None),
-        planes: Mapping[str, TablePlane] | None = None,
     ) -> None:
-        self._planes = planes or {}
         self._episodes, self._frame_step, self._shape = episodes, frame_step, shape
         self._scales, self._seed, self._size = scales, seed, size
         self._augment, self._share = augment, share
@@ -115,8 +103,7 @@ class Samples:
 
     def __getitem__(self, step: int) -> Batch:
         numbers = range(step * self._size, (step + 1) * self._size)[self._share]
-        seeing = math.ceil(_SEEING * len(numbers)) if self._augment else len(numbers)
-        samples = (self._sample(number, n < seeing) for n, number in enumerate(numbers))
+        samples = map(self._sample, numbers)
         views, *columns = zip(*samples, strict=True)
         cameras = [
             [
@@ -128,7 +115,7 @@ class Samples:
         by_kind = ([*each] for each in zip(*cameras, strict=True))
         return Batch(*by_kind, *map(_stacked, columns))
 
-    def _sample(self, number: int, seeing: bool) -> tuple[object, ...]:
+    def _sample(self, number: int) -> tuple[object, ...]:
         epoch, position = divmod(number, len(self._places))
         if self._order[0] != epoch:
             rng = np.random.default_rng([1, self._seed, epoch])
@@ -140,16 +127,8 @@ class Samples:
             self._shape,
             np.random.default_rng([2, self._seed, number]),
         )
-        joints, turn = shown.state[frame], np.zeros(shape.state_dim, np.float32)
-        later = lesson.milestones[min(frame + shape.chunk_size // 2, len(shown.state) - 1)]
-        if self._augment and self._planes and np.isfinite(later[1, 0]):  # Home does not turn.
-            turn[PAN] = rng.uniform(-_TURN, _TURN)
-        views = [
-            self._view(lesson, which, index, turn[PAN], rng)
-            if seeing or camera not in self._planes
-            else _View(told=self._told(lesson, self._planes[camera], frame, turn[PAN], rng))
-            for which, camera in enumerate(shape.cameras)
-        ]
+        joints = shown.state[frame]
+        views = [self._view(lesson, which, index, rng) for which in range(len(shape.cameras))]
         if self._augment and shape.relative_joints:
             joints = doubted(shown.state[frame : frame + shape.chunk_size // 3 + 1], rng)
         state, action = self._scales[STATE], self._scales[ACTION]
@@ -157,15 +136,13 @@ class Samples:
         valid = (frame + np.arange(shape.chunk_size) < len(shown.state)) | shape.compact
         return (
             views,
-            (joints - state.offset) / state.span + turn,
+            (joints - state.offset) / state.span,
             (chunk_targets(shown, [frame], shape)[0] - action.offset) / action.span,
             valid,
             (lesson.milestones[frame] - shown.state[frame]) / state.span,
         )
 
-    def _view(
-        self, lesson: Lesson, which: int, index: int, turn: float, rng: np.random.Generator
-    ) -> "_View":
+    def _view(self, lesson: Lesson, which: int, index: int, rng: np.random.Generator) -> "_View":
         shape, camera = self._shape, list(self._shape.cameras)[which]
         picture, nudge, move = lesson.reels[which].picture(index), Move(), Move()
         if self._augment:
@@ -174,30 +151,15 @@ class Samples:
             return _View(picture)
         if self._augment and not on_wrist(camera):
             picture, move = displaced(picture, rng)
-        grid, ahead = shape.grid(camera, HEAT_STRIDE), lesson.milestones[index * self._frame_step]
-        heat = heat_target(move.of(nudge.of(_as_of(lesson.landmarks[which], ahead))), grid)
-        if (plane := self._planes.get(camera)) is None:
-            return _View(picture, None, heat, moved_centres(grid, move))
-        centres = plane.polar(plane.on_table(move.back(cell_pixels(grid))))
-        return _View(picture, None, heat, centres + np.array([turn, 0], np.float32))
-
-    def _told(
-        self, lesson: Lesson, plane: TablePlane, frame: int, turn: float, rng: np.random.Generator
-    ) -> Floats:
-        """With a camera's errors. What the hand is near, it may hide."""
-        ahead, errors = lesson.milestones[frame], np.array(_KEYPOINT_ERRORS)[:, None]
-        gaps = np.abs(ahead - lesson.shown.state[frame]) / self._scales[STATE].span
-        errors[(gaps[:, :-1].max(axis=1) < _NEAR) & (rng.random(2) < _HIDDEN)] = _HIDDEN_ERROR
-        told = plane.polar(_as_of(lesson.places, ahead) + errors * rng.standard_normal((2, 2)))
-        told = np.where(np.isnan(told), rng.standard_normal((2, 2)), told)
-        return np.asarray(told + np.array([turn, 0]), np.float32)
+        grid, ahead = shape.grid(camera, STRIDE), lesson.milestones[index * self._frame_step]
+        heat = shares(move.of(nudge.of(_as_of(lesson.landmarks[which], ahead))), grid)
+        return _View(picture, heat, moved_centres(grid, move))
 
 
 class _View(NamedTuple):
     """One camera's part of a sample, in the order of a batch."""
 
-    picture: Image | None = None
-    told: Floats | None = None
+    picture: Image
     heat: Floats | None = None
     centres: Floats | None = None
 

@@ -7,24 +7,24 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 from torch.utils.data import DataLoader
 
 from so101_act.checkpoint import Checkpoint, load_checkpoint, saved_steps
+from so101_act.training.courses import course_for
 from so101_act.training.imagenet import load_imagenet
 from so101_act.training.learner import Learner, Losses
-from so101_act.training.lessons import lessons
 from so101_act.training.presets import Preset
 from so101_act.training.process_group import ProcessGroup
 from so101_act.training.run_folder import Point, RunFolder, TrainingProgress
-from so101_act.training.samples import Samples, fit_scales, split
+from so101_act.training.samples import split
 from so101_act.training.training_set import TrainingSet
 from so101_core.errors import BadInputError, CancelledError
 from so101_core.files import locked
 from so101_core.processor import keep_freed_memory, usable_cores
-from so101_data.layout import STATE
 from so101_data.units import Units
 
 Meter = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
@@ -62,17 +62,18 @@ class TrainingRequest:
 class Trainer:
     def __init__(self, request: TrainingRequest, group: ProcessGroup, meter: Meter) -> None:
         self._request, self._group, self.folder = request, group, RunFolder(request.out)
-        preset = request.preset
-        self._steps = request.steps or (None if request.seconds else preset.steps)
-        self._batch = request.batch or preset.batch
-        if self._batch % group.size:
-            raise BadInputError(f"Give a --batch that {group.size} processes can share evenly.")
         self.training_set = training_set = TrainingSet(
-            request.datasets, preset, request.units, request.excluded
+            request.datasets, request.preset, request.units, request.excluded
         )
         shown = training_set.demonstrations
-        sizes = shown[0].state.shape[1], shown[0].action.shape[1]
-        self._shape = shape = preset.architecture(training_set.cameras, *sizes, training_set.fps)
+        self._start = request.start_from and load_checkpoint(request.start_from)
+        earlier = self._start.architecture if self._start else None
+        self._course = course = course_for(training_set, request.preset, earlier)
+        self._shape = shape = course.shape
+        self._steps = request.steps or (None if request.seconds else course.preset.steps)
+        self._batch = request.batch or course.preset.batch
+        if self._batch % group.size:
+            raise BadInputError(f"Give a --batch that {group.size} processes can share evenly.")
         recipe = {
             "network": shape.vision_backbone,
             "data": training_set.digest(),
@@ -83,17 +84,19 @@ class Trainer:
         if len(set(np.abs(group.largest(self.progress.step, -self.progress.step)))) > 1:
             raise BadInputError("The machines have different checkpoints.", "Copy the first one's.")
         self.parts = split(len(shown), request.seed)
-        if request.start_from is None:
-            self._scales = fit_scales([shown[index] for index in self.parts[0]], shape)
-        else:
-            self._scales = load_checkpoint(request.start_from).scales
+        self._scales = self._start.scales if self._start else course.fit_scales(self.parts[0])
         with self._alone():  # A rival is refused before the long reading.
             request.out.mkdir(parents=True, exist_ok=True)
         self.learner = self._learner()
         with meter("reading episodes", len(shown)) as advance:
-            reels = training_set.reels(len(shown) * group.rank // group.size, advance)
-        self._lessons, planes = lessons(shown, reels, shape, self._scales[STATE])
-        self._planes = self.learner.use_planes(planes)
+            reels = training_set.reels(
+                shape.cameras, len(shown) * group.rank // group.size, advance
+            )
+        course.read(reels, self._scales)
+        alone = ProcessGroup(group.device)
+        self._held_out = self.parts[1] and course.batches(
+            self.parts[1], request.seed, self._batch, False, alone
+        )
 
     def run(self, report: Callable[[TrainingProgress, float], None]) -> None:
         """`report` is told of each new point, with the seconds left. Ctrl-C saves, and raises."""
@@ -160,9 +163,11 @@ class Trainer:
         budget, progress = self._request.seconds, self.progress
         return max(progress.step / (self._steps or np.inf), progress.seconds / (budget or np.inf))
 
-    def _learner(self) -> Learner:
+    def _learner(self) -> Learner[Any]:
         torch.manual_seed(self._request.seed)
-        learner = Learner(self._shape, self._scales, self._request.preset, self._group.device)
+        learner = self._course.learner(
+            self._shape, self._scales, self._course.preset, self._group.device
+        )
         if (last := self.folder.last()) is not None:
             try:
                 learner.restore(load_checkpoint(last).weights, self.folder.moments(last))
@@ -170,20 +175,17 @@ class Trainer:
                 raise BadInputError(
                     f"{last} is another network's.", "Give --out another folder."
                 ) from None
-        elif self._request.start_from is not None:
-            learner.load(load_checkpoint(self._request.start_from).weights)
+        elif self._start is not None:
+            learner.load(self._start.weights)
         elif not self._shape.compact and self._request.backbone:
             load_imagenet(learner.network.backbone, self._request.backbone)
         return learner
 
-    def _samples(self, part: int, augment: bool, share: slice) -> Samples:
-        episodes = [self._lessons[index] for index in self.parts[part]]
-        data = episodes, self.training_set.frame_step, self._shape, self._scales
-        return Samples(*data, self._request.seed, self._batch, augment, share, self._planes)
-
     def _batches(self) -> Iterator:
-        group = self._group
-        samples = self._samples(0, self._request.augment, slice(group.rank, None, group.size))
+        group, request = self._group, self._request
+        samples = self._course.batches(
+            self.parts[0], request.seed, self._batch, request.augment, group
+        )
         # On a CPU the cores are better spent on the network.
         workers = min(_MOST_WORKERS, usable_cores()) if group.device.type == "cuda" else 0
         steps = count(self.progress.step)
@@ -191,10 +193,9 @@ class Trainer:
         return iter(DataLoader(samples, batch_size=None, sampler=steps, **options))
 
     def _held_out_error(self, steps_taken: int) -> float:
-        held_out = self._samples(1, False, slice(None))
         # A standard network on a CPU must not spend longer on this than on learning.
         batches = range(max(1, min(_VALIDATION_SAMPLES // self._batch, steps_taken // 4)))
-        return round(float(np.mean([self.learner.error(held_out[i]) for i in batches])), 5)
+        return round(float(np.mean([self.learner.error(self._held_out[i]) for i in batches])), 5)
 
     def _record(self, losses: list[Losses], save: bool) -> None:
         progress = self.progress

@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -84,12 +84,14 @@ class TrainingSet:
             digest.update(shown.state.tobytes() + shown.action.tobytes())
         return digest.hexdigest()[:16]
 
-    def reels(self, first: int, advance: Callable[[], None]) -> list[list[JpegCache]]:
+    def reels(
+        self, cameras: Mapping[str, tuple[int, int]], first: int, advance: Callable[[], None]
+    ) -> list[list[JpegCache]]:
         """Each episode's, by camera. Processes that begin at different episodes share the work."""
         made: list[list[JpegCache]] = [[] for _ in self.demonstrations]
         for index in np.roll(np.arange(len(made)), -first):
             shown = self.demonstrations[index]
-            for key, size in self.cameras.items():
+            for key, size in cameras.items():
                 made[index].append(reel(shown.dataset, shown.episode, key, size, self.frame_step))
             advance()
         return made

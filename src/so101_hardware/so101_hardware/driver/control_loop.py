@@ -84,7 +84,9 @@ class ControlLoop:
     def steer(self, ticks: Array, seconds: float, form: Form, now: float) -> Motion:
         angles = self.within_range(asked := self.aligned(ticks))
         step = self._config.max_speed * seconds
-        last = self.arm.wanted if self.arm.plain and self.arm.moving else self.arm.goal
+        last = self.arm.goal if form.plain else self.arm.reference
+        if self.arm.plain == form.plain and self.arm.moving:
+            last = self.arm.wanted
         goal = clamp(angles[:5], last - step, last + step)
         motion = self.arm.follow(Trajectory(np.array([seconds]), goal[None]), now, form)
         self.gripper.move(float(angles[GRIPPER]))

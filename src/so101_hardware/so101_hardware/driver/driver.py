@@ -190,8 +190,9 @@ class Driver:
             self.check()
             return self._life.loop.steer(ticks, seconds, form, self._life.now)
 
-    def steer_by_policy(self, ticks: Array, seconds: float) -> Motion:
-        return self.steer(ticks, seconds, Form.POLICY)
+    def steer_by_policy(self, ticks: Array, seconds: float, poses: bool = False) -> Motion:
+        """With `poses`, the ticks are where the joints are to be, as in a planned motion."""
+        return self.steer(ticks, seconds, Form.POLICY_POSES if poses else Form.POLICY)
 
     def grip(self, position: float, effort: float | None = None) -> Motion:
         with self._lock:

@@ -100,7 +100,7 @@ class Controllers:
         if not 0 < message.seconds <= 1:
             raise BadInputError(f"{GOALS} gives {message.seconds} s.", "Give more than 0, up to 1.")
         return self._driver.steer_by_policy(
-            message.goal.astype(float), max(message.seconds, PERIOD)
+            message.goal.astype(float), max(message.seconds, PERIOD), message.poses
         )
 
     def _stream_arm(self, start: Callable[[Any], Motion], message: Any) -> None:

@@ -18,7 +18,8 @@ from so101_pick_place.things.holding import HeldThing, effort_for
 from so101_pick_place.things.putting import point_for
 from so101_pick_place.things.task import ThingPickPlace
 from so101_recorder.corrections.supervisor import Errand, Reason, Supervisor, TakeoverError
-from so101_recorder.scripted.recorder import Pick, Places, Recorder, places_in
+from so101_recorder.scripted.layouts import Layout
+from so101_recorder.scripted.recorder import Pick, Recorder
 from so101_recorder.scripted.thing_recorder import ThingRecorder
 
 _ON_THE_PLATE = (
@@ -66,12 +67,12 @@ class _Trials(Recorder):
             return supervisor, "collision"
         return supervisor, None if supervisor.released else "empty_grasp"
 
-    def _close(self, trial: Trial, pick: Pick, places: Places) -> Pick:
+    def _close(self, trial: Trial, pick: Pick, layout: Layout) -> Pick:
         tally = self._tally
         if trial.takeover is not None:
             wanted = pick.moved and not pick.flaw
             marked = replace(pick, flaw=trial.takeover)
-            trial = replace(trial, corrected=self._save(wanted, "success", marked, places))
+            trial = replace(trial, corrected=self._save(wanted, "success", marked, layout))
         if not pick.flaw:
             self._failed = self._unseen = 0
         tally.attempts, tally.episodes = tally.attempts + 1, tally.episodes + 1
@@ -96,20 +97,21 @@ class CubeTrials(_Trials):
         errand = Errand(cube[:3, 3], size, plate[:3, 3], _ON_THE_PLATE, _ONTO_A_SURFACE)
         supervisor, reason = self._drive(errand)
         expert = partial(PickPlace, self._pick_ports, precision=config.pick.tolerance)
-        places, holding = places_in(scene), supervisor.tool_from_base is not None
+        layout, holding = self._layouts.of_cube(scene), supervisor.tool_from_base is not None
+        layout = layout.disturbed() if supervisor.touched else layout
         if reason is None:
             after = survey(self._scenes, self._clock, need_plate=False).cube
             error = math.inf if after is None else math.dist(after[:2, 3], plate[:2, 3])
             trial = Trial(None, error) if error <= config.pick.tolerance else Trial("misplaced")
-            return self._close(trial, Pick(trial.takeover is None, None, ""), places)
+            return self._close(trial, Pick(trial.takeover is None, None, ""), layout)
         if supervisor.released:
-            return self._close(Trial(reason), self._go_home(expert().withdraw), places)
+            return self._close(Trial(reason), self._go_home(expert().withdraw), layout)
         pick = self._perform(
             self._plan.format.task,
             expert,
             lambda picker: picker.finish(scene, holding, supervisor.touched),
         )
-        return self._close(Trial(reason), pick, places)
+        return self._close(Trial(reason), pick, layout)
 
 
 class ThingTrials(_Trials, ThingRecorder):
@@ -121,14 +123,15 @@ class ThingTrials(_Trials, ThingRecorder):
             self._failed += 1
             return pick
         supervisor, reason = self._drive(errand)
-        places = self._places(table, thing.solid)
+        layout = self._layout(table, thing.solid)
+        layout = layout.disturbed() if supervisor.touched else layout
         if reason is None:
             after, lying = self._look()
             there = lying is None or self._is_there(after, lying.solid)
-            return self._close(Trial(None if there else "misplaced"), Pick(there, None, ""), places)
+            return self._close(Trial(None if there else "misplaced"), Pick(there, None, ""), layout)
         if supervisor.released:
             motion = self._motion.among(table.obstacles(thing))
-            return self._close(Trial(reason), self._go_home(motion.go_home), places)
+            return self._close(Trial(reason), self._go_home(motion.go_home), layout)
         held = None
         if supervisor.tool_from_base is not None:
             solid, effort = thing.solid, effort_for(self._config, thing.solid)
@@ -143,7 +146,7 @@ class ThingTrials(_Trials, ThingRecorder):
             partial(ThingPickPlace, self._pick_ports),
             lambda picker: picker.finish(self._plan.what, self._where, before, held),
         )
-        return self._close(Trial(reason), pick, places)
+        return self._close(Trial(reason), pick, layout)
 
     def _errand(self, table: Inventory, solid: Solid) -> Errand | None:
         goal = self._destination(table, solid)

@@ -26,6 +26,7 @@ from so101_pick_place.task import PickPlace
 from so101_pick_place.things.task import ThingPickPlace
 from so101_recorder.plan import RecordingPlan, Tally
 from so101_recorder.sampler import Sampler
+from so101_recorder.scripted.layouts import Layout, Layouts
 from so101_recorder.scripted.resting import Parkable, Rests
 from so101_recorder.scripted.starts import StartSampler
 
@@ -76,14 +77,6 @@ class RecorderPorts:
     after_attempt: Callable[[bool], None] = lambda _kept: None
 
 
-Places = dict[str, tuple[float, float]]
-
-
-def places_in(scene: Scene) -> Places:
-    poses = {"cube": require_cube(scene), "plate": require_plate(scene)}
-    return {name: (round(p[0, 3], 4), round(p[1, 3], 4)) for name, p in poses.items()}
-
-
 class _LastScene:
     """A SceneSource that does not look again when its last picture will do."""
 
@@ -121,6 +114,7 @@ class Recorder:
         # The cameras are told apart once for the run, and not for each pick.
         self._pick_ports = replace(ports.pick, scenes=self._scenes, verify_cameras=lambda: None)
         self._clock = ports.pick.clock
+        self._layouts = Layouts(ports.pick, sampler.latest.calibration)
         self._config = config = ports.pick.workcell.config
         successes = (episode for episode in earlier if episode.outcome == "success")
         starts = (episode.places["cube"] for episode in successes if "cube" in episode.places)
@@ -215,19 +209,20 @@ class Recorder:
 
     def _demonstrate(self, scene: Scene) -> Pick:
         plan = self._plan
+        layout = self._layouts.of_cube(scene)
         self._ports.before_attempt()
         # A cube that is picked up again for a few millimetres would teach a policy never to stop.
         pick = self._pick(plan.format.task, {"precision": self._config.pick.tolerance})
-        return self._count(pick, places_in(scene))
+        return self._count(pick, layout)
 
-    def _count(self, pick: Pick, places: Places) -> Pick:
+    def _count(self, pick: Pick, layout: Layout) -> Pick:
         plan, tally = self._plan, self._tally
         if not pick.moved:
             return pick
         tally.attempts, self._since_rest = tally.attempts + 1, self._since_rest + 1
         outcome: Outcome = "failure" if pick.flaw else "success"
         wanted = plan.keep_failures or not pick.flaw
-        kept = self._save(wanted, outcome, pick, places) and not pick.flaw
+        kept = self._save(wanted, outcome, pick, layout) and not pick.flaw
         self._ports.after_attempt(kept)
         if kept:
             self._failed = self._unseen = 0
@@ -253,7 +248,8 @@ class Recorder:
                 break
         if pick.moved:
             self._tally.resets += 1
-            self._save(self._plan.keep_resets, "reset", pick, places_in(scene))
+            places = self._layouts.of_cube(scene).places
+            self._save(self._plan.keep_resets, "reset", pick, Layout(places))
         return pick
 
     def _pick(
@@ -297,12 +293,12 @@ class Recorder:
         flaw = first_class(picker.setbacks) or (error.code.label if error else "retried")
         return Pick(moved, error, flaw if flawed else "")
 
-    def _save(self, wanted: bool, outcome: Outcome, pick: Pick, places: Places) -> bool:
+    def _save(self, wanted: bool, outcome: Outcome, pick: Pick, layout: Layout) -> bool:
         if not wanted:
             self._sampler.abandon()
             return False
         try:
-            self._sampler.finish(outcome, pick.flaw or None, places)
+            self._sampler.finish(outcome, pick.flaw or None, layout.places, layout.geometry)
         except (EncoderBehindError, errors.StaleCameraError) as error:
             self._spoiled += 1
             if self._spoiled >= _MOST_IN_A_ROW:

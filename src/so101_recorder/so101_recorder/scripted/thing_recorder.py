@@ -20,10 +20,12 @@ from so101_pick_place.journal import Journal
 from so101_pick_place.motion import PickMotion
 from so101_pick_place.requests import check_destination, check_source, in_words
 from so101_pick_place.things.finding import take_stock
+from so101_pick_place.things.putting import point_for
 from so101_pick_place.things.task import ThingPickPlace
 from so101_recorder.plan import RecordingPlan, Tally
 from so101_recorder.sampler import Sampler
-from so101_recorder.scripted.recorder import Pick, Places, Recorder, RecorderPorts
+from so101_recorder.scripted.layouts import Layout
+from so101_recorder.scripted.recorder import Pick, Recorder, RecorderPorts
 
 _REACH = (0.16, 0.28)  # m from the pan axis, where the jaws can point down at any roll
 _PAN = 1.1  # rad to either side, within which the corner tags are out of the way
@@ -87,7 +89,7 @@ class ThingRecorder(Recorder):
             picker, start = partial(ThingPickPlace, self._pick_ports), self._start(table, solid)
             pick = self._perform(task, picker, lambda pick: pick.run(what, (*start, 0.0)))
             self._tally.resets += pick.moved
-            self._save(pick.moved and plan.keep_resets, "reset", pick, {})
+            self._save(pick.moved and plan.keep_resets, "reset", pick, Layout())
             self._put_there = False
             self._go_on_after(pick, flawed=pick.error is not None)
             return
@@ -104,16 +106,17 @@ class ThingRecorder(Recorder):
 
     def _put(self, table: Inventory, thing: Thing | None) -> Pick:
         plan, picker = self._plan, partial(ThingPickPlace, self._pick_ports)
+        layout = Layout() if thing is None else self._layout(table, thing.solid)
         pick = self._perform(plan.format.task, picker, lambda p: p.run(plan.what, self._where))
-        return self._count(pick, {} if thing is None else self._places(table, thing.solid))
+        return self._count(pick, layout)
 
-    def _places(self, table: Inventory, solid: Solid) -> Places:
-        points, plate = {"thing": solid.base}, table.scene.plate
+    def _layout(self, table: Inventory, solid: Solid) -> Layout:
+        place, plate = None, table.scene.plate
         if (goal := self._destination(table, solid)) is not None:
-            points["destination"] = goal.solid.base
+            place = "destination", point_for(goal.solid, goal.is_container)
         elif plate is not None and not self._names_a_thing:
-            points["plate"] = plate[:3, 3]
-        return {name: (round(float(p[0]), 4), round(float(p[1]), 4)) for name, p in points.items()}
+            place = "plate", plate[:3, 3]
+        return self._layouts.of_thing(table.scene, solid, place)
 
     @property
     def _names_a_thing(self) -> bool:

@@ -48,6 +48,8 @@ class Form(Enum):
     """A stream of the servos' own goals."""
     POLICY = auto()
     """The same, kept arm.policy_clearance above the table."""
+    POLICY_POSES = auto()
+    """A STREAM that is kept as high."""
 
     @property
     def plain(self) -> bool:
@@ -210,7 +212,7 @@ class Guard:
         """How fast each gap may shrink: by the model, and by what the arm has touched."""
         around = self.surroundings
         floors = walls = around.walls(self._measured)
-        if form is Form.POLICY:
+        if form in (Form.POLICY, Form.POLICY_POSES):
             floors = np.maximum(floors, self._policy_floors)
         sliding = length(around.jacobian[:2].dot(self._heading))
         if around.aligned and (rise := min(_SKIM_TIME * sliding - _SKIM_FROM, _SKIM_HEIGHT)) > 0:

@@ -1,0 +1,1 @@
+"""What training and inference share of the keypoint ACT, which learns from our recorder's picks."""

@@ -1,0 +1,1 @@
+"""Trains the keypoint ACT, on picks whose geometry our recorder has noted."""

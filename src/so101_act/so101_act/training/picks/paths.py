@@ -1,0 +1,69 @@
+"""All the demonstrations' paths end to end, without their pauses."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from so101_act.keypoints.rig import KeypointRig
+from so101_act.training.picks.demonstrations import Demonstration
+from so101_core.frames import Array
+from so101_core.joints import GRIPPER
+
+_SMOOTHING = 0.05  # s; a joint's sticking and slipping is nothing to learn
+_SLOWEST = 8.0  # degrees or percent a second; slower stretches are played at this speed
+_QUICKEST = 5.0  # times as fast as a pause was, so that the jaw still has time to take hold
+_EARLY = 0.2  # s by which the jaw opens sooner than it did; the thing then falls about 2 mm
+_CLEAR = 0.045  # m from the grasp, where the jaws can move sideways over the thing
+
+
+class Paths:
+    """A pause would be a place where a policy that has no clock stays for good."""
+
+    def __init__(
+        self, demonstrations: Sequence[Demonstration], rig: KeypointRig, fps: float
+    ) -> None:
+        rows, marks, count = [], [], 0
+        for one in demonstrations:
+            path, moments = _without_pauses(one, fps)
+            approach = rig.grips(rig.tools(path[: int(moments[0]) + 1]))
+            far = np.flatnonzero(np.linalg.norm(approach - one.picked, axis=1) > _CLEAR)
+            marks.append(count + np.array([0, far.max(initial=0), *moments, len(path) - 1]))
+            rows.append(path)
+            count += len(path)
+        self.rows = np.concatenate(rows)
+        """The six joints, and the jaw's goal."""
+        self.episode = np.repeat(np.arange(len(rows)), [len(path) for path in rows])
+        self.first, self.clear, self.closing, self.shut, self.release, self.last = np.transpose(
+            marks
+        )
+        """Rows, by episode."""
+        self.picked, self.put, self.places, self.yaw = (
+            np.array([getattr(one, name) for one in demonstrations])
+            for name in ("picked", "put", "places", "yaw")
+        )
+
+    def at(self, rows: Array, episodes: Array) -> Array:
+        """Between rows, and kept within each one's episode. `rows` has a line for each episode."""
+        rows = np.clip(rows, self.first[episodes, None], self.last[episodes, None])
+        before = rows.astype(int)
+        after, share = np.minimum(before + 1, len(self.rows) - 1), (rows - before)[..., None]
+        return np.asarray((1 - share) * self.rows[before] + share * self.rows[after])
+
+
+def _without_pauses(one: Demonstration, fps: float) -> tuple[Array, Array]:
+    """With its moments, as rows of that."""
+    path = np.column_stack([one.shown.state, one.shown.action[:, GRIPPER]]).astype(float)
+    path[:, :GRIPPER] = gaussian_filter1d(
+        path[:, :GRIPPER], _SMOOTHING * fps, axis=0, mode="nearest"
+    )
+    # A thing that is held nearer to the fingertips lands sooner, and the hand gets no lower.
+    early, release = round(_EARLY * fps), int(one.moments.release)
+    if release > one.moments.shut + early:
+        path[release - early : -early, GRIPPER:] = path[release:, GRIPPER:]
+        release -= early
+    speeds = np.abs(np.diff(path, axis=0)).max(axis=1, initial=0) * fps
+    times = np.append(0, np.clip(speeds / _SLOWEST, 1 / _QUICKEST, 1).cumsum())
+    frames = np.arange(np.ceil(times[-1]) + 1)
+    even = np.column_stack([np.interp(frames, times, column) for column in path.T])
+    return even, times[[int(one.moments.closing), int(one.moments.shut), release]]

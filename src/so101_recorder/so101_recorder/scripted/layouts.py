@@ -1,0 +1,87 @@
+"""How things lay before a pick, as an episode's note has it."""
+
+import math
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from so101_core.frames import Array
+from so101_core.ports import Lens, Scene
+from so101_core.solids import Solid
+from so101_data.geometry import CameraGeometry, PickGeometry
+from so101_hardware.calibration.joint_map import Calibration, JointMap
+from so101_perception.scene.survey import require_cube, require_plate, require_table
+from so101_pick_place.ports import PickPorts
+
+_SQUARE = 1.15  # of a thing's width; one that is no longer has four sides that look alike
+_ROUND = ("ball", "cylinder")
+_RECENT = 1.0  # s; any picture tells the lens
+
+
+@dataclass(frozen=True)
+class Layout:
+    places: dict[str, tuple[float, float]] = field(default_factory=dict)
+    geometry: PickGeometry | None = None
+
+    def disturbed(self) -> "Layout":
+        """For a thing that has been touched since."""
+        return replace(
+            self, geometry=self.geometry and self.geometry.model_copy(update={"yaw": None})
+        )
+
+
+class Layouts:
+    def __init__(self, ports: PickPorts, calibration: Calibration) -> None:
+        self._ports, self._calibration = ports, calibration
+
+    def of_cube(self, scene: Scene) -> Layout:
+        cube, plate = require_cube(scene), require_plate(scene)[:3, 3]
+        level = min(cube[:3, :3].T, key=lambda axis: abs(axis[2]))
+        geometry = self._geometry(scene, cube[:3, 3], math.atan2(level[1], level[0]), 4, plate)
+        return Layout({"cube": _place(cube[:3, 3]), "plate": _place(plate)}, geometry)
+
+    def of_thing(self, scene: Scene, solid: Solid, goal: tuple[str, Array] | None) -> Layout:
+        """`goal` is the destination's name in the note, and its place."""
+        places = {"thing": _place(solid.base)}
+        if goal is None:
+            return Layout(places)
+        yaw, square = (
+            None if solid.form in _ROUND else solid.yaw,
+            solid.length < _SQUARE * solid.width,
+        )
+        geometry = self._geometry(scene, solid.pose[:3, 3], yaw, 4 if square else 2, goal[1])
+        return Layout(places | {goal[0]: _place(goal[1])}, geometry)
+
+    def _geometry(
+        self, scene: Scene, thing: Array, yaw: float | None, sides: int, destination: Array
+    ) -> PickGeometry:
+        workcell, config = self._ports.workcell, self._ports.workcell.config
+        poses = {"wrist": workcell.model.tool_from_camera(), "fixed": require_table(scene)}
+        cameras = {}
+        for role, pose in poses.items():
+            name = config.cameras.require(role)
+            cameras[name] = CameraGeometry.of(
+                self._lenses[role], pose, workcell.is_mirrored(name), on_wrist=role == "wrist"
+            )
+        return PickGeometry(
+            model=config.arm.model,
+            signs=JointMap(self._calibration, config.arm.nominal).sign[:5].tolist(),
+            zeros=workcell.alignment.zeros,
+            cameras=cameras,
+            delay=config.pbvs.stamp_delay,
+            thing=thing.round(4).tolist(),
+            yaw=None if yaw is None else round(yaw, 3),
+            sides=sides,
+            destination=destination.round(4).tolist(),
+        )
+
+    @cached_property
+    def _lenses(self) -> dict[str, Lens]:
+        ports, since = self._ports, self._ports.clock.now() - _RECENT
+        assert ports.wrist is not None
+        assert ports.fixed is not None
+        cameras = {"wrist": ports.wrist, "fixed": ports.fixed}
+        return {role: camera.next_frame(since).lens for role, camera in cameras.items()}
+
+
+def _place(point: Array) -> tuple[float, float]:
+    return round(float(point[0]), 4), round(float(point[1]), 4)
