@@ -90,9 +90,11 @@ class Setup:
             match_cameras(load_policy(self.rollout), self.rollout, load_config(self.config_path))
         elif self.checkpoint is not None:
             raise BadInputError("Only a policy has a --checkpoint. Leave --controller out.")
-        if parse_scene(self.scene) != "cube" and (self.controller != "scripted" or not self.align):
+        able = self.controller == "scripted" or (self.runs_policy and self.scene == "brick")
+        if parse_scene(self.scene) != "cube" and not (able and self.align):
             raise BadInputError(
-                "Things without tags need the scripted controller, and an aligned arm.",
+                "Things without tags need an aligned arm, and the scripted controller. A policy "
+                "can only be given --scene brick.",
                 "Leave out --controller and --no-align.",
             )
         if self.scene == "sorting":

@@ -59,7 +59,7 @@ def play(
     try:
         with in_time(session, limit):
             if setup.runs_policy:
-                report = _run_policy(session, setup)
+                report = _run_policy(session, setup, TASK if tabletop is None else tabletop.request)
             elif tabletop is not None:
                 report = session.pick_place(PickRequest(*parse_task(tabletop.request)), enter)
             else:
@@ -94,9 +94,12 @@ def in_time(session: Session, limit: float = TIME_LIMIT) -> AbstractContextManag
     return session.watched(watch)
 
 
-def _run_policy(session: Session, setup: Setup) -> Report:
-    """The fixed camera's verdict stands as the report, for the twin's judge to check."""
-    request = replace(setup.rollout, task=setup.policy.task or TASK, seconds=_POLICY_TIME)
+def _run_policy(session: Session, setup: Setup, task: str) -> Report:
+    """The fixed camera's verdict stands as the report, for the twin's judge to check.
+
+    A task that it cannot judge is reported as unseen.
+    """
+    request = replace(setup.rollout, task=setup.policy.task or task, seconds=_POLICY_TIME)
     started = session.time.now()
     figures: dict[str, Any] = {}
     try:

@@ -60,7 +60,10 @@ def collect(share: Share) -> None:
     target, done = share.target, LearningFolder(share.root).trials(share.round, share.job)
     if len(done) >= share.episodes:
         return
-    if target.sim and target.scene == "cube":  # Any other scene's seed also says what is in it.
+    if target.sim and target.scene in (
+        "cube",
+        "brick",
+    ):  # Another scene's seed also says what is in it.
         seed = _APART * (target.seed + 1) + share.round * share.recipe.jobs + share.job
         target = replace(target, seed=seed % LARGEST_SEED)
     with target.open() as session:

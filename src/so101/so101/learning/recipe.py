@@ -17,12 +17,12 @@ class Recipe(BaseModel, frozen=True, allow_inf_nan=False):
     what: str = ""
     where: str = ""
     """Words for a thing without tags and its destination. Empty for the cube and the plate."""
-    episodes: int = Field(600, ge=2, le=100_000)
+    episodes: int = Field(250, ge=2, le=100_000)
     """Demonstrations and trials together."""
-    demonstrations: int = Field(300, ge=1, le=100_000)
-    minutes: float = Field(120.0, gt=0, le=100_000)
+    demonstrations: int = Field(200, ge=1, le=100_000)
+    minutes: float = Field(24.0, gt=0, le=100_000)
     """Of training, in all."""
-    rounds: int = Field(4, ge=1, le=50)
+    rounds: int = Field(2, ge=1, le=50)
     rest_every: int = Field(2, ge=0, le=100_000)
     jobs: int = Field(1, ge=1, le=64)
     """Twins that record side by side, each in datasets of its own."""

@@ -50,10 +50,13 @@ class KeypointRig(BaseModel, frozen=True, allow_inf_nan=False):
     def arm(self) -> ArmModel:
         return load_model(self.model)
 
-    def tools(self, states: Array) -> Array:
-        """The tool's pose for each row of joints in degrees."""
-        angles = np.radians(states[:, :GRIPPER]) * self.signs + self.zeros
-        return np.asarray(self.arm.camera_poses(angles) @ inverse(self.arm.tool_from_camera()))
+    def angles(self, states: Array | Floats) -> Array:
+        """The URDF's five, for each row of joints in degrees."""
+        return np.asarray(np.radians(states[:, :GRIPPER]) * self.signs + self.zeros)
+
+    def tools(self, states: Array | Floats) -> Array:
+        cameras = self.arm.camera_poses(self.angles(states))
+        return np.asarray(cameras @ inverse(self.arm.tool_from_camera()))
 
     def grips(self, tools: Array) -> Array:
         return np.asarray(tools[:, :3] @ np.append(self.grip, 1))

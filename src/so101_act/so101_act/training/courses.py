@@ -64,8 +64,11 @@ class PickCourse(Course):
     def batches(
         self, episodes: Sequence[int], seed: int, size: int, augment: bool, group: ProcessGroup
     ) -> Batches:
+        picks = [self._picks[n] for n in episodes]
+        if all(one.shown.is_correction for one, _ in picks):  # They may lack the fixed camera.
+            picks.append(next(pick for pick in self._picks if not pick[0].shown.is_correction))
         return PickSamples(
-            [self._picks[n] for n in episodes],
+            picks,
             self.shape,
             self._scales,
             start=np.array(self.data.metadata.start),

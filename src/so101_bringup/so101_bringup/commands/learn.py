@@ -29,14 +29,14 @@ def learn(
     where: Where = None,
     episodes: Annotated[
         int, typer.Option(min=2, max=100_000, metavar="N", help="Demonstrations and trials in all.")
-    ] = 600,
+    ] = 250,
     demonstrations: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Of those; by default half.")
+        int | None, typer.Option(min=1, metavar="N", help="Of those; by default four in five.")
     ] = None,
-    minutes: Annotated[float, typer.Option(metavar="N", help="Of training, in all.")] = 120.0,
+    minutes: Annotated[float, typer.Option(metavar="N", help="Of training, in all.")] = 24.0,
     rounds: Annotated[
         int, typer.Option(min=1, max=50, metavar="N", help="Of training and trials.")
-    ] = 4,
+    ] = 2,
     rate: Annotated[
         float, typer.Option(metavar="SHARE", help="End at this share of unaided trials.")
     ] = 0.95,
@@ -67,7 +67,7 @@ def learn(
     from so101.learning.recipe import Recipe
     from so101_perception.things.words import parse_task
 
-    shown = episodes // 2 if demonstrations is None else demonstrations
+    shown = episodes * 4 // 5 if demonstrations is None else demonstrations
     hours = math.inf if hours is None else hours
     for wrong, cause, remedy in (
         (not 0 < minutes <= 100_000, f"--minutes is {minutes}.", "Give more than 0, up to 100000."),

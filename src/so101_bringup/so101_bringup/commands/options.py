@@ -40,7 +40,9 @@ RigSeed = Annotated[
 ]
 Scene = Annotated[
     str,
-    Option(metavar="NAME", help="On the twin's table: cube, objects, stack, sorting or absent."),
+    Option(
+        metavar="NAME", help="On the twin's table: cube, objects, stack, sorting, absent or brick."
+    ),
 ]
 Where = Annotated[
     str | None,

@@ -6,25 +6,25 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol
 
+import numpy as np
+
 from so101_core.errors import CollisionError, IdlePolicyError
-from so101_core.frames import Array
 from so101_core.ports import Scene
 from so101_core.solids import Solid
 from so101_perception.scene.survey import require_cube, require_plate, survey
 from so101_perception.things.inventory import Inventory
 from so101_perception.things.thing import Thing
 from so101_pick_place.task import PickPlace
+from so101_pick_place.things.checking import look_for
 from so101_pick_place.things.holding import HeldThing, effort_for
-from so101_pick_place.things.putting import point_for
+from so101_pick_place.things.putting import Place, point_for
 from so101_pick_place.things.task import ThingPickPlace
 from so101_recorder.corrections.supervisor import Errand, Reason, Supervisor, TakeoverError
 from so101_recorder.scripted.layouts import Layout
 from so101_recorder.scripted.recorder import Pick, Recorder
 from so101_recorder.scripted.thing_recorder import ThingRecorder
 
-_ON_THE_PLATE = (
-    0.012  # m; the precision that is wanted, and half of what the expert's guess errs by
-)
+_ON_THE_PLATE = 0.012  # m; the precision that is wanted, with a little for the expert's own error
 _ONTO_A_SURFACE = 0.012  # m that a thing may fall
 _INTO_A_CONTAINER = 0.04  # m above its rim, likewise
 
@@ -116,18 +116,20 @@ class CubeTrials(_Trials):
 
 class ThingTrials(_Trials, ThingRecorder):
     def _put(self, table: Inventory, thing: Thing | None) -> Pick:
-        if thing is None or (errand := self._errand(table, thing.solid)) is None:
+        if thing is None or (place := self._place(table, thing.solid)) is None:
             # Only a search will find it, and that is nothing to learn from.
             expert = partial(ThingPickPlace, self._pick_ports)
             pick = self._perform(None, expert, lambda p: p.run(self._plan.what, self._where))
             self._failed += 1
             return pick
-        supervisor, reason = self._drive(errand)
+        supervisor, reason = self._drive(self._errand(thing.solid, place))
         layout = self._layout(table, thing.solid)
         layout = layout.disturbed() if supervisor.touched else layout
         if reason is None:
-            after, lying = self._look()
-            there = lying is None or self._is_there(after, lying.solid)
+            lying = thing.solid.moved(place.point - thing.solid.base)
+            taken = HeldThing(self._plan.what, thing.solid, np.eye(4), thing)
+            motion = self._motion.among(table.obstacles(thing))
+            there = look_for(motion, table, taken, place, lying).seen_there
             return self._close(Trial(None if there else "misplaced"), Pick(there, None, ""), layout)
         if supervisor.released:
             motion = self._motion.among(table.obstacles(thing))
@@ -148,17 +150,19 @@ class ThingTrials(_Trials, ThingRecorder):
         )
         return self._close(Trial(reason), pick, layout)
 
-    def _errand(self, table: Inventory, solid: Solid) -> Errand | None:
-        goal = self._destination(table, solid)
-        target: Array | None = None if table.scene.plate is None else table.scene.plate[:3, 3]
+    def _place(self, table: Inventory, solid: Solid) -> Place | None:
+        if (goal := self._destination(table, solid)) is not None:
+            seen, felt = (point_for(s, goal.is_container) for s in (goal.solid, table.by_arm(goal)))
+            return Place(self._where, seen, felt, goal)
+        if self._names_a_thing or table.scene.plate is None:
+            return None
+        point = table.scene.plate[:3, 3]
+        return Place("plate", point, table.point_by_arm(point))
+
+    def _errand(self, solid: Solid, place: Place) -> Errand:
         leeway, drop = self._config.pick.tolerance, _ONTO_A_SURFACE
-        if goal is not None:
-            target = point_for(goal.solid, goal.is_container)
+        if (goal := place.thing) is not None:
             room = min(goal.solid.size[:2]) - max(solid.size[:2]) * goal.is_container
             leeway = max(room / 2, _ON_THE_PLATE)
             drop = goal.solid.height + _INTO_A_CONTAINER if goal.is_container else drop
-        elif self._names_a_thing:
-            return None
-        return (
-            None if target is None else Errand(solid.pose[:3, 3], solid.size, target, leeway, drop)
-        )
+        return Errand(solid.pose[:3, 3], solid.size, place.by_arm, leeway, drop)

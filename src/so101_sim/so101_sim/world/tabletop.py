@@ -9,7 +9,7 @@ from so101_core.errors import BadInputError
 if TYPE_CHECKING:
     from so101_sim.world.footprint import Footprint
 
-SCENES = ("cube", "objects", "stack", "sorting", "absent")
+SCENES = ("cube", "objects", "stack", "sorting", "absent", "brick")
 Form = Literal["cube", "brick", "ramp", "triangle", "ball", "cylinder", "roller", "mesh"]
 Rgb = tuple[float, float, float]
 NOUNS: dict[Form, str] = {

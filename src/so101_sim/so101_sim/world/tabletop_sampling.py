@@ -46,6 +46,8 @@ NARROWEST = (0.012, 0.045)  # m
 HEIGHTS = (0.010, 0.070)  # m
 LONGEST = 0.1  # m
 MASSES = (0.005, 0.080)  # kg
+_BRICK = 0.05, 0.025, 0.02  # m; a toy's wooden block
+_BRICK_MASS = 0.015  # kg
 _APART = 0.025  # m between any two things
 _DENSITIES = (300.0, 2500.0)  # kg/m^3, from a hollow print to stone
 _OBLONG = 1.5  # times its width, from which a block is a brick and no cube
@@ -147,6 +149,15 @@ class _Sampler:
             "put the red things in the yellow bowl, and the blue ones in the green bowl",
             goals,
         )
+
+    def _brick(self) -> tuple[list[Toy], str, list[Goal]]:
+        """For a policy, which knows one task: the rig's own brick, and its bowl in its place."""
+        scene, self._rng = self._rng, np.random.default_rng([15, self._scenario.rig.seed])
+        self._container("bowl", "blue")
+        paint, self._rng = self._paint("red"), scene
+        length, width, height = _BRICK
+        brick = Toy("brick", self._lay(length, width, REACH, height), height, _BRICK_MASS, paint)
+        return [brick], "put the red brick in the bowl", [Goal(toy_name(0), container_name(0))]
 
     def _destinations(self, count: int) -> tuple[str, str]:
         """The words for the first, and its body's name."""

@@ -13,7 +13,10 @@ from so101_core.joints import GRIPPER
 _SMOOTHING = 0.05  # s; a joint's sticking and slipping is nothing to learn
 _SLOWEST = 8.0  # degrees or percent a second; slower stretches are played at this speed
 _QUICKEST = 5.0  # times as fast as a pause was, so that the jaw still has time to take hold
-_EARLY = 0.2  # s by which the jaw opens sooner than it did; the thing then falls about 2 mm
+_EARLY = 0.13  # s by which the jaw opens sooner than it did
+_SPARE = 0.003  # m higher than it was shown that the thing is let go, since a policy errs by that
+_RAISED_WITHIN = 0.04  # m of the release
+_SINGULAR = 0.01  # of the Jacobian's largest singular value; a stretched arm stays as it is
 _CLEAR = 0.045  # m from the grasp, where the jaws can move sideways over the thing
 
 
@@ -26,6 +29,7 @@ class Paths:
         rows, marks, count = [], [], 0
         for one in demonstrations:
             path, moments = _without_pauses(one, fps)
+            _raise_release(path[int(moments[1]) :], one, rig)
             approach = rig.grips(rig.tools(path[: int(moments[0]) + 1]))
             far = np.flatnonzero(np.linalg.norm(approach - one.picked, axis=1) > _CLEAR)
             marks.append(count + np.array([0, far.max(initial=0), *moments, len(path) - 1]))
@@ -42,6 +46,7 @@ class Paths:
             np.array([getattr(one, name) for one in demonstrations])
             for name in ("picked", "put", "places", "yaw")
         )
+        self.put[:, 2] += _SPARE
 
     def at(self, rows: Array, episodes: Array) -> Array:
         """Between rows, and kept within each one's episode. `rows` has a line for each episode."""
@@ -49,6 +54,15 @@ class Paths:
         before = rows.astype(int)
         after, share = np.minimum(before + 1, len(self.rows) - 1), (rows - before)[..., None]
         return np.asarray((1 - share) * self.rows[before] + share * self.rows[after])
+
+
+def _raise_release(path: Array, one: Demonstration, rig: KeypointRig) -> None:
+    """The guard knows the table, but not the plate or the bowl that the fingertips would touch."""
+    angles = rig.angles(one.shown.state[[int(one.moments.release)]])[0]
+    _, jacobian = rig.arm.point_and_jacobian(angles, rig.grip)
+    lift = np.degrees(np.linalg.lstsq(jacobian, [0, 0, _SPARE, 0, 0, 0], rcond=_SINGULAR)[0])
+    distances = np.linalg.norm(rig.grips(rig.tools(path)) - one.put, axis=1)
+    path[:, :GRIPPER] += np.outer(np.clip(1 - distances / _RAISED_WITHIN, 0, 1), lift * rig.signs)
 
 
 def _without_pauses(one: Demonstration, fps: float) -> tuple[Array, Array]:
