@@ -73,13 +73,14 @@ def compare(python: Path, run: Path, scenes: list[dict[str, Image]]) -> None:
     require(not theirs["strays"], f"weights that only one side has: {theirs['strays']}")
     slow, span = np.median(theirs["seconds"][1:]), checkpoint.scales[layout.ACTION].span
     print(f"LeRobot: {1e3 * slow:.0f} ms; scenes differ by {np.mean(wanted.std(0) / span):.3f}")
-    for precision in ("fp32", "int8"):
+    for precision in ("fp32", "int8", "auto"):
         choice = tuned(checkpoint, seen[0], precision)
         chunks, seconds = timed(choice.policy, seen[1:])
         errors = np.abs(chunks - wanted[1:]) / span
         claim = (
-            f"{precision}: {1e3 * seconds:.0f} ms, {slow / seconds:.2f} times as fast; normalised "
-            f"actions differ by {errors.mean():.1e} on average, and {errors.max():.1e} at most"
+            f"{precision} ({choice.precision}): {1e3 * seconds:.0f} ms, {slow / seconds:.2f} "
+            f"times as fast; normalised actions differ by {errors.mean():.1e} on average, "
+            f"and {errors.max():.1e} at most"
         )
         require(errors.max() < (1e-4 if precision == "fp32" else 1), claim)
 

@@ -1,8 +1,8 @@
-"""A policy on unseen scenes: without ensembling, with its chunks late, and shown another scene.
+"""A policy on unseen scenes: without ensembling, with late chunks, shown another scene, unaligned.
 
 ./so101 exec python benchmarks/policy_ablation.py [CHECKPOINT --rig-seed N] [--episodes N]
 
-In the last, the cameras show the arm as it is, with the cube and the plate of the next seed.
+For another scene, the cameras show the arm as it is, with the cube and the plate of the next seed.
 """
 
 import argparse
@@ -42,6 +42,7 @@ CHANGES = {
     "ensembling": "No ensembling",
     "delay": "150 ms of delay",
     "pictures": "Another scene's pictures",
+    "unaligned": "An arm without its alignment",
 }
 
 
@@ -84,7 +85,8 @@ def episode(setup: Setup, change: str, seed: int) -> Episode:
                 replace(request, ensemble=change != "ensembling"), *arguments, **options
             )
 
-    return run_episode(setup, seed, fits_for(setup, seed), Hampered)
+    fits = None if change == "unaligned" else fits_for(setup, seed)
+    return run_episode(setup, seed, fits, Hampered)
 
 
 def main() -> None:

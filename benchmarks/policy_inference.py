@@ -2,7 +2,7 @@
 
 ./so101 exec python benchmarks/policy_inference.py [CHECKPOINT]
 
-Both pictures are new each time, so neither camera's features can be kept.
+Both pictures are new each time, and the arm is at its start, so both are worked through.
 """
 
 import argparse
@@ -22,7 +22,6 @@ from so101_act.rollout.observations import ObservationDecoder, RawObservation
 from so101_act.runtime.tuning import tuned
 from so101_core.config import load_config
 from so101_core.ports import LazyFrame
-from so101_data.layout import STATE
 from so101_eval.episode import Setup
 from so101_sim.direct import TwinCamera, TwinClock
 
@@ -34,7 +33,7 @@ def main() -> None:
     parser.add_argument("checkpoint", type=Path, nargs="?")
     checkpoint = load_checkpoint(parser.parse_args().checkpoint)
     os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
-    sizes, state = checkpoint.architecture.cameras, checkpoint.scales[STATE].offset
+    sizes, state = checkpoint.architecture.cameras, np.array(checkpoint.card.start)
     with closing(Setup().twin(load_config(), 0)) as twin:
         cameras = {key: TwinCamera(twin, key.rpartition(".")[2], TwinClock(twin)) for key in sizes}
         pictures = {key: camera.next_frame(0.2).rgb for key, camera in cameras.items()}
@@ -46,7 +45,7 @@ def main() -> None:
 
     print("| Median, 99th percentile (ms) | Scaling the pictures | The network | Both |")
     print("|---|---|---|---|")
-    for precision in ("fp32", "int8"):
+    for precision in ("fp32",) if checkpoint.architecture.rig else ("fp32", "int8"):
         decoder, marks = ObservationDecoder(sizes, ""), []
         choice = tuned(checkpoint, decoder.decode(raw(-1)), precision, threads=1)
         for turn in range(TURNS):

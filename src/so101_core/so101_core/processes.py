@@ -37,8 +37,13 @@ def side_by_side(works: Sequence[Callable[[], None]]) -> None:
             worker.join()
 
 
-def end_with_parent() -> None:
-    """For a thread of a worker, whose parent cannot end it if that is killed outright."""
+def become_worker() -> None:
+    """Leaves Ctrl-C to the parent, and ends with it, even if that is killed outright."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
     if (parent := multiprocessing.parent_process()) is not None:
         parent.join()
         os.kill(os.getpid(), signal.SIGTERM)
@@ -57,9 +62,8 @@ def _hear(receiver: Connection) -> None:
 
 
 def _work(work: Callable[[], None], sender: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    threading.Thread(target=end_with_parent, daemon=True).start()
+    become_worker()
     try:
         work()
     except So101Error as error:

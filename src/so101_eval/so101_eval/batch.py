@@ -9,7 +9,6 @@ import shutil
 import signal
 import sys
 import tempfile
-import threading
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
@@ -21,7 +20,7 @@ from typing import IO
 from so101_core.config import load_config
 from so101_core.errors import So101Error
 from so101_core.folders import data_folder
-from so101_core.processes import end_with_parent
+from so101_core.processes import become_worker
 from so101_eval.episode import Episode, Setup, not_run
 from so101_eval.sources import code_digest
 from so101_sim.world.rig import rig_seed_of
@@ -110,7 +109,7 @@ def run(
     firsts = {rig: seed for seed, rig in reversed(list(rigs.items()))}
     seeds = sorted(rigs, key=lambda seed: (seed != firsts[rigs[seed]], seed))
     context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(jobs, context, _become_worker) as pool:
+    with ProcessPoolExecutor(jobs, context, become_worker) as pool:
         try:
             futures = [pool.submit(_in_worker, run_episode, setups[s], s) for s in seeds]
             for future in as_completed(futures):
@@ -134,11 +133,6 @@ def _episode(run_episode: RunEpisode, setup: Setup, seed: int) -> Episode:
     alignment = None if fits is None else outcome_in(fits)
     lost = None if alignment is None else not_run(setup, seed, alignment)
     return (lost or run_episode(setup, seed, fits)) | {"alignment": alignment}
-
-
-def _become_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=end_with_parent, daemon=True).start()
 
 
 def _in_worker(run_episode: RunEpisode, setup: Setup, seed: int) -> Episode:

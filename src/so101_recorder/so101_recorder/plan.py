@@ -10,6 +10,7 @@ from so101_core.config import Config
 from so101_core.errors import BadInputError
 from so101_data.notes import Summary
 from so101_data.spec import Spec, check_task
+from so101_perception.things.words import sentence_for
 
 TASK = "Put the cube on the plate"
 MOST_EPISODES = 100_000  # bounds a count, so that a slip of the finger is refused
@@ -46,6 +47,11 @@ class RecordingFormat:
 
     def spec(self, calibration: str, config: Config) -> Spec:
         return Spec(calibration, dict.fromkeys(self.camera_names(config), self.size), self.fps)
+
+
+def task_for(what: str, where: str) -> str:
+    """The label of a pick that is given in these words, of which either may be empty."""
+    return sentence_for(what, where or "plate") if what else TASK
 
 
 def parse_cameras(text: str) -> tuple[str, ...] | None:

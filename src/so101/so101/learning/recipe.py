@@ -2,8 +2,7 @@
 
 from pydantic import BaseModel, Field
 
-from so101_perception.things.words import sentence_for
-from so101_recorder.plan import TASK
+from so101_recorder.plan import task_for
 
 SIZE = 160, 120  # pixels; all that the compact policy looks at
 FPS = 15  # Hz; likewise
@@ -31,7 +30,7 @@ class Recipe(BaseModel, frozen=True, allow_inf_nan=False):
 
     @property
     def task(self) -> str:
-        return sentence_for(self.what, self.where or "plate") if self.what else TASK
+        return task_for(self.what, self.where)
 
     def seconds_in(self, round_: int) -> float:
         """Of training. Rounds count from 1."""

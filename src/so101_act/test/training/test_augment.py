@@ -5,8 +5,9 @@ import pytest
 
 pytest.importorskip("torch", reason="needs the extra `train`")
 
+from so101_act.keypoints.heat_maps import shares
 from so101_act.training.augment import Move, augmented, displaced, doubted
-from so101_act.training.landmarks import heat_target, moved_centres
+from so101_act.training.landmarks import moved_centres
 
 
 def test_a_mark_moves_as_told_and_the_given_picture_is_left_alone():
@@ -23,12 +24,12 @@ def test_a_mark_moves_as_told_and_the_given_picture_is_left_alone():
 def test_a_keypoint_in_a_displaced_picture_is_given_its_first_place():
     rgb, grid, signs = np.zeros((120, 160, 3), np.uint8), (15, 20), set()
     rgb[50, 70] = 255
-    first = heat_target(np.array([[70, 50]]), grid) @ moved_centres(grid, Move())
+    first = shares(np.array([[70, 50]]), grid) @ moved_centres(grid, Move())
     for seed in range(12):
         picture, move = displaced(rgb, np.random.default_rng(seed))
         seen = np.argwhere(picture[..., 0])[:, ::-1]
         assert move.of(np.array([[70, 50]])) == pytest.approx(seen)
-        assert heat_target(seen, grid) @ moved_centres(grid, move) == pytest.approx(first, abs=1e-5)
+        assert shares(seen, grid) @ moved_centres(grid, move) == pytest.approx(first, abs=1e-5)
         signs.add(move.signs)
     assert signs == {(1, 1), (-1, 1)}
 

@@ -9,8 +9,9 @@ pytest.importorskip("torch", reason="needs the extra `train`")
 import torch
 from torch import nn
 
+from so101_act.keypoints.heat_maps import shares
 from so101_act.positions import quarters
-from so101_act.training.landmarks import heat_target, landmarks
+from so101_act.training.landmarks import landmarks
 
 
 class Drawn(list):
@@ -53,7 +54,7 @@ def test_a_heat_targets_centre_is_where_the_convolutions_see_that_place():
     stem, stage = nn.AvgPool2d(4), nn.AvgPool2d(3, 2, 1)
     y, x = torch.meshgrid(torch.arange(120.0), torch.arange(160.0), indexing="ij")
     seen = stage(stem(torch.stack([x, y]))).flatten(1).T.numpy()
-    target = heat_target(np.array([[71.3, 40.0], [np.nan, np.nan]]), (15, 20))
+    target = shares(np.array([[71.3, 40.0], [np.nan, np.nan]]), (15, 20))
     assert target[0] @ seen == pytest.approx([71.3, 40.0], abs=1e-3)
     assert target.sum(axis=1) == pytest.approx([1, 0])
 

@@ -66,18 +66,17 @@ def record(
     After each pick the arm carries the cube to a new start. Every few it parks, and asks you to
     move the plate. Without --port or --sim, the running graph does it.
     """
-    from so101_perception.things.words import sentence_for
     from so101_recorder.plan import (
-        TASK,
         RecordingFormat,
         RecordingPlan,
         Tally,
         parse_cameras,
         parse_size,
+        task_for,
     )
 
     if task is None:
-        task = sentence_for(what, where or "plate") if what else TASK
+        task = task_for(what, where or "")
     wanted = RecordingFormat(out, task, parse_cameras(cameras), parse_size(size), fps)
     plan = RecordingPlan(
         wanted, episodes, rest_every, patience, keep_failures, keep_resets, what, where or ""

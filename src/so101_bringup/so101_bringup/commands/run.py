@@ -16,7 +16,7 @@ from so101_bringup.commands.options import (
     UnitsName,
 )
 from so101_bringup.commands.output import Output
-from so101_bringup.commands.target import opened, with_target
+from so101_bringup.commands.target import opened, require_two_ports, with_target
 from so101_core.errors import BadInputError, Code, So101Error
 
 if TYPE_CHECKING:
@@ -141,8 +141,7 @@ def _attended(target: Target, leader: Path, request: "RolloutRequest", output: O
             "--leader records corrections on a real arm.",
             "Give --dataset DIR, and leave out --out, --gentle and --sim.",
         )
-    if target.port is not None and target.port.resolve() == leader.resolve():
-        raise BadInputError("--port and --leader are the same. 'so101 devices' lists the ports.")
+    require_two_ports(target, leader)
     if terminal.terminal_operator() is None:
         raise BadInputError("There is no terminal to press keys at.", "Leave out --leader.")
     with (

@@ -21,7 +21,7 @@ from so101_bringup.commands.options import (
     Scene,
     Seed,
 )
-from so101_core.errors import BusLostError, CancelledError
+from so101_core.errors import BadInputError, BusLostError, CancelledError
 
 if TYPE_CHECKING:
     from so101.session.base import Session
@@ -138,3 +138,8 @@ def ask_if_leader(target: Target) -> None:
     if target.port is not None and not target.follower and terminal_operator() is not None:
         with target.open() as session, suppress(BusLostError), session.bus() as bus:
             session.expectation.vet(session.expectation.in_use(read_calibration(bus)))
+
+
+def require_two_ports(target: Target, leader: Path | None) -> None:
+    if target.port is not None and leader is not None and target.port.resolve() == leader.resolve():
+        raise BadInputError("--port and --leader are the same. 'so101 devices' lists the ports.")

@@ -17,7 +17,7 @@ from so101_bringup.commands.options import (
     Task,
 )
 from so101_bringup.commands.output import Output
-from so101_bringup.commands.target import opened, with_target
+from so101_bringup.commands.target import opened, require_two_ports, with_target
 from so101_core.errors import BadInputError
 
 _LONGEST = 1800.0  # s; more than half an hour in one episode is taken for a mistake
@@ -59,8 +59,7 @@ def teleop(
             "Give both arms, as --port PATH --leader PATH; or --sim.",
             "For the running graph's arm, give --leader alone.",
         )
-    if target.port is not None and leader is not None and target.port.resolve() == leader.resolve():
-        raise BadInputError("--port and --leader are the same. 'so101 devices' lists the ports.")
+    require_two_ports(target, leader)
     if seconds is not None and not 0 < seconds < _LONGEST:
         raise BadInputError(f"--seconds is {seconds}. Give more than 0, and under {_LONGEST:.0f}.")
     if seconds is None and terminal.terminal_operator() is None:

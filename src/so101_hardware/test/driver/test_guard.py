@@ -141,6 +141,24 @@ def test_a_stream_into_the_table_is_held_there_and_slides_along_it(make, aligned
     assert_gentle(rig, aligned)
 
 
+def test_a_policys_poses_are_reached_without_sag_and_kept_above_the_table(make):
+    rig = make(True).go(over_table(0.1, reach=0.3))
+
+    def steer(start, end):
+        for pose in (*np.linspace(start, end, 30), *[end] * 60):
+            angles = np.append(pose, 0.3) - rig.driver.aligned(ticks := rig.driver.monitor.ticks())
+            ticks = rig.driver.map.ticks(rig.driver.map.angles(ticks) + angles)
+            rig.driver.steer_by_policy(ticks, 0.066, poses=True)
+            rig.clock.sleep(0.033)
+
+    poses = [over_table(height, reach=0.3) for height in (0.1, 0.04, -0.03)]
+    steer(*poses[:2])
+    assert rig.driver.joints()[:5] == pytest.approx(poses[1], abs=0.012)
+    steer(*poses[1:])
+    assert rig.driver.limit.holds
+    assert_gentle(rig, True)
+
+
 def test_beneath_ros2_control_a_motion_that_is_held_off_is_ended(make):
     rig = make(True).go(over_table(0.05))
     following = Following(rig.driver)
