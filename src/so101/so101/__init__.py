@@ -36,7 +36,7 @@ def connect(
         seed: Draws the twin's scene, and its rig unless `rig_seed` is given.
         rig_seed: Draws the twin's rig.
         faults: For the twin, as `so101 twin --help` lists them.
-        scene: What is on the twin's table: cube, objects, stack or sorting. For any but the
+        scene: What is on the twin's table: cube, objects, stack, sorting or brick. For any but the
             first, a twin that has no alignment is aligned first.
         namespace: The graph's ROS namespace.
 

@@ -1,5 +1,6 @@
 """The Policy port on a checkpoint."""
 
+import copy
 from collections.abc import Mapping
 
 import numpy as np
@@ -27,6 +28,12 @@ class OnnxPolicy:
         }
         self._head = head_session(checkpoint, threads, int8=ranges is not None)
         self._seen: dict[str, tuple[Image, Floats]] = {}
+
+    def with_transformer_of(self, other: "OnnxPolicy") -> "OnnxPolicy":
+        """Our backbones, and the rest in the other's precision."""
+        mixed = copy.copy(self)
+        mixed._head, mixed._seen = other._head, {}
+        return mixed
 
     def predict(self, observation: Observation) -> Array:
         state, action = self._scales[STATE], self._scales[ACTION]

@@ -43,6 +43,8 @@ def tuned(
 ) -> Tuned:
     """int8 is fitted to variants of the sample, and judged on others.
 
+    If it errs too much as a whole, the backbone or the transformer alone may still take it.
+
     `auto` leaves a compact policy in fp32, since it is in time for every tick as it is.
     """
     check_precision(precision)
@@ -64,11 +66,24 @@ def tuned(
         for camera in shape.cameras
     }
     rounded = OnnxPolicy(checkpoint, threads, ranges)
-    given, sooner = _timed(rounded, trials)
-    error = float(np.mean(np.abs(given - wanted) / checkpoint.scales[ACTION].span))
-    if precision == "int8" or (error <= MOST_ERROR and seconds >= _LEAST_GAIN * sooner):
-        return Tuned(rounded, "int8", sooner, error)
-    return Tuned(exact, "fp32", seconds, error)
+
+    def tried(policy: Policy, name: str) -> Tuned:
+        given, sooner = _timed(policy, trials)
+        error = float(np.mean(np.abs(given - wanted) / checkpoint.scales[ACTION].span))
+        return Tuned(policy, name, sooner, error)
+
+    def fits(choice: Tuned) -> bool:
+        return (choice.int8_error or 0) <= MOST_ERROR and seconds >= _LEAST_GAIN * choice.seconds
+
+    whole = tried(rounded, "int8")
+    if precision == "int8" or fits(whole):
+        return whole
+    halves = (
+        tried(rounded.with_transformer_of(exact), "int8, with the transformer in fp32"),
+        tried(exact.with_transformer_of(rounded), "int8, with the backbone in fp32"),
+    )
+    unrounded = Tuned(exact, "fp32", seconds, whole.int8_error)
+    return min(filter(fits, halves), key=lambda choice: choice.seconds, default=unrounded)
 
 
 def _timed(policy: Policy, observations: list[Observation]) -> tuple[Array, float]:

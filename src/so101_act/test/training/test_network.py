@@ -71,9 +71,11 @@ def test_int8_is_near_and_is_not_chosen_when_it_is_not(monkeypatch):
     miss = rounded.policy.predict(other) - OnnxPolicy(checkpoint).predict(other)
     assert 0 < np.abs(miss / checkpoint.scales[ACTION].span).mean() < 0.05
     monkeypatch.setattr(tuning, "_LEAST_GAIN", 0)
-    for limit, precision in ((1.01, "int8"), (0.99, "fp32")):
-        monkeypatch.setattr(tuning, "MOST_ERROR", limit * rounded.int8_error)
-        assert tuning.tuned(checkpoint, observation(shape), "auto", 1).precision == precision
+    for limit, precision in ((1.01, "int8"), (0.99, "int8, with the"), (1e-6, "fp32")):
+        monkeypatch.setattr(tuning, "MOST_ERROR", most := limit * rounded.int8_error)
+        choice = tuning.tuned(checkpoint, observation(shape), "auto", 1)
+        assert choice.precision[:14] == precision
+        assert choice.precision == "fp32" or choice.int8_error <= most
 
 
 @pytest.mark.parametrize("damage", [lambda w: w[:-1], lambda w: w * np.nan])

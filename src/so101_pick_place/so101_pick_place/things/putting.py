@@ -75,23 +75,26 @@ class Putting:
     """Metres of that way that are beside what the container holds, which may be met early."""
 
 
-def plan_putting(motion: PickMotion, held: HeldThing, place: Place, joints: Array) -> Putting:
-    """Among the motion's obstacles. `joints` are the six with which it is held."""
+def plan_putting(
+    motion: PickMotion, held: HeldThing, place: Place, joints: Array, twist: float | None = None
+) -> Putting:
+    """Among the motion's obstacles. `joints` are the six with which it is held.
+
+    `twist` is the roll from level that is wished for. Without it, the wrist turns little.
+    """
     model, contained = motion.paths.model, place.in_container
     least, most = pitches_at(model, place.by_arm + held.solid.height / 2 * UP, _LIMIT_MARGIN)
     limits, options = ik.Limits.of(model, _LIMIT_MARGIN), []
     taken = joints if held.taken_at is None else held.taken_at
     pitches = np.unique((model.pitch(taken) + _PITCH_CHANGES).clip(least, most))
-    rolls = np.unique(
-        np.append(taken[ROLL] + _ROLL_CHANGES, model.level_roll).clip(
-            limits.lower[ROLL], limits.upper[ROLL]
-        )
-    )
+    wish = taken[ROLL] if twist is None else model.level_roll + twist
+    rolls = np.append(wish + _ROLL_CHANGES, model.level_roll)
+    rolls = np.unique(rolls.clip(limits.lower[ROLL], limits.upper[ROLL]))
     for pitch, roll in itertools.product(pitches.tolist(), rolls.tolist()):
         tool = model.tool_pose(model.pointing(model.pan_toward(place.by_arm), pitch, roll))
         lean = 0.0 if held.solid.form == "ball" else math.acos(min(1.0, (tool @ held.pose)[2, 2]))
         cost = _LEAN_COST[contained] * lean + _ROLL_COST * (
-            abs(roll - taken[ROLL]) + abs(roll - model.level_roll) / 2
+            abs(roll - wish) + abs(roll - model.level_roll) / 2
         )
         options.append((cost + _ROLL_COST * abs(math.pi / 2 - pitch), pitch, roll))
     planner, best = _Planner(motion, held, place, joints[GRIPPER] + WIDER), None

@@ -66,7 +66,8 @@ class Left:
 class ThingSequence:
     """After a failure its fields say where the thing is: loose, held, or set down."""
 
-    def __init__(self, motion: PickMotion) -> None:
+    def __init__(self, motion: PickMotion, twist: float | None = None) -> None:
+        self._twist = twist
         self.motion, self._finder = motion, ThingFinder(motion.ports.workcell)
         self.table: Inventory | None = None
         self.held: HeldThing | None = None
@@ -155,7 +156,7 @@ class ThingSequence:
         jaws, kind = Jaws(motion, held.effort), any_width(motion.config, held.name)
         jaws.tighten()
         q = motion.arm.joints()
-        putting = plan_putting(motion, held, place, q)
+        putting = plan_putting(motion, held, place, q, self._twist)
         way = motion.plan(FreeMove(q, putting.above, held=held.pose))
         motion.clock.spent("planning")
         motion.follow(way)

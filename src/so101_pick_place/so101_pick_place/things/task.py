@@ -28,11 +28,15 @@ class ThingPickPlace(Attempts[ThingSequence]):
     """Make one for each request. It has the calls of PickPlace."""
 
     def __init__(
-        self, ports: PickPorts, on_phase: Callable[[str], None] = lambda _phase: None
+        self,
+        ports: PickPorts,
+        on_phase: Callable[[str], None] = lambda _phase: None,
+        twist: float | None = None,
     ) -> None:
+        """`twist` is the wrist's roll from level at the release, for a recorder's variety."""
         settings = ports.workcell.config.pick
         settings = settings.model_copy(update={"patience": _LONGER * settings.patience})
-        super().__init__(ThingSequence(PickMotion(ports, Journal(on_phase))), settings)
+        super().__init__(ThingSequence(PickMotion(ports, Journal(on_phase)), twist), settings)
         self._what: Description | None = None
         self._source: Any = None
 

@@ -8,6 +8,7 @@ import numpy as np
 from so101_core import errors
 from so101_core.frames import Array
 from so101_core.holding import require_empty_jaws
+from so101_core.layout import table_tags
 from so101_core.solids import Solid
 from so101_data.notes import Summary
 from so101_perception.things.finder import ThingFinder
@@ -27,8 +28,10 @@ from so101_recorder.sampler import Sampler
 from so101_recorder.scripted.layouts import Layout
 from so101_recorder.scripted.recorder import Pick, Recorder, RecorderPorts
 
-_REACH = (0.16, 0.28)  # m from the pan axis, where the jaws can point down at any roll
-_PAN = 1.1  # rad to either side, within which the corner tags are out of the way
+_REACH = (0.135, 0.32)  # m from the pan axis, where most things can be set down and taken
+_PAN = 1.3  # rad to either side
+_TWIST_STEP = (math.sqrt(5) - 1) / 2  # of half a turn; the golden ratio spreads the yaws evenly
+_MOST_STARTS = 6  # bounds the search for a start that the arm can reach
 _ROOM = 0.035  # m around it, for the open jaws
 _SAMPLES = 200  # places that are tried for each start
 _CANDIDATES = 20  # of those that are free; more would spread them more evenly, and less at random
@@ -86,8 +89,7 @@ class ThingRecorder(Recorder):
             task = f"Take the {bare(plan.what)} away again" if plan.keep_resets else None
             # By its place, since a rim may hide its shape.
             what = "thing at {:.3f} {:.3f}".format(*solid.base) if solid and there else plan.what
-            picker, start = partial(ThingPickPlace, self._pick_ports), self._start(table, solid)
-            pick = self._perform(task, picker, lambda pick: pick.run(what, (*start, 0.0)))
+            pick = self._lay_out(task, what, table, solid)
             self._tally.resets += pick.moved
             self._save(pick.moved and plan.keep_resets, "reset", pick, Layout())
             self._put_there = False
@@ -97,6 +99,18 @@ class ThingRecorder(Recorder):
         pick = self._put(table, thing)
         self._put_there = pick.moved and pick.error is None
         self._go_on_after(pick, flawed=bool(pick.flaw))
+
+    def _lay_out(self, task: str | None, what: str, table: Inventory, solid: Solid | None) -> Pick:
+        for _ in range(_MOST_STARTS):
+            start = (*self._start(table, solid), 0.0)
+            twist = math.pi * (len(self._used) * _TWIST_STEP % 1 - 0.5)
+            picker = partial(ThingPickPlace, self._pick_ports, twist=twist)
+            pick = self._perform(
+                task, picker, partial(ThingPickPlace.run, source=what, destination=start)
+            )
+            if pick.moved or not isinstance(pick.error, errors.OutOfReachError):
+                break
+        return pick
 
     def _look(self) -> tuple[Inventory, Thing | None]:
         table = take_stock(self._motion, self._finder, age=0.0)
@@ -152,7 +166,11 @@ class ThingRecorder(Recorder):
                 plate is not None
                 and math.dist(plate[:2, 3], spot[:2]) < self._config.plate.size * 0.75 + room
             )
-            return not (on_plate or any(thing.solid.covers(spot, room) for thing in table.things))
+            return not (
+                on_plate
+                or self._is_off_limits(spot, room)
+                or any(thing.solid.covers(spot, room) for thing in table.things)
+            )
 
         if not (free := [spot[:2] for spot in spots if is_free(spot)][:_CANDIDATES]):
             raise errors.OutOfReachError(
@@ -163,6 +181,15 @@ class ThingRecorder(Recorder):
         ).tolist()
         self._used.append((x, y))
         return x, y
+
+    def _is_off_limits(self, spot: Array, room: float) -> bool:
+        """Over the table's edge, or on a corner tag."""
+        table = self._config.table
+        tags = (pose[:2, 3] for pose in table_tags(table).values())
+        beyond = np.abs(spot[:2] - table.centre).max() > table.size / 2 - room / 2
+        return bool(beyond) or any(
+            math.dist(tag, spot[:2]) < table.tag_size + room / 2 for tag in tags
+        )
 
     def _clear(self) -> None:
         motion = self._motion

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from so101_act.keypoints.rig import KeypointRig
-from so101_act.training.picks.demonstrations import Demonstration
+from so101_act.training.picks.demonstrations import Demonstration, Moments
 from so101_core.frames import Array
 from so101_core.joints import GRIPPER
 
@@ -17,6 +17,9 @@ _EARLY = 0.13  # s by which the jaw opens sooner than it did
 _SPARE = 0.003  # m higher than it was shown that the thing is let go, since a policy errs by that
 _RAISED_WITHIN = 0.04  # m of the release
 _SINGULAR = 0.01  # of the Jacobian's largest singular value; a stretched arm stays as it is
+_ARRIVED = 0.16  # m from the thing, within which the expert hovers
+_DETOUR = 0.035  # m by which the hand then leaves it again; more than a correction of its aim
+_SHORTCUT_SPEED = 50.0  # degrees a second
 _CLEAR = 0.045  # m from the grasp, where the jaws can move sideways over the thing
 
 
@@ -28,7 +31,7 @@ class Paths:
     ) -> None:
         rows, marks, count = [], [], 0
         for one in demonstrations:
-            path, moments = _without_pauses(one, fps)
+            path, moments = _without_pauses(*_without_detour(one, rig, fps), fps)
             _raise_release(path[int(moments[1]) :], one, rig)
             approach = rig.grips(rig.tools(path[: int(moments[0]) + 1]))
             far = np.flatnonzero(np.linalg.norm(approach - one.picked, axis=1) > _CLEAR)
@@ -65,19 +68,38 @@ def _raise_release(path: Array, one: Demonstration, rig: KeypointRig) -> None:
     path[:, :GRIPPER] += np.outer(np.clip(1 - distances / _RAISED_WITHIN, 0, 1), lift * rig.signs)
 
 
-def _without_pauses(one: Demonstration, fps: float) -> tuple[Array, Array]:
-    """With its moments, as rows of that."""
+def _without_detour(one: Demonstration, rig: KeypointRig, fps: float) -> tuple[Array, Moments]:
+    """The expert may leave a thing again for a look from the side, which a policy does not need.
+
+    A correction's way back is its lesson, and stays.
+    """
     path = np.column_stack([one.shown.state, one.shown.action[:, GRIPPER]]).astype(float)
+    approach = rig.grips(rig.tools(path[: int(one.moments.closing) + 1]))
+    distances = np.linalg.norm(approach - one.picked, axis=1)
+    nearest = np.minimum.accumulate(distances)
+    away = np.flatnonzero((nearest < _ARRIVED) & (distances > nearest + _DETOUR))
+    if one.shown.is_correction or not len(away):
+        return path, one.moments
+    left, back = int(distances[: away[0]].argmin()), away[-1]
+    back += int(np.argmax(distances[back:] < nearest[back]))
+    frames = 1 + int(np.abs(path[back] - path[left]).max() / _SHORTCUT_SPEED * fps)
+    shortcut = np.linspace(path[left], path[back], frames, endpoint=False)
+    moments = Moments(*np.add(one.moments, frames - (back - left)))
+    return np.vstack([path[:left], shortcut, path[back:]]), moments
+
+
+def _without_pauses(path: Array, moments: Moments, fps: float) -> tuple[Array, Array]:
+    """With its moments, as rows of that."""
     path[:, :GRIPPER] = gaussian_filter1d(
         path[:, :GRIPPER], _SMOOTHING * fps, axis=0, mode="nearest"
     )
     # A thing that is held nearer to the fingertips lands sooner, and the hand gets no lower.
-    early, release = round(_EARLY * fps), int(one.moments.release)
-    if release > one.moments.shut + early:
+    early, release = round(_EARLY * fps), int(moments.release)
+    if release > moments.shut + early:
         path[release - early : -early, GRIPPER:] = path[release:, GRIPPER:]
         release -= early
     speeds = np.abs(np.diff(path, axis=0)).max(axis=1, initial=0) * fps
     times = np.append(0, np.clip(speeds / _SLOWEST, 1 / _QUICKEST, 1).cumsum())
     frames = np.arange(np.ceil(times[-1]) + 1)
     even = np.column_stack([np.interp(frames, times, column) for column in path.T])
-    return even, times[[int(one.moments.closing), int(one.moments.shut), release]]
+    return even, times[[int(moments.closing), int(moments.shut), release]]
