@@ -4,6 +4,8 @@ import json
 import os
 import signal
 import sys
+from importlib import metadata
+from typing import Annotated
 
 import typer
 
@@ -40,6 +42,21 @@ from so101_core.threads import one_thread_each
 _ROS_MODULES = ("rclpy", "so101_interfaces", "control_msgs", "apriltag_msgs", "tf2_msgs")
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"so101 {metadata.version('so101')}")
+        raise typer.Exit
+
+
+def _options(
+    _version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
+
+
 def build() -> typer.Typer:
     app = typer.Typer(
         help="Pick and place for the SO-101 arm. Start with: so101 demo",
@@ -48,6 +65,7 @@ def build() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
+    app.callback()(_options)
     for module in (
         demo,
         live,

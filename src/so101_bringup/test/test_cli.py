@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import pytest
 import typer
 from scipy.stats import binomtest
@@ -22,6 +25,30 @@ def test_every_command_has_help_with_an_example_and_answers_bad_usage_in_json(cl
     assert f"so101 {' '.join(verb)}" in " ".join(shown.out.partition("Example")[2].split())
     refused = cli(*verb, "--no-such-option", "--json")
     assert (refused.status, refused.json["error"]["code"]) == (2, "bad_input")
+
+
+def test_the_version_is_the_projects(cli):
+    project = (Path(__file__).parents[3] / "pyproject.toml").read_text()
+    assert f'\nversion = "{cli("--version").out.split()[1]}"\n' in project
+
+
+def test_a_bug_report_has_the_servos_and_the_finding_and_replaces_nothing(cli, tmp_path):
+    command = "doctor", "--sim", "--fault", "voltage", "--out", tmp_path / "report.json"
+    assert cli(*command).status == 1
+    report = json.loads(text := command[-1].read_text())
+    assert (report["findings"][0]["code"], report["simulated"]) == ("voltage", True)
+    assert [servo["id"] for servo in report["servos"]] == [1, 2, 3, 4, 5, 6]
+    assert report["calibration"]["gripper"]["range_max"] > 0
+    assert (cli(*command).status, command[-1].read_text()) == (2, text)
+
+
+@pytest.mark.parametrize(
+    "port", ["/dev/serial/by-id/usb-SECRET-if00", "my SECRET arm", "/a b/SECRET"]
+)
+def test_a_bug_report_names_no_path(cli, tmp_path, port):
+    run = cli("doctor", "--port", port, "--out", tmp_path / "report.json")
+    text = (tmp_path / "report.json").read_text()
+    assert ("SECRET" in run.out, "no_port" in text, "SECRET" in text) == (True, True, False)
 
 
 def test_the_twins_help_lists_every_fault(cli):

@@ -1,7 +1,8 @@
 """`so101 devices` and `so101 doctor`."""
 
 from dataclasses import asdict, replace
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
@@ -14,6 +15,8 @@ from so101_bringup.commands.options import (
 )
 from so101_bringup.commands.output import Output
 from so101_bringup.commands.target import opened, with_target
+from so101_core.errors import BadInputError
+from so101_core.results import unused_name
 
 
 def devices(port: Port = None, config: ConfigFile = None, as_json: Json = False) -> None:
@@ -46,6 +49,9 @@ def _servo_row(servo: dict[str, Any]) -> list[object]:
 @with_target()
 def doctor(
     target: Target,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write one file for a bug report.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Find out why the gripper, or any joint, does not move.
@@ -53,10 +59,19 @@ def doctor(
     Each joint moves by a few degrees, and the jaws open and close, so empty them first. In a
     terminal it guides what only hands can do. Without --port or --sim, the running graph does it.
     """
+    from so101.jobs.bug_report import write_report
     from so101_diagnostics.doctor.diagnosis import no_finding
 
+    if out is not None and out.exists():
+        raise BadInputError(f"{out} exists.", f"Move it, or give --out {unused_name(out)}.")
+    if out is not None and not out.parent.is_dir():
+        raise BadInputError(f"There is no folder {out.parent}.", "Give --out another file.")
     with opened(replace(target, twin_adopts=False)) as session:
         diagnosis = session.diagnose(lambda step: note(f"  checking: {step}"))
+        if out is not None:
+            named = target.port, target.config, target.calibration
+            write_report(session, diagnosis, out, [path for path in named if path])
+            note(f"Wrote {out}, for a bug report.")
     findings, unchecked = [asdict(found) for found in diagnosis.findings], diagnosis.unchecked
 
     output = Output(as_json)

@@ -1,5 +1,6 @@
 """`so101 setup-motors`."""
 
+import shlex
 from dataclasses import asdict, replace
 from typing import Annotated
 
@@ -56,7 +57,8 @@ def setup_motors(
                 session.time.sleep(1.0)
                 if not all(servo.responding for servo in roll_call(bus, QUICK_ROUNDS)):
                     raise BusLostError("Not all six answer in the chain. Run 'so101 doctor'.")
-                output.say("All six answer. Next: so101 calibrate")
+                arm = "--sim" if target.sim else f"--port {shlex.quote(str(target.port))}"
+                output.say(f"All six answer. Next: so101 calibrate {arm}")
     servos = [
         {"joint": name, "id": JOINTS.index(name) + 1, "was": asdict(address)}
         for name, address in found.items()

@@ -1,5 +1,6 @@
 """`so101 record`."""
 
+import shlex
 import statistics
 import sys
 import time
@@ -106,7 +107,7 @@ def record(
     if error is None:
         output.say(
             message := f"{out} holds {tally.episodes} good episodes. This run kept {tally.kept} of "
-            f"{tally.attempts} attempts. Next: so101 dataset check"
+            f"{tally.attempts} attempts. Next: so101 dataset check {shlex.quote(str(out))}"
         )
         output.conclude(result, Code.SUCCESS, message)
     else:

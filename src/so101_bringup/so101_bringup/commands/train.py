@@ -1,6 +1,7 @@
 """`so101 train`."""
 
 import re
+import shlex
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
@@ -99,7 +100,10 @@ def train(
     result["average"] = str(out / AVERAGE) if (out / AVERAGE).is_dir() else None
     if result["average"]:
         output.say("The later checkpoints' average errs less than the last, and is what runs.")
-    output.say(f"Saved {last}, and plotted {out / 'losses.png'}. Next: so101 run --checkpoint DIR")
+    output.say(
+        f"Saved {last}, and plotted {out / 'losses.png'}. With the arm's --port, or --sim, run: "
+        f"so101 run --checkpoint {shlex.quote(str(out))}"
+    )
     output.finish(result | trainer.progress.points[-1].model_dump())
 
 

@@ -22,26 +22,28 @@ _LOWER_LATENCY = (
 
 
 def inventory(port: str, baud_rate: int) -> dict[str, Any]:
-    servos, problem = [Presence(servo) for servo in SERVO_IDS], None
-    versions: dict[int, bytes] = {}
-    latency = None
+    rows = [_row(name, Presence(n), None) for name, n in zip(JOINTS, SERVO_IDS, strict=True)]
+    problem, latency, scanned = None, None, False
     try:
         with closing(ServoBus(SerialLink(port, baud_rate))) as bus:
             latency = latency_timer_ms(port)  # now that opening has tried to lower it
-            servos = roll_call(bus, QUICK_ROUNDS)
-            for _ in range(_VERSION_READS):
-                if ids := [s.id for s in servos if s.responding and s.id not in versions]:
-                    versions |= bus.read_block(ids, sts.FIRMWARE_MAJOR.address, 2)
+            rows, scanned = servo_table(bus), True
     except So101Error as error:
         problem = str(error)
-    rows = [_row(name, s, versions.get(s.id)) for name, s in zip(JOINTS, servos, strict=True)]
     if problem is None and any(row["alarms"] or not row["responding"] for row in rows):
         count = sum(row["responding"] for row in rows)
         alarms = ", with alarms" if any(row["alarms"] for row in rows) else ""
         problem = f"{count} of 6 servos answer{alarms}. 'so101 doctor' finds the cause."
     adapter = {"latency_timer_ms": latency, "warning": _latency_warning(latency)}
-    scanned = any(servo.asked for servo in servos)
     return {"port": port, "problem": problem, "scanned": scanned, **adapter, "servos": rows}
+
+
+def servo_table(bus: ServoBus) -> list[dict[str, Any]]:
+    servos, versions = roll_call(bus, QUICK_ROUNDS), dict[int, bytes]()
+    for _ in range(_VERSION_READS):
+        if ids := [s.id for s in servos if s.responding and s.id not in versions]:
+            versions |= bus.read_block(ids, sts.FIRMWARE_MAJOR.address, 2)
+    return [_row(name, s, versions.get(s.id)) for name, s in zip(JOINTS, servos, strict=True)]
 
 
 def _latency_warning(latency_ms: int | None) -> str | None:
