@@ -65,7 +65,10 @@ def _work(work: Callable[[], None], sender: Connection) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     become_worker()
     try:
-        work()
+        try:
+            work()
+        finally:  # Nothing is left to be interrupted, and the parent may end all at any moment.
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)
     except So101Error as error:
         sender.send((type(error), error.cause, error.remedy))
     except KeyboardInterrupt:

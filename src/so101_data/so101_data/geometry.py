@@ -100,7 +100,7 @@ class PickGeometry(BaseModel, frozen=True, allow_inf_nan=False):
     thing: _Point
     """Its centre, at the start."""
     yaw: float | None
-    """None if it is round, or may have been turned since it was seen."""
+    """None for a thing without tags, and for one that may have been turned since it was seen."""
     sides: Literal[2, 4]
     """How many times it looks the same in a whole turn."""
     destination: _Point

@@ -6,6 +6,7 @@ from typing import Any
 
 from so101_core.errors import EmptyGraspError, MisplacedError
 from so101_core.holding import JawProbe
+from so101_core.solids import Solid
 from so101_perception.things.inventory import Inventory
 from so101_perception.things.words import Description
 from so101_pick_place.destinations import Destination
@@ -39,6 +40,8 @@ class ThingPickPlace(Attempts[ThingSequence]):
         super().__init__(ThingSequence(PickMotion(ports, Journal(on_phase)), twist), settings)
         self._what: Description | None = None
         self._source: Any = None
+        self.taken: Solid | None = None
+        """The thing that has been put down, as the wrist camera last measured it."""
 
     def run(self, source: Any = None, destination: Any = None) -> str:
         self._what, self._source = in_words(source, to_pick=True), source
@@ -114,6 +117,7 @@ class ThingPickPlace(Attempts[ThingSequence]):
         left, sequence.released = sequence.released, None
         assert left is not None
         assert sequence.table is not None
+        self.taken = left.held.solid
         name, phrase = left.held.name, left.place.phrase
         found = look_for(sequence.motion, sequence.table, left.held, left.place, left.lying)
         self.distance = found.distance

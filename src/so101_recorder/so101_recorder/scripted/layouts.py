@@ -13,7 +13,6 @@ from so101_perception.scene.survey import require_cube, require_plate, require_t
 from so101_pick_place.ports import PickPorts
 
 _SQUARE = 1.15  # of a thing's width; one that is no longer has four sides that look alike
-_ROUND = ("ball", "cylinder")
 _RECENT = 1.0  # s; any picture tells the lens
 
 
@@ -24,9 +23,14 @@ class Layout:
 
     def disturbed(self) -> "Layout":
         """For a thing that has been touched since."""
-        return replace(
-            self, geometry=self.geometry and self.geometry.model_copy(update={"yaw": None})
-        )
+        return self._with(yaw=None)
+
+    def measured(self, solid: Solid | None) -> "Layout":
+        """The fixed camera tells a small thing's shape poorly, and the wrist's does better."""
+        return self if solid is None else self._with(sides=_sides(solid))
+
+    def _with(self, **changes: object) -> "Layout":
+        return replace(self, geometry=self.geometry and self.geometry.model_copy(update=changes))
 
 
 class Layouts:
@@ -44,11 +48,7 @@ class Layouts:
         places = {"thing": _place(solid.base)}
         if goal is None:
             return Layout(places)
-        yaw, square = (
-            None if solid.form in _ROUND else solid.yaw,
-            solid.length < _SQUARE * solid.width,
-        )
-        geometry = self._geometry(scene, solid.pose[:3, 3], yaw, 4 if square else 2, goal[1])
+        geometry = self._geometry(scene, solid.pose[:3, 3], None, _sides(solid), goal[1])
         return Layout(places | {goal[0]: _place(goal[1])}, geometry)
 
     def _geometry(
@@ -81,6 +81,10 @@ class Layouts:
         assert ports.fixed is not None
         cameras = {"wrist": ports.wrist, "fixed": ports.fixed}
         return {role: camera.next_frame(since).lens for role, camera in cameras.items()}
+
+
+def _sides(solid: Solid) -> int:
+    return 4 if max(solid.size[:2]) < _SQUARE * min(solid.size[:2]) else 2
 
 
 def _place(point: Array) -> tuple[float, float]:

@@ -18,6 +18,7 @@ from so101_core.ports import Scene, SceneSource
 from so101_data.notes import Outcome, Summary
 from so101_data.writer import EncoderBehindError
 from so101_perception.scene.survey import require_cube, require_plate, require_table, survey
+from so101_perception.things.words import bare
 from so101_pick_place.noise_injection import NoiseInjection
 from so101_pick_place.ports import PickPorts
 from so101_pick_place.recovery.setbacks import first_class
@@ -182,7 +183,7 @@ class Recorder:
             unseen = not isinstance(trouble, errors.OutOfReachError)
             self._call_for_help(trouble, may_pass=unseen and self._unseen < _MOST_IN_A_ROW)
         if self._failed >= _MOST_IN_A_ROW:
-            name = self._plan.what or "cube"
+            name = bare(self._plan.what) or "cube"
             text = f"{self._failed} picks in a row have failed, so move the {name}. {self._cause}"
             self._call_for_help(type(self._cause)(text), may_pass=False)
 

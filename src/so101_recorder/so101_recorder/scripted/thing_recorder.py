@@ -58,7 +58,7 @@ def is_untagged(plan: RecordingPlan) -> bool:
 
 
 class ThingRecorder(Recorder):
-    """It cannot see that help has come, so it ends where the cube's recorder calls for that."""
+    """After a hit it ends, since the arm then hides what a helper would move."""
 
     def __init__(
         self,
@@ -119,10 +119,16 @@ class ThingRecorder(Recorder):
         return table, found[0][1] if found else None
 
     def _put(self, table: Inventory, thing: Thing | None) -> Pick:
-        plan, picker = self._plan, partial(ThingPickPlace, self._pick_ports)
+        plan, taken = self._plan, None
+
+        def put(picker: ThingPickPlace) -> None:
+            nonlocal taken
+            picker.run(plan.what, self._where)
+            taken = picker.taken
+
         layout = Layout() if thing is None else self._layout(table, thing.solid)
-        pick = self._perform(plan.format.task, picker, lambda p: p.run(plan.what, self._where))
-        return self._count(pick, layout)
+        pick = self._perform(plan.format.task, partial(ThingPickPlace, self._pick_ports), put)
+        return self._count(pick, layout.measured(taken))
 
     def _layout(self, table: Inventory, solid: Solid) -> Layout:
         place, plate = None, table.scene.plate
@@ -199,7 +205,9 @@ class ThingRecorder(Recorder):
 
     def _call_for_help(self, trouble: errors.So101Error, may_pass: bool) -> None:
         if not may_pass:
-            raise trouble
+            self._tally.calls_for_help += 1
+            self._rests.wait_for_a_visit(trouble)
+            self._failed, self._put_there = 0, False
         self._cleared = False
 
     def _hold_for_help(self, hit: errors.BlockedError) -> None:

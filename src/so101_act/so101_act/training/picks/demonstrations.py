@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage
 
-from so101_act.keypoints.rig import KeypointRig
+from so101_act.keypoints.rig import KeypointRig, headings
 from so101_act.training.training_set import TrainingEpisode
 from so101_core.frames import Array
 from so101_core.joints import GRIPPER
@@ -38,18 +38,18 @@ class Demonstration:
     places: Array
     """The x and y of the thing and of its destination, as the fixed camera would have them."""
     yaw: float
-    """NaN if it is not known."""
+    """As it was noted, or else that of the jaws at the grasp."""
 
     @classmethod
     def of(cls, shown: TrainingEpisode, rig: KeypointRig, fps: float) -> "Demonstration":
         moments, noted = find_moments(shown, fps), geometry_of(shown)
         frames = [int(moments.closing), int(moments.release)]
-        picked, put = rig.grips(rig.tools(shown.state[frames].astype(float)))
-        places, yaw = np.array([picked[:2], put[:2]]), np.nan
+        picked, put = rig.grips(tools := rig.tools(shown.state[frames]))
+        places, yaw = np.array([picked[:2], put[:2]]), float(headings(tools)[0])
         if noted is not None:
-            places[1] = noted.destination[:2]
-            if noted.yaw is not None:
-                places[0], yaw = noted.thing[:2], noted.yaw
+            places[1], yaw = noted.destination[:2], yaw if noted.yaw is None else noted.yaw
+            if noted.yaw is not None or not shown.is_correction:
+                places[0] = noted.thing[:2]
         return cls(shown, moments, picked, put, places, yaw)
 
 

@@ -212,7 +212,7 @@ class MotionSampler:
         pixels[mistaken] = (rng.random((count, 2)) * size)[mistaken]
         doubt = _YAW_ERROR * np.maximum(1, points[:, 2] / _NEAR) ** 2
         yaws = paths.yaw[draw.episodes] - headings(cameras) + doubt * rng.standard_normal(count)
-        unknown = np.isnan(yaws) | mistaken | (draw.rows > paths.closing[draw.episodes])
+        unknown = mistaken | (draw.rows > paths.closing[draw.episodes])
         yaws = np.where(unknown, 2 * np.pi * rng.random(count), yaws)
         sureness = np.where(unknown, rng.random(count), 1 / np.hypot(1, rig.sides * doubt))
         turns = sureness * rng.uniform(0.8, 1.1, count) * np.exp(1j * rig.sides * yaws)
