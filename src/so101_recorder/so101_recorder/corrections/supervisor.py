@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -27,6 +27,7 @@ _EMPTY = 0.006  # m between the pads; nothing is so thin
 _CLOSING = 0.005  # m by which the jaws have closed, once they hold something
 _GRIP_TIME = 0.2  # s for which the jaw has then stood still
 _GRIP_PLAY = 0.0012  # m that it may have moved meanwhile
+_SQUEEZE = 0.002  # m by which a goal is tighter than jaws that press; friction leaves less
 _OPENING = 0.003  # m by which a goal is wider than the grip, when the policy means to let go
 _LIFTED = 0.015  # m above where it lay
 _LANDING = 0.006  # m above that, from which it is being set down
@@ -52,6 +53,18 @@ class Errand:
     highest_drop: float
 
 
+class _Jaws(NamedTuple):
+    gap: float
+    goal: float
+    """Metres between the pads."""
+    still: bool
+
+    def is_empty(self, width: float) -> bool:
+        """A policy asks for little less than the thing's width, so empty jaws do not shut."""
+        arrived = self.still and abs(self.gap - self.goal) < _SQUEEZE
+        return self.gap < _EMPTY or (arrived and self.gap < width - _CLOSING)
+
+
 class Supervisor:
     """Make one for each trial. Afterwards its fields say where the thing is."""
 
@@ -71,41 +84,42 @@ class Supervisor:
         if np.abs(joints - self._rest[1]).max() > _STILL:
             self._rest = now, joints
         tool, gap = self._model.tool_pose(joints), self._gap(float(joints[GRIPPER]))
+        self._gaps.append((now, gap))
+        while self._gaps[0][0] < now - _GRIP_TIME - 0.01:
+            self._gaps.popleft()
+        jaws = _Jaws(gap, self._gap(jaw_goal), abs(self._gaps[0][1] - gap) < _GRIP_PLAY)
         if self.tool_from_base is not None:
-            self._carry(
-                apply(tool @ self.tool_from_base, self._errand.thing), gap, self._gap(jaw_goal)
-            )
+            self._carry(apply(tool @ self.tool_from_base, self._errand.thing), jaws)
         elif not self.released:
-            self._approach(now, tool, gap)
+            self._approach(tool, jaws)
         if now - self._rest[0] > _STALL:
             raise TakeoverError("stalled")
         if now - self._began > _LONGEST:
             raise TakeoverError("too_slow")
 
-    def _approach(self, now: float, tool: Array, gap: float) -> None:
-        errand, width = self._errand, min(self._errand.size[:2])
+    def _approach(self, tool: Array, jaws: _Jaws) -> None:
+        errand, width, gap = self._errand, min(self._errand.size[:2]), jaws.gap
         x, y, along = apply(inverse(tool), errand.thing).tolist()
         across = math.hypot(x + width / 2 + _JAW_ROOM / 2, y)
         low = along < errand.size[2] / 2 + _TIPS
         if low and _OFF + (max(errand.size[:2]) - width) / 4 < across < width + _AROUND:
             raise TakeoverError("off_the_thing")
         self._widest = max(self._widest, gap)
-        self._gaps.append((now, gap))
-        while self._gaps[0][0] < now - _GRIP_TIME - 0.01:
-            self._gaps.popleft()
         if gap > self._widest - _CLOSING or length(tool[:3, 3] - errand.thing) > width + _AROUND:
             return
         self.touched |= low
-        if gap < _EMPTY:
+        if jaws.is_empty(width):
             raise TakeoverError("empty_grasp")
         fits = gap < math.hypot(*errand.size[:2])
-        if low and fits and abs(self._gaps[0][1] - gap) < _GRIP_PLAY:
+        if low and fits and jaws.still:
             pushed = transform((-gap / 2 - x, 0, 0))  # Closing has pushed it onto the fixed jaw.
             self.tool_from_base, self._grip = pushed @ inverse(tool), gap
 
-    def _carry(self, thing: Array, gap: float, goal: float) -> None:
-        errand = self._errand
-        if gap < max(_EMPTY, self._grip / 2):
+    def _carry(self, thing: Array, jaws: _Jaws) -> None:
+        errand, (gap, goal, still) = self._errand, jaws
+        if still and goal < gap - _SQUEEZE:  # The thing may have turned square to the jaws.
+            self._grip = gap
+        if jaws.is_empty(self._grip):
             self.tool_from_base = None
             raise TakeoverError("dropped")
         height = thing[2] - errand.size[2] / 2 - errand.target[2]

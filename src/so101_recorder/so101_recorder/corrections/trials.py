@@ -9,6 +9,8 @@ from typing import Protocol
 import numpy as np
 
 from so101_core.errors import CollisionError, IdlePolicyError
+from so101_core.frames import Array, apply, inverse, transform
+from so101_core.holding import JawProbe
 from so101_core.ports import Scene
 from so101_core.solids import Solid
 from so101_perception.scene.survey import require_cube, require_plate, survey
@@ -134,13 +136,12 @@ class ThingTrials(_Trials, ThingRecorder):
         if supervisor.released:
             motion = self._motion.among(table.obstacles(thing))
             return self._close(Trial(reason), self._go_home(motion.go_home), layout)
-        held = None
-        if supervisor.tool_from_base is not None:
+        held, grasp = None, supervisor.tool_from_base
+        grasp = self._grasp_unseen(thing.solid) if grasp is None else grasp
+        if grasp is not None:
             solid, effort = thing.solid, effort_for(self._config, thing.solid)
             rest = replace(table, things=tuple(t for t in table.things if t is not thing))
-            held = HeldThing(
-                self._plan.what, solid, supervisor.tool_from_base, thing, effort=effort
-            )
+            held = HeldThing(self._plan.what, solid, grasp, thing, effort=effort)
             table = rest
         before = None if supervisor.touched and held is None else table
         pick = self._perform(
@@ -149,6 +150,15 @@ class ThingTrials(_Trials, ThingRecorder):
             lambda picker: picker.finish(self._plan.what, self._where, before, held),
         )
         return self._close(Trial(reason), pick, layout)
+
+    def _grasp_unseen(self, solid: Solid) -> Array | None:
+        """For jaws that hold it where the supervisor did not expect it: upright, at their tips."""
+        arm, model = self._motion.arm, self._motion.model
+        if not JawProbe(arm, self._clock, model).meets_something():
+            return None
+        tool = model.tool_pose(arm.joints())
+        between = apply(tool, (-min(solid.size[:2]) / 2, 0, 0))
+        return np.asarray(inverse(tool) @ transform(between - solid.pose[:3, 3]))
 
     def _place(self, table: Inventory, solid: Solid) -> Place | None:
         if (goal := self._destination(table, solid)) is not None:
