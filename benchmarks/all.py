@@ -31,8 +31,11 @@ EVAL = "eval --jobs 2 --seed 70000 --per-rig 3 --episodes"
 DISTURBED = "eval --jobs 2 --seed 96000 --episodes 20 --disturb"
 OVER_ROS = "eval --via ros --seed 71000 --per-rig 2 --episodes"
 THINGS = "eval --profile homemade --rig-seed 14000"
-POLICY = "eval --jobs 2 --seed 61000 --episodes 60 --controller act"
-SHIPPED_RECIPE = "--episodes 280 --demonstrations 160 --minutes 30 --rounds 3 --jobs 2"
+POLICY = "eval --jobs 2 --seed 61000 --episodes 100 --controller act"
+SHIPPED_RECIPE = "learn --sim --rig-seed 5 --jobs 2"
+BRICK = "--profile homemade --rig-seed 14003 --scene brick --jobs 2"
+BRICK_TASK = "--task 'put the red brick in the bowl'"
+BRICK_RECIPE = "--episodes 56 --demonstrations 48 --minutes 8 --rounds 1"
 JOBS = {
     "guarded": Job(
         "eval --jobs 2 --seed 140500 --rig-seed 14000 --per-rig 2 --episodes 50 --profile homemade"
@@ -86,9 +89,15 @@ JOBS = {
     "policy_realtime": Job("policy_realtime.py"),
     "policy_inference": Job("policy_inference.py"),
     "recording": Job("recording.py {out}/dataset"),
-    "learning": Job(f"learn --sim --rig-seed 5 --out {{out}}/learned {SHIPPED_RECIPE}"),
+    "learning": Job(f"{SHIPPED_RECIPE} --out {{out}}/learned"),
     "retrained": Job(f"{POLICY} --checkpoint {{out}}/learned/policy --rig-seed 5"),
     "policy": Job(POLICY),
+    "policy_ros": Job(f"{POLICY} --episodes 20 --via ros"),
+    "policy_moved": Job(f"{POLICY} --seed 61200 --episodes 30 --disturb cube_moved"),
+    "brick_learning": Job(f"learn --sim {BRICK} {BRICK_TASK} {BRICK_RECIPE} --out {{out}}/brick"),
+    "brick": Job(f"eval {BRICK} --checkpoint {{out}}/brick/policy --seed 63000 --episodes 50"),
+    "corrections": Job("corrections.py {out}/corrections"),
+    "learning_speed": Job("learning_speed.py"),
     "policy_ablation": Job("policy_ablation.py"),
 }
 
@@ -101,7 +110,7 @@ def lack(job: Job, given: argparse.Namespace) -> str | None:
 
 
 def command_of(job: Job, given: argparse.Namespace) -> list[str]:
-    first, *rest = (word.format_map(vars(given)) for word in job.command.split())
+    first, *rest = (word.format_map(vars(given)) for word in shlex.split(job.command))
     if first.endswith(".py"):
         return [sys.executable, str(Path(__file__).with_name(first)), *rest]
     return [sys.executable, "-m", "so101_bringup.cli", first, *rest]

@@ -11,11 +11,10 @@ def test_it_is_small_enough_to_ship():
     assert 1e6 < sum(path.stat().st_size for path in shipped.FOLDER.iterdir()) <= 8e6
 
 
-def test_it_places_the_cube_on_its_own_rig(cli):
-    """It placed these in its evaluation. Rounding differs between processors, and may tip any."""
-    options = "--controller", "act", "--episodes", 1, "--json"
-    runs = (cli("eval", *options, "--seed", seed).json for seed in (61028, 61039, 61018, 61029))
-    assert any(run["summary"]["success_40mm"]["count"] for run in runs)
+def test_it_follows_a_cube_that_moves_and_places_it_on_its_own_rig(cli):
+    options = "--controller", "act", "--episodes", 1, "--disturb", "cube_moved", "--json"
+    (episode,) = cli("eval", *options, "--seed", 60000).json["episodes"]
+    assert (episode["failure"], episode["disturbed"]) == (None, True)
 
 
 def test_eval_scores_it_on_its_own_rig(cli, monkeypatch):
