@@ -66,7 +66,7 @@ class Trainer:
             request.datasets, request.preset, request.units, request.excluded
         )
         shown = training_set.demonstrations
-        self._start = request.start_from and load_checkpoint(request.start_from)
+        self._start = load_checkpoint(request.start_from) if request.start_from else None
         earlier = self._start.architecture if self._start else None
         self._course = course = course_for(training_set, request.preset, earlier)
         self._shape = shape = course.shape

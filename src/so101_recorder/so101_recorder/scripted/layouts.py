@@ -3,7 +3,9 @@
 import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Literal
 
+from so101_core.config import Role
 from so101_core.frames import Array
 from so101_core.ports import Lens, Scene
 from so101_core.solids import Solid
@@ -52,10 +54,18 @@ class Layouts:
         return Layout(places | {goal[0]: _place(goal[1])}, geometry)
 
     def _geometry(
-        self, scene: Scene, thing: Array, yaw: float | None, sides: int, destination: Array
+        self,
+        scene: Scene,
+        thing: Array,
+        yaw: float | None,
+        sides: Literal[2, 4],
+        destination: Array,
     ) -> PickGeometry:
         workcell, config = self._ports.workcell, self._ports.workcell.config
-        poses = {"wrist": workcell.model.tool_from_camera(), "fixed": require_table(scene)}
+        poses: dict[Role, Array] = {
+            "wrist": workcell.model.tool_from_camera(),
+            "fixed": require_table(scene),
+        }
         cameras = {}
         for role, pose in poses.items():
             name = config.cameras.require(role)
@@ -83,7 +93,7 @@ class Layouts:
         return {role: camera.next_frame(since).lens for role, camera in cameras.items()}
 
 
-def _sides(solid: Solid) -> int:
+def _sides(solid: Solid) -> Literal[2, 4]:
     return 4 if max(solid.size[:2]) < _SQUARE * min(solid.size[:2]) else 2
 
 

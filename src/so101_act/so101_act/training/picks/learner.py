@@ -86,8 +86,12 @@ class PickSamples:
             cameras.append([torch.from_numpy(each) for each in (pictures, pixels, shares, turns)])
         features, states, chunks = self._motions.sample(self._size, rng, self._augment)
         state, action = self._scales[STATE], self._scales[ACTION]
+        shown, places, cells, directions = ([*each] for each in zip(*cameras, strict=True))
         return PickBatch(
-            *([*each] for each in zip(*cameras, strict=True)),
+            shown,
+            places,
+            cells,
+            directions,
             [torch.from_numpy(each) for each in features],
             torch.tensor((states - state.offset) / state.span, dtype=torch.float32),
             torch.tensor(

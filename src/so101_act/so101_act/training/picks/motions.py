@@ -122,7 +122,7 @@ class MotionSampler:
         lost = augment & (rng.random(count) < _LOST) & (clear > first)
         rows = np.where(lost, closing + rng.random(count) ** 2 * (release - closing) / 2, rows)
         on_path = paths.at(rows[:, None], episodes)[:, 0, : GRIPPER + 1]
-        sizes = augment * np.exp(rng.uniform(*np.log(_STRAY), count))
+        sizes = augment * np.exp(rng.uniform(np.log(_STRAY[0]), np.log(_STRAY[1]), count))
         contact = ((closing < rows) & (rows < shut + 1)) | ((release < rows) & (rows < release + 4))
         sizes = np.where(contact & ~lost, np.minimum(sizes, _STRAY_IN_CONTACT), sizes)
         stray = rng.standard_normal((count, GRIPPER + 1))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter1d
 
 from so101_act.keypoints.rig import KeypointRig
@@ -51,7 +52,7 @@ class Paths:
         )
         self.put[:, 2] += _SPARE
 
-    def at(self, rows: Array, episodes: Array) -> Array:
+    def at(self, rows: Array, episodes: NDArray[np.int64]) -> Array:
         """Between rows, and kept within each one's episode. `rows` has a line for each episode."""
         rows = np.clip(rows, self.first[episodes, None], self.last[episodes, None])
         before = rows.astype(int)

@@ -37,7 +37,7 @@ class View(NamedTuple):
 
 class _Label(NamedTuple):
     reel: JpegCache
-    index: int
+    number: int
     pixels: Array
     axes: Array
     """In the camera's frame: the way that the thing is turned, and up."""
@@ -94,7 +94,7 @@ class ViewSampler:
     ) -> list[tuple[_Label, float]]:
         """The pictures at the start and at the end, as only those are read."""
         noted, shown = geometry_of(one.shown), one.shown
-        camera = noted and noted.cameras.get(self._rig.fixed_key.removeprefix(IMAGES))
+        camera = noted.cameras.get(self._rig.fixed_key.removeprefix(IMAGES)) if noted else None
         if noted is None or camera is None:
             return []
         frames = np.arange(0, len(shown.state), self._step)
@@ -110,12 +110,13 @@ class ViewSampler:
             points = apply(inverse(camera.pose), np.array([thing, noted.destination]))
             label = _Label(reel, 0, camera.pixels(points, self._size), np.full((2, 3), np.nan))
             labels += [
-                (label._replace(index=n), weight / chosen.sum()) for n in np.flatnonzero(chosen)
+                (label._replace(number=int(n)), weight / chosen.sum())
+                for n in np.flatnonzero(chosen)
             ]
         return labels
 
     def _view(self, label: _Label, rng: np.random.Generator, augment: bool) -> View:
-        picture, pixels, (way, up) = label.reel.picture(label.index), label.pixels, label.axes
+        picture, pixels, (way, up) = label.reel.picture(label.number), label.pixels, label.axes
         known, size = np.isfinite(pixels), np.array(self._size)
         linear = np.diag([1.0 - 2 * self._rig.wrist.mirrored, 1.0])
         if augment:
