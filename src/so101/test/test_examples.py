@@ -58,6 +58,7 @@ robot.image("wrist")
     assert output_of(script) == "True\n"
 
 
+@pytest.mark.slow
 def test_the_pick_between_two_points():
     printed = output_of(WITHOUT_ROS + (EXAMPLES / "pick_between_points.py").read_text())
     assert printed.startswith("The cube lies")

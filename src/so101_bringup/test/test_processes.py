@@ -142,6 +142,7 @@ def test_the_nodes_park_and_end_when_their_supervisor_is_killed(tmp_path, ros_do
     assert joints[:5] == pytest.approx(config.arm.park, abs=0.3)
 
 
+@pytest.mark.slow
 def test_demo_places_the_cube_and_films_it(tmp_path, ros_domain):
     with started(tmp_path, "demo", "--seed", 1, "--out", tmp_path / "a b", "--json") as demo:
         status, out, log = demo.end()

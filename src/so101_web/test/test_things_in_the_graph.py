@@ -30,6 +30,7 @@ pytestmark = [pytest.mark.ros, pytest.mark.skipif(not CHROMIUM, reason="needs Ch
 SETUP, SEED = Setup("homemade", rig_seed=1, align=True, scene="objects"), 1
 
 
+@pytest.mark.slow
 def test_what_the_topic_lists_is_picked_by_two_clicks(config):
     table, heard = SETUP.scenario(config, SEED).tabletop, {}
     with (

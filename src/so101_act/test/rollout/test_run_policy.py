@@ -51,6 +51,8 @@ def loaded():
         cameras={"observation.images.wrist": (32, 24)},
         metadata=METADATA,
         schedule=ChunkSchedule(action_steps=99),
+        skips_pictures=False,
+        poses=False,
     )
 
 
@@ -117,6 +119,14 @@ def test_a_policy_that_leaps_is_held_to_the_drivers_speed(stage, config):
         stage.run(lambda seconds: 50 * PAN * np.sign(np.sin(4 * seconds)), seconds=2)
     steps = np.abs(np.diff(stage.goals, axis=0))[:, 0] * 2 * np.pi / 4096
     assert 0.8 < steps.max() / (config.arm.max_speed / 100) < 1.1
+
+
+def test_poses_that_leap_are_followed_no_faster(stage, config):
+    stage.loaded, poses = replace(stage.loaded, poses=True), []
+    stage.driver.on_cycle = lambda: poses.append(stage.driver.arm.reference[0])
+    with pytest.raises(IdlePolicyError, match="never closed the gripper"):
+        stage.run(lambda seconds: 50 * PAN * np.sign(np.sin(4 * seconds)), seconds=2)
+    assert 0.8 < np.abs(np.diff(poses)).max() / (config.arm.max_speed / 100) < 1.1
 
 
 @pytest.mark.parametrize("aligned", [True, False])

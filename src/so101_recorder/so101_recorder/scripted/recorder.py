@@ -183,7 +183,7 @@ class Recorder:
             unseen = not isinstance(trouble, errors.OutOfReachError)
             self._call_for_help(trouble, may_pass=unseen and self._unseen < _MOST_IN_A_ROW)
         if self._failed >= _MOST_IN_A_ROW:
-            name = bare(self._plan.what) or "cube"
+            name = bare(self._plan.what or "cube")
             text = f"{self._failed} picks in a row have failed, so move the {name}. {self._cause}"
             self._call_for_help(type(self._cause)(text), may_pass=False)
 
