@@ -83,6 +83,7 @@ def shipped_calibration():
 @pytest.mark.slow
 def test_a_run_in_miniature_resumes_and_refuses_another_recipe(cli, tmp_path):
     command = "learn", "--sim", "--out", tmp_path, "--episodes", 3, "--minutes", 0.1, "--jobs", 1
+    command += "--demonstrations", 1
     first = cli(*command, "--rounds", 2, "--hours", 1e-6, "--json").json
     assert [each["trials"] for each in first["rounds"]] == [1]
     assert cli(*command, "--rounds", 1).status == 2

@@ -252,6 +252,8 @@ class ArmControl:
         self.heading += (self._velocity - self.heading) * (dt / (_HEADING_TIME + dt))
         motion = self.torques.inertias(self.reference) * acceleration
         motion += self.torques.damping(volts) * self._velocity
+        if self.moving and self._setpoint.form is Form.POLICY_POSES:  # It waits for a late joint.
+            self._setpoint.keep_within(measured[:5] - _MOST_LEAD, measured[:5] + _MOST_LEAD)
         if self.plain:
             self.gravity = self.torques.gravity(measured)
             stalled = self.torques.stall_torque(np.full(5, LASTING_DUTY), volts) / stiffness
