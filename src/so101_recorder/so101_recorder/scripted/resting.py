@@ -58,14 +58,6 @@ class Rests:
         if not self._pause(request, () if may_pass else ("cube", "plate"), LONGEST_WAIT):
             raise type(trouble)(f"{trouble} Nobody came.", "The same command resumes.")
 
-    def wait_for_a_visit(self, trouble: So101Error) -> None:
-        """For things without tags, whose moves it cannot tell: until a hand has come and gone."""
-        self.power.park()
-        request = OperatorRequest("help", f"Help is needed. {trouble}")
-        if not self._wait(request, None, LONGEST_WAIT, math.inf):
-            raise type(trouble)(f"{trouble} Nobody came.", "The same command resumes.")
-        self.power.wake()
-
     def hold_for_help(self, hit: So101Error) -> None:
         """For an arm that has run into something, and so must not even park by itself.
 
@@ -98,14 +90,11 @@ class Rests:
     def _wait(
         self,
         request: OperatorRequest | None,
-        answered: Callable[[Scene, Scene], bool] | None,
+        answered: Callable[[Scene, Scene], bool],
         patience: float,
         cool: float,
     ) -> bool:
-        """Until the table is calm. Returns `answered`, of the first scene and the last.
-
-        Without that, it returns whether anything has stirred on the table.
-        """
+        """Until the table is calm. Returns `answered`, of the first scene and the last."""
         clock = self.clock
         clock.sleep(_SETTLING)
         first = survey(self.scenes, clock, need_plate=True, looks=2)
@@ -127,7 +116,7 @@ class Rests:
                 disturbed = clock.now()
                 continue
             calm = clock.now()
-            moved = still > began if answered is None else answered(first, scene)
+            moved = answered(first, scene)
             if clock.now() - disturbed >= _QUIET and self.hottest() <= cool:
                 if moved or clock.now() - began >= patience:
                     return moved

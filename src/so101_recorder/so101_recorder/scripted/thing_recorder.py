@@ -58,7 +58,7 @@ def is_untagged(plan: RecordingPlan) -> bool:
 
 
 class ThingRecorder(Recorder):
-    """After a hit it ends, since the arm then hides what a helper would move."""
+    """It cannot see that help has come, so it ends where the cube's recorder calls for that."""
 
     def __init__(
         self,
@@ -205,9 +205,7 @@ class ThingRecorder(Recorder):
 
     def _call_for_help(self, trouble: errors.So101Error, may_pass: bool) -> None:
         if not may_pass:
-            self._tally.calls_for_help += 1
-            self._rests.wait_for_a_visit(trouble)
-            self._failed, self._put_there = 0, False
+            raise trouble
         self._cleared = False
 
     def _hold_for_help(self, hit: errors.BlockedError) -> None:

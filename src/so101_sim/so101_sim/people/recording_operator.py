@@ -14,7 +14,6 @@ from so101_sim.world import loads
 from so101_sim.world.footprint import Footprint
 from so101_sim.world.profiles import Profile
 from so101_sim.world.scenario import BEYOND_EPISODES, Scenario, sample_scenario
-from so101_sim.world.tabletop import Tabletop, toy_name
 
 _COMING = (0.3, 1.0)  # least and most s until the hand reaches in
 _WORKING = (0.4, 0.8)  # least and most s until it has moved things
@@ -57,9 +56,6 @@ class RecordingOperator:
 
     def _rearrange(self, with_cube: bool) -> None:
         twin, now = self.twin, self.twin.scenario
-        if now.tabletop is not None:
-            self._lay_as_at_first(now.tabletop)
-            return
         x, y = twin.plant.data.joint("cube").qpos[:2].tolist()
         across = math.sqrt(2) * twin.config.cube.size
         for _ in range(_MOST_SAMPLES):
@@ -76,13 +72,6 @@ class RecordingOperator:
         twin.restage(replace(now, plate=sampled.plate, conditions=conditions, hand=hand))
         if with_cube:
             self._lay_cube(sampled)
-
-    def _lay_as_at_first(self, tabletop: Tabletop) -> None:
-        model, data = self.twin.plant.model, self.twin.plant.data
-        for name in map(toy_name, range(len(tabletop.toys))):
-            first, joint = model.joint(name).qposadr[0], data.joint(name)
-            joint.qpos[:], joint.qvel[:] = model.qpos0[first : first + len(joint.qpos)], 0
-        mujoco.mj_forward(model, data)
 
     def _lay_cube(self, scenario: Scenario) -> None:
         config, plant, spot = self.twin.config, self.twin.plant, scenario.cube
