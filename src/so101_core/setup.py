@@ -11,6 +11,11 @@ setup(
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),
     ],
-    install_requires=["huggingface-hub>=1.0", "pydantic>=2.7,<3", "safetensors>=0.4.3"],
+    install_requires=[
+        "filelock>=3.30",
+        "huggingface-hub>=1.0",
+        "pydantic>=2.7,<3",
+        "safetensors>=0.4.3",
+    ],
     extras_require={"test": ["hypothesis", "pytest"]},
 )

@@ -11,7 +11,12 @@ setup(
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),
     ],
-    install_requires=["av>=12", "linuxpy>=0.25", "pyapriltags>=3.4"],
+    install_requires=[
+        "av>=12",
+        "cv2-enumerate-cameras>=1.4; sys_platform != 'linux'",
+        "linuxpy>=0.25; sys_platform == 'linux'",
+        "pyapriltags>=3.4",
+    ],
     extras_require={
         "test": ["hypothesis", "pytest"],
         "words": ["torch>=2.7", "transformers>=5.2"],

@@ -32,6 +32,7 @@ FROM_PYPI = {
     "OpenGL": "mujoco",
     "av": "av",
     "click": "typer",
+    "cv2_enumerate_cameras": "cv2-enumerate-cameras",
     "huggingface_hub": "huggingface-hub",
     "linuxpy": "linuxpy",
     "mujoco": "mujoco",
