@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from multiprocessing.connection import Connection
 from typing import Any
 
-from lerobot_robot_so101.messages import Arrays, receive, send
+from lerobot_robot_so101.messages import Arrays, handing_over, receive, send
 
 COMMAND_VARIABLE = "SO101_COMMAND"
 _LEROBOTS_OWN = ("PYTHONPATH", "PYTHONHOME", "VIRTUAL_ENV")
@@ -36,8 +36,7 @@ class Bridge:
                 [command, "bridge", f"--socket={theirs.fileno()}", *options],
                 env={name: v for name, v in os.environ.items() if name not in _LEROBOTS_OWN},
                 stdin=subprocess.DEVNULL,
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,  # Ctrl-C is for LeRobot, which then disconnects.
+                **handing_over(theirs),  # Ctrl-C is for LeRobot, which then disconnects.
             )
         self._link, self._unanswered = Connection(ours.detach()), 0
 

@@ -61,7 +61,8 @@ def _failure(error: Exception) -> dict[str, str]:
 
 def _serve_parent(link: Connection, folder: Path, device: str | None) -> None:
     """For so101 on this computer. One core is left to it."""
-    os.nice(_NICENESS)
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
     torch.set_num_threads(max(1, (os.cpu_count() or 1) - 1))
     try:
         server = PolicyServer(folder, device)

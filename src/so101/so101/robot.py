@@ -17,6 +17,7 @@ from so101_core.frames import Array
 from so101_core.joints import JOINTS
 from so101_core.moves import ToolGoal, number, point
 from so101_core.ports import Image
+from so101_hardware.bus.serial_ports import device_of
 
 if TYPE_CHECKING:
     from so101_core.objects import DetectedObject
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from so101_pick_place.things.holding import HeldThing
 
 _HOLD_AFTER = (StoppedError, CollisionError, KeyboardInterrupt)
-_open_ports: set[Path] = set()
+_open_ports: set[str] = set()
 
 
 class Robot:
@@ -220,7 +221,7 @@ class Robot:
 @contextmanager
 def _only_once(port: Path) -> Iterator[None]:
     """A notebook's cell is often run twice."""
-    if (device := port.resolve()) in _open_ports:
+    if (device := device_of(port)) in _open_ports:
         raise BusyError(
             f"This program is connected to {port} already.", "Call close() on that robot first."
         )

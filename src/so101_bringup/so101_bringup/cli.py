@@ -1,7 +1,9 @@
 """The `so101` command. Exit status: 0 fine, 1 the job failed or found a fault, 2 bad input."""
 
+import io
 import json
 import os
+import re
 import signal
 import sys
 from importlib import metadata
@@ -37,9 +39,10 @@ from so101_bringup.commands import (
 )
 from so101_bringup.commands import run as run_verb
 from so101_core.errors import BadInputError, CancelledError, So101Error
+from so101_core.signals import ENDINGS, HANG_UP
 from so101_core.threads import one_thread_each
 
-_ROS_MODULES = ("rclpy", "so101_interfaces", "control_msgs", "apriltag_msgs", "tf2_msgs")
+_ROS_MODULE = re.compile(r"(rclpy|ament_\w+|rosidl_\w+|\w+_(msgs|srvs|interfaces))\b")
 
 
 def _print_version(wanted: bool) -> None:
@@ -123,10 +126,10 @@ def _explain(error: BaseException) -> So101Error | None:
     if hasattr(error, "format_message"):  # a usage error, from click or from Typer's copy of it
         usage = getattr(getattr(error, "ctx", None), "command_path", "so101")
         return BadInputError(f"{error.format_message()} See '{usage} --help'.")
-    if isinstance(error, ImportError) and str(error.name).partition(".")[0] in _ROS_MODULES:
+    if isinstance(error, ImportError) and _ROS_MODULE.match(str(error.name)):
         return BadInputError(
-            f"This needs ROS 2, and {error.name} is not installed. Run it through ./so101 in a "
-            "checkout, which sets ROS 2 up."
+            f"This needs ROS 2, and {error.name} is not installed. On Linux, run it through "
+            "./so101 in a checkout, which sets ROS 2 up."
         )
     if isinstance(error, ImportError) and error.name == "torch":
         return BadInputError(
@@ -143,9 +146,13 @@ def _explain(error: BaseException) -> So101Error | None:
 def main() -> None:
     os.environ.update(one_thread_each())
     # These end a command as Ctrl-C does, so that it leaves the arm safe and no process behind.
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+    for number in ENDINGS:
+        if number != HANG_UP or signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, signal.default_int_handler)
+    if sys.platform == "win32" and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(
+            encoding="utf-8"
+        )  # A pipe's own code page lacks signs that we print.
     sys.exit(run(sys.argv[1:]))
 
 

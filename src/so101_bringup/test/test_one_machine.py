@@ -19,8 +19,8 @@ from so101_bringup.graph.nodes import node_environment
 from so101_bringup.graph.start import sole_graph
 from so101_core.errors import BusyError
 from so101_core.folders import runtime_folder
+from so101_core.leftovers import SHARED_MEMORY
 from so101_core.resources import resource
-from so101_core.scratch import SHARED_MEMORY
 from so101_ros.dds import NETWORK, dds_environment
 from so101_ros.graph_lock import lock_graph
 

@@ -1,12 +1,14 @@
 """Paths that come from other processes, and writing that no crash or rival spoils."""
 
-import fcntl
+import hashlib
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from so101_core.errors import BadInputError, BusyError
+from so101_core.folders import runtime_folder
 
 
 def path_from_afar(text: str) -> Path:
@@ -19,23 +21,42 @@ def path_from_afar(text: str) -> Path:
 
 @contextmanager
 def locked(root: Path, writer: str) -> Iterator[None]:
-    """The lock is on the folder itself, and ends with the process, however that ends."""
+    """The lock leaves no file in the folder, and ends with the process, however that ends."""
+    from filelock import lock_descriptor, unlock_descriptor
+
     try:
         root.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(root, os.O_RDONLY | os.O_DIRECTORY)
+        descriptor = _open_to_lock(root)
     except OSError as error:
         raise BadInputError(f"{root}: {error.strerror}. Name a folder to write in.") from None
     try:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+        if not lock_descriptor(descriptor, blocking=False):
             raise BusyError(
                 f"Another {writer} is writing in {root}. End it, or name another folder."
-            ) from None
+            )
         try:
             yield
         finally:
-            fcntl.flock(descriptor, fcntl.LOCK_UN)  # or a forked child would keep it
+            unlock_descriptor(descriptor)  # or a forked child would keep it
+    finally:
+        os.close(descriptor)
+
+
+def _open_to_lock(folder: Path) -> int:
+    """Windows cannot lock a folder, so there a file elsewhere stands for it."""
+    if sys.platform == "win32":
+        name = hashlib.sha256(os.fsencode(os.path.normcase(folder.resolve()))).hexdigest()
+        return os.open(runtime_folder() / f"{name[:32]}.lock", os.O_RDWR | os.O_CREAT)
+    return os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+
+
+def flush_to_disk(path: Path) -> None:
+    """A file's contents, or a folder's list of names. Windows has no such call for a folder."""
+    if sys.platform == "win32" and path.is_dir():
+        return
+    descriptor = os.open(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
     finally:
         os.close(descriptor)
 
@@ -46,8 +67,7 @@ def replacing(path: Path) -> Iterator[Path]:
     draft = path.with_name(f".{path.stem}.{os.getpid()}{path.suffix}")
     try:
         yield draft
-        with draft.open("rb") as file:
-            os.fsync(file.fileno())
+        flush_to_disk(draft)
         draft.replace(path)
     except OSError as error:
         if error.filename == str(draft):
@@ -59,4 +79,4 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def write_whole(path: Path, text: str) -> None:
     with replacing(path) as draft:
-        draft.write_text(text, encoding="utf-8")
+        draft.write_text(text, encoding="utf-8", newline="\n")

@@ -1,6 +1,8 @@
-"""Where we keep a user's files, by the XDG conventions."""
+"""Where we keep a user's files, by the XDG conventions on every system."""
 
 import os
+import sys
+import tempfile
 from pathlib import Path
 
 from so101_core.errors import BadInputError
@@ -25,7 +27,12 @@ def _folder(variable: str, default: str, name: str) -> Path:
 def runtime_folder() -> Path:
     """A folder that only this user can enter, for sockets."""
     root = os.environ.get("XDG_RUNTIME_DIR", "")
-    folder = Path(root if root and Path(root).is_dir() else "/tmp", f"so101-{os.getuid()}")
+    root = root if root and Path(root).is_dir() else ""
+    if sys.platform == "win32":  # where each user has a temporary folder
+        folder = Path(root or tempfile.gettempdir(), "so101")
+        folder.mkdir(exist_ok=True)
+        return folder
+    folder = Path(root or "/tmp", f"so101-{os.getuid()}")
     folder.mkdir(mode=0o700, exist_ok=True)
     if folder.lstat().st_uid != os.getuid():
         raise BadInputError(

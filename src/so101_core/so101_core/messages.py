@@ -4,6 +4,9 @@ lerobot_plugin ships this same file, so it imports nothing of so101.
 """
 
 import json
+import socket
+import subprocess
+import sys
 from collections.abc import Mapping
 from multiprocessing.connection import Connection
 from typing import Any
@@ -17,6 +20,15 @@ LARGEST = 256 * 2**20  # bytes of one message; dozens of full-HD pictures
 _FIELDS = "json"
 
 Arrays = dict[str, NDArray[Any]]
+
+
+def handing_over(end: socket.socket) -> dict[str, Any]:
+    """Popen's arguments for a child that inherits this socket, and does not hear Ctrl-C."""
+    if sys.platform == "win32":
+        end.set_inheritable(True)
+        inherited = subprocess.STARTUPINFO(lpAttributeList={"handle_list": [end.fileno()]})
+        return {"startupinfo": inherited, "creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    return {"pass_fds": [end.fileno()], "start_new_session": True}
 
 
 def send(

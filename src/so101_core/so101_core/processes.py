@@ -6,6 +6,7 @@ import signal
 import threading
 from collections.abc import Callable, Sequence
 from multiprocessing.connection import Connection, wait
+from typing import Any
 
 from so101_core.errors import So101Error
 
@@ -27,7 +28,7 @@ def side_by_side(works: Sequence[Callable[[], None]]) -> None:
             ready = wait(waiting)
             for receiver in [each for each in waiting if each in ready]:
                 waiting.remove(receiver)
-                _hear(receiver)
+                _hear(receiver.recv)
     except BaseException:
         for worker in filter(lambda worker: worker.is_alive(), workers):
             worker.terminate()
@@ -49,9 +50,9 @@ def _end_with_parent() -> None:
         os.kill(os.getpid(), signal.SIGTERM)
 
 
-def _hear(receiver: Connection) -> None:
+def _hear(receive: Callable[[], Any]) -> None:
     try:
-        error = receiver.recv()
+        error = receive()
     except EOFError:
         raise So101Error(
             "A worker has died, perhaps for want of memory.", "The same command resumes."

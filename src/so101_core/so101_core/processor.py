@@ -5,6 +5,7 @@ import importlib
 import os
 import platform
 import struct
+import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -21,13 +22,15 @@ _RETRY_AFTER = 0.11  # s; Linux allows ten such changes a second
 
 def keep_freed_memory() -> None:
     """glibc gives large blocks back at once, and each step of training would fault them in anew."""
-    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         mallopt(_MOST_MAPPINGS, 0)
         mallopt(_TRIM_THRESHOLD, 2**31 - 1)
 
 
 def give_way() -> None:
     """Lower this process's priority, so that on a busy computer the control loops come first."""
+    if sys.platform != "linux":
+        return
     for thread in Path("/proc/self/task").glob("*"):  # Each has its own.
         with suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, int(thread.name), _NICENESS)
@@ -48,6 +51,8 @@ def keep_time() -> None:
 
     That takes no privilege, and gives no larger share of the CPU. Earlier kernels ignore it.
     """
+    if sys.platform != "linux":
+        return
     if (call := _SCHED_SETATTR.get(platform.machine())) is None:
         return
     for thread in Path("/proc/self/task").glob("*"):  # Later ones inherit it.

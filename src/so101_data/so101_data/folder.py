@@ -73,7 +73,7 @@ class Folder:
         return os.path.lexists(self.path(name))
 
     def names(self, pattern: str) -> list[str]:
-        return sorted(str(path.relative_to(self.root)) for path in self.root.glob(pattern))
+        return sorted(path.relative_to(self.root).as_posix() for path in self.root.glob(pattern))
 
     def file(self, name: str) -> Path:
         if not self.has(name):

@@ -4,12 +4,12 @@ They are written in a draft folder. Renaming that folder decides the matter; the
 to their places one by one, in a given order, and whoever finds some left over moves the rest.
 """
 
-import os
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+from so101_core.files import flush_to_disk
 from so101_data.folder import Folder
 
 DRAFT, DECIDED = ".so101-draft", ".so101-decided"
@@ -35,11 +35,11 @@ class FileJournal:
     def commit(self, order: Sequence[str]) -> None:
         for place, name in enumerate(order):
             draft = self.draft(name)
-            _sync(draft)
+            flush_to_disk(draft)
             draft.rename(draft.with_name(f"{place:04d}-{draft.name}"))
-        _sync(self._draft)
+        flush_to_disk(self._draft)
         self._draft.rename(self._decided)
-        _sync(self._root)
+        flush_to_disk(self._root)
         self.finish()
 
     def pending(self) -> dict[str, Path]:
@@ -52,7 +52,7 @@ class FileJournal:
             target = Folder(self._root).path(name)
             _make(target.parent)
             path.replace(target)
-            _sync(target.parent)
+            flush_to_disk(target.parent)
         shutil.rmtree(self._decided, ignore_errors=True)
 
 
@@ -60,12 +60,4 @@ def _make(folder: Path) -> None:
     if not folder.is_dir():
         _make(folder.parent)
         folder.mkdir()
-        _sync(folder.parent)
-
-
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+        flush_to_disk(folder.parent)

@@ -1,12 +1,13 @@
 """Runs `align` once on each rig, through its replies and pixels, and keeps the result."""
 
-import fcntl
 import hashlib
 import json
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+from filelock import FileLock
 
 from so101.jobs.align import align_arm
 from so101.session.twin import TwinSession
@@ -40,8 +41,7 @@ def fits_for(setup: Setup, seed: int) -> Path | None:
     rig_seed = rig_seed_of(seed, setup.rig_seed)
     folder = cache_folder("alignments") / _key(setup, config, rig_seed)
     folder.mkdir(exist_ok=True)
-    with (folder / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)  # another worker may be at it
+    with FileLock(folder / "lock"):  # another worker may be at it
         if not (summary := folder / _OUTCOME).exists():
             with closing(setup.calibration_twin(config, rig_seed)) as twin:
                 try:

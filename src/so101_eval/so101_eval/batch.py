@@ -1,6 +1,5 @@
 """Runs many episodes, and keeps the finished ones in a journal until all are done."""
 
-import fcntl
 import hashlib
 import json
 import multiprocessing
@@ -12,13 +11,14 @@ import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
 from so101_core.config import load_config
-from so101_core.errors import So101Error
+from so101_core.errors import BusyError, So101Error
+from so101_core.files import locked
 from so101_core.folders import data_folder
 from so101_core.processes import become_worker
 from so101_eval.episode import Episode, Setup, not_run
@@ -60,22 +60,23 @@ def journal(setup: Setup, seeds: Mapping[int, int], out: Path | None) -> Iterato
     """Only the same request to the same code resumes. It goes when all has gone well."""
     if len(seeds) > 1:
         folder = (out or data_folder("unfinished")) / f"unfinished-{_fingerprint(setup, seeds)}"
-        folder.mkdir(exist_ok=True)
-        with (folder / "episodes.jsonl").open("a+", encoding="utf-8", errors="replace") as file:
-            if _locked(file):
-                file.seek(0)
-                yield EpisodeJournal(file, folder)
+        with ExitStack() as stack:
+            if _lock(stack, folder):
+                lines = folder / "episodes.jsonl"
+                with lines.open("a+", encoding="utf-8", errors="replace") as file:
+                    file.seek(0)
+                    yield EpisodeJournal(file, folder)
                 shutil.rmtree(folder)
                 return
     with tempfile.TemporaryDirectory(prefix="unfinished-", dir=out) as name:
         yield EpisodeJournal(None, Path(name))
 
 
-def _locked(file: IO[str]) -> bool:
+def _lock(stack: ExitStack, folder: Path) -> bool:
     """False if the same evaluation is running beside this one."""
     try:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
+        stack.enter_context(locked(folder, "evaluation"))
+    except BusyError:
         return False
     return True
 

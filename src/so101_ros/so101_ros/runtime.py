@@ -22,8 +22,8 @@ from rclpy.signals import SignalHandlerOptions
 
 from so101_core.config import load_config
 from so101_core.errors import BadInputError, So101Error
+from so101_core.leftovers import keeping_graph_folder, note_shared_memory
 from so101_core.processor import give_way, keep_time
-from so101_core.scratch import keeping_graph_folder, note_shared_memory
 from so101_ros import SUPERVISOR
 from so101_ros.activity import Activity
 from so101_ros.clock import RosClock

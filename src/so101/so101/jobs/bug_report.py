@@ -28,7 +28,8 @@ _LIBRARIES = (
     "onnxruntime",
     "torch",
 )
-_PATH = re.compile(r"(?<![\w/])(?!/dev/(?:tty|video)[A-Za-z]*\d+\b)/[^\s'\"]*[^\s'\".,:;)]")
+_ROOT = r"(?:/|[A-Za-z]:\\)"  # or a drive, on Windows
+_PATH = re.compile(rf"(?<![\w/])(?!/dev/(?:tty|video)[A-Za-z]*\d+\b){_ROOT}[^\s'\"]*[^\s'\".,:;)]")
 
 
 def write_report(session: Session, diagnosis: Diagnosis, file: Path, given: list[Path]) -> None:

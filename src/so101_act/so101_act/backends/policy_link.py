@@ -10,6 +10,7 @@ import os
 import shutil
 import socket
 import subprocess
+import sys
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -24,6 +25,7 @@ from so101_core.messages import Arrays
 
 ENVIRONMENT, ADDRESS = "SO101_LEROBOT", "SO101_POLICY_SERVER"
 _COMMAND = "so101-policy-server"
+_SCRIPTS = "Scripts" if sys.platform == "win32" else "bin"
 _OURS = ("PYTHONPATH", "PYTHONHOME", "PYTHONPYCACHEPREFIX", "LD_LIBRARY_PATH", "VIRTUAL_ENV")
 _GREETING = 10.0  # s in which a running server answers, also through a tunnel
 _LONGEST_CHUNK = 300.0  # s; a large policy on one slow core takes a fifth of that
@@ -35,7 +37,7 @@ _started: dict[tuple[Path, int], "PolicyLink"] = {}
 
 class PolicyLink:
     def __init__(self, end: socket.socket, process: "subprocess.Popen[bytes] | None") -> None:
-        self._end, self._link, self._process = end, Connection(os.dup(end.fileno())), process
+        self._end, self._link, self._process = end, Connection(end.dup().detach()), process
         self._asking = threading.Lock()
         self.device = ""
         self.is_open = True
@@ -124,7 +126,7 @@ atexit.register(close_links)
 def _command() -> str | None:
     environment = os.environ.get(ENVIRONMENT)
     return shutil.which(
-        _COMMAND, path=(environment and Path(environment, "bin").expanduser()) or None
+        _COMMAND, path=(environment and Path(environment, _SCRIPTS).expanduser()) or None
     )
 
 
@@ -136,8 +138,7 @@ def _spawned(folder: Path) -> PolicyLink:
             env={name: value for name, value in os.environ.items() if name not in _OURS},
             stdin=subprocess.DEVNULL,
             stdout=2,  # Ours may be for JSON alone.
-            pass_fds=[theirs.fileno()],
-            start_new_session=True,
+            **messages.handing_over(theirs),
         )
     return PolicyLink(ours, process)
 

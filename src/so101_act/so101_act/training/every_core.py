@@ -1,5 +1,6 @@
 """Trains in one process for each core, as under torchrun. With a GPU, this one does it alone."""
 
+import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -24,7 +25,7 @@ def train_on_every_core(request: TrainingRequest, say: Say) -> None:
     """`say` must be a module's function, since other processes call it."""
     device = choose_device()
     size = next((n for n in _SIZES if n <= usable_cores() and device.type == "cpu"), 1)
-    if size == 1:
+    if size == 1 or sys.platform == "win32":  # where a worker cannot be interrupted, only killed
         _train(request, ProcessGroup(device), say)
         return
     with tempfile.TemporaryDirectory() as folder:

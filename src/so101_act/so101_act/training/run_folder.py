@@ -1,6 +1,5 @@
 """A training run on disk. A step's folder appears whole, or not at all."""
 
-import os
 import shutil
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ from pydantic import BaseModel
 from so101_act.checkpoint import AVERAGE, MODEL, STEPS, Checkpoint, save_checkpoint, saved_steps
 from so101_act.tensors import Tensors, read_tensors, write_tensors
 from so101_core.errors import BadInputError
-from so101_core.files import replacing, write_whole
+from so101_core.files import flush_to_disk, replacing, write_whole
 from so101_core.json_file import load_versioned, save_versioned
 from so101_core.results import Results
 
@@ -93,8 +92,7 @@ class RunFolder:
     def _publish(self, draft: Path, folder: Path) -> None:
         """Whatever is new outdates the average."""
         for path in filter(Path.is_file, draft.rglob("*")):
-            with path.open("rb") as file:
-                os.fsync(file.fileno())
+            flush_to_disk(path)
         shutil.rmtree(self.root / AVERAGE, ignore_errors=True)
         draft.rename(folder)
 

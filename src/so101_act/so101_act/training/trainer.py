@@ -25,6 +25,7 @@ from so101_act.training.training_set import TrainingSet
 from so101_core.errors import BadInputError, CancelledError
 from so101_core.files import locked
 from so101_core.processor import keep_freed_memory, usable_cores
+from so101_core.signals import ENDINGS, HANG_UP
 from so101_data.units import Units
 
 Meter = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
@@ -212,7 +213,7 @@ class Trainer:
 
 
 def _leave_interrupts_to_the_parent(_worker: int) -> None:
-    for number in (signal.SIGINT, signal.SIGHUP):
+    for number in (signal.SIGINT, HANG_UP):
         signal.signal(number, signal.SIG_IGN)
 
 
@@ -220,8 +221,7 @@ def _leave_interrupts_to_the_parent(_worker: int) -> None:
 def _deferred_interrupt() -> Iterator[Callable[[], bool]]:
     """Yields whether the process has been told to end, so that it can finish its step first."""
     heard: list[int] = []
-    numbers = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
-    before = {n: signal.getsignal(n) for n in numbers if signal.getsignal(n) != signal.SIG_IGN}
+    before = {n: signal.getsignal(n) for n in ENDINGS if signal.getsignal(n) != signal.SIG_IGN}
     for number in before:
         signal.signal(number, lambda number, _frame: heard.append(number))
     try:

@@ -48,13 +48,13 @@ def list_cameras(
 ) -> None:
     """List the cameras that are plugged in, each with a path that lasts."""
     from so101_core.config import load_config
-    from so101_perception.capture.devices import find_cameras, is_device
+    from so101_perception.capture.devices import HAS_V4L2, find_cameras, is_device, node_of
 
     output, settings, devices = Output(as_json), load_config(config), find_cameras()
     paths = {name: Path(camera.device) for name, camera in settings.cameras if camera.device}
     entries, faults = [], []
     for device in devices:
-        role = next((n for n, path in paths.items() if path.resolve() == device.node), None)
+        role = next((n for n, path in paths.items() if node_of(path) == device.node), None)
         entry: dict[str, Any] = {
             "path": str(device.path),
             "node": str(device.node),
@@ -78,9 +78,8 @@ def list_cameras(
             faults.append(f"cameras.{name}.device is {path}, which is not plugged in.")
             output.say(faults[-1])
     if not devices:
-        output.say(
-            "No camera found. Plug one in; a container also needs its /dev/video* passed in."
-        )
+        in_a_container = "; a container also needs its /dev/video* passed in" if HAS_V4L2 else ""
+        output.say(f"No camera found. Plug one in{in_a_container}.")
     output.finish({"cameras": entries, "problems": faults}, ok=not faults)
 
 
@@ -107,7 +106,8 @@ def _look_through(
         entry["problem"] = _wrong_view(role, seen.view)
     if out is not None:
         out.mkdir(parents=True, exist_ok=True)
-        write_picture(picture := unused_name(out / f"{device.node.name}.png"), seen.rgb)
+        stem = device.node.name.replace(":", "-")
+        write_picture(picture := unused_name(out / f"{stem}.png"), seen.rgb)
         entry["picture"] = str(picture)
     return entry
 
@@ -193,10 +193,9 @@ def calibrate(
 ) -> None:
     """Find a camera's intrinsics from views of the board that 'so101 tags print' makes."""
     from so101_core.config import load_config
-    from so101_perception.capture.devices import is_device
+    from so101_perception.capture.devices import is_device, settings_of
     from so101_perception.capture.look import with_camera
     from so101_perception.capture.real_camera import open_camera
-    from so101_perception.capture.v4l2 import settings_of
     from so101_perception.intrinsics.intrinsics_file import write_intrinsics
     from so101_perception.intrinsics.lens_calibration import (
         calibrate_live,
@@ -215,7 +214,7 @@ def calibrate(
     source = (source or Path(camera.device if camera else "")).absolute()
     out = out or Path((camera and camera.intrinsics) or f"{name or 'camera'}.yaml")
     _check_writable(out, force)
-    focus = None
+    focus = set_focus = None
     if not is_device(source):
         if pictures is not None:
             raise BadInputError("--pictures keeps a live camera's views. Leave it out for a file.")
@@ -242,11 +241,12 @@ def calibrate(
                 f"Watching at {real.connection.mode}. Let the board fill half the picture. Rest it "
                 "for a moment in every part of the picture, tilted another way each time."
             )
-            if (setting := settings_of(source).focus) is not None:
-                focus = setting.value
+            controls = settings_of(source)
+            focus = controls.focus.value if controls and controls.focus else None
+            if focus is not None or controls is None:
+                set_focus = str(camera.focus)
             fit = calibrate_live(real, timeout, note, pictures)
     _check_writable(out, force)
-    set_focus = str(camera.focus) if camera and focus is not None else None
     write_intrinsics(out, fit.lens, f"{name}_camera" if name else "camera", set_focus)
     output.say(
         f"{_summary(fit.lens)}\nFrom {fit.views} views: corners fit within {fit.error_px:.2f} px, "

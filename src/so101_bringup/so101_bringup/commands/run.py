@@ -49,7 +49,9 @@ def run(
     leader: Annotated[
         Path | None,
         typer.Option(
-            metavar="PATH", help="Take over with this arm; --dataset gets the correction."
+            metavar="PATH",
+            readable=False,
+            help="Take over with this arm; --dataset gets the correction.",
         ),
     ] = None,
     gentle: Annotated[

@@ -27,7 +27,8 @@ _LONGEST = 1800.0  # s; more than half an hour in one episode is taken for a mis
 def teleop(
     target: Target,
     leader: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="The leader arm's serial port.")
+        Path | None,
+        typer.Option(metavar="PATH", readable=False, help="The leader arm's serial port."),
     ] = None,
     out: Annotated[
         Path | None,

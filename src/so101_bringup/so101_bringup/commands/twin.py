@@ -1,5 +1,6 @@
 """`so101 twin`."""
 
+import sys
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +10,7 @@ import typer
 from so101.terminal import note
 from so101_bringup.commands.options import ArmFile, ConfigFile, Json, Profile, RigSeed, Seed
 from so101_bringup.commands.output import Output
+from so101_core.errors import BadInputError
 from so101_sim.faults.fault_names import FAULT_KINDS
 
 
@@ -36,6 +38,10 @@ def twin(
     as_json: Json = False,
 ) -> None:
     """Serve the twin's six servos as a serial port, for any program, until Ctrl-C."""
+    if sys.platform != "linux":
+        raise BadInputError(
+            "Only Linux can serve the twin as a serial port.", "Give other commands --sim instead."
+        )
     from so101_core.config import load_config
     from so101_core.processor import keep_time
     from so101_hardware.bus.servo_bus import ServoBus

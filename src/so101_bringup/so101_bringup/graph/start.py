@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from so101_core.scratch import clear_leftovers, graph_folder
+from so101_core.leftovers import clear_leftovers, graph_folder
 from so101_hardware.driver.stop_line import clear_dead_lines
 from so101_ros.dds import network_is_open
 from so101_ros.graph_lock import current_domain, graph_exists, lock_graph

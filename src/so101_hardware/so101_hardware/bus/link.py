@@ -1,11 +1,7 @@
 """The wire under the bus: bytes out, bytes in."""
 
 import errno
-import fcntl
-import os
-import select
 import sys
-import termios
 import time
 from contextlib import suppress
 from typing import Protocol
@@ -16,7 +12,11 @@ from so101_core.errors import BadInputError, BusLostError, BusyError
 from so101_hardware.bus import serial_ports
 from so101_hardware.bus.port_watch import PortWatch
 
-_PORT_ERRORS = (OSError, termios.error)
+if sys.platform == "win32":
+    from so101_hardware.bus import windows_port as system
+else:
+    from so101_hardware.bus import posix_port as system
+
 _REOPEN_PERIOD = 0.5  # s; longer than the driver takes to notice a loss, so it checks what returns
 _FTDI_TIMER = 16  # ms; the adapter's default latency, unless it is lowered
 
@@ -56,26 +56,19 @@ class SerialLink:
     def write(self, data: bytes) -> None:
         try:
             self._port().write(data)
-        except _PORT_ERRORS as error:
+        except system.ERRORS as error:
             raise self._lose() from error
 
     def read(self, timeout: float) -> bytes:
         try:
-            port = self._port().fileno()
-            if not select.select([port], [], [], timeout)[0]:
-                return b""
-            if data := os.read(port, 4096):
-                return data
-        except BlockingIOError:
-            return b""
-        except _PORT_ERRORS as error:
+            return system.read(self._port(), timeout)
+        except system.ERRORS as error:
             raise self._lose() from error
-        raise self._lose()
 
     def set_baud_rate(self, rate: int) -> bool:
         try:
             self._port().baudrate = rate
-        except (*_PORT_ERRORS, ValueError):
+        except (*system.ERRORS, ValueError):
             return False
         self._baud_rate = rate
         return True
@@ -84,10 +77,8 @@ class SerialLink:
         port, self._serial = self._serial, None
         if port is not None:
             self._watch.close()
-            with suppress(*_PORT_ERRORS):
-                fcntl.ioctl(port, termios.TIOCNXCL)
-            with suppress(*_PORT_ERRORS):
-                port.close()
+            with suppress(*system.ERRORS):
+                system.close(port)
 
     def _port(self) -> serial.Serial:
         if self._serial is None and time.monotonic() >= self._reopen_at:
@@ -134,19 +125,14 @@ def _open(path: str, baud_rate: int) -> serial.Serial:
     if user := serial_ports.other_user(path):
         raise BusyError(f"Cannot open {path}: {user} is using it.", "End that program first.")
     try:
-        port = serial.Serial(path, baud_rate, timeout=0, write_timeout=1, exclusive=True)
-        fcntl.ioctl(port, termios.TIOCEXCL)  # pyserial's `exclusive` is only an advisory flock
-    except (*_PORT_ERRORS, ValueError) as error:
+        port = system.open_exclusively(path, baud_rate)
+    except (*system.ERRORS, ValueError) as error:
         if (number := getattr(error, "errno", 0)) in (errno.EAGAIN, errno.EBUSY):
             cause = f"Cannot open {path}: another program is using it."
             raise BusyError(cause, "End that program first.") from None
-        join = f"sudo usermod -aG {serial_ports.group(path)} $USER"
         cause, remedy = {
             errno.ENOENT: ("it does not exist", "Plug the arm in; 'so101 devices' lists the ports"),
-            errno.EACCES: (
-                "permission denied",
-                f"To have it for good, run '{join}', then log out and in",
-            ),
+            errno.EACCES: ("permission denied", system.permission_remedy(path)),
         }.get(number, ("it is not a serial port", "'so101 devices' lists them"))
         raise BadInputError(f"Cannot open {path}: {cause}.", f"{remedy}.") from None
     # An FTDI adapter forgets this when it is unplugged. 'so101 devices' reports a refusal.

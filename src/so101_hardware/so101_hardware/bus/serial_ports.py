@@ -1,7 +1,7 @@
 """What the operating system knows of serial ports."""
 
-import grp
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -22,11 +22,21 @@ def usb_ports() -> list[str]:
     return sorted(stable_name(adapter.device) for adapter in _adapters())
 
 
+def device_of(path: str | Path) -> str:
+    """The same for every name of one port."""
+    if sys.platform == "win32":  # where looking at a port's path would open the port
+        return str(path).upper().strip("\\.")
+    return os.path.realpath(path)
+
+
 def stable_name(path: str) -> str:
     """A name for the port that outlasts replugging, where ttyACM0 may come back as ttyACM1.
 
     A link is kept, unless it goes by an identity that another adapter could have as well.
+    Other systems than Linux keep a port's name by themselves.
     """
+    if sys.platform != "linux":
+        return path
     if Path(path).is_symlink() and not _goes_by_id(path):
         return path
     adapter = _adapter_at(path)
@@ -40,7 +50,7 @@ def check_unambiguous(path: str) -> None:
 
     udev gives that link to any one of them, and may move it whenever one is plugged in.
     """
-    adapter = _adapter_at(path) if _goes_by_id(path) else None
+    adapter = _adapter_at(path) if sys.platform == "linux" and _goes_by_id(path) else None
     if adapter and (others := _lookalikes(adapter)):
         sockets = sorted(_socket_name(each.device) for each in (adapter, *others))
         raise BadInputError(
@@ -52,22 +62,16 @@ def check_unambiguous(path: str) -> None:
 
 def latency_timer_ms(path: str) -> int | None:
     """How long an FTDI adapter holds back a short reply. None for any other port."""
+    if sys.platform != "linux":
+        return None
     with suppress(OSError, ValueError):
         return int((USB_SERIAL_DEVICES / _node(path).name / "latency_timer").read_text())
     return None
 
 
-def group(path: str) -> str:
-    """The group that may use the port."""
-    with suppress(OSError, KeyError):
-        if gid := Path(path).stat().st_gid:
-            return grp.getgrgid(gid).gr_name
-    return "dialout"
-
-
 def other_user(path: str) -> str | None:
     """Another process that has this terminal open, as far as /proc shows."""
-    device = str(Path(path).resolve())
+    device = device_of(path)
     if not device.startswith(("/dev/tty", "/dev/pts/")):
         return None
     for process in Path("/proc").glob("[0-9]*"):
@@ -84,7 +88,7 @@ def other_user(path: str) -> str | None:
 
 
 def _node(path: str) -> Path:
-    return Path(os.path.realpath(path))
+    return Path(device_of(path))
 
 
 def _adapters() -> list[ListPortInfo]:

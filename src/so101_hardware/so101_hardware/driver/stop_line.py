@@ -3,12 +3,15 @@
 import os
 import socket
 import socketserver
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from so101_core.folders import runtime_folder
+from so101_hardware.bus.serial_ports import device_of
+from so101_hardware.driver import stop_sockets
 
 _ANSWER_TIME = 2.0  # s; bounds the wait for a process that hangs, so that the others are stopped
 _POLL_PERIOD = 0.05  # s; bounds how long the listener takes to shut down
@@ -17,7 +20,7 @@ _POLL_PERIOD = 0.05  # s; bounds how long the listener takes to shut down
 @contextmanager
 def listening(port: str, stop: Callable[[], None]) -> Iterator[None]:
     """`port` may be another name for the arm. `stop` is called from another thread."""
-    name = Path(port).absolute() if os.path.lexists(port) else port
+    name = Path(port).absolute() if sys.platform != "win32" and os.path.lexists(port) else port
 
     class Handler(socketserver.StreamRequestHandler):
         timeout = _ANSWER_TIME
@@ -31,13 +34,16 @@ def listening(port: str, stop: Callable[[], None]) -> Iterator[None]:
 
     path = runtime_folder() / f"{os.getpid()}-{threading.get_native_id()}.stop"
     path.unlink(missing_ok=True)
-    with socketserver.UnixStreamServer(str(path), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(_POLL_PERIOD,), daemon=True).start()
-        try:
-            yield
-        finally:
-            path.unlink(missing_ok=True)
-            server.shutdown()
+    try:
+        with stop_sockets.bound(path, Handler) as server:
+            threading.Thread(target=server.serve_forever, args=(_POLL_PERIOD,), daemon=True).start()
+            try:
+                yield
+            finally:
+                server.shutdown()
+    finally:
+        with suppress(OSError):  # On Windows, `so101 stop` may be reading it, and removes it later.
+            path.unlink()
 
 
 def stop_arms(only: Path | None = None) -> list[str]:
@@ -46,7 +52,7 @@ def stop_arms(only: Path | None = None) -> list[str]:
     for line in _living_lines():
         with suppress(OSError), line.makefile("rb") as answers:
             port = os.fsdecode(answers.readline().removesuffix(b"\n"))
-            if only is None or Path(port).resolve() == only.resolve():
+            if only is None or device_of(port) == device_of(only):
                 line.sendall(b"stop\n")
                 stopped += [port] if answers.readline() == b"stopped\n" else []
     return stopped
@@ -60,11 +66,5 @@ def clear_dead_lines() -> None:
 def _living_lines() -> Iterator[socket.socket]:
     """Connects to each in turn, and removes those whose process was killed."""
     for path in sorted(runtime_folder().glob("*.stop")):
-        with socket.socket(socket.AF_UNIX) as line, suppress(OSError):
-            line.settimeout(_ANSWER_TIME)
-            try:
-                line.connect(str(path))
-            except ConnectionRefusedError:
-                path.unlink()
-            else:
-                yield line
+        with suppress(OSError), stop_sockets.connected(path, _ANSWER_TIME) as line:
+            yield line

@@ -7,10 +7,9 @@ from pathlib import Path
 from so101_core.config import CameraConfig
 from so101_core.errors import BadInputError, So101Error, StaleCameraError
 from so101_core.ports import LazyFrame
-from so101_perception.capture.devices import is_device, lasting_path
+from so101_perception.capture.devices import is_device, lasting_path, open_device
 from so101_perception.capture.socket_stream import SocketStream
 from so101_perception.capture.stream import Mode, Stream
-from so101_perception.capture.v4l2 import V4l2Stream
 from so101_perception.capture.video import VideoStream
 
 RATE_WINDOW = 2.0  # s; several frames even at the lowest rate
@@ -42,7 +41,7 @@ class Connection:
         camera, self._tried = self._camera, time.monotonic()
         if is_device(self._path):
             self._path = lasting_path(self._path)
-            self._stream = V4l2Stream(self._path, self._name, camera)
+            self._stream = open_device(self._path, self._name, camera)
         elif self._path.is_socket():
             self._stream = SocketStream(self._path)
         else:

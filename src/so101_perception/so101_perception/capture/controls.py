@@ -16,6 +16,7 @@ from linuxpy.video.raw import IOC, ControlFlag, ControlID, ExposureAutoType, v4l
 
 from so101_core.config import EXPOSURE_STEP, CameraConfig
 from so101_core.errors import BadInputError
+from so101_perception.capture.stream import Setting, Settings
 
 _LENS_TRAVEL_TIME = 0.5  # s allowed for the lens to reach a new focus; a guess
 _MODE_CHANGE_TIME = 0.5  # s; some cameras refuse a value just after leaving automatic mode
@@ -25,24 +26,6 @@ _UNUSABLE = ControlFlag.DISABLED | ControlFlag.READ_ONLY
 
 class File(Protocol):
     def fileno(self) -> int: ...
-
-
-@dataclass(frozen=True)
-class Setting:
-    automatic: bool
-    value: float | None
-    """This and its range are None if the camera has only the automatic mode's switch."""
-    minimum: float | None
-    maximum: float | None
-    step: float | None
-
-
-@dataclass(frozen=True)
-class Settings:
-    """Each is None if the camera has no control for it."""
-
-    focus: Setting | None
-    exposure_s: Setting | None
 
 
 def read_settings(file: File) -> Settings:

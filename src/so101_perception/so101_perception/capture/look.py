@@ -10,11 +10,10 @@ import numpy as np
 from so101_core.config import Config, Role
 from so101_core.ports import Image, Tag, TagFrame
 from so101_perception.capture.connection import RATE_WINDOW
-from so101_perception.capture.controls import Settings
-from so101_perception.capture.devices import is_device
+from so101_perception.capture.devices import is_device, settings_of
 from so101_perception.capture.image_files import SUFFIXES, read_picture
 from so101_perception.capture.real_camera import open_camera
-from so101_perception.capture.v4l2 import settings_of
+from so101_perception.capture.stream import Settings
 from so101_perception.capture.video import Video, pixels
 from so101_perception.intrinsics.lenses import nominal_lens
 from so101_perception.tags.camera_swap import seen_from

@@ -18,6 +18,24 @@ class Mode:
         return f"{self.width}x{self.height} {self.encoding} at {self.rate:.4g} Hz"
 
 
+@dataclass(frozen=True)
+class Setting:
+    automatic: bool
+    value: float | None
+    """This and its range are None if the camera has only the automatic mode's switch."""
+    minimum: float | None
+    maximum: float | None
+    step: float | None
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each is None if the camera has no control for it."""
+
+    focus: Setting | None
+    exposure_s: Setting | None
+
+
 class Stream(Protocol):
     mode: Mode
     warnings: list[str]

@@ -24,8 +24,8 @@ from so101_core.config import CameraConfig
 from so101_core.errors import BadInputError, So101Error, StaleCameraError
 from so101_core.ports import Image, LazyFrame
 from so101_perception.capture import v4l2_abi as abi
-from so101_perception.capture.controls import CameraControls, Settings, read_settings
-from so101_perception.capture.stream import Mode
+from so101_perception.capture.controls import CameraControls, read_settings
+from so101_perception.capture.stream import Mode, Settings
 
 _VIDEO_MAJOR = 81  # Linux's device number for video4linux
 _BUFFERS = 4  # frames that the driver may fill while one is being read

@@ -3,13 +3,48 @@
 import atexit
 import importlib
 import os
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import wraps
+from typing import ParamSpec, TypeVar
 
 import mujoco
 
 from so101_core.errors import So101Error
 
+_THREAD = "opengl"
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
 _idle: list["mujoco.GLContext"] = []
+_gl_thread = ThreadPoolExecutor(1, _THREAD)
+
+
+def on_gl_thread(work: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """For a function that uses OpenGL, so that any thread may call it.
+
+    A software context follows its user from thread to thread. macOS's and Windows' stay bound to
+    the first, so one thread does all their work.
+    """
+
+    @wraps(work)
+    def call(*arguments: _Arguments.args, **options: _Arguments.kwargs) -> _Result:
+        if _backend() == "osmesa" or threading.current_thread().name.startswith(_THREAD):
+            return work(*arguments, **options)
+        return _gl_thread.submit(work, *arguments, **options).result()
+
+    return call
+
+
+def unavailable() -> So101Error:
+    if sys.platform == "linux":
+        remedy = "On Debian and Ubuntu: sudo apt-get install libosmesa6"
+    else:
+        remedy = "Install the graphics card's driver, and work at the computer's own screen."
+    return So101Error("The twin's cameras need headless OpenGL.", remedy)
 
 
 def acquire() -> "mujoco.GLContext":
@@ -22,10 +57,7 @@ def acquire() -> "mujoco.GLContext":
         module = importlib.import_module("mujoco.osmesa" if _backend() == "osmesa" else "mujoco")
         return module.GLContext(16, 16)
     except (AttributeError, ImportError, RuntimeError) as error:
-        raise So101Error(
-            "The twin's cameras need headless OpenGL.",
-            "On Debian and Ubuntu: sudo apt-get install libosmesa6",
-        ) from error
+        raise unavailable() from error
 
 
 def release(context: "mujoco.GLContext") -> None:

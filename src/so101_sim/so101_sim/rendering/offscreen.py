@@ -50,6 +50,7 @@ class OffscreenRenderer:
         self._moves = (model.body_weldid[bodies] != 0) | steered
         self._backdrops: dict[str, tuple[object, RenderedImage]] = {}
 
+    @gl_contexts.on_gl_thread
     def render(self, camera: str, size: tuple[int, int]) -> RenderedImage:
         if self._model.camera(camera).bodyid != 0:
             return self.render_whole(camera, size)
@@ -79,6 +80,7 @@ class OffscreenRenderer:
         near, far = float(limits.znear * extent), float(limits.zfar * extent)
         return np.asarray(near * far / (near + depth * (far - near)), np.float32)
 
+    @gl_contexts.on_gl_thread
     def render_whole(
         self, camera: str, size: tuple[int, int], what: tuple[int, ...] = _ALL
     ) -> RenderedImage:
@@ -99,7 +101,11 @@ class OffscreenRenderer:
 
         if size not in self._buffers:
             self._model.vis.global_.offwidth, self._model.vis.global_.offheight = size
-            self._buffers[size] = mujoco.MjrContext(self._model, mujoco.mjtFontScale.mjFONTSCALE_50)
+            font = mujoco.mjtFontScale.mjFONTSCALE_50
+            try:
+                self._buffers[size] = mujoco.MjrContext(self._model, font)
+            except mujoco.FatalError as error:  # as with Windows' own OpenGL 1.1
+                raise gl_contexts.unavailable() from error
             self._buffers[size].readDepthMap = mujoco.mjtDepthMap.mjDEPTH_ZEROFAR
         model, buffer, shown = self._model, self._buffers[size], self._shown.get(size, self._model)
         for texture in range(model.ntex):
@@ -113,11 +119,15 @@ class OffscreenRenderer:
 
     def close(self) -> None:
         if self._gl is not None:
-            self._gl.make_current()
-            for buffer in self._buffers.values():
-                buffer.free()
-            gl_contexts.release(self._gl)
+            self._release(self._gl)
         self._gl, self._buffers, self._shown = None, {}, {}
+
+    @gl_contexts.on_gl_thread
+    def _release(self, context: "mujoco.GLContext") -> None:
+        context.make_current()
+        for buffer in self._buffers.values():
+            buffer.free()
+        gl_contexts.release(context)
 
     def _prepare(self, name: str, size: tuple[int, int], what: tuple[int, ...]) -> None:
         self._open(size)

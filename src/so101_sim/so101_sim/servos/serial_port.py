@@ -4,7 +4,6 @@ import array
 import fcntl
 import os
 import select
-import sys
 import termios
 import time
 from contextlib import suppress
@@ -88,8 +87,6 @@ def _end_stale_exclusion(terminal: int) -> None:
 
 def _baud_rate(terminal: int) -> int:
     """What the program at the far end has set."""
-    if sys.platform != "linux":
-        return int(termios.tcgetattr(terminal)[5])
     settings = array.array("i", [0] * 64)
     fcntl.ioctl(terminal, serialposix.TCGETS2, settings)
     return settings[_OUTPUT_SPEED]

@@ -1,0 +1,1 @@
+"""Reads a terminal without waiting. `posix` and `windows` offer the same functions."""
