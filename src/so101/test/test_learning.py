@@ -45,6 +45,20 @@ def test_bad_input_is_refused_before_anything_is_written(cli, tmp_path, options,
     assert (run.status, words in run.err, list(tmp_path.iterdir())) == (2, True, []), run
 
 
+def test_each_twin_gets_its_own_seed_however_the_scene_is_spelled(tmp_path, monkeypatch):
+    def opened(target):
+        raise LookupError(target.seed)
+
+    monkeypatch.setattr(Target, "open", opened)
+    recipe = Recipe(episodes=4, demonstrations=2, rounds=1, minutes=1, jobs=2)
+    seeds = []
+    for scene, job in (("brick", 0), (" Brick", 0), (" Brick", 1)):
+        with pytest.raises(LookupError) as opening:
+            collect(Share(Target(sim=True, scene=scene), recipe, tmp_path, 0, job))
+        seeds += opening.value.args
+    assert seeds[0] == seeds[1] != seeds[2]
+
+
 def test_a_person_takes_over_without_a_jump(tmp_path):
     keys = iter([[]] * 20 + [["space"]] + [[]] * 60 + [["k"], ["q"]])
     request = RolloutRequest(controller=WAVE, dataset=tmp_path / "corrections")

@@ -60,10 +60,7 @@ def collect(share: Share) -> None:
     target, done = share.target, LearningFolder(share.root).trials(share.round, share.job)
     if len(done) >= share.episodes:
         return
-    if target.sim and target.scene in (
-        "cube",
-        "brick",
-    ):  # Another scene's seed also says what is in it.
+    if target.sim and _is_plain(target.scene):
         seed = _APART * (target.seed + 1) + share.round * share.recipe.jobs + share.job
         target = replace(target, seed=seed % LARGEST_SEED)
     with target.open() as session:
@@ -71,6 +68,13 @@ def collect(share: Share) -> None:
             _try_policy(session, share, done)
         else:
             session.record(share.plan, Tally(), {}, share.say, share.say)
+
+
+def _is_plain(scene: str) -> bool:
+    """Whether it has the same things whatever the seed."""
+    from so101_sim.world.tabletop import parse_scene
+
+    return parse_scene(scene) in ("cube", "brick")
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from so101_core.frames import Array
 STRIDE = 8  # pixels to a cell, as the backbone leaves them
 FIRST_CELL = 1.5  # the pixel on which the first cell is centred
 CHANNELS = 5  # for each keypoint: its score, its shift in cells, and a cosine and a sine
-THING, DESTINATION = range(2)
+THING = 0  # the first keypoint; the second is its destination
 _AROUND = 1.5 * STRIDE  # pixels from the best cell, within which the others have a say
 
 

@@ -7,6 +7,7 @@ hundred picks are enough, and cannot be learned by heart.
 from typing import Annotated, Literal
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from pydantic import BaseModel, Field
 
 from so101_act.keypoints.heat_maps import Sightings
@@ -17,7 +18,7 @@ from so101_core.kinematics import ArmModel, load_model
 from so101_data.geometry import CameraGeometry
 
 FEATURES = 14  # for each camera
-AT_START = 10.0  # degrees from the start pose, within which the arm hides nothing on the table
+_AT_START = 10.0  # degrees from the start pose, within which the arm hides nothing on the table
 _FINE = 0.006  # m; a longer way counts by its logarithm
 _GRAZING = 0.15  # of a ray's length, that it is taken to fall by at least
 _REACH = 0.25, 0.08  # m; about the middle of the table from the pan axis, and its deviation
@@ -107,6 +108,12 @@ class KeypointRig(BaseModel, frozen=True, allow_inf_nan=False):
     def _reach(self, places: Array) -> Array:
         reach = np.linalg.norm(places - self.arm.pan_axis[:2], axis=-1)
         return np.asarray(np.clip((reach - _REACH[0]) / _REACH[1], -3, 3))
+
+
+def at_start(states: Array, start: ArrayLike) -> NDArray[np.bool_]:
+    """For each state, whether the arm is near enough to its start to hide nothing on the table."""
+    away = np.abs(states[..., :GRIPPER] - np.asarray(start)[:GRIPPER])
+    return np.asarray(away.max(axis=-1) <= _AT_START)
 
 
 def headings(poses: Array) -> Array:

@@ -1,15 +1,17 @@
 """The Policy port on a keypoint ACT. Its rows are the poses that the arm is to reach."""
 
 from collections import deque
+from collections.abc import Mapping
 
 import numpy as np
 
 from so101_act.architecture import KEYPOINT_GAIN
 from so101_act.checkpoint import Checkpoint
 from so101_act.keypoints import heat_maps
-from so101_act.keypoints.rig import AT_START, FEATURES
+from so101_act.keypoints.rig import FEATURES, at_start
 from so101_act.policy import Observation
 from so101_act.positions import Floats
+from so101_act.runtime.convolutions import Ranges
 from so101_act.runtime.encoder import eye_session
 from so101_act.runtime.graph import OnnxGraph
 from so101_act.runtime.head import head_session
@@ -23,15 +25,17 @@ _REMEMBERED = 32  # observations' joints; more than a picture's age at any rate
 class KeypointPolicy:
     """The fixed camera is read only while the arm is at its start, since later it is in the way."""
 
-    def __init__(self, checkpoint: Checkpoint) -> None:
+    def __init__(self, checkpoint: Checkpoint, ranges: Mapping[str, Ranges] | None = None) -> None:
+        """With each camera's ranges, it works in int8."""
         self._shape = shape = checkpoint.architecture
         assert shape.rig is not None
         self._rig, self._scales, self._start = shape.rig, checkpoint.scales, checkpoint.card.start
-        self._eyes = {key: eye_session(checkpoint, key, 1, None) for key in shape.cameras}
-        self._head, weight = (
-            head_session(checkpoint, 1, False),
-            OnnxGraph(checkpoint.weights).weight,
-        )
+        self._eyes = {
+            key: eye_session(checkpoint, key, 1, ranges[key] if ranges else None)
+            for key in shape.cameras
+        }
+        self._head = head_session(checkpoint, 1, int8=ranges is not None)
+        weight = OnnxGraph(checkpoint.weights).weight
         self._embeddings = {
             key: (
                 weight(f"eyes.{n}.points.weight", shape.dim_model, FEATURES).T,
@@ -59,8 +63,7 @@ class KeypointPolicy:
     def _features(self, observation: Observation) -> dict[str, Floats]:
         rig, shape, state = self._rig, self._shape, observation.state
         wrist, fixed = shape.wrist_and_fixed
-        away = np.abs(state - (self._start or state))[:GRIPPER].max() > AT_START
-        if self._places is None or not away:
+        if self._places is None or at_start(state, self._start or state):
             maps, grid = self._maps(fixed, observation), shape.grid(fixed, heat_maps.STRIDE)
             pixels = [heat_maps.read(maps, n, grid, may_lack=False).pixels for n in range(2)]
             self._places = rig.places(np.stack(pixels, axis=1), shape.cameras[fixed])

@@ -11,7 +11,6 @@ from so101_act.rollout.request import check_precision
 from so101_act.runtime.encoder import measure_ranges
 from so101_act.runtime.keypoint_policy import KeypointPolicy
 from so101_act.runtime.onnx_policy import OnnxPolicy
-from so101_core.errors import BadInputError
 from so101_core.frames import Array
 from so101_core.ports import Image
 from so101_core.processor import usable_cores
@@ -51,12 +50,7 @@ def tuned(
     shape = checkpoint.architecture
     threads = threads or (1 if shape.compact else min(usable_cores(), _MOST_THREADS))
     trials = [_varied(sample, turn) for turn in (3, 4, 5)]
-    if shape.rig is not None:
-        if precision == "int8":
-            raise BadInputError("This policy runs in fp32 alone.", "Leave out --precision.")
-        policy = KeypointPolicy(checkpoint)
-        return Tuned(policy, "fp32", _timed(policy, trials)[1])
-    exact = OnnxPolicy(checkpoint, threads)
+    exact = KeypointPolicy(checkpoint) if shape.rig else OnnxPolicy(checkpoint, threads)
     wanted, seconds = _timed(exact, trials)
     if precision == "fp32" or (precision == "auto" and shape.compact):
         return Tuned(exact, "fp32", seconds)
@@ -65,7 +59,6 @@ def tuned(
         camera: measure_ranges(checkpoint, camera, threads, [each[camera] for each in seen])
         for camera in shape.cameras
     }
-    rounded = OnnxPolicy(checkpoint, threads, ranges)
 
     def tried(policy: Policy, name: str) -> Tuned:
         given, sooner = _timed(policy, trials)
@@ -75,7 +68,9 @@ def tuned(
     def fits(choice: Tuned) -> bool:
         return (choice.int8_error or 0) <= MOST_ERROR and seconds >= _LEAST_GAIN * choice.seconds
 
-    whole = tried(rounded, "int8")
+    if isinstance(exact, KeypointPolicy):  # It is compact, so int8 has been asked for.
+        return tried(KeypointPolicy(checkpoint, ranges), "int8")
+    whole = tried(rounded := OnnxPolicy(checkpoint, threads, ranges), "int8")
     if precision == "int8" or fits(whole):
         return whole
     halves = (

@@ -71,7 +71,9 @@ FOR_PICKS = replace(
     rate=3e-3,
     network=PRESETS["compact"].network | {"temporal_ensemble_coeff": -0.15},
 )
-"""What `compact` becomes for our recorder's picks. Only some of a batch's samples have pictures."""
+"""What `compact` becomes for our recorder's picks. `batch` counts samples of motion, which have no
+pictures. A third as many of the wrist's are drawn apart, and an eighth of the fixed camera's.
+"""
 
 
 def preset_named(name: str) -> Preset:

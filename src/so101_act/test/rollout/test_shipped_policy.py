@@ -1,6 +1,7 @@
 """The policy that comes with so101, on its own rig and on another arm."""
 
 import json
+import re
 
 import numpy as np
 
@@ -22,6 +23,12 @@ def test_eval_scores_it_on_its_own_rig(cli, monkeypatch):
     result = cli("eval", "--controller", "act", "--episodes", 1, "--no-align", "--json").json
     assert (result["rig_seed"], result["checkpoint"]) == (5, str(shipped.FOLDER))
     assert result["episodes"][0]["phases"] == ["policy"]
+
+
+def test_it_runs_in_int8_when_that_is_asked(cli):
+    run = cli("run", "--model", "act", "--sim", "--precision", "int8", "--seconds", 0.5)
+    (change,) = re.findall(r"ms in int8. int8 changes the actions by ([\d.]+)%", run.err)
+    assert 0 < float(change) < 50
 
 
 def test_on_another_arm_it_moves_little_whatever_is_asked(cli, tmp_path):

@@ -16,9 +16,9 @@ from so101_act.policy import Observation
 from so101_act.runtime.keypoint_policy import KeypointPolicy
 from so101_act.training.courses import course_for
 from so101_act.training.network import Act
-from so101_act.training.picks.demonstrations import Demonstration
+from so101_act.training.picks.demonstrations import Demonstration, Moments
 from so101_act.training.picks.motions import MotionSampler
-from so101_act.training.picks.paths import Paths
+from so101_act.training.picks.paths import Paths, _without_pauses
 from so101_act.training.picks.views import ViewSampler
 from so101_act.training.presets import PRESETS
 from so101_act.training.training_set import TrainingSet
@@ -97,6 +97,14 @@ def test_an_arm_beside_the_path_lines_up_before_it_closes(pick):
 
     assert (miss(states[grasping]) > 0.012).sum() > 10
     assert np.quantile(miss(then), 0.98) < 0.005
+
+
+@pytest.mark.parametrize("fps", [2, 3, 15])
+def test_a_steady_path_keeps_its_ends_and_its_moments_at_any_rate(fps):
+    path = np.outer(np.arange(30.0), np.full(7, 20))
+    even, (closing, shut, release) = _without_pauses(path, Moments(5, 8, 20), fps)
+    assert (closing, shut, release) == (5, 8, 20 if fps <= 3 else 18)
+    assert (even[0, -1], even[-1, -1]) == (0, 580)
 
 
 def test_a_keypoint_is_read_from_its_best_cell_whatever_else_is_warm():

@@ -19,7 +19,7 @@ from so101_perception.things.thing import Thing
 from so101_pick_place.task import PickPlace
 from so101_pick_place.things.checking import look_for
 from so101_pick_place.things.holding import HeldThing, effort_for
-from so101_pick_place.things.putting import Place, point_for
+from so101_pick_place.things.putting import Place
 from so101_pick_place.things.task import ThingPickPlace
 from so101_recorder.corrections.supervisor import Errand, Reason, Supervisor, TakeoverError
 from so101_recorder.scripted.layouts import Layout
@@ -159,15 +159,6 @@ class ThingTrials(_Trials, ThingRecorder):
         tool = model.tool_pose(arm.joints())
         between = apply(tool, (-min(solid.size[:2]) / 2, 0, 0))
         return np.asarray(inverse(tool) @ transform(between - solid.pose[:3, 3]))
-
-    def _place(self, table: Inventory, solid: Solid) -> Place | None:
-        if (goal := self._destination(table, solid)) is not None:
-            seen, felt = (point_for(s, goal.is_container) for s in (goal.solid, table.by_arm(goal)))
-            return Place(self._where, seen, felt, goal)
-        if self._names_a_thing or table.scene.plate is None:
-            return None
-        point = table.scene.plate[:3, 3]
-        return Place("plate", point, table.point_by_arm(point))
 
     def _errand(self, solid: Solid, place: Place) -> Errand:
         leeway, drop = self._config.pick.tolerance, _ONTO_A_SURFACE

@@ -43,7 +43,11 @@ class Layouts:
         cube, plate = require_cube(scene), require_plate(scene)[:3, 3]
         level = min(cube[:3, :3].T, key=lambda axis: abs(axis[2]))
         geometry = self._geometry(scene, cube[:3, 3], math.atan2(level[1], level[0]), 4, plate)
-        return Layout({"cube": _place(cube[:3, 3]), "plate": _place(plate)}, geometry)
+        return Layout(self.places_of_cube(scene), geometry)
+
+    def places_of_cube(self, scene: Scene) -> dict[str, tuple[float, float]]:
+        cube, plate = require_cube(scene), require_plate(scene)
+        return {"cube": _place(cube[:3, 3]), "plate": _place(plate[:3, 3])}
 
     def of_thing(self, scene: Scene, solid: Solid, goal: tuple[str, Array] | None) -> Layout:
         """`goal` is the destination's name in the note, and its place."""

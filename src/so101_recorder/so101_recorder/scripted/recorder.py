@@ -242,15 +242,20 @@ class Recorder:
                 "There is no room for the cube.", "Clear the table, and then move the cube."
             )
         task = RESET_TASK if self._plan.keep_resets else None
+        anywhere = {"precision": _ANYWHERE, "tolerance": _ANYWHERE}
+        return self._put_back(
+            lambda: self._pick(task, anywhere, *self._starts.choose(free)),
+            Layout(self._layouts.places_of_cube(scene)),
+        )
+
+    def _put_back(self, to_a_new_start: Callable[[], Pick], layout: Layout) -> Pick:
+        """Tries one start after another, until the arm can reach one."""
         for _ in range(_MOST_STARTS):
-            anywhere = {"precision": _ANYWHERE, "tolerance": _ANYWHERE}
-            pick = self._pick(task, anywhere, *self._starts.choose(free))
+            pick = to_a_new_start()
             if pick.moved or not isinstance(pick.error, errors.OutOfReachError):
                 break
-        if pick.moved:
-            self._tally.resets += 1
-            places = self._layouts.of_cube(scene).places
-            self._save(self._plan.keep_resets, "reset", pick, Layout(places))
+        self._tally.resets += pick.moved
+        self._save(pick.moved and self._plan.keep_resets, "reset", pick, layout)
         return pick
 
     def _pick(

@@ -18,7 +18,7 @@ _CELL = 0.002  # m; the map's resolution, a quarter of the clearance
 _CLEARANCE = 0.008  # m of bare table around the cube, however it is turned
 _CANDIDATES = 40  # for each start; more would spread them more evenly, and less at random
 _MOST_TWIST = math.radians(50)  # a little over the 45 degrees that give a cube every yaw
-_TWIST_STEP = (math.sqrt(5) - 1) / 2  # of the twists' range; the golden ratio spreads them evenly
+TWIST_STEP = (math.sqrt(5) - 1) / 2  # of the twists' range; the golden ratio spreads them evenly
 
 
 class StartSampler:
@@ -50,5 +50,5 @@ class StartSampler:
         gaps = KDTree(self._used).query(candidates)[0] if self._used else [0]
         x, y = candidates[np.argmax(gaps)].tolist()
         self._used.append((x, y))
-        self._turn = (self._turn + _TWIST_STEP) % 1
+        self._turn = (self._turn + TWIST_STEP) % 1
         return (x, y), (2 * self._turn - 1) * _MOST_TWIST

@@ -21,17 +21,16 @@ from so101_pick_place.journal import Journal
 from so101_pick_place.motion import PickMotion
 from so101_pick_place.requests import check_destination, check_source, in_words
 from so101_pick_place.things.finding import take_stock
-from so101_pick_place.things.putting import point_for
+from so101_pick_place.things.putting import Place, point_for
 from so101_pick_place.things.task import ThingPickPlace
 from so101_recorder.plan import RecordingPlan, Tally
 from so101_recorder.sampler import Sampler
 from so101_recorder.scripted.layouts import Layout
 from so101_recorder.scripted.recorder import Pick, Recorder, RecorderPorts
+from so101_recorder.scripted.starts import TWIST_STEP
 
 _REACH = (0.135, 0.32)  # m from the pan axis, where most things can be set down and taken
 _PAN = 1.3  # rad to either side
-_TWIST_STEP = (math.sqrt(5) - 1) / 2  # of half a turn; the golden ratio spreads the yaws evenly
-_MOST_STARTS = 6  # bounds the search for a start that the arm can reach
 _ROOM = 0.035  # m around it, for the open jaws
 _SAMPLES = 200  # places that are tried for each start
 _CANDIDATES = 20  # of those that are free; more would spread them more evenly, and less at random
@@ -89,9 +88,7 @@ class ThingRecorder(Recorder):
             task = f"Take the {bare(plan.what)} away again" if plan.keep_resets else None
             # By its place, since a rim may hide its shape.
             what = "thing at {:.3f} {:.3f}".format(*solid.base) if solid and there else plan.what
-            pick = self._lay_out(task, what, table, solid)
-            self._tally.resets += pick.moved
-            self._save(pick.moved and plan.keep_resets, "reset", pick, Layout())
+            pick = self._put_back(partial(self._lay_out, task, what, table, solid), Layout())
             self._put_there = False
             self._go_on_after(pick, flawed=pick.error is not None)
             return
@@ -101,16 +98,10 @@ class ThingRecorder(Recorder):
         self._go_on_after(pick, flawed=bool(pick.flaw))
 
     def _lay_out(self, task: str | None, what: str, table: Inventory, solid: Solid | None) -> Pick:
-        for _ in range(_MOST_STARTS):
-            start = (*self._start(table, solid), 0.0)
-            twist = math.pi * (len(self._used) * _TWIST_STEP % 1 - 0.5)
-            picker = partial(ThingPickPlace, self._pick_ports, twist=twist)
-            pick = self._perform(
-                task, picker, partial(ThingPickPlace.run, source=what, destination=start)
-            )
-            if pick.moved or not isinstance(pick.error, errors.OutOfReachError):
-                break
-        return pick
+        start = (*self._start(table, solid), 0.0)
+        twist = math.pi * (len(self._used) * TWIST_STEP % 1 - 0.5)
+        picker = partial(ThingPickPlace, self._pick_ports, twist=twist)
+        return self._perform(task, picker, lambda pick: pick.run(what, start))
 
     def _look(self) -> tuple[Inventory, Thing | None]:
         table = take_stock(self._motion, self._finder, age=0.0)
@@ -131,12 +122,18 @@ class ThingRecorder(Recorder):
         return self._count(pick, layout.measured(taken))
 
     def _layout(self, table: Inventory, solid: Solid) -> Layout:
-        place, plate = None, table.scene.plate
+        place = self._place(table, solid)
+        goal = place and ("plate" if place.thing is None else "destination", place.point)
+        return self._layouts.of_thing(table.scene, solid, goal)
+
+    def _place(self, table: Inventory, solid: Solid) -> Place | None:
         if (goal := self._destination(table, solid)) is not None:
-            place = "destination", point_for(goal.solid, goal.is_container)
-        elif plate is not None and not self._names_a_thing:
-            place = "plate", plate[:3, 3]
-        return self._layouts.of_thing(table.scene, solid, place)
+            seen, felt = (point_for(s, goal.is_container) for s in (goal.solid, table.by_arm(goal)))
+            return Place(self._where, seen, felt, goal)
+        if self._names_a_thing or table.scene.plate is None:
+            return None
+        point = table.scene.plate[:3, 3]
+        return Place("plate", point, table.point_by_arm(point))
 
     @property
     def _names_a_thing(self) -> bool:

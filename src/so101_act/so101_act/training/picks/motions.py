@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from so101_act.architecture import Architecture
 from so101_act.keypoints.heat_maps import Sightings
-from so101_act.keypoints.rig import AT_START, headings
+from so101_act.keypoints.rig import at_start, headings
 from so101_act.positions import Floats
 from so101_act.training.picks.paths import Paths
 from so101_core.frames import Array
@@ -78,9 +78,8 @@ class MotionSampler:
         grips = self._rig.grips(self._rig.tools(paths.rows))
         ends = np.where((rows < paths.shut[episodes])[:, None], *self._ends(episodes))
         near = np.linalg.norm(grips - ends, axis=1) < _FUNNEL
-        weights = (1 + near) * (1 + (rows < paths.release[episodes])) + 3 * self._at_start(
-            paths.rows
-        )
+        weights = (1 + near) * (1 + (rows < paths.release[episodes]))
+        weights += 3 * at_start(paths.rows, start)
         self._odds = np.cumsum(weights) / weights.sum()
 
     def sample(self, count: int, rng: np.random.Generator, augment: bool) -> Motions:
@@ -105,11 +104,6 @@ class MotionSampler:
     def _ends(self, episodes: NDArray[np.int64]) -> tuple[Array, Array]:
         return self._paths.picked[episodes], self._paths.put[episodes]
 
-    def _at_start(self, states: Array) -> Mask:
-        return np.asarray(
-            np.abs(states[:, :GRIPPER] - self._start[:GRIPPER]).max(axis=1) <= AT_START
-        )
-
     def _draw(self, count: int, rng: np.random.Generator, augment: bool) -> _Draw:
         paths, rig = self._paths, self._rig
         whole = np.searchsorted(self._odds, rng.random(count))
@@ -131,7 +125,7 @@ class MotionSampler:
         floors = np.where(rows < shut + 4, *(end[:, 2] for end in self._ends(episodes))) - _UNDER
         stray[rig.grips(rig.tools(on_path + stray))[:, 2] < floors] *= -1
         # A run begins with the jaw as the last one has left it.
-        beginning = augment & (rows < closing) & self._at_start(on_path)
+        beginning = augment & (rows < closing) & at_start(on_path, self._start)
         left = paths.rows[paths.last[episodes].astype(int), GRIPPER]
         stray[:, GRIPPER] += beginning * rng.random(count) * (left - on_path[:, GRIPPER])
         return _Draw(episodes, rows, on_path, stray, lost)
@@ -229,7 +223,7 @@ class MotionSampler:
         near = np.linalg.norm(grips - paths.picked[episodes], axis=1) < _NEAR
         errors[near & (rng.random(count) < _MOVED), 0] = _MOVED_BY
         taken = ~draw.lost & (draw.rows > paths.shut[episodes])
-        done = (draw.rows > paths.release[episodes]) & self._at_start(states)
+        done = (draw.rows > paths.release[episodes]) & at_start(states, self._start)
         places[taken, 0] = others[taken, 0]
         places[done, 0], errors[done, 0] = places[done, 1], _DONE_ERROR
         return np.asarray(places + errors[..., None] * rng.standard_t(5, (count, 2, 2)))

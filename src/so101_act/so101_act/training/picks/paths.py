@@ -97,7 +97,7 @@ def _without_pauses(path: Array, moments: Moments, fps: float) -> tuple[Array, A
     # A thing that is held nearer to the fingertips lands sooner, and the hand gets no lower.
     early, release = round(_EARLY * fps), int(moments.release)
     if release > moments.shut + early:
-        path[release - early : -early, GRIPPER:] = path[release:, GRIPPER:]
+        path[release - early : len(path) - early, GRIPPER:] = path[release:, GRIPPER:]
         release -= early
     speeds = np.abs(np.diff(path, axis=0)).max(axis=1, initial=0) * fps
     times = np.append(0, np.clip(speeds / _SLOWEST, 1 / _QUICKEST, 1).cumsum())

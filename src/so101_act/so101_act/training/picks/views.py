@@ -8,20 +8,18 @@ import numpy as np
 
 from so101_act.architecture import Architecture
 from so101_act.keypoints.heat_maps import THING
-from so101_act.keypoints.rig import AT_START
+from so101_act.keypoints.rig import at_start
 from so101_act.positions import Floats
 from so101_act.training.augment import augmented
 from so101_act.training.picks.demonstrations import Demonstration, geometry_of
 from so101_act.training.pictures import JpegCache
 from so101_core.frames import Array, apply, inverse
-from so101_core.joints import GRIPPER
 from so101_core.ports import Image
 from so101_data.layout import IMAGES
 
 _NEAR = 0.15  # m from the thing, within which the wrist camera steers the jaws
 _NEAR_WEIGHT = 6.0  # times as often are those pictures drawn
 _EDGE = 0.04  # of the width beyond a picture, within which a thing is neither in it nor out of it
-_USUAL_AGE = 0.05  # s from a picture's stamp to its frame, where that was not stored
 _MOST_TURN = 25.0, 8.0  # degrees, for the wrist's pictures and for the fixed camera's
 _MOST_ZOOM = 0.15  # of the size
 _MOST_SHIFT = 0.12  # of the width
@@ -98,7 +96,7 @@ class ViewSampler:
         if noted is None or camera is None:
             return []
         frames = np.arange(0, len(shown.state), self._step)
-        home = np.abs(shown.state[frames] - start)[:, :GRIPPER].max(axis=1) <= AT_START
+        home = at_start(shown.state[frames], start)
         before, after = home & (frames < one.moments.closing), home & (frames > one.moments.release)
         lying = np.array(noted.destination)
         lying[2] = max(lying[2], noted.thing[2])
@@ -153,7 +151,5 @@ def _outside(pixels: Array, size: Array) -> Array:
 def _ages(one: Demonstration, key: str) -> Array:
     """Seconds from each picture's stamp to its frame."""
     shown = one.shown
-    if shown.note is None:
-        return np.full(len(shown.state), _USUAL_AGE)
     times = shown.dataset.capture(shown.episode)
     return np.asarray(times["time"] - times[f"time.{key.removeprefix(IMAGES)}"]).ravel()
