@@ -60,15 +60,22 @@ class Encoder:
             self._file.close()
 
 
+def open_mp4(path: Path) -> av.container.InputContainer:
+    """Naming the format keeps a playlist that is called .mp4 from opening other files."""
+    # Before version 19, which dropped the option, PyAV refuses metadata that is not UTF-8.
+    strict = int(av.__version__.partition(".")[0]) < 19
+    lenient: dict[str, Any] = {"metadata_errors": "ignore"} if strict else {}
+    return av.open(str(path), "r", format="mp4", **lenient)
+
+
 def decode(
     folder: Folder, clip: Clip, fps: float
 ) -> Generator[tuple[float, av.VideoFrame], None, None]:
     """Each frame of the clip, with its seconds from the clip's start."""
     path, margin = folder.file(clip.file), 0.5 / fps
-    # Naming the format keeps a playlist that is called .mp4 from opening other files.
     with (
         folder.reading(clip.file, av.FFmpegError),
-        av.open(str(path), format="mp4", metadata_errors="ignore") as file,
+        open_mp4(path) as file,
     ):
         stream = next(iter(file.streams.video), None)
         if stream is None or stream.codec_context is None or not stream.time_base:

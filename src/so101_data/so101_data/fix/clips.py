@@ -26,7 +26,7 @@ def cut(folder: Folder, clip: Clip, frames: range, fps: float, target: Path) -> 
     end = min(end, clip.end or end)
     with (
         folder.reading(clip.file, av.FFmpegError),
-        av.open(str(folder.file(clip.file)), format="mp4", metadata_errors="ignore") as source,
+        video.open_mp4(folder.file(clip.file)) as source,
     ):
         stream = next(iter(source.streams.video), None)
         if stream is None or stream.codec_context is None or not (tick := stream.time_base):
