@@ -30,6 +30,7 @@ table:
   size: 0.525             # side of the square workspace
   centre: [0.28, 0.0]     # x and y from base_link
   height: -0.0024         # z of the surface in base_link
+  corner_tags: true       # false on a bare table, as `so101 setup` leaves it
   tag_size: 0.04          # between detected corners
   tag_offset: 0.23        # from the centre to each corner tag's centre, along x and along y
   tag_ids: [12, 13, 14, 15]  # at (+x +y), (-x +y), (-x -y), (+x -y); tops toward +y

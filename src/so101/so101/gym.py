@@ -91,7 +91,7 @@ class PickPlaceEnv(gymnasium.Env[dict[str, Any], Array]):
         enter = self._resources.enter_context
         twin = enter(closing(twin_for(target, self._config)))
         twin.plant.put(np.append(Workcell(twin.config).paths.home, 0.0))
-        fits = twin_fits(target.profile, target.seed, target.rig_seed)
+        fits = twin_fits(target.profile, target.seed, target.rig_seed, self._config)
         session = enter(TwinSession(twin, self._config, Expectation(fits=fits)))
         control = enter(remote_control(session, self._sizes, self._units, self._fps))
         twin.judge.begin()

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from so101_core.errors import BadInputError
+from so101_core.setups import found_config
 
 if TYPE_CHECKING:
     from so101.session.base import Session
@@ -71,6 +72,8 @@ class Target:
                 "A running graph has its own calibration, profile and seeds.",
                 "Leave those options out, or give --port PATH or --sim (in Python, port or sim).",
             )
+        if self.port is not None and self.config is None:
+            object.__setattr__(self, "config", found_config(self.port))
 
     @property
     def is_graph(self) -> bool:

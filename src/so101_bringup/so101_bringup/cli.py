@@ -7,11 +7,12 @@ import re
 import signal
 import sys
 from importlib import metadata
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from so101.terminal import note
+from so101.terminal import note, reworded, rewording
+from so101_act.extras import torch_missing
 from so101_bringup.commands import (
     align,
     arm,
@@ -30,6 +31,7 @@ from so101_bringup.commands import (
     objects,
     record,
     replay,
+    setup,
     soft,
     tags,
     teleop,
@@ -38,6 +40,7 @@ from so101_bringup.commands import (
     up,
 )
 from so101_bringup.commands import run as run_verb
+from so101_bringup.suggestions import Suggestions, launcher
 from so101_core.errors import BadInputError, CancelledError, So101Error
 from so101_core.signals import ENDINGS, HANG_UP
 from so101_core.threads import one_thread_each
@@ -62,7 +65,7 @@ def _options(
 
 def build() -> typer.Typer:
     app = typer.Typer(
-        help="Pick and place for the SO-101 arm. Start with: so101 demo",
+        help="Pick and place for the SO-101 arm. Start with: so101 setup",
         add_completion=False,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
@@ -70,6 +73,7 @@ def build() -> typer.Typer:
     )
     app.callback()(_options)
     for module in (
+        setup,
         demo,
         live,
         evaluate,
@@ -99,10 +103,18 @@ def build() -> typer.Typer:
     return app
 
 
-def run(arguments: list[str]) -> int:
+def run(arguments: list[str], program: str = "so101") -> int:
+    """`program` is what the user types to start this one."""
+    command = typer.main.get_command(build())
+    suggestions = Suggestions(command, program, arguments)
+    suggestions.name_program_in_help()
+    with rewording(suggestions.complete):
+        return _invoke(command, program, arguments)
+
+
+def _invoke(command: Any, program: str, arguments: list[str]) -> int:
     try:
-        command = typer.main.get_command(build())
-        with command.make_context("so101", arguments or ["--help"]) as context:
+        with command.make_context(program, arguments or ["--help"]) as context:
             command.invoke(context)
         return 0
     except typer.Exit as ending:
@@ -113,7 +125,7 @@ def run(arguments: list[str]) -> int:
             raise
     note(f"so101: {error}")
     if "--json" in arguments:
-        print(json.dumps({"error": {"code": error.code.label, "message": str(error)}}))
+        print(json.dumps({"error": {"code": error.code.label, "message": reworded(str(error))}}))
     return 2 if isinstance(error, BadInputError) else 1
 
 
@@ -132,10 +144,7 @@ def _explain(error: BaseException) -> So101Error | None:
             "./so101 in a checkout, which sets ROS 2 up."
         )
     if isinstance(error, ImportError) and error.name == "torch":
-        return BadInputError(
-            f"Training needs {error.name}. Run it as ./so101 train in a checkout, or install the "
-            "extra there: pip install '.[train]'."
-        )
+        return torch_missing()
     if isinstance(error, OSError) and error.filename is not None:
         return BadInputError(f"{error.filename}: {error.strerror}. Name another path.")
     if isinstance(error, OSError):
@@ -153,7 +162,7 @@ def main() -> None:
         sys.stdout.reconfigure(
             encoding="utf-8"
         )  # A pipe's own code page lacks signs that we print.
-    sys.exit(run(sys.argv[1:]))
+    sys.exit(run(sys.argv[1:], launcher()))
 
 
 if __name__ == "__main__":

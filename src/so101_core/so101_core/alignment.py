@@ -23,10 +23,14 @@ from so101_core.kinematics import ArmModel
 from so101_core.mounts import DEFAULT_MOUNT
 
 FORMAT = "so101-alignment"
-VERSION = 2  # 1 lacks `fitted_with`
+VERSION = 3  # 1 lacks `fitted_with`, and 2 what a table without corner tags needs
 
 _SEATING_TORQUE = 0.02
 """N*m under which a joint's free play is not pressed to either side."""
+
+_UNMARKED_MARGIN = (
+    0.1  # m more of table.size; without corner tags, nothing says where the square is
+)
 
 _Angle = Annotated[Real, Field(ge=-0.35, le=0.35)]
 _Turn = Annotated[Real, Field(ge=-6.3, le=6.3)]
@@ -35,6 +39,8 @@ _TagShift = tuple[
 ]
 _Give = Annotated[Real, Field(ge=-0.1, le=0.1)]
 _Shift = Annotated[Real, Field(ge=-0.06, le=0.06)]
+_Pixel = Annotated[Whole, Field(ge=0, le=4096)]
+_Body = Annotated[Whole, Field(ge=0, le=5)]
 _Place = Annotated[Real, Field(ge=-10, le=10)]
 
 
@@ -70,6 +76,11 @@ class Alignment(Section):
     """How large the wrist camera finds the printed tags, against the configuration."""
     overhead: tuple[_Place, _Place, _Place, _Place, _Place, _Place] | None = None
     """Where the overhead camera stood in base_link: position, and rotation vector."""
+    landmarks: tuple[tuple[_Pixel, _Pixel, _Turn, _Body], ...] = Field(default=(), max_length=500)
+    """The arm's edges at home, in that camera's rectified picture: x, y, the angle of the normal,
+    and the entry of `ArmModel.bodies` that has it."""
+    table_shade: Annotated[Real, Field(gt=0, le=2)] | None = None
+    """The table's brightness beside paper, where there are no corner tags to compare it with."""
     error: Annotated[Real, Field(ge=0, le=1)] | None = None
     """Metres, RMS, on the poses that were left out of the fit."""
 
@@ -118,7 +129,7 @@ class Alignment(Section):
         then, (x, y, z) = self.fitted_with or FittedWith.of(config), self.base_shift
         table = then.table.model_copy(
             update={
-                "size": config.table.size,
+                "size": config.table.size + (0 if then.table.corner_tags else _UNMARKED_MARGIN),
                 "centre": (then.table.centre[0] - x, then.table.centre[1] - y),
                 "height": then.table.height - z,
             }

@@ -4,6 +4,7 @@ import difflib
 import math
 import os
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -215,6 +216,7 @@ class TableConfig(Section):
     tag_size: Real = Field(ge=0.015, le=0.1)
     tag_offset: Real = Field(ge=0.1, le=0.5)
     tag_ids: tuple[Whole, ...] = Field(min_length=4, max_length=4)
+    corner_tags: bool = True  # The default is for the alignments that were saved without it.
 
 
 class MeasuredTable(TableConfig):
@@ -273,12 +275,12 @@ class CamerasConfig(Section):
 
     @property
     def wrist_name(self) -> str | None:
-        return next(iter(self._with_role("wrist")), None)
+        return self.name_of("wrist")
 
     @property
     def fixed_name(self) -> str | None:
         """The first fixed camera, which is the one that finds things on the table."""
-        return next(iter(self._with_role("fixed")), None)
+        return self.name_of("fixed")
 
     @property
     def tag_readers(self) -> tuple[str, ...]:
@@ -295,9 +297,19 @@ class CamerasConfig(Section):
             )
         return self.__pydantic_extra__[name]
 
+    def name_of(self, role: Role) -> str | None:
+        return next(iter(self._with_role(role)), None)
+
+    @property
+    def roles(self) -> set[Role]:
+        return {camera.role for camera in self.__pydantic_extra__.values()}
+
+    def only(self, names: Collection[str]) -> "CamerasConfig":
+        return CamerasConfig.model_validate({name: self.named(name) for name in names})
+
     def require(self, role: Role) -> str:
         """The name of the camera that plays this role in a pick."""
-        if name := next(iter(self._with_role(role)), None):
+        if name := self.name_of(role):
             return name
         raise MissingCameraError(
             f"This needs a {role} camera, and the configuration has none.",
@@ -426,8 +438,18 @@ def load_config(path: Path | str | None = None) -> Config:
     return load_layers(Config, defaults, overlay, _choose_cameras)
 
 
-def config_text(config: Config) -> str:
-    """A file that `load_config` reads as the same, wherever it lies."""
-    values, usual = config.model_dump(mode="json"), load_config().cameras.names
-    values["cameras"] |= {name: "none" for name in usual if name not in config.cameras.names}
-    return yaml.safe_dump(values, sort_keys=False, default_flow_style=None)
+def config_text(config: Config, whole: bool = True) -> str:
+    """A file that `load_config` reads as the same, wherever it lies.
+
+    Unless it is to be `whole`, it has only the cameras and the keys that differ from the defaults.
+    """
+    values, defaults = config.model_dump(mode="json"), load_config()
+    if not whole:
+        for section, usual in defaults.model_dump(mode="json", exclude={"cameras"}).items():
+            if values[section] == usual:
+                del values[section]
+            else:
+                values[section] = {k: v for k, v in values[section].items() if v != usual[k]}
+    missing = (name for name in defaults.cameras.names if name not in config.cameras.names)
+    values["cameras"] |= dict.fromkeys(missing, "none")
+    return yaml.safe_dump(values, sort_keys=False, default_flow_style=None if whole else False)

@@ -1,10 +1,11 @@
 """The part of the configuration that an alignment was fitted with, and whether it still applies."""
 
+from pathlib import Path
 from typing import Literal
 
 from pydantic import Field, field_validator
 
-from so101_core.config import Config, Family, Real, Section, TableConfig
+from so101_core.config import Config, Family, Real, Role, Section, TableConfig
 from so101_core.mounts import MountName
 
 # Metres by which a new value may miss the span from the old one to the measured one, and still be
@@ -22,6 +23,8 @@ class FittedWith(Section):
     tag_family: Family
     table: TableConfig
     cube_tag_size: Real = Field(gt=0, le=1)
+    lenses: dict[Role, str] = Field(default_factory=dict)
+    """The names of the intrinsics files that were fitted along with the arm."""
 
     @field_validator("camera_pose")
     @classmethod
@@ -53,6 +56,7 @@ class FittedWith(Section):
             "arm.model": (self.model, arm.model, False),
             "arm.camera_mount": (self.camera_mount, arm.camera_mount, bool(arm.camera_pose)),
             "arm.camera_pose": (list(self.camera_pose), list(arm.camera_pose), False),
+            "table.corner_tags": (old.corner_tags, new.corner_tags, False),
             "tags.family": (self.tag_family, config.tags.family, False),
             "table.tag_ids": (list(old.tag_ids), list(new.tag_ids), False),
             "table.height": (
@@ -76,6 +80,10 @@ class FittedWith(Section):
                 abs(new.tag_size / old.tag_size - 1) <= SIZE_SLACK,
             ),
         }
+        for role, file in self.lenses.items():
+            if name := config.cameras.name_of(role):
+                used = Path(config.cameras.named(name).intrinsics).name or "not set"
+                keys[f"cameras.{name}.intrinsics"] = file, used, False
         for key, (before, now, harmless) in keys.items():
             if before != now and not harmless:
                 return f"{key} was {before} when this arm was aligned, and is {now} now"

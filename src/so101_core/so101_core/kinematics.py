@@ -127,14 +127,17 @@ class ArmModel:
         return self.link_pose(q, WRIST_CAMERA_FRAME)
 
     def camera_poses(self, qs: Array) -> Array:
-        """For a row of joints each, at a fraction of the cost."""
         body, body_from_camera = self.mounts[WRIST_CAMERA_FRAME]
+        return np.asarray(self.body_poses(qs, body) @ body_from_camera)
+
+    def body_poses(self, qs: Array, body: int) -> Array:
+        """One entry of `bodies` for a row of joints each, at a fraction of the cost."""
         poses, turns = np.eye(4), np.tile(np.eye(4), (len(qs), 1, 1))
         for origin, angles in zip(self._origins[:body], qs.T, strict=False):
             turns[:, 0, 0] = turns[:, 1, 1] = np.cos(angles)
             turns[:, 1, 0], turns[:, 0, 1] = np.sin(angles), -np.sin(angles)
             poses = poses @ origin @ turns
-        return np.asarray(poses @ body_from_camera)
+        return poses
 
     def tool_from_camera(self) -> Array:
         return np.asarray(inverse(self.mounts[TOOL_FRAME][1]) @ self.mounts[WRIST_CAMERA_FRAME][1])

@@ -48,6 +48,8 @@ def cube_tags(cube: CubeConfig) -> dict[int, Array]:
 
 def table_tags(table: TableConfig) -> dict[int, Array]:
     """base_from_tag by tag id, were the base exactly where the configuration says."""
+    if not table.corner_tags:
+        return {}
     signs = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)])
     places = np.column_stack([table.centre + signs * table.tag_offset, np.zeros(4)])
     if isinstance(table, MeasuredTable):

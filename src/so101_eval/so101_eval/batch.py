@@ -128,12 +128,12 @@ def run(
 
 
 def _episode(run_episode: RunEpisode, setup: Setup, seed: int) -> Episode:
-    from so101_eval.alignments import fits_for, outcome_in
+    from so101_eval.alignments import as_set_up, fits_for, outcome_in
 
     fits = fits_for(setup, seed)
     alignment = None if fits is None else outcome_in(fits)
     lost = None if alignment is None else not_run(setup, seed, alignment)
-    return (lost or run_episode(setup, seed, fits)) | {"alignment": alignment}
+    return (lost or run_episode(as_set_up(setup, fits), seed, fits)) | {"alignment": alignment}
 
 
 def _in_worker(run_episode: RunEpisode, setup: Setup, seed: int) -> Episode:

@@ -90,22 +90,28 @@ class Setup:
             match_cameras(load_policy(self.rollout), self.rollout, load_config(self.config_path))
         elif self.checkpoint is not None:
             raise BadInputError("Only a policy has a --checkpoint. Leave --controller out.")
-        able = self.controller == "scripted" or (self.runs_policy and self.scene == "brick")
-        if parse_scene(self.scene) != "cube" and not (able and self.align):
+        scene = parse_scene(self.scene)
+        able = self.controller == "scripted" or (self.runs_policy and scene == "brick")
+        if scene != "cube" and not (able and self.align):
             raise BadInputError(
                 "Things without tags need an aligned arm, and the scripted controller. A policy "
                 "can only be given --scene brick.",
                 "Leave out --controller and --no-align.",
             )
-        if self.scene == "sorting":
+        if scene == "sorting":
             raise BadInputError(
                 "That scene takes several picks.", "Run examples/sort_by_colour.py on it."
             )
-        if self.things is not None and self.scene != "objects":
+        if self.things is not None and scene != "objects":
             raise BadInputError("--things belongs to --scene objects.", "Leave --scene out.")
         if self.disturb is not None:
             parse_disturbance(self.disturb)
         config = load_config(self.config_path)
+        if not config.table.corner_tags and (self.mjcf or not self.align):
+            raise BadInputError(
+                "A rig without corner tags must be set up, and on our own arm.",
+                "Leave out --no-align and --mjcf.",
+            )
         self.scenario(config, 0)
         self.plant_digest(config)
 

@@ -34,7 +34,8 @@ class OnPlate(Destination):
     must_be_seen = True
 
     def require(self, scene: Scene) -> Spot:
-        require_table(scene)
+        if scene.plate is None:
+            require_table(scene)
         plate = require_plate(scene)
         return Spot(plate[:3, 3], plate)
 

@@ -93,13 +93,19 @@ def destination_of(workcell: Workcell, where: Any) -> Destination:
     return AtPoint(Spot(np.array([x, y, workcell.config.table.height + above]), raised=above > 0))
 
 
+def watching(workcell: Workcell) -> set[Role]:
+    """The roles of the cameras by which a pick sees. One alone needs an aligned arm."""
+    roles = workcell.config.cameras.roles
+    return roles if roles and workcell.aligned else {"fixed", "wrist"}
+
+
 def check_source(workcell: Workcell, what: Any, open_loop: bool = False) -> set[Role]:
     """Raises if it is malformed or out of reach. Returns the roles of the cameras that it needs."""
     if wanted := in_words(what, to_pick=True):
         return _check_words(workcell, wanted, open_loop)
     source = source_of(workcell, what)
     if source.kind.detectable:
-        return {"fixed", "wrist"} if source.kind.tagged and not open_loop else {"fixed"}
+        return watching(workcell) if source.kind.tagged and not open_loop else {"fixed"}
     assert source.pose is not None
     source.kind.grasp(workcell.paths, source.pose, ANY_PITCH)
     return set()
@@ -111,7 +117,7 @@ def check_destination(workcell: Workcell, where: Any) -> set[Role]:
         return _check_words(workcell, wanted, False)
     destination = destination_of(workcell, where)
     if not isinstance(destination, AtPoint):
-        return {"fixed"}
+        return {"fixed"} if "fixed" in watching(workcell) else {"wrist"}
     paths, shape = workcell.paths, TaggedCube(workcell.config).model
     plan_release(
         paths, workcell.config, shape, paths.home, transform(USUAL_HOLD), destination.spot.point
@@ -127,11 +133,11 @@ def _check_words(workcell: Workcell, wanted: Description, open_loop: bool) -> se
     if not workcell.aligned:
         raise BadInputError(
             f"To find {wanted.text!r} by its outline, the arm must be aligned.",
-            "Run 'so101 align' first.",
+            "Run 'so101 setup' first; or, with corner tags, 'so101 align'.",
         )
     if wanted.needs_model:
         namer_for(workcell.config).load(wanted.text)
-    return {"fixed", "wrist"}
+    return watching(workcell)
 
 
 def _above_table(workcell: Workcell, z: float, name: str) -> float:

@@ -20,7 +20,7 @@ from so101_pick_place.open_loop import OpenLoop
 from so101_pick_place.phases import locating, placing, taking, unloading
 from so101_pick_place.phases.locating import Survey
 from so101_pick_place.phases.sight import Sight
-from so101_pick_place.recovery.calibration_drift import check_overhead
+from so101_pick_place.recovery.calibration_drift import check_overhead, require_camera_in_place
 from so101_pick_place.requests import Source
 from so101_pick_place.state import Held
 
@@ -88,10 +88,12 @@ class PhaseSequence:
             found = self._unload(source.kind, found)
         else:
             self.laden = not empty_handed
+            if first and empty_handed and source.kind.detectable:
+                require_camera_in_place(motion)
             found = locating.uncover(motion, found, start)
-        found = locating.search(self.motion, found)
+        found = locating.search(self.motion, found, self.held)
         self.spot = found.spot
-        found.require()
+        found.require(ports)
         if found.source is not None:
             self.motion = self.motion.avoiding(source.kind.model, found.pose)
         if first and found.scene.camera is not None:
@@ -218,6 +220,8 @@ class PhaseSequence:
             found = replace(found, source=None)
         found = found.again(self._ports)
         if self.laden and self.held is None:
+            if self._ports.scenes is None:
+                raise BlockedError("The jaws hold something already.", "Set it down, or open them.")
             self._set_aside(found.scene, found.spot.point if found.spot else None)
             found = found.again(self._ports)
         self.motion.journal.enter("locate")

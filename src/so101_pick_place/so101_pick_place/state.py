@@ -1,11 +1,12 @@
 """The values that one phase of a pick hands to the next."""
 
+import itertools
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
 import numpy as np
 
-from so101_core.frames import Array
+from so101_core.frames import Array, apply
 from so101_perception.scene.offsets import Offsets
 from so101_pick_place.objects.base import ObjectType
 
@@ -45,3 +46,9 @@ class Held:
     """The point at which its centre lay."""
     correction: Correction = field(default_factory=Correction)
     """For a place that is asked for later."""
+
+    @property
+    def points(self) -> Array:
+        """The corners of the box around it, in the tool."""
+        signs = np.array(list(itertools.product((-0.5, 0.5), repeat=3)))
+        return apply(self.tool_from_object, signs * self.kind.model.size)

@@ -140,7 +140,9 @@ class PickPlace(Attempts[PhaseSequence]):
         return f"{sentence}."
 
     def _can_be_found(self) -> bool:
-        """The fixed camera finds only known things, and only on the table."""
+        """A camera finds only known things, and only on the table."""
         spot = self._sequence.spot
         on_table = not (self._journal.phase == "check" and spot and spot.raised)
-        return self._source.kind.detectable and self._ports.scenes is not None and on_table
+        kind, ports = self._source.kind, self._ports
+        by_wrist = kind.tagged and ports.wrist is not None and ports.workcell.aligned
+        return kind.detectable and (ports.scenes is not None or by_wrist) and on_table

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from typing import Any, NamedTuple
 
 from so101_core.job import wait_for_camera
-from so101_core.ports import Clock, Finding, Frame, FrameBuffer, LazyFrame, Work
+from so101_core.ports import Clock, Finding, Frame, FrameBuffer, LazyFrame, Lens, Work
 from so101_sim.rendering.cameras import Exposure, Renderer
 from so101_sim.twin import Twin
 
@@ -68,10 +68,13 @@ class EagerCamera:
     A frame arrives some cycles after its exposure. Threads draw and examine it meanwhile.
     """
 
-    def __init__(self, twin: Twin, name: str, clock: Clock) -> None:
+    def __init__(self, twin: Twin, name: str, clock: Clock, lens: Lens | None = None) -> None:
+        """The frames carry `lens`, if one is given."""
         twin.config.cameras.named(name)  # raises if it is missing
         self._twin, self._name, self._clock = twin, name, clock
         self._renderer = Renderer(twin.plant.model, twin.config, twin.scenario)
+        if lens is not None:
+            self._renderer.lenses[name] = lens
         self._thread = ThreadPoolExecutor(1, f"{name}-renderer")
         self._examiner = ThreadPoolExecutor(1, f"{name}-examiner")
         self._thread.submit(self._renderer.open, [name])  # A failure comes again with each frame.

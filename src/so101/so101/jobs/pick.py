@@ -21,7 +21,7 @@ from so101_pick_place.choosing import task_for
 from so101_pick_place.ports import PickPorts
 from so101_pick_place.recovery.setbacks import first_class
 from so101_pick_place.report import Report
-from so101_pick_place.requests import check_destination, check_source, in_words
+from so101_pick_place.requests import check_destination, check_source, in_words, watching
 from so101_pick_place.state import Held
 from so101_pick_place.task import PickPlace
 from so101_pick_place.things.holding import HeldThing
@@ -30,9 +30,9 @@ from so101_pick_place.things.task import ThingPickPlace
 
 def pick_place(session: Session, request: PickRequest, on_phase: Callable[[str], None]) -> Report:
     """Input that can be refused without the arm raises. Any later failure is in the report."""
-    # Only points and words need the alignment to be checked, and finding that takes the bus.
-    pointed = request.source or request.destination
-    workcell, phases = session.workcell() if pointed else Workcell(session.config), []
+    # Only points, words and a lone camera need the alignment, and finding that takes the bus.
+    usual = not (request.source or request.destination) and len(session.config.cameras.roles) != 1
+    workcell, phases = Workcell(session.config) if usual else session.workcell(), []
     roles = {
         *check_source(workcell, request.source, request.open_loop),
         *check_destination(workcell, request.destination),
@@ -71,7 +71,7 @@ def pick(session: Session, source: Any) -> Held | HeldThing:
 def place(session: Session, destination: Any, held: Held | HeldThing | None) -> str:
     roles = check_destination(session.workcell(), destination)
     if isinstance(held, HeldThing) or in_words(destination, to_pick=False):
-        with session.picking({"fixed", "wrist"}) as ports:
+        with session.picking(watching(session.workcell())) as ports:
             return ThingPickPlace(ports).place(destination, held)
     with session.picking(roles) as ports:
         return PickPlace(ports).place(destination, held)
@@ -82,7 +82,7 @@ def scene_source(session: Session, workcell: Workcell, clock: Clock) -> DirectSc
     workcell.require_same_rig()
     name = session.config.cameras.require("fixed")
     camera = workcell.unmirrored(name, session.camera(name))
-    return DirectSceneSource(camera, clock, workcell.config, workcell.alignment.overhead_pose)
+    return DirectSceneSource(camera, clock, workcell.config, workcell.alignment)
 
 
 @contextmanager

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from so101_data.spec import Spec
     from so101_data.writer import DatasetWriter
     from so101_diagnostics.doctor.diagnosis import Diagnosis
+    from so101_perception.capture.candidates import CameraCandidate
     from so101_pick_place.ports import PickPorts
     from so101_pick_place.report import Report
     from so101_recorder.plan import RecordingPlan, Tally
@@ -115,6 +116,22 @@ class Session(ABC):
         if port is None:
             raise BadInputError("Give both arms, as --port PATH --leader PATH; or --sim.")
         return SerialLink(str(port), self.config.arm.baud_rate)
+
+    def attend(self, operator: Operator) -> None:
+        """Someone else than the terminal's user is to be asked."""
+        self.operator = operator
+
+    def reconfigure(self, config: Config) -> None:
+        """Between two jobs. The cameras are closed, and open anew when they are next asked for."""
+        self.config = config
+        while self._cameras:
+            self._cameras.popitem()[1][2].close()
+
+    def camera_candidates(self, devices: Sequence[str]) -> Sequence["CameraCandidate"]:
+        """These cameras, or all that are plugged in, whatever the configuration says."""
+        from so101_perception.capture.candidates import plugged_in
+
+        return plugged_in(devices)
 
     def begin_episode(self) -> None:  # noqa: B027
         """Tells a twin's judge."""

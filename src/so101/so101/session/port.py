@@ -28,7 +28,16 @@ class PortSession(Session):
         self.expectation = of_real_arm(
             expectation_from(target.calibration), self.config, self.operator, target.follower
         )
+        self._follower = target.follower
         self._ticker: TickingClock | None = None
+
+    def attend(self, operator: Operator) -> None:
+        super().attend(operator)
+        self.reconfigure(self.config)
+
+    def reconfigure(self, config: Config) -> None:
+        super().reconfigure(config)
+        self.expectation = of_real_arm(self.expectation, config, self.operator, self._follower)
 
     def link(self) -> Link:
         return SerialLink(self.name, self.config.arm.baud_rate)

@@ -20,12 +20,14 @@ from so101_hardware.calibration.identify import Expectation, expectation_from
 from so101_hardware.calibration.store import CalibrationStore
 from so101_hardware.driver.clocks import DrivingClock
 from so101_hardware.driver.driver import Driver
+from so101_perception.intrinsics.lenses import nominal_lens
 from so101_sim.direct import COMPUTE_COSTS, EagerCamera, TwinClock, twin_frame_buffers
 from so101_sim.faults.injection import Faults
 from so101_sim.folders import twin_fits
 from so101_sim.people.leader import Hand
 from so101_sim.people.operator import SimulatedOperator
 from so101_sim.people.recording_operator import RecordingOperator
+from so101_sim.rendering.cameras import own_lenses
 from so101_sim.servos.wire import MemoryLink
 from so101_sim.twin import Twin
 from so101_sim.world.profiles import Profile, profile_named
@@ -62,7 +64,10 @@ class TwinSession(Session):
     def _open_camera(
         self, name: str, clock: Clock, calibrated: bool
     ) -> AbstractContextManager[Camera]:
-        return closing(EagerCamera(self.twin, name, clock))
+        lens = None
+        if not self.config.table.corner_tags:  # Its owner has no intrinsics but the set-up's.
+            lens = own_lenses(self.config).get(name, nominal_lens(self.config.cameras.named(name)))
+        return closing(EagerCamera(self.twin, name, clock, lens))
 
     def frame_buffers(
         self, sizes: Mapping[str, tuple[int, int]]
@@ -149,13 +154,18 @@ def aligned_twin(target: Target, config: Config | None = None) -> int:
 
     config = config or load_config(target.config)
     fits, rig_seed = (
-        twin_fits(target.profile, target.seed, target.rig_seed),
+        twin_fits(target.profile, target.seed, target.rig_seed, config),
         rig_seed_of(target.seed, target.rig_seed),
     )
     twin = Twin(config, calibration_scenario(config, profile_named(target.profile), rig_seed))
     with closing(twin), TwinSession(twin, config, Expectation(fits=fits)) as session:
         if session.workcell().aligned:
             return rig_seed
+        if not config.table.corner_tags:
+            raise MisalignedError(
+                "This twin has no corner tags, and has not been set up.",
+                f"Run 'so101 setup --sim --profile {target.profile} --rig-seed {rig_seed}'.",
+            )
         note("Aligning the twin. That is done once for each rig.")
         outcome = align_arm(session)
     if outcome.alignment is None:
@@ -180,7 +190,7 @@ def twin_session(target: Target, config: Config | None = None) -> Iterator[Atten
         twin.plant.adopt(named, twin.arm)
         twin.advance(SETTLING)
     with closing(twin), scratch_folder() as folder:
-        fits = twin_fits(target.profile, target.seed, target.rig_seed)
+        fits = twin_fits(target.profile, target.seed, target.rig_seed, config)
         expectation = Expectation(named, CalibrationStore(folder), fits)
         with AttendedTwinSession(twin, expectation, profile, target.faults) as session:
             yield session

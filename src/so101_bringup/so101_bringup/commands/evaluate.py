@@ -19,9 +19,11 @@ from so101_bringup.commands.options import (
     Planner,
     Profile,
     RigSeed,
+    Roles,
     Scene,
     Step,
     UnitsName,
+    parse_roles,
 )
 from so101_bringup.commands.output import Output, progress
 from so101_core.errors import BadInputError
@@ -97,6 +99,13 @@ def evaluate(
             help="Whether to run 'so101 align' on each rig first. All but open-loop do.",
         ),
     ] = None,
+    corner_tags: Annotated[
+        bool,
+        typer.Option(
+            "--corner-tags/--no-corner-tags", help="Without them, each rig gets 'so101 setup'."
+        ),
+    ] = True,
+    cameras: Roles = None,
     disturb: Annotated[
         str | None, typer.Option(metavar="NAME", help="What befalls each episode; see below.")
     ] = None,
@@ -149,7 +158,9 @@ def evaluate(
     controller = controller or ("act" if checkpoint else "scripted")
     if controller.lower() == "act" and port is None:
         folders[0], rig_seed = folders[0] or shipped.FOLDER, shipped.rig_for(folders[0], rig_seed)
-    pairs = parse_camera_pairs(camera_names)
+    pairs, roles = parse_camera_pairs(camera_names), parse_roles(cameras)
+    if not corner_tags or (roles is not None and len(roles) < 2):
+        config = _bare(config, roles, port)
     setup = Setup(
         profile.lower(),
         controller if ":" in controller else controller.lower(),
@@ -191,6 +202,22 @@ def evaluate(
         }
         result = comparing.on_twin(results, job, out, output)
     output.finish(result)
+
+
+def _bare(config: Path | None, roles: tuple[str, ...] | None, port: Path | None) -> Path:
+    """A copy of the configuration for a table without corner tags. One camera alone needs none."""
+    from so101.setup.rehearsal import bare_config
+    from so101_bringup.graph.options import kept_copy
+    from so101_core.config import load_config
+
+    if port is not None:
+        raise BadInputError(
+            "An arm has the cameras and tags of its configuration.",
+            "Leave out --cameras and --no-corner-tags.",
+        )
+    if not (bare := bare_config(load_config(config), roles)).cameras.names:
+        raise BadInputError("A pick needs a camera.", "Give --cameras wrist, or fixed.")
+    return kept_copy(bare)
 
 
 def _name(setup: "Setup", place: int, folders: list[Path | None]) -> str:

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from so101.target import LARGEST_SEED
+from so101_core.errors import BadInputError
 from so101_ros.dds import NETWORK, NETWORK_HELP
 
 
@@ -68,6 +69,10 @@ Task = Annotated[str, Option(metavar="TEXT", help="What the episodes show, in on
 Cameras = Annotated[
     str, Option(metavar="NAMES", help="Whose pictures to store, or none. By default all.")
 ]
+Roles = Annotated[
+    str | None,
+    Option("--cameras", metavar="NAMES", help="wrist, fixed, both with a comma, or none."),
+]
 Size = Annotated[str, Option(metavar="WxH", help="Pictures are cropped and scaled to this.")]
 Fps = Annotated[int, Option(metavar="N", help="Frames a second.")]
 UnitsName = Annotated[
@@ -81,3 +86,15 @@ CameraNames = Annotated[
     str, Option(metavar="PAIRS", help="The policy's names for ours, as in front=overhead.")
 ]
 Step = Annotated[int | None, Option(metavar="N", help="Of the run; else its average, or its last.")]
+
+
+def parse_roles(text: str | None) -> tuple[str, ...] | None:
+    """`overhead` stands for the fixed camera."""
+    if text is None:
+        return None
+    names = {name.strip().replace("overhead", "fixed") for name in text.lower().split(",")}
+    if names != {"none"} and not names <= {"wrist", "fixed"}:
+        raise BadInputError(
+            f"--cameras is {text[:60]!r}.", "Give wrist, fixed, wrist,fixed or none."
+        )
+    return tuple(sorted(names - {"none"}))

@@ -9,6 +9,7 @@ from so101_bringup.graph.options import GraphOptions, NodeSpec, told_config
 from so101_bringup.graph.parts import apriltag_ros, description, moveit, ros2_control, rviz
 from so101_core.config import load_config
 from so101_core.errors import BadInputError
+from so101_core.setups import found_config
 from so101_core.threads import one_thread_each
 from so101_hardware.calibration.identify import expectation_from
 from so101_ros.dds import dds_environment, network_is_open
@@ -28,7 +29,10 @@ def nodes(options: GraphOptions) -> list[NodeSpec]:
     """Raises BadInputError, before any process starts, for bad input or a missing package."""
     check_namespace(options.namespace)
     expectation_from(options.calibration)
+    if options.twin is None and options.config is None:
+        options = replace(options, config=found_config(options.port))
     options = replace(options, config=told_config(options.twin, options.config))
+    config = load_config(options.config)
     node, parts, twin = options.our_node, options.parts, options.twin
     world = _world(options)
     arm: dict[str, Any] = {"port": str(options.port), "calibration": str(options.calibration or "")}
@@ -38,7 +42,9 @@ def nodes(options: GraphOptions) -> list[NodeSpec]:
         "follower": options.follower,
         "twin": twin is not None,
         "fits": str(
-            options.fits or (twin and twin_fits(twin.profile, twin.seed, twin.rig_seed)) or ""
+            options.fits
+            or (twin and twin_fits(twin.profile, twin.seed, twin.rig_seed, config))
+            or ""
         ),
     }
     ours = [

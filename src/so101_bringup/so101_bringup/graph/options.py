@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from so101_core.config import config_text, load_config
+from so101_core.config import Config, config_text, load_config
 from so101_core.files import write_whole
 from so101_core.folders import cache_folder
 from so101_ros.parts import Parts
@@ -95,7 +95,12 @@ def told_config(twin: TwinOptions | None, path: Path | None) -> Path | None:
     rig = sample_rig(config, profile_named(twin.profile), rig_seed_of(twin.seed, twin.rig_seed))
     if (told := as_told(config, rig)) == config:
         return path
-    text = config_text(told)
+    return kept_copy(told)
+
+
+def kept_copy(config: Config) -> Path:
+    """A file for other processes, whose name follows from its content."""
+    text = config_text(config)
     copy = cache_folder("configurations") / f"{hashlib.sha256(text.encode()).hexdigest()[:16]}.yaml"
     write_whole(copy, text)
     return copy

@@ -7,13 +7,24 @@ overexposure shrinks a tag, so each picture is weighted by a covariance that hol
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy.linalg import block_diag
-from scipy.optimize import least_squares
 from scipy.sparse import block_diag as sparse_blocks
 
+from so101_calibration.alignment.unknowns import (
+    DEGREE,
+    JOINT_NOISE,
+    JOINT_PRIORS,
+    MOUNT_PRIORS,
+    TILT_PRIOR,
+    Solution,
+    Unknowns,
+    alignment_values,
+    solve,
+)
 from so101_calibration.alignment.views import WristView
 from so101_core.alignment import Alignment
 from so101_core.config import Config
@@ -23,36 +34,25 @@ from so101_core.ports import Tag, TagFrame
 from so101_core.workcell import Workcell
 from so101_perception.tags.pnp import TagBundle
 
-_DEGREE = math.radians(1)  # rad; the tables below are easier to read in degrees
-# For each unknown, what is expected before any picture, and the standard deviation of that. Units
-# are SI, and a pose on the table is x, y and yaw. They settle what the pictures cannot.
-_PRIORS: dict[str, tuple[Any, Any]] = {
-    "zeros": (0, [6 * _DEGREE, *[5 * _DEGREE] * 4]),
-    "sag": (0.3 * _DEGREE, [0.3 * _DEGREE] * 3),
-    "play": (0.25 * _DEGREE, [0.1 * _DEGREE] * 3),
-    "base_shift": (0, [0.02, 0.02, 0.004]),
-    "base_tilt": (0, [0.6 * _DEGREE] * 2),
-    "camera_shift": (0, [0.003] * 3),
-    "camera_turn": (0, [2.3 * _DEGREE] * 3),
-    "stamp_delay": (0.03, [0.05]),
-    "tag_scale": (1, [0.007]),
-    "corner_tags": (0, [0.006, 0.006, 3 * _DEGREE] * 4),
-    "cube": (0, [0.012, 0.012, 4 * _DEGREE]),
-    "faces": (0, [0.0005, 0.0005, _DEGREE] * 6),
-    "fixed_camera": (0, [0.1] * 3 + [0.15] * 3),
-}
-_SPREAD = np.concatenate([spread for _, spread in _PRIORS.values()])
-_EXPECTED = np.concatenate([np.full(len(spread), mean) for mean, spread in _PRIORS.values()])
-_SPLITS = np.cumsum([len(spread) for _, spread in _PRIORS.values()])[:-1]
+# They settle what the pictures cannot. A pose on the table is x, y and yaw.
+_UNKNOWNS = Unknowns(
+    {
+        **JOINT_PRIORS,
+        "base_shift": (0, [0.02, 0.02, 0.004]),
+        **TILT_PRIOR,
+        **MOUNT_PRIORS,
+        "tag_scale": (1, [0.007]),
+        "corner_tags": (0, [0.006, 0.006, 3 * DEGREE] * 4),
+        "cube": (0, [0.012, 0.012, 4 * DEGREE]),
+        "faces": (0, [0.0005, 0.0005, DEGREE] * 6),
+        "fixed_camera": (0, [0.1] * 3 + [0.15] * 3),
+    }
+)
 _CORNER_NOISE = 0.6  # pixels by which the detector misplaces each corner on its own
 _CENTRE_NOISE = 0.4  # pixels, from the lens's calibration
 _EDGE_NOISE = 0.7  # pixels by which a whole tag may look larger or smaller
 _UNDECODED_NOISE = 3.0  # pixels, at the corners of a tag of which only the place was measured
-_JOINT_NOISE = np.array([0.3, 0.12, 0.12, 0.15, 0.3]) * _DEGREE
-"""Radians of free play in a picture: most in the pan and the roll, which gravity does not seat."""
 _SWEEP_DISCOUNT = 3.0  # times the noise; a sweep's pictures share their errors, and only show delay
-_OUTLIER = 2.5  # standard deviations, beyond which a corner's miss counts less and less
-_MOST_EVALUATIONS = 40  # steps of each pass; bounds the time that a hopeless fit takes
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class Fitter:
     @property
     def unfitted(self) -> Fit:
         """The rig as configured, as an arm that is not aligned takes it to be."""
-        fit = self._unpack(np.zeros(len(_SPREAD)))
+        fit = self._unpack(_UNKNOWNS.expected)
         return Fit(Alignment(), fit.tags, fit.fixed_camera)
 
     def own(self, frame: TagFrame) -> list[Tag]:
@@ -100,22 +100,15 @@ class Fitter:
     ) -> Fit:
         """`poses` are those at which the doubt is wanted."""
         corners = _Corners(self, views, fixed_frames)
-        scaled = np.zeros(len(_SPREAD))
+        scaled = _UNKNOWNS.expected
         # The weights depend on the pose of the camera, so they are worked out again near the end.
-        for loss, tolerance in (("linear", 1e-2), ("soft_l1", 1e-4)):
+        for finely in (False, True):
             weights = corners.weigh(self._unpack(scaled))
-            result = least_squares(
-                lambda x, w=weights: np.append(x, w @ corners.misses(self._unpack(x)).ravel()),
-                scaled,
-                loss=loss,
-                f_scale=_OUTLIER,
-                ftol=tolerance,
-                max_nfev=_MOST_EVALUATIONS,
-            )
-            scaled = result.x
-        fit, covariance = self._unpack(scaled), np.linalg.inv(result.jac.T @ result.jac)
-        doubt = self._doubt(scaled, covariance, poses)
-        return Fit(fit.alignment, fit.tags, fit.fixed_camera, doubt, float(result.cost))
+            misses = partial(lambda w, x: w @ corners.misses(self._unpack(x)).ravel(), weights)
+            solution = solve(misses, scaled, finely)
+            scaled = solution.scaled
+        fit, doubt = self._unpack(scaled), self._doubt(solution, poses)
+        return Fit(fit.alignment, fit.tags, fit.fixed_camera, doubt, solution.cost)
 
     def error(self, views: Sequence[WristView], fit: Fit) -> float:
         """Metres, RMS, between where the arm finds each picture's largest tag and where it is."""
@@ -143,7 +136,7 @@ class Fitter:
         }
 
     def _unpack(self, scaled: Array) -> Fit:
-        parts = dict(zip(_PRIORS, np.split(_EXPECTED + scaled * _SPREAD, _SPLITS), strict=True))
+        parts = _UNKNOWNS.parts(scaled)
         parts["zeros"] += self.start.zeros
         (x, y, yaw), faces, moved = (parts.pop(name) for name in ("cube", "faces", "fixed_camera"))
         shifts = np.append(parts["corner_tags"], faces).reshape(-1, 3)[: len(self._nominal)]
@@ -157,11 +150,7 @@ class Fitter:
                 transform(cube[:3, 3] + (x, y, 0), turn_z(yaw)[:3, :3] @ cube[:3, :3]) @ poses[4:]
             )
 
-        values: dict[str, Any] = {name: tuple(part.tolist()) for name, part in parts.items()}
-        for name in ("sag", "play"):  # gravity loads neither the pan nor, to speak of, the roll
-            values[name] = (0.0, *values[name], 0.0)
-        for name in ("stamp_delay", "tag_scale"):
-            values[name] = values[name][0]
+        values = alignment_values(parts, list(parts))
         values["corner_tags"] = tuple(map(tuple, shifts[:4].tolist()))
         fixed_camera = self.fixed_camera @ transform(moved[:3], from_rotation_vector(moved[3:]))
         return Fit(
@@ -170,7 +159,7 @@ class Fitter:
             fixed_camera,
         )
 
-    def _doubt(self, scaled: Array, covariance: Array, poses: Sequence[Array]) -> float:
+    def _doubt(self, solution: Solution, poses: Sequence[Array]) -> float:
         """Against the corner tags, as a whole: where the table is said to lie does not matter."""
 
         def tools(values: Array) -> Array:
@@ -185,9 +174,7 @@ class Fitter:
             flat = (points[:, :2] @ (1, 1j) - places.mean()) * np.exp(-1j * turn)
             return np.concatenate([flat.real, flat.imag, points[:, 2]])
 
-        spreads = np.linalg.cholesky(covariance).T
-        shifts = np.array([tools(scaled + 0.1 * spread) for spread in spreads]) - tools(scaled)
-        return float(10 * np.sqrt(np.sum(shifts**2) / len(poses)))
+        return float(np.linalg.norm(solution.deviation(tools)) / math.sqrt(len(poses)))
 
 
 class _Corners:
@@ -224,7 +211,7 @@ class _Corners:
         poses = self._motions[:, -1] + fit.alignment.zeros
         self._torques = np.array([model.gravity_torque(q)[:5] for q in poses])
         shifts = np.array(
-            [self.misses(fit, offset) for offset in np.diag(_JOINT_NOISE)]
+            [self.misses(fit, offset) for offset in np.diag(JOINT_NOISE)]
         ) - self.misses(fit)
         blocks = []
         for index, tags in enumerate(self._tags):

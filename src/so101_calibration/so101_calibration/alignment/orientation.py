@@ -7,17 +7,19 @@ a turn of the wrist from a turn of the picture.
 import itertools
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from so101_calibration.alignment.views import WristView
+from so101_calibration.alignment.touring import JAW
+from so101_calibration.alignment.views import LONGEST_DELAY, WristView
 from so101_core.alignment import Alignment
 from so101_core.config import Config
 from so101_core.frames import apply, inverse, turn_z
 from so101_core.joints import GRIPPER, ROLL
 from so101_core.kinematics import ArmModel
-from so101_core.ports import Frame
+from so101_core.ports import Arm, Camera, Clock, Frame, Lens
 from so101_perception.intrinsics.rectify import Rectifier
 from so101_perception.tags.pnp import TagBundle, project
 
@@ -27,6 +29,7 @@ _POSITION_DOUBT = 0.03  # m; one standard deviation of that
 _TURN_DOUBT = math.radians(8)  # rad; one standard deviation of that
 _WORST_VIEW = 200.0  # variances; the most that one view counts, so that a wrong one cannot decide
 _CORNERS = np.array([*itertools.product((-1, 1), repeat=3)])  # signs of a box's eight corners
+_JAW_IN_VIEW = 0.25  # rad; here the jaw is in the picture, and shows the camera's side
 _CLEARLY_MORE = 2.0  # times the change on the configured side, before the other is believed
 _LEAST_CHANGE = 8.0  # grey levels that it must change besides, against noise
 _BLUR = 9, 9  # pixels; evens out the noise and the edges of a picture that has shaken
@@ -59,6 +62,18 @@ def orient(
     zero = float(_ROLLS[np.argmin(costs[best])] - views[0].joints(0)[ROLL])
     found = Alignment(zeros=(0, 0, 0, 0, zero), picture_turns=best)
     return found, float(costs[runner_up].min() - costs[best].min())
+
+
+def camera_is_on_the_other_side(
+    model: ArmModel, arm: Arm, camera: Camera, clock: Clock, lens: Lens | None = None
+) -> bool:
+    """Moves the jaw to find out. `lens` is in place of the frames' own."""
+    frames, angles = [], (_JAW_IN_VIEW, JAW)
+    for angle in angles:
+        arm.grip(angle)
+        frame = camera.next_frame(clock.now() + LONGEST_DELAY)
+        frames.append(replace(frame, lens=lens or frame.lens))
+    return jaw_is_on_the_other_side(model, angles, frames)
 
 
 def jaw_is_on_the_other_side(

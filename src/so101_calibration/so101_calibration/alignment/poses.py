@@ -58,7 +58,13 @@ class PoseChooser:
         return np.asarray(np.linspace(first, last, count))
 
     def looking_at(
-        self, point: Array, roll: float, spread: float, rng: np.random.Generator, below: float = 0.0
+        self,
+        point: Array,
+        roll: float,
+        spread: float,
+        rng: np.random.Generator,
+        below: float = 0.0,
+        distances: tuple[float, float] = _DISTANCES,
     ) -> Array | None:
         """A safe pose that has the point within `spread` of the picture's centre, if there is one.
 
@@ -68,7 +74,7 @@ class PoseChooser:
         model, tool_from_camera = self.model, self.model.tool_from_camera()
         toward_jaws = inverse(tool_from_camera)[:2, 3]
         for attempt in range(_TRIES):
-            distance = rng.uniform(*_DISTANCES) + _BACKING_AWAY * attempt / _TRIES
+            distance = rng.uniform(*distances) + _BACKING_AWAY * attempt / _TRIES
             aside = rng.uniform(-spread, spread, 2) + below * toward_jaws / length(toward_jaws)
             pitch = math.radians(rng.uniform(*_PITCHES))
             aim = apply(tool_from_camera, distance * np.append(aside, 1.0))
@@ -80,6 +86,14 @@ class PoseChooser:
             if steep and aimed and self.is_safe(q - self._zeros):
                 return q - self._zeros
         return None
+
+    def holding_at(self, point: Array, pitch: float, roll: float) -> Array | None:
+        """A safe pose with the fingertips at the point, and about this pitch, if there is one."""
+        model = self.model
+        target = ik.ToolTarget(point, pitch, model.level_roll + roll, np.zeros(3))
+        q = ik.nearest(model, target, self._limits)
+        there = length(model.tool_pose(q)[:3, 3] - point) < _AIMED
+        return q - self._zeros if there and self.is_safe(q - self._zeros) else None
 
     def is_safe(self, q: Array) -> bool:
         collisions, true = self._paths.collisions, np.append(q[:5] + self._zeros, self._jaw)

@@ -5,7 +5,6 @@ unknown, and from near with a first fit.
 """
 
 import itertools
-import math
 from collections.abc import Callable, Iterable
 
 import numpy as np
@@ -13,42 +12,37 @@ import numpy as np
 from so101_calibration.alignment import validation
 from so101_calibration.alignment.cameras import AlignmentCameras
 from so101_calibration.alignment.fit import Fitter
-from so101_calibration.alignment.orientation import jaw_is_on_the_other_side, orient
+from so101_calibration.alignment.orientation import camera_is_on_the_other_side, orient
 from so101_calibration.alignment.poses import PoseChooser
+from so101_calibration.alignment.touring import (
+    FAR_ROLL,
+    JAW,
+    NEAR_ROLL,
+    ROUGHLY_KNOWN,
+    UNKNOWN,
+    Tour,
+)
 from so101_calibration.alignment.views import LONGEST_DELAY, WristView, view_of
 from so101_core.alignment import Alignment
 from so101_core.config import Config
 from so101_core.errors import MisalignedError, TagsLostError
 from so101_core.frames import Array
-from so101_core.holding import require_empty_jaws
-from so101_core.joints import FLEX, PAN, ROLL
+from so101_core.joints import ROLL
 from so101_core.layout import cube_tags, table_tags
 from so101_core.ports import Arm, Clock, TagFrame
-from so101_core.trajectory import through
 from so101_core.workcell import Workcell
 from so101_perception.scene.survey import require_table
 from so101_perception.tags.pnp import TagBundle
 
-_UNKNOWN = math.radians(9)  # rad by which each zero may be off at first; real ones reach 8 deg
-_ROUGHLY_KNOWN = math.radians(2)  # rad by which each may still be off after a sound first fit
 _ROLL_GUESSES = np.radians([0, 60, -60, 120, -120, 180])  # deg; the roll's zero may be anything
 _ORIENTING_VIEWS = 2  # views at least, since one can mislead
 _MISSES_A_GUESS = 2  # views without a tag, after which the next guess is tried
 _CLEAR_LEAD = 25.0  # variances by which the picture's other turns must fit worse
-_FAR_ROLL = math.radians(25)  # rad to each side; little, while the roll's zero is rough
 _RE_AIM = 0.35
 """A tangent. Three zeros that err the same way tip the camera by more than half its view."""
-_NEAR_ROLL = math.radians(80)  # rad to each side; a wide roll tells the mount from the zeros
 _NEAR_SPREAD = 0.16  # a tangent; the tags are to fall on different parts of the picture
 _FEWEST_FAR_VIEWS = 5  # views that a first fit needs: about one for each tag
 _WORST_ROUGH_FIT = 0.015  # m; with a worse first fit it is not safe to go near the table
-_JAW = 1.0  # rad; opened so far, the jaw is out of the picture
-_JAW_IN_VIEW = 0.25  # rad; here it is in the picture, and shows the camera's side
-_SWEEP = 0.17  # rad of wrist_flex to each side; little enough to keep the tag in view
-_SWEEP_SPEED = 0.6  # rad/s; fast enough to show the delay, and slow enough for a sharp tag
-_SWEEP_ACCELERATION = 5.0  # rad/s^2; turns round quickly, so that most of the way is at speed
-_STEEPEST_SWEEP = math.radians(65)  # rad of pitch; on a steeper hand gravity does not seat the play
-_MOST_FLEX = 1.3  # rad of wrist_flex in the sweep's middle; leaves room before its stops
 _NO_TAGS = (
     "Check its focus and the light, and that the base stands where 'so101 tags print' shows it."
 )
@@ -65,19 +59,17 @@ class Aligner:
     ) -> None:
         """The arm must report its joints as measured, without an earlier alignment."""
         self._config, self._clock, self._arm, self._cameras = config, clock, arm, cameras
-        self._enter, self._rng = on_step, np.random.default_rng(0)
+        self._enter, self._tour = on_step, Tour(config, clock, arm)
         self._views: list[WristView] = []
         self._bundles = [TagBundle(table_tags(config.table), config.table.tag_size)]
 
     def run(self, calibration: str) -> validation.AlignResult:
         """Leaves the arm raised. `calibration` is the identity of the arm's."""
-        config, clock, arm = self._config, self._clock, self._arm
+        config, clock, tour = self._config, self._clock, self._tour
         started = clock.now()
         self._enter("survey")
         self._cameras.verify()
-        require_empty_jaws(arm, clock, config)
-        arm.start_grip(_JAW)
-        arm.follow(self._unrolled(0.0).way_home(arm.joints()))
+        tour.rise()
         scene, first_sight = self._cameras.survey()
         fixed_camera, fixed_frames = require_table(scene), [first_sight]
         targets = [pose[:3, 3] for pose in table_tags(config.table).values()]
@@ -91,15 +83,15 @@ class Aligner:
         fitter = Fitter(config, start, scene.cube, fixed_camera)
 
         self._enter("from afar")
-        wary = chooser = PoseChooser(Workcell(config, start), _UNKNOWN, _JAW)
+        wary = chooser = PoseChooser(Workcell(config, start), UNKNOWN, JAW)
         enough = len(self._views) + _FEWEST_FAR_VIEWS
         for below in (0.0, _RE_AIM, -_RE_AIM):
             if (
                 len(self._views) < enough
                 or len(fitter.corners_seen(self._views)) < validation.FEWEST_CORNERS
             ):
-                self._tour(wary, targets, wary.rolls(_FAR_ROLL, 2), 0.0, below)
-        self._go_home(wary)
+                self._look_at(wary, targets, wary.rolls(FAR_ROLL, 2), 0.0, below)
+        tour.go_home(wary)
         if len(self._views) < enough:
             raise TagsLostError(
                 f"The wrist camera found a tag from only {len(self._views)} poses.", _NO_TAGS
@@ -110,38 +102,37 @@ class Aligner:
 
         # Only a first fit that is sound is ground for going near the table.
         error = fitter.error(self._views, rough)
-        if max(error, rough.doubt) <= _WORST_ROUGH_FIT and not validation.implausible(rough):
+        if max(error, rough.doubt) <= _WORST_ROUGH_FIT and not validation.implausible(
+            rough.alignment
+        ):
             self._enter("from near")
             roughly = Workcell(config, rough.alignment)
-            chooser = PoseChooser(roughly, _ROUGHLY_KNOWN, _JAW)
+            chooser = PoseChooser(roughly, ROUGHLY_KNOWN, JAW)
             targets[:4] = (rough.tags[tag][:3, 3] for tag in config.table.tag_ids)
             targets = [target - rough.alignment.base_shift for target in targets]
-            self._tour(chooser, targets, chooser.rolls(_NEAR_ROLL, 5), _NEAR_SPREAD)
+            self._look_at(chooser, targets, chooser.rolls(NEAR_ROLL, 5), _NEAR_SPREAD)
             self._enter("delay")
-            self._sweep(chooser, targets)
+            tour.sweep(chooser, targets, lambda: self._look(sweeping=True))
             fixed_frames.append(self._corners_only(self._cameras.survey(roughly)[1]))
-            self._go_home(chooser)
+            tour.go_home(chooser)
 
         self._enter("fit")
         found = {"calibration": calibration, "mirrored": self._cameras.mirrored}
         return validation.conclude(fitter, self._views, fixed_frames, found, clock.now() - started)
 
-    def _unrolled(self, guess: float) -> PoseChooser:
-        """For poses that leave the wrist as it is, and aim as if its zero were this."""
-        known = Workcell(self._config, Alignment(zeros=(0, 0, 0, 0, guess)))
-        return PoseChooser(known, _UNKNOWN, _JAW, float(self._arm.joints()[ROLL]))
-
     def _orient(self, targets: list[Array]) -> Alignment:
         """Without rolling the wrist, whose stops may lie anywhere."""
-        found, lead, home = None, 0.0, self._unrolled(0.0)
+        tour = self._tour
+        found, lead, home = None, 0.0, tour.unrolled()
         for below, guess in itertools.product((0.0, _RE_AIM), _ROLL_GUESSES):
             misses, seen = 0, False
             for target in targets:
                 # One view can mislead, so what it suggests is followed only while it finds tags.
-                chooser = self._unrolled(found.zeros[ROLL] if found and seen else guess)
-                pose = chooser.looking_at(target, 0.0, 0.1 * seen, self._rng, below)
-                self._clock.spent("planning")
-                if pose is None or not self._go(chooser, pose):
+                chooser = tour.unrolled(found.zeros[ROLL] if found and seen else guess)
+                pose = chooser.looking_at(target, 0.0, 0.1 * seen, tour.rng, below)
+                if pose is not None:
+                    self._clock.spent("planning")
+                if not tour.go(chooser, pose):
                     continue
                 if seen := self._look():
                     found, lead = orient(self._config, self._views, self._bundles)
@@ -152,7 +143,7 @@ class Aligner:
             if lead >= _CLEAR_LEAD:
                 break
         if found is None or lead < _CLEAR_LEAD:
-            self._go_home(home)
+            tour.go_home(home)
             if found is None:
                 raise TagsLostError(
                     "The wrist camera finds no tag, whichever way it looks.", _NO_TAGS
@@ -161,15 +152,10 @@ class Aligner:
                 "The tags that the wrist camera sees fit no turn of the wrist or of the picture.",
                 f"{validation.REMOUNT} Check too that the corner tags lie in the right order.",
             )
-        frames, angles = [], (_JAW_IN_VIEW, _JAW)
-        for angle in angles:
-            self._arm.grip(angle)
-            frames.append(self._cameras.wrist.next_frame(self._clock.now() + LONGEST_DELAY))
         model = Workcell(self._config, found).model
-        if objection := validation.unusable_wrist(
-            model, jaw_is_on_the_other_side(model, angles, frames)
-        ):
-            self._go_home(home)
+        other_side = camera_is_on_the_other_side(model, self._arm, self._cameras.wrist, self._clock)
+        if objection := validation.unusable_wrist(model, other_side):
+            tour.go_home(home)
             raise MisalignedError(objection)
         return found
 
@@ -178,7 +164,7 @@ class Aligner:
         corners = tuple(tag for tag in frame.tags if tag.id in self._config.table.tag_ids)
         return TagFrame(frame.stamp, corners, frame.matrix)
 
-    def _tour(
+    def _look_at(
         self,
         chooser: PoseChooser,
         targets: list[Array],
@@ -187,31 +173,11 @@ class Aligner:
         below: float = 0.0,
     ) -> None:
         found = (
-            chooser.looking_at(target, roll, spread, self._rng, below)
+            chooser.looking_at(target, roll, spread, self._tour.rng, below)
             for target, roll in itertools.product(targets, rolls)
         )
-        poses = [pose for pose in found if pose is not None]
-        self._clock.spent("fitting")
-        if poses:  # from the nearer end of the pan's travel, always to the nearest pose left
-            here = self._arm.joints()[:5]
-            side = math.copysign(1, here[PAN])
-            here = max(poses, key=lambda pose: side * pose[PAN])
-        while poses:
-            steps = (np.abs(np.array(poses) - here) * (2, 1, 1, 1, 1)).max(axis=1)
-            here = poses.pop(int(np.argmin(steps)))
-            if self._go(chooser, here):
-                self._look()
-
-    def _go(self, chooser: PoseChooser, pose: Array) -> bool:
-        trajectory = chooser.move(self._arm.joints(), pose)
-        self._clock.spent("planning")
-        if trajectory is not None:
-            self._arm.follow(trajectory)
-        return trajectory is not None
-
-    def _go_home(self, chooser: PoseChooser) -> None:
-        if not self._go(chooser, chooser.home):
-            self._arm.follow(chooser.way_home(self._arm.joints()))
+        for _ in self._tour.visit(chooser, found):
+            self._look()
 
     def _look(self, sweeping: bool = False) -> bool:
         after = self._clock.now() + (0.0 if sweeping else LONGEST_DELAY)
@@ -219,22 +185,3 @@ class Aligner:
         if useful := any(bundle.own(view.frame) for bundle in self._bundles):
             self._views.append(view)
         return useful
-
-    def _sweep(self, chooser: PoseChooser, targets: list[Array]) -> None:
-        """Nods the wrist, whose free play gravity keeps to one side, while it looks at a tag."""
-        arm, clock, nod = self._arm, self._clock, _SWEEP * np.eye(5)[FLEX]
-        model, pan = chooser.model, arm.joints()[PAN]
-        for target in sorted(targets, key=lambda t: abs(model.pan_toward(t) - pan)) * 3:
-            pose = chooser.looking_at(target, 0.0, 0.0, self._rng)
-            if pose is None or model.pitch(pose) > _STEEPEST_SWEEP:
-                continue
-            has_room = abs(pose[FLEX]) < _MOST_FLEX
-            safe = has_room and all(chooser.is_safe(pose + s * nod) for s in (-1, 1))
-            if safe and self._go(chooser, pose - nod):
-                ends = [pose + sign * nod for sign in (-1, 1, -1, 1, -1)]
-                trajectory = through(ends, _SWEEP_SPEED, _SWEEP_ACCELERATION)
-                arm.stream(trajectory)
-                end = clock.now() + trajectory.duration
-                while clock.now() < end:
-                    self._look(sweeping=True)
-                return

@@ -38,7 +38,7 @@ _LEAST_ROLL_TRAVEL = math.radians(100)  # rad; a cube's faces repeat every 90 de
 _MOST_SCALE_ERROR = 0.04  # share of a tag's size; beyond that, the page was scaled in printing
 _EARLIEST_STAMP = -0.05  # s after the exposure; the least that an alignment's file may hold
 _LATEST_STAMP = 0.25  # s after the exposure; the most that it may hold
-_CLAMP = "Clamp the base flat on the table, where 'so101 tags print' shows it."
+_CLAMP = "Clamp the base flat on the table: among corner tags, where 'so101 tags print' shows it."
 # Beyond these, something is wrong that a fit must not hide: name, limit in SI units, unit, remedy.
 _PLAUSIBLE = {
     "corner_shifts": ("shift of a corner tag", 0.03, _MM, _RETAPE),
@@ -171,7 +171,7 @@ def _refusal(fit: Fit, error: float, poses: int, corners: int) -> str:
             f"{WORST_ERROR * 1e3:.0f} are allowed. Check that the wrist camera, the base and the "
             "cube stay put, that the corner tags lie flat and in order, and the intrinsics."
         )
-    if objection := implausible(fit):
+    if objection := implausible(fit.alignment):
         return objection
     if poses < FEWEST_POSES or corners < FEWEST_CORNERS or not fit.doubt <= MOST_DOUBT:
         return (
@@ -183,9 +183,8 @@ def _refusal(fit: Fit, error: float, poses: int, corners: int) -> str:
     return ""
 
 
-def implausible(fit: Fit) -> str:
+def implausible(found: Alignment) -> str:
     """Why its values cannot be believed; empty if they can."""
-    found = fit.alignment
     corners = np.array(found.corner_tags or np.zeros((4, 3)))
     derived = {
         "corner_shifts": corners[:, :2].ravel(),
@@ -201,7 +200,7 @@ def implausible(fit: Fit) -> str:
                 f"The fitted {name}{where} is {factor * values.max():.1f} {unit}, and "
                 f"{factor * limit:.1f} is the most that is believed. {remedy}"
             )
-    scale, delay = fit.alignment.tag_scale, fit.alignment.stamp_delay or 0.0
+    scale, delay = found.tag_scale, found.stamp_delay or 0.0
     if abs(scale - 1) > _MOST_SCALE_ERROR:
         return f"The tags look {scale:.0%} of their configured size. Print them at full size."
     if not _EARLIEST_STAMP <= delay <= _LATEST_STAMP:

@@ -23,5 +23,10 @@ class WristView:
 
 
 def view_of(frame: TagFrame, arm: Arm, sweeping: bool = False) -> WristView:
-    past = np.array([arm.joints_at(frame.stamp - delay) for delay in _DELAYS])
-    return WristView(frame, np.polyfit(_DELAYS, past, 2), sweeping)
+    return WristView(frame, motion_before(frame.stamp, arm), sweeping)
+
+
+def motion_before(stamp: float, arm: Arm) -> Array:
+    """As in WristView."""
+    past = np.array([arm.joints_at(stamp - delay) for delay in _DELAYS])
+    return np.polyfit(_DELAYS, past, 2)

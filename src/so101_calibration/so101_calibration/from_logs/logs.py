@@ -60,7 +60,7 @@ def read_logs(
             )
     if not any(pair.size for pair, _ in rows.values()):
         raise BadInputError(
-            "The dataset has no frames that can be used.", "Run 'so101 dataset check'."
+            "The dataset has no frames that can be used.", "Run 'so101 dataset check DATASET'."
         )
 
     states = np.vstack([pair[1] for pair, _ in rows.values()])
@@ -85,7 +85,7 @@ def read_logs(
         raise BadInputError(
             f"The dataset holds a joint value of {np.abs(states).max():.0f}, which cannot be in "
             f"{units}.",
-            "Check --units, and run 'so101 dataset check'.",
+            "Check --units, and run 'so101 dataset check DATASET'.",
         )
     travel = np.array([np.minimum(travel[0], angles.min(0)), np.maximum(travel[1], angles.max(0))])
     logs = {

@@ -6,6 +6,7 @@ an edge, it is black, no bare table shows within it, and the black does not run 
 """
 
 import math
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -48,19 +49,27 @@ class PlateFinder:
 
     def find(self, frame: Frame, base_from_camera: Array) -> Array | None:
         """The pose of the centre of the plate's top in base_link."""
+        return self.sight(frame, base_from_camera)[0]
+
+    def sight(
+        self, frame: Frame, base_from_camera: Array, hiding: Sequence[Array] = ()
+    ) -> tuple[Array | None, float]:
+        """The same, and the share of its outline that shows past these convex solids."""
         colours, seen = self._map.draw(frame, base_from_camera)
+        if hiding:
+            seen &= self._map.shown_past(hiding, frame.lens, base_from_camera)
         red, green, blue = cv2.split(colours)
         # Against black, a brown or a green table shows best in its strongest colour.
         view, valid = cv2.max(cv2.max(red, green), blue).astype(np.float32), seen.astype(np.uint8)
-        bare, best, best_score = classify(colours, seen)[1], None, 0.0
+        bare, best, best_score, shown = classify(colours, seen)[1], None, 0.0, 0.0
         for guess in self._candidates(view, valid):
             place, outline = self._refine(view, valid, guess)
             if (score := self._score(place, outline, colours, bare)) > best_score:
-                best, best_score = place, score
+                best, best_score, shown = place, score, float(outline.is_edge.mean())
         if best is None:
-            return None
+            return None, 0.0
         yaw = math.atan2(best[1, 0], best[0, 0])
-        return from_rpy(self._map.corner + np.append(best[:, 2], 0) * _CELL, (0, 0, yaw))
+        return from_rpy(self._map.corner + np.append(best[:, 2], 0) * _CELL, (0, 0, yaw)), shown
 
     def _candidates(self, view: Picture, valid: Image) -> list[Array]:
         """Each is x, y and angle."""

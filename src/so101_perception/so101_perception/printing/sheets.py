@@ -88,7 +88,8 @@ def board_pages(config: Config, paper: str) -> list[Page]:
         paper,
         f"Calibration board: ChArUco {board.COLUMNS} x {board.ROWS}, DICT_4X4_50, "
         f"{board.SQUARE * 1e3:g} mm squares, {board.MARKER * 1e3:g} mm markers",
-        "Glue the whole sheet to something stiff and flat. Then run: so101 camera calibrate",
+        "For 'so101 setup', lay this sheet flat on the table. Its scale need not be exact.\n"
+        "For 'so101 camera calibrate', glue it to something stiff.",
     )
     page.pattern(*page.middle, board.board_image(), board.CELL * 1e3)
     return [page]

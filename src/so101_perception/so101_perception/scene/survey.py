@@ -16,7 +16,7 @@ def verify_cameras(wrist: TagSource, overhead: TagSource, clock: Clock, config: 
     """Raise if the wrist camera is silent, or the two have traded places."""
     recently = clock.now() - _RECENT
     view = wrist.next_tags(recently)
-    if any(tag.id in config.table.tag_ids for tag in view.tags):
+    if config.table.corner_tags and any(tag.id in config.table.tag_ids for tag in view.tags):
         check_not_swapped(view, overhead.next_tags(recently), config)
 
 
@@ -38,9 +38,10 @@ def require_table(scene: Scene) -> Array:
     """The overhead camera's pose."""
     if scene.camera is None:
         raise NoTableError(
-            "The overhead camera does not see two of the table's corner tags where they should be.",
-            "Uncover them, aim the camera at all four, and check the configuration's table keys. "
-            "If a tag has been moved, run 'so101 align'.",
+            "The overhead camera does not see two of the table's corner tags where they should be; "
+            "or, on a bare table, it or the arm's base has moved since the set-up.",
+            "Uncover the tags, aim the camera at all four, and check the configuration's table "
+            "keys. If a tag has been moved, run 'so101 align'. On a bare table, run 'so101 setup'.",
         )
     return scene.camera
 

@@ -1,13 +1,16 @@
 """Redraws the overhead picture as a map of the table, and tells what is bare."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from so101_core.config import Config
 from so101_core.frames import Array, inverse
-from so101_core.ports import Frame, Image
+from so101_core.ports import Frame, Image, Lens
 from so101_perception.intrinsics.rectify import check_size, map_of_plane
+from so101_perception.things.views import View
 
 _BORDER = 0.04  # m beyond the square, for things that lie on its edge
 _DARK = 0.42
@@ -33,6 +36,17 @@ class TableMap:
         view = cv2.GaussianBlur(cv2.remap(frame.rgb, *maps, cv2.INTER_LINEAR), (0, 0), 0.8)
         inside = cv2.remap(np.ones(frame.rgb.shape[:2], np.uint8), *maps, cv2.INTER_NEAREST)
         return np.asarray(view, np.uint8), cv2.erode(inside, np.ones((7, 7), np.uint8)) > 0
+
+    def shown_past(self, solids: Sequence[Array], lens: Lens, base_from_camera: Array) -> Mask:
+        """The cells within the rectified picture that none of these convex solids hides."""
+        view = View(
+            np.empty((lens.height, lens.width, 0), np.uint8), lens.rectified, base_from_camera
+        )
+        steps = np.arange(self.cells) * self.cell
+        points = self.corner + np.dstack([*np.meshgrid(steps, steps), np.zeros((self.cells,) * 2)])
+        pixels = view.pixels(points).astype(np.float32)
+        free = (~view.mask(solids)).astype(np.uint8)
+        return np.asarray(cv2.remap(free, pixels[..., 0], pixels[..., 1], cv2.INTER_NEAREST) > 0)
 
     def around(self, point: Array, radius: float) -> Mask:
         """The cells within this distance of a point."""

@@ -81,7 +81,7 @@ def match_tag(grey: Image, family: str, expected: Tag, reach: int) -> Tag | None
     _, best, _, (x, y) = cv2.minMaxLoc(scores)
     if not (_LEAST_MATCH <= best <= 1 and 0 < x < scores.shape[1] - 1 and 0 < y < len(scores) - 1):
         return None
-    between = _peak(*scores[y, x - 1 : x + 2]), _peak(*scores[y - 1 : y + 2, x])
+    between = parabola_peak(*scores[y, x - 1 : x + 2]), parabola_peak(*scores[y - 1 : y + 2, x])
     return Tag(expected.id, expected.corners + np.add((left + x, top + y), between) - origin)
 
 
@@ -102,6 +102,6 @@ def _drawn(family: str, tag: Tag, origin: Array, size: Array) -> tuple[Array, Ar
     return np.asarray(1 - cv2.GaussianBlur(ink, (0, 0), 0.7)), (paper > 0.95).astype(np.float32)
 
 
-def _peak(before: float, at: float, after: float) -> float:
+def parabola_peak(before: float, at: float, after: float) -> float:
     """Of the parabola through three samples, from the middle one."""
     return float((before - after) / (2 * min(before - 2 * at + after, -1e-9)))

@@ -9,8 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from so101_core.frames import Array
+from so101_core.ports import Image
 
 # Each name's hues in degrees, its saturations, and its value beside white paper.
+_INK = 0.18  # of the paper's brightness, for a picture in which the paper is clipped
+_CLIPPED_PAPER = 245  # the level from which it may be
 _NAMES = {
     "red": ((352, 0, 8), (0.72, 0.9), 0.85),
     "orange": ((19, 26, 33), (0.62, 0.78, 0.92), 1.0),
@@ -147,3 +150,9 @@ def _looks(name: str, white: float) -> tuple[Array, Array, NDArray[np.bool_]]:
         penalties.astype(np.float32),
         np.tile(shades < _FULL_LIGHT, len(tints)),
     )
+
+
+def white_level(printed: Image) -> float:
+    """Of lit paper, from pixels that are partly ink. Where it is clipped, what it would be."""
+    ink, paper = np.percentile(printed.mean(axis=1), [12, 88]).tolist()
+    return max(paper, 16.0) if paper < _CLIPPED_PAPER else max(255.0, min(ink / _INK, 4 * 255.0))

@@ -16,7 +16,13 @@ from so101_core.ports import Frame, Image, Scene
 from so101_core.solids import CONTAINERS, FLOOR, Solid
 from so101_core.workcell import Workcell
 from so101_perception.intrinsics.rectify import Rectifier
-from so101_perception.things.colours import COLOURS, NEUTRAL, Colouring, possible_colours
+from so101_perception.things.colours import (
+    COLOURS,
+    NEUTRAL,
+    Colouring,
+    possible_colours,
+    white_level,
+)
 from so101_perception.things.outlines import Outline, crop_of, joined, open_sided, outlines
 from so101_perception.things.segmentation import (
     Mask,
@@ -40,8 +46,7 @@ _PAPER_PADDING = {False: 0.003, True: 0.013}  # m around what is printed; more f
 _TALL = 0.012  # m, about the middle of a thing whose height is not known yet
 _AROUND_A_TAG = 0.015  # m of table that share its light
 _DARKEST = 0.03  # of paper; no table is darker
-_INK = 0.18  # of the paper's brightness, for a picture in which the paper is clipped
-_CLIPPED = 245  # the level from which it may be
+_USUAL_SHADE = 0.6  # of paper, as of pale wood
 _ABOVE_INK = 1.9  # times the plate's black, from which something lies on it
 _TINT_ON_INK = 12  # levels of noise, also between a pixel's channels
 _TINT_SHARE = 0.25  # of its brightest channel on top of that, for the table's colour that bleeds in
@@ -95,6 +100,8 @@ class ThingFinder:
         self._table, self.pan_axis = config.table.height, workcell.model.pan_axis
         printed = config.table.tag_size * FAMILIES[config.tags.family][1]
         self._tags = [square_corners(pose, printed) for pose in table_tags(config.table).values()]
+        self.table_shade = 1.0 if self._tags else workcell.alignment.table_shade or _USUAL_SHADE
+        """The table's brightness beside paper, while no tag shows it."""
         middle = transform((*config.table.centre, self._table + _TALLEST / 2))
         self._room = apply(
             middle,
@@ -238,8 +245,8 @@ class ThingFinder:
             free, padded = ~near.mask(arm), near.mask([_padded(corners, _PAPER_PADDING[False])])
             table = near.rgb[near.mask([outer]) & ~padded & free]
             if len(table) and len(paper := near.rgb[near.mask([corners]) & free]):
-                shades.append(mean_level(table) / _white_level(paper))
-        return max(float(np.median(shades)), _DARKEST) if shades else 1.0
+                shades.append(mean_level(table) / white_level(paper))
+        return max(float(np.median(shades)), _DARKEST) if shades else self.table_shade
 
     def _are_walls(self, look: Look, part: Outline, other: Outline) -> bool:
         """Of one container, whose floor looks like the table."""
@@ -380,11 +387,6 @@ def _lies_in(view: View, outline: Outline, container: Solid) -> bool:
 def _padded(corners: Array, padding: float) -> Array:
     outward = corners - corners.mean(axis=0)
     return np.asarray(corners + outward * math.sqrt(2) * padding / np.linalg.norm(outward[0]))
-
-
-def _white_level(tags: Image) -> float:
-    ink, paper = np.percentile(tags.mean(axis=1), [12, 88]).tolist()
-    return max(paper, 16.0) if paper < _CLIPPED else max(255.0, min(ink / _INK, 4 * 255.0))
 
 
 def _where(region: Mask, rgb: Image, test: Callable[[Array], Mask]) -> Mask:

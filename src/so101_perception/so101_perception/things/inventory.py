@@ -29,7 +29,7 @@ class Inventory:
     finder: ThingFinder
     scene: Scene
     first: Look
-    """The fixed camera's."""
+    """The fixed camera's, if there is one."""
     things: tuple[Thing, ...]
     pan_axis: Array
     known_pan_error: float = 0.0
@@ -48,6 +48,20 @@ class Inventory:
         scene = finder.checked(frame, scene) if plate is None else replace(scene, plate=plate)
         look = finder.fixed_look(frame, scene, joints, carried)
         return cls(finder, scene, look, tuple(finder.things(look)), finder.pan_axis)
+
+    @classmethod
+    def begun(
+        cls,
+        finder: ThingFinder,
+        frame: Frame,
+        scene: Scene,
+        joints: Array,
+        at: Array,
+        carried: Sequence[Array],
+    ) -> "Inventory":
+        """Empty, for an arm that has only a wrist camera."""
+        look = finder.wrist_look(frame, joints, scene, at, (), finder.table_shade, carried)
+        return cls(finder, scene, look, (), finder.pan_axis)
 
     def __str__(self) -> str:
         seen = [f"a {thing.label}" for thing in self.things if not thing.is_phantom]

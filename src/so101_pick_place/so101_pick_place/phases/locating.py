@@ -12,9 +12,10 @@ from so101_pick_place.destinations import Destination, Spot
 from so101_pick_place.motion import PickMotion
 from so101_pick_place.objects.base import TableView
 from so101_pick_place.objects.registry import find_objects, object_type
-from so101_pick_place.phases.search import searched
+from so101_pick_place.phases.search import looked_over, not_found_from_the_wrist, searched
 from so101_pick_place.ports import PickPorts
 from so101_pick_place.requests import Source
+from so101_pick_place.state import Held
 
 _AT_HOME = 0.15  # rad, within which going home would uncover nothing more
 
@@ -48,7 +49,9 @@ class Survey:
         spot = (self.destination and self.destination.find(scene)) or self.spot
         return Survey(self.source, self.destination, scene, pose, spot)
 
-    def require(self) -> None:
+    def require(self, ports: PickPorts) -> None:
+        if ports.scenes is None and not self.complete:
+            raise not_found_from_the_wrist(cube=self.source is not None and self.pose is None)
         if self.source is not None and self.pose is None:
             require_table(self.scene)
             raise self.source.kind.not_seen()
@@ -58,7 +61,8 @@ class Survey:
 
 def uncover(motion: PickMotion, found: Survey, start: Array) -> Survey:
     """If something is unseen, and the arm was not at home at the `start`, it looks from there."""
-    if found.complete or np.abs(start[:5] - motion.paths.home).max() <= _AT_HOME:
+    at_home = np.abs(start[:5] - motion.paths.home).max() <= _AT_HOME
+    if found.complete or at_home or motion.ports.scenes is None:
         return found
     if found.source is not None:
         motion = motion.avoiding(found.source.kind.model, found.pose)
@@ -66,11 +70,17 @@ def uncover(motion: PickMotion, found: Survey, start: Array) -> Survey:
     return found.again(motion.ports)
 
 
-def search(motion: PickMotion, found: Survey) -> Survey:
+def search(motion: PickMotion, found: Survey, held: Held | None) -> Survey:
     ports, first = motion.ports, found
-    if found.complete or found.scene.camera is None or ports.wrist is None or not motion.aligned:
+    lost = ports.scenes is not None and found.scene.camera is None
+    if found.complete or lost or ports.wrist is None or not motion.aligned:
         return found
-    for scene in searched(motion, ports.wrist, found.scene, lambda: first.again(ports, 1).scene):
+    if ports.scenes is None:
+        wants_plate = found.destination is not None and found.spot is None
+        scenes = looked_over(motion, ports.wrist, found.source is not None, wants_plate, held)
+    else:
+        scenes = searched(motion, ports.wrist, found.scene, lambda: first.again(ports, 1).scene)
+    for scene in scenes:
         if (found := found.of(ports, scene)).complete:
             return found
     motion.go_home()
@@ -91,7 +101,9 @@ def recognise(ports: PickPorts, source: Source, scene: Scene) -> Source:
 def _detect(ports: PickPorts, source: Source, scene: Scene) -> Array | None:
     if not source.kind.detectable:
         return source.pose
-    if ports.fixed is None or scene.camera is None:
+    if ports.fixed is None:
+        return scene.cube if source.kind.tagged else None
+    if scene.camera is None:
         return None
     poses, near = source.kind.detect(TableView(scene, ports.fixed)), source.pose
     if near is not None:

@@ -6,13 +6,16 @@ Only an aligned arm knows where its wrist camera looks.
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from so101_core.errors import NoCubeError, NoPlateError, So101Error
 from so101_core.frames import UP, Array
 from so101_core.ports import Scene, TagCamera
 from so101_perception.objects.cube import CubeLocator
 from so101_pick_place.destinations import Spot
 from so101_pick_place.motion import PickMotion
-from so101_pick_place.phases.lookouts import look_at
+from so101_pick_place.phases.lookouts import look_at, over_the_table
+from so101_pick_place.phases.plate_lookout import PlateLookout
 from so101_pick_place.phases.sight import Sight
+from so101_pick_place.state import Held
 
 # Metres from the pan axis, and the pan. From _FAR, their views together cover the arm's reach.
 _SPOTS = ((0.19, 0.0), (0.19, 0.95), (0.33, 0.55), (0.35, 0.0), (0.33, -0.55), (0.19, -0.95))
@@ -34,6 +37,27 @@ def searched(
             if scene.cube is None:
                 scene = replace(scene, cube=_cube_below(motion, wrist, motion.config.table.height))
             yield scene
+
+
+def looked_over(
+    motion: PickMotion, wrist: TagCamera, for_cube: bool, for_plate: bool, held: Held | None
+) -> Iterator[Scene]:
+    """The same for an arm that has no fixed camera."""
+    scene, plates = Scene(motion.clock.now()), PlateLookout(motion, wrist, held and held.points)
+    for _ in over_the_table(motion):
+        if for_cube and scene.cube is None:
+            scene = replace(scene, cube=_cube_below(motion, wrist, motion.config.table.height))
+        if for_plate and scene.plate is None:
+            scene = replace(scene, plate=plates.find())
+        yield scene
+
+
+def not_found_from_the_wrist(cube: bool) -> So101Error:
+    """The cube, or else the plate."""
+    cause = "The wrist camera has looked over the table, and found no"
+    if cube:
+        return NoCubeError(f"{cause} cube.", "Put it 11 to 40 cm from the base, with a tag up.")
+    return NoPlateError(f"{cause} black plate.", "Put it 14 to 36 cm from the base.")
 
 
 def miss_from_the_wrist(

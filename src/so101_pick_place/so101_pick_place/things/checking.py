@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from so101_pick_place.things.putting import Place
 
 _RECENT = 0.2  # s; the arm was out of the way so long before it reached home
 _FAR = 0.22  # m from the wrist camera, at which a container's floor fits into the picture
+_NEARER = (1.0, 0.75)  # of that, in turn
 _ALIKE = 0.5  # of `Colouring.overlap`, from which two things cannot be told apart
 _SHOWS = {False: 0.45, True: 0.25}  # of its area must show: on a surface, and in a container
 _CHANGED = 0.2  # of the table's brightness, between two colours; a shadow's edge gives less
@@ -44,10 +45,14 @@ def look_for(
 ) -> Whereabouts:
     """From home. `lying` is where it was let go, as the fixed camera would have it."""
     motion.journal.enter("check")
-    after = take_stock(motion, before.finder, age=_RECENT, plate=before.scene.plate)
     colour = None if held.thing is None else held.thing.colouring
-    new = [t for t in after.things if _is_new(t, before, held) and not _is_at_the_arm(t, place)]
-    new = [t for t in new if _has_changed(t, before.first, after.first) or _was_it(t, held)]
+    if motion.ports.scenes is None:
+        after = _from_above(motion, before, place)
+        new = [t for t in after.things if _is_new(t, before, held)]
+    else:
+        after = take_stock(motion, before.finder, age=_RECENT, plate=before.scene.plate)
+        new = [t for t in after.things if _is_new(t, before, held) and not _is_at_the_arm(t, place)]
+        new = [t for t in new if _has_changed(t, before.first, after.first) or _was_it(t, held)]
     new = [t for t in new if colour is None or t.colouring.overlap(colour) > _ALIKE / 2]
     if place.thing is None and place.point[2] < motion.config.table.height + SAME_PLACE / 2:
         nearest = min(new, key=lambda t: math.dist(t.solid.base, place.point), default=None)
@@ -68,7 +73,9 @@ def look_for(
     beneath = place.thing and place.thing.colouring
     if place.in_container and beneath:
         names = [name for name in names if beneath.likeness(name) < _ALIKE / 2]
-    gain = _shown(after.first, names, place, lying) - _shown(before.first, names, place, lying)
+    gain = _shown(after.first, names, place, lying)
+    if not before.first.view.on_wrist:
+        gain -= _shown(before.first, names, place, lying)
     if gain >= _SHOWS[place.in_container]:
         return Whereabouts(True, None, False)
     outside = [
@@ -78,7 +85,20 @@ def look_for(
     ]
     if outside or not names:
         return Whereabouts(False, next(iter(outside), None), not names)
-    return Whereabouts(_shows_from_above(motion, before, names, place, lying), None, False)
+    both = motion.ports.wrist is not None and motion.ports.scenes is not None
+    return Whereabouts(both and _shows_from_above(motion, before, names, place, lying), None, False)
+
+
+def _from_above(motion: PickMotion, before: Inventory, place: Place) -> Inventory:
+    """What lies at the place, for an arm that has only a wrist camera. It ends at home."""
+    roll = motion.paths.model.level_roll
+    any(look_at(motion, place.by_arm, _FAR * share, roll) for share in _NEARER)
+    look = wrist_look(motion, before, place.by_arm)
+    containers = [thing.solid for thing in before.things if thing.is_container]
+    things = before.finder.things(look, around=containers)
+    motion.clock.spent("close_look")
+    motion.go_home()
+    return replace(before, first=look, things=tuple(things))
 
 
 def _is_new(thing: Thing, before: Inventory, held: HeldThing) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from so101_core.errors import NoCubeError, OutOfReachError
 from so101_core.frames import UP, Array, apply
 from so101_core.joints import ROLL
-from so101_core.ports import FreeMove
+from so101_core.ports import FreeMove, Scene
 from so101_perception.scene.survey import require_table, survey
 from so101_perception.things.finder import Look, ThingFinder
 from so101_perception.things.inventory import Inventory
@@ -17,7 +17,8 @@ from so101_perception.things.thing import MOST_LOOKS, Thing
 from so101_perception.things.words import Description
 from so101_pick_place.motion import PickMotion
 from so101_pick_place.objects.base import TableView
-from so101_pick_place.phases.lookouts import look_at
+from so101_pick_place.phases.lookouts import look_at, over_the_table
+from so101_pick_place.phases.plate_lookout import PlateLookout
 from so101_pick_place.things.grasping import hover_pose, plan_grasp
 from so101_pick_place.things.side_look import go_to_side
 
@@ -32,6 +33,7 @@ _SPOTS = (
     (0.15, -1.0, 1.5),
     (0.15, 1.0, -1.5),
 )
+_OUT_OF_VIEW = 1.0  # rad, to which the jaw opens to leave the picture
 _FAR = 0.27  # m from the camera, at which a bowl fits into the picture
 _NEARER = (1.0, 0.75, 0.55)  # of that, in turn; the arm cannot get so far from what is by its base
 _UNLIKELY = 7.0  # of cost; a thing that fits so badly is taken only if the search shows no better
@@ -65,12 +67,12 @@ def take_stock(
     age: float = _RECENT,
     plate: Array | None = None,
 ) -> Inventory:
-    """By the fixed camera, with the arm at rest. `carried` are points in the tool.
-
-    `plate` is where that was seen before something was put on it.
+    """By the fixed camera, with the arm at rest; or else by the wrist's.
+    `carried` are points in the tool. `plate` is where that lay before something was put on it.
     """
     ports = motion.ports
-    assert ports.scenes is not None
+    if ports.scenes is None:
+        return _look_over_the_table(motion, finder, carried)
     assert ports.fixed is not None
     for _ in range(3):
         scene = survey(ports.scenes, ports.clock, need_plate=False, looks=1, age=age)
@@ -83,6 +85,36 @@ def take_stock(
     held = [] if carried is None else [apply(tool, carried)]
     table = Inventory.of(finder, frame, scene, joints, held, plate)
     ports.clock.spent("things")
+    return table
+
+
+def _look_over_the_table(
+    motion: PickMotion, finder: ThingFinder, carried: Array | None
+) -> Inventory:
+    """The plate must be known before any picture is taken apart, or it would count as a thing."""
+    wrist, clock, delay = motion.ports.wrist, motion.clock, motion.config.pbvs.stamp_delay
+    assert wrist is not None
+    if carried is None:
+        motion.arm.start_grip(_OUT_OF_VIEW)
+    plates, plate, views = PlateLookout(motion, wrist, carried), None, []
+    for spot in over_the_table(motion):
+        frame = wrist.next_frame(clock.now() + delay + _SWAYING)
+        views.append((frame, motion.arm.joints_at(frame.stamp - delay), spot))
+        plate = plates.find() if plate is None else plate
+    if not views:
+        raise OutOfReachError(
+            "The arm finds no pose from which to look over the table.", "Run 'so101 setup'."
+        )
+    table = None
+    for frame, joints, spot in views:
+        held = [] if carried is None else [apply(motion.model.tool_pose(joints), carried)]
+        if table is None:
+            table = Inventory.begun(
+                finder, frame, Scene(frame.stamp, plate=plate), joints, spot, held
+            )
+        table = table.updated(table.wrist_look(frame, joints, spot, held))
+        clock.spent("close_look")
+    assert table is not None
     return table
 
 
@@ -145,9 +177,11 @@ def choose(
     """Raises NoCubeError, with what was seen, unless the words fit just one thing.
 
     Anything but a plain container has had a close look afterwards. `but` is an index to leave out.
-    With `laden` jaws, which would hide things and hang among them, only the fixed camera is asked.
+    With `laden` jaws, which would hide things and hang among them, there is no closer look;
+    nor is there without a wrist camera.
     `others` were on the table beside it before, and are not it.
     """
+    laden |= motion.ports.wrist is None
     namer, searches = namer_for(motion.config), iter(() if laden else _SPOTS)
     while True:
         fit = [

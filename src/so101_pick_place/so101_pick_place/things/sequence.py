@@ -23,8 +23,10 @@ from so101_pick_place.destinations import Destination
 from so101_pick_place.grasps.grasp import LIFT_HEIGHT
 from so101_pick_place.grasps.jaws import FIRMER, Jaws
 from so101_pick_place.motion import PickMotion
+from so101_pick_place.open_loop import OpenLoop
 from so101_pick_place.phases.landing import land
-from so101_pick_place.recovery.calibration_drift import check_overhead
+from so101_pick_place.phases.search import not_found_from_the_wrist
+from so101_pick_place.recovery.calibration_drift import check_overhead, require_camera_in_place
 from so101_pick_place.recovery.sag import HEAVIEST_PAYLOAD
 from so101_pick_place.things.finding import Found, choose, take_stock
 from so101_pick_place.things.grasping import (
@@ -88,13 +90,17 @@ class ThingSequence:
         motion.journal.enter("locate")
         carried = None if held is None else held.points
         probe = JawProbe(motion.arm, motion.clock, motion.model) if first and held is None else None
+        if probe is not None and not motion.config.table.corner_tags:
+            self._require_empty(probe)  # before the arm moves to look
+            probe = None
+            if self.earlier is None:
+                require_camera_in_place(motion)
         table, self.earlier = (
             self._know(self.earlier or take_stock(motion, self._finder, carried)),
             None,
         )
-        if probe is not None and probe.meets_something():
-            self.laden = True
-            raise BlockedError("The jaws hold something already.", "Set it down, or open them.")
+        if probe is not None:
+            self._require_empty(probe)
         if first and table.scene.camera is not None:
             check_overhead(motion, table.scene.camera)
         if isinstance(where, Description):
@@ -103,6 +109,8 @@ class ThingSequence:
             self._goal = found.index
             self._goal_name = found.thing.label if where.near else where.text
         elif where is not None:
+            if where.find(table.scene) is None and motion.ports.scenes is None:
+                raise not_found_from_the_wrist(cube=False)
             if where.find(table.scene) is None:
                 self.motion.go_home()
                 table = self._know(take_stock(motion, self._finder, carried, 0.0))
@@ -228,6 +236,11 @@ class ThingSequence:
         elif not (self.laden or stay):
             self.motion.go_home()
 
+    def _require_empty(self, probe: JawProbe) -> None:
+        if probe.meets_something():
+            self.laden = True
+            raise BlockedError("The jaws hold something already.", "Set it down, or open them.")
+
     def _know(self, table: Inventory) -> Inventory:
         if self.held is not None:
             table = replace(table, known_pan_error=self.held.pan_error)
@@ -240,7 +253,9 @@ class ThingSequence:
         motion.arm.start_grip(grasp.opening)
         aside = math.dist(model.tool_pose(q)[:2, 3], grasp.tool[:2, 3])
         goal = None
-        if motion.journal.count("perception_offset"):  # The servo's straight way may be barred.
+        if (
+            motion.journal.count("perception_offset") or motion.ports.wrist is None
+        ):  # The servo's straight way may be barred.
             goal = backed_off(motion, grasp, STANDOFF)
         elif abs(q[ROLL] - grasp.joints[ROLL]) > _LINED_UP or aside > _OVER_IT:
             pitch, roll = model.pitch(grasp.joints), grasp.joints[ROLL]
@@ -271,8 +286,11 @@ class ThingSequence:
     def _descend(self, found: Found, grasp: ThingGrasp) -> Solid:
         """Returns the thing as it was last seen."""
         motion, config, wrist = self.motion, self.motion.config, self.motion.ports.wrist
-        assert wrist is not None
         motion.journal.enter("descend")
+        if wrist is None:
+            solid = found.table.by_arm(found.thing)
+            OpenLoop(motion.paths, motion.arm).servo_to_grasp(solid.pose, grasp.tool)
+            return solid
         tracker = ThingTracker(
             found.table, found.thing, motion.arm, motion.clock, wrist, config.pbvs.stamp_delay
         )

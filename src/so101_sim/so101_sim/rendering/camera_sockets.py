@@ -78,7 +78,7 @@ class CameraSockets:
         config = self._twin.config
         for name in self._names:
             intrinsics = self._socket(name).with_suffix(".yaml")
-            write_intrinsics(intrinsics, self._twin.renderer.optics[name].lens, name)
+            write_intrinsics(intrinsics, self._twin.renderer.lens(name), name)
             paths = {"device": str(self._socket(name)), "intrinsics": str(intrinsics)}
             camera = config.cameras.named(name).model_copy(update=paths)
             config = config.changed("cameras", **{name: camera})

@@ -11,7 +11,8 @@ import numpy as np
 from so101_core.config import CameraConfig, Config
 from so101_core.frames import UP, Array, inverse, transform
 from so101_core.mirroring import flipped
-from so101_core.ports import Frame
+from so101_core.ports import Frame, Lens
+from so101_perception.intrinsics.lenses import configured_lens
 from so101_sim.rendering.offscreen import OffscreenRenderer
 from so101_sim.rendering.optics import Optics
 from so101_sim.rendering.shadows import ShadowMap
@@ -93,6 +94,8 @@ class Renderer:
     ) -> None:
         """Pictures that are to be scaled down to `size` are rendered at no more than twice that."""
         self._config, self._size = config, size
+        self.lenses = own_lenses(config)
+        """What the frames carry in place of the intrinsics that an owner is taken to have."""
         self._load(Stage(model, scenario))
         self._offscreen = OffscreenRenderer(
             self._model, self._data, with_depth=self._shadows is not None
@@ -137,7 +140,11 @@ class Renderer:
             light = self._shadows.light(self._data, middle, optics.rays, depth)
         rgb = optics.develop(picture, motion, rng, light, depth)
         frame = Frame(exposure.stamp, rgb, optics.lens)
-        return flipped(frame) if exposure.mirrored else frame
+        frame = flipped(frame) if exposure.mirrored else frame
+        return replace(frame, lens=self.lenses.get(exposure.camera, frame.lens))
+
+    def lens(self, camera: str) -> Lens:
+        return self.lenses.get(camera, self.optics[camera].lens)
 
     def open(self, names: Iterable[str] | None = None) -> None:
         """Does now what would slow the first pictures, and raises if OpenGL is missing."""
@@ -155,6 +162,16 @@ class Renderer:
         mujoco.mj_camlight(self._model, self._data)
         view = self._data.camera(camera)
         return transform(view.xpos, view.xmat.reshape(3, 3)) @ OPTICAL_FROM_MUJOCO
+
+
+def own_lenses(config: Config) -> dict[str, Lens]:
+    """Those that `so101 setup` has fitted to a twin, whose cameras have no device."""
+    cameras = {name: config.cameras.named(name) for name in config.cameras.names}
+    return {
+        name: configured_lens(config, name)
+        for name, camera in cameras.items()
+        if camera.intrinsics and not (camera.device or config.table.corner_tags)
+    }
 
 
 def _optics(

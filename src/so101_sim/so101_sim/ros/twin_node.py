@@ -93,9 +93,10 @@ class TwinNode(So101Node):
         self._faults = Faults(self._twin)
         self._faults.set(self.setting("faults", "").split(","))
         self._world = threading.Lock()
+        lens = self._twin.renderer.lens
         self._cameras = {
-            name: TwinCameraNode(name, self.config.cameras.frame(name), optics.lens, self.context)
-            for name, optics in self._twin.renderer.optics.items()
+            name: TwinCameraNode(name, self.config.cameras.frame(name), lens(name), self.context)
+            for name in self.config.cameras.names
         }
         self._exposures: queue.Queue[Exposure | None] = queue.Queue()
         self._pacer = Pacer(self._twin.bus)
@@ -177,7 +178,7 @@ class TwinNode(So101Node):
             if (exposure := self._twin.exposure(name, camera.last_stamp)) is None:
                 continue
             camera.last_stamp = exposure.stamp
-            camera.announce(self._twin.renderer.optics[name].lens, self._epoch + exposure.stamp)
+            camera.announce(self._twin.renderer.lens(name), self._epoch + exposure.stamp)
             wanted = camera.images.wanted and not self.ending.is_set()
             if wanted and not camera.rendering:
                 camera.rendering = True

@@ -20,6 +20,7 @@ from so101_sim.world.footprint import Footprint
 from so101_sim.world.homemade import TABLES
 from so101_sim.world.profiles import Profile
 from so101_sim.world.rig import a_day_later, rig_seed_of, sample_rig
+from so101_sim.world.sheet import Sheet
 from so101_sim.world.tabletop import Tabletop
 
 CUBE_INSET = 0.04  # m from the square's edge, so that the whole cube lies inside it
@@ -74,6 +75,7 @@ class Scenario:
     """Where a hand hovers, with its forearm reaching in along its x axis."""
     tabletop: Tabletop | None = None
     """With one, the tagged cube is away. `cube` and `plate` are then the first goal's two ends."""
+    sheet: Sheet | None = None
 
     def flaws(self) -> dict[str, Any]:
         """Everything sampled, as JSON types."""
@@ -191,7 +193,7 @@ def corner_tags(config: Config, rig: Rig) -> dict[int, Array]:
 
 
 def stuck(tags: dict[int, Array], errors: Array | None) -> dict[int, Array]:
-    if errors is None:
+    if errors is None or not tags:
         return tags
     return {
         tag: pose @ from_rpy((x / 1e3, y / 1e3, 0), (0, 0, math.radians(turn)))
@@ -200,7 +202,8 @@ def stuck(tags: dict[int, Array], errors: Array | None) -> dict[int, Array]:
 
 
 def fixtures(config: Config, rig: Rig) -> list[Footprint]:
-    """The corner tags and the arm's base."""
+    """The arm's base, and the corner tags' places. A seed's scene is the same without the tags."""
+    config = config.changed("table", corner_tags=True)
     printed = config.table.tag_size * FAMILIES[config.tags.family][1]
     base = (rig.base.matrix() if rig.handiwork else np.eye(4)) @ transform((0.017, 0, 0))
     things = [(pose, printed, printed) for pose in corner_tags(config, rig).values()]

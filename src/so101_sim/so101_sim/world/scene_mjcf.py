@@ -16,6 +16,7 @@ from so101_core.joints import JOINTS
 from so101_core.kinematics import GRAVITY, ArmModel
 from so101_core.layout import CUBE_TURNS, cube_tags
 from so101_core.ports import Image
+from so101_perception.printing.setup_sheet import sheet_picture
 from so101_perception.tags.tag_images import tag_image
 from so101_sim.world.arm_mjcf import OPTICAL_FROM_MUJOCO, add, add_arm
 from so101_sim.world.camera_mounts import fixed_camera_poses
@@ -24,6 +25,7 @@ from so101_sim.world.foreign_mjcf import add_foreign_arm
 from so101_sim.world.foreign_model import load_foreign
 from so101_sim.world.homemade import PAPER
 from so101_sim.world.scenario import Clutter, Scenario, corner_tags, stuck
+from so101_sim.world.sheet import Sheet
 from so101_sim.world.tabletop_mjcf import add_tabletop
 
 TIMESTEP = 0.002  # s; MuJoCo's default, and five to a cycle of the driver
@@ -37,6 +39,7 @@ _PALE = (0.95, 0.82, 0.72, 1)  # RGBA
 _SKIN = (0.76, 0.56, 0.44, 1)  # RGBA
 _HALF_TABLE = 1.2  # m; it fills both cameras' views
 _MAT_TILE = 0.04  # m, of the cutting mat's repeated texture: four cells of its grid
+_BEZEL = 0.008  # m around a tablet's screen
 _CARD_MASS = 0.012  # kg
 _FOOT = 0.001  # m, the radius of the points on which a loose plate stands
 _LOOSE_THINGS = ("clutter1", "clutter2")
@@ -105,6 +108,11 @@ def build_model(
         world[-1].attrib |= {"contype": "0", "conaffinity": "3"}
     for tag, pose in corner_tags(config, rig).items():
         stick_tag(world, tag, pose, table.tag_size)
+    if (sheet := scenario.sheet) is not None:
+        ink = INK if work is None else white * work.sheen
+        cells = np.where(sheet_picture(bool(sheet.thickness)) | sheet.covered, white, ink)
+        picture = cells.astype(np.uint8).repeat(8, axis=0).repeat(8, axis=1)
+        _add_sheet(world, sheet, material("sheet", picture), table.height)
     clutter = {f"clutter{n + 1}": thing for n, thing in enumerate(scenario.conditions.clutter)}
     for name, thing in clutter.items() if work is None else ():
         _add_slab(world, name, thing, table.height)
@@ -174,6 +182,15 @@ def _add_slab(parent: ET.Element, name: str, thing: Clutter, table: float) -> ET
         size=(spot.width / 2, depth) if thing.round else (spot.width / 2, spot.length / 2, depth),
         rgba=(*thing.rgb, 1),
     )
+
+
+def _add_sheet(world: ET.Element, sheet: Sheet, material: str, table: float) -> None:
+    spot, surface = sheet.footprint, table - 1 if sheet.away else table
+    if sheet.thickness:
+        case = replace(spot, width=spot.width + 2 * _BEZEL, length=spot.length + 2 * _BEZEL)
+        _add_slab(world, "tablet", Clutter(case, False, sheet.thickness, (0.1, 0.1, 0.1)), surface)
+    pose, size = _lying(spot, surface + sheet.thickness), (spot.width / 2, spot.length / 2, _PAPER)
+    add(world, "geom", pose, type="box", size=size, material=material, contype=0, conaffinity=0)
 
 
 def _add_loose_plate(world: ET.Element, plate: Clutter, table: float) -> ET.Element:

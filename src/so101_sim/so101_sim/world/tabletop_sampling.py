@@ -48,6 +48,10 @@ LONGEST = 0.1  # m
 MASSES = (0.005, 0.080)  # kg
 _BRICK = 0.05, 0.025, 0.02  # m; a toy's wooden block
 _BRICK_MASS = 0.015  # kg
+_TRIAL_SIZE = 0.02, 0.035  # m
+_TRIAL_REACH = 0.17, 0.28  # m from the pan axis
+_COLOURFUL = 0.3  # between a paint's channels
+_STANDS_OUT = 0.3  # from the table's RGB
 _APART = 0.025  # m between any two things
 _DENSITIES = (300.0, 2500.0)  # kg/m^3, from a hollow print to stone
 _OBLONG = 1.5  # times its width, from which a block is a brick and no cube
@@ -79,6 +83,13 @@ def with_tabletop(
     raise BadInputError(
         "The configured table has no room for such a scene within the arm's reach.",
         "Enlarge table.size, or bring table.centre nearer.",
+    )
+
+
+def with_trial_thing(config: Config, scenario: Scenario) -> Scenario:
+    """The one thing that an owner lays out for the set-up's trial pick."""
+    return _Sampler(config, scenario, np.random.default_rng([17, scenario.seed]), []).scenario(
+        "trial"
     )
 
 
@@ -158,6 +169,21 @@ class _Sampler:
         length, width, height = _BRICK
         brick = Toy("brick", self._lay(length, width, REACH, height), height, _BRICK_MASS, paint)
         return [brick], "put the red brick in the bowl", [Goal(toy_name(0), container_name(0))]
+
+    def _trial(self) -> tuple[list[Toy], str, list[Goal]]:
+        """As the guide asks for it: small, and of a colour that stands out from the table."""
+        rng, table = self._rng, np.array(self._scenario.conditions.table_rgb)
+        bright = [name for name in PAINTS if np.ptp(PAINTS[name]) > _COLOURFUL]
+        paint = rng.choice([n for n in bright if math.dist(PAINTS[n], table) > _STANDS_OUT])
+        form: Form = ("cube", "brick", "cylinder")[rng.integers(3)]
+        width, height = rng.uniform(*_TRIAL_SIZE, 2).tolist()
+        length, height = (
+            width * (_OBLONG if form == "brick" else 1),
+            width if form == "cube" else height,
+        )
+        spot = self._lay(length, width, _TRIAL_REACH, height)
+        mass = max(MASSES[0], rng.uniform(*_DENSITIES) / 2 * length * width * height)
+        return [Toy(form, spot, height, mass, self._paint(paint))], "", []
 
     def _destinations(self, count: int) -> tuple[str, str]:
         """The words for the first, and its body's name."""

@@ -1,0 +1,1 @@
+"""`so101 setup`: from an assembled arm to a first pick."""

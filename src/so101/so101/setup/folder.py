@@ -1,0 +1,112 @@
+"""The set-up's files: the configuration, the lenses, and a record of what has been done."""
+
+import hashlib
+import itertools
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from so101.target import Target
+from so101_core.config import Config, config_text
+from so101_core.errors import BadInputError
+from so101_core.files import locked, write_whole
+from so101_core.folders import data_folder
+from so101_core.json_file import load_versioned, save_versioned
+from so101_core.ports import Lens
+from so101_core.results import unused_name
+from so101_core.setups import found_config, known_configs
+from so101_perception.intrinsics.intrinsics_file import write_intrinsics
+
+CONFIG_NAME = "so101.yaml"
+
+_RECORD_NAME = "setup.json"
+_FORMAT = "so101-setup", 1  # the record's format and version
+_HEADING = "# Written by `so101 setup`. You may add any key of config/so101.yaml.\n"
+
+
+class Record(BaseModel):
+    """Each step names what it was done for, and counts as done only while that is the same."""
+
+    twin: str = ""
+    """Its rig. A real arm's folder has none."""
+    written: str = ""
+    """A digest of the configuration's text, which shows whether its owner has edited it since."""
+    checked: str = ""
+    """The identity of the calibration with which the doctor found nothing."""
+    tried: str = ""
+    """A digest of the alignment with which the trial pick went well."""
+    figures: dict[str, Any] = {}
+
+
+class SetupFolder:
+    def __init__(self, path: Path, given: Path | None, twin: str) -> None:
+        self.path, self.config_path = path, path / CONFIG_NAME
+        self.on_saved: Callable[[], None] = lambda: None
+        file, remedy = path / _RECORD_NAME, "Delete it, and run the set-up again."
+        if file.exists():
+            self.record = load_versioned(file, Record, *_FORMAT, "a set-up's record", remedy)
+        elif self.config_path.exists():
+            raise BadInputError(
+                f"{self.config_path} was not written by the set-up, and would be replaced.",
+                "Give --out a new folder. To begin from that file, add it as --config.",
+            )
+        else:
+            self.record = Record(twin=twin)
+        if self.record.twin != twin:
+            raise BadInputError(
+                f"{path} holds the set-up of {self.record.twin or 'a real arm'}.",
+                "Give --out a new folder.",
+            )
+        self.save_record()
+        self.start = self.config_path if self.config_path.exists() else given
+        """The configuration to go on from."""
+
+    @classmethod
+    @contextmanager
+    def opened(cls, out: Path | None, target: Target, twin: str = "") -> Iterator["SetupFolder"]:
+        """No other set-up may use it meanwhile."""
+        path = (out or _usual_folder(target, twin)).expanduser().absolute()
+        with locked(path, "set-up"):
+            own = found_config(target.port, exact=True) if target.port else None
+            another_arms = target.port and target.config == found_config(target.port) != own
+            yield cls(path, None if another_arms else target.config, twin)
+
+    def save_record(self) -> None:
+        save_versioned(self.path / _RECORD_NAME, self.record, *_FORMAT)
+
+    def save_config(self, config: Config) -> None:
+        """One that its owner has edited is kept beside the new one, for its comments' sake."""
+        text = _HEADING + config_text(config, whole=False)
+        if self.config_path.exists():
+            old = self.config_path.read_bytes()
+            if digest(old) not in (self.record.written, digest(text.encode())):
+                unused_name(self.path / "so101-edited.yaml").write_bytes(old)
+        write_whole(self.config_path, text)
+        self.record.written = digest(self.config_path.read_bytes())
+        self.save_record()
+        self.on_saved()
+
+    def save_lens(self, name: str, lens: Lens, focus: str) -> Path:
+        """Under a name of its own, so that an alignment can say which lens it was fitted with."""
+        path = (
+            self.path / f"{name}-{digest(lens.matrix.tobytes() + lens.distortion.tobytes())}.yaml"
+        )
+        write_intrinsics(path, lens, f"{name}_camera", focus)
+        return path
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:8]
+
+
+def _usual_folder(target: Target, twin: str) -> Path:
+    root = data_folder("setups")
+    if twin:
+        return root / twin.replace(" ", "-")
+    if (own := found_config(target.port, exact=True)) is not None:
+        return own.parent
+    taken = {config.parent for config in known_configs()}
+    return next(path for n in itertools.count(1) if (path := root / f"arm-{n}") not in taken)

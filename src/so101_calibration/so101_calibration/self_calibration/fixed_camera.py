@@ -1,0 +1,235 @@
+"""Calibrates a fixed camera's lens and pose, by showing it the jaw all over the table.
+
+A first tour keeps high, and finds the camera. In the second, the jaw faces it from low down.
+"""
+
+import itertools
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from so101_calibration.alignment import validation
+from so101_calibration.alignment.poses import PoseChooser
+from so101_calibration.alignment.touring import JAW, NEAR_ROLL, ROUGHLY_KNOWN, Tour
+from so101_calibration.self_calibration.jaw_fit import Fingers, JawFit, JawFitter
+from so101_calibration.self_calibration.jaw_sightings import Sighting, change_between
+from so101_core.alignment import Alignment
+from so101_core.config import Config
+from so101_core.errors import MisalignedError, NoTableError
+from so101_core.frames import UP, Array, apply, inverse, rotation_vector
+from so101_core.joints import GRIPPER
+from so101_core.mirroring import Unmirrored
+from so101_core.ports import Arm, Camera, Clock, Frame, Lens
+from so101_core.workcell import Workcell
+from so101_perception.intrinsics.lenses import implausible
+from so101_perception.scene.landmarks import find_landmarks
+
+_ANGLES = (0.3, JAW)  # rad; the finger then lies clear of the fixed jaw, and of its other place
+_ANY_JAW = np.linspace(-0.2, 1.2, 6)  # rad
+_SWAYING = 0.15  # s after the jaw has moved; also more than a webcam's stamps are late by
+_FIRST_PANS = np.linspace(-1.0, 1.0, 6)  # rad
+_FIRST_REACHES = (0.22, 0.33)  # m from the pan axis
+_PANS = np.linspace(-1.25, 1.25, 6)  # rad; over all that a square table offers
+_REACHES = (0.15, 0.26, 0.37)  # m from the pan axis
+_LOW = 0.06, 0.11  # m from the table to the fingertips; near where things lie
+_HIGH = 0.13, 0.26  # m; other heights tell the focal length from the distance
+_PITCHES = np.radians([-10, 90])  # deg; from just above level to straight down
+_TRIES = 25  # random poses for each place; bounds the search
+_WELL_SHOWN = 0.85  # of each finger
+_APART = 0.035  # m between the two fingers, across the line of sight; of about 45
+_REACHES_PX = (0.015, 0.005)  # of the picture's diagonal, around which fingers are looked for
+_FEWEST_FIRST = 10  # fingers, of which a sighting has two
+_FEWEST_POSES = 16
+_WORST_ROUGH_FIT = 0.01  # m; with a worse first fit it is not safe to go near the table
+_WORST_ERROR = 0.005  # m, RMS, on the poses left out; the joints' free play gives about 2 mm
+_MOST_DOUBT = 0.006  # m, RMS
+_LEFT_OUT = 4  # one pose in this many tests the fit
+_AIM_IT = (
+    "Fix it 40 to 70 cm above the table, out of the arm's reach, with the arm and the table in "
+    "front of it in view. Nothing else may move in its picture meanwhile."
+)
+
+
+@dataclass(frozen=True)
+class FixedResult:
+    alignment: Alignment
+    """It is not yet bound to a calibration or a configuration."""
+    lens: Lens
+    """Of the picture without any mirroring."""
+    error: float
+    """Metres, RMS, on the poses left out."""
+    poses: int
+
+
+class FixedCalibration:
+    def __init__(
+        self,
+        config: Config,
+        clock: Clock,
+        arm: Arm,
+        camera: Camera,
+        known: Alignment | None,
+        say: Callable[[str], None],
+    ) -> None:
+        """The arm must report its joints as measured. `known` is what the wrist camera has found.
+
+        The frames' lens is not used.
+        """
+        self._config, self._clock, self._arm, self._say = config, clock, arm, say
+        self._camera, self._tour = Unmirrored(camera, False), Tour(config, clock, arm)
+        self._known, self._fitter = known, JawFitter(config, known)
+        self._sightings: list[Sighting] = []
+
+    def run(self) -> FixedResult:
+        """Ends at home, also when it refuses."""
+        tour, known = self._tour, self._known
+        tour.rise()
+        chooser = self._chooser(known) if known else tour.unrolled()
+        try:
+            self._say("Showing the jaw to the camera.")
+            self._show(chooser, self._poses(chooser, _FIRST_PANS, _FIRST_REACHES, _HIGH))
+            fit = self._first_fit()
+            self._say("Showing it all over the table.")
+            chooser = self._chooser(fit.alignment)
+            poses = list(self._poses(chooser, _PANS, _REACHES, _LOW, fit))
+            if known is None:  # The zeros need more.
+                poses += self._poses(chooser, _PANS, _REACHES, _HIGH, fit)
+            self._show(chooser, poses)
+        except (MisalignedError, NoTableError):
+            tour.go_home(chooser)
+            raise
+        home = Workcell(self._config, fit.alignment).paths.home - fit.alignment.zeros
+        tour.go_home(chooser)
+        self._arm.follow(Workcell(self._config).paths.timed([self._arm.joints(), home]))
+        picture, joints = self._picture(), self._arm.joints()
+        self._say("Working it out.")
+        return self._conclude(fit, picture, joints)
+
+    def _chooser(self, alignment: Alignment) -> PoseChooser:
+        return PoseChooser(Workcell(self._config, alignment), ROUGHLY_KNOWN, JAW)
+
+    def _poses(
+        self,
+        chooser: PoseChooser,
+        pans: Iterable[float],
+        reaches: Iterable[float],
+        heights: tuple[float, float],
+        fit: JawFit | None = None,
+    ) -> Iterator[Array]:
+        """With a fit, only those in which its camera would see both fingers well."""
+        model, rng = chooser.model, self._tour.rng
+        axis = model.pan_axis * (1, 1, 0) + self._config.table.height * UP
+        for pan, reach in itertools.product(pans, reaches):
+            for attempt in range(_TRIES):
+                height = rng.uniform(*heights) + heights[0] * attempt / _TRIES
+                point = axis + reach * model.outward(pan) + height * UP
+                roll = rng.uniform(*chooser.rolls(NEAR_ROLL, 2)) * bool(fit or self._known)
+                pose = chooser.holding_at(point, rng.uniform(*_PITCHES), roll)
+                if pose is not None and (fit is None or self._shows_well(fit, pose)):
+                    yield pose
+                    break
+
+    def _shows_well(self, fit: JawFit, pose: Array) -> bool:
+        finger, camera = self._fitter.finger, fit.camera
+        arms = [self._fitter.bodies(fit, np.append(pose, angle)) for angle in _ANGLES]
+        one, other = (apply(inverse(camera) @ each[GRIPPER + 1], finger.middle) for each in arms)
+        if math.dist(one[:2] / one[2], other[:2] / other[2]) * one[2] < _APART * _WELL_SHOWN:
+            return False
+        return all(finger.shown(each, camera, fit.lens) > _WELL_SHOWN for each in arms)
+
+    def _show(self, chooser: PoseChooser, poses: Iterable[Array]) -> None:
+        arm = self._arm
+        for _ in self._tour.visit(chooser, poses):
+            nearer_first = sorted(_ANGLES, key=lambda angle: abs(angle - arm.joints()[GRIPPER]))
+            pictures, joints = [], []
+            for angle in nearer_first:
+                arm.grip(angle)
+                pictures.append(self._picture().rgb)
+                joints.append(arm.joints())
+            self._sightings.append(Sighting(np.array(joints), change_between(*pictures)))
+            self._clock.spent("scene")
+        arm.start_grip(JAW)
+
+    def _picture(self) -> Frame:
+        return self._camera.next_frame(self._clock.now() + _SWAYING)
+
+    def _first_fit(self) -> JawFit:
+        """Only one that is sound is ground for going near the table."""
+        plain, mirrored = self._sightings, [each.flipped() for each in self._sightings]
+        guesses = [(self._fitter.guess(each), each) for each in (plain, mirrored) if each]
+        for _ in range(2 if self._known else 5):
+            self._clock.spent("fitting")
+        found = [(guess[1], guess[0], each) for guess, each in guesses if guess is not None]
+        if not found:
+            raise NoTableError("The fixed camera does not see the jaw move.", _AIM_IT)
+        _, fit, self._sightings = max(found, key=lambda each: each[0])
+        self._camera.mirrored = self._sightings is mirrored
+        fit, fingers = self._refined(fit, _FEWEST_FIRST)
+        _require_sound(fit, _rms(self._fitter.errors(fit, fingers)), _WORST_ROUGH_FIT)
+        if self._known is None:
+            model = Workcell(self._config, fit.alignment).model
+            if objection := validation.unusable_wrist(model, False):
+                raise MisalignedError(objection)
+        return fit
+
+    def _refined(self, fit: JawFit, fewest: int) -> tuple[JawFit, Fingers]:
+        for share in _REACHES_PX:
+            fingers = self._fitter.fingers(
+                fit, self._sightings, round(share * math.hypot(*fit.size))
+            )
+            if len(fingers.pixels) < fewest:
+                raise NoTableError(
+                    f"The fixed camera made out the jaw in only {len(set(fingers.sightings))} of "
+                    f"{len(self._sightings)} poses.",
+                    f"{_AIM_IT} If the arm has the table's colour, lay paper or a cloth there.",
+                )
+            fit = self._fitter.fit(fit, fingers)
+        self._clock.spent("fitting")
+        return fit, fingers
+
+    def _conclude(self, rough: JawFit, picture: Frame, joints: Array) -> FixedResult:
+        fitter = self._fitter
+        fit, fingers = self._refined(rough, 2 * _FEWEST_POSES)
+        left_out = fingers.sightings % _LEFT_OUT == _LEFT_OUT - 1
+        error = _rms(
+            fitter.errors(fitter.fit(fit, fingers.rows(~left_out)), fingers.rows(left_out))
+        )
+        _require_sound(fit, error, _WORST_ERROR)
+        doubt = fitter.doubt(fit, validation.working_poses(self._config))
+        self.debug = fit, fingers, doubt
+        if not doubt <= _MOST_DOUBT or implausible(fit.lens):
+            raise NoTableError(
+                f"What the fixed camera saw fits no lens, or leaves {doubt * 1e3:.0f} mm in doubt.",
+                _AIM_IT,
+            )
+        bodies = [fitter.bodies(fit, np.append(joints[:GRIPPER], jaw)) for jaw in _ANY_JAW]
+        mirrored = set(fit.alignment.mirrored) - {"overhead"} | (
+            {"overhead"} if self._camera.mirrored else set()
+        )
+        found = {
+            "overhead": (*fit.camera[:3, 3], *rotation_vector(fit.camera)),
+            "landmarks": find_landmarks(
+                self._config.arm.nominal, bodies, picture.rgb, fit.camera, fit.lens
+            ),
+            "mirrored": sorted(mirrored),
+            "error": self._known.error if self._known else error,
+        }
+        alignment = Alignment.model_validate(fit.alignment.model_dump() | found)
+        return FixedResult(alignment, fit.lens, error, len(set(fingers.sightings)))
+
+
+def _require_sound(fit: JawFit, error: float, worst: float) -> None:
+    if not error <= worst:
+        raise MisalignedError(
+            f"The best fit misses the jaw in the fixed camera by {error * 1e3:.0f} mm, and "
+            f"{worst * 1e3:.0f} are allowed.",
+            "Clamp the base and the camera, and switch the camera's autofocus off.",
+        )
+    if objection := validation.implausible(fit.alignment):
+        raise MisalignedError(objection)
+
+
+def _rms(values: Array) -> float:
+    return float(np.sqrt(np.mean(np.square(values))))

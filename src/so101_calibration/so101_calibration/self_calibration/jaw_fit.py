@@ -1,0 +1,225 @@
+"""A fixed camera's lens and pose, fitted to where it has seen the jaw.
+
+If no wrist camera has measured the arm, the joints' zeros are fitted too.
+"""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import cv2
+import numpy as np
+
+from so101_calibration.alignment.unknowns import (
+    DEGREE,
+    JOINT_NOISE,
+    JOINT_PRIORS,
+    Parts,
+    Solution,
+    Unknowns,
+    alignment_values,
+    solve,
+)
+from so101_calibration.self_calibration.jaw_sightings import Finger, Sighting
+from so101_calibration.self_calibration.lens_model import LENS_PRIORS, lens_of, raw_pixels
+from so101_core.alignment import Alignment
+from so101_core.config import Config
+from so101_core.frames import Array, apply, from_rotation_vector, inverse, transform
+from so101_core.joints import GRIPPER, PAN
+from so101_core.ports import Lens
+
+_OWN_PRIORS = {
+    **LENS_PRIORS,
+    "camera": (0, [0.3] * 3 + [0.3] * 3),
+    "jaw_zero": (0, [2 * DEGREE]),
+    "finger": (0, [0.001] * 3),  # m by which its middle seems to lie from the model's
+}
+_FINGER_NOISE = 0.8  # pixels
+_BLOB_NOISE = 0.01  # of the picture's diagonal; a blob's middle is no point of the jaw
+_BLOB_LEEWAY = 0.03  # of that diagonal, for a first guess with wrong zeros and no distortion
+_FOCALS = (-0.55, -0.2, 0.15)  # logarithms over the usual focal length, to try
+_ROLLS = np.radians(np.arange(-180, 180, 45))  # deg; zeros to try, where it may be anything
+_GUESSES = 5  # that are refined; bounds the time
+_FEWEST_BLOBS = 6  # that a guess must explain
+_FIRST_REACH = 0.02  # of the picture's diagonal, around which a guess may look for the fingers
+
+
+@dataclass(frozen=True, eq=False)
+class JawFit:
+    start: Alignment
+    first_pose: Array
+    parts: Parts
+    size: tuple[int, int]
+    solution: Solution | None = None
+
+    @property
+    def lens(self) -> Lens:
+        return lens_of(self.parts, self.size)
+
+    @property
+    def camera(self) -> Array:
+        moved = self.parts["camera"]
+        return self.first_pose @ transform(moved[:3], from_rotation_vector(moved[3:]))
+
+    @property
+    def alignment(self) -> Alignment:
+        """Unchecked: its values may lie beyond what a file allows."""
+        if "zeros" not in self.parts:
+            return self.start
+        zeros = self.parts["zeros"] * (np.arange(5) != PAN) + self.start.zeros
+        values = alignment_values(self.parts | {"zeros": zeros}, list(JOINT_PRIORS))
+        return self.start.model_copy(update=values)
+
+
+@dataclass(frozen=True, eq=False)
+class Fingers:
+    """Where each was found, a row for each."""
+
+    sightings: Array
+    """The index of its sighting."""
+    joints: Array
+    pixels: Array
+    match: float = 0.0
+    """How well all of them fit their pictures, summed."""
+
+    def rows(self, chosen: Array) -> "Fingers":
+        return Fingers(self.sightings[chosen], self.joints[chosen], self.pixels[chosen])
+
+
+class JawFitter:
+    def __init__(self, config: Config, known: Alignment | None) -> None:
+        """`known` is the arm as its wrist camera has measured it."""
+        self._config, self._known = config, known
+        self.finger = Finger(config.arm.nominal)
+        self._unknowns = Unknowns(_OWN_PRIORS | ({} if known else dict(JOINT_PRIORS)))
+
+    def bodies(self, fit: JawFit, measured: Array) -> Array:
+        """The arm's, for six joints."""
+        alignment = fit.alignment
+        model = alignment.model(self._config)
+        q = measured + alignment.joint_correction(model, measured)
+        q[GRIPPER] += fit.parts["jaw_zero"][0]
+        return model.bodies(q)
+
+    def guess(self, sightings: Sequence[Sighting]) -> tuple[JawFit, float] | None:
+        """From nothing, and how well the fingers then fit. None if no camera explains the blobs."""
+        size, guesses = sightings[0].change.shape[::-1], []
+        seen = [sighting for sighting in sightings if len(sighting.blobs)]
+        if len(seen) < _FEWEST_BLOBS:
+            return None
+        owners = np.repeat(np.arange(len(seen)), [len(each.blobs) for each in seen])
+        blobs, diagonal = np.vstack([each.blobs for each in seen]), math.hypot(*size)
+        joints = np.array([each.joints.mean(axis=0) for each in seen])
+        for roll, focal in itertools.product([0.0] if self._known else _ROLLS, _FOCALS):
+            start = self._known or Alignment(zeros=(0, 0, 0, 0, float(roll)))
+            parts = self._unknowns.parts(self._unknowns.expected) | {"focal": np.array([focal, 0])}
+            fit = JawFit(start, np.eye(4), parts, (size[0], size[1]))
+            points, lens = self._points(fit, joints, self._torques(fit, joints))[owners], fit.lens
+            found, turn, shift, inliers = cv2.solvePnPRansac(
+                points,
+                blobs,
+                lens.matrix,
+                lens.distortion,
+                iterationsCount=300,
+                reprojectionError=_BLOB_LEEWAY * diagonal,
+                flags=cv2.SOLVEPNP_SQPNP,
+            )
+            if not found or len(set(owners[rows := inliers.ravel()])) < _FEWEST_BLOBS:
+                continue
+            pose = inverse(transform(np.ravel(shift), cv2.Rodrigues(turn)[0]))
+            misses = np.linalg.norm(raw_pixels(lens, apply(inverse(pose), points)) - blobs, axis=1)
+            cost = sum(
+                min(misses[owners == n].min() / diagonal, _BLOB_LEEWAY) for n in range(len(seen))
+            )
+            if pose[2, 3] > 0:
+                explained = Fingers(owners[rows], joints[owners[rows]], blobs[rows])
+                guesses.append((cost, replace(fit, first_pose=pose), explained))
+        results = []
+        for _, rough, explained in sorted(guesses, key=lambda guess: guess[0])[:_GUESSES]:
+            fit = self.fit(rough, explained, _BLOB_NOISE * diagonal)
+            for share in (1, 0.5):
+                fingers = self.fingers(fit, sightings, round(share * _FIRST_REACH * diagonal))
+                if len(fingers.pixels) >= _FEWEST_BLOBS:
+                    fit = self.fit(fit, fingers, 3 * share * _FINGER_NOISE)
+            results.append(
+                (fit, self.fingers(fit, sightings, round(_FIRST_REACH * diagonal / 5)).match)
+            )
+        return max(results, key=lambda result: result[1], default=None)
+
+    def fingers(self, fit: JawFit, sightings: Sequence[Sighting], reach: int) -> Fingers:
+        """Those that show within so many pixels of where the fit has them."""
+        rows, camera, lens = [], fit.camera, fit.lens
+        for index, sighting in enumerate(sightings):
+            for q in sighting.joints:
+                if found := self.finger.find(
+                    sighting.change, self.bodies(fit, q), camera, lens, reach
+                ):
+                    rows.append((index, *q, *found[0], found[1]))
+        table = np.reshape(rows, (-1, 10))
+        return Fingers(table[:, 0], table[:, 1:7], table[:, 7:9], float(table[:, 9].sum()))
+
+    def fit(self, like: JawFit, fingers: Fingers, noise: float = _FINGER_NOISE) -> JawFit:
+        """Free play shifts both fingers of a sighting alike, and is weighted so."""
+        torques = self._torques(like, fingers.joints)
+        misses = partial(self._misses, fingers=fingers, torques=torques)
+        offsets = np.diag(np.append(JOINT_NOISE, 0))[:GRIPPER]
+        play = np.array([(misses(like, offset=each) - misses(like)).ravel() for each in offsets])
+        owners = fingers.sightings.repeat(2)
+        covariance = (play.T @ play) * (owners == owners[:, None]) + noise**2 * np.eye(len(owners))
+        weights = np.linalg.inv(np.linalg.cholesky(covariance))
+        solution = solve(
+            lambda scaled: weights @ misses(self._at(like, scaled)).ravel(),
+            self._unknowns.scaled(like.parts),
+            finely=True,
+        )
+        return replace(self._at(like, solution.scaled), solution=solution)
+
+    def errors(self, fit: JawFit, fingers: Fingers) -> Array:
+        """Metres across the line of sight, from where each finger is expected to where it is."""
+        torques = self._torques(fit, fingers.joints)
+        depths = apply(inverse(fit.camera), self._points(fit, fingers.joints, torques))[:, 2]
+        pixels = np.linalg.norm(self._misses(fit, fingers, torques), axis=1)
+        return np.asarray(pixels * depths / fit.lens.matrix[0, 0])
+
+    def doubt(self, fit: JawFit, poses: Sequence[Array]) -> float:
+        """Metres, RMS, by which the arm may miss what the camera shows, at these true poses."""
+        assert fit.solution is not None
+        joints = np.pad(np.subtract(poses, fit.alignment.zeros), ((0, 0), (0, 1)))
+        torques = self._torques(fit, joints)
+        points = self._points(fit, joints, torques)
+        seen = apply(inverse(fit.camera), points)
+        pixels = raw_pixels(fit.lens, seen)
+        shown = np.all((pixels > 0) & (pixels < fit.size), axis=1)
+        fingers = Fingers(np.arange(len(joints)), joints, pixels)
+
+        def places(scaled: Array) -> Array:
+            other = self._at(fit, scaled)
+            across = self._misses(other, fingers, torques) * seen[:, 2:] / fit.lens.matrix[0, 0]
+            return np.column_stack([across, self._points(other, joints, torques)[:, 2]])[shown]
+
+        return float(
+            np.linalg.norm(fit.solution.deviation(places)) / math.sqrt(max(shown.sum(), 1))
+        )
+
+    def _at(self, like: JawFit, scaled: Array) -> JawFit:
+        return replace(like, parts=self._unknowns.parts(scaled))
+
+    def _torques(self, fit: JawFit, joints: Array) -> Array:
+        model, zeros = self._config.arm.nominal, np.append(fit.alignment.zeros, 0)
+        return np.array([model.gravity_torque(q + zeros) for q in joints])
+
+    def _points(self, fit: JawFit, joints: Array, torques: Array) -> Array:
+        """The finger's middle in base_link."""
+        alignment = fit.alignment
+        true = joints + alignment.correction_under(torques)
+        true[:, GRIPPER] += fit.parts["jaw_zero"][0]
+        jaws = alignment.model(self._config).body_poses(true, GRIPPER + 1)
+        return np.asarray(jaws[:, :3] @ np.append(self.finger.middle + fit.parts["finger"], 1))
+
+    def _misses(
+        self, fit: JawFit, fingers: Fingers, torques: Array, offset: Array | float = 0.0
+    ) -> Array:
+        points = self._points(fit, fingers.joints + offset, torques)
+        return raw_pixels(fit.lens, apply(inverse(fit.camera), points)) - fingers.pixels

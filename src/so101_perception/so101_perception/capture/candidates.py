@@ -1,0 +1,78 @@
+"""Cameras that may be the arm's, before anything is configured."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from so101_core.config import Role, load_config
+from so101_core.errors import BadInputError
+from so101_core.ports import Camera, Clock
+from so101_perception.capture.devices import find_cameras, is_device, lasting_path
+from so101_perception.capture.real_camera import open_camera
+from so101_perception.capture.socket_stream import SocketStream
+
+Size = tuple[int, int]
+
+_LARGEST = 1920, 1080  # pixels; the most that can be configured
+
+
+@dataclass(frozen=True)
+class CameraCandidate:
+    device: str
+    """What to configure. A twin's camera has none."""
+    label: str
+    sizes: Sequence[Size]
+    open: Callable[[Size, Clock], AbstractContextManager[Camera]]
+
+    def size_for(self, role: Role) -> Size:
+        """The role's default, or the nearest to it that the camera has."""
+        usual = load_config().cameras
+        camera = usual.named(usual.require(role))
+        offered = [s for s in self.sizes if s[0] <= _LARGEST[0] and s[1] <= _LARGEST[1]]
+        wanted = camera.width, camera.height
+        return min(offered or [wanted], key=lambda s: abs(s[0] - wanted[0]) + abs(s[1] - wanted[1]))
+
+
+def plugged_in(devices: Sequence[str]) -> list[CameraCandidate]:
+    """These, or else all. Raises if one cannot be used, since it may be the one that matters."""
+    cameras = find_cameras()
+    if not devices:
+        if problems := [camera.problem for camera in cameras if camera.problem]:
+            raise BadInputError(
+                " ".join(problems), "Or name the cameras to use, with --device PATH."
+            )
+        return [_candidate(str(each.path), each.name, each.sizes) for each in cameras]
+    candidates = []
+    for device in devices:
+        path = Path(device).expanduser()
+        if path.is_socket():
+            stream = SocketStream(path)
+            stream.close()
+            sizes: Sequence[Size] = [(stream.mode.width, stream.mode.height)]
+            path = path.absolute()
+        elif is_device(path):
+            path = lasting_path(path)
+            sizes = next((each.sizes for each in cameras if each.path == path), ())
+        else:
+            raise BadInputError(
+                f"{path} is no camera.", "'so101 camera list' names those there are."
+            )
+        candidates.append(_candidate(str(path), path.name, sizes))
+    return candidates
+
+
+def _candidate(device: str, label: str, sizes: Sequence[Size]) -> CameraCandidate:
+    return CameraCandidate(device, label, sizes, partial(_open, device))
+
+
+def _open(device: str, size: Size, clock: Clock) -> AbstractContextManager[Camera]:
+    config = load_config()
+    name = config.cameras.require("wrist")
+    camera = config.cameras.named(name).model_copy(
+        update={"device": device, "width": size[0], "height": size[1]}
+    )
+    return open_camera(
+        config.changed("cameras", **{name: camera}), name, calibrated=False, clock=clock
+    )
