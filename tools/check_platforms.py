@@ -22,7 +22,7 @@ LINUX_ONLY = (
 )
 NOT_FOR = {"win32": r"keyboard/posix|posix_port", "darwin": r"keyboard/windows"}
 _NOT_TYPED = r"tools/|capture/socket_stream"  # The twin's sockets are never met there.
-_NEEDS_TORCH = r"so101_act/training/|things/namer|learning/loop"
+_NEEDS_TORCH = r"so101_act/training/|things/namer"
 _NOT_ON_WINDOWS = {"fcntl", "grp", "linuxpy", "pty", "pwd", "resource", "termios", "tty"}
 _ROS = {"rclpy", "so101_interfaces"}
 

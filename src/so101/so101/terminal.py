@@ -14,11 +14,27 @@ else:
 _ANSWERS = {"y": True, "yes": True, "n": False, "no": False, "?": None}
 _KEY_NAMES = {" ": "space", "\n": "enter", "\r": "enter", "\x1b": "escape", "\x04": "escape"}
 
+_rewordings: list[Callable[[str], str]] = []
+
+
+@contextmanager
+def rewording(reword: Callable[[str], str]) -> Iterator[None]:
+    """All that is shown meanwhile, by any thread, passes through this function."""
+    _rewordings.append(reword)
+    try:
+        yield
+    finally:
+        _rewordings.remove(reword)
+
+
+def reworded(text: str) -> str:
+    return _rewordings[-1](text) if _rewordings else text
+
 
 def note(text: str) -> None:
     """Progress and warnings. A closed terminal must not keep an arm from parking."""
     with suppress(OSError):
-        print(text, file=sys.stderr, flush=True)
+        print(reworded(text), file=sys.stderr, flush=True)
 
 
 class TerminalOperator:
@@ -48,6 +64,6 @@ def keys() -> Iterator[Callable[[], list[str]]]:
 def _prompt(text: str, meanwhile: Callable[[], None] | None = None) -> str | None:
     """A line typed after the prompt, in lower case; None at the end of input."""
     keyboard.discard_typed()  # an Enter too many must not skip a step
-    print(f"\n{text}", end="", file=sys.stderr, flush=True)
+    print(f"\n{reworded(text)}", end="", file=sys.stderr, flush=True)
     line = keyboard.read_line(meanwhile)
     return None if line is None else line.strip().lower()

@@ -182,7 +182,7 @@ def _read_config(path: Path) -> tuple[Architecture, dict[str, str]]:
     if (kind := _type_of(config)) not in ("act", _COMPACT_TYPE):
         raise BadInputError(
             f"{path}: the policy's type is {kind[:40] or 'not given'!r}, and not 'act'.",
-            "Name an ACT's checkpoint, or train one with 'so101 train'.",
+            "Name an ACT's checkpoint, or train one with 'so101 train DATASET --out RUN'.",
         )
     with validating(path):
         given = Features.model_validate(config)

@@ -49,8 +49,11 @@ def describe_recording() -> LaunchDescription:
         _argument("episodes", None, "Successes to hold in the end, earlier ones included."),
         _argument("sim", "false", "Use the twin instead of an arm.", _FLAG),
         _argument("port", "", "The arm's serial port, such as /dev/ttyACM0."),
-        *(_argument(n, "", f"As {_option(n)} of 'so101 record'.") for n in _RECORD_VALUES),
-        *(_argument(n, "false", f"As {_option(n)} of 'so101 record'.", _FLAG) for n in _KEEPING),
+        *(_argument(n, "", f"As {_option(n)} in 'so101 record --help'.") for n in _RECORD_VALUES),
+        *(
+            _argument(n, "false", f"As {_option(n)} in 'so101 record --help'.", _FLAG)
+            for n in _KEEPING
+        ),
         *_graph_arguments(twin=True),
     ]
     return LaunchDescription([*arguments, OpaqueFunction(function=_recording_actions)])

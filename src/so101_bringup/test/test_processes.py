@@ -163,7 +163,7 @@ def test_pick_without_a_graph_says_how_to_start_one(tmp_path, ros_domain):
     with started(tmp_path, "pick", "--json") as pick:
         status, out, _ = pick.end()
     assert status == 2
-    assert "or start a graph with 'so101 up'" in json.loads(out)["error"]["message"]
+    assert " up --port PORT'" in json.loads(out)["error"]["message"]
 
 
 @pytest.mark.parametrize(("how", "ending"), [(signal.SIGINT, 1), (signal.SIGKILL, -9)])

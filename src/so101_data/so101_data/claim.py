@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from so101_core.errors import BadInputError
+from so101_core.shell import quoted
 from so101_data import layout, notes, tables
 from so101_data.folder import Folder
 from so101_data.journal import DRAFT, FileJournal
@@ -50,5 +51,5 @@ def earlier_work(root: Path, spec: Spec) -> Dataset | None:
 def changed(root: Path, sign: str) -> BadInputError:
     return BadInputError(
         f"{root} was changed after so101 recorded it: {sign}.",
-        "See 'so101 dataset check', and record in a new folder.",
+        f"See 'so101 dataset check {quoted(root)}', and record in a new folder.",
     )

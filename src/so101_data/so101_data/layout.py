@@ -38,7 +38,7 @@ def require_todays_convention(labels: Sequence[str]) -> None:
     if in_old_convention(labels):
         raise BadInputError(
             f"The joints are in {OLD_CONVENTION}, so the same values are other poses.",
-            "Convert the data with 'so101 dataset fix DIR --out NEW --convert-old'.",
+            "Convert the data with 'so101 dataset fix DATASET --out converted --convert-old'.",
         )
 
 

@@ -47,7 +47,7 @@ def test_every_published_file_is_read_or_explained(shared_data, cli):
             assert (run.status, run.json["joints"]) == (0, json.loads(path.read_text()))
         else:
             assert (run.status, run.json["usable"]) == (1, False)
-            assert "cannot be converted. Run 'so101 calibrate'" in run.err
+            assert "cannot be converted. Run 'so101 calibrate --port PORT'" in run.err
 
 
 def test_a_published_file_is_exported_as_it_came(shared_data, cli, tmp_path):

@@ -79,7 +79,7 @@ def load_replay(
         frame, joint = np.unravel_index(steps.argmax(), steps.shape)
         raise BadInputError(
             f"{JOINTS[joint]} jumps {math.degrees(steps.max()):.0f} deg at frame {frame}.",
-            "Play another episode, and run 'so101 dataset check'.",
+            "Play another episode, and run 'so101 dataset check DATASET'.",
         )
     return ReplayEpisode(goals, positions, dataset.info.fps)
 
@@ -124,7 +124,7 @@ def _ticks(values: Array, key: str, calibration: Calibration, units: Units) -> A
         raise BadInputError(
             f"{JOINTS[joint]}'s {key} is {values[frame, joint]:g} at frame {frame}, outside this "
             f"arm's range in {units}.",
-            "Check the units, and run 'so101 dataset check'.",
+            "Check the units, and run 'so101 dataset check DATASET'.",
         )
     return np.asarray(np.clip(ticks, low, high))
 

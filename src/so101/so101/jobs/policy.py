@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from typing import Any
 
 from so101.jobs.judging import judged, twin_judgement
+from so101.jobs.readiness import Needs, naming_all_missing
 from so101.session.base import Session
 from so101_act.backends.registry import load_policy
 from so101_act.rollout.cameras import match_cameras
@@ -26,7 +27,9 @@ def run_policy(
 ) -> str:
     loaded = load_policy(request)
     cameras = match_cameras(loaded, request, session.config)
-    session.require_cameras([name for name, _ in cameras.values()])
+    names = [name for name, _ in cameras.values()]
+    with naming_all_missing(session, Needs(pictures=names)):
+        session.require_cameras(names)
     with ExitStack() as afterwards, session.rolling_out() as ports:
         runner, tasks = Runner(loaded, request, ports, say), tasks_of(request, loaded)
         afterwards.callback(runner.save)

@@ -61,10 +61,14 @@ def record(
     ask: Callable[[str], None],
 ) -> None:
     from so101.jobs.pick import pick_cameras, pick_ports
+    from so101_pick_place.requests import check_destination, check_source
     from so101_recorder.scripted.recorder import RecorderPorts
-    from so101_recorder.scripted.thing_recorder import recorder_for
+    from so101_recorder.scripted.thing_recorder import is_untagged, recorder_for
 
     cameras = pick_cameras(session, ("wrist", "fixed"))
+    if is_untagged(plan):  # What it lacks is said before the arm is taken.
+        check_source(workcell := session.workcell(), plan.what)
+        check_destination(workcell, plan.where or "plate")
     with dataset_sink(session, plan.format) as sink, ExitStack() as stack:
         earlier = sink.writer.earlier
         tally.count_earlier(earlier)

@@ -35,8 +35,7 @@ def _refuse_swapped(session: Session, leader: Leader) -> None:
     aligned = [stored_alignment(session.expectation.fits, arm.identity).fitted for arm in arms]
     if aligned == [True, False]:
         raise BadInputError(
-            "The arm at --leader is the one that 'so101 align' was run on, so the ports seem "
-            "swapped.",
+            "The arm at --leader is the one that was aligned, so the ports seem swapped.",
             "Exchange them.",
         )
 

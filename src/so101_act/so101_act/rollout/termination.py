@@ -14,8 +14,8 @@ _STUCK = 6.0  # s; bounds how long a stalled policy keeps the arm
 _GRASP = 0.3  # of the jaw's range in training; a goal that falls by so much is a grasp
 _LEAST_JAW_RANGE = 5.0  # degrees or percent; with less in training, the task has no grasp
 _IF_LEARNED = (
-    "Check that the cameras stand and see as in training, run 'so101 dataset check' on its data, "
-    "and record more or train longer."
+    "Check that the cameras stand and see as in training, check its training data with "
+    "'so101 dataset check DATASET', and record more or train longer."
 )
 _IF_WRITTEN = (
     "Check that its goals are positions in its units, not changes or radians. A goal within a "

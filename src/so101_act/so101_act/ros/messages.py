@@ -18,7 +18,8 @@ def goal_msg(request: RolloutRequest) -> Any:
     """A goal cannot name a class, since whoever can reach the node could then run code there."""
     if request.controller:
         raise BadInputError(
-            "The act node runs only checkpoints.", "Run a class with 'so101 run --controller'."
+            "The act node runs only checkpoints.",
+            "Run a class with 'so101 run --controller FILE.py:CLASS'.",
         )
 
     def absolute(path: Path | None) -> str:

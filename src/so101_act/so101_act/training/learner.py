@@ -85,7 +85,7 @@ class Learner(ABC, Generic[_Batch]):
         if not nn.utils.clip_grad_norm_(self.network.parameters(), _LARGEST_GRADIENT).isfinite():
             raise So101Error(
                 f"The loss is no longer finite at step {step}.",
-                "Run 'so101 dataset check', or try another --seed in another folder.",
+                "Run 'so101 dataset check DATASET', or try another --seed in another folder.",
             )
         share = min((step + 1) / _WARM_UP, (1 - progress) / _DECAY, 1) if self._preset.muon else 1
         for optimiser in self._optimisers:

@@ -15,12 +15,18 @@ from so101_core.errors import BadInputError
 from so101_core.files import replacing
 from so101_core.folders import cache_folder
 from so101_core.ports import Image
+from so101_core.shell import quoted
 from so101_data.framing import fit
 from so101_data.metadata import Episode
 from so101_data.reader import Dataset
 
 _QUALITY = 92  # of JPEG; it loses less than the dataset's video has already
 _LAYOUT = 1  # the cache's version
+
+
+def check_advice(dataset: Dataset) -> str:
+    root = quoted(dataset.folder.root)
+    return f"Run 'so101 dataset check {root}', and leave out what it names with --exclude."
 
 
 @dataclass(frozen=True)
@@ -55,7 +61,7 @@ def reel(
         if len(blobs) < len(range(0, episode.length, step)):
             raise BadInputError(
                 f"Episode {episode.index} has fewer pictures of {camera} than frames.",
-                "Run 'so101 dataset check', and leave out what it names with --exclude.",
+                check_advice(dataset),
             )
         bounds = np.cumsum([8 * (len(blobs) + 1), *map(len, blobs)]).astype("<i8")
         with replacing(path) as draft:

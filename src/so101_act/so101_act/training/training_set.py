@@ -11,7 +11,7 @@ import numpy as np
 
 from so101_act.metadata import PolicyMetadata
 from so101_act.positions import Floats
-from so101_act.training.pictures import JpegCache, reel
+from so101_act.training.pictures import JpegCache, check_advice, reel
 from so101_act.training.presets import Preset
 from so101_core.errors import BadInputError
 from so101_data.layout import ACTION, STATE, require_todays_convention
@@ -21,7 +21,6 @@ from so101_data.reader import Dataset
 from so101_data.units import Units
 
 _UNFIT = ("failure", "reset")
-_CHECK = "Run 'so101 dataset check', and leave out what it names with --exclude."
 _Value = TypeVar("_Value")
 
 
@@ -152,14 +151,21 @@ def _joints(dataset: Dataset) -> tuple[list[str], int, int]:
 def _read(dataset: Dataset, episode: Episode) -> TrainingEpisode:
     table = dataset.table(episode)
     if STATE not in table or ACTION not in table or len(table[STATE]) != episode.length:
-        raise BadInputError(f"Episode {episode.index} lacks rows or columns.", _CHECK)
+        raise BadInputError(
+            f"Episode {episode.index} lacks rows or columns.", check_advice(dataset)
+        )
     state, action = (table[key].astype(np.float32) for key in (STATE, ACTION))
     if not (np.isfinite(state).all() and np.isfinite(action).all()):
-        raise BadInputError(f"Episode {episode.index} holds NaN or infinity.", _CHECK)
+        raise BadInputError(
+            f"Episode {episode.index} holds NaN or infinity.", check_advice(dataset)
+        )
     return TrainingEpisode(dataset, episode, state, action, dataset.note(episode, table))
 
 
 def _size(shown: TrainingEpisode, camera: str) -> tuple[int, int]:
     if (picture := next(shown.dataset.frames(shown.episode, camera), None)) is None:
-        raise BadInputError(f"Episode {shown.episode.index} has no picture of {camera}.", _CHECK)
+        raise BadInputError(
+            f"Episode {shown.episode.index} has no picture of {camera}.",
+            check_advice(shown.dataset),
+        )
     return picture.shape[1], picture.shape[0]

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
+from so101.jobs.readiness import Needs
 from so101.target import Target
 from so101.terminal import note
 from so101_bringup.commands.options import (
@@ -35,7 +36,7 @@ def align(
     from so101_core.alignment import alignment_path, save_alignment
 
     output = Output(as_json)
-    with opened(target) as session:
+    with opened(target, needs=Needs(("wrist", "fixed"))) as session:
         fits, config = session.expectation.fits, session.config
         assert fits is not None
         outcome = align_arm(session, lambda step: note(f"  {step}"))

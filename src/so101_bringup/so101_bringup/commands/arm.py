@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from so101.jobs.readiness import Needs
 from so101.target import DISCOVERY_TIME, Target
 from so101_bringup.commands.options import (
     Json,
@@ -54,12 +55,16 @@ def pick(
     Without --port or --sim, the running graph does it. Ctrl-C cancels, and the arm holds.
     """
     from so101.jobs.pick_request import PickRequest
+    from so101_core.config import Role
 
     if height is not None and spot is None:
         raise BadInputError("--height belongs to a --target.", "Give both, or neither.")
     output = Output(as_json)
     request = PickRequest.of(source, spot and (*spot, height or 0.0), what, where, task, open_loop)
-    with opened(target) as session:
+    roles: list[Role] = [] if source and spot else ["fixed"]
+    roles += [] if source or open_loop else ["wrist"]
+    needs = Needs(roles, source=request.source, destination=request.destination)
+    with opened(target, needs=needs) as session:
         report = session.pick_place(request, lambda phase: output.say(f"  {phase}"))
     if report.code == Code.BAD_INPUT:
         raise BadInputError(report.message)

@@ -39,7 +39,7 @@ def calibrate(
         if session.operator is None:
             raise BadInputError(
                 "This needs a terminal, to guide your hands. To use a file that you have, run "
-                "'so101 calibration apply'."
+                "'so101 calibration apply FILE'."
             )
         with session.bus() as bus, session.job() as job:
             try:

@@ -35,6 +35,14 @@ CameraName = Annotated[
 ]
 
 
+def _settings(config: Path | None) -> "Config":
+    """Without --config, what `so101 setup` has written."""
+    from so101_core.config import load_config
+    from so101_core.setups import found_config
+
+    return load_config(config or found_config())
+
+
 def list_cameras(
     look: Annotated[
         bool,
@@ -47,10 +55,9 @@ def list_cameras(
     as_json: Json = False,
 ) -> None:
     """List the cameras that are plugged in, each with a path that lasts."""
-    from so101_core.config import load_config
     from so101_perception.capture.devices import HAS_V4L2, find_cameras, is_device, node_of
 
-    output, settings, devices = Output(as_json), load_config(config), find_cameras()
+    output, settings, devices = Output(as_json), _settings(config), find_cameras()
     paths = {name: Path(camera.device) for name, camera in settings.cameras if camera.device}
     entries, faults = [], []
     for device in devices:
@@ -192,7 +199,6 @@ def calibrate(
     as_json: Json = False,
 ) -> None:
     """Find a camera's intrinsics from views of the board that 'so101 tags print' makes."""
-    from so101_core.config import load_config
     from so101_perception.capture.devices import is_device, settings_of
     from so101_perception.capture.look import with_camera
     from so101_perception.capture.real_camera import open_camera
@@ -204,7 +210,7 @@ def calibrate(
     )
     from so101_perception.intrinsics.lenses import size_mismatch
 
-    output, settings = Output(as_json), load_config(config)
+    output, settings = Output(as_json), _settings(config)
     camera = settings.cameras.named(name) if name else None
     if source is None and not (camera and camera.device):
         raise BadInputError(
@@ -296,7 +302,6 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Check that a calibration is plausible, and that it suits the camera."""
-    from so101_core.config import load_config
     from so101_perception.capture.devices import is_device
     from so101_perception.capture.look import look, with_camera
     from so101_perception.intrinsics.intrinsics_file import read_intrinsics
@@ -307,7 +312,7 @@ def check(
         size_mismatch,
     )
 
-    output, settings = Output(as_json), load_config(config)
+    output, settings = Output(as_json), _settings(config)
     cameras = dict(settings.cameras)
     if file is None and not (name and settings.cameras.named(name).intrinsics):
         raise BadInputError(

@@ -2,7 +2,6 @@
 
 import json
 import math
-import shlex
 from contextlib import ExitStack
 from dataclasses import asdict
 from datetime import datetime
@@ -21,6 +20,7 @@ from so101_bringup.commands.output import Output
 from so101_bringup.commands.target import opened, with_target
 from so101_core.errors import BadInputError
 from so101_core.results import Results, job_identity
+from so101_core.shell import quoted
 
 
 @with_target()
@@ -187,7 +187,7 @@ def _from_dataset(
         output.say(line)
     files = result["files"]
     output.say(f"The report is {files['report']}.")
-    output.say(f"To simulate this arm: so101 eval --arm {shlex.quote(files['dynamics'])}")
+    output.say(f"To simulate this arm: so101 eval --arm {quoted(files['dynamics'])}")
     output.finish(result)
 
 

@@ -88,5 +88,5 @@ def doctor(
 
 def register(app: typer.Typer) -> None:
     app.command(epilog="Example: so101 devices --port /dev/ttyACM0")(devices)
-    example = "Example: so101 doctor --port /dev/ttyACM0, or so101 doctor --sim --fault jam"
+    example = "Example: so101 doctor --port /dev/ttyACM0\nOn a twin: so101 doctor --sim --fault jam"
     app.command(epilog=example)(doctor)

@@ -1,6 +1,5 @@
 """`so101 setup-motors`."""
 
-import shlex
 from dataclasses import asdict, replace
 from typing import Annotated
 
@@ -57,8 +56,7 @@ def setup_motors(
                 session.time.sleep(1.0)
                 if not all(servo.responding for servo in roll_call(bus, QUICK_ROUNDS)):
                     raise BusLostError("Not all six answer in the chain. Run 'so101 doctor'.")
-                arm = "--sim" if target.sim else f"--port {shlex.quote(str(target.port))}"
-                output.say(f"All six answer. Next: so101 calibrate {arm}")
+                output.say("All six answer. Next: so101 calibrate")
     servos = [
         {"joint": name, "id": JOINTS.index(name) + 1, "was": asdict(address)}
         for name, address in found.items()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from so101.jobs.readiness import Needs
 from so101.target import Target
 from so101_bringup.commands.options import Json
 from so101_bringup.commands.output import Output
@@ -72,7 +73,7 @@ def objects(
 def _by_camera(target: Target, find: str | None) -> tuple[Rows, "Image"]:
     from so101.jobs import objects as job
 
-    with opened(target) as session:
+    with opened(target, needs=Needs(("fixed",))) as session:
         listing = job.objects(session, find)
     rows = [
         {

@@ -12,13 +12,21 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 
-from so101.terminal import note
+from so101.terminal import note, reworded
 from so101_core.errors import Code
 
 
 def _console(stderr: bool) -> Console:
     """Users' text stays text: no markup, and no folding of paths."""
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=None)
+
+
+def _all_reworded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _all_reworded(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_all_reworded(each) for each in value]
+    return reworded(value) if isinstance(value, str) else value
 
 
 def node_log(node: str, line: str) -> None:
@@ -30,7 +38,7 @@ class Output:
         self._as_json = as_json
 
     def say(self, text: str) -> None:
-        print(text, file=sys.stderr if self._as_json else sys.stdout, flush=True)
+        print(reworded(text), file=sys.stderr if self._as_json else sys.stdout, flush=True)
 
     def table(self, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         table = Table(box=box.SIMPLE_HEAD, show_edge=False)
@@ -43,7 +51,7 @@ class Output:
     def finish(self, result: dict[str, Any], ok: bool = True) -> None:
         """End the command, with status 0 or 1."""
         if self._as_json:
-            print(json.dumps(result, allow_nan=False), flush=True)
+            print(json.dumps(_all_reworded(result), allow_nan=False), flush=True)
         raise typer.Exit(0 if ok else 1)
 
     def conclude(self, result: dict[str, Any], code: Code, message: str) -> None:

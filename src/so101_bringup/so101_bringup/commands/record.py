@@ -1,6 +1,5 @@
 """`so101 record`."""
 
-import shlex
 import statistics
 import sys
 import time
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from so101.jobs.readiness import Needs
 from so101.target import DISCOVERY_TIME, Target
 from so101.terminal import note
 from so101_bringup.commands.options import (
@@ -22,6 +22,7 @@ from so101_bringup.commands.options import (
 from so101_bringup.commands.output import Output
 from so101_bringup.commands.target import opened, with_target
 from so101_core.errors import BadInputError, CancelledError, Code, So101Error
+from so101_core.shell import quoted
 
 if TYPE_CHECKING:
     from so101_sim.judge import Verdict
@@ -92,8 +93,9 @@ def record(
         timed = left >= 60 and text.startswith("Recorded")
         note(f"{text} About {left / 60:.0f} min to go." if timed else text)
 
+    needs = Needs(("wrist", "fixed"), wanted.cameras, source=what, destination=where)
     try:
-        with opened(target, patience=wait) as session:
+        with opened(target, wait, needs) as session:
             session.record(plan, tally, figures, say, _call)
         result |= _judged(figures.get("verdicts", []))
     except KeyboardInterrupt:
@@ -107,7 +109,7 @@ def record(
     if error is None:
         output.say(
             message := f"{out} holds {tally.episodes} good episodes. This run kept {tally.kept} of "
-            f"{tally.attempts} attempts. Next: so101 dataset check {shlex.quote(str(out))}"
+            f"{tally.attempts} attempts. Next: so101 dataset check {quoted(out)}"
         )
         output.conclude(result, Code.SUCCESS, message)
     else:

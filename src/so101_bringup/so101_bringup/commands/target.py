@@ -3,12 +3,13 @@
 import functools
 import inspect
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from so101.jobs.readiness import Needs, naming_all_missing
 from so101.target import DISCOVERY_TIME, Target
 from so101_bringup.commands.options import (
     CalibrationFile,
@@ -92,9 +93,14 @@ def with_target(without: Collection[str] = (), scene: bool = False) -> Callable[
 
 
 @contextmanager
-def opened(target: Target, patience: float = DISCOVERY_TIME) -> Iterator["Session"]:
-    """With Ctrl-C as an error that says what became of the arm."""
-    with target.open(patience) as session:
+def opened(
+    target: Target, patience: float = DISCOVERY_TIME, needs: Needs | None = None
+) -> Iterator["Session"]:
+    """With Ctrl-C as an error that says what became of the arm. `needs` are the job's."""
+    with (
+        target.open(patience) as session,
+        nullcontext() if needs is None else naming_all_missing(session, needs),
+    ):
         try:
             yield session
         except KeyboardInterrupt:

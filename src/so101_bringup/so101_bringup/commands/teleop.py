@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from so101.jobs.readiness import Needs
 from so101.target import Target
 from so101.terminal import note
 from so101_bringup.commands.options import (
@@ -68,7 +69,7 @@ def teleop(
     shape = task, parse_cameras(cameras), parse_size(size), fps
     wanted = None if out is None else RecordingFormat(out, *shape)
     with (
-        opened(target) as session,
+        opened(target, needs=Needs(pictures=wanted.cameras if wanted else ())) as session,
         teleoperation.leader_of(session, leader, leader_calibration) as arm,
         terminal.keys() if seconds is None else nullcontext() as pressed,
     ):

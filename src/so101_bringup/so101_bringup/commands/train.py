@@ -1,7 +1,6 @@
 """`so101 train`."""
 
 import re
-import shlex
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
@@ -13,6 +12,7 @@ from so101.terminal import note
 from so101_bringup.commands.options import LARGEST_SEED, Json, UnitsName
 from so101_bringup.commands.output import Output, progress
 from so101_core.errors import BadInputError
+from so101_core.shell import quoted
 
 _MOST_MINUTES = 100_000  # ten weeks; more is taken for a mistake
 
@@ -101,8 +101,8 @@ def train(
     if result["average"]:
         output.say("The later checkpoints' average errs less than the last, and is what runs.")
     output.say(
-        f"Saved {last}, and plotted {out / 'losses.png'}. With the arm's --port, or --sim, run: "
-        f"so101 run --checkpoint {shlex.quote(str(out))}"
+        f"Saved {last}, and plotted {out / 'losses.png'}. Try it on an arm, or with --sim for "
+        f"the port: so101 run --checkpoint {quoted(out)}"
     )
     output.finish(result | trainer.progress.points[-1].model_dump())
 

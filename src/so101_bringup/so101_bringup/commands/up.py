@@ -18,6 +18,7 @@ from so101_bringup.commands.options import (
 )
 from so101_bringup.commands.output import Output, node_log
 from so101_bringup.commands.target import ask_if_leader, graph_options, with_target
+from so101_bringup.suggestions import through_the_graph
 from so101_core.errors import BadInputError
 
 
@@ -58,7 +59,8 @@ def up(
         with running(options, node_log) as graph, suppress(KeyboardInterrupt):
             with connected(target.namespace, watch=graph.check) as client:
                 client.wait_until_ready(START_TIME, graph.started)
-            note("Ready. Try 'so101 pick' in another terminal. Ctrl-C parks the arm and ends.")
+            with through_the_graph():
+                note("Ready. Try 'so101 pick' in another terminal. Ctrl-C parks the arm and ends.")
             while True:
                 graph.check()
                 time.sleep(0.05)

@@ -1,11 +1,12 @@
 """What a check can say, and what to do about each."""
 
 import copy
-import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
+
+from so101_core.shell import quoted
 
 Source = Literal["data", "arm", "camera"]
 
@@ -139,14 +140,14 @@ class DatasetFindings:
         """In the order of REMEDIES, which puts causes before their effects."""
         folder = dataset.resolve() if dataset.name in ("", "..") else dataset
         paths = {"dataset": folder, "new": f"{folder.name}-fixed"}
-        quoted = {key: _printable(shlex.quote(str(path))) for key, path in paths.items()}
+        words = {key: _printable(quoted(path)) for key, path in paths.items()}
         return [
             DatasetFinding(
                 code.partition("/")[0],
                 tuple(sorted(episodes)),
                 _printable(evidence),
                 source,
-                remedy.format(episodes=ranges(episodes).replace(" ", ""), **quoted),
+                remedy.format(episodes=ranges(episodes).replace(" ", ""), **words),
             )
             for code, (source, remedy) in REMEDIES.items()
             for (seen, _), (evidence, episodes) in self._seen.items()

@@ -55,7 +55,7 @@ def plan_episodes(
         plan.append(replace(each, dropped="as asked" if named else ", ".join(codes)))
     if all(each.dropped for each in plan):
         raise BadInputError(
-            "No episode would be left.", "See 'so101 dataset check', and keep some."
+            "No episode would be left.", "See 'so101 dataset check DATASET', and keep some."
         )
     return plan
 

@@ -103,6 +103,7 @@ def _swapped_ids(held: Calibration, expected: Calibration) -> Finding | None:
 def _another_arm(joint: int, evidence: str) -> Finding:
     next_step = (
         "The file is another arm's, perhaps the leader's, or older than this arm's calibration. "
-        "Check the port and the file; 'so101 calibration export' saves what the servos hold."
+        "Check the port and the file; 'so101 calibration export --out held.json' saves what the "
+        "servos hold."
     )
     return finding("calibration_mismatch", joint, evidence, next_step)

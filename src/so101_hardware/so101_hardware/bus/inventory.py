@@ -5,6 +5,7 @@ from typing import Any
 
 from so101_core.errors import So101Error
 from so101_core.joints import JOINTS
+from so101_core.shell import quoted
 from so101_hardware.bus import sts3215 as sts
 from so101_hardware.bus.link import SerialLink
 from so101_hardware.bus.scan import QUICK_ROUNDS, Presence, roll_call
@@ -33,7 +34,8 @@ def inventory(port: str, baud_rate: int) -> dict[str, Any]:
     if problem is None and any(row["alarms"] or not row["responding"] for row in rows):
         count = sum(row["responding"] for row in rows)
         alarms = ", with alarms" if any(row["alarms"] for row in rows) else ""
-        problem = f"{count} of 6 servos answer{alarms}. 'so101 doctor' finds the cause."
+        advice = f"'so101 doctor --port {quoted(port)}' finds the cause."
+        problem = f"{count} of 6 servos answer{alarms}. {advice}"
     adapter = {"latency_timer_ms": latency, "warning": _latency_warning(latency)}
     return {"port": port, "problem": problem, "scanned": scanned, **adapter, "servos": rows}
 

@@ -109,7 +109,8 @@ def identify(bus: ServoBus, model: ArmModel, expectation: Expectation) -> Calibr
     if found := mismatch(held, calibration):
         raise BadInputError(
             f"This is another arm, or it was calibrated since: {found[1]}",
-            "Check the port. To put that calibration into this arm, run 'so101 calibration apply'.",
+            "Check the port. To put that calibration into this arm, run "
+            "'so101 calibration apply FILE'.",
         )
     positions = [reading.position for reading in bus.readings(SERVO_IDS).values()]
     flaws = [(flaw.joint, f"{flaw.text}.") for flaw in range_flaws(held, model)]

@@ -20,15 +20,19 @@ _LONGEST_SILENCE = 4.0
 _SLOW = 0.8  # of its rate; a sound webcam drops fewer frames
 
 
+def no_device(name: str) -> BadInputError:
+    return BadInputError(
+        f"cameras.{name}.device is not set.",
+        "Put a path from 'so101 camera list' in the configuration.",
+    )
+
+
 class Connection:
     """One thread polls it. Any other may read `mode`, `problem`, `rate` and `warnings`."""
 
     def __init__(self, name: str, camera: CameraConfig) -> None:
         if not camera.device:
-            raise BadInputError(
-                f"cameras.{name}.device is not set. Put a path from 'so101 camera list' in the "
-                "configuration."
-            )
+            raise no_device(name)
         self._name, self._camera, self._path = name, camera, Path(camera.device)
         self._stream: Stream | None = None
         self._stamps: deque[float] = deque(maxlen=512)

@@ -78,6 +78,13 @@ def is_device(path: Path) -> bool:
     return path.is_char_device() or (path.is_relative_to(DEV) and not path.is_file())
 
 
+def is_there(path: Path) -> bool:
+    """Whether this camera is plugged in, or the file that stands in for one exists."""
+    if not HAS_V4L2 and is_device(path):
+        return path.name in named_cameras.plugged_in()
+    return path.exists()
+
+
 def node_of(path: Path) -> Path:
     """The `node` of the camera that this names."""
     return path.resolve() if HAS_V4L2 else Path(path.name)

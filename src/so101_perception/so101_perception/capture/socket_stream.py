@@ -83,5 +83,5 @@ class SocketStream:
     def _silent(self, error: OSError) -> StaleCameraError:
         return StaleCameraError(
             f"The camera {self._path} does not answer ({error.strerror or error}). Start the "
-            "'so101 twin' that serves it."
+            "twin that serves it."
         )

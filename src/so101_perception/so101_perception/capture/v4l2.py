@@ -39,7 +39,7 @@ _CAUSES = {
     errno.ENXIO: _UNPLUGGED,
     errno.EACCES: _FORBIDDEN,
     errno.EPERM: _FORBIDDEN,
-    errno.EBUSY: "is in use. End the program that has it, such as 'so101 up' or a browser.",
+    errno.EBUSY: "is in use. End the program that has it, such as a so101 graph or a browser.",
     errno.ENOSPC: "finds no room on its USB bus. Move one camera to another socket, without a hub.",
 }
 _UNSTAMPED = (

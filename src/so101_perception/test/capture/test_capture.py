@@ -657,7 +657,7 @@ def test_list_and_check_recognise_a_mirrored_view_and_say_so(usb, cli, config, c
         run = cli("camera", *command, "--config", path, "--json")
         seen = run.json.get("cameras", [run.json])[0]
         assert (seen["view"], seen["mirrored"]) == ("overhead", True)
-        assert "The picture is mirrored. 'so101 align' finds that and undoes it." in run.err
+        assert "The picture is mirrored. 'so101 align --port PORT" in run.err
 
 
 def test_list_names_what_is_absent_or_forbidden(usb, cli, configure):

@@ -31,7 +31,9 @@ class Leader:
             positions = [reading.position for reading in bus.readings(SERVO_IDS).values()]
             wrong = wrong_setting(bus)
         except BusLostError as error:
-            raise BusLostError(f"The leader does not answer. {error.cause}", error.remedy) from None
+            raise BusLostError(
+                f"The leader does not answer. {error.cause}", "Check the leader's power and cables."
+            ) from None
         if powered:
             raise BadInputError(
                 "The leader's torque is on, so it may be the follower.",
