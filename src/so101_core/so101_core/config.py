@@ -47,6 +47,7 @@ FAMILIES: dict[str, tuple[int, float]] = {
 _MOST_CAMERAS = 6  # more than one computer's USB ports carry
 _CAMERA_NAME = re.compile(r"[a-z][a-z0-9_]{0,31}")  # fit for a ROS topic and a dataset's key
 _LARGEST_FOCUS = 65535  # a USB camera's focus is a 16-bit number
+CAMERA_PREFIX = "camera:"  # of a camera's name on macOS and Windows, where it has no path
 EXPOSURE_STEP = 1e-4  # s; V4L2 counts exposure times in these
 
 
@@ -84,7 +85,8 @@ def _path(value: Any, info: ValidationInfo) -> str:
 def _device(value: Any, info: ValidationInfo) -> str:
     if str(value).isdigit():
         raise ValueError("a path from 'so101 camera list', since cameras' numbers change")
-    return _path(value, info)
+    path = _path(value, info)
+    return str(value) if str(value).startswith(CAMERA_PREFIX) else path
 
 
 def _model_source(value: Any, info: ValidationInfo) -> str:
@@ -262,7 +264,8 @@ class CamerasConfig(Section):
         users: dict[str, str] = {}
         for name, camera in self.__pydantic_extra__.items():
             device = os.path.realpath(camera.device) if camera.device else ""
-            if device.startswith("/dev/") and (first := users.setdefault(device, name)) != name:
+            is_camera = device.startswith("/dev/") or Path(device).name.startswith(CAMERA_PREFIX)
+            if is_camera and (first := users.setdefault(device, name)) != name:
                 raise ValueError(
                     f"cameras.{first}.device and cameras.{name}.device must be different cameras"
                 )

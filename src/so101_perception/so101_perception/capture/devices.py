@@ -7,7 +7,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from so101_core.config import CameraConfig
+from so101_core.config import CAMERA_PREFIX, CameraConfig
 from so101_core.errors import BadInputError, So101Error
 from so101_perception.capture import named_cameras
 from so101_perception.capture.stream import Settings, Stream
@@ -74,7 +74,7 @@ def find_cameras() -> list[Device]:
 def is_device(path: Path) -> bool:
     """Also true of a camera that is unplugged."""
     if not HAS_V4L2:
-        return path.name.startswith(named_cameras.PREFIX)
+        return path.name.startswith(CAMERA_PREFIX)
     return path.is_char_device() or (path.is_relative_to(DEV) and not path.is_file())
 
 

@@ -14,12 +14,11 @@ from typing import Any
 import cv2
 import numpy as np
 
-from so101_core.config import CameraConfig
+from so101_core.config import CAMERA_PREFIX, CameraConfig
 from so101_core.errors import BadInputError, StaleCameraError
 from so101_core.ports import Image, LazyFrame
 from so101_perception.capture.stream import Mode
 
-PREFIX = "camera:"
 _BACKEND = cv2.CAP_DSHOW if sys.platform == "win32" else cv2.CAP_AVFOUNDATION
 _AUTOMATIC = 1  # DirectShow's CameraControl_Flags_Auto, which OpenCV gives for CAP_PROP_AUTOFOCUS
 _FARTHEST_FOCUS = 0
@@ -38,7 +37,7 @@ def plugged_in() -> dict[str, Any]:
 def _name_of(camera: Any) -> str:
     model = "-".join(re.findall(r"[A-Za-z0-9]+", camera.name)[:6]) or "unknown"
     identity = hashlib.sha256((camera.path or camera.name).encode()).hexdigest()[:6]
-    return f"{PREFIX}{model}-{identity}"
+    return f"{CAMERA_PREFIX}{model}-{identity}"
 
 
 class NamedStream:

@@ -89,6 +89,14 @@ def test_a_name_follows_its_camera_when_the_numbers_change(webcams, configured):
         pass
 
 
+def test_a_name_is_configured_as_it_is_and_for_one_camera_only(tmp_path):
+    (path := tmp_path / "mine.yaml").write_text("cameras: {wrist: {device: 'camera:a'}}")
+    assert load_config(path).cameras.named("wrist").device == "camera:a"
+    path.write_text("cameras: {wrist: {device: 'camera:a'}, overhead: {device: 'camera:a'}}")
+    with pytest.raises(BadInputError, match="must be different cameras"):
+        load_config(path)
+
+
 def test_the_focus_is_held_and_put_back(webcams, configured):
     with opened(configured(1, focus=40)):
         assert webcams[1].focus == {cv2.CAP_PROP_AUTOFOCUS: 2, cv2.CAP_PROP_FOCUS: 40}
