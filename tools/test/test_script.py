@@ -151,7 +151,8 @@ def test_the_lock_meets_the_wheels_requirements():
     tomllib = pytest.importorskip("tomllib")
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     for requirement in map(Requirement, project["dependencies"]):
-        assert version(requirement.name) in requirement.specifier, "run tools/lock.sh"
+        if requirement.marker is None or requirement.marker.evaluate():
+            assert version(requirement.name) in requirement.specifier, "run tools/lock.sh"
 
 
 def test_no_lock_names_an_index():

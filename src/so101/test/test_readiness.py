@@ -44,11 +44,12 @@ def listed(run):
         (["pick", "--open-loop"], CAMERAS[2:]),
         (["pick", "red brick"], [*CAMERAS, "aligned"]),
         (["record", "--out", "new", "--episodes", 1], CAMERAS),
-        (["learn", "--out", "new"], [*CAMERAS, "aligned"]),
+        (["learn", "--out", "new"], [*CAMERAS, "aligned", "needs torch"]),
     ],
 )
 def test_all_that_is_missing_is_named_once(cli, tmp_path, monkeypatch, command, lacks):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("so101.learning.loop.find_spec", lambda _name: None)
     run = cli(*command, "--port", "arm")
     assert [sum(lack in line for line in listed(run)) for lack in lacks] == [1] * len(lacks), run
     assert (run.status, len(listed(run)), list(tmp_path.iterdir())) == (2, len(lacks), [])
