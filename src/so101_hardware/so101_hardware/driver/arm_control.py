@@ -110,6 +110,11 @@ class ArmControl:
         return not self.motion.done
 
     @property
+    def rests_on_plain_goals(self) -> bool:
+        """The reference is then no pose: it lies beyond each joint by that joint's sag."""
+        return self.plain and not self.moving
+
+    @property
     def backing_off(self) -> bool:
         return self._backing is not None
 

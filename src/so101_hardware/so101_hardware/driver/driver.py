@@ -152,7 +152,9 @@ class Driver:
 
     def tracking_errors(self) -> Array:
         """Where each joint should be, less where it is. A jaw that holds something has none."""
-        errors = np.append(self.arm.reference - self.joints()[:5], 0.0)
+        joints = self.joints()
+        arm = np.zeros(5) if self.arm.rests_on_plain_goals else self.arm.reference - joints[:5]
+        errors = np.append(arm, self.gripper.short_of_open(float(joints[5])))
         return errors if self.state.engaged else np.zeros(6)
 
     def cycle(self) -> Cycle:
@@ -175,6 +177,8 @@ class Driver:
     ) -> Motion:
         with self._lock:
             self.check()
+            if self.arm.rests_on_plain_goals:
+                self.arm.give_way(self.joints())
             streamed = not awaited and delay + trajectory.duration <= _LONGEST_STREAMED
             form = Form.STREAM if streamed else Form.TRAJECTORY
             motion = self.arm.follow(trajectory, self._life.now, form, delay, tolerances)

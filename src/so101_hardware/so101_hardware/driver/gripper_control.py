@@ -38,6 +38,10 @@ class GripperControl:
     def moving(self) -> bool:
         return not self._motion.done
 
+    def short_of_open(self, measured: float) -> float:
+        """Radians that a jaw has failed to open by. Nothing that it holds can be the cause."""
+        return 0.0 if self.moving else max(0.0, self._target - measured)
+
     def engage(self, goal: float) -> None:
         self._target = goal
 
