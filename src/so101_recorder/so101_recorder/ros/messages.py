@@ -9,7 +9,8 @@ from so101_interfaces.action import RecordEpisodes
 from so101_interfaces.msg import RecordingTally
 from so101_recorder.plan import RecordingFormat, RecordingPlan, Tally, parse_cameras
 
-_SETTINGS = tuple(field.name for field in fields(RecordingPlan) if field.name != "format")
+_IN_THE_GOAL = RecordEpisodes.Goal.get_fields_and_field_types()
+_SETTINGS = tuple(field.name for field in fields(RecordingPlan) if field.name in _IN_THE_GOAL)
 _COUNTS = tuple(field.name for field in fields(Tally) if field.name != "failures")
 
 
