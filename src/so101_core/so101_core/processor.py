@@ -6,6 +6,7 @@ import os
 import platform
 import struct
 import sys
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -27,11 +28,13 @@ def keep_freed_memory() -> None:
         mallopt(_TRIM_THRESHOLD, 2**31 - 1)
 
 
-def give_way() -> None:
+def give_way(but_this_thread: bool = False) -> None:
     """Lower this process's priority, so that on a busy computer the control loops come first."""
     if sys.platform != "linux":
         return
     for thread in Path("/proc/self/task").glob("*"):  # Each has its own.
+        if but_this_thread and int(thread.name) == threading.get_native_id():
+            continue
         with suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, int(thread.name), _NICENESS)
     # Linux may share the CPU out among sessions first. A shell's session is not ours to change.

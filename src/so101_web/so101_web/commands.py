@@ -7,8 +7,7 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from so101_core.errors import BadInputError
 from so101_core.joints import JOINTS
 
-LARGEST = 1024  # bytes; room for a pick's two descriptions
-Task = Literal["pick", "home", "policy", "doctor"]
+LARGEST = 4096  # bytes; room for a name and two descriptions, in any script
 _Metres = Annotated[float, Field(ge=-2, le=2)]
 
 
@@ -27,10 +26,49 @@ class Stop(_Command):
 
 
 class Start(_Command):
-    do: Task
+    """A job that needs no settings."""
+
+    do: Literal["home", "doctor", "setup"]
+
+
+class _InWords(_Command):
     what: str = ""
     where: str = ""
-    """Words for a pick. Without any, it is the cube and the plate."""
+    """Without any words, it is the cube and the plate."""
+
+
+class Pick(_InWords):
+    do: Literal["pick"]
+
+
+class Record(_InWords):
+    do: Literal["record"]
+    name: str
+    episodes: int
+    move_plate: bool = True
+    """Whether the arm parks now and then, and asks for the plate to be moved."""
+
+
+class Learn(_InWords):
+    do: Literal["learn"]
+    name: str
+    resume: bool = False
+    """The run goes on with the settings that it has, and the others here do not count."""
+    episodes: int = 250
+    minutes: float = 24.0
+    move_plate: bool = True
+
+
+class RunPolicy(_Command):
+    do: Literal["policy"]
+    name: str = ""
+    """Of a run. Empty for the policy that the page was started with."""
+
+
+class Answer(_Command):
+    do: Literal["answer"]
+    question: int
+    answer: bool | None
 
 
 class Turn(_Command):
@@ -56,7 +94,8 @@ class Inject(_Command):
     """NAME or NAME:JOINT. Empty puts the twin right."""
 
 
-Command = Seen | Stop | Start | Turn | Reach | Lay | Inject
+Task = Start | Pick | Record | Learn | RunPolicy
+Command = Seen | Stop | Task | Answer | Turn | Reach | Lay | Inject
 _COMMANDS: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="do")])
 
 

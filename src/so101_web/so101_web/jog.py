@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from so101_core import ik
+from so101_core.errors import BlockedError
 from so101_core.frames import Array
 from so101_core.joints import GRIPPER, JOINTS, ROLL
 from so101_core.kinematics import ArmModel
@@ -20,6 +21,7 @@ _LIMIT_MARGIN = 0.09  # rad by which the true stops may come before the measured
 _MOST_LEAD = 0.08  # rad that a command runs ahead of an arm which the guard holds back
 _NEAR_ENOUGH = 0.005  # m from a dragged point, within which the tool counts as there
 _LINGER = 0.7  # s of stillness that end a jog
+_BLOCKED_JAW = 0.15  # rad short of open; several times what friction leaves
 _STILL = 0.01  # rad; a jaw that moves less counts as still
 
 
@@ -32,6 +34,7 @@ class Jog:
         self._goal, self._velocity = self._command.copy(), np.zeros(GRIPPER)
         self._pitch = model.pitch(start)
         self._hindrance = ""
+        self._jaw_goal = -math.inf
 
     def run(self, targets: Callable[[], Sequence[Turn | Reach]]) -> str:
         """Until the arm has been still for a moment. `targets` gives those that are new."""
@@ -46,6 +49,11 @@ class Jog:
             if self._step() or new or stirring:
                 moved, jaw = clock.now(), now
             clock.sleep(_PERIOD)
+        if (short := self._jaw_goal - self._arm.joints()[GRIPPER]) > _BLOCKED_JAW:
+            raise BlockedError(
+                f"The jaw stops {math.degrees(short):.0f} deg short of open.",
+                "Clear what holds it back, or ask the doctor.",
+            )
         return self._hindrance or "The arm holds its pose."
 
     def _aim(self, target: Turn | Reach) -> None:
@@ -67,7 +75,8 @@ class Jog:
             end = math.degrees(goal[target.joint])
             self._hindrance = f"{JOINTS[target.joint]} goes no farther than {end:.0f} deg."
         if target.joint == GRIPPER:
-            self._arm.start_grip(float(goal[GRIPPER]))
+            self._jaw_goal = float(goal[GRIPPER])
+            self._arm.start_grip(self._jaw_goal)
 
     def _step(self) -> bool:
         """Whether there was a way to go."""

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any, Protocol
+from urllib.parse import parse_qsl
 
 from websockets.datastructures import Headers
 from websockets.exceptions import ConnectionClosed
@@ -20,6 +21,7 @@ from so101_core.errors import BadInputError, So101Error
 from so101_web import commands
 from so101_web.access import Access
 from so101_web.dispatcher import Dispatcher
+from so101_web.downloads import Route
 
 SILENCE = 3.0  # s after which a tab that does not answer counts as closed, and its job ends
 MOST_TABS = 8  # bounds the threads, and the pictures that are sent
@@ -28,9 +30,11 @@ _LONGEST_PERIOD = 0.4  # s; bounds how far the page falls behind on a busy compu
 _SLOWER = 1.6  # times the period, when the driver is late: four such steps reach the longest
 _FASTER = 0.92  # times the period otherwise; it recovers more slowly than it backs off
 _PAGE = Path(__file__).with_name("page")
-_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".txt": "text/plain"}
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; media-src blob:; "
+    "frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
@@ -40,7 +44,7 @@ _HEADERS = {
 
 class PageView(Protocol):
     def setting(self) -> dict[str, Any]:
-        """What does not change."""
+        """What seldom changes. Tabs are sent it anew whenever it is another object."""
 
     def state(self) -> dict[str, Any]:
         """While its `late` is true the computer is short of time, and is asked less often."""
@@ -69,9 +73,13 @@ def address_of(access: Access, listener: socket.socket) -> str:
 
 @contextmanager
 def serving(
-    listener: socket.socket, access: Access, view: PageView, dispatcher: Dispatcher
+    listener: socket.socket,
+    access: Access,
+    view: PageView,
+    dispatcher: Dispatcher,
+    routes: Mapping[str, Route],
 ) -> Iterator[None]:
-    site, log = _Site(access, view, dispatcher), logging.getLogger(__name__)
+    site, log = _Site(access, view, dispatcher, routes), logging.getLogger(__name__)
     log.disabled = True  # It takes each file that is served for a failed handshake.
     with serve(
         site.attend,
@@ -91,18 +99,26 @@ def serving(
 
 
 class _Site:
-    def __init__(self, access: Access, view: PageView, dispatcher: Dispatcher) -> None:
-        self._access, self._view, self._dispatcher = access, view, dispatcher
+    def __init__(
+        self, access: Access, view: PageView, dispatcher: Dispatcher, routes: Mapping[str, Route]
+    ) -> None:
+        self._access, self._view, self._dispatcher, self._routes = access, view, dispatcher, routes
         self._files = {path.name: path for path in _PAGE.iterdir() if path.suffix in _TYPES}
         self._seats, self.ending = threading.Semaphore(MOST_TABS), threading.Event()
 
     def answer(self, _connection: ServerConnection, request: Request) -> Response | None:
         """None opens the WebSocket."""
-        path, headers = request.path.partition("?")[0], request.headers
+        (path, _, query), headers = request.path.partition("?"), request.headers
         if refusal := self._access.refusal(path, *map(headers.get_all, ("Host", "Origin"))):
             return _response(HTTPStatus.FORBIDDEN, refusal.encode())
         if (name := path.removeprefix(self._access.root) or "index.html") == "socket":
             return None
+        if (route := self._routes.get(name)) is not None:
+            try:
+                download = route(dict(parse_qsl(query)))
+            except (So101Error, OSError) as error:
+                return _response(HTTPStatus.BAD_REQUEST, str(error).encode(errors="replace"))
+            return _response(HTTPStatus.OK, download.body, download.kind)
         if (file := self._files.get(name)) is None:
             return _response(HTTPStatus.NOT_FOUND, b"There is no such page.")
         return _response(HTTPStatus.OK, file.read_bytes(), _TYPES[file.suffix])
@@ -120,12 +136,15 @@ class _Site:
 
     def _converse(self, tab: ServerConnection) -> None:
         """Nothing more is sent until the last was seen, so sending never waits for a slow link."""
-        tab.send(json.dumps({"setting": self._view.setting()}))
+        told: object = None
         shown: dict[int, bytes] = {}
         sent, seen, period = -_PERIOD, True, _PERIOD
         while not self.ending.is_set():
             waited = time.monotonic() - sent
             if seen and waited >= period:
+                if (setting := self._view.setting()) is not told:
+                    told, shown = setting, {}
+                    tab.send(json.dumps({"setting": setting}))
                 for camera, jpeg in self._view.pictures().items():
                     if shown.get(camera) is not jpeg:
                         shown[camera] = jpeg
@@ -148,5 +167,6 @@ class _Site:
 
 
 def _response(status: HTTPStatus, body: bytes, kind: str = "text/plain") -> Response:
-    own = {"Content-Type": f"{kind}; charset=utf-8", "Content-Length": str(len(body))}
+    charset = "; charset=utf-8" if kind.startswith("text/") else ""
+    own = {"Content-Type": kind + charset, "Content-Length": str(len(body))}
     return Response(status.value, status.phrase, Headers(_HEADERS | own), body)

@@ -3,33 +3,110 @@
 import json
 import os
 import shutil
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), ""
 )
 PATIENCE = 90
-OPTIONS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+SIZES = {390: 844, 1366: 768, 1920: 1080}
+_OPTIONS = [
+    "--disable-gpu",
+    "--enable-unsafe-swiftshader",
+    "--disable-quic",
+    "--disable-background-networking",
+]
+_CLIPPED = """() => {
+  const found = [];
+  const name = (e) => `${e.id || e.tagName} "${e.textContent.trim().slice(0, 40)}"`;
+  if (document.documentElement.scrollWidth > innerWidth) found.push("the page scrolls sideways");
+  for (const e of document.querySelectorAll("body *")) {
+    const box = e.getBoundingClientRect();
+    if (!e.checkVisibility() || !box.width || e.matches("#ring, .pin, svg *:not(text)")) continue;
+    if (box.left < -1 || box.right > innerWidth + 1) found.push(`${name(e)} leaves the window`);
+    const frame = e.parentElement.closest(".card, header, .plot svg")?.getBoundingClientRect();
+    if (frame && (box.left < frame.left - 1 || box.right > frame.right + 1)) {
+      found.push(`${name(e)} leaves its frame`);
+    }
+    if (e.matches("input, select, text, #view")) continue;
+    if (e.clientWidth && e.scrollWidth > e.clientWidth + 1) found.push(`${name(e)} is too narrow`);
+    if (getComputedStyle(e).overflowY === "hidden" && e.scrollHeight > e.clientHeight + 1) {
+      found.push(`${name(e)} is too low`);
+    }
+  }
+  return found;
+}"""
 expect.set_options(timeout=PATIENCE * 1000)
 
 
-def photograph(page, name):
+@contextmanager
+def chromium(*options):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=[*_OPTIONS, *options])
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def opened(browser, address, width=1366):
+    """It fails if a script does, or if anything is loaded from elsewhere."""
+    trouble, page = [], browser.new_page(viewport={"width": width, "height": SIZES[width]})
+    own = address.partition("#")[0], "blob:"
+    page.set_default_timeout(PATIENCE * 1000)
+    page.on("pageerror", lambda error: trouble.append(error.stack))
+    page.on("console", lambda line: "Security Policy" in line.text and trouble.append(line.text))
+    page.on("request", lambda r: r.url.startswith(own) or trouble.append(r.url))
+    try:
+        page.goto(address)
+        yield page
+    finally:
+        page.close()
+        assert trouble == [], trouble
+
+
+def look(page, name):
+    """Asserts that nothing is clipped, and that Stop and the status are in view."""
     if folder := os.environ.get("SO101_SCREENSHOTS"):
-        page.screenshot(path=Path(folder, f"{name}.png"))
+        page.wait_for_timeout(700)  # for the next picture of the arm
+        page.screenshot(path=Path(folder, f"{name}-{page.viewport_size['width']}.png"))
+    assert (clipped := page.evaluate(_CLIPPED)) == [], clipped
+    for always in ("#stop", "#account", "#kind"):
+        expect(page.locator(always)).to_be_in_viewport(ratio=1)
+
+
+def turn_to(page, panel):
+    page.locator("nav").get_by_role("link", name=panel, exact=True).click()
+    expect(page.locator("nav [aria-current=page]")).to_have_text(panel)
 
 
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click(timeout=PATIENCE * 1000)
+    page.get_by_role("button", name=name, exact=True).click()
 
 
-def says(page, words):
-    expect(page.locator("#account")).to_contain_text(words)
+def says(page, words, patience=PATIENCE):
+    expect(page.locator("#account")).to_contain_text(words, timeout=patience * 1000)
+
+
+def handles(page):
+    """For each thing that is drawn: its column and row on the canvas, and its status."""
+    return json.loads(page.locator("#stage").get_attribute("data-handles") or "{}")
 
 
 def handle(page, name):
-    stage = page.locator("#stage")
-    box, spots = stage.bounding_box(), json.loads(stage.get_attribute("data-handles"))
-    return np.add((box["x"], box["y"]), spots[name])
+    """Where in the window it is drawn, once it is."""
+    drawn = "name => name in JSON.parse(stage.dataset.handles ?? '{}')"
+    page.wait_for_function(drawn, arg=name, polling=100)
+    page.locator("#stage").scroll_into_view_if_needed()
+    box = page.locator("#stage").bounding_box()
+    return np.add((box["x"], box["y"]), handles(page)[name][:2])
+
+
+def drag(page, start, way):
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*np.add(start, way), steps=3)
+    page.mouse.up()

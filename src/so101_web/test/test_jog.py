@@ -7,7 +7,7 @@ import pytest
 
 from harness.driven_twin import DrivenTwin
 from so101_core.alignment import Alignment, alignment_path, save_alignment
-from so101_core.errors import BadInputError
+from so101_core.errors import BadInputError, BlockedError, CancelledError
 from so101_eval.episode import Setup
 from so101_hardware.bus.servo_bus import ServoBus
 from so101_hardware.calibration.joint_map import read_calibration
@@ -89,3 +89,36 @@ def test_a_bad_place_changes_nothing(twin, thing, x, words):
     with pytest.raises(BadInputError, match=words):
         lay(twin, thing, x, 0.0)
     assert (twin.scenario, twin.plant.data.qpos.tolist()) == before
+
+
+def test_a_jog_of_the_pan_just_after_a_policy_keeps_the_height(config):
+    with closing(Setup("measured").twin(config, 3)) as twin:
+        wiring, heights = DrivenTwin(twin, twin.config), []
+        driver, arm, waiting = wiring.driver, wiring.arm, [Turn(do="turn", joint=0, angle=0.2)]
+        arm.follow(driver.paths.free_move(arm.joints(), np.array([0, 0.3, -0.3, 0.6, -1.5])))
+        wiring.clock.sleep(0.3)
+        driver.steer_by_policy(driver.cycle().goals, 0.03)
+        wiring.clock.sleep(0.1)
+        driver.halt(CancelledError("The policy has ended."))
+
+        def new():
+            heights.append(twin.arm.tool_pose(twin.plant.true_joints())[2, 3])
+            return [waiting.pop()] if waiting else []
+
+        Jog(
+            arm, wiring.job, driver.paths.model, SPEED, arm.joints() + driver.tracking_errors()
+        ).run(new)
+        assert arm.joints()[0] == pytest.approx(0.2, abs=0.02)
+        assert np.ptp(heights) < 0.003
+
+
+def test_a_jaw_that_will_not_open_is_reported_and_stays_off_its_goal(twin):
+    wiring, waiting = DrivenTwin(twin, twin.config), [Turn(do="turn", joint=5, angle=0.6)]
+    twin.plant.servos[5].dry_friction = 10.0
+    jogger = Jog(wiring.arm, wiring.job, wiring.driver.paths.model, SPEED, wiring.arm.joints())
+    with pytest.raises(BlockedError, match=r"The jaw stops \d+ deg short of open"):
+        jogger.run(lambda: [waiting.pop()] if waiting else [])
+    wiring.driver.halt(CancelledError("The jog has ended."))
+    assert wiring.driver.tracking_errors()[5] > 0.4
+    wiring.arm.grip(wiring.model.lower[5])
+    assert wiring.driver.tracking_errors()[5] == 0  # as for a jaw that holds something

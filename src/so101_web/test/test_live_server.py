@@ -2,78 +2,24 @@
 
 import http.client
 import json
-import socket
 import threading
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing
 
 import pytest
+from fake_graph import eventually, served
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from so101_core.errors import BadInputError, So101Error
-from so101_core.job import WallClock
+from so101_core.errors import BadInputError
 from so101_web import server
 from so101_web.access import Access
-from so101_web.dispatcher import Account, Dispatcher
-
-
-class Stage:
-    """A view, and controls whose jobs run until they are ended."""
-
-    def __init__(self):
-        self.log, self.stopped = [], threading.Event()
-
-    def setting(self):
-        return {}
-
-    state = pictures = setting
-
-    def perform(self, task, job, _say):
-        return self._work(task.do, job, list)
-
-    def jog(self, job, targets):
-        return self._work("jog", job, targets)
-
-    def stop(self):
-        self.stopped.set()
-
-    def change_twin(self, command):
-        raise BadInputError(f"Not {command.do}.")
-
-    def _work(self, name, job, targets):
-        self.log.append(name)
-        try:
-            while name != "home":
-                self.log += [target.angle for target in targets()]
-                job.sleep(0.005)
-        except So101Error as error:
-            self.log.append(error.code.label)
-            raise
-        return Account(message="Home.")
-
-    def until(self, *log):
-        deadline = time.monotonic() + 20
-        while self.log != list(log) and time.monotonic() < deadline:
-            time.sleep(0.005)
-        assert self.log == list(log)
-
-
-@contextmanager
-def site(token=""):
-    stage = Stage()
-    with (
-        socket.create_server(("127.0.0.1", 0)) as listener,
-        closing(Dispatcher(stage, WallClock())) as dispatcher,
-        server.serving(listener, Access("127.0.0.1", 0, token), stage, dispatcher),
-    ):
-        stage.port = listener.getsockname()[1]
-        yield stage
+from so101_web.reports import Account
 
 
 @pytest.fixture
-def stage():
-    with site() as made:
+def stage(tmp_path):
+    with served(tmp_path) as made:
         yield made
 
 
@@ -93,9 +39,9 @@ def command(link, do, **fields):
 
 
 def heard(link, kind):
-    while kind not in (message := json.loads(link.recv(20))):
+    while isinstance(text := link.recv(20), bytes) or kind not in json.loads(text):
         command(link, "seen")
-    return message[kind]
+    return json.loads(text)[kind]
 
 
 @pytest.mark.parametrize(
@@ -147,6 +93,7 @@ def test_a_busy_computer_is_asked_for_its_state_less_often(stage):
 
 def test_other_sites_pages_are_refused(stage):
     assert fetch(stage, "/", Host="other.example")[0] == 403
+    assert fetch(stage, "/library", Origin="http://other.example")[0] == 403
     for origin in ("http://other.example", "null", "http://127.0.0.1:1"):
         with pytest.raises(InvalidStatus, match="403"):
             tab(stage, origin=origin)
@@ -154,13 +101,14 @@ def test_other_sites_pages_are_refused(stage):
         assert heard(link, "state")["job"] is None
 
 
-def test_with_a_token_nothing_is_served_without_it():
-    with site("secret") as stage:
+def test_with_a_token_nothing_is_served_without_it(tmp_path):
+    with served(tmp_path, token="secret") as stage:
+        assert [fetch(stage, path)[0] for path in ("/library", "/secret/library")] == [403, 200]
         assert [fetch(stage, path)[0] for path in ("/", "/secre/", "/secret/")] == [403, 403, 200]
         with pytest.raises(InvalidStatus, match="403"):
             tab(stage)
         with tab(stage, "/secret/socket") as link:
-            assert heard(link, "setting") == {}
+            assert heard(link, "setting")["twin"]
 
 
 @pytest.mark.parametrize(
@@ -213,9 +161,57 @@ def test_a_tab_that_falls_silent_counts_as_closed(stage, monkeypatch):
         stage.until("pick", "cancelled")
 
 
-def test_a_tab_too_many_is_told_why(monkeypatch):
+def test_a_tab_too_many_is_told_why(monkeypatch, tmp_path):
     monkeypatch.setattr(server, "MOST_TABS", 1)
-    with site() as stage, tab(stage) as first:
+    with served(tmp_path) as stage, tab(stage) as first:
         heard(first, "state")
         with tab(stage) as second, pytest.raises(ConnectionClosed, match="Close one"):
             second.recv(20)
+
+
+def test_a_download_that_cannot_be_given_says_why(stage):
+    status, text, _ = fetch(stage, "/episodes?dataset=..%2Fother")
+    assert (status, text) == (400, "There is no dataset '../other'. Choose one from the list.")
+
+
+def test_a_recording_outlives_its_tab_and_any_other_may_stop_it(stage):
+    with tab(stage) as link:
+        command(link, "record", name="cube", episodes=3)
+        stage.until("record")
+    with tab(stage) as link:
+        for _ in range(3):
+            assert heard(link, "state")["job"]["ending"] is False
+            command(link, "seen")
+        command(link, "stop")
+        stage.until("record", "stopped")
+
+
+@pytest.mark.parametrize("then", [{"do": "home"}, {"do": "turn", "joint": 0, "angle": 0.5}])
+def test_a_command_just_after_a_stop_is_neither_refused_nor_stopped(stage, then):
+    answered, stop = threading.Event(), stage.stop
+    stage.stop = lambda: (answered.wait(20), stage.log.append("held"), stop())
+    with tab(stage) as link:
+        command(link, "turn", joint=1, angle=0.25)
+        stage.until("jog", 0.25)
+        command(link, "stop")
+        command(link, **then)
+        stage.until("jog", 0.25, "stopped")
+        answered.set()
+        stage.until(
+            "jog", 0.25, "stopped", "held", *(["jog", 0.5] if "joint" in then else ["home"])
+        )
+
+
+def test_a_result_stays_while_the_next_job_runs(stage):
+    with tab(stage) as link:
+        command(link, "pick")
+        stage.endings.put(Account(message="Placed."))
+
+        def next_state():
+            command(link, "seen")
+            return heard(link, "state")
+
+        eventually(lambda: "pick" in next_state()["results"])
+        command(link, "doctor")
+        state = eventually(lambda: (latest := next_state())["job"] and latest)
+        assert state["results"]["pick"]["message"] == "Placed."

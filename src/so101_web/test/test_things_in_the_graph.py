@@ -1,6 +1,5 @@
 """Things without tags in a twin's graph: the topic, the action, and clicks on the page."""
 
-import re
 import socket
 
 import pytest
@@ -9,8 +8,7 @@ pytest.importorskip("so101_interfaces", reason="needs ROS 2 and the built interf
 pytest.importorskip("playwright", reason="needs Playwright")
 
 from graph_scenarios import verdict
-from page_driving import CHROMIUM, OPTIONS, PATIENCE, handle, photograph, press
-from playwright.sync_api import expect, sync_playwright
+from page_driving import CHROMIUM, PATIENCE, chromium, handle, look, opened, press, says
 from visualization_msgs.msg import MarkerArray
 
 from so101.jobs.pick_request import PickRequest
@@ -31,14 +29,14 @@ SETUP, SEED = Setup("homemade", rig_seed=1, align=True, scene="objects"), 1
 
 
 @pytest.mark.slow
-def test_what_the_topic_lists_is_picked_by_two_clicks(config):
+def test_what_the_topic_lists_is_picked_by_two_clicks(config, tmp_path):
     table, heard = SETUP.scenario(config, SEED).tabletop, {}
     with (
         private_graph(twin_options(SETUP, SEED), None, print, fits=fits_for(SETUP, SEED)) as graph,
         GraphSession(client := graph[1]) as session,
         socket.create_server(("127.0.0.1", 0)) as listener,
-        page_on(session, listener, Access.at("0")),
-        sync_playwright() as playwright,
+        page_on(session, listener, Access.at("0"), tmp_path),
+        chromium() as browser,
     ):
         for kind, topic in ((DetectedObjects, "objects"), (MarkerArray, "objects/markers")):
             client.create_subscription(kind, topic, lambda m, t=topic: heard.setdefault(t, m), 1)
@@ -48,14 +46,11 @@ def test_what_the_topic_lists_is_picked_by_two_clicks(config):
         assert [m.text for m in heard["objects/markers"].markers if m.text] == labels
         assert session.pick_place(PickRequest("not that", "bowl")).code == Code.BAD_INPUT
 
-        page = playwright.chromium.launch(executable_path=CHROMIUM, args=OPTIONS).new_page()
-        page.goto(address_of(Access.at("0"), listener))
-        bowl = table.containers[0]
-        for label in (table.toys[0].description, f"{bowl.paint.name} {bowl.noun}"):
-            expect(page.locator("#stage")).to_have_attribute("data-handles", re.compile(label))
-            page.mouse.click(*handle(page, label))
-        photograph(page, "things")
-        press(page, "Pick and place")
-        done = f"is in the {label}"
-        expect(page.locator("#account")).to_contain_text(done, timeout=5 * PATIENCE * 1000)
+        with opened(browser, address_of(Access.at("0"), listener)) as page:
+            bowl = table.containers[0]
+            for label in (table.toys[0].description, f"{bowl.paint.name} {bowl.noun}"):
+                page.mouse.click(*handle(page, label))
+            look(page, "things")
+            press(page, "Pick and place")
+            says(page, f"is in the {label}", 5 * PATIENCE)
         assert wait_for(client.wall, lambda: verdict(client).placed or None, PATIENCE)

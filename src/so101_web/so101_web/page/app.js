@@ -1,102 +1,102 @@
-import { Cameras } from "./cameras.js";
-import { byId, make, write } from "./dom.js";
-import { Joints } from "./joints.js";
-import { Link } from "./link.js";
-import { choose, words } from "./request.js";
-import { Stage } from "./stage.js";
+// Joins the parts of the page. Each may have `prepare(setting)`, `show(state)` and `open()`.
 
-const REFUSAL_MS = 4000;
-const LEAST_STEP = 0.05; // seconds of the graph's clock
-const tasks = document.querySelectorAll("[data-task]");
+import { Cameras } from "./cameras.js";
+import { byId } from "./dom.js";
+import { Episodes } from "./episodes.js";
+import { Health } from "./health.js";
+import { Learn } from "./learn.js";
+import { Link } from "./link.js";
+import { Move } from "./move.js";
+import { Pick } from "./pick.js";
+import { Policy } from "./policy.js";
+import { Recording } from "./record.js";
+import { showResults } from "./results.js";
+import { Setup } from "./setup.js";
+import { Stage } from "./stage.js";
+import { Status } from "./status.js";
+
 const send = (command) => link.send(command);
-const stage = new Stage(byId("stage"), send, choose);
-let joints, cameras, refusal, drawn;
+const pick = new Pick(send);
+const policy = new Policy(send);
+const episodes = new Episodes();
+const panels = {
+  pick,
+  move: new Move(send),
+  record: new Recording(send, episodes),
+  episodes,
+  learn: new Learn(send, policy),
+  policy,
+  health: new Health(send),
+  setup: new Setup(send),
+};
+const [status, stage, cameras] = [new Status(), new Stage(send, pick), new Cameras(pick)];
+const parts = [status, stage, cameras, ...Object.values(panels)];
+let setting;
 
 const link = new Link({
-  setting(setting) {
-    stage.setting = setting;
-    drawn = {};
-    joints = new Joints(setting, send);
-    cameras = new Cameras(setting.cameras, setting.tag_readers, setting.fixed_camera, choose);
-    byId("phases").replaceChildren(...setting.phases.map((phase) => make("li", {}, phase)));
-    write(byId("kind"), setting.faults ? "twin (simulated)" : "arm");
-    const things = setting.faults ? " Drag the cube or the plate to lay it elsewhere." : "";
-    write(byId("hint"), `Click a thing, and then where it is to go. Drag the ring to move the tool.${things} Drag elsewhere to turn the view.`);
-    offerFaults(setting.faults);
+  setting(content) {
+    const wasAway = !setting?.arm;
+    setting = content;
+    for (const part of parts) part.prepare?.(setting);
+    document.querySelector("nav").hidden = Boolean(setting.setup_only);
+    if (wasAway) turnToPanel();
   },
   state(state) {
-    document.body.classList.remove("offline");
-    const busy = Boolean(state.job || state.client) && state.job !== "jog";
-    for (const button of tasks) button.disabled = busy;
-    for (const item of byId("phases").children) item.ariaCurrent = item.textContent === state.phase;
-    // Drawing is most of the page's cost, and a twin that lags has little that is new to show.
-    const fresh = Math.abs(state.time - drawn.time) > LEAST_STEP || busy !== drawn.busy;
-    if (fresh) {
-      drawn = { time: state.time, busy };
-      stage.show(state, busy);
-      joints.show(state, busy);
-    }
-    cameras.show(state);
-    tell(refusal?.until > performance.now() ? refusal : accountOf(state));
-    const aligned = state.aligned ? "" : "It is not aligned: run 'so101 align'.";
-    write(byId("arm"), `Arm: ${state.fault || state.health.arm?.message || "no news."} ${aligned}`);
+    // A jog gives way to the next command, and so does a job that has been stopped.
+    const busy = Boolean(state.job) && state.job.name !== "jog" && !state.job.ending;
+    const can = { arm: Boolean(state.arm) && !busy, sole: !state.starting && !busy };
+    document.body.className = state.arm ? "" : "paused";
+    for (const part of parts) part.show?.({ ...state, busy });
+    showResults(state);
+    enable(can, true);
   },
-  picture: (camera, jpeg) => cameras.draw(camera, jpeg),
-  refusal(content) {
-    refusal = { ...content, until: performance.now() + REFUSAL_MS };
-  },
+  picture: (camera, jpeg) => (setting.arm ? cameras : panels.setup).draw(camera, jpeg),
+  refusal: (content) => status.notify(content),
   lost(reason) {
-    document.body.classList.add("offline");
-    for (const button of tasks) button.disabled = true;
-    stage.release();
-    joints?.release();
-    const message = "What this tab began has ended, and Stop cannot reach the arm. Trying again.";
-    tell({ code: "not connected", message: reason || message });
+    document.body.className = "offline";
+    enable({}, false);
+    letGo();
+    status.lost(reason);
   },
 });
 
-function accountOf({ job, step, client, account }) {
-  if (job && !account.message) return { message: `Running ${job}. ${step}` };
-  if (client && !job && !account.message) return { message: `The arm is moved by ${client}.` };
-  return { ...account, message: account.message || "Ready." };
-}
-
-function tell({ code = "success", message, details = [] }) {
-  byId("account").classList.toggle("trouble", code !== "success");
-  write(byId("code"), code === "success" || message.startsWith(code) ? "" : code);
-  write(byId("message"), message);
-  if (byId("details").textContent !== details.join("")) {
-    byId("details").replaceChildren(...details.map((text) => make("li", {}, text)));
+function enable(can, connected) {
+  for (const button of document.querySelectorAll("[data-starts]")) {
+    button.disabled = !can[button.dataset.starts] || Boolean(button.closest(".panel").dataset.lacks);
   }
+  for (const control of document.querySelectorAll("#stop, #inject, #mend, #answers button")) {
+    control.disabled = !connected;
+  }
+  if (!connected) for (const slider of byId("sliders").querySelectorAll("input")) slider.disabled = true;
 }
 
-function offerFaults(faults) {
-  byId("twin").hidden = !faults;
-  if (!faults) return;
-  const [kind, joint] = [byId("fault"), byId("fault-joint")];
-  kind.replaceChildren(...Object.keys(faults).map((n) => new Option(`${n}: ${faults[n].meaning}`, n)));
-  kind.onchange = () => {
-    joint.replaceChildren(...faults[kind.value].joints.map((name) => new Option(name)));
-    joint.selectedIndex = joint.length - 1;
-    joint.hidden = !joint.length;
-  };
-  kind.value = "jam";
-  kind.onchange();
-  const named = () => [kind.value, joint.value].filter(Boolean).join(":");
-  byId("inject").onclick = () => send({ do: "inject", fault: named() });
-  byId("mend").onclick = () => send({ do: "inject", fault: "" });
+function letGo() {
+  stage.release();
+  panels.move.release();
 }
 
 function stop() {
-  stage.release();
-  joints?.release();
-  refusal = undefined;
+  letGo();
   send({ do: "stop" });
+}
+
+function turnToPanel() {
+  if (!setting) return;
+  const asked = location.hash.slice(1);
+  const usual = setting.needs_setup && !setting.arm ? "setup" : "pick";
+  const name = Object.hasOwn(panels, asked) && !setting.setup_only ? asked : usual;
+  history.replaceState(null, "", `#${name}`);
+  for (const each of Object.keys(panels)) byId(`panel-${each}`).hidden = each !== name;
+  for (const item of document.querySelectorAll("nav a")) item.ariaCurrent = item.hash === `#${name}` ? "page" : null;
+  document.querySelector("main").className = byId(`panel-${name}`).classList.contains("wide") ? "wide" : "";
+  stage.use(name);
+  if (name !== "episodes") episodes.pause();
+  panels[name].open?.();
 }
 
 byId("stop").onclick = stop;
 addEventListener("keydown", ({ key }) => key === "Escape" && stop());
-for (const button of tasks) {
-  const { task } = button.dataset;
-  button.onclick = () => send({ do: task, ...(task === "pick" ? words() : {}) });
-}
+addEventListener("hashchange", () => {
+  turnToPanel();
+  scrollTo(0, 0);
+});

@@ -12,15 +12,51 @@ export function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** Clears a canvas, and returns its context in CSS pixels, with its width and height. */
-export function blank(canvas) {
-  const { clientWidth: width, clientHeight: height } = canvas;
-  const [columns, rows] = [width, height].map((side) => Math.round(side * devicePixelRatio));
-  if (canvas.width !== columns || canvas.height !== rows) {
-    Object.assign(canvas, { width: columns, height: rows });
-  }
-  const pen = canvas.getContext("2d");
-  pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-  pen.clearRect(0, 0, width, height);
-  return { pen, width, height };
+/** Shows the text, or hides the element if there is none. */
+export function note(element, text) {
+  element.hidden = !text;
+  write(element, text || "");
+}
+
+const filledWith = new WeakMap();
+
+/** Rebuilds the children only when `content` has changed, lest a click land on one that has gone. */
+export function fill(element, content, build) {
+  const key = JSON.stringify(content);
+  if (filledWith.get(element) === key) return false;
+  filledWith.set(element, key);
+  element.replaceChildren(...build(content));
+  return true;
+}
+
+/** `pairs` are values with their labels. The choice stays, if it is still among them. */
+export function offer(select, pairs, chosen = select.value) {
+  fill(select, pairs, () => pairs.map(([value, label]) => new Option(label, value)));
+  if (pairs.some(([value]) => value === chosen)) select.value = chosen;
+}
+
+export function swatch(colour) {
+  const element = make("i");
+  element.style.background = colour;
+  return element;
+}
+
+/** A form's fields by name, with numbers as numbers and ticks as booleans. */
+export function valuesOf(form) {
+  const value = (input) => ({ number: input.valueAsNumber, checkbox: input.checked })[input.type] ?? input.value;
+  return Object.fromEntries([...form.querySelectorAll("input[name]")].map((input) => [input.name, value(input)]));
+}
+
+export function onSubmit(form, act) {
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    act(valuesOf(form));
+  };
+}
+
+export async function paint(canvas, jpeg) {
+  const picture = await createImageBitmap(jpeg);
+  Object.assign(canvas, { width: picture.width, height: picture.height });
+  canvas.getContext("2d").drawImage(picture, 0, 0);
+  picture.close();
 }

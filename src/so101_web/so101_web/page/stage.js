@@ -1,135 +1,189 @@
-// The arm and the table in 3D, and what the pointer does there.
+// Draws the world when it has changed, and says what the pointer does there.
 
-import { blank } from "./dom.js";
-import { Painter } from "./painter.js";
-import { Orbit, apply, moved, origin, plus, upright } from "./space.js";
+import { byId, note, write } from "./dom.js";
+import { download } from "./link.js";
+import { Orbit } from "./orbit.js";
+import { centreOf } from "./pick.js";
+import { WebGLRenderer } from "./three.js";
+import { World } from "./world.js";
 
-const UP = [0, 0, 1];
-const RING = 12;
-const LEAST_DRAG = 4;
-const [TOOL, PATH, REACH] = ["#6db3ff", "#ff8ad8", "#5fd08a"];
+const LEAST_DRAG = 5; // pixels
+const REACH_OF_A_FINGER = 16; // pixels beside a thing, within which a tap means it
+const UNSEEN = 0.003; // metres or radians; a smaller change is the encoders' noise, and is not drawn
+const SOFTWARE_REST_MS = 400; // between pictures without a GPU, whose cores the arm needs
+const HINTS = { pick: "Click a thing, then its destination.", move: "Drag the blue ring to move the fingertips." };
+const NO_WEBGL = "This browser has no WebGL, so it cannot draw the arm. Everything else on the page works.";
+const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
 export class Stage {
   orbit = new Orbit();
+  world = new World();
+  drawnAt = -Infinity;
 
-  constructor(canvas, send, choose) {
-    Object.assign(this, { canvas, send, choose });
-    const pixel = (event) => [event.offsetX, event.offsetY];
-    canvas.onpointerdown = (event) => {
-      if (event.button === 0 && this.state) this.take(pixel(event));
-      canvas.setPointerCapture(event.pointerId);
+  constructor(send, pick) {
+    Object.assign(this, { send, pick, canvas: byId("stage") });
+    const view = byId("view");
+    const pixel = ({ clientX, clientY }) => {
+      const { left, top } = this.canvas.getBoundingClientRect();
+      return [clientX - left, clientY - top];
     };
-    canvas.onpointermove = (event) => this.pull(pixel(event));
-    canvas.onpointerup = () => this.drop();
-    canvas.onpointercancel = () => this.release();
-    canvas.onwheel = (event) => {
+    for (const element of [this.canvas, byId("ring")]) {
+      element.onpointerdown = (event) => {
+        if (event.button === 0 && this.arm) this.take(pixel(event), element !== this.canvas);
+        element.setPointerCapture(event.pointerId);
+      };
+      element.onpointermove = (event) => this.pull(pixel(event));
+      element.onpointerup = () => this.drop();
+      element.onpointercancel = () => this.release();
+    }
+    const looking = (change) => (event) => {
       event.preventDefault();
-      this.orbit.zoom(Math.exp(event.deltaY / 1000));
+      change(event);
       this.redraw();
     };
+    view.onwheel = looking(({ deltaY }) => this.orbit.zoom(Math.exp(deltaY / 1000)));
+    byId("nearer").onclick = looking(() => this.orbit.zoom(0.8));
+    byId("farther").onclick = looking(() => this.orbit.zoom(1.25));
+    byId("from-above").onclick = looking(() => this.orbit.reset(true));
+    byId("usual-view").onclick = looking(() => this.orbit.reset(false));
+    new ResizeObserver(() => this.redraw()).observe(view);
   }
 
-  show(state, busy) {
-    Object.assign(this, { state, busy });
+  async prepare({ arm, twin }) {
+    Object.assign(this, { setting: arm, twin, arm: null });
+    const shape = arm && (await download("shape").catch(() => null));
+    if (!shape) return;
+    this.world.dress(shape);
+    write(byId("shape-source"), shape.makers ? "The arm (maker's)" : "The arm, simplified");
     this.redraw();
+  }
+
+  use(panel) {
+    this.panel = panel;
+    const laying = this.twin ? " Drag the cube or the plate to lay it elsewhere." : "";
+    write(byId("hint"), HINTS[panel] ?? `Drag to look around.${laying}`);
+  }
+
+  show({ arm, busy, job, starting }) {
+    Object.assign(this, { arm, busy });
+    const away = job ? "The view is paused while this job has the arm to itself." : "The view appears once the arm is set up.";
+    note(byId("no-view"), arm ? this.renderer === null && NO_WEBGL : starting ? "The arm is starting." : away);
+    if (!arm) return;
+    byId("tag-key").hidden = !arm.corner_tags.length;
+    const rest = this.inSoftware ? SOFTWARE_REST_MS : 0;
+    if (performance.now() - this.drawnAt > rest && this.changed()) this.redraw();
+    else this.mark();
+  }
+
+  /** All that the picture depends on, as numbers and words. */
+  summary() {
+    const { bodies, things, path, reach, corner_tags } = this.arm;
+    return [bodies, things.map(({ pose, status, label }) => [pose.map((row) => row[3]), status, label]), path, reach.length, corner_tags].flat(4);
+  }
+
+  changed() {
+    const [now, before] = [this.summary(), this.drawn];
+    const same = (value, i) => value === before[i] || Math.abs(value - before[i]) < UNSEEN;
+    return now.length !== before?.length || !now.every(same);
   }
 
   release() {
     this.drag = null;
+    this.redraw();
   }
 
-  /** What can be dragged, topmost first: its place, its radius in pixels and its plane's normal. */
-  handles() {
-    const { state, setting, orbit } = this;
-    const handles = this.busy ? [] : [{ name: "tool", at: state.tool, radius: RING + 4, normal: orbit.ahead }];
-    for (const name of setting.faults ? ["cube", "plate"] : []) {
-      if (!state[name]) continue;
-      const at = origin(state[name]);
-      handles.push({ name, at, radius: (0.7 * setting[name] * orbit.focal) / orbit.project(at)[2], normal: UP });
-    }
-    return handles;
+  thingAt(pixel) {
+    const away = (thing) => apart(pixel, this.orbit.project(centreOf(thing)));
+    const [nearest] = this.arm.things.filter((thing) => away(thing) < REACH_OF_A_FINGER).sort((a, b) => away(a) - away(b));
+    return nearest ?? this.world.thingUnder(this.orbit.through(pixel));
   }
 
-  under(pixel) {
-    return this.handles().find(({ at, radius }) => Math.hypot(...plus(pixel, this.orbit.project(at), -1)) < radius);
-  }
-
-  take(pixel) {
-    const handle = this.under(pixel);
-    this.drag = { ...handle, from: pixel, began: pixel, grabbed: handle && this.orbit.meet(pixel, handle.at, handle.normal) };
+  take(pixel, isTool) {
+    const thing = isTool ? null : this.thingAt(pixel);
+    const laid = this.twin && thing?.tagged && thing.status !== "held";
+    const at = isTool ? this.arm.tool : laid && centreOf(thing);
+    const grabbed = at && this.orbit.meet(pixel, at, !isTool);
+    this.drag = { isTool, thing, label: thing?.label, at, grabbed, from: pixel, began: pixel };
   }
 
   pull(pixel) {
     const { drag } = this;
     if (!drag) {
-      this.canvas.style.cursor = this.state && this.under(pixel) ? "grab" : "";
-    } else if (!drag.grabbed) {
-      this.orbit.turn(...plus(pixel, drag.from, -1));
-      drag.from = pixel;
-    } else if (drag.to || Math.hypot(...plus(pixel, drag.from, -1)) > LEAST_DRAG) {
-      const point = this.orbit.meet(pixel, drag.at, drag.normal);
-      if (point) drag.to = plus(drag.at, plus(point, drag.grabbed, -1));
-      if (point && drag.name === "tool") this.send({ do: "reach", position: drag.to });
+      const thing = this.arm && this.orbit.width && this.thingAt(pixel);
+      this.canvas.style.cursor = thing && this.pick.active ? "pointer" : "";
+      this.canvas.title = thing?.label ?? "";
+      return;
     }
-    if (drag) this.redraw();
+    drag.moved ||= apart(pixel, drag.began) > LEAST_DRAG;
+    if (!drag.moved) return;
+    const point = drag.grabbed && this.orbit.meet(pixel, drag.at, !drag.isTool);
+    if (point) drag.to = drag.at.map((value, i) => value + point[i] - drag.grabbed[i]);
+    if (point && drag.isTool) this.send({ do: "reach", position: drag.to });
+    if (!drag.grabbed) this.orbit.turn(pixel[0] - drag.from[0], pixel[1] - drag.from[1]);
+    drag.from = pixel;
+    if (drag.isTool) this.mark();
+    else this.redraw();
   }
 
   drop() {
-    const { name, to, from, began } = this.drag ?? {};
-    if (began && !name && Math.hypot(...plus(from, began, -1)) <= LEAST_DRAG) this.click(began);
-    if (to && name !== "tool") this.send({ do: "lay", thing: name, position: to.slice(0, 2) });
+    const { isTool, thing, to, moved, began } = this.drag ?? {};
+    if (began && !isTool && !moved && this.arm && this.pick.active) {
+      const point = thing ? centreOf(thing) : this.orbit.meet(began, [0, 0, this.arm.table_height], true);
+      if (point) this.pick.choose(point, thing);
+    }
+    if (to && !isTool) this.send({ do: "lay", thing: thing.label, position: to.slice(0, 2) });
     this.release();
-  }
-
-  click(pixel) {
-    const { orbit, state, setting } = this;
-    const away = (thing) => Math.hypot(...plus(pixel, orbit.project(origin(thing.pose)), -1));
-    const radius = (thing) => (Math.max(...thing.half) * orbit.focal) / orbit.project(origin(thing.pose))[2];
-    const under = state.things.filter((thing) => away(thing) <= radius(thing) + LEAST_DRAG);
-    const [thing] = under.sort((a, b) => radius(a) - radius(b));
-    const point = thing ? origin(thing.pose) : orbit.meet(pixel, [0, 0, setting.table.height], UP);
-    if (point) this.choose(point, thing);
   }
 
   redraw() {
     this.frame ??= requestAnimationFrame(() => {
       this.frame = null;
-      if (this.state) this.draw();
+      if (this.arm && this.canvas.clientWidth) this.draw();
     });
   }
 
+  startRenderer() {
+    const context = this.canvas.getContext("webgl2", { antialias: true, alpha: true });
+    this.renderer = context && new WebGLRenderer({ canvas: this.canvas, context, alpha: true });
+    if (!context) return;
+    this.renderer.shadowMap.enabled = true;
+    const named = context.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? context.RENDERER;
+    this.inSoftware = /swiftshader|llvmpipe|software|basic render/i.test(context.getParameter(named));
+  }
+
   draw() {
-    const { state, setting, drag } = this;
-    const { pen, width, height } = blank(this.canvas);
-    this.orbit.aim(width, height);
-    const [painter, { table }] = [new Painter(pen, this.orbit), setting];
-    painter.square(upright([...table.centre, table.height]), table.size, "#59626f", "#333a45");
-    for (const pose of setting.corner_tags) painter.square(pose, table.tag_size, "#ddd", "#111");
-    painter.line(state.reach, REACH, 1.5);
-    if (state.plate) painter.square(state.plate, setting.plate, "#fff", "#0c0d10");
+    if (this.renderer === undefined) this.startRenderer();
+    const { canvas, renderer, orbit, world, arm } = this;
+    const { clientWidth: width, clientHeight: height } = canvas;
+    orbit.aim(width, height);
+    world.update(arm, this.setting, this.drag);
+    if (renderer) {
+      const ratio = this.inSoftware ? 1 : Math.min(devicePixelRatio, 2);
+      const [columns, rows] = [width, height].map((side) => Math.floor(side * ratio));
+      if (canvas.width !== columns || canvas.height !== rows) renderer.setSize(columns, rows, false);
+      renderer.render(world.scene, orbit.camera);
+    }
+    [this.drawn, this.drawnAt] = [this.summary(), performance.now()];
+    this.mark();
+    // Where things lie on the canvas, and their status, for programs that drive the page.
+    const spots = arm.things.map((thing) => [thing.label, [...orbit.project(centreOf(thing)), thing.status]]);
+    canvas.dataset.handles = JSON.stringify(Object.fromEntries(spots));
+  }
 
-    const boxes = setting.boxes.map(({ body, pose, half, colour }) => {
-      return { place: (point) => apply(state.bodies[body], apply(pose, point)), half, colour };
-    });
-    if (state.cube) {
-      const half = Array(3).fill(setting.cube / 2);
-      boxes.push({ place: (point) => apply(state.cube, point), half, colour: [1, 0.3, 0.25] });
+  /** Lays the ring and the pins over the picture. */
+  mark() {
+    const { arm, orbit, drag, pick } = this;
+    if (!arm || !orbit.width) return;
+    const points = {
+      ring: this.panel === "move" && !this.busy && ((drag?.isTool && drag.to) || arm.tool),
+      "pin-what": pick.active && pick.pointOf("what", arm.table_height),
+      "pin-where": pick.active && pick.pointOf("where", arm.table_height),
+    };
+    for (const [id, point] of Object.entries(points)) {
+      byId(id).hidden = !point || !this.renderer;
+      if (!point) continue;
+      const [column, row] = orbit.project(point);
+      Object.assign(byId(id).style, { left: `${Math.round(column)}px`, top: `${Math.round(row)}px` });
     }
-    for (const { pose, half, colour } of state.things) {
-      boxes.push({ place: (point) => apply(pose, point), half, colour });
-    }
-    painter.boxes(boxes);
-    painter.line(state.path, PATH, 2.5);
-
-    const tool = (drag?.name === "tool" && drag.to) || state.tool;
-    painter.line([state.tool, tool, [tool[0], tool[1], table.height]], `${TOOL}88`, 1);
-    if (!this.busy) painter.ring(tool, RING, TOOL);
-    if (drag?.to && drag.name !== "tool" && state[drag.name]) {
-      painter.square(moved(state[drag.name], drag.to), setting[drag.name], TOOL, `${TOOL}55`);
-    }
-    // Where each handle lies on the canvas, for programs that drive the page.
-    const spots = this.handles().map(({ name, at }) => [name, this.orbit.project(at).slice(0, 2)]);
-    for (const { label, pose } of state.things) spots.push([label, this.orbit.project(origin(pose)).slice(0, 2)]);
-    this.canvas.dataset.handles = JSON.stringify(Object.fromEntries(spots));
   }
 }

@@ -11,16 +11,15 @@ import cv2
 import numpy as np
 
 from so101_core.errors import So101Error
-from so101_core.ports import Frame, Image, Scene, TagFrame
+from so101_core.ports import Frame, Scene, TagFrame
 from so101_perception.intrinsics.rectify import Rectifier
 from so101_perception.scene import overlay
-from so101_perception.things.colours import rgb_of
-from so101_perception.things.watcher import TableWatcher
 from so101_ros.alignment import AlignmentFeed
 from so101_ros.arm import ArmClient
 from so101_ros.convert import scene_from
 from so101_ros.feeds import TaggedFrames, display_order, scene_feed
 from so101_ros.runtime import So101Node
+from so101_web.sightings import Sightings, table_from_picture
 
 _WRIST_REST = 0.2  # s between looks; its view changes with every move
 _FIXED_REST = 0.6  # s between looks; its pictures cost the most to examine
@@ -28,25 +27,25 @@ _RESTS_A_LOOK = 5  # a rest is at least so many looks long, so a busy computer i
 _PATIENCE = 2.0  # s for a picture, as a job has
 _UNWATCHED = 1.0  # wall s after the last tab asked; an open one asks at least every 0.4 s
 _POLL = 0.05  # wall s; bounds how late a look begins
-_WIDTH = 640  # pixels; bounds the size of what is sent to each tab
+_WIDTH = 960  # pixels; bounds the size of what is sent to each tab
 _QUALITY = 75  # of 100, for JPEG; likewise
 
 
 class CameraPreviews:
-    def __init__(self, node: So101Node, alignment: AlignmentFeed, arm: ArmClient) -> None:
-        self._node, self._alignment, self._arm = node, alignment, arm
-        self._watcher = TableWatcher()
-        self.things: list[dict[str, Any]] = []
-        """Those without tags, as last seen. Each `box` is in shares of the picture's sides."""
+    def __init__(
+        self, node: So101Node, alignment: AlignmentFeed, arm: ArmClient, sightings: Sightings
+    ) -> None:
+        self._node, self._alignment, self._arm, self._sightings = node, alignment, arm, sightings
         self._cameras = node.config.cameras
         self.names = display_order(self._cameras)
         self._scenes = scene_feed(node)
         self._frames: dict[str, tuple[Frame, TagFrame]] = {}
         self._jpegs: dict[int, bytes] = {}
         self._asked, self._ending = -_UNWATCHED, threading.Event()
-        self.scene: Scene | None = None
-        self.tags: dict[str, list[int] | None] = dict.fromkeys(self.names)
-        """The ids in each camera's last picture; None if it has sent none lately."""
+        self._scene: Scene | None = None
+        self.states: dict[str, dict[str, Any] | None] = dict.fromkeys(self.names)
+        """Of each camera's last picture: its `tags`, and its `table_from_picture` if that is known.
+        None if the camera has sent none lately."""
         self._threads = [threading.Thread(target=self._watch, args=(name,)) for name in self.names]
         for thread in self._threads:
             thread.start()
@@ -83,9 +82,9 @@ class CameraPreviews:
             looked = self._node.time.now()
             took = looked - began if camera in self._frames else 0.0
             if camera == self._cameras.fixed_name and not whole:
-                self.scene = None
+                self._scene = None
             if (pair := self._frames.get(camera)) is None:
-                self.tags[camera] = None
+                self.states[camera] = None
             else:
                 with suppress(So101Error):  # The nodes that need the picture say what is wrong.
                     self._draw(camera, rectifier, *pair)
@@ -99,42 +98,37 @@ class CameraPreviews:
         while self._node.time.now() < deadline and not self._ending.wait(_POLL / 5):
             message = self._scenes.latest if camera == self._cameras.fixed_name else None
             if message is not None:
-                self.scene = scene_from(message)
+                self._scene = scene_from(message)
             if camera in self._frames and (
                 message is not None or camera != self._cameras.fixed_name
             ):
                 return True
         return False
 
-    def _mark_things(self, picture: Image, frame: Frame, scene: Scene) -> None:
-        """Not while the arm works, when the time is better spent on that."""
-        if self._arm.servos is not None and self._arm.servos.mover:
-            return
-        size = np.tile(frame.rgb.shape[1::-1], 2)
-        seen = self._watcher.look(self._alignment.workcell, frame, scene, self._arm.history)
-        if seen is not None:
-            self.things = [
-                {
-                    "label": thing.label,
-                    "pose": thing.solid.pose[:3].round(4).tolist(),
-                    "half": np.divide(thing.solid.size, 2).round(4).tolist(),
-                    "colour": rgb_of(thing.colouring.names[0]),
-                    "box": (thing.box / size).round(4).tolist(),
-                }
-                for thing in seen
-            ]
-        overlay.draw_boxes(
-            picture, ((t["label"], tuple((t["box"] * size).astype(int))) for t in self.things)
-        )
-
     def _draw(self, camera: str, rectifier: Rectifier, frame: Frame, tags: TagFrame) -> None:
-        scene = self.scene if camera == self._cameras.fixed_name else None
-        config = self._alignment.workcell.config
+        scene = self._scene if camera == self._cameras.fixed_name else None
+        workcell, history, servos = self._alignment.workcell, self._arm.history, self._arm.servos
+        config, pose, sightings = workcell.config, None, self._sightings
         picture = overlay.annotated(rectifier, frame, tags, scene, config)
+        size = picture.shape[1], picture.shape[0]
         if scene is not None:
-            self._mark_things(picture, frame, scene)
+            pose, at_work = scene.camera, bool(servos and servos.mover)
+            sightings.by_fixed_camera(workcell, frame, scene, history, at_work)
+            for item in () if at_work else sightings.untagged:
+                x0, y0, x1, y1 = (np.tile(size, 2) * np.array(item.box)).astype(int)
+                overlay.draw_boxes(picture, [(item.label, (x0, y0, x1, y1))])
+        elif camera == self._cameras.wrist_name and history.latest() is not None:
+            pose = workcell.model.camera_pose(history.at(frame.stamp))
+            if self._cameras.fixed_name is None:
+                sightings.by_wrist_camera(config, tags, pose)
         scale = min(1.0, _WIDTH / picture.shape[1])
         small = cv2.resize(picture[..., ::-1], None, None, scale, scale, cv2.INTER_AREA)
         jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, _QUALITY])[1]
         self._jpegs[self.names.index(camera)] = jpeg.tobytes()
-        self.tags[camera] = sorted(tag.id for tag in tags.tags)
+        onto = None
+        if pose is not None:
+            onto = table_from_picture(tags.matrix, size, pose, config.table.height)
+        self.states[camera] = {
+            "tags": sorted(tag.id for tag in tags.tags),
+            "table_from_picture": None if onto is None else onto.round(5).tolist(),
+        }

@@ -9,24 +9,27 @@ from diagnostic_msgs.msg import DiagnosticArray
 from nav_msgs.msg import Path
 from visualization_msgs.msg import Marker
 
-from so101_core.frames import Array, transform
-from so101_core.joints import JOINTS
+from so101_core.frames import Array
+from so101_core.joints import GRIPPER, JOINTS
 from so101_core.layout import table_tags
 from so101_diagnostics.health.monitors import Level
 from so101_interfaces.action import PickPlace
-from so101_pick_place.sequence import PHASES
+from so101_interfaces.msg import ServoStates
 from so101_ros.alignment import LATCHED, AlignmentFeed
 from so101_ros.arm import ArmClient
 from so101_ros.convert import seconds
 from so101_ros.planned_path import PATH_TOPIC
 from so101_ros.runtime import So101Node
 from so101_sim.faults.fault_names import FAULT_KINDS
+from so101_web.arm_messages import arm_setting, item_content, rows
+from so101_web.jaw_watch import JawWatch
 from so101_web.ros.camera_previews import CameraPreviews
+from so101_web.sightings import Sightings
+from so101_web.table_memory import TableMemory
 
 _STALE_HEALTH = 10.0  # wall s; ten periods of /diagnostics
 _PATH_LINGERS = 0.5  # s after its planned end, since the guard may slow the arm
 _LATE = 0.02  # s; two of the driver's periods
-_CARRYING = ("lift", "carry", "lower")
 
 
 class GraphView:
@@ -34,19 +37,20 @@ class GraphView:
         self, node: So101Node, arm: ArmClient, alignment: AlignmentFeed, twin: bool
     ) -> None:
         self._node, self._arm, self._alignment, self._twin = node, arm, alignment, twin
-        self._model = node.config.arm.nominal
         self._health: dict[str, dict[str, str]] = {}
         self._heard, self._phase = 0.0, ""
         self._path: Any = None
-        self._seen: dict[str, Array | None] = dict.fromkeys(("cube", "plate"))
         self._reach: list[list[float]] = []
+        self._memory = TableMemory()
+        self._jaw = JawWatch(float(node.config.arm.nominal.lower[GRIPPER]))
         self._prefix = node.resolve_topic_name("diagnostics").lstrip("/") + ": "
         node.create_subscription(DiagnosticArray, "/diagnostics", self._on_health, 10)
+        node.create_subscription(ServoStates, "servo_states", self._on_servos, 1)
         node.create_subscription(Path, PATH_TOPIC, lambda path: setattr(self, "_path", path), 1)
         node.create_subscription(Marker, "scene/reach", self._on_reach, LATCHED)
         feedback = PickPlace.Impl.FeedbackMessage
         node.create_subscription(feedback, "pick_place/_action/feedback", self._on_phase, 10)
-        self._previews = CameraPreviews(node, alignment, arm)
+        self._previews = CameraPreviews(node, alignment, arm, Sightings(self._memory))
 
     def close(self) -> None:
         self._previews.close()
@@ -55,46 +59,18 @@ class GraphView:
         return self._previews.pictures()
 
     def setting(self) -> dict[str, Any]:
-        model, config = self._model, self._alignment.workcell.config
-        boxes = [
-            {
-                "body": model.mounts[link.name][0],
-                "pose": _rows(model.mounts[link.name][1] @ box.link_from_box),
-                "half": box.half_size.tolist(),
-                "colour": box.rgba[:3].tolist(),
-            }
-            for link in model.description.links.values()
-            for box in link.boxes
-        ]
+        config = self._node.config
         faults = {
             name: {"meaning": kind.meaning, "joints": [JOINTS[index] for index in kind.joints]}
             for name, kind in FAULT_KINDS.items()
         }
-        return {
-            "joints": list(zip(JOINTS, model.lower.tolist(), model.upper.tolist(), strict=True)),
-            "boxes": boxes,
-            "table": config.table.model_dump(),
-            "corner_tags": [_rows(pose) for pose in table_tags(config.table).values()],
-            "cube": config.cube.size,
-            "plate": config.plate.size,
-            "jaw_opening": config.pick.jaw_opening,
-            "cameras": self._previews.names,
-            "tag_readers": config.cameras.tag_readers,
-            "fixed_camera": config.cameras.fixed_name,
-            "phases": PHASES,
-            "faults": faults if self._twin else None,
+        return arm_setting(config, self._previews.names) | {
+            "faults": faults if self._twin else None
         }
 
     def state(self) -> dict[str, Any]:
-        now, servos = self._node.time.now(), self._arm.servos
-        known, model = self._arm.angles, self._alignment.workcell.model
-        # A silent servo is shown as it lies when parked.
-        q = np.array(
-            [
-                known.get(*pair)
-                for pair in zip(JOINTS, (*self._node.config.arm.park, 0), strict=True)
-            ]
-        )
+        now, servos, workcell = self._node.time.now(), self._arm.servos, self._alignment.workcell
+        known, model, q = self._arm.angles, workcell.model, self._joints()
         tool, client = model.tool_pose(q), servos.mover if servos else ""
         self._phase = self._phase if client == "pick_place" else ""
         poses = self._path.poses if self._path and client else []
@@ -104,33 +80,40 @@ class GraphView:
             "time": round(now, 3),
             "late": reading is not None and now - reading[0] > _LATE,
             "angles": [known.get(name) for name in JOINTS],
-            "bodies": [_rows(pose) for pose in model.bodies(q)],
+            "bodies": [rows(pose) for pose in model.bodies(q)],
             "tool": tool[:3, 3].round(4).tolist(),
             "servos": {
                 servo.name: [servo.load, servo.temperature, servo.voltage]
                 for servo in (servos.servos if servos else ())
                 if servo.responding
             },
+            "jaws": {"gap": round(self._jaw.gap, 4), "pressing": self._jaw.pressing},
             "health": self._health if time.monotonic() - self._heard < _STALE_HEALTH else {},
-            "client": client,
+            "client": "" if client == self._node.get_name() else client,
             "fault": servos.fault if servos else "",
-            "aligned": self._alignment.workcell.aligned,
+            "aligned": workcell.aligned,
+            "table_height": workcell.config.table.height,
+            "corner_tags": [rows(pose) for pose in table_tags(workcell.config.table).values()],
             "phase": self._phase,
             "path": [_xyz(pose.pose.position) for pose in poses] if ahead else [],
             "reach": self._reach,
-            **self._things(bool(client), tool),
-            "things": self._previews.things,
-            "tags": self._previews.tags,
+            "things": [item_content(item) for item in self._memory.items(tool)],
+            "cameras": dict(self._previews.states),
         }
 
-    def _things(self, at_work: bool, tool: Array) -> dict[str, Any]:
-        """An arm at work hides them, so they then stay where last seen, or in its jaws."""
-        for name, last in self._seen.items():
-            pose = getattr(self._previews.scene, name, None)
-            self._seen[name] = last if pose is None and at_work else pose
-        if self._phase in _CARRYING and self._seen["cube"] is not None:
-            self._seen["cube"] = tool @ transform((-self._node.config.cube.size / 2, 0, 0))
-        return {name: None if pose is None else _rows(pose) for name, pose in self._seen.items()}
+    def _joints(self) -> Array:
+        """A silent servo is shown as it lies when parked."""
+        known, parked = self._arm.angles, (*self._node.config.arm.park, 0)
+        return np.array([known.get(*pair) for pair in zip(JOINTS, parked, strict=True)])
+
+    def _on_servos(self, message: ServoStates) -> None:
+        """Here and not in `state`, so that no grasp is missed while the tabs are slow or closed."""
+        servo = next((each for each in message.servos if each.name == JOINTS[GRIPPER]), None)
+        if servo is not None and servo.responding and servo.name in self._arm.angles:
+            q = self._joints()
+            self._jaw.add(seconds(message.header.stamp), float(q[GRIPPER]), servo.load)
+            tool = self._alignment.workcell.model.tool_pose(q)
+            self._memory.feel(tool, self._jaw.gap, servo.load)
 
     def _on_health(self, message: DiagnosticArray) -> None:
         ours = {
@@ -149,10 +132,6 @@ class GraphView:
 
     def _on_phase(self, message: Any) -> None:
         self._phase = message.feedback.phase
-
-
-def _rows(pose: Array) -> list[list[float]]:
-    return list(pose[:3].round(4).tolist())
 
 
 def _xyz(point: Any) -> list[float]:

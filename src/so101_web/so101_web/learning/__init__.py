@@ -1,0 +1,1 @@
+"""`learn` from the page."""

@@ -1,0 +1,1 @@
+"""The datasets and runs that the page lists, shows and adds to."""

@@ -1,0 +1,1 @@
+"""The set-up guide on the page."""

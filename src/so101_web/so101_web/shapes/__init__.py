@@ -1,0 +1,1 @@
+"""The arm's shape, as the page draws it."""
