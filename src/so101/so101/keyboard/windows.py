@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from ctypes import wintypes
 
+assert sys.platform == "win32"  # Elsewhere, mypy skips the rest.
+
 _PREFIXES = "\x00\xe0"  # of the keys that have no character
 _ARROWS = {"M": "right", "K": "left"}
 _END_OF_INPUT = "\x1a"  # Ctrl-Z

@@ -71,7 +71,7 @@ def _ready(target: Target, recipe: Recipe) -> tuple[Target, str]:
         _require_torch()
         target = replace(target, rig_seed=aligned_twin(target))
         return target, f"{target.profile} {target.rig_seed}, {target.scene} {target.seed}"
-    needs = Needs(("wrist", "fixed"), None, True, source=recipe.what, destination=recipe.where)
+    needs = Needs(["wrist", "fixed"], None, True, source=recipe.what, destination=recipe.where)
     with target.open() as session, naming_all_missing(session, needs):
         _require_torch()
         pick_cameras(session, needs.roles)

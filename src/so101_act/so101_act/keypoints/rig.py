@@ -110,7 +110,7 @@ class KeypointRig(BaseModel, frozen=True, allow_inf_nan=False):
         return np.asarray(np.clip((reach - _REACH[0]) / _REACH[1], -3, 3))
 
 
-def at_start(states: Array, start: ArrayLike) -> NDArray[np.bool_]:
+def at_start(states: Array | Floats, start: ArrayLike) -> NDArray[np.bool_]:
     """For each state, whether the arm is near enough to its start to hide nothing on the table."""
     away = np.abs(states[..., :GRIPPER] - np.asarray(start)[:GRIPPER])
     return np.asarray(away.max(axis=-1) <= _AT_START)

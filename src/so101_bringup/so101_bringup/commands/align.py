@@ -36,7 +36,7 @@ def align(
     from so101_core.alignment import alignment_path, save_alignment
 
     output = Output(as_json)
-    with opened(target, needs=Needs(("wrist", "fixed"))) as session:
+    with opened(target, needs=Needs(["wrist", "fixed"])) as session:
         fits, config = session.expectation.fits, session.config
         assert fits is not None
         outcome = align_arm(session, lambda step: note(f"  {step}"))

@@ -73,7 +73,7 @@ def objects(
 def _by_camera(target: Target, find: str | None) -> tuple[Rows, "Image"]:
     from so101.jobs import objects as job
 
-    with opened(target, needs=Needs(("fixed",))) as session:
+    with opened(target, needs=Needs(["fixed"])) as session:
         listing = job.objects(session, find)
     rows = [
         {

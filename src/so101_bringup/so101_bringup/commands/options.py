@@ -49,7 +49,8 @@ Where = Annotated[
     str | None,
     Option("--to", metavar="WHERE", help="Such as 'in the bowl' or 'on the green cube'."),
 ]
-Port = Annotated[Path | None, Option(metavar="PATH", help="The arm's serial port.")]
+# Opening a port says better than Typer why it may not be read.
+Port = Annotated[Path | None, Option(metavar="PATH", readable=False, help="The arm's serial port.")]
 CalibrationFile = Annotated[
     Path | None,
     Option(

@@ -93,7 +93,7 @@ def record(
         timed = left >= 60 and text.startswith("Recorded")
         note(f"{text} About {left / 60:.0f} min to go." if timed else text)
 
-    needs = Needs(("wrist", "fixed"), wanted.cameras, source=what, destination=where)
+    needs = Needs(["wrist", "fixed"], wanted.cameras, source=what, destination=where)
     try:
         with opened(target, wait, needs) as session:
             session.record(plan, tally, figures, say, _call)

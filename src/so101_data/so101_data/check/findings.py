@@ -140,7 +140,7 @@ class DatasetFindings:
         """In the order of REMEDIES, which puts causes before their effects."""
         folder = dataset.resolve() if dataset.name in ("", "..") else dataset
         paths = {"dataset": folder, "new": f"{folder.name}-fixed"}
-        words = {key: _printable(quoted(path)) for key, path in paths.items()}
+        words = {key: _printable(quoted(str(path))) for key, path in paths.items()}
         return [
             DatasetFinding(
                 code.partition("/")[0],

@@ -122,8 +122,9 @@ class ThingRecorder(Recorder):
         return self._count(pick, layout.measured(taken))
 
     def _layout(self, table: Inventory, solid: Solid) -> Layout:
-        place = self._place(table, solid)
-        goal = place and ("plate" if place.thing is None else "destination", place.point)
+        goal = None
+        if (place := self._place(table, solid)) is not None:
+            goal = "plate" if place.thing is None else "destination", place.point
         return self._layouts.of_thing(table.scene, solid, goal)
 
     def _place(self, table: Inventory, solid: Solid) -> Place | None:
