@@ -76,7 +76,7 @@ class Alignment(Section):
     """How large the wrist camera finds the printed tags, against the configuration."""
     overhead: tuple[_Place, _Place, _Place, _Place, _Place, _Place] | None = None
     """Where the overhead camera stood in base_link: position, and rotation vector."""
-    landmarks: tuple[tuple[_Pixel, _Pixel, _Turn, _Body], ...] = Field(default=(), max_length=500)
+    landmarks: tuple[tuple[_Pixel, _Pixel, _Turn, _Body], ...] = Field(default=(), max_length=600)
     """The arm's edges at home, in that camera's rectified picture: x, y, the angle of the normal,
     and the entry of `ArmModel.bodies` that has it."""
     table_shade: Annotated[Real, Field(gt=0, le=2)] | None = None

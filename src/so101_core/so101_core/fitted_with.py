@@ -52,7 +52,7 @@ class FittedWith(Section):
             return min(before, before - shift) - slack <= now <= max(before, before - shift) + slack
 
         places = zip(old.centre, new.centre, base_shift[:2], strict=True)
-        keys = {
+        keys: dict[str, tuple[object, object, bool]] = {
             "arm.model": (self.model, arm.model, False),
             "arm.camera_mount": (self.camera_mount, arm.camera_mount, bool(arm.camera_pose)),
             "arm.camera_pose": (list(self.camera_pose), list(arm.camera_pose), False),

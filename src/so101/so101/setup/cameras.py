@@ -28,8 +28,8 @@ def find_cameras(
         with session.driving(aligned=False) as (driver, job):
             finder = RoleFinder(session.config, job, DirectArm(driver, job))
             for candidate in candidates:
-                with candidate.open(candidate.size_for("wrist"), job) as camera:
-                    role, share, picture = finder.role_of(camera)
+                with candidate.open(candidate.size_for("wrist"), job) as opened:
+                    role, share, picture = finder.role_of(opened)
                 seen.append((role if role in roles else None, share, candidate))
                 if seen[-1][0] is not None:
                     show(candidate.label, picture)

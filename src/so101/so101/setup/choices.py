@@ -20,3 +20,13 @@ class Choices:
     trial: bool = True
     sheet: str = "paper"
     """What a twin's owner lays out."""
+
+    @property
+    def options(self) -> list[str]:
+        """Those that the command needs to go on with this set-up."""
+        words = [word for device in self.devices for word in ("--device", device)]
+        return (
+            words
+            if self.cameras is None
+            else [*words, "--cameras", ",".join(self.cameras) or "none"]
+        )

@@ -85,7 +85,7 @@ class Steps:
         steps, figures = tuple(self._steps.values()), dict(self._figures)
         left = [step.detail for step in steps if step.state == "waiting" and step.detail]
         if failure is not None or left:
-            again = self._command("setup", "--out", str(self._folder.path))
+            again = self._command("setup", "--out", str(self._folder.path), *self._choices.options)
             return SetupResult(
                 False, failure or left[0], steps, self._folder.config_path, (again,), figures
             )

@@ -12,11 +12,11 @@ from so101.terminal import note, terminal_operator
 from so101_bringup.commands.options import Json, Roles, parse_roles
 from so101_bringup.commands.output import Output
 from so101_bringup.commands.target import with_target
-from so101_core.errors import BadInputError
+from so101_core.errors import BadInputError, CancelledError
 from so101_core.mounts import MOUNTS, MountName
 
 if TYPE_CHECKING:
-    from so101.setup.progress import Step
+    from so101.setup.progress import SetupResult, Step
 
 
 @with_target(without=("namespace", "network"))
@@ -45,6 +45,11 @@ def setup(
         str,
         typer.Option(metavar="NAME", help="On a twin: paper, small, tablet, covered or knocked."),
     ] = "paper",
+    page: Annotated[bool, typer.Option("--page", help="Be guided in a browser.")] = False,
+    listen: Annotated[
+        str | None,
+        typer.Option(metavar="[HOST:]PORT", help="Where --page listens; else 127.0.0.1:8101."),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Take an assembled arm to its first pick. Run it again at any time: it does what is left.
@@ -56,6 +61,8 @@ def setup(
         raise BadInputError("A twin has its own cameras.", "Leave --device out.")
     if sheet != Choices.sheet and not target.sim:
         raise BadInputError("Only the twin can be given a --sheet.", "Add --sim, or leave it out.")
+    if listen is not None and not page:
+        raise BadInputError("Only the page listens.", "Add --page, or leave --listen out.")
     choices = Choices(
         out,
         _mount(mount),
@@ -65,7 +72,13 @@ def setup(
         trial,
         sheet.strip().lower(),
     )
-    guide(target, choices, Output(as_json))
+    if not page:
+        return guide(target, choices, Output(as_json))
+    from so101_web.setup_page import serve_setup
+
+    if (result := serve_setup(target, choices, listen or "8101")) is None:
+        raise CancelledError("The page has ended before the set-up.", "The same command resumes.")
+    return _report(result, Output(as_json))
 
 
 def guide(target: Target, choices: Choices, output: Output) -> None:
@@ -81,6 +94,10 @@ def guide(target: Target, choices: Choices, output: Output) -> None:
                 note(f"  {step.detail}")
 
     result = run_guide(target, choices, None if target.sim else terminal_operator(), Printer())
+    _report(result, output)
+
+
+def _report(result: "SetupResult", output: Output) -> None:
     output.say(f"\n{result.message}")
     if (error := result.figures.get("error_mm")) is not None:
         output.say(f"The twin's judge finds {error} mm.")

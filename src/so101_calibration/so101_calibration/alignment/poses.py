@@ -23,6 +23,8 @@ _DISTANCES = 0.12, 0.2  # m from camera to tag at the first try; near, so that t
 _BACKING_AWAY = 0.2  # m farther at the last try, where more poses are safe
 _UNROLLING = 0.6  # share of the roll that is given up by the last try, for the same reason
 _PITCHES = -10, 90  # deg; from just above level to straight down, so that the views differ
+_BESIDE = 0.4  # rad of each joint
+_WELL_IN_VIEW = 0.22  # rad from the camera's axis; half way to the picture's edge
 _AIMED = 0.01  # m by which the nearest reachable pose may miss its aim
 
 
@@ -85,6 +87,21 @@ class PoseChooser:
             aimed = length(apply(model.tool_pose(q), aim) - point) < _AIMED
             if steep and aimed and self.is_safe(q - self._zeros):
                 return q - self._zeros
+        return None
+
+    def beside(self, pose: Array, point: Array, rng: np.random.Generator) -> Array | None:
+        """Another safe pose near this one, from which the point is as well in view."""
+
+        def off_centre(q: Array) -> float:
+            x, y, z = apply(inverse(self.model.camera_pose(q)), point).tolist()
+            return math.atan2(math.hypot(x, y), z)
+
+        most = max(off_centre(pose + self._zeros), _WELL_IN_VIEW)
+        for _ in range(_TRIES * _TRIES):
+            q = pose + self._zeros + np.append(rng.uniform(-_BESIDE, _BESIDE, 4), 0)
+            q = np.clip(q, self._limits.lower, self._limits.upper)
+            if off_centre(q) <= most and self.is_safe(q - self._zeros):
+                return np.asarray(q - self._zeros)
         return None
 
     def holding_at(self, point: Array, pitch: float, roll: float) -> Array | None:

@@ -14,7 +14,7 @@ _CLOSED = 0.1  # rad; here the jaw fills a good part of a wrist camera's picture
 _SETTLING = 0.25  # s after a move; also more than a webcam's stamps are late by
 _EXPOSING = 1.0  # s in which a camera that has just been opened finds its exposure
 _WIDTH = 320  # pixels to which the pictures are scaled
-_NEAR_JAW = 0.035  # of the picture; a wrist camera has about twice that, and a fixed one half
+_NEAR_JAW = 0.015  # of the picture; a wrist camera has over twice that, and a fixed one a third
 _WHOLE_PICTURE = 0.4  # of it, which only a moving camera changes
 _AN_ARM = 0.001  # of it; less is noise
 

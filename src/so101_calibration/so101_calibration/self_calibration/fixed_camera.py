@@ -6,6 +6,7 @@ A first tour keeps high, and finds the camera. In the second, the jaw faces it f
 import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,8 +30,11 @@ from so101_perception.scene.landmarks import find_landmarks
 _ANGLES = (0.3, JAW)  # rad; the finger then lies clear of the fixed jaw, and of its other place
 _ANY_JAW = np.linspace(-0.2, 1.2, 6)  # rad
 _SWAYING = 0.15  # s after the jaw has moved; also more than a webcam's stamps are late by
-_FIRST_PANS = np.linspace(-1.0, 1.0, 6)  # rad
-_FIRST_REACHES = (0.22, 0.33)  # m from the pan axis
+_FIRST_PANS = np.linspace(-0.9, 0.9, 5)  # rad
+_FIRST_REACHES = (0.25, 0.36)  # m from the pan axis
+_FIRST_HEIGHTS = 0.1, 0.19  # m from the table to the fingertips; higher, they leave the picture
+_FIRST_TOURS = 3
+_FLAT = math.radians(40)  # rad of pitch
 _PANS = np.linspace(-1.25, 1.25, 6)  # rad; over all that a square table offers
 _REACHES = (0.15, 0.26, 0.37)  # m from the pan axis
 _LOW = 0.06, 0.11  # m from the table to the fingertips; near where things lie
@@ -40,7 +44,7 @@ _TRIES = 25  # random poses for each place; bounds the search
 _WELL_SHOWN = 0.85  # of each finger
 _APART = 0.035  # m between the two fingers, across the line of sight; of about 45
 _REACHES_PX = (0.015, 0.005)  # of the picture's diagonal, around which fingers are looked for
-_FEWEST_FIRST = 10  # fingers, of which a sighting has two
+_FEWEST_FIRST = 12  # fingers, of which a sighting has two
 _FEWEST_POSES = 16
 _WORST_ROUGH_FIT = 0.01  # m; with a worse first fit it is not safe to go near the table
 _WORST_ERROR = 0.005  # m, RMS, on the poses left out; the joints' free play gives about 2 mm
@@ -80,6 +84,7 @@ class FixedCalibration:
         self._config, self._clock, self._arm, self._say = config, clock, arm, say
         self._camera, self._tour = Unmirrored(camera, False), Tour(config, clock, arm)
         self._known, self._fitter = known, JawFitter(config, known)
+        self._paths = Workcell(config).paths
         self._sightings: list[Sighting] = []
 
     def run(self) -> FixedResult:
@@ -89,8 +94,7 @@ class FixedCalibration:
         chooser = self._chooser(known) if known else tour.unrolled()
         try:
             self._say("Showing the jaw to the camera.")
-            self._show(chooser, self._poses(chooser, _FIRST_PANS, _FIRST_REACHES, _HIGH))
-            fit = self._first_fit()
+            fit = self._find_the_camera(chooser)
             self._say("Showing it all over the table.")
             chooser = self._chooser(fit.alignment)
             poses = list(self._poses(chooser, _PANS, _REACHES, _LOW, fit))
@@ -102,10 +106,17 @@ class FixedCalibration:
             raise
         home = Workcell(self._config, fit.alignment).paths.home - fit.alignment.zeros
         tour.go_home(chooser)
-        self._arm.follow(Workcell(self._config).paths.timed([self._arm.joints(), home]))
+        self._arm.follow(self._paths.timed([self._arm.joints(), home]))
         picture, joints = self._picture(), self._arm.joints()
         self._say("Working it out.")
         return self._conclude(fit, picture, joints)
+
+    def _find_the_camera(self, chooser: PoseChooser) -> JawFit:
+        """It may see the jaw in few of the poses, so there are more until it has been found."""
+        for _ in range(_FIRST_TOURS - 1):
+            with suppress(NoTableError):
+                return self._first_fit(chooser)
+        return self._first_fit(chooser)
 
     def _chooser(self, alignment: Alignment) -> PoseChooser:
         return PoseChooser(Workcell(self._config, alignment), ROUGHLY_KNOWN, JAW)
@@ -125,8 +136,11 @@ class FixedCalibration:
             for attempt in range(_TRIES):
                 height = rng.uniform(*heights) + heights[0] * attempt / _TRIES
                 point = axis + reach * model.outward(pan) + height * UP
-                roll = rng.uniform(*chooser.rolls(NEAR_ROLL, 2)) * bool(fit or self._known)
-                pose = chooser.holding_at(point, rng.uniform(*_PITCHES), roll)
+                if fit is None:  # A level hand shows its jaws to any camera that looks down.
+                    pitch, roll = rng.uniform(_PITCHES[0], _FLAT + _FLAT * attempt / _TRIES), 0.0
+                else:
+                    pitch, roll = rng.uniform(*_PITCHES), rng.uniform(*chooser.rolls(NEAR_ROLL, 2))
+                pose = chooser.holding_at(point, pitch, roll)
                 if pose is not None and (fit is None or self._shows_well(fit, pose)):
                     yield pose
                     break
@@ -142,6 +156,7 @@ class FixedCalibration:
     def _show(self, chooser: PoseChooser, poses: Iterable[Array]) -> None:
         arm = self._arm
         for _ in self._tour.visit(chooser, poses):
+            arm.stream(self._paths.timed([arm.joints()]))  # so that it stops creeping
             nearer_first = sorted(_ANGLES, key=lambda angle: abs(angle - arm.joints()[GRIPPER]))
             pictures, joints = [], []
             for angle in nearer_first:
@@ -155,8 +170,9 @@ class FixedCalibration:
     def _picture(self) -> Frame:
         return self._camera.next_frame(self._clock.now() + _SWAYING)
 
-    def _first_fit(self) -> JawFit:
-        """Only one that is sound is ground for going near the table."""
+    def _first_fit(self, chooser: PoseChooser) -> JawFit:
+        """After one more tour. Only one that is sound is ground for going near the table."""
+        self._show(chooser, self._poses(chooser, _FIRST_PANS, _FIRST_REACHES, _FIRST_HEIGHTS))
         plain, mirrored = self._sightings, [each.flipped() for each in self._sightings]
         guesses = [(self._fitter.guess(each), each) for each in (plain, mirrored) if each]
         for _ in range(2 if self._known else 5):
@@ -164,9 +180,9 @@ class FixedCalibration:
         found = [(guess[1], guess[0], each) for guess, each in guesses if guess is not None]
         if not found:
             raise NoTableError("The fixed camera does not see the jaw move.", _AIM_IT)
-        _, fit, self._sightings = max(found, key=lambda each: each[0])
-        self._camera.mirrored = self._sightings is mirrored
-        fit, fingers = self._refined(fit, _FEWEST_FIRST)
+        _, fit, sightings = max(found, key=lambda each: each[0])
+        fit, fingers = self._refined(fit, sightings, _FEWEST_FIRST)
+        self._sightings, self._camera.mirrored = sightings, sightings is mirrored
         _require_sound(fit, _rms(self._fitter.errors(fit, fingers)), _WORST_ROUGH_FIT)
         if self._known is None:
             model = Workcell(self._config, fit.alignment).model
@@ -174,11 +190,11 @@ class FixedCalibration:
                 raise MisalignedError(objection)
         return fit
 
-    def _refined(self, fit: JawFit, fewest: int) -> tuple[JawFit, Fingers]:
+    def _refined(
+        self, fit: JawFit, sightings: list[Sighting], fewest: int
+    ) -> tuple[JawFit, Fingers]:
         for share in _REACHES_PX:
-            fingers = self._fitter.fingers(
-                fit, self._sightings, round(share * math.hypot(*fit.size))
-            )
+            fingers = self._fitter.fingers(fit, sightings, round(share * math.hypot(*fit.size)))
             if len(fingers.pixels) < fewest:
                 raise NoTableError(
                     f"The fixed camera made out the jaw in only {len(set(fingers.sightings))} of "
@@ -191,7 +207,7 @@ class FixedCalibration:
 
     def _conclude(self, rough: JawFit, picture: Frame, joints: Array) -> FixedResult:
         fitter = self._fitter
-        fit, fingers = self._refined(rough, 2 * _FEWEST_POSES)
+        fit, fingers = self._refined(rough, self._sightings, 2 * _FEWEST_POSES)
         left_out = fingers.sightings % _LEFT_OUT == _LEFT_OUT - 1
         error = _rms(
             fitter.errors(fitter.fit(fit, fingers.rows(~left_out)), fingers.rows(left_out))

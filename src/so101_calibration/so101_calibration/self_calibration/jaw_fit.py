@@ -11,6 +11,7 @@ from functools import partial
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from so101_calibration.alignment.unknowns import (
     DEGREE,
@@ -77,14 +78,14 @@ class JawFit:
 class Fingers:
     """Where each was found, a row for each."""
 
-    sightings: Array
+    sightings: NDArray[np.int_]
     """The index of its sighting."""
     joints: Array
     pixels: Array
     match: float = 0.0
     """How well all of them fit their pictures, summed."""
 
-    def rows(self, chosen: Array) -> "Fingers":
+    def rows(self, chosen: NDArray[np.bool_]) -> "Fingers":
         return Fingers(self.sightings[chosen], self.joints[chosen], self.pixels[chosen])
 
 
@@ -122,11 +123,11 @@ class JawFitter:
                 blobs,
                 lens.matrix,
                 lens.distortion,
-                iterationsCount=300,
+                iterationsCount=1500,
                 reprojectionError=_BLOB_LEEWAY * diagonal,
-                flags=cv2.SOLVEPNP_SQPNP,
+                flags=cv2.SOLVEPNP_AP3P,
             )
-            if not found or len(set(owners[rows := inliers.ravel()])) < _FEWEST_BLOBS:
+            if not found or len(set(owners[rows := inliers.ravel().astype(int)])) < _FEWEST_BLOBS:
                 continue
             pose = inverse(transform(np.ravel(shift), cv2.Rodrigues(turn)[0]))
             misses = np.linalg.norm(raw_pixels(lens, apply(inverse(pose), points)) - blobs, axis=1)
@@ -158,7 +159,9 @@ class JawFitter:
                 ):
                     rows.append((index, *q, *found[0], found[1]))
         table = np.reshape(rows, (-1, 10))
-        return Fingers(table[:, 0], table[:, 1:7], table[:, 7:9], float(table[:, 9].sum()))
+        return Fingers(
+            table[:, 0].astype(int), table[:, 1:7], table[:, 7:9], float(table[:, 9].sum())
+        )
 
     def fit(self, like: JawFit, fingers: Fingers, noise: float = _FINGER_NOISE) -> JawFit:
         """Free play shifts both fingers of a sighting alike, and is weighted so."""

@@ -28,7 +28,7 @@ _STEADY = (0.15, 0.05)  # shares by which a pixel may change and still count as 
 _RING = 0.006  # m around a finger, in which nothing should change
 _LEAST_FREE = 0.6  # of a finger must show against something else than the arm
 _LEAST_MATCH = 0.3  # how much more of it changes than of what is around it
-_BLOBS = 3  # in one picture: the jaw, its shadow, and something that has moved behind it
+_BLOBS = 2  # in one picture: the jaw, and its shadow
 _JOINING = 0.015  # of the picture's width, over which the two fingers make one blob
 _SUBPIXEL = 4  # bits
 
@@ -135,7 +135,7 @@ class Finger:
             canvas = np.zeros((height, width), np.uint8)
             for box in np.rint((pixels[chosen] - corner) * 2**_SUBPIXEL).astype(np.int32):
                 cv2.fillConvexPoly(canvas, cv2.convexHull(box), (255,), cv2.LINE_AA, _SUBPIXEL)
-            return canvas / np.float32(255)
+            return np.asarray(canvas / 255, np.float32)
 
         finger, free = mask(self._is_finger), 1 - mask(~self._is_jaw)
         disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * ring + 1,) * 2)

@@ -142,11 +142,9 @@ class WristCalibration:
         for _ in range(_ORIENTING_TRIES):
             guesses = first_guesses(self._config, self._views)
             start, sheet = guesses[misses % len(guesses)]
-            chooser, aim = tour.unrolled(start.zeros[ROLL]), _AIMS[len(self._views) % len(_AIMS)]
-            if not (
-                tour.go(chooser, chooser.looking_at(apply(sheet, aim), 0, 0.1, tour.rng))
-                and self._look()
-            ):
+            chooser = tour.unrolled(start.zeros[ROLL])
+            pose = chooser.beside(self._views[-1].joints(), sheet[:3, 3], tour.rng)
+            if not (tour.go(chooser, pose) and self._look()):
                 misses += 1
             elif len(self._views) >= _ORIENTING_VIEWS:
                 misses, fits = 0, self._rivals()

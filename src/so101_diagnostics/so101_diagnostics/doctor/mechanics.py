@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from so101_core.joints import JOINTS, LIFT, PAN
+from so101_core.frames import Array
+from so101_core.joints import ELBOW, JOINTS, LIFT, PAN, is_folded
 from so101_diagnostics.doctor.calibration_checks import CALIBRATE
 from so101_diagnostics.doctor.examination import Examination, Finding, finding, replace_servo
 from so101_diagnostics.doctor.held_object import held_object
@@ -12,7 +13,7 @@ from so101_hardware.calibration.identify import outside_range
 from so101_hardware.calibration.joint_map import SERVO_IDS, JointMap, range_flaws, read_calibration
 from so101_hardware.driver.power import is_torque_off
 
-_LIFTED = 60  # ticks of shoulder_lift, which take a fallen hand off the table
+_LIFTED = 60  # ticks, which take a fallen hand off the table, or the forearm off the shoulder
 _TELLING_DUTY = 0.12  # share of the full duty at which a stalled motor draws several counts
 _LOAD_DOUBT = 1.5  # times the model's load, for a weak servo or a heavy arm
 
@@ -25,14 +26,20 @@ def check_jams(exam: Examination) -> list[Finding]:
     # wrong one shows, so an operator is always asked before the shoulder is blamed.
     doubt_lift = exam.operator is not None or not ranges_hold or bool(range_flaws(held, exam.model))
     joints = JointMap(calibration, exam.model)
-    upward = joints.sign * exam.model.gravity_torque(joints.angles(np.array(positions)))
+    angles = joints.angles(np.array(positions))
+    upward = joints.sign * exam.model.gravity_torque(angles)
+    rests_folded = ranges_hold and is_folded(angles) and is_torque_off(exam.bus)
     if ranges_hold and (holding := held_object(exam, calibration)):
         return [holding]
     for joint in reversed(range(len(JOINTS))):
-        with probing(exam.bus, exam.clock, joint) as probe:
-            pushes = probe.wiggle(upward[joint])
+        if joint == LIFT and rests_folded:  # The forearm lies on its servo, and would be pinched.
+            pushes = _wiggle_unloaded(exam, LIFT, ELBOW, upward)
+        else:
+            with probing(exam.bus, exam.clock, joint) as probe:
+                pushes = probe.wiggle(upward[joint], propped=rests_folded and joint == ELBOW)
         if joint == PAN and pushes and not pushes[-1].moved and is_torque_off(exam.bus):
-            pushes = _wiggle_pan_unloaded(exam, upward[LIFT])
+            # A hand that has fallen far out on the table drags harder than a weak pan can pull.
+            pushes = _wiggle_unloaded(exam, PAN, LIFT, upward)
         if not pushes:
             exam.unchecked.append(
                 f"Whether {JOINTS[joint]} is jammed: its range leaves no room to move it."
@@ -66,12 +73,13 @@ def check_jams(exam: Examination) -> list[Finding]:
     return []
 
 
-def _wiggle_pan_unloaded(exam: Examination, upward: float) -> list[Push]:
-    """A hand that has fallen far out on the table drags harder than a weak pan can pull."""
-    with probing(exam.bus, exam.clock, LIFT) as lift:
-        lift.go_to(int(np.clip(lift.start + np.sign(upward) * _LIFTED, lift.lowest, lift.highest)))
-        with probing(exam.bus, exam.clock, PAN) as pan:
-            return pan.wiggle()
+def _wiggle_unloaded(exam: Examination, joint: int, raised: int, upward: Array) -> list[Push]:
+    """While another joint holds the arm off what it lies on."""
+    with probing(exam.bus, exam.clock, raised) as other:
+        goal = other.start + np.sign(upward[raised]) * _LIFTED
+        other.go_to(int(np.clip(goal, other.lowest, other.highest)))
+        with probing(exam.bus, exam.clock, joint) as probe:
+            return probe.wiggle(upward[joint])
 
 
 def _too_heavy(joint: int, load: float, push: Push) -> bool:

@@ -74,18 +74,20 @@ class Probe:
     def position(self) -> int:
         return self._bus.readings([self._id])[self._id].position
 
-    def wiggle(self, upward: float = 0.0) -> list[Push]:
+    def wiggle(self, upward: float = 0.0, propped: bool = False) -> list[Push]:
         """Push each way that the range allows, until the joint moves.
 
         An arm with its torque off lies on something, so it begins gently, and in the direction of
-        `upward`: the N*m, toward higher ticks, that would hold the joint.
+        `upward`: the N*m, toward higher ticks, that would hold the joint. One that is `propped`
+        on the arm itself is pushed down only if it will not go up at all.
         """
         room = {1: self.highest - self.start, -1: self.start - self.lowest}
         first = (
             int(np.sign(upward)) if abs(upward) > _WEIGHTLESS else max(room, key=room.__getitem__)
         )
         pushes: list[Push] = []
-        for strength, direction in itertools.product(self._strengths, (first, -first)):
+        tries = list(itertools.product(self._strengths, (first, -first)))
+        for strength, direction in sorted(tries, key=lambda each: propped and each[1] != first):
             if room[direction] >= _ROOM and not any(push.moved for push in pushes):
                 pushes.append(self._push(direction, PUSH_DISTANCE, _RAMP_TIME, strength))
         return pushes

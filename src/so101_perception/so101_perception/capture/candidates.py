@@ -10,7 +10,6 @@ from so101_core.config import Role, load_config
 from so101_core.errors import BadInputError
 from so101_core.ports import Camera, Clock
 from so101_perception.capture.devices import find_cameras, is_device, lasting_path
-from so101_perception.capture.real_camera import open_camera
 from so101_perception.capture.socket_stream import SocketStream
 
 Size = tuple[int, int]
@@ -68,6 +67,8 @@ def _candidate(device: str, label: str, sizes: Sequence[Size]) -> CameraCandidat
 
 
 def _open(device: str, size: Size, clock: Clock) -> AbstractContextManager[Camera]:
+    from so101_perception.capture.real_camera import open_camera  # A twin's set-up needs no PyAV.
+
     config = load_config()
     name = config.cameras.require("wrist")
     camera = config.cameras.named(name).model_copy(

@@ -43,7 +43,10 @@ def looked_over(
     motion: PickMotion, wrist: TagCamera, for_cube: bool, for_plate: bool, held: Held | None
 ) -> Iterator[Scene]:
     """The same for an arm that has no fixed camera."""
-    scene, plates = Scene(motion.clock.now()), PlateLookout(motion, wrist, held and held.points)
+    scene, plates = (
+        Scene(motion.clock.now()),
+        PlateLookout(motion, wrist, None if held is None else held.points),
+    )
     for _ in over_the_table(motion):
         if for_cube and scene.cube is None:
             scene = replace(scene, cube=_cube_below(motion, wrist, motion.config.table.height))
