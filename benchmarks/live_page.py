@@ -117,9 +117,9 @@ def fed() -> Iterator[None]:
 def watched() -> Iterator[None]:
     with started("Open ", "live", "--listen", 0) as line, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1280, "height": 960})
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
         page.goto(line.split()[1])
-        page.wait_for_selector("text=overhead: tags", timeout=120_000)
+        page.wait_for_selector("#overhead-camera:not(.stale)", timeout=120_000)
         page.wait_for_timeout(3000)
         yield
 

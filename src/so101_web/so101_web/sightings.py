@@ -1,10 +1,13 @@
 """Reads the things on the table from the cameras' pictures, for the page's memory of it."""
 
+import math
+
 import numpy as np
 
 from so101_core.config import Config
 from so101_core.frames import Array, inverse
 from so101_core.history import JointHistory
+from so101_core.layout import CUBE_REACH
 from so101_core.ports import Frame, Scene, TagFrame
 from so101_core.workcell import Workcell
 from so101_perception.objects.cube import CubeLocator
@@ -12,6 +15,7 @@ from so101_perception.things.colours import rgb_of
 from so101_perception.things.watcher import TableWatcher
 from so101_web.table_memory import Item, TableMemory
 
+_SPARE = 0.02  # m beyond the reach, past which a thing is no concern of the arm's
 _CUBE = 0.95, 0.33, 0.27  # RGB; the real one is white, and would not stand out
 _PLATE = 0.13, 0.14, 0.17  # RGB
 
@@ -52,6 +56,7 @@ class Sightings:
                 box=(thing.box / sides).round(4).tolist(),
             )
             for thing in seen
+            if math.dist(thing.solid.base[:2], workcell.model.pan_axis[:2]) < CUBE_REACH[1] + _SPARE
         ]
         self._memory.see_untagged(self.untagged)
 

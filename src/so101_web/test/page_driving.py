@@ -3,6 +3,9 @@
 import json
 import os
 import shutil
+import signal
+import subprocess
+import sys
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -55,7 +58,7 @@ def chromium(*options):
 def opened(browser, address, width=1366):
     """It fails if a script does, or if anything is loaded from elsewhere."""
     trouble, page = [], browser.new_page(viewport={"width": width, "height": SIZES[width]})
-    own = address.partition("#")[0], "blob:"
+    own = address.rpartition("/")[0], "blob:"
     page.set_default_timeout(PATIENCE * 1000)
     page.on("pageerror", lambda error: trouble.append(error.stack))
     page.on("console", lambda line: "Security Policy" in line.text and trouble.append(line.text))
@@ -68,6 +71,29 @@ def opened(browser, address, width=1366):
         assert trouble == [], trouble
 
 
+@contextmanager
+def started(first_word, *arguments):
+    """Yields a command's first note that begins so. It must end well at Ctrl-C."""
+    command = [sys.executable, "-m", "so101_bringup.cli", *map(str, arguments)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            lines = []
+            while not (line := process.stderr.readline()).startswith(first_word):
+                assert line, "".join(lines)
+                lines.append(line)
+            yield line
+        finally:
+            process.send_signal(signal.SIGINT)
+            print(log := process.stderr.read())
+    assert (process.returncode, "Traceback" in log) == (0, False), log
+
+
+@contextmanager
+def command_page(*arguments):
+    with started("Open ", *arguments, "--listen", 0) as line:
+        yield line.split()[1]
+
+
 def look(page, name):
     """Asserts that nothing is clipped, and that Stop and the status are in view."""
     if folder := os.environ.get("SO101_SCREENSHOTS"):
@@ -76,6 +102,14 @@ def look(page, name):
     assert (clipped := page.evaluate(_CLIPPED)) == [], clipped
     for always in ("#stop", "#account", "#kind"):
         expect(page.locator(always)).to_be_in_viewport(ratio=1)
+
+
+def look_at_each_width(page, name):
+    size = page.viewport_size
+    for width, height in SIZES.items():
+        page.set_viewport_size({"width": width, "height": height})
+        look(page, name)
+    page.set_viewport_size(size)
 
 
 def turn_to(page, panel):
@@ -110,3 +144,19 @@ def drag(page, start, way):
     page.mouse.down()
     page.mouse.move(*np.add(start, way), steps=3)
     page.mouse.up()
+
+
+def agree_to_all(page):
+    """Starts the set-up, does whatever it asks, and returns its result's headline."""
+    press(page, "Start set-up")
+    result, asked = page.locator("#result-setup h3"), 0
+    expect(page.locator("#start-setup")).to_be_disabled()
+    while True:
+        page.locator("#question:visible, #result-setup:visible").wait_for(timeout=PATIENCE * 10_000)
+        if result.is_visible():
+            look_at_each_width(page, "setup-ended")
+            return result.text_content()
+        look(page, f"setup-{(asked := asked + 1)}")
+        button = page.locator("#answers button").first.element_handle()
+        button.click()
+        button.wait_for_element_state("hidden")

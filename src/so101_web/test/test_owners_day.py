@@ -1,10 +1,7 @@
 """`so101 live --sim` as an owner starts it, with each job done through the page."""
 
 import re
-import signal
-import subprocess
-import sys
-from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
@@ -14,14 +11,17 @@ pytest.importorskip("playwright", reason="needs Playwright")
 from page_driving import (
     CHROMIUM,
     PATIENCE,
-    SIZES,
+    agree_to_all,
     chromium,
+    command_page,
     handle,
     handles,
     look,
+    look_at_each_width,
     opened,
     press,
     says,
+    started,
     turn_to,
 )
 from playwright.sync_api import expect
@@ -34,30 +34,8 @@ pytestmark = [
 LONG = 10 * PATIENCE
 
 
-@contextmanager
 def live(folder, *options):
-    """Yields the page's address. The command must end well at Ctrl-C."""
-    command = [sys.executable, "-m", "so101_bringup.cli", "live", "--listen", "0"]
-    command += ["--folder", str(folder), *map(str, options)]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            lines = []
-            while not (line := process.stderr.readline()).startswith("Open "):
-                assert line, "".join(lines)
-                lines.append(line)
-            yield line.split()[1]
-        finally:
-            process.send_signal(signal.SIGINT)
-            print(log := process.stderr.read())
-    assert (process.returncode, "Traceback" in log) == (0, False)
-
-
-def look_at_each_width(page, name):
-    size = page.viewport_size
-    for width, height in SIZES.items():
-        page.set_viewport_size({"width": width, "height": height})
-        look(page, name)
-    page.set_viewport_size(size)
+    return command_page("live", "--folder", folder, *options)
 
 
 def test_a_policy_carries_the_cube_and_then_episodes_are_recorded_and_watched(ros_domain, tmp_path):
@@ -132,3 +110,25 @@ def test_a_pick_with_fewer_cameras(ros_domain, tmp_path, gone):
         expect(page.locator("#result-pick h3")).to_be_visible(timeout=LONG * 1000)
         look(page, f"without-{'-'.join(gone)}")
         assert page.locator("#result-pick h3").text_content() == ending
+
+
+@pytest.mark.skipif(any(Path("/dev").glob("video*")), reason="would open this computer's cameras")
+def test_an_arm_without_a_configuration_is_led_through_the_set_up_to_the_usual_page(
+    ros_domain, tmp_path
+):
+    port = tmp_path / "arm"
+    with (
+        started("Serving", "twin", "--link", port),
+        live(tmp_path, "--port", port) as address,
+        chromium() as browser,
+        opened(browser, address) as page,
+    ):
+        expect(page.locator("#kind")).to_have_text("Real arm")
+        says(page, "Press Start set-up")
+        look_at_each_width(page, "welcome")
+        assert agree_to_all(page) == "Done"
+        page.get_by_role("link", name="Go on to picking").click()
+        expect(page.locator("#pick-help")).to_contain_text("has no camera")
+        turn_to(page, "Move")
+        press(page, "Home")
+        says(page, "The arm is home")

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from so101.target import Target
+from so101_act.extras import torch_missing
 from so101_core.config import load_config
 from so101_core.errors import BadInputError, So101Error
 from so101_core.job import JobClock
@@ -50,10 +51,7 @@ class LearningJob:
         cameras.require("wrist")
         cameras.require("fixed")
         if importlib.util.find_spec("torch") is None:
-            raise BadInputError(
-                "Learning needs torch, which is not installed.",
-                "Run './so101 train' once in a terminal, which installs it.",
-            )
+            raise torch_missing()
         return partial(self._learn, target, recipe, out)
 
     def stop(self) -> None:

@@ -36,15 +36,12 @@ export function showResults({ results, job }) {
 
 function resultOf(name, account) {
   const { message, details, findings, figures } = account;
-  const lines = details.map((text) => make("li", {}, name === "setup" ? make("code", {}, text) : text));
   const parts = [make("h3", {}, headlineOf(account))];
   parts.push(...(findings.length ? findings.map(findingOf) : [make("p", {}, message)]));
   parts.push(make("dl", { className: "figures" }, ...figureList(figures)));
-  if (lines.length) parts.push(make("ul", { className: "quiet" }, ...lines));
+  if (name === "setup") return [...parts, ...(account.code === "success" ? afterSetup(details) : [])];
+  if (details.length) parts.push(make("ul", { className: "quiet" }, ...details.map((text) => make("li", {}, text))));
   if (name === "record") parts.push(make("a", { href: "#episodes" }, "Watch the episodes"));
-  if (name === "setup" && account.code === "success" && !document.querySelector("nav").hidden) {
-    parts.push(make("a", { href: "#pick" }, "Go on to picking"));
-  }
   return parts;
 }
 
@@ -52,4 +49,11 @@ function findingOf({ code, joint, evidence, next_step }) {
   const title = make("b", {}, joint ? `${code} (${joint})` : code);
   const advice = make("p", { className: "next-step" }, make("b", {}, "Next: "), next_step);
   return make("div", { className: "finding" }, title, make("p", {}, evidence), advice);
+}
+
+/** The page that has only the set-up leads on by commands. */
+function afterSetup(commands) {
+  if (!document.querySelector("nav").hidden) return [make("a", { href: "#pick" }, "Go on to picking")];
+  const lines = commands.map((text) => make("li", {}, make("code", {}, text)));
+  return [make("p", {}, "Press Ctrl-C in the terminal. Then try one of these:"), make("ul", {}, ...lines)];
 }

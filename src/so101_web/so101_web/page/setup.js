@@ -5,6 +5,7 @@ import { JOINED } from "./words.js";
 
 const TONES = { running: "busy", done: "ok", failed: "error", skipped: "stale", waiting: "stale" };
 const ANSWERS = { task: [["Done", true], ["I cannot", false]], question: [["Yes", true], ["No", false], ["I cannot tell", null]] };
+const SHEET_FILE = /(?<= )(?:\/|[A-Za-z]:\\).*?\.(pdf|png)\b/;
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
 export class Setup {
@@ -39,11 +40,11 @@ export class Setup {
     const { steps, question, cameras } = setup;
     fill(byId("steps"), steps, () => steps.map(({ title, state, detail }) => {
       const text = make("p", { className: "quiet" }, detail || (state === "skipped" ? "Skipped." : ""));
-      return make("li", { className: TONES[state], ariaCurrent: String(state === "running") }, make("b", {}, title), text);
+      return make("li", { className: `${TONES[state]} ${state}`, ariaCurrent: String(state === "running") }, make("b", {}, title), text);
     }));
     byId("question").hidden = !question;
     if (question && fill(byId("answers"), question, () => this.buttonsFor(question))) {
-      write(byId("question-text"), question.text);
+      byId("question-text").replaceChildren(...withSheetLinks(question.text));
       byId("question").scrollIntoView({ block: "nearest" });
     }
     byId("setup-pictures").hidden = !cameras.length;
@@ -66,4 +67,12 @@ export class Setup {
   draw(camera, jpeg) {
     paint(this.canvasOf(camera), jpeg);
   }
+}
+
+/** The guide names the sheet's files by their paths, which a browser cannot open. */
+function withSheetLinks(text) {
+  const link = (kind) => kind === "pdf"
+    ? make("a", { href: "sheet.pdf", download: "so101-sheet.pdf" }, "this PDF")
+    : make("a", { href: "sheet.html", target: "_blank" }, "this picture");
+  return text.split(SHEET_FILE).map((part, index) => (index % 2 ? link(part) : part));
 }

@@ -83,7 +83,7 @@ export class World {
     }
     const mesh = this.things.children[index];
     Object.assign(mesh, { geometry: shapeOf(thing.form), userData: thing });
-    mesh.material.color.copy(colourOf(thing.colour));
+    mesh.material.color.copy(colourOf(thing.colour.map((value) => 0.1 + 0.9 * value)));
     mesh.material.opacity = thing.status === "remembered" || movedTo ? 0.5 : 1;
     place(mesh, movedTo ? thing.pose.map((row, i) => [...row.slice(0, 3), movedTo[i]]) : thing.pose, thing.size);
   }

@@ -121,7 +121,8 @@ class GraphControls:
         try:
             self._session.record(plan, tally, {}, say, progress.ask)
             noun = "episode" if tally.episodes == 1 else "episodes"
-            account = Account(message=f"{wanted.folder.name} holds {tally.episodes} good {noun}.")
+            held = f"{tally.episodes} good {noun}"
+            account = Account(message=f"The dataset {wanted.folder.name} holds {held}.")
         except So101Error as error:
             account = Account.of(error)
         if tally.attempts:
@@ -139,7 +140,8 @@ class GraphControls:
             request = RolloutRequest(checkpoint)
         figures: dict[str, Any] = {}
         try:
-            account = Account(message=self._session.run_policy(request, figures, progress.say))
+            sentence = self._session.run_policy(request, figures, progress.say, by_twin=False)
+            account = Account(message=sentence)
         except So101Error as error:
             account = Account.of(error)
         if figures.get("ticks"):
