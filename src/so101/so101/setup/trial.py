@@ -7,12 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from so101.session.base import Session
-from so101_core.errors import MisplacedError
+from so101_core.errors import MisplacedError, NoCubeError
 from so101_core.frames import UP, Array
+from so101_core.holding import require_empty_jaws
+from so101_perception.things.finder import ThingFinder
+from so101_pick_place.journal import Journal
+from so101_pick_place.motion import PickMotion
 from so101_pick_place.requests import watching
+from so101_pick_place.things.finding import take_stock
 from so101_pick_place.things.task import ThingPickPlace
 
-_ANY_THING = "the biggest thing"  # A shadow or a stain may count as a smaller one.
 _REACH = 0.22  # m from the pan axis, at which the jaws point down
 _ASIDE = 0.5  # rad of pan from where it lay, toward the middle
 _WORST = 0.015  # m; the arm's play and the camera's own error give a third of that
@@ -30,21 +34,31 @@ def try_a_pick(session: Session, say: Callable[[str], None]) -> Trial:
     """Raises unless the thing is seen at the target afterwards."""
     with session.picking(watching(session.workcell())) as ports:
         model, table = ports.workcell.model, ports.workcell.config.table
-        held = ThingPickPlace(ports, say).pick(_ANY_THING)
-        pan = model.pan_toward(held.solid.base)
+        motion = PickMotion(ports, Journal(say))
+        require_empty_jaws(ports.arm, ports.clock, ports.workcell.config)
+        seen = take_stock(motion, ThingFinder(ports.workcell), age=0.0)
+        things = [thing for thing in seen.things if not thing.is_container]
+        if not things:
+            raise NoCubeError(
+                "No camera sees a thing on the table.",
+                "Put it about 20 cm in front of the arm. Its colour must differ from the table's.",
+            )
+        # A shadow or a stain may count as a smaller or a colourless thing.
+        thing = max(
+            things, key=lambda t: (not seen.first.is_faint(t.colouring), np.prod(t.solid.size))
+        )
+        x, y, _ = thing.solid.base.tolist()
+        pan = model.pan_toward(thing.solid.base)
         outward = model.outward(pan - math.copysign(_ASIDE, pan))
         target = model.pan_axis * (1, 1, 0) + _REACH * outward + table.height * UP
-        placing = ThingPickPlace(ports, say)
-        placing.place(np.append(target[:2], 0.0), held)
-    if not placing.distance <= _WORST:
-        where = (
-            "could not be measured"
-            if math.isnan(placing.distance)
-            else f"lies {placing.distance * 1e3:.0f} mm from where it was sent"
-        )
+        task = ThingPickPlace(ports, say)
+        task.finish(f"the thing at {x:.4f} {y:.4f}", np.append(target[:2], 0.0), seen, None)
+    if not task.distance <= _WORST:
+        far = f"lies {task.distance * 1e3:.0f} mm from where it was sent"
         raise MisplacedError(
-            f"The thing was picked up and put down, but {where}.",
+            "The thing was picked up and put down, but "
+            f"{'could not be measured' if math.isnan(task.distance) else far}.",
             "Try a block that does not roll. If that fails too, tighten the arm's screws, and "
             "run 'so101 setup --again'.",
         )
-    return Trial(held.thing.label if held.thing else "thing", target, placing.distance)
+    return Trial(thing.label, target, task.distance)

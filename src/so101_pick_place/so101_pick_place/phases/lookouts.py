@@ -2,29 +2,15 @@
 
 import itertools
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
 from so101_core import ik
-from so101_core.frames import UP, Array, apply, length
-from so101_core.joints import GRIPPER, PAN, ROLL
+from so101_core.frames import Array, apply, length
+from so101_core.joints import GRIPPER, ROLL
 from so101_core.ports import FreeMove
 from so101_pick_place.motion import PickMotion
 
-# Metres from the pan axis, and the pan: a round of the table's far and near halves.
-_SPOTS = (
-    (0.33, 0.0),
-    (0.33, -0.6),
-    (0.2, -1.25),
-    (0.18, -0.62),
-    (0.18, 0.0),
-    (0.18, 0.62),
-    (0.2, 1.25),
-    (0.33, 0.6),
-)
-_OVERVIEW = 0.28  # m from the camera, at which those views overlap however the picture is turned
-_NEARER = (1.0, 0.8, 0.6)  # of that, in turn; the arm cannot get so far from every spot
 _HEADROOM = 0.06  # m above the table; twice the cube
 _SELF_CLEARANCE = 0.01  # m between the arm's own parts, for the zeros' errors
 _LIMIT_MARGIN = 0.1  # rad from the joints' stops, since the zeros may be unchecked
@@ -35,17 +21,6 @@ _AIMED = 0.02  # m off the camera's axis, which leaves the point well within the
 _STEEPEST_SLANT = math.radians(55)  # from straight down; beyond it a top tag is hard to read
 
 
-def over_the_table(motion: PickMotion) -> Iterator[Array]:
-    """Looks down on all that the arm can reach, bit by bit. Yields each view's middle."""
-    model = motion.paths.model
-    axis = model.pan_axis * (1, 1, 0) + motion.config.table.height * UP
-    side = -1 if motion.arm.joints()[PAN] > 0 else 1
-    for reach, pan in _SPOTS:
-        spot = axis + reach * model.outward(side * pan)
-        if any(look_at(motion, spot, _OVERVIEW * share, model.level_roll) for share in _NEARER):
-            yield spot
-
-
 def look_at(
     motion: PickMotion, point: Array, distance: float, roll: float, wary: bool = False
 ) -> bool:
@@ -53,6 +28,17 @@ def look_at(
 
     A wary pose is safe however the wrist is really rolled.
     """
+    if (q := lookout(motion, point, distance, roll, wary)) is None:
+        return False
+    motion.clock.spent("planning")
+    motion.follow(motion.plan(FreeMove(motion.arm.joints(), q)))
+    return True
+
+
+def lookout(
+    motion: PickMotion, point: Array, distance: float, roll: float, wary: bool = False
+) -> Array | None:
+    """The five joints to which `look_at` would go."""
     model, here = motion.paths.model, motion.arm.joints()
     floor, limits = motion.config.table.height + _HEADROOM, ik.Limits.of(model, _LIMIT_MARGIN)
     if wary:
@@ -66,7 +52,5 @@ def look_at(
         poses = np.append(q, here[GRIPPER]) + turns
         objections = (motion.paths.collisions.objection(p, floor, _SELF_CLEARANCE) for p in poses)
         if aimed and steep and not any(objections) and motion.is_clear(poses[0], _CLEAR_OF_THINGS):
-            motion.clock.spent("planning")
-            motion.follow(motion.plan(FreeMove(here, q)))
-            return True
-    return False
+            return q
+    return None

@@ -10,9 +10,11 @@ from so101_core.errors import NoCubeError, NoPlateError, So101Error
 from so101_core.frames import UP, Array
 from so101_core.ports import Scene, TagCamera
 from so101_perception.objects.cube import CubeLocator
+from so101_perception.tags.detector import TagDetector
 from so101_pick_place.destinations import Spot
 from so101_pick_place.motion import PickMotion
-from so101_pick_place.phases.lookouts import look_at, over_the_table
+from so101_pick_place.phases.lookouts import look_at
+from so101_pick_place.phases.overview import over_the_table
 from so101_pick_place.phases.plate_lookout import PlateLookout
 from so101_pick_place.phases.sight import Sight
 from so101_pick_place.state import Held
@@ -21,6 +23,7 @@ from so101_pick_place.state import Held
 _SPOTS = ((0.19, 0.0), (0.19, 0.95), (0.33, 0.55), (0.35, 0.0), (0.33, -0.55), (0.19, -0.95))
 _FAR = 0.27  # m from the camera; the most at which the cube's tags are read
 _NEAR = 0.2  # m from the camera, at which the whole plate is in the picture
+_DECIMATION = 1.5  # From afar, the cube's tags are half as large as the visual servo has them.
 _PICTURES = 2  # the first may be blurred by the arm's sway
 
 
@@ -43,13 +46,18 @@ def looked_over(
     motion: PickMotion, wrist: TagCamera, for_cube: bool, for_plate: bool, held: Held | None
 ) -> Iterator[Scene]:
     """The same for an arm that has no fixed camera."""
-    scene, plates = (
-        Scene(motion.clock.now()),
-        PlateLookout(motion, wrist, None if held is None else held.points),
+    config, carried = motion.config, None if held is None else held.points
+    scene, plates = Scene(motion.clock.now()), PlateLookout(motion, wrist, carried)
+    detector, lying = (
+        TagDetector(config.tags.family, _DECIMATION),
+        config.table.height + config.cube.size / 2,
     )
-    for _ in over_the_table(motion):
+    for _ in over_the_table(motion, carried):
         if for_cube and scene.cube is None:
-            scene = replace(scene, cube=_cube_below(motion, wrist, motion.config.table.height))
+            tags = detector.detect(wrist.next_frame(motion.clock.now() + config.pbvs.stamp_delay))
+            motion.clock.spent("sighting")
+            camera = motion.camera_pose(motion.arm.joints())
+            scene = replace(scene, cube=CubeLocator(config.cube).lying_flat(tags, camera, lying))
         if for_plate and scene.plate is None:
             scene = replace(scene, plate=plates.find())
         yield scene

@@ -17,7 +17,8 @@ from so101_perception.things.thing import MOST_LOOKS, Thing
 from so101_perception.things.words import Description
 from so101_pick_place.motion import PickMotion
 from so101_pick_place.objects.base import TableView
-from so101_pick_place.phases.lookouts import look_at, over_the_table
+from so101_pick_place.phases.lookouts import look_at
+from so101_pick_place.phases.overview import over_the_table
 from so101_pick_place.phases.plate_lookout import PlateLookout
 from so101_pick_place.things.grasping import hover_pose, plan_grasp
 from so101_pick_place.things.side_look import go_to_side
@@ -33,7 +34,6 @@ _SPOTS = (
     (0.15, -1.0, 1.5),
     (0.15, 1.0, -1.5),
 )
-_OUT_OF_VIEW = 1.0  # rad, to which the jaw opens to leave the picture
 _FAR = 0.27  # m from the camera, at which a bowl fits into the picture
 _NEARER = (1.0, 0.75, 0.55)  # of that, in turn; the arm cannot get so far from what is by its base
 _UNLIKELY = 7.0  # of cost; a thing that fits so badly is taken only if the search shows no better
@@ -94,10 +94,8 @@ def _look_over_the_table(
     """The plate must be known before any picture is taken apart, or it would count as a thing."""
     wrist, clock, delay = motion.ports.wrist, motion.clock, motion.config.pbvs.stamp_delay
     assert wrist is not None
-    if carried is None:
-        motion.arm.start_grip(_OUT_OF_VIEW)
     plates, plate, views = PlateLookout(motion, wrist, carried), None, []
-    for spot in over_the_table(motion):
+    for spot in over_the_table(motion, carried):
         frame = wrist.next_frame(clock.now() + delay + _SWAYING)
         views.append((frame, motion.arm.joints_at(frame.stamp - delay), spot))
         plate = plates.find() if plate is None else plate
