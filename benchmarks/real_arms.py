@@ -2,8 +2,8 @@
 
 Usage: ./so101 exec python benchmarks/real_arms.py [FOLDER]
 
-FOLDER holds `bench` and `two-arm`; docs/twin.md says where they were published. The medians at the
-end are the constants in so101_hardware/sts3215.py.
+FOLDER holds `bench` and `two-arm`; docs/reference/twin.md says where they were published. The
+medians at the end are the constants in so101_hardware/sts3215.py.
 """
 
 import csv

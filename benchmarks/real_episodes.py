@@ -2,9 +2,9 @@
 
 Usage: ./so101 exec python benchmarks/real_episodes.py [FOLDER [EVERY]]
 
-FOLDER is `two-arm`; docs/twin.md says where it was published. Each arm's calibration is given to a
-`measured` twin with 12 V servos, whose table is lowered to that arm's lowest fingertip. The driver
-is unaligned and has the default configuration, as their owners' would be.
+FOLDER is `two-arm`; docs/reference/twin.md says where it was published. Each arm's calibration is
+given to a `measured` twin with 12 V servos, whose table is lowered to that arm's lowest fingertip.
+The driver is unaligned and has the default configuration, as their owners' would be.
 """
 
 import os

@@ -2,7 +2,7 @@
 
 ./so101 run --controller examples/my_policy.py:Wave --sim
 
-Only `predict` is needed. docs/policies.md lists the attributes, which are all optional.
+Only `predict` is needed. docs/reference/extending.md lists the optional attributes.
 """
 
 import numpy as np

@@ -12,8 +12,8 @@ from so101_bringup.cli import build
 from so101_core.config import load_config
 from so101_core.errors import Code
 
-ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+ROOT = Path(__file__).resolve().parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 CLI = typer.main.get_command(build())
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
@@ -74,20 +74,53 @@ def test_every_command_is_in_the_list_of_public_names():
         assert {f"{name} {sub}".strip() for sub in getattr(command, "commands", [""])} <= listed
 
 
+def links(page):
+    """Each one's file, and its anchor."""
+    found = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text())
+    return [((page.parent / file).resolve() if file else page, anchor) for file, anchor in found]
+
+
+def dead_links(page):
+    return [
+        f"{file.name}#{anchor}"
+        for file, anchor in links(page)
+        if not file.exists() or (anchor and anchor not in anchors(file))
+    ]
+
+
 @each_page
 def test_links_and_files_lead_somewhere(page):
-    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
-        target = page.parent / file if file else page
-        assert target.exists(), file
-        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+    assert dead_links(page) == []
     ours = r"(?<![\w/])(?:benchmarks|tools|src|launch|config|urdf|docker)/[\w/.-]+\.\w+"
     assert [f for f in re.findall(ours, " ".join(snippets(page))) if not (ROOT / f).exists()] == []
 
 
 def test_the_readme_leads_to_every_page():
-    assert [
-        page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text()
-    ] == []
+    assert set(PAGES[1:]) - {file for file, _ in links(PAGES[0])} == set()
+
+
+def test_the_changelogs_links_lead_somewhere():
+    assert dead_links(ROOT / "CHANGELOG.md") == []
+
+
+def test_every_picture_is_shown():
+    shown = {file for page in PAGES for file, _ in links(page)}
+    assert set(ROOT.glob("docs/images/*")) - shown == set()
+
+
+def test_the_pages_that_messages_and_comments_name_exist():
+    code = sources("src/*/so101_*/**/*.py", "src/so101/so101/**/*.py", "src/*/msg/*", "config/*.*")
+    others = sources("benchmarks/*.py", "examples/*.py", "tools/*.*", "requirements/words.txt")
+    named = set(re.findall(r"docs/[\w/-]+\.md", code + others))
+    assert len(named) > 5
+    assert [name for name in named if not (ROOT / name).exists()] == []
+
+
+def test_the_tutorial_has_the_set_ups_steps_in_their_order():
+    from so101.setup.progress import TITLES
+
+    rows = re.findall(r"^\| (.+?) \|", (ROOT / "docs/tutorial.md").read_text(), re.M)
+    assert rows[1:] == list(TITLES.values())
 
 
 @each_page
@@ -109,7 +142,7 @@ def test_launch_arguments_exist():
 
 
 def test_ros_names_types_and_results_are_the_nodes():
-    text, code = (ROOT / "docs/ros.md").read_text(), sources("src/*/so101_*/**/*.py")
+    text, code = (ROOT / "docs/reference/ros.md").read_text(), sources("src/*/so101_*/**/*.py")
     table = text.partition("## Names")[2].partition("## Results")[0]
     rows = [line.split("|") for line in table.splitlines() if line.startswith("| ")]
     names = [name for row in rows for name in re.findall(r"`(?:<camera>/)?([a-z_/]+)`", row[2])]
@@ -117,7 +150,9 @@ def test_ros_names_types_and_results_are_the_nodes():
     assert [name for name in names if not re.search(rf'["/]{name.rpartition("/")[2]}"', code)] == []
     ours = {path.stem for path in ROOT.glob("src/so101_interfaces/[sa]*/*.*")}
     assert ours <= set(re.findall(r"`([A-Z]\w+)`", table))
-    assert {code.label for code in Code} - set(snippets(ROOT / "docs/ros.md")) <= {"success"}
+    assert {code.label for code in Code} - set(snippets(ROOT / "docs/reference/ros.md")) <= {
+        "success"
+    }
 
 
 def test_public_python_names_exist():
@@ -150,7 +185,7 @@ def test_the_python_page_lists_every_call():
 def test_the_policy_and_the_loader_on_the_extending_page_run(cli, tmp_path, monkeypatch):
     from so101_act.backends.registry import CHECKPOINT_TYPES
 
-    policy, loader = python_blocks("extending.md")
+    policy, loader = python_blocks("reference/extending.md")
     (tmp_path / "hold.py").write_text(policy)
     (tmp_path / "hold_loader.py").write_text(loader)
     (tmp_path / "config.json").write_text('{"type": "hold"}')

@@ -103,7 +103,7 @@ def test_a_bus_that_is_lost_while_parking_is_planned_refuses_the_parking(config,
 
 
 def test_the_docs_list_the_same_transitions():
-    page = (Path(__file__).parents[4] / "docs" / "driver.md").read_text()
+    page = (Path(__file__).parents[4] / "docs/reference/driver.md").read_text()
     rows = re.findall(r"^\| `([A-Z_]+)` \|.*\|(.*)\|$", page, re.MULTILINE)
     documented = {state: set(re.findall(r"`([A-Z_]+)`", ends)) for state, ends in rows}
     assert documented == {
