@@ -9,10 +9,13 @@
   <exec_depend>so101</exec_depend>
   <exec_depend>so101_act</exec_depend>
   <exec_depend>so101_core</exec_depend>
+  <exec_depend>so101_data</exec_depend>
   <exec_depend>so101_diagnostics</exec_depend>
+  <exec_depend>so101_hardware</exec_depend>
   <exec_depend>so101_interfaces</exec_depend>
   <exec_depend>so101_perception</exec_depend>
   <exec_depend>so101_pick_place</exec_depend>
+  <exec_depend>so101_recorder</exec_depend>
   <exec_depend>so101_ros</exec_depend>
   <exec_depend>so101_sim</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
@@ -23,6 +26,7 @@
 
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
 
   <test_depend>python3-pytest</test_depend>
 

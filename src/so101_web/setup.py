@@ -11,6 +11,6 @@ setup(
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),
     ],
-    install_requires=["websockets>=15"],
+    install_requires=["mujoco>=3.3", "websockets>=15"],
     extras_require={"test": ["playwright", "pytest"]},
 )

@@ -21,7 +21,10 @@ def ask(tmp_path):
     return call
 
 
-def test_a_video_has_the_frames_of_its_episode_alone(ask):
+@pytest.mark.parametrize("ours", [True, False])
+def test_a_video_has_the_frames_of_its_episode(ask, tmp_path, ours):
+    if not ours:
+        (tmp_path / "datasets/cube/so101/dataset.json").unlink()
     episode = ask("episode", dataset="datasets/cube", index="1")
     video = ask("video", dataset="datasets/cube", index="1", camera=episode["cameras"][0])
     with av.open(io.BytesIO(video)) as file:

@@ -19,6 +19,7 @@ PAGE = 12  # episodes that are listed at once; each one's table is read for its 
 _MOST_POINTS = 300  # of a curve; about one for every two pixels
 _MOST_CURVES = 12  # the joints of two arms
 _WIDEST = 640  # pixels of a video; bounds the time to encode it
+_LARGEST = 50_000_000  # bytes of a video that is sent as it is
 _MOST_FRAMES = 9000  # of a video; five minutes at 30 Hz
 
 
@@ -57,6 +58,11 @@ def details(root: Path, index: int) -> dict[str, Any]:
 def video(root: Path, index: int, camera: str) -> bytes:
     """As H.264 in a file of its own. A dataset's may hold many episodes, and in another codec."""
     dataset, episode = _episode(root, index)
+    if dataset.spec is not None and (clip := episode.clips.get(camera)) is not None:
+        users = sum(other.file == clip.file for e in dataset.episodes for other in e.clips.values())
+        file = dataset.folder.file(clip.file)
+        if users == 1 and not clip.start and file.stat().st_size < _LARGEST:
+            return file.read_bytes()  # Our recorder writes it in that form.
     frames = itertools.islice(dataset.timed_frames(episode, camera), _MOST_FRAMES)
     if (first := next(frames, None)) is None:
         raise BadInputError(f"{camera} has no pictures of this episode.", "Check the dataset.")

@@ -102,7 +102,8 @@ export class Episodes {
     this.plot.show({ title: UNITS[units] ?? "Joints, as stored", xLabel: "seconds", x: [0, seconds], y: [0, 1], series });
     byId("position").max = this.seconds = seconds;
     this.pointAt(0);
-    for (const camera of cameras) this.load({ dataset, index, camera }, asked);
+    await Promise.all(cameras.map((camera) => this.load({ dataset, index, camera }, asked)));
+    if (asked === this.asked) byId("player").hidden = !this.videos.length;
   }
 
   async load(query, asked) {
@@ -117,7 +118,6 @@ export class Episodes {
     video.onerror = () => write(caption, `${name}: this browser cannot play H.264 video.`);
     video.src = URL.createObjectURL(file);
     if (this.videos.push(video) > 1) return;
-    byId("player").hidden = false;
     video.ontimeupdate = () => this.follow(video);
     video.onplay = video.onpause = () => write(byId("play"), video.paused ? "Play" : "Pause");
   }

@@ -69,6 +69,6 @@ export class Pick {
     if (Number.isFinite(Number(x)) && Number.isFinite(Number(y))) return [Number(x), Number(y), tableHeight];
     const name = text.replace(/^((on|onto|in|into) )?(the )?/, "");
     const named = this.things.filter(({ label }) => label === name);
-    return named.length === 1 ? centreOf(named[0]) : null;
+    return named.length === 1 && named[0].status !== "held" ? centreOf(named[0]) : null;
   }
 }
