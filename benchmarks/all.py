@@ -36,7 +36,20 @@ SHIPPED_RECIPE = "learn --sim --rig-seed 5 --jobs 2"
 BRICK = "--profile homemade --rig-seed 14003 --scene brick --jobs 2"
 BRICK_TASK = "--task 'put the red brick in the bowl'"
 BRICK_RECIPE = "--episodes 56 --demonstrations 48 --minutes 8 --rounds 1"
+SET_UP = "set_up.py --cameras wrist --rigs 4 --sheet"
+BARE = "eval --profile homemade --jobs 2"
 JOBS = {
+    "setup": Job("set_up.py"),
+    **{f"setup-{n}": Job(f"{SET_UP} {n}") for n in ("small", "tablet", "covered", "knocked")},
+    "setup-killed": Job("set_up.py --rigs 3 --kill"),
+    "setup-things": Job(
+        f"{BARE} --scene objects --seed 200000 --episodes 60 --per-rig 6 --no-corner-tags"
+    ),
+    "setup-things-tagged": Job(f"{BARE} --scene objects --seed 200000 --episodes 60 --per-rig 6"),
+    **{
+        f"{n}-alone": Job(f"{BARE} --seed 210000 --episodes 50 --per-rig 5 --cameras {n}")
+        for n in ("wrist", "fixed")
+    },
     "guarded": Job(
         "eval --jobs 2 --seed 140500 --rig-seed 14000 --per-rig 2 --episodes 50 --profile homemade"
     ),

@@ -39,8 +39,7 @@ _TagShift = tuple[
 ]
 _Give = Annotated[Real, Field(ge=-0.1, le=0.1)]
 _Shift = Annotated[Real, Field(ge=-0.06, le=0.06)]
-_Pixel = Annotated[Whole, Field(ge=0, le=4096)]
-_Body = Annotated[Whole, Field(ge=0, le=5)]
+_Pixels = Annotated[Real, Field(ge=-100, le=100)]
 _Place = Annotated[Real, Field(ge=-10, le=10)]
 
 
@@ -76,9 +75,10 @@ class Alignment(Section):
     """How large the wrist camera finds the printed tags, against the configuration."""
     overhead: tuple[_Place, _Place, _Place, _Place, _Place, _Place] | None = None
     """Where the overhead camera stood in base_link: position, and rotation vector."""
-    landmarks: tuple[tuple[_Pixel, _Pixel, _Turn, _Body], ...] = Field(default=(), max_length=600)
-    """The arm's edges at home, in that camera's rectified picture: x, y, the angle of the normal,
-    and the entry of `ArmModel.bodies` that has it."""
+    showing: tuple[_Turn, _Turn, _Turn, _Turn, _Turn] | None = None
+    """Without corner tags: a pose in which that camera sees the jaw well, and so can be checked."""
+    jaw_bias: tuple[_Pixels, _Pixels] = (0, 0)
+    """From where the model has the jaw in that picture, to where it shows."""
     table_shade: Annotated[Real, Field(gt=0, le=2)] | None = None
     """The table's brightness beside paper, where there are no corner tags to compare it with."""
     error: Annotated[Real, Field(ge=0, le=1)] | None = None

@@ -1,5 +1,7 @@
 """The part of the configuration that an alignment was fitted with, and whether it still applies."""
 
+import hashlib
+import re
 from pathlib import Path
 from typing import Literal
 
@@ -16,6 +18,15 @@ SIZE_SLACK = 0.03
 """The same for a tag's size, as a share."""
 
 
+def lens_digest(file: str) -> str:
+    """Of its words, so that another line ending or byte-order mark makes no difference."""
+    try:
+        words = re.findall(rb"[\w.+-]+", Path(file).read_bytes())
+    except OSError:
+        return "missing"
+    return hashlib.sha256(b" ".join(words)).hexdigest()[:8]
+
+
 class FittedWith(Section):
     model: Literal["so101", "so100"]
     camera_mount: MountName
@@ -24,7 +35,7 @@ class FittedWith(Section):
     table: TableConfig
     cube_tag_size: Real = Field(gt=0, le=1)
     lenses: dict[Role, str] = Field(default_factory=dict)
-    """The names of the intrinsics files that were fitted along with the arm."""
+    """Digests of the intrinsics files that were fitted along with the arm."""
 
     @field_validator("camera_pose")
     @classmethod
@@ -80,10 +91,10 @@ class FittedWith(Section):
                 abs(new.tag_size / old.tag_size - 1) <= SIZE_SLACK,
             ),
         }
-        for role, file in self.lenses.items():
+        for role, fitted in self.lenses.items():
             if name := config.cameras.name_of(role):
-                used = Path(config.cameras.named(name).intrinsics).name or "not set"
-                keys[f"cameras.{name}.intrinsics"] = file, used, False
+                used = lens_digest(config.cameras.named(name).intrinsics)
+                keys[f"The content of cameras.{name}.intrinsics"] = fitted, used, False
         for key, (before, now, harmless) in keys.items():
             if before != now and not harmless:
                 return f"{key} was {before} when this arm was aligned, and is {now} now"

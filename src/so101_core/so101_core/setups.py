@@ -32,11 +32,14 @@ def known_ports() -> list[str]:
 def found_config(port: Path | None = None, exact: bool = False) -> Path | None:
     """That of the arm on this port.
 
-    A port's name may change. So unless it must be `exact`, the only one that there is will do.
+    A port's name may change. So unless it must be `exact`, the only one that there is will do, if
+    its own port has gone, or none is asked about.
     """
     arms = [(name, Path(config)) for name, config in _read() if Path(config).is_file()]
     own = [config for name, config in arms if port is not None and _same(name, port)]
-    return next(iter(own), arms[0][1] if len(arms) == 1 and not exact else None)
+    if own or exact or len(arms) != 1:
+        return next(iter(own), None)
+    return arms[0][1] if port is None or not Path(arms[0][0]).exists() else None
 
 
 def _same(name: str, port: Path) -> bool:

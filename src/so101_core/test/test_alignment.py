@@ -45,7 +45,7 @@ def test_a_file_as_an_editor_saves_it_reads_the_same(path):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"version": 3}, "has format version 3, and this so101 reads .* Upgrade"),
+        ({"version": 4}, "has format version 4, and this so101 reads .* Upgrade"),
         ({"format": "so101-calibration"}, "is not an alignment"),
         ({"zeros": [0, 4.5, 0, 0, 0]}, r"zeros\.1: .* 0\.35\. Delete it, or run 'so101 align'"),
         ({"zeros": [0, 0]}, "zeros"),

@@ -20,7 +20,8 @@ from so101_pick_place.open_loop import OpenLoop
 from so101_pick_place.phases import locating, placing, taking, unloading
 from so101_pick_place.phases.locating import Survey
 from so101_pick_place.phases.sight import Sight
-from so101_pick_place.recovery.calibration_drift import check_overhead, require_camera_in_place
+from so101_pick_place.recovery.calibration_drift import check_overhead
+from so101_pick_place.recovery.camera_check import check_camera, needs_check
 from so101_pick_place.requests import Source
 from so101_pick_place.state import Held
 
@@ -88,8 +89,9 @@ class PhaseSequence:
             found = self._unload(source.kind, found)
         else:
             self.laden = not empty_handed
-            if first and empty_handed and source.kind.detectable:
-                require_camera_in_place(motion)
+            if first and empty_handed and source.kind.detectable and needs_check(ports):
+                check_camera(motion)
+                start, found = motion.arm.joints(), replace(found, spot=self.spot).again(ports)
             found = locating.uncover(motion, found, start)
         found = locating.search(self.motion, found, self.held)
         self.spot = found.spot

@@ -6,12 +6,18 @@ from so101.session.base import Session
 from so101_calibration.alignment.cameras import AlignmentCameras, required_cameras
 from so101_calibration.alignment.procedure import Aligner
 from so101_calibration.alignment.validation import AlignResult
+from so101_core.errors import BadInputError
 from so101_hardware.driver.direct_arm import DirectArm
 
 
 def align_arm(session: Session, on_step: Callable[[str], None] = lambda _step: None) -> AlignResult:
     """It saves nothing. The cameras open first, so that a missing one leaves the arm untouched."""
     config = session.config
+    if not config.table.corner_tags:
+        raise BadInputError(
+            "This table has no corner tags to align by.",
+            "End any graph, and run 'so101 setup --again', which needs only its sheet.",
+        )
     names = required_cameras(config)
     wrist, fixed = map(session.camera, names)
     with session.driving(aligned=False) as (driver, job):

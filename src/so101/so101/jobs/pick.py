@@ -82,7 +82,7 @@ def scene_source(session: Session, workcell: Workcell, clock: Clock) -> DirectSc
     workcell.require_same_rig()
     name = session.config.cameras.require("fixed")
     camera = workcell.unmirrored(name, session.camera(name))
-    return DirectSceneSource(camera, clock, workcell.config, workcell.alignment)
+    return DirectSceneSource(camera, clock, workcell.config, workcell.alignment.overhead_pose)
 
 
 @contextmanager

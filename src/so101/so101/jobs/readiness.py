@@ -98,7 +98,7 @@ def _of_arm(session: "Session", needs: Needs) -> Iterator[_Lack]:
             except errors.ServoFaultError as fault:
                 yield _Lack(str(fault), str(fault), by_setup="calibrate" in fault.remedy)
         if (needs.aligned or _in_words(needs)) and not session.workcell().aligned:
-            yield _Lack("The arm is not aligned. Run 'so101 align'.", "aligned")
+            yield _Lack("The arm is not aligned.", "aligned")
     except errors.So101Error as error:
         yield _Lack(str(error), str(error), by_setup=False)
 

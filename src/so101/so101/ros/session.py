@@ -21,6 +21,7 @@ from so101_core.frames import Array
 from so101_core.job import JobClock, wait_for
 from so101_core.operator import Operator
 from so101_core.ports import Camera, Clock, FrameBuffer, SceneSource
+from so101_core.setups import known_ports
 from so101_core.workcell import Workcell
 from so101_hardware.bus.link import Link, SerialLink
 from so101_hardware.bus.servo_bus import ServoBus
@@ -305,9 +306,10 @@ def graph_session(target: Target, patience: float) -> Iterator[GraphSession]:
         if not client.finds_driver(patience):
             raise BadInputError(
                 "No so101 graph answers.",
-                "Give --port PATH or --sim (in Python, port or sim), or start a graph with 'so101 "
-                "up', in this namespace and domain. For a graph on another computer, add --network "
-                "there and here.",
+                "".join(f"For the arm that was set up, give --port {p}. " for p in known_ports())
+                + "Give --port PATH or --sim (in Python, port or sim), or start a graph with "
+                "'so101 up', in this namespace and domain. For a graph on another computer, add "
+                "--network there and here.",
             )
         with GraphSession(client, target.config, patience) as session:
             if target.config is not None:

@@ -33,10 +33,6 @@ def find_cameras(
                 seen.append((role if role in roles else None, share, candidate))
                 if seen[-1][0] is not None:
                     show(candidate.label, picture)
-                import os
-
-                if os.environ.get("DBG"):
-                    print(candidate.label, role, finder.debug)
     seen.sort(key=lambda each: -each[1])
     wrists, fixed = ([c for found, _, c in seen if found == role] for role in ("wrist", "fixed"))
     if len(wrists) > 1:
@@ -57,12 +53,9 @@ def find_cameras(
                 raise StaleCameraError(
                     f"The twin's {candidate.label} camera looks like a {role} one."
                 )
-            values = {
-                "device": candidate.device,
-                "intrinsics": "",
-                "width": width,
-                "height": height,
-            }
+            values = {"device": candidate.device, "width": width, "height": height}
+            if any(getattr(camera, key) != value for key, value in values.items()):
+                values["intrinsics"] = ""  # They were another camera's.
             cameras[f"side{index}" if index else name] = camera.model_copy(update=values)
     config = session.config.model_copy(update={"cameras": CamerasConfig.model_validate(cameras)})
     return config, [candidate.label for role, _, candidate in seen if role is None]

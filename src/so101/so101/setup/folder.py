@@ -60,6 +60,11 @@ class SetupFolder:
                 f"{path} holds the set-up of {self.record.twin or 'a real arm'}.",
                 "Give --out a new folder.",
             )
+        if given and self.config_path.exists() and not given.samefile(self.config_path):
+            raise BadInputError(
+                f"{path} has a configuration already, which would be used instead of {given}.",
+                "Leave --config out to go on with it, or give --out a new folder.",
+            )
         self.save_record()
         self.start = self.config_path if self.config_path.exists() else given
         """The configuration to go on from."""
@@ -68,11 +73,12 @@ class SetupFolder:
     @contextmanager
     def opened(cls, out: Path | None, target: Target, twin: str = "") -> Iterator["SetupFolder"]:
         """No other set-up may use it meanwhile."""
-        path = (out or _usual_folder(target, twin)).expanduser().absolute()
+        given = target.config
+        if target.port and given == found_config(target.port):
+            given = found_config(target.port, exact=True)  # Another port may be another arm.
+        path = (out or (given and folder_of(given)) or _usual_folder(twin)).expanduser().absolute()
         with locked(path, "set-up"):
-            own = found_config(target.port, exact=True) if target.port else None
-            another_arms = target.port and target.config == found_config(target.port) != own
-            yield cls(path, None if another_arms else target.config, twin)
+            yield cls(path, given, twin)
 
     def save_record(self) -> None:
         save_versioned(self.path / _RECORD_NAME, self.record, *_FORMAT)
@@ -98,15 +104,19 @@ class SetupFolder:
         return path
 
 
+def folder_of(config: Path) -> Path | None:
+    """The set-up's, if that has written this configuration."""
+    ours = config.name == CONFIG_NAME and config.with_name(_RECORD_NAME).exists()
+    return config.parent if ours else None
+
+
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:8]
 
 
-def _usual_folder(target: Target, twin: str) -> Path:
+def _usual_folder(twin: str) -> Path:
     root = data_folder("setups")
     if twin:
         return root / twin.replace(" ", "-")
-    if (own := found_config(target.port, exact=True)) is not None:
-        return own.parent
     taken = {config.parent for config in known_configs()}
     return next(path for n in itertools.count(1) if (path := root / f"arm-{n}") not in taken)

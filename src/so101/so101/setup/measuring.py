@@ -1,6 +1,6 @@
 """The steps that calibrate the two cameras, and what they leave on the disk.
 
-The lens is saved first, then the configuration, and last the alignment, which names that lens. So
+The lens is saved first, then the configuration, and last the alignment, which knows that lens. So
 a set-up that is killed in between leaves no alignment that would pass for a right one.
 """
 
@@ -19,14 +19,16 @@ from so101_calibration.self_calibration.wrist_camera import (
 )
 from so101_core.alignment import Alignment, alignment_path, save_alignment, stored_alignment
 from so101_core.config import Role
-from so101_core.errors import BadInputError
-from so101_core.fitted_with import FittedWith
+from so101_core.errors import BadInputError, NoTableError
+from so101_core.fitted_with import FittedWith, lens_digest
+from so101_core.holding import require_empty_jaws
 from so101_core.mirroring import flipped_lens
-from so101_core.moves import way_home
 from so101_core.ports import Camera, Frame, Image, Lens
 from so101_core.results import unused_name
 from so101_hardware.driver.direct_arm import DirectArm
-from so101_perception.scene.landmarks import shows_the_arm
+from so101_pick_place.journal import Journal
+from so101_pick_place.motion import PickMotion
+from so101_pick_place.recovery.camera_check import check_camera, to_be_checked
 
 _MOUNT_CHANGES = 3  # a side, a kind, and one more after a closer look
 
@@ -76,15 +78,16 @@ class Measuring:
         return found if holds and (whole or all(f and Path(f).is_file() for f in files)) else None
 
     def fixed_camera_is_in_place(self, alignment: Alignment) -> bool:
-        """The arm goes home to find out. Corner tags need no such check."""
-        session, name = self._session, self._session.config.cameras.require("fixed")
-        if not alignment.landmarks:
+        """The arm shows it the jaw to find out. Corner tags need no such check."""
+        if alignment.showing is None:
             return True
-        camera = self._camera(name, calibrated=True)
-        with session.claim() as claim:
-            claim.arm.follow(way_home(claim.workcell.paths, claim.arm.joints()))
-            fixed = claim.workcell.unmirrored(name, camera)
-            return shows_the_arm(fixed, claim.clock, alignment.landmarks)
+        with self._session.picking({"fixed"}) as ports:
+            require_empty_jaws(ports.arm, ports.clock, ports.workcell.config)
+            try:
+                check_camera(PickMotion(to_be_checked(ports), Journal(lambda _phase: None)))
+            except NoTableError:
+                return False
+        return True
 
     def wrist(self, say: Callable[[str], None]) -> WristResult:
         session, changes = self._session, 0
@@ -114,8 +117,10 @@ class Measuring:
         self._keep("fixed", result.lens, result.alignment, lenses)
         return result
 
-    def _camera(self, name: str, calibrated: bool = False) -> Camera:
-        return _Shown(self._session.camera(name, calibrated), lambda rgb: self._show(name, rgb))
+    def _camera(self, name: str) -> Camera:
+        return _Shown(
+            self._session.camera(name, calibrated=False), lambda rgb: self._show(name, rgb)
+        )
 
     def _keep(self, role: Role, lens: Lens, found: Alignment, lenses: dict[Role, str]) -> None:
         """An intrinsics file is of the picture as the camera delivers it."""
@@ -136,7 +141,7 @@ class Measuring:
             "calibration": self._identity,
             "created": datetime.now(timezone.utc).isoformat(timespec="seconds"),
             "fitted_with": FittedWith.of(config).model_copy(
-                update={"lenses": lenses | {role: file.name}}
+                update={"lenses": lenses | {role: lens_digest(str(file))}}
             ),
         }
         save_alignment(found.model_copy(update=bound), path)

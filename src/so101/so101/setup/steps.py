@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 from so101.session.base import Session
@@ -175,10 +176,6 @@ class Steps:
                     f"No {' and no '.join(sorted(missing))} camera shows the arm moving.",
                     "Plug it in, take off its lens cap, and aim a fixed one at the arm.",
                 )
-            config = config.changed("table", corner_tags=False)
-            unknown = choices.mount is None and config.arm.camera_mount == DEFAULT_MOUNT
-            if config.cameras.wrist_name and unknown:
-                config = config.changed("arm", camera_mount=_LIKELIEST_MOUNT)
             session.reconfigure(config)
         if not self._folder.config_path.exists() or session.config != load_config(
             self._folder.config_path
@@ -210,6 +207,9 @@ class Steps:
             lay = _LAY_SHEET.format(*write_sheets(self._folder.path))
             self._have("lay_sheet", lay)
             self._sheet_is_out = True
+            config = self._session.config
+            if self._choices.mount is None and config.arm.camera_mount == DEFAULT_MOUNT:
+                self._session.reconfigure(config.changed("arm", camera_mount=_LIKELIEST_MOUNT))
             try:
                 result = self._measuring.wrist(self._say)
             except TagsLostError as error:
@@ -241,7 +241,7 @@ class Steps:
         if cameras.fixed_name is None:
             return "skipped", "There is none."
         stored = None if self._choices.again else measuring.stored(*cameras.roles)
-        if stored is None or stored.landmarks:
+        if stored is None or stored.showing:
             self._warn()
         if stored is None or not measuring.fixed_camera_is_in_place(stored):
             if stored is not None:
@@ -262,7 +262,9 @@ class Steps:
             return "skipped", "It was not asked for."
         alignment = digest(session.workcell().alignment.model_dump_json().encode())
         if record.tried != alignment:
-            lay = _LAY_THING.format("Take the sheet away. " * self._sheet_is_out)
+            lay = _LAY_THING.format(
+                "Take the sheet away. " * ("wrist" in session.config.cameras.roles)
+            )
             if session.operator is None and self._sheet_is_out:
                 return "waiting", f"{lay} Then run the set-up again."
             self._warn()
@@ -292,7 +294,8 @@ class Steps:
         )
 
     def _next(self) -> tuple[str, ...]:
-        commands = [self._command("live")]
+        has_ros = find_spec("rclpy") is not None
+        commands = [self._command("live" if has_ros else "doctor")]
         if self._session.config.cameras.names:
             commands.append(self._command("objects"))
         if self._leader is not None:

@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING
 import typer
 
 from so101.jobs.readiness import Needs
+from so101.setup.choices import Choices
 from so101.target import Target
 from so101.terminal import note
 from so101_bringup.commands.options import (
     Json,
 )
 from so101_bringup.commands.output import Output
+from so101_bringup.commands.setup import guide
 from so101_bringup.commands.target import opened, with_target
 from so101_core.joints import ARM_JOINTS
 
@@ -31,11 +33,17 @@ def align(
     Clear the table but for the cube, which lies best near the middle. The arm tours it for about a
     minute, and ends at home. Every later start of this arm uses the result. Without --port or
     --sim, the running graph lends its arm.
+
+    On a table without corner tags, it measures the cameras again as 'so101 setup' did.
     """
     from so101.jobs.align import align_arm
+    from so101.setup.folder import folder_of
     from so101_core.alignment import alignment_path, save_alignment
+    from so101_core.config import load_config
 
     output = Output(as_json)
+    if target.config and not target.is_graph and not load_config(target.config).table.corner_tags:
+        guide(target, Choices(folder_of(target.config), again=True, trial=False), output)
     with opened(target, needs=Needs(["wrist", "fixed"])) as session:
         fits, config = session.expectation.fits, session.config
         assert fits is not None

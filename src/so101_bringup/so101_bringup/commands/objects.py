@@ -36,7 +36,10 @@ def objects(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """List what is on the table, and save a picture with each thing marked. Nothing moves.
+    """List what is on the table, and save a picture with each thing marked.
+
+    Nothing moves, unless the wrist camera is the only one: the arm then looks over the table.
+
 
     Without IMAGE, --port or --sim, it looks through the running graph's fixed camera.
     """

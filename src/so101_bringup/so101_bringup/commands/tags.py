@@ -10,6 +10,7 @@ from so101_bringup.commands.options import ConfigFile, Json
 from so101_bringup.commands.output import Output
 from so101_core.errors import BadInputError
 from so101_core.results import unused_name
+from so101_core.setups import found_config
 
 
 def print_sheets(
@@ -27,7 +28,11 @@ def print_sheets(
     from so101_perception.printing.page import PAPERS, is_our_pdf, write_pdf
     from so101_perception.printing.sheets import SHEETS
 
-    output, settings, paper = Output(as_json), load_config(config), _one_of("paper", paper, PAPERS)
+    output, settings, paper = (
+        Output(as_json),
+        load_config(config or found_config()),
+        _one_of("paper", paper, PAPERS),
+    )
     files = {_one_of("sheet", name, SHEETS): "" for name in sheets or SHEETS}
     for path in (out / f"{name}.pdf" for name in files):
         if path.exists() and not is_our_pdf(path):

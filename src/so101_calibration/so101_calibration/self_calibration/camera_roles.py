@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 
 from so101_calibration.alignment.touring import JAW, Tour
-from so101_calibration.self_calibration.jaw_sightings import change_between
 from so101_core.config import Config, Role
 from so101_core.joints import FLEX, PAN
 from so101_core.ports import Arm, Camera, Clock, Image
+from so101_perception.scene.jaw import change_between
 
 _TURN = 0.35  # rad of the pan, and half of that of the wrist; the hand moves by its own width
 _CLOSED = 0.1  # rad; here the jaw fills a good part of a wrist camera's picture
@@ -43,7 +43,6 @@ class RoleFinder:
         tour.go_home(chooser)
         last = self._picture(camera)
         by_jaw, by_arm = (_followed(first, each, last) for each in (closed, moved))
-        self.debug = by_jaw, by_arm
         if by_jaw > _NEAR_JAW or by_arm > _WHOLE_PICTURE:
             return "wrist", by_jaw + by_arm, first
         return "fixed" if by_arm > _AN_ARM else None, by_arm, first

@@ -13,23 +13,19 @@ import numpy as np
 
 from so101_calibration.alignment import validation
 from so101_calibration.alignment.poses import PoseChooser
-from so101_calibration.alignment.touring import JAW, NEAR_ROLL, ROUGHLY_KNOWN, Tour
+from so101_calibration.alignment.touring import JAW, ROUGHLY_KNOWN, Tour
 from so101_calibration.self_calibration.jaw_fit import Fingers, JawFit, JawFitter
-from so101_calibration.self_calibration.jaw_sightings import Sighting, change_between
 from so101_core.alignment import Alignment
 from so101_core.config import Config
 from so101_core.errors import MisalignedError, NoTableError
 from so101_core.frames import UP, Array, apply, inverse, rotation_vector
 from so101_core.joints import GRIPPER
 from so101_core.mirroring import Unmirrored
-from so101_core.ports import Arm, Camera, Clock, Frame, Lens
+from so101_core.ports import Arm, Camera, Clock, Lens
 from so101_core.workcell import Workcell
 from so101_perception.intrinsics.lenses import implausible
-from so101_perception.scene.landmarks import find_landmarks
+from so101_perception.scene.jaw import ANGLES, Sighting, sight_jaw
 
-_ANGLES = (0.3, JAW)  # rad; the finger then lies clear of the fixed jaw, and of its other place
-_ANY_JAW = np.linspace(-0.2, 1.2, 6)  # rad
-_SWAYING = 0.15  # s after the jaw has moved; also more than a webcam's stamps are late by
 _FIRST_PANS = np.linspace(-0.9, 0.9, 5)  # rad
 _FIRST_REACHES = (0.25, 0.36)  # m from the pan axis
 _FIRST_HEIGHTS = 0.1, 0.19  # m from the table to the fingertips; higher, they leave the picture
@@ -40,6 +36,14 @@ _REACHES = (0.15, 0.26, 0.37)  # m from the pan axis
 _LOW = 0.06, 0.11  # m from the table to the fingertips; near where things lie
 _HIGH = 0.13, 0.26  # m; other heights tell the focal length from the distance
 _PITCHES = np.radians([-10, 90])  # deg; from just above level to straight down
+_SHOWING_PANS = (0.0, 0.4, -0.4)  # rad
+_SHOWING_REACHES = (0.2, 0.26, 0.32)  # m from the pan axis
+_SHOWING_HEIGHTS = 0.12, 0.18  # m; above whatever may lie on the table by then
+_SHOWING_TRIES = 5
+_CLEAR_MATCH = 1.0  # of both fingers together; one alone gives up to 0.8
+_ROLL = math.radians(50)  # rad to each side; a first fit leaves the roll's stops in doubt
+_MISTAKEN = 3.0  # times the median error, from which something else was taken for a finger
+_MOST_MISTAKEN = 0.15  # of the fingers
 _TRIES = 25  # random poses for each place; bounds the search
 _WELL_SHOWN = 0.85  # of each finger
 _APART = 0.035  # m between the two fingers, across the line of sight; of about 45
@@ -101,15 +105,13 @@ class FixedCalibration:
             if known is None:  # The zeros need more.
                 poses += self._poses(chooser, _PANS, _REACHES, _HIGH, fit)
             self._show(chooser, poses)
+            showing = self._showing_pose(chooser, fit)
         except (MisalignedError, NoTableError):
             tour.go_home(chooser)
             raise
-        home = Workcell(self._config, fit.alignment).paths.home - fit.alignment.zeros
         tour.go_home(chooser)
-        self._arm.follow(self._paths.timed([self._arm.joints(), home]))
-        picture, joints = self._picture(), self._arm.joints()
         self._say("Working it out.")
-        return self._conclude(fit, picture, joints)
+        return self._conclude(fit, showing)
 
     def _find_the_camera(self, chooser: PoseChooser) -> JawFit:
         """It may see the jaw in few of the poses, so there are more until it has been found."""
@@ -139,7 +141,7 @@ class FixedCalibration:
                 if fit is None:  # A level hand shows its jaws to any camera that looks down.
                     pitch, roll = rng.uniform(_PITCHES[0], _FLAT + _FLAT * attempt / _TRIES), 0.0
                 else:
-                    pitch, roll = rng.uniform(*_PITCHES), rng.uniform(*chooser.rolls(NEAR_ROLL, 2))
+                    pitch, roll = rng.uniform(*_PITCHES), rng.uniform(*chooser.rolls(_ROLL, 2))
                 pose = chooser.holding_at(point, pitch, roll)
                 if pose is not None and (fit is None or self._shows_well(fit, pose)):
                     yield pose
@@ -147,7 +149,7 @@ class FixedCalibration:
 
     def _shows_well(self, fit: JawFit, pose: Array) -> bool:
         finger, camera = self._fitter.finger, fit.camera
-        arms = [self._fitter.bodies(fit, np.append(pose, angle)) for angle in _ANGLES]
+        arms = [self._fitter.bodies(fit, np.append(pose, angle)) for angle in ANGLES]
         one, other = (apply(inverse(camera) @ each[GRIPPER + 1], finger.middle) for each in arms)
         if math.dist(one[:2] / one[2], other[:2] / other[2]) * one[2] < _APART * _WELL_SHOWN:
             return False
@@ -157,18 +159,20 @@ class FixedCalibration:
         arm = self._arm
         for _ in self._tour.visit(chooser, poses):
             arm.stream(self._paths.timed([arm.joints()]))  # so that it stops creeping
-            nearer_first = sorted(_ANGLES, key=lambda angle: abs(angle - arm.joints()[GRIPPER]))
-            pictures, joints = [], []
-            for angle in nearer_first:
-                arm.grip(angle)
-                pictures.append(self._picture().rgb)
-                joints.append(arm.joints())
-            self._sightings.append(Sighting(np.array(joints), change_between(*pictures)))
-            self._clock.spent("scene")
+            self._sightings.append(sight_jaw(arm, self._camera, self._clock)[0])
         arm.start_grip(JAW)
 
-    def _picture(self) -> Frame:
-        return self._camera.next_frame(self._clock.now() + _SWAYING)
+    def _showing_pose(self, chooser: PoseChooser, fit: JawFit) -> Array:
+        """High up and near to home, and proved to show both fingers. It is in measured joints."""
+        options = self._poses(chooser, _SHOWING_PANS, _SHOWING_REACHES * 2, _SHOWING_HEIGHTS, fit)
+        reach = round(_REACHES_PX[0] * math.hypot(*fit.size))
+        for pose in sorted(options, key=lambda q: np.abs(q - chooser.home).max())[:_SHOWING_TRIES]:
+            self._show(chooser, [pose])
+            if self._fitter.fingers(fit, self._sightings[-1:], reach).match > _CLEAR_MATCH:
+                return pose
+        raise NoTableError(
+            "The fixed camera sees the raised jaw in no pose by which it could be checked.", _AIM_IT
+        )
 
     def _first_fit(self, chooser: PoseChooser) -> JawFit:
         """After one more tour. Only one that is sound is ground for going near the table."""
@@ -205,30 +209,30 @@ class FixedCalibration:
         self._clock.spent("fitting")
         return fit, fingers
 
-    def _conclude(self, rough: JawFit, picture: Frame, joints: Array) -> FixedResult:
+    def _conclude(self, rough: JawFit, showing: Array) -> FixedResult:
         fitter = self._fitter
         fit, fingers = self._refined(rough, self._sightings, 2 * _FEWEST_POSES)
+        errors = fitter.errors(fit, fingers)
+        kept = errors <= max(_MISTAKEN * np.median(errors), np.quantile(errors, 1 - _MOST_MISTAKEN))
+        fit = fitter.fit(fit, fingers := fingers.rows(kept))
         left_out = fingers.sightings % _LEFT_OUT == _LEFT_OUT - 1
         error = _rms(
             fitter.errors(fitter.fit(fit, fingers.rows(~left_out)), fingers.rows(left_out))
         )
         _require_sound(fit, error, _WORST_ERROR)
         doubt = fitter.doubt(fit, validation.working_poses(self._config))
-        self.debug = fit, fingers, doubt
         if not doubt <= _MOST_DOUBT or implausible(fit.lens):
             raise NoTableError(
                 f"What the fixed camera saw fits no lens, or leaves {doubt * 1e3:.0f} mm in doubt.",
                 _AIM_IT,
             )
-        bodies = [fitter.bodies(fit, np.append(joints[:GRIPPER], jaw)) for jaw in _ANY_JAW]
         mirrored = set(fit.alignment.mirrored) - {"overhead"} | (
             {"overhead"} if self._camera.mirrored else set()
         )
         found = {
             "overhead": (*fit.camera[:3, 3], *rotation_vector(fit.camera)),
-            "landmarks": find_landmarks(
-                self._config.arm.nominal, bodies, picture.rgb, fit.camera, fit.lens
-            ),
+            "showing": tuple(showing + fit.alignment.zeros),
+            "jaw_bias": tuple(fitter.bias(fit, np.append(showing, np.mean(ANGLES)))),
             "mirrored": sorted(mirrored),
             "error": self._known.error if self._known else error,
         }

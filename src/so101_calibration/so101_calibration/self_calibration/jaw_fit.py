@@ -23,13 +23,14 @@ from so101_calibration.alignment.unknowns import (
     alignment_values,
     solve,
 )
-from so101_calibration.self_calibration.jaw_sightings import Finger, Sighting
-from so101_calibration.self_calibration.lens_model import LENS_PRIORS, lens_of, raw_pixels
+from so101_calibration.self_calibration.lens_model import LENS_PRIORS, lens_of
 from so101_core.alignment import Alignment
 from so101_core.config import Config
 from so101_core.frames import Array, apply, from_rotation_vector, inverse, transform
 from so101_core.joints import GRIPPER, PAN
 from so101_core.ports import Lens
+from so101_perception.intrinsics.rectify import raw_pixels
+from so101_perception.scene.jaw import Finger, Sighting
 
 _OWN_PRIORS = {
     **LENS_PRIORS,
@@ -42,7 +43,7 @@ _BLOB_NOISE = 0.01  # of the picture's diagonal; a blob's middle is no point of 
 _BLOB_LEEWAY = 0.03  # of that diagonal, for a first guess with wrong zeros and no distortion
 _FOCALS = (-0.55, -0.2, 0.15)  # logarithms over the usual focal length, to try
 _ROLLS = np.radians(np.arange(-180, 180, 45))  # deg; zeros to try, where it may be anything
-_GUESSES = 5  # that are refined; bounds the time
+_GUESSES = 6  # that are refined; bounds the time
 _FEWEST_BLOBS = 6  # that a guess must explain
 _FIRST_REACH = 0.02  # of the picture's diagonal, around which a guess may look for the fingers
 
@@ -140,7 +141,7 @@ class JawFitter:
         results = []
         for _, rough, explained in sorted(guesses, key=lambda guess: guess[0])[:_GUESSES]:
             fit = self.fit(rough, explained, _BLOB_NOISE * diagonal)
-            for share in (1, 0.5):
+            for share in (2, 1, 0.5):
                 fingers = self.fingers(fit, sightings, round(share * _FIRST_REACH * diagonal))
                 if len(fingers.pixels) >= _FEWEST_BLOBS:
                     fit = self.fit(fit, fingers, 3 * share * _FINGER_NOISE)
@@ -185,6 +186,18 @@ class JawFitter:
         depths = apply(inverse(fit.camera), self._points(fit, fingers.joints, torques))[:, 2]
         pixels = np.linalg.norm(self._misses(fit, fingers, torques), axis=1)
         return np.asarray(pixels * depths / fit.lens.matrix[0, 0])
+
+    def bias(self, fit: JawFit, measured: Array) -> Array:
+        """Pixels from where the alignment alone has the finger to where the whole fit does."""
+        joints, plain = measured[None], {"jaw_zero": np.zeros(1), "finger": np.zeros(3)}
+        nowhere, torques = (
+            Fingers(np.zeros(1, int), joints, np.zeros((1, 2))),
+            self._torques(fit, joints),
+        )
+        whole, alone = (
+            self._misses(f, nowhere, torques) for f in (fit, replace(fit, parts=fit.parts | plain))
+        )
+        return np.asarray((whole - alone)[0])
 
     def doubt(self, fit: JawFit, poses: Sequence[Array]) -> float:
         """Metres, RMS, by which the arm may miss what the camera shows, at these true poses."""

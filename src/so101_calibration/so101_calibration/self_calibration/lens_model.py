@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from so101_calibration.alignment.unknowns import Parts, Priors
-from so101_core.frames import Array
 from so101_core.ports import Lens
 
 _USUAL_VIEW = math.radians(75)  # rad across the diagonal; webcams have 55 to 110 deg
@@ -27,16 +26,3 @@ def lens_of(parts: Parts, size: tuple[int, int]) -> Lens:
     matrix, (k1, k2, k3) = np.array([[fx, 0, cx], [0, fy, cy], [0, 0, 1]]), parts["radial"]
     distortion = np.array([k1, _K2_SHARE * k1**2 + k2, *parts["tangential"], k1**3 + k3])
     return Lens(*size, matrix, distortion, matrix)
-
-
-def raw_pixels(lens: Lens, points: Array) -> Array:
-    """Where the camera shows points of its optical frame. The last axis holds x, y and z."""
-    x, y = np.moveaxis(points[..., :2] / np.maximum(points[..., 2:], 1e-3), -1, 0)
-    (k1, k2, p1, p2, k3), square = lens.distortion, x * x + y * y
-    held = np.minimum(square, 1)  # Farther out, the polynomial means nothing.
-    radial = 1 + held * (k1 + held * (k2 + held * k3))
-    bent = [
-        x * radial + 2 * p1 * x * y + p2 * (square + 2 * x * x),
-        y * radial + 2 * p2 * x * y + p1 * (square + 2 * y * y),
-    ]
-    return np.asarray(np.stack(bent, axis=-1) * lens.matrix.diagonal()[:2] + lens.matrix[:2, 2])

@@ -25,13 +25,14 @@ from so101_calibration.alignment.unknowns import (
     solve,
 )
 from so101_calibration.alignment.validation import working_poses
-from so101_calibration.self_calibration.lens_model import LENS_PRIORS, lens_of, raw_pixels
+from so101_calibration.self_calibration.lens_model import LENS_PRIORS, lens_of
 from so101_calibration.self_calibration.sheet_views import HALF_SIZE, SheetView
 from so101_core.alignment import Alignment
 from so101_core.config import Config
 from so101_core.frames import Array, apply, length, transform, turn_z
 from so101_core.joints import PAN, ROLL
 from so101_core.ports import Lens
+from so101_perception.intrinsics.rectify import raw_pixels
 
 _ARM_PRIORS = {**JOINT_PRIORS, **TILT_PRIOR, **MOUNT_PRIORS}
 _PLACE = [0.1, 0.1, 0.5]  # m, m and rad by which the sheet may lie from the first guess

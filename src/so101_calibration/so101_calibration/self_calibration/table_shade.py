@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from so101_calibration.self_calibration.lens_model import raw_pixels
 from so101_calibration.self_calibration.sheet_views import HALF_SIZE, SheetView
 from so101_core.frames import Array, apply
 from so101_core.ports import Lens
+from so101_perception.intrinsics.rectify import raw_pixels
 from so101_perception.things.colours import white_level
 from so101_perception.things.segmentation import mean_level
 

@@ -46,3 +46,19 @@ def check_size(image: Image, lens: Lens) -> None:
             f"The picture is {image.shape[1]}x{image.shape[0]}, but its calibration is for "
             f"{lens.width}x{lens.height}. Run the camera at that size, or calibrate it again."
         )
+
+
+def raw_pixels(lens: Lens, points: Array) -> Array:
+    """Where the camera shows points of its optical frame. The last axis holds x, y and z.
+
+    The lens must have five coefficients, as those of `so101 setup` do.
+    """
+    x, y = np.moveaxis(points[..., :2] / np.maximum(points[..., 2:], 1e-3), -1, 0)
+    (k1, k2, p1, p2, k3), square = lens.distortion, x * x + y * y
+    held = np.minimum(square, 1)  # Farther out, the polynomial means nothing.
+    radial = 1 + held * (k1 + held * (k2 + held * k3))
+    bent = [
+        x * radial + 2 * p1 * x * y + p2 * (square + 2 * x * x),
+        y * radial + 2 * p2 * x * y + p1 * (square + 2 * y * y),
+    ]
+    return np.asarray(np.stack(bent, axis=-1) * lens.matrix.diagonal()[:2] + lens.matrix[:2, 2])

@@ -57,7 +57,7 @@ class SceneNode(So101Node):
             return
         if self._estimator is None:  # Its detectors are large, and quick to make.
             workcell = self._alignment.workcell
-            self._estimator = SceneEstimator(workcell.config, workcell.alignment)
+            self._estimator = SceneEstimator(workcell.config, workcell.alignment.overhead_pose)
         scene = self._estimator.estimate(frame, tags)
         self._estimate.publish(convert.scene_msg(scene))
         header = convert.header(scene.stamp, BASE_FRAME)

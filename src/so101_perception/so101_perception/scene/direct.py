@@ -1,7 +1,7 @@
 """The TagCamera and SceneSource ports, on cameras in the same process."""
 
-from so101_core.alignment import Alignment
 from so101_core.config import Config
+from so101_core.frames import Array
 from so101_core.ports import Camera, Clock, Frame, Scene, TagFrame, next_examined
 from so101_perception.scene.estimator import SceneEstimator
 from so101_perception.tags.detector import DECIMATION, TagDetector
@@ -23,11 +23,12 @@ class DirectTagCamera:
 
 class DirectSceneSource:
     def __init__(
-        self, overhead: Camera, clock: Clock, config: Config, alignment: Alignment | None = None
+        self, overhead: Camera, clock: Clock, config: Config, aligned: Array | None = None
     ) -> None:
+        """`aligned` is the camera's pose as it was calibrated."""
         self._camera, self._clock = overhead, clock
         self._detector = TagDetector(config.tags.family, DECIMATION["fixed"])
-        self.estimator = SceneEstimator(config, alignment)
+        self.estimator = SceneEstimator(config, aligned)
 
     def next_tags(self, after: float) -> TagFrame:
         return self._next(after)[1]

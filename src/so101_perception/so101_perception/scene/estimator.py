@@ -5,25 +5,23 @@ from functools import cache
 
 import numpy as np
 
-from so101_core.alignment import Alignment
 from so101_core.config import Config
 from so101_core.frames import Array, apply, inverse
 from so101_core.ports import Frame, Image, Scene, Tag, TagFrame
 from so101_perception.intrinsics.rectify import Rectifier
 from so101_perception.objects.cube import CubeLocator
 from so101_perception.objects.plate import PlateFinder
-from so101_perception.scene.landmarks import base_has_moved
 from so101_perception.scene.table import CameraLocator
 from so101_perception.tags.detector import grey_of
 from so101_perception.tags.small_tags import SecondLook
 
 
 class SceneEstimator:
-    def __init__(self, config: Config, alignment: Alignment | None = None) -> None:
-        alignment = alignment or Alignment()
+    def __init__(self, config: Config, aligned: Array | None = None) -> None:
+        """`aligned` is the camera's pose as it was calibrated."""
         self._config, self._rectify = config, Rectifier()
-        self._camera = CameraLocator(config, alignment.overhead_pose)
-        self._alignment = alignment
+        self._camera = CameraLocator(config, aligned)
+        self._aligned = aligned
         self._cube = CubeLocator(config.cube)
         self._plate = PlateFinder(config)
         self._second_look = SecondLook(config.tags.family)
@@ -38,7 +36,7 @@ class SceneEstimator:
 
         height = self._config.table.height + self._config.cube.size / 2
         has_tags = self._config.table.corner_tags
-        camera = None if has_tags else self._as_set_up(frame)
+        camera = None if has_tags else self._aligned
         for again in (False, True):
             self.looked_twice = again
             if again:
@@ -57,7 +55,3 @@ class SceneEstimator:
             if np.abs(offset).max() < self._config.plate.size / 2:
                 cube = self._cube.lying_flat(tags, camera, height + self._config.plate.thickness)
         return Scene(frame.stamp, camera, cube, plate)
-
-    def _as_set_up(self, frame: Frame) -> Array | None:
-        moved = base_has_moved(self._alignment.landmarks, self._rectify(frame.rgb, frame.lens))
-        return None if moved else self._alignment.overhead_pose

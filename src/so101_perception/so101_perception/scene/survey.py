@@ -38,10 +38,9 @@ def require_table(scene: Scene) -> Array:
     """The overhead camera's pose."""
     if scene.camera is None:
         raise NoTableError(
-            "The overhead camera does not see two of the table's corner tags where they should be; "
-            "or, on a bare table, it or the arm's base has moved since the set-up.",
+            "The overhead camera does not see two of the table's corner tags where they should be.",
             "Uncover the tags, aim the camera at all four, and check the configuration's table "
-            "keys. If a tag has been moved, run 'so101 align'. On a bare table, run 'so101 setup'.",
+            "keys. If a tag has been moved, run 'so101 align'. Without tags, run 'so101 setup'.",
         )
     return scene.camera
 

@@ -10,12 +10,11 @@ from dataclasses import replace
 import numpy as np
 
 from so101_core import ik
-from so101_core.errors import MisalignedError, NoTableError
+from so101_core.errors import MisalignedError
 from so101_core.frames import Array, apply, from_rotation_vector, length, rotation_vector
 from so101_core.joints import PAN, ROLL
 from so101_core.ports import TagCamera
 from so101_perception.objects.tracker import CubeTracker
-from so101_perception.scene.landmarks import shows_the_arm
 from so101_perception.scene.offsets import DRIFTED_ARM, Sighting, fit_offsets
 from so101_perception.scene.survey import survey
 from so101_pick_place.motion import PickMotion
@@ -23,7 +22,6 @@ from so101_pick_place.state import Correction, WristCheck
 
 _OVERHEAD_SHIFT = 0.008  # m; several times the scatter of the pose from the corner tags
 _OVERHEAD_TURN = math.radians(0.8)  # likewise
-_AT_HOME = 0.03  # rad; as near as a move there ends
 _DISAGREEMENT = 0.014  # m between the two cameras; an aligned arm stays under half of it
 _PAN_DRIFT = math.radians(2.5)  # A real pan wanders so much within a day.
 _CUBE_MOVED = 0.006  # m; several times the scatter of the fixed camera's estimate
@@ -35,23 +33,9 @@ _SWAYING = 0.1  # s after a move, until a picture is sharp
 _ALIGN = "Run 'so101 align'."
 
 
-def require_camera_in_place(motion: PickMotion) -> None:
-    """Without corner tags, the arm at home shows whether the fixed camera has been moved."""
-    fixed, landmarks = motion.ports.fixed, motion.ports.workcell.alignment.landmarks
-    if fixed is None or motion.config.table.corner_tags or not landmarks:
-        return
-    if np.abs(motion.arm.joints()[:5] - motion.paths.home).max() > _AT_HOME:
-        motion.go_home()
-    if not shows_the_arm(fixed, motion.clock, landmarks):
-        raise NoTableError(
-            "The fixed camera does not show the arm where it did at the set-up, so the camera or "
-            "the arm's base has been moved, or something is in the way.",
-            "Clear its view. If it has moved, run 'so101 setup', which measures it again.",
-        )
-
-
 def check_overhead(motion: PickMotion, camera: Array) -> None:
-    if (aligned := motion.ports.workcell.alignment.overhead) is not None:
+    aligned = motion.ports.workcell.alignment.overhead
+    if aligned is not None and motion.config.table.corner_tags:
         shift = math.dist(camera[:3, 3], aligned[:3])
         turn = length(
             rotation_vector(from_rotation_vector(np.array(aligned[3:])).T @ camera[:3, :3])

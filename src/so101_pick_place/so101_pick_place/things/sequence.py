@@ -26,7 +26,8 @@ from so101_pick_place.motion import PickMotion
 from so101_pick_place.open_loop import OpenLoop
 from so101_pick_place.phases.landing import land
 from so101_pick_place.phases.search import not_found_from_the_wrist
-from so101_pick_place.recovery.calibration_drift import check_overhead, require_camera_in_place
+from so101_pick_place.recovery.calibration_drift import check_overhead
+from so101_pick_place.recovery.camera_check import check_camera, needs_check
 from so101_pick_place.recovery.sag import HEAVIEST_PAYLOAD
 from so101_pick_place.things.finding import Found, choose, take_stock
 from so101_pick_place.things.grasping import (
@@ -93,8 +94,8 @@ class ThingSequence:
         if probe is not None and not motion.config.table.corner_tags:
             self._require_empty(probe)  # before the arm moves to look
             probe = None
-            if self.earlier is None:
-                require_camera_in_place(motion)
+            if needs_check(motion.ports):
+                check_camera(motion)
         table, self.earlier = (
             self._know(self.earlier or take_stock(motion, self._finder, carried)),
             None,

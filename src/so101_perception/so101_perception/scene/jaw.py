@@ -10,16 +10,19 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from so101_calibration.self_calibration.lens_model import raw_pixels
 from so101_core.collision import placed_boxes
 from so101_core.frames import Array, apply, inverse, length
 from so101_core.joints import GRIPPER
 from so101_core.kinematics import ArmModel
-from so101_core.ports import Image, Lens
+from so101_core.ports import Arm, Camera, Clock, Frame, Image, Lens
+from so101_perception.intrinsics.rectify import raw_pixels
 from so101_perception.tags.small_tags import parabola_peak
 from so101_perception.things.views import CORNERS
 
 Plane = NDArray[np.float32]
+
+ANGLES = (0.3, 1.0)  # rad; the finger then lies clear of the fixed jaw, and of its other place
+SWAYING = 0.15  # s after a move; also more than a webcam's stamps are late by
 
 _FINGER = 0.025  # m from the hinge, beyond which the jaw's two places do not overlap
 _NOISE = 9.0  # levels that the sensor and JPEG change a pixel by
@@ -79,6 +82,17 @@ class Sighting:
         return np.reshape(middles, (-1, 2))
 
 
+def sight_jaw(arm: Arm, camera: Camera, clock: Clock) -> tuple[Sighting, Frame]:
+    """Moves the jaw of an arm that stands still. Also returns the last picture."""
+    frames, joints = [], []
+    for angle in sorted(ANGLES, key=lambda angle: abs(angle - arm.joints()[GRIPPER])):
+        arm.grip(angle)
+        frames.append(camera.next_frame(clock.now() + SWAYING))
+        joints.append(arm.joints())
+    clock.spent("scene")
+    return Sighting(np.array(joints), change_between(frames[0].rgb, frames[1].rgb)), frames[1]
+
+
 class Finger:
     """The moving jaw's, as a camera would show it."""
 
@@ -96,6 +110,10 @@ class Finger:
         """The share of it that would show. `bodies` are the arm's poses, as ArmModel gives them."""
         drawn = self._drawn(bodies, camera, lens, 0)
         return 0.0 if drawn is None else drawn[3]
+
+    def pixel(self, bodies: Array, camera: Array, lens: Lens) -> Array:
+        """Where its middle is expected."""
+        return raw_pixels(lens, apply(inverse(camera) @ bodies[GRIPPER + 1], self.middle))
 
     def find(
         self, change: Plane, bodies: Array, camera: Array, lens: Lens, reach: int
