@@ -92,24 +92,39 @@ def test_a_run_is_stopped_resumed_and_drawn_and_its_policy_is_tried(ros_domain, 
         expect(page.locator("#result-policy")).to_contain_text("Inference", timeout=LONG * 1000)
 
 
-@pytest.mark.parametrize("gone", [["overhead"], ["wrist"], ["wrist", "overhead"]], ids="-".join)
-def test_a_pick_with_fewer_cameras(ros_domain, tmp_path, gone):
-    (config := tmp_path / "config.yaml").write_text(str({"cameras": dict.fromkeys(gone, "none")}))
+@pytest.mark.parametrize("camera", ["wrist", "fixed"])
+def test_a_pick_with_one_camera_and_no_corner_tags(ros_domain, cli, tmp_path, camera):
+    twin = "--sim", "--rig-seed", 5
+    made = cli(
+        "setup", *twin, "--cameras", camera, "--no-trial", "--out", tmp_path / "rig", "--json"
+    )
+    assert made.json["ready"], made.json["message"]
+    with (
+        live(tmp_path, *twin, "--config", made.json["config"]) as address,
+        chromium() as browser,
+        opened(browser, address) as page,
+    ):
+        expect(page.locator(".camera:not(.stale)")).to_have_count(1)
+        press(page, "Pick and place")
+        expect(page.locator("#result-pick h3")).to_be_visible(timeout=LONG * 1000)
+        look_at_each_width(page, f"{camera}-alone")
+        assert page.locator("#result-pick h3").text_content() == "Done"
+        assert "cube" in handles(page)
+        assert page.locator("#tag-key").is_hidden()
+
+
+def test_without_cameras_a_pick_goes_to_the_point_that_is_given(ros_domain, tmp_path):
+    (config := tmp_path / "config.yaml").write_text("cameras: {wrist: none, overhead: none}")
     with (
         live(tmp_path, "--sim", "--config", config) as address,
         chromium() as browser,
         opened(browser, address) as page,
     ):
-        says(page, "Ready")
-        expect(page.locator(".camera:not(.stale)")).to_have_count(2 - len(gone))
-        if len(gone) == 2:
-            page.get_by_label("Pick up").fill("at 0.22 0.12")
-            page.get_by_label("Put it").fill("at 0.22 -0.1")
+        page.get_by_label("Pick up").fill("at 0.22 0.12")
+        page.get_by_label("Put it").fill("at 0.22 -0.1")
         press(page, "Pick and place")
-        ending = "Empty grasp" if len(gone) == 2 else "Done"
-        expect(page.locator("#result-pick h3")).to_be_visible(timeout=LONG * 1000)
-        look(page, f"without-{'-'.join(gone)}")
-        assert page.locator("#result-pick h3").text_content() == ending
+        says(page, "The jaws closed on nothing", LONG)
+        look(page, "no-camera")
 
 
 @pytest.mark.skipif(any(Path("/dev").glob("video*")), reason="would open this computer's cameras")

@@ -19,6 +19,7 @@ from so101_bringup.commands.options import (
 )
 from so101_bringup.commands.output import Output, node_log
 from so101_bringup.commands.target import ask_if_leader, graph_options, with_target
+from so101_core.config import load_config
 from so101_core.errors import BadInputError
 from so101_core.processor import give_way
 from so101_core.setups import known_ports
@@ -204,7 +205,6 @@ class _Graphs:
                 yield graph
 
     def _load_shape(self, config: Path | None) -> None:
-        from so101_core.config import load_config
         from so101_web.shapes.choice import arm_shape
 
         self._shape = arm_shape(load_config(config), self.meshes)
@@ -212,9 +212,14 @@ class _Graphs:
 
 @cache
 def _aligned(target: Target) -> Path | None:
+    """The folder of the twin's alignment. None is the usual one, which its set-up has filled."""
+    from so101.session.twin import aligned_twin
     from so101_eval.alignments import fits_for
     from so101_eval.episode import Setup
 
+    if not load_config(target.config).table.corner_tags:
+        aligned_twin(target)  # It refuses one that has not been set up.
+        return None
     setup = Setup(target.profile, rig_seed=target.rig_seed, config_path=target.config, align=True)
     setup.check()
     note("Aligning the twin, unless that was done before.")
