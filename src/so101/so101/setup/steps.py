@@ -304,7 +304,7 @@ class Steps:
 
     def _command(self, verb: str, *more: str) -> str:
         options = list(self._options)
-        if self._session.simulated and verb != "setup":
+        if self._session.simulated and verb != "setup" and self._folder.config_path.exists():
             options += ["--config", str(self._folder.config_path)]
         return shlex.join(["so101", verb, *options, *more])
 

@@ -100,7 +100,7 @@ def test_an_alignment_is_refused_with_another_lens_than_its_own(done):
     folder, config = done[0], load_config(done[0] / "so101.yaml")
     camera = config.cameras.named("wrist")
     (other := folder / "other.lens").write_text(
-        next(folder.glob("wrist-*")).read_text().replace("- 5", "- 6").replace("[5", "[6")
+        next(folder.glob("wrist-*")).read_text().replace("-0.4", "-0.3")
     )
     camera = camera.model_copy(update={"intrinsics": str(other)})
     with pytest.raises(BadInputError, match=r"cameras\.wrist\.intrinsics was"):
@@ -119,7 +119,7 @@ def test_a_fault_ends_it_before_any_camera_is_tried(cli, tmp_path):
     run = cli("setup", "--sim", "--fault", "jam", "--out", tmp_path, "--json")
     assert (run.status, run.json["ready"]) == (1, False)
     assert [step["state"] for step in run.json["steps"]][2:4] == ["failed", "waiting"]
-    assert "blocks it" in run.json["message"]
+    assert "The jaw will not close" in run.json["message"]
 
 
 @pytest.mark.parametrize(

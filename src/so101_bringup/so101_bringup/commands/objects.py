@@ -40,7 +40,6 @@ def objects(
 
     Nothing moves, unless the wrist camera is the only one: the arm then looks over the table.
 
-
     Without IMAGE, --port or --sim, it looks through the running graph's fixed camera.
     """
     from so101_perception.capture.image_files import write_picture

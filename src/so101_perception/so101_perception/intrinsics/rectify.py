@@ -7,6 +7,8 @@ from so101_core.errors import BadInputError
 from so101_core.frames import Array, apply
 from so101_core.ports import Image, Lens
 
+_WIDEST = 1.5  # a tangent; farther from the axis, the polynomial means nothing
+
 
 class Rectifier:
     """Keeps its maps for as long as the lens stays the same."""
@@ -55,7 +57,7 @@ def raw_pixels(lens: Lens, points: Array) -> Array:
     """
     x, y = np.moveaxis(points[..., :2] / np.maximum(points[..., 2:], 1e-3), -1, 0)
     (k1, k2, p1, p2, k3), square = lens.distortion, x * x + y * y
-    held = np.minimum(square, 1)  # Farther out, the polynomial means nothing.
+    held = np.minimum(square, _WIDEST**2)
     radial = 1 + held * (k1 + held * (k2 + held * k3))
     bent = [
         x * radial + 2 * p1 * x * y + p2 * (square + 2 * x * x),

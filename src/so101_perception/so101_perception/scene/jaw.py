@@ -70,7 +70,7 @@ class Sighting:
     def blobs(self) -> Array:
         """The middles of the largest patches that have changed."""
         solid = cv2.morphologyEx(
-            (self.change > 0.5).astype(np.uint8), cv2.MORPH_OPEN, np.ones((4, 4), np.uint8)
+            (self.change > 0.5).astype(np.uint8), cv2.MORPH_OPEN, np.ones((5, 5), np.uint8)
         )
         span = round(_JOINING * solid.shape[1])
         _, labels = cv2.connectedComponents(cv2.dilate(solid, np.ones((span, span), np.uint8)))

@@ -20,7 +20,7 @@ _PAN_DRIFT = math.radians(1.5)  # rad; one standard deviation, from one day to a
 _OTHER_DRIFT = 0.003  # m across the line of sight; likewise, for the other joints and their play
 _LIMIT = 4.0  # standard deviations
 _REACH = 0.035  # m around its expected place, within which the jaw is looked for
-_TRIES = 2  # Someone may be walking by.
+_ASIDE = (0.0, 0.2, -0.2)  # rad of pan for each try; a thing of the arm's colour may lie behind
 _STEP = 0.01  # rad, for a derivative
 
 
@@ -51,9 +51,11 @@ def check_camera(motion: PickMotion) -> None:
     """The jaws must be empty. The arm ends at home. Raises NoTableError if the camera has moved."""
     scenes, showing = motion.ports.scenes, motion.ports.workcell.alignment.showing
     assert isinstance(scenes, CheckedScenes)
-    motion.follow(motion.plan(FreeMove(motion.arm.joints(), np.array(showing))))
-    motion.stand_still()
-    found = next(filter(None, (_miss(motion) for _ in range(_TRIES))), None)
+    for aside in _ASIDE:
+        motion.follow(motion.plan(FreeMove(motion.arm.joints(), showing + aside * np.eye(5)[PAN])))
+        motion.stand_still()
+        if (found := _miss(motion)) is not None:
+            break
     motion.arm.start_grip(motion.config.pick.jaw_opening)
     motion.go_home()
     remedy = "If it or the arm's base has been moved, run 'so101 setup', which measures it again."
