@@ -151,10 +151,6 @@ class GraphControls:
                 "Late steps": f"{figures['missed_ticks']}",
                 "Inference": f"{figures['median_inference_ms']:.0f} ms",
             }
-            account.details = [
-                f"The guard held it back for {seconds:.1f} s ({limit})."
-                for limit, seconds in figures["limited_s"].items()
-            ]
         return account
 
     def _doctor(self, progress: Progress) -> Account:
