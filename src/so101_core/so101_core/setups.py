@@ -29,15 +29,15 @@ def known_ports() -> list[str]:
     return [port for port, config in _read() if Path(config).is_file()]
 
 
-def found_config(port: Path | None = None, exact: bool = False) -> Path | None:
+def found_config(port: Path | None = None) -> Path | None:
     """That of the arm on this port.
 
-    A port's name may change. So unless it must be `exact`, the only one that there is will do, if
-    its own port has gone, or none is asked about.
+    A port's name may change. So the only one that there is will do, if its own port has gone, or
+    if none is asked about.
     """
     arms = [(name, Path(config)) for name, config in _read() if Path(config).is_file()]
     own = [config for name, config in arms if port is not None and _same(name, port)]
-    if own or exact or len(arms) != 1:
+    if own or len(arms) != 1:
         return next(iter(own), None)
     return arms[0][1] if port is None or not Path(arms[0][0]).exists() else None
 

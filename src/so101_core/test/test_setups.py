@@ -23,7 +23,6 @@ def test_the_only_one_serves_another_port_only_once_its_own_has_gone(tmp_path):
     assert found_config(tmp_path / "other") is None
     port.unlink()
     assert found_config(tmp_path / "other") == config
-    assert found_config(tmp_path / "other", exact=True) is None
     config.unlink()
     assert found_config(port) is None
 

@@ -31,12 +31,12 @@ class _Arm:
 
 
 def find_arms(target: Target, operator: Operator | None) -> tuple[Path, Path | None]:
-    """The follower's port, and the leader's. A port that was given is the follower's."""
-    named = None if target.port is None else stable_name(str(target.port))
-    arms, problems = _scan(target, [port for port in usb_ports() if port != named])
-    if named is None:
-        named = _follower(target, arms, problems, operator)
-    leaders = [arm.port for arm in arms if arm.port != named and arm.leads is not False]
+    """The follower's port, and the leader's. If one is given, no other port is opened."""
+    if target.port is not None:
+        return Path(stable_name(str(target.port))), None
+    arms, problems = _scan(target, usb_ports())
+    named = _follower(target, arms, problems, operator)
+    leaders = [arm.port for arm in arms if arm.port != named and arm.leads]
     return Path(named), Path(leaders[0]) if len(leaders) == 1 else None
 
 
@@ -58,7 +58,7 @@ def _follower(
         raise BadInputError(
             "Without a terminal, nobody can say which arm may move.", f"Run {commands}."
         )
-    if len(followers) == 1:
+    if len(followers) == 1 and (followers[0].leads is False or not problems):
         return followers[0].port
     if operator.do(_WIGGLE):
         after = {arm.port: arm.jaw for arm in _scan(target, [arm.port for arm in arms])[0]}
@@ -66,7 +66,7 @@ def _follower(
         if len(moved) == 1:
             return moved[0].port
     raise BadInputError(
-        "That did not show which arm is the follower.",
+        " ".join(["That did not show which arm is the follower.", *problems]),
         f"Give one of these with --port: {', '.join(arm.port for arm in arms)}.",
     )
 

@@ -25,6 +25,7 @@ class Choices:
     def options(self) -> list[str]:
         """Those that the command needs to go on with this set-up."""
         words = [word for device in self.devices for word in ("--device", device)]
+        words += [] if self.trial else ["--no-trial"]
         return (
             words
             if self.cameras is None

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from so101.target import Target
-from so101_core.config import Config, config_text
+from so101_core.config import Config, config_text, load_config
 from so101_core.errors import BadInputError
 from so101_core.files import locked, write_whole
 from so101_core.folders import data_folder
@@ -38,6 +38,12 @@ class Record(BaseModel):
     """The identity of the calibration with which the doctor found nothing."""
     tried: str = ""
     """A digest of the alignment with which the trial pick went well."""
+    began_from: str = ""
+    """A digest of the owner's own configuration, if one was given."""
+    pending: list[str] = []
+    """The steps that are to be done anew, whatever is stored."""
+    unused: list[str] = []
+    """Cameras that have been tried, and left out."""
     figures: dict[str, Any] = {}
 
 
@@ -45,22 +51,22 @@ class SetupFolder:
     def __init__(self, path: Path, given: Path | None, twin: str) -> None:
         self.path, self.config_path = path, path / CONFIG_NAME
         self.on_saved: Callable[[], None] = lambda: None
-        file, remedy = path / _RECORD_NAME, "Delete it, and run the set-up again."
-        if file.exists():
-            self.record = load_versioned(file, Record, *_FORMAT, "a set-up's record", remedy)
+        if (file := path / _RECORD_NAME).exists():
+            self.record = _load(file)
         elif self.config_path.exists():
             raise BadInputError(
                 f"{self.config_path} was not written by the set-up, and would be replaced.",
                 "Give --out a new folder. To begin from that file, add it as --config.",
             )
         else:
-            self.record = Record(twin=twin)
+            self.record = Record(twin=twin, began_from=_content(given))
         if self.record.twin != twin:
             raise BadInputError(
                 f"{path} holds the set-up of {self.record.twin or 'a real arm'}.",
                 "Give --out a new folder.",
             )
-        if given and self.config_path.exists() and not given.samefile(self.config_path):
+        another = given and _content(given) != self.record.began_from
+        if given and another and self.config_path.exists() and folder_of(given) != path:
             raise BadInputError(
                 f"{path} has a configuration already, which would be used instead of {given}.",
                 "Leave --config out to go on with it, or give --out a new folder.",
@@ -73,11 +79,9 @@ class SetupFolder:
     @contextmanager
     def opened(cls, out: Path | None, target: Target, twin: str = "") -> Iterator["SetupFolder"]:
         """No other set-up may use it meanwhile."""
-        given = target.config
-        if target.port and given == found_config(target.port):
-            given = found_config(target.port, exact=True)  # Another port may be another arm.
-        path = (out or (given and folder_of(given)) or _usual_folder(twin)).expanduser().absolute()
-        with locked(path, "set-up"):
+        load_config(given := target.config)  # A wrong one is refused before any folder is made.
+        path = (out or (given and folder_of(given)) or _usual_folder(target, twin)).expanduser()
+        with locked(path := path.resolve(), "set-up"):
             yield cls(path, given, twin)
 
     def save_record(self) -> None:
@@ -107,16 +111,28 @@ class SetupFolder:
 def folder_of(config: Path) -> Path | None:
     """The set-up's, if that has written this configuration."""
     ours = config.name == CONFIG_NAME and config.with_name(_RECORD_NAME).exists()
-    return config.parent if ours else None
+    return config.resolve().parent if ours else None
+
+
+def _load(file: Path) -> Record:
+    remedy = "Move its folder away, and run the set-up again."
+    return load_versioned(file, Record, *_FORMAT, "a set-up's record", remedy)
 
 
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:8]
 
 
-def _usual_folder(twin: str) -> Path:
+def _content(config: Path | None) -> str:
+    return "" if config is None else digest(config.read_bytes())
+
+
+def _usual_folder(target: Target, twin: str) -> Path:
     root = data_folder("setups")
     if twin:
         return root / twin.replace(" ", "-")
+    own = (config := found_config(target.port)) and folder_of(config)
+    if own and _load(own / _RECORD_NAME).began_from == _content(target.config):
+        return own
     taken = {config.parent for config in known_configs()}
     return next(path for n in itertools.count(1) if (path := root / f"arm-{n}") not in taken)

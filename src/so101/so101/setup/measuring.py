@@ -52,18 +52,21 @@ class Measuring:
         session: Session,
         folder: SetupFolder,
         identity: str,
+        say: Callable[[str], None],
         show: Callable[[str, Image], None],
     ) -> None:
         """`identity` is that of the arm's calibration."""
         assert session.expectation.fits is not None
         self._session, self._folder, self._show = session, folder, show
+        self._say = say
         self._identity, self._fits = identity, session.expectation.fits
 
     def stored(self, *roles: Role) -> Alignment | None:
         """The arm's alignment, if it holds for the configured cameras with these roles."""
         config = self._session.config
+        own = config if self._folder.record.began_from else None  # Version 1 is bound to this.
         try:
-            found = stored_alignment(self._fits, self._identity, config)
+            found = stored_alignment(self._fits, self._identity, own)
         except BadInputError:  # It is damaged, and will be replaced.
             return None
         if (then := found.fitted_with) is None:
@@ -89,30 +92,30 @@ class Measuring:
                 return False
         return True
 
-    def wrist(self, say: Callable[[str], None]) -> WristResult:
+    def wrist(self) -> WristResult:
         session, changes = self._session, 0
         while True:
             camera = self._camera(session.config.cameras.require("wrist"))
             try:
                 with session.driving(aligned=False) as (driver, job):
                     arm = DirectArm(driver, job)
-                    result = WristCalibration(session.config, job, arm, camera, say).run()
+                    result = WristCalibration(session.config, job, arm, camera, self._say).run()
                 break
             except OtherMountError as error:
                 if (changes := changes + 1) > _MOUNT_CHANGES:
                     raise
-                say(f"{error.cause} Beginning again with that.")
+                self._say(f"{error.cause} Beginning again with that.")
                 session.reconfigure(session.config.changed("arm", camera_mount=error.mount))
         self._keep("wrist", result.lens, result.alignment, {})
         return result
 
-    def fixed(self, say: Callable[[str], None]) -> FixedResult:
+    def fixed(self) -> FixedResult:
         session, cameras = self._session, self._session.config.cameras
         known = self.stored("wrist") if cameras.wrist_name else None
         camera = self._camera(cameras.require("fixed"))
         with session.driving(aligned=False) as (driver, job):
             arm = DirectArm(driver, job)
-            result = FixedCalibration(session.config, job, arm, camera, known, say).run()
+            result = FixedCalibration(session.config, job, arm, camera, known, self._say).run()
         lenses = known.fitted_with.lenses if known and known.fitted_with else {}
         self._keep("fixed", result.lens, result.alignment, lenses)
         return result
@@ -136,7 +139,9 @@ class Measuring:
         self._session.reconfigure(config)
         path = alignment_path(self._fits, self._identity)
         if path.exists() and not lenses:
-            unused_name(self._folder.path / f"earlier-{path.name}").write_bytes(path.read_bytes())
+            copy = unused_name(self._folder.path / f"earlier-{path.name}")
+            copy.write_bytes(path.read_bytes())
+            self._say(f"This replaces the arm's earlier alignment, which is kept as {copy}.")
         bound = {
             "calibration": self._identity,
             "created": datetime.now(timezone.utc).isoformat(timespec="seconds"),

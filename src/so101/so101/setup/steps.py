@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from so101.session.base import Session
-from so101.setup.cameras import find_cameras
+from so101.setup.cameras import same_device, try_cameras, with_cameras
 from so101.setup.choices import Choices
 from so101.setup.folder import SetupFolder, digest
 from so101.setup.measuring import Measuring
@@ -27,6 +27,7 @@ from so101_core.operator import OperatorRequest
 from so101_hardware.calibration.identify import wrong_setting
 from so101_hardware.calibration.joint_map import range_flaws, read_calibration
 from so101_hardware.calibration.procedure import Calibrator
+from so101_perception.capture.candidates import CameraCandidate
 from so101_perception.printing.setup_sheet import write_sheets
 
 Outcome = tuple[State, str]
@@ -67,13 +68,18 @@ class Steps:
 
     def run(self) -> SetupResult:
         session, failure = self._session, None
+        record = self._folder.record
+        if self._choices.again:
+            record.pending, record.tried = ["doctor", "cameras", "wrist", "fixed"], ""
         self._listener.on_session(session)
         for step in self._steps.values():
             self._listener.on_step(step)
         for self._running in TITLES:
             self._set("running", "")
             try:
+                self._folder.save_record()
                 self._set(*getattr(self, f"_{self._running}")())
+                record.pending = [name for name in record.pending if name != self._running]
             except So101Error as error:
                 if error.code == Code.INTERNAL_ERROR:
                     raise
@@ -114,8 +120,14 @@ class Steps:
             self._warned = True
 
     @property
+    def _again(self) -> bool:
+        """Whether the step that runs is to be done anew. That outlasts a set-up that is killed."""
+        return self._running in self._folder.record.pending
+
+    @property
     def _measuring(self) -> Measuring:
-        return Measuring(self._session, self._folder, self._identity, self._listener.on_picture)
+        show = self._listener.on_picture
+        return Measuring(self._session, self._folder, self._identity, self._say, show)
 
     def _arm(self) -> Outcome:
         session, leader = self._session, self._leader
@@ -152,7 +164,7 @@ class Steps:
 
     def _doctor(self) -> Outcome:
         record = self._folder.record
-        if record.checked != self._identity or self._choices.again:
+        if record.checked != self._identity or self._again:
             self._warn()
             if findings := self._session.diagnose(self._say, ask=False).findings:
                 raise ServoFaultError(
@@ -163,46 +175,62 @@ class Steps:
         return "done", "The doctor has found no fault."
 
     def _cameras(self) -> Outcome:
-        session, choices, unused = self._session, self._choices, list[str]()
+        session, choices, record = self._session, self._choices, self._folder.record
         roles = ("wrist", "fixed") if choices.cameras is None else choices.cameras
-        candidates = session.camera_candidates(choices.devices) if roles else ()
-        if not self._cameras_are_known([each.device for each in candidates], roles):
+        candidates, notes = self._candidates() if roles else [], []
+        if self._again or not self._cameras_are_known(candidates, roles):
             if candidates:
                 self._warn()
-            self._say("Moving the wrist, to see which picture follows it.")
-            config, unused = find_cameras(session, candidates, roles, self._listener.on_picture)
+                self._say("Moving the wrist, to see which picture follows it.")
+            seen = try_cameras(session, candidates, self._listener.on_picture)
+            config = with_cameras(session.config, seen, roles)
             if missing := set(choices.cameras or ()) - config.cameras.roles:
                 raise StaleCameraError(
                     f"No {' and no '.join(sorted(missing))} camera shows the arm moving.",
                     "Plug it in, take off its lens cap, and aim a fixed one at the arm.",
                 )
+            left_out = [each for each in seen if each.role not in roles]
+            record.unused = [each.candidate.device for each in left_out if not each.problem]
+            notes = [
+                f"{each.candidate.label} is not used. {each.problem}".strip() for each in left_out
+            ]
             session.reconfigure(config)
-        if not self._folder.config_path.exists() or session.config != load_config(
-            self._folder.config_path
-        ):
+        path = self._folder.config_path
+        if not path.exists() or session.config != load_config(path):
             self._folder.save_config(session.config)
         self._folder.on_saved()
         cameras = session.config.cameras
         found = [f"{name}: {cameras.named(name).device or 'the twin'}" for name in cameras.names]
-        others = f" Not used, since it does not show the arm: {', '.join(unused)}." * bool(unused)
-        return "done", f"{'; '.join(found) or 'There is none'}.{others}"
+        return "done", " ".join([f"{'; '.join(found) or 'There is none'}.", *notes])
 
-    def _cameras_are_known(self, devices: Sequence[str], roles: Sequence[str]) -> bool:
+    def _configured_devices(self) -> list[str]:
+        cameras = self._session.config.cameras
+        return [cameras.named(name).device for name in cameras.names]
+
+    def _candidates(self) -> list[CameraCandidate]:
+        """Those that were named. Otherwise all that are plugged in, and any configured socket."""
+        session, named = self._session, self._choices.devices
+        found = list(session.camera_candidates(named))
+        sockets = [each for each in self._configured_devices() if each and Path(each).is_socket()]
+        if sockets and not (named or session.simulated):
+            found += session.camera_candidates(sockets)
+        return found
+
+    def _cameras_are_known(self, candidates: list[CameraCandidate], roles: Sequence[str]) -> bool:
         """Whether those that are configured are all there, and no new one could fill a role."""
-        cameras, record = self._session.config.cameras, self._folder.record
+        configured, record = self._session.config.cameras.roles, self._folder.record
         if self._session.simulated:
             return bool(record.written)
-        own, there = (
-            {Path(device).resolve() for device in each if device}
-            for each in ([cameras.named(name).device for name in cameras.names], devices)
-        )
-        whole = len(own) == len(cameras.names) and own <= there and cameras.roles <= set(roles)
-        return whole and (there == own or cameras.roles == set(roles)) and not self._choices.again
+        own, there = self._configured_devices(), [each.device for each in candidates]
+        if not all(any(same_device(mine, each) for each in there) for mine in own):
+            return False
+        new = [d for d in there if not any(same_device(d, old) for old in (*own, *record.unused))]
+        return configured == set(roles) or (self._choices.cameras is None and not new)
 
     def _wrist(self) -> Outcome:
         if self._session.config.cameras.wrist_name is None:
             return "skipped", "There is none."
-        if self._choices.again or self._measuring.stored("wrist") is None:
+        if self._again or self._measuring.stored("wrist") is None:
             self._warn()
             lay = _LAY_SHEET.format(*write_sheets(self._folder.path))
             self._have("lay_sheet", lay)
@@ -211,12 +239,12 @@ class Steps:
             if self._choices.mount is None and config.arm.camera_mount == DEFAULT_MOUNT:
                 self._session.reconfigure(config.changed("arm", camera_mount=_LIKELIEST_MOUNT))
             try:
-                result = self._measuring.wrist(self._say)
+                result = self._measuring.wrist()
             except TagsLostError as error:
                 if self._session.operator is None:
                     raise TagsLostError(error.cause, lay) from None
                 self._have("lay_sheet", str(error))
-                result = self._measuring.wrist(self._say)
+                result = self._measuring.wrist()
             self._figures.clear()
             self._figures["wrist"] = {
                 "error_mm": _mm(result.alignment.error or 0.0),
@@ -240,13 +268,16 @@ class Steps:
         cameras, measuring = self._session.config.cameras, self._measuring
         if cameras.fixed_name is None:
             return "skipped", "There is none."
-        stored = None if self._choices.again else measuring.stored(*cameras.roles)
+        stored = None if self._again else measuring.stored(*cameras.roles)
         if stored is None or stored.showing:
             self._warn()
         if stored is None or not measuring.fixed_camera_is_in_place(stored):
             if stored is not None:
                 self._say("It has moved since it was measured.")
-            result = measuring.fixed(self._say)
+                # Should measuring it fail, its plug may have traded places with the wrist's.
+                self._folder.record.pending.append("cameras")
+            result = measuring.fixed()
+            self._folder.record.pending = []
             self._figures["fixed"] = {"error_mm": _mm(result.error), "poses": result.poses}
         found = self._figures.get("fixed")
         return (
@@ -304,7 +335,8 @@ class Steps:
 
     def _command(self, verb: str, *more: str) -> str:
         options = list(self._options)
-        if self._session.simulated and verb != "setup" and self._folder.config_path.exists():
+        is_found = not (self._session.simulated or self._folder.record.began_from)
+        if self._folder.config_path.exists() and not is_found:
             options += ["--config", str(self._folder.config_path)]
         return shlex.join(["so101", verb, *options, *more])
 

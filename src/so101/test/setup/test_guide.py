@@ -137,6 +137,18 @@ def test_bad_options_are_refused(cli, options, words):
     assert words in run.err
 
 
+def test_a_step_that_was_to_be_done_again_is_still_due_after_a_failure(cli, tmp_path):
+    command = "setup", "--sim", "--cameras", "none", "--out", tmp_path
+    assert cli(*command).status == 0
+    assert cli(*command, "--fault", "jam", "--again").status == 1
+    assert cli(*command, "--fault", "jam").status == 1
+
+
+def test_the_corner_tags_can_be_printed_for_a_bare_table(cli, tmp_path):
+    (bare := tmp_path / "bare.yaml").write_text("table: {corner_tags: false}")
+    assert cli("tags", "print", "corners", "--config", bare, "--out", tmp_path / "tags").status == 0
+
+
 def test_an_owners_own_file_is_never_replaced(cli, tmp_path):
     (mine := tmp_path / "so101.yaml").write_text("arm: {speed: 1}  # careful\n")
     run = cli("setup", "--sim", "--out", tmp_path)

@@ -37,13 +37,18 @@ def align(
     On a table without corner tags, it measures the cameras again as 'so101 setup' did.
     """
     from so101.jobs.align import align_arm
-    from so101.setup.folder import folder_of
     from so101_core.alignment import alignment_path, save_alignment
     from so101_core.config import load_config
 
     output = Output(as_json)
-    if target.config and not target.is_graph and not load_config(target.config).table.corner_tags:
-        guide(target, Choices(folder_of(target.config), again=True, trial=False), output)
+    if target.config and not target.is_graph:
+        config = load_config(target.config)
+        devices = tuple(
+            filter(None, (config.cameras.named(n).device for n in config.cameras.names))
+        )
+        if not config.table.corner_tags:
+            roles = tuple(sorted(config.cameras.roles))
+            guide(target, Choices(None, None, devices, roles, again=True, trial=False), output)
     with opened(target, needs=Needs(["wrist", "fixed"])) as session:
         fits, config = session.expectation.fits, session.config
         assert fits is not None

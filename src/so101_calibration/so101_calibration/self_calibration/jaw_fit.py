@@ -23,7 +23,7 @@ from so101_calibration.alignment.unknowns import (
     alignment_values,
     solve,
 )
-from so101_calibration.self_calibration.lens_model import LENS_PRIORS, lens_of
+from so101_calibration.self_calibration.lens_model import LENS_PRIORS, folding, lens_of
 from so101_core.alignment import Alignment
 from so101_core.config import Config
 from so101_core.frames import Array, apply, from_rotation_vector, inverse, transform
@@ -173,11 +173,12 @@ class JawFitter:
         owners = fingers.sightings.repeat(2)
         covariance = (play.T @ play) * (owners == owners[:, None]) + noise**2 * np.eye(len(owners))
         weights = np.linalg.inv(np.linalg.cholesky(covariance))
-        solution = solve(
-            lambda scaled: weights @ misses(self._at(like, scaled)).ravel(),
-            self._unknowns.scaled(like.parts),
-            finely=True,
-        )
+
+        def weighted(scaled: Array) -> Array:
+            fit = self._at(like, scaled)
+            return np.append(weights @ misses(fit).ravel(), folding(fit.lens))
+
+        solution = solve(weighted, self._unknowns.scaled(like.parts), finely=True)
         return replace(self._at(like, solution.scaled), solution=solution)
 
     def errors(self, fit: JawFit, fingers: Fingers) -> Array:

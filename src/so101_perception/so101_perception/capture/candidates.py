@@ -14,6 +14,7 @@ from so101_perception.capture.socket_stream import SocketStream
 
 Size = tuple[int, int]
 
+_COMMON = (640, 480), (1280, 720), (1920, 1080)  # for a camera that does not list its sizes
 _LARGEST = 1920, 1080  # pixels; the most that can be configured
 
 
@@ -25,23 +26,19 @@ class CameraCandidate:
     sizes: Sequence[Size]
     open: Callable[[Size, Clock], AbstractContextManager[Camera]]
 
-    def size_for(self, role: Role) -> Size:
-        """The role's default, or the nearest to it that the camera has."""
+    def sizes_for(self, role: Role) -> list[Size]:
+        """Those to try: the role's default first, and then by their nearness to it."""
         usual = load_config().cameras
         camera = usual.named(usual.require(role))
-        offered = [s for s in self.sizes if s[0] <= _LARGEST[0] and s[1] <= _LARGEST[1]]
-        wanted = camera.width, camera.height
-        return min(offered or [wanted], key=lambda s: abs(s[0] - wanted[0]) + abs(s[1] - wanted[1]))
+        offered = [s for s in self.sizes or _COMMON if s[0] <= _LARGEST[0] and s[1] <= _LARGEST[1]]
+        offered.sort(key=lambda s: abs(s[0] - camera.width) + abs(s[1] - camera.height))
+        return offered[: len(_COMMON)]
 
 
 def plugged_in(devices: Sequence[str]) -> list[CameraCandidate]:
-    """These, or else all. Raises if one cannot be used, since it may be the one that matters."""
+    """These, or else all."""
     cameras = find_cameras()
     if not devices:
-        if problems := [camera.problem for camera in cameras if camera.problem]:
-            raise BadInputError(
-                " ".join(problems), "Or name the cameras to use, with --device PATH."
-            )
         return [_candidate(str(each.path), each.name, each.sizes) for each in cameras]
     candidates = []
     for device in devices:

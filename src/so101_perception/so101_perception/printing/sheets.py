@@ -39,6 +39,7 @@ def cube_pages(config: Config, paper: str) -> list[Page]:
 
 
 def corner_pages(config: Config, paper: str) -> list[Page]:
+    config = config.changed("table", corner_tags=True)  # They may be for a table that is bare now.
     table, axis = config.table, config.arm.nominal.pan_axis
     printed = table.tag_size * 1e3 * FAMILIES[config.tags.family][1]
     width, height = max(printed + 6, 76), printed + 30

@@ -68,7 +68,9 @@ def _lookouts(motion: PickMotion, jaw: float) -> tuple[Array, Array]:
     axis = model.pan_axis * (1, 1, 0) + motion.config.table.height * UP
     for reach, turn in itertools.product(_REACHES, _ROLLS):
         ahead = lookout(motion, axis + reach * model.outward(0), _DISTANCE, model.level_roll + turn)
-        for pan in () if ahead is None else _PANS:
+        if ahead is None:
+            continue
+        for pan in _PANS:
             q = np.append(ahead, jaw) + pan * np.eye(6)[0]
             within = model.lower[0] < q[0] < model.upper[0]
             if within and not motion.paths.collisions.objection(q, axis[2]):
