@@ -13,8 +13,9 @@ from so101_core.holding import require_empty_jaws
 from so101_perception.things.finder import ThingFinder
 from so101_pick_place.journal import Journal
 from so101_pick_place.motion import PickMotion
+from so101_pick_place.phases.lookouts import ASIDE
 from so101_pick_place.requests import watching
-from so101_pick_place.things.finding import take_stock
+from so101_pick_place.things.finding import take_stock, with_hidden
 from so101_pick_place.things.task import ThingPickPlace
 
 _REACH = 0.22  # m from the pan axis, at which the jaws point down
@@ -37,6 +38,9 @@ def try_a_pick(session: Session, say: Callable[[str], None]) -> Trial:
         motion = PickMotion(ports, Journal(say))
         require_empty_jaws(ports.arm, ports.clock, ports.workcell.config)
         seen = take_stock(motion, ThingFinder(ports.workcell), age=0.0)
+        for pan in ASIDE if ports.scenes is not None else ():
+            if all(seen.first.is_faint(thing.colouring) for thing in seen.things):
+                seen = with_hidden(motion, seen, pan)
         things = [thing for thing in seen.things if not thing.is_container]
         if not things:
             raise NoCubeError(

@@ -12,7 +12,12 @@ from so101_pick_place.destinations import Destination, Spot
 from so101_pick_place.motion import PickMotion
 from so101_pick_place.objects.base import TableView
 from so101_pick_place.objects.registry import find_objects, object_type
-from so101_pick_place.phases.search import looked_over, not_found_from_the_wrist, searched
+from so101_pick_place.phases.search import (
+    looked_over,
+    not_found_from_the_wrist,
+    searched,
+    uncovered,
+)
 from so101_pick_place.ports import PickPorts
 from so101_pick_place.requests import Source
 from so101_pick_place.state import Held
@@ -73,9 +78,12 @@ def uncover(motion: PickMotion, found: Survey, start: Array) -> Survey:
 def search(motion: PickMotion, found: Survey, held: Held | None) -> Survey:
     ports, first = motion.ports, found
     lost = ports.scenes is not None and found.scene.camera is None
-    if found.complete or lost or ports.wrist is None or not motion.aligned:
+    alone = motion.config.cameras.wrist_name is None and ports.scenes is not None
+    if found.complete or lost or not motion.aligned or (ports.wrist is None and not alone):
         return found
-    if ports.scenes is None:
+    if ports.wrist is None:
+        scenes = uncovered(motion, found.scene, lambda: first.again(ports).scene)
+    elif ports.scenes is None:
         wants_plate = found.destination is not None and found.spot is None
         scenes = looked_over(motion, ports.wrist, found.source is not None, wants_plate, held)
     else:

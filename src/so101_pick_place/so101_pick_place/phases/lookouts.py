@@ -7,9 +7,11 @@ import numpy as np
 
 from so101_core import ik
 from so101_core.frames import Array, apply, length
-from so101_core.joints import GRIPPER, ROLL
+from so101_core.joints import GRIPPER, PAN, ROLL
 from so101_core.ports import FreeMove
 from so101_pick_place.motion import PickMotion
+
+ASIDE = (0.9, -0.9)  # rad of pan, in turn; the hand then hangs over another part of the table
 
 _HEADROOM = 0.06  # m above the table; twice the cube
 _SELF_CLEARANCE = 0.01  # m between the arm's own parts, for the zeros' errors
@@ -19,6 +21,13 @@ _FARTHER = (1.0, 1.25, 1.5)  # times the distance asked for, if no pose is safe 
 _CLEAR_OF_THINGS = 0.025  # m; they may have been seen only from afar
 _AIMED = 0.02  # m off the camera's axis, which leaves the point well within the picture
 _STEEPEST_SLANT = math.radians(55)  # from straight down; beyond it a top tag is hard to read
+
+
+def turn_aside(motion: PickMotion, pan: float) -> None:
+    """From home to this pan, which shows the fixed camera what the arm has hidden."""
+    pose = motion.paths.home.copy()
+    pose[PAN] = pan
+    motion.follow(motion.plan(FreeMove(motion.arm.joints(), pose)))
 
 
 def look_at(

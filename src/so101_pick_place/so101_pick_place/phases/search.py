@@ -13,7 +13,7 @@ from so101_perception.objects.cube import CubeLocator
 from so101_perception.tags.detector import TagDetector
 from so101_pick_place.destinations import Spot
 from so101_pick_place.motion import PickMotion
-from so101_pick_place.phases.lookouts import look_at
+from so101_pick_place.phases.lookouts import ASIDE, look_at, turn_aside
 from so101_pick_place.phases.overview import over_the_table
 from so101_pick_place.phases.plate_lookout import PlateLookout
 from so101_pick_place.phases.sight import Sight
@@ -35,11 +35,21 @@ def searched(
     for reach, pan in _SPOTS:
         spot = model.pan_axis * (1, 1, 0) + reach * model.outward(pan)
         if look_at(motion, spot + motion.config.table.height * UP, _FAR, model.level_roll):
-            found = {name: pose for name, pose in vars(survey()).items() if pose is not None}
-            scene = replace(scene, **found)
+            scene = _with(scene, survey())
             if scene.cube is None:
                 scene = replace(scene, cube=_cube_below(motion, wrist, motion.config.table.height))
             yield scene
+
+
+def uncovered(motion: PickMotion, scene: Scene, survey: Callable[[], Scene]) -> Iterator[Scene]:
+    """The same for an arm that has no wrist camera."""
+    for pan in ASIDE:
+        turn_aside(motion, pan)
+        yield (scene := _with(scene, survey()))
+
+
+def _with(scene: Scene, more: Scene) -> Scene:
+    return replace(scene, **{name: pose for name, pose in vars(more).items() if pose is not None})
 
 
 def looked_over(

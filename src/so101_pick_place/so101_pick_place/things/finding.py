@@ -17,7 +17,7 @@ from so101_perception.things.thing import MOST_LOOKS, Thing
 from so101_perception.things.words import Description
 from so101_pick_place.motion import PickMotion
 from so101_pick_place.objects.base import TableView
-from so101_pick_place.phases.lookouts import look_at
+from so101_pick_place.phases.lookouts import ASIDE, look_at, turn_aside
 from so101_pick_place.phases.overview import over_the_table
 from so101_pick_place.phases.plate_lookout import PlateLookout
 from so101_pick_place.things.grasping import hover_pose, plan_grasp
@@ -116,6 +116,18 @@ def _look_over_the_table(
     return table
 
 
+def with_hidden(motion: PickMotion, table: Inventory, pan: float) -> Inventory:
+    """With what the fixed camera sees once the arm has turned aside. New things come last."""
+    turn_aside(motion.among(table.obstacles()), pan)
+    seen = take_stock(motion, table.finder, age=0.0, plate=table.scene.plate).things
+    new = [
+        t
+        for t in seen
+        if not any(old.solid.covers(t.solid.base, _APART / 2) for old in table.things)
+    ]
+    return replace(table, things=(*table.things, *new))
+
+
 def wrist_look(motion: PickMotion, table: Inventory, at: Array) -> Look:
     wrist, clock, delay = motion.ports.wrist, motion.clock, motion.config.pbvs.stamp_delay
     assert wrist is not None
@@ -179,8 +191,9 @@ def choose(
     nor is there without a wrist camera.
     `others` were on the table beside it before, and are not it.
     """
-    laden |= motion.ports.wrist is None
-    namer, searches = namer_for(motion.config), iter(() if laden else _SPOTS)
+    blind = motion.ports.wrist is None
+    spots = [(0.0, pan, 0.0) for pan in ASIDE] if blind else _SPOTS
+    namer, searches, laden = namer_for(motion.config), iter(() if laden else spots), laden or blind
     while True:
         fit = [
             t for n, t in enumerate(table.things) if n != but and not (grasping and t.is_container)
@@ -275,6 +288,8 @@ def _is_in_doubt(thing: Thing, wanted: Description, has_rivals: bool, cost: floa
 
 def _search(motion: PickMotion, table: Inventory, search: tuple[float, float, float]) -> Inventory:
     among, model, (reach, pan, turn) = motion.among(table.obstacles()), motion.paths.model, search
+    if motion.ports.wrist is None:
+        return with_hidden(motion, table, pan)
     spot = model.pan_axis * (1, 1, 0) + reach * model.outward(pan) + motion.config.table.height * UP
     if not any(look_at(among, spot, _FAR * share, model.level_roll + turn) for share in _NEARER):
         return table
