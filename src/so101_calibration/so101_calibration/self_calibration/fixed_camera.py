@@ -102,7 +102,7 @@ class FixedCalibration:
             self._say("Showing it all over the table.")
             chooser = self._chooser(fit.alignment)
             poses = list(self._poses(chooser, _PANS, _REACHES, _LOW, fit))
-            if known is None:  # The zeros need more.
+            if known is None or len(poses) < _FEWEST_POSES:  # The zeros need more too.
                 poses += self._poses(chooser, _PANS, _REACHES, _HIGH, fit)
             self._show(chooser, poses)
             showing = self._showing_pose(chooser, fit)
