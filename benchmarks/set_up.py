@@ -56,7 +56,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--profile", default="homemade")
     parser.add_argument("--rigs", type=int, default=20)
-    parser.add_argument("--first-rig", type=int, default=22000)
+    parser.add_argument("--first-rig", type=int, default=23000)
     parser.add_argument("--sheet", default="paper")
     parser.add_argument("--cameras", default="wrist,fixed")
     parser.add_argument("--kill", action="store_true")

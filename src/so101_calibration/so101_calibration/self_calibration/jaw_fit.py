@@ -43,7 +43,9 @@ _BLOB_NOISE = 0.01  # of the picture's diagonal; a blob's middle is no point of 
 _BLOB_LEEWAY = 0.03  # of that diagonal, for a first guess with wrong zeros and no distortion
 _FOCALS = (-0.55, -0.2, 0.15)  # logarithms over the usual focal length, to try
 _ROLLS = np.radians(np.arange(-180, 180, 45))  # deg; zeros to try, where it may be anything
-_GUESSES = 6  # that are refined; bounds the time
+_GUESSES = 4  # of each kind that are refined; bounds the time
+_VIEWS = -0.9, 0.6  # logarithms over the usual focal length: 125 to 45 deg across the diagonal
+_OFF_CENTRE = 0.05  # of the diagonal
 _FEWEST_BLOBS = 6  # that a guess must explain
 _FIRST_REACH = 0.02  # of the picture's diagonal, around which a guess may look for the fingers
 
@@ -64,6 +66,11 @@ class JawFit:
     def camera(self) -> Array:
         moved = self.parts["camera"]
         return self.first_pose @ transform(moved[:3], from_rotation_vector(moved[3:]))
+
+    @property
+    def is_plausible(self) -> bool:
+        centred = np.abs(self.parts["centre"]).max() < _OFF_CENTRE
+        return bool(centred and _VIEWS[0] < self.parts["focal"][0] < _VIEWS[1])
 
     @property
     def alignment(self) -> Alignment:
@@ -106,49 +113,53 @@ class JawFitter:
         return model.bodies(q)
 
     def guess(self, sightings: Sequence[Sighting]) -> tuple[JawFit, float] | None:
-        """From nothing, and how well the fingers then fit. None if no camera explains the blobs."""
-        size, guesses = sightings[0].change.shape[::-1], []
-        seen = [sighting for sighting in sightings if len(sighting.blobs)]
-        if len(seen) < _FEWEST_BLOBS:
-            return None
-        owners = np.repeat(np.arange(len(seen)), [len(each.blobs) for each in seen])
-        blobs, diagonal = np.vstack([each.blobs for each in seen]), math.hypot(*size)
-        joints = np.array([each.joints.mean(axis=0) for each in seen])
-        for roll, focal in itertools.product([0.0] if self._known else _ROLLS, _FOCALS):
-            start = self._known or Alignment(zeros=(0, 0, 0, 0, float(roll)))
-            parts = self._unknowns.parts(self._unknowns.expected) | {"focal": np.array([focal, 0])}
-            fit = JawFit(start, np.eye(4), parts, (size[0], size[1]))
-            points, lens = self._points(fit, joints, self._torques(fit, joints))[owners], fit.lens
-            found, turn, shift, inliers = cv2.solvePnPRansac(
-                points,
-                blobs,
-                lens.matrix,
-                lens.distortion,
-                iterationsCount=1500,
-                reprojectionError=_BLOB_LEEWAY * diagonal,
-                flags=cv2.SOLVEPNP_AP3P,
-            )
-            if not found or len(set(owners[rows := inliers.ravel().astype(int)])) < _FEWEST_BLOBS:
-                continue
-            pose = inverse(transform(np.ravel(shift), cv2.Rodrigues(turn)[0]))
-            misses = np.linalg.norm(raw_pixels(lens, apply(inverse(pose), points)) - blobs, axis=1)
-            cost = sum(
-                min(misses[owners == n].min() / diagonal, _BLOB_LEEWAY) for n in range(len(seen))
-            )
-            if pose[2, 3] > 0:
-                explained = Fingers(owners[rows], joints[owners[rows]], blobs[rows])
-                guesses.append((cost, replace(fit, first_pose=pose), explained))
-        results = []
-        for _, rough, explained in sorted(guesses, key=lambda guess: guess[0])[:_GUESSES]:
+        """From nothing, and how well the fingers then fit. None if no camera explains the blobs.
+
+        The jaw's shadows fit a camera too, though mostly one that no webcam is like.
+        """
+        results, diagonal = [], math.hypot(*sightings[0].change.shape)
+        for rough, explained in self._guesses([each for each in sightings if len(each.blobs)]):
             fit = self.fit(rough, explained, _BLOB_NOISE * diagonal)
             for share in (2, 1, 0.5):
                 fingers = self.fingers(fit, sightings, round(share * _FIRST_REACH * diagonal))
-                if len(fingers.pixels) >= _FEWEST_BLOBS:
+                if len(fingers.pixels) >= _FEWEST_BLOBS and fit.is_plausible:
                     fit = self.fit(fit, fingers, 3 * share * _FINGER_NOISE)
-            results.append(
-                (fit, self.fingers(fit, sightings, round(_FIRST_REACH * diagonal / 5)).match)
-            )
+            if fit.is_plausible:
+                found = self.fingers(fit, sightings, round(_FIRST_REACH * diagonal / 5))
+                results.append((fit, found.match))
         return max(results, key=lambda result: result[1], default=None)
+
+    def _guesses(self, seen: Sequence[Sighting]) -> list[tuple[JawFit, Fingers]]:
+        """The cameras that explain most blobs; and, in case those were shadows, the other blobs."""
+        if len(seen) < _FEWEST_BLOBS:
+            return []
+        owners = np.repeat(np.arange(len(seen)), [len(each.blobs) for each in seen])
+        joints = np.array([each.joints.mean(axis=0) for each in seen])[owners]
+        blobs, (height, width) = (
+            Fingers(owners, joints, np.vstack([e.blobs for e in seen])),
+            seen[0].change.shape,
+        )
+        leeway = _BLOB_LEEWAY * math.hypot(width, height)
+        rounds: tuple[list[tuple[float, JawFit, Fingers]], ...] = [], []
+        for roll, focal in itertools.product([0.0] if self._known else _ROLLS, _FOCALS):
+            start = self._known or Alignment(zeros=(0, 0, 0, 0, float(roll)))
+            parts = self._unknowns.parts(self._unknowns.expected) | {"focal": np.array([focal, 0])}
+            fit, left = JawFit(start, np.eye(4), parts, (width, height)), blobs
+            for found in rounds:
+                if len(set(left.sightings)) < _FEWEST_BLOBS:
+                    break
+                points = self._points(fit, left.joints, self._torques(fit, left.joints))
+                if (pose := _camera_for(points, left.pixels, fit.lens, leeway)) is None:
+                    break
+                misses = np.linalg.norm(
+                    raw_pixels(fit.lens, apply(inverse(pose), points)) - left.pixels, axis=1
+                )
+                if pose[2, 3] > 0 and len(set(left.sightings[misses < leeway])) >= _FEWEST_BLOBS:
+                    gain = float(np.maximum(leeway - misses, 0).sum())
+                    found.append((-gain, replace(fit, first_pose=pose), left.rows(misses < leeway)))
+                left = left.rows(misses >= leeway)
+        best = (sorted(found, key=lambda each: each[0])[:_GUESSES] for found in rounds)
+        return [(fit, explained) for each in best for _, fit, explained in each]
 
     def fingers(self, fit: JawFit, sightings: Sequence[Sighting], reach: int) -> Fingers:
         """Those that show within so many pixels of where the fit has them."""
@@ -240,3 +251,16 @@ class JawFitter:
     ) -> Array:
         points = self._points(fit, fingers.joints + offset, torques)
         return raw_pixels(fit.lens, apply(inverse(fit.camera), points)) - fingers.pixels
+
+
+def _camera_for(points: Array, pixels: Array, lens: Lens, leeway: float) -> Array | None:
+    found, turn, shift, _ = cv2.solvePnPRansac(
+        points,
+        pixels,
+        lens.matrix,
+        lens.distortion,
+        iterationsCount=1000,
+        reprojectionError=leeway,
+        flags=cv2.SOLVEPNP_AP3P,
+    )
+    return inverse(transform(np.ravel(shift), cv2.Rodrigues(turn)[0])) if found else None

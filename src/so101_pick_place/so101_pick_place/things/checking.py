@@ -13,7 +13,7 @@ from so101_perception.things.finder import Look
 from so101_perception.things.inventory import Inventory
 from so101_perception.things.thing import SAME_PLACE, Thing
 from so101_pick_place.motion import PickMotion
-from so101_pick_place.phases.lookouts import look_at
+from so101_pick_place.phases.lookouts import ASIDE, look_at, turn_aside
 from so101_pick_place.things.finding import take_stock, wrist_look
 from so101_pick_place.things.holding import HeldThing
 from so101_pick_place.things.putting import Place
@@ -51,8 +51,13 @@ def look_for(
         new = [t for t in after.things if _is_new(t, before, held)]
     else:
         after = take_stock(motion, before.finder, age=_RECENT, plate=before.scene.plate)
+        if hidden := place.thing is None and _is_hidden(lying, after.first):
+            after = _from_beside(motion, before, lying)
         new = [t for t in after.things if _is_new(t, before, held) and not _is_at_the_arm(t, place)]
-        new = [t for t in new if _has_changed(t, before.first, after.first) or _was_it(t, held)]
+        there = [t for t in new if hidden and t.solid.covers(place.point, _ON_THE_PLATE)]
+        new = there or [
+            t for t in new if _has_changed(t, before.first, after.first) or _was_it(t, held)
+        ]
     new = [t for t in new if colour is None or t.colouring.overlap(colour) > _ALIKE / 2]
     if place.thing is None and place.point[2] < motion.config.table.height + SAME_PLACE / 2:
         nearest = min(new, key=lambda t: math.dist(t.solid.base, place.point), default=None)
@@ -99,6 +104,23 @@ def _from_above(motion: PickMotion, before: Inventory, place: Place) -> Inventor
     motion.clock.spent("close_look")
     motion.go_home()
     return replace(before, first=look, things=tuple(things))
+
+
+def _from_beside(motion: PickMotion, before: Inventory, lying: Solid) -> Inventory:
+    """By the fixed camera, with the arm turned to where it does not hide this. It ends at home."""
+    for pan in ASIDE:
+        turn_aside(motion, pan)
+        after = take_stock(motion, before.finder, age=0.0, plate=before.scene.plate)
+        if not _is_hidden(lying, after.first):
+            break
+    motion.go_home()
+    return after
+
+
+def _is_hidden(solid: Solid, look: Look) -> bool:
+    """By the arm, from a camera at the side."""
+    own = look.view.mask([solid.points])
+    return bool((own & look.visible).sum() < _MOSTLY * own.sum())
 
 
 def _is_new(thing: Thing, before: Inventory, held: HeldThing) -> bool:
