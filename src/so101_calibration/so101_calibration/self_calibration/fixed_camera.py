@@ -42,6 +42,7 @@ _SHOWING_HEIGHTS = 0.12, 0.18  # m; above whatever may lie on the table by then
 _SHOWING_TRIES = 5
 _CLEAR_MATCH = 1.0  # of both fingers together; one alone gives up to 0.8
 _ROLL = math.radians(50)  # rad to each side; a first fit leaves the roll's stops in doubt
+_WIDE_BERTH = 0.025  # m from the hand to the arm; one camera's first fit leaves the zeros rough
 _MISTAKEN = 3.0  # times the median error, from which something else was taken for a finger
 _MOST_MISTAKEN = 0.15  # of the fingers
 _TRIES = 25  # random poses for each place; bounds the search
@@ -121,7 +122,10 @@ class FixedCalibration:
         return self._first_fit(chooser)
 
     def _chooser(self, alignment: Alignment) -> PoseChooser:
-        return PoseChooser(Workcell(self._config, alignment), ROUGHLY_KNOWN, JAW)
+        workcell = Workcell(self._config, alignment)
+        if self._known is None:
+            return PoseChooser(workcell, ROUGHLY_KNOWN, JAW, clearance=_WIDE_BERTH)
+        return PoseChooser(workcell, ROUGHLY_KNOWN, JAW)
 
     def _poses(
         self,

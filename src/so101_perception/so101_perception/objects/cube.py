@@ -47,16 +47,27 @@ class CubeLocator:
                 return pose
         return None
 
+    def laid_flat(self, frame: TagFrame, base_from_camera: Array, height: float) -> Array | None:
+        """As `lying_flat`, but also for large tags that glare or glue keep from fitting exactly."""
+        if (exact := self.lying_flat(frame, base_from_camera, height)) is not None:
+            return exact
+        if (seen := self.in_camera(frame, base_from_camera[2, :3])) is None:
+            return None
+        rough, eye = base_from_camera @ seen, base_from_camera[:3, 3]
+        if rough[2, 3] >= eye[2]:
+            return None
+        face = int(np.argmax(CUBE_TURNS[:, 2] @ rough[2, :3]))
+        return _lying(
+            _flattened(rough, face, eye, height), transform(rotation=CUBE_TURNS[face]), height
+        )
+
     def _lying_flat(
         self, tags: list[Tag], matrix: Array, base_from_camera: Array, height: float
     ) -> Array | None:
         camera_from_base, eye = inverse(base_from_camera), base_from_camera[:3, 3]
 
-        def lying(values: Array, turn: Array) -> Array:
-            return transform((values[0], values[1], height)) @ turn_z(values[2]) @ turn
-
         def misfit(values: Array, turn: Array) -> Array:
-            pose = camera_from_base @ lying(values, turn)
+            pose = camera_from_base @ _lying(values, turn, height)
             return self._bundle.errors(pose, tags, matrix).ravel()
 
         fits = {}
@@ -65,15 +76,26 @@ class CubeLocator:
             face = int(np.argmax(CUBE_TURNS[:, 2] @ rough[2, :3]))
             if face in fits or rough[2, 3] >= eye[2]:
                 continue
-            turn, upright = transform(rotation=CUBE_TURNS[face]), rough[:3, :3] @ CUBE_TURNS[face].T
-            spot = eye + (rough[:3, 3] - eye) * (height - eye[2]) / (rough[2, 3] - eye[2])
-            yaw = math.atan2(upright[1, 0] - upright[0, 1], upright[0, 0] + upright[1, 1])
+            turn, start = transform(rotation=CUBE_TURNS[face]), _flattened(rough, face, eye, height)
             from scipy.optimize import least_squares  # see load_scipy
 
-            fit = least_squares(misfit, [spot[0], spot[1], yaw], method="lm", args=(turn,))
-            fits[face] = math.sqrt(2 * np.mean(fit.fun**2)), lying(fit.x, turn)
+            fit = least_squares(misfit, start, method="lm", args=(turn,))
+            fits[face] = math.sqrt(2 * np.mean(fit.fun**2)), _lying(fit.x, turn, height)
         error, pose = min(fits.values(), key=lambda fit: fit[0], default=(math.inf, None))
         return pose if error <= _slack(tags[0]) else None
+
+
+def _flattened(rough: Array, face: int, eye: Array, height: float) -> Array:
+    """x, y and yaw of a cube that lies on this face, on the same line of sight."""
+    upright = rough[:3, :3] @ CUBE_TURNS[face].T
+    x, y, _ = eye + (rough[:3, 3] - eye) * (height - eye[2]) / (rough[2, 3] - eye[2])
+    return np.array(
+        [x, y, math.atan2(upright[1, 0] - upright[0, 1], upright[0, 0] + upright[1, 1])]
+    )
+
+
+def _lying(values: Array, turn: Array, height: float) -> Array:
+    return np.asarray(transform((values[0], values[1], height)) @ turn_z(values[2]) @ turn)
 
 
 def _slack(tag: Tag) -> float:

@@ -21,6 +21,7 @@ from so101_pick_place.phases.lookouts import lookout
 
 _OUT_OF_VIEW = 1.1  # rad, to which an empty jaw opens to leave the picture
 _DISTANCE = 0.3  # m from the camera; the most at which a small thing can be made out
+_NEARER = (1.0, 0.7, 0.5)  # of that, in turn; the arm cannot get so far from what is by its base
 _REACHES = (0.1, 0.17, 0.25, 0.33)  # m from the pan axis, of the points that may be aimed at
 _ROLLS = (0.0, 1.2, -1.2)  # rad from level; a roll takes the jaws off what they hid
 _PANS = np.linspace(-1.5, 1.5, 13)  # rad
@@ -67,8 +68,9 @@ def _lookouts(motion: PickMotion, jaw: float) -> tuple[Array, Array]:
     model, poses, aims = motion.paths.model, [], []
     axis = model.pan_axis * (1, 1, 0) + motion.config.table.height * UP
     for reach, turn in itertools.product(_REACHES, _ROLLS):
-        ahead = lookout(motion, axis + reach * model.outward(0), _DISTANCE, model.level_roll + turn)
-        if ahead is None:
+        spot, roll = axis + reach * model.outward(0), model.level_roll + turn
+        found = (lookout(motion, spot, share * _DISTANCE, roll) for share in _NEARER)
+        if (ahead := next((q for q in found if q is not None), None)) is None:
             continue
         for pan in _PANS:
             q = np.append(ahead, jaw) + pan * np.eye(6)[0]

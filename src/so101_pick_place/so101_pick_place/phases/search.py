@@ -67,7 +67,7 @@ def looked_over(
             tags = detector.detect(wrist.next_frame(motion.clock.now() + config.pbvs.stamp_delay))
             motion.clock.spent("sighting")
             camera = motion.camera_pose(motion.arm.joints())
-            scene = replace(scene, cube=CubeLocator(config.cube).lying_flat(tags, camera, lying))
+            scene = replace(scene, cube=CubeLocator(config.cube).laid_flat(tags, camera, lying))
         if for_plate and scene.plate is None:
             scene = replace(scene, plate=plates.find())
         yield scene
@@ -103,7 +103,7 @@ def _cube_below(motion: PickMotion, wrist: TagCamera, surface: float | None) -> 
         tags = wrist.next_tags(motion.clock.now() + config.pbvs.stamp_delay)
         camera = motion.camera_pose(motion.arm.joints())
         if surface is not None:
-            cube = locator.lying_flat(tags, camera, surface + config.cube.size / 2)
+            cube = locator.laid_flat(tags, camera, surface + config.cube.size / 2)
         else:
             seen = locator.in_camera(tags, camera[2, :3])
             cube = None if seen is None else camera @ seen
