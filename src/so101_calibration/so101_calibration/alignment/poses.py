@@ -32,17 +32,12 @@ class PoseChooser:
     """Works in the measured joints: the true ones less the zeros, give or take `doubt`."""
 
     def __init__(
-        self,
-        known: Workcell,
-        doubt: float,
-        jaw: float,
-        roll: float | None = None,
-        clearance: float = _SELF_CLEARANCE,
+        self, known: Workcell, doubt: float, jaw: float, roll: float | None = None
     ) -> None:
         """With `roll`, the wrist stays at that reading, and its zero may be anything."""
         self.model, config = known.model, known.config
         self._paths, self._zeros = PathPlanner(self.model, config), np.array(known.alignment.zeros)
-        self._jaw, self._roll, self._clearance = jaw, roll, clearance
+        self._jaw, self._roll = jaw, roll
         self._limits = ik.Limits.of(self.model, doubt + _LIMIT_MARGIN)
         self._floor = config.table.height + config.cube.size + _ABOVE_CUBE
         self._errors = np.zeros((8, 6))
@@ -120,7 +115,7 @@ class PoseChooser:
     def is_safe(self, q: Array) -> bool:
         collisions, true = self._paths.collisions, np.append(q[:5] + self._zeros, self._jaw)
         return not any(
-            collisions.objection(true + error, self._floor, self._clearance)
+            collisions.objection(true + error, self._floor, _SELF_CLEARANCE)
             for error in self._errors
         )
 

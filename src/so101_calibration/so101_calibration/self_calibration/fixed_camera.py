@@ -29,6 +29,7 @@ from so101_perception.scene.jaw import ANGLES, Sighting, sight_jaw
 _FIRST_PANS = np.linspace(-0.9, 0.9, 5)  # rad
 _FIRST_REACHES = (0.25, 0.36)  # m from the pan axis
 _FIRST_HEIGHTS = 0.1, 0.19  # m from the table to the fingertips; higher, they leave the picture
+_STEEP_REACHES = (0.19, 0.27)  # m from the pan axis
 _FIRST_TOURS = 3
 _FLAT = math.radians(40)  # rad of pitch
 _PANS = np.linspace(-1.25, 1.25, 6)  # rad; over all that a square table offers
@@ -42,7 +43,7 @@ _SHOWING_HEIGHTS = 0.12, 0.18  # m; above whatever may lie on the table by then
 _SHOWING_TRIES = 5
 _CLEAR_MATCH = 1.0  # of both fingers together; one alone gives up to 0.8
 _ROLL = math.radians(50)  # rad to each side; a first fit leaves the roll's stops in doubt
-_WIDE_BERTH = 0.025  # m from the hand to the arm; one camera's first fit leaves the zeros rough
+_BY_ONE_CAMERA = math.radians(5)  # rad by which a first fit to the jaw alone may leave a zero off
 _MISTAKEN = 3.0  # times the median error, from which something else was taken for a finger
 _MOST_MISTAKEN = 0.15  # of the fingers
 _TRIES = 25  # random poses for each place; bounds the search
@@ -116,16 +117,16 @@ class FixedCalibration:
 
     def _find_the_camera(self, chooser: PoseChooser) -> JawFit:
         """It may see the jaw in few of the poses, so there are more until it has been found."""
+        if self._known is None:  # A level hand alone does not tell the three hinges' zeros apart.
+            self._show(chooser, self._poses(chooser, _FIRST_PANS, _STEEP_REACHES, _LOW, steep=True))
         for _ in range(_FIRST_TOURS - 1):
             with suppress(NoTableError):
                 return self._first_fit(chooser)
         return self._first_fit(chooser)
 
     def _chooser(self, alignment: Alignment) -> PoseChooser:
-        workcell = Workcell(self._config, alignment)
-        if self._known is None:
-            return PoseChooser(workcell, ROUGHLY_KNOWN, JAW, clearance=_WIDE_BERTH)
-        return PoseChooser(workcell, ROUGHLY_KNOWN, JAW)
+        doubt = _BY_ONE_CAMERA if self._known is None else ROUGHLY_KNOWN
+        return PoseChooser(Workcell(self._config, alignment), doubt, JAW)
 
     def _poses(
         self,
@@ -134,6 +135,7 @@ class FixedCalibration:
         reaches: Iterable[float],
         heights: tuple[float, float],
         fit: JawFit | None = None,
+        steep: bool = False,
     ) -> Iterator[Array]:
         """With a fit, only those in which its camera would see both fingers well."""
         model, rng = chooser.model, self._tour.rng
@@ -142,7 +144,10 @@ class FixedCalibration:
             for attempt in range(_TRIES):
                 height = rng.uniform(*heights) + heights[0] * attempt / _TRIES
                 point = axis + reach * model.outward(pan) + height * UP
-                if fit is None:  # A level hand shows its jaws to any camera that looks down.
+                if steep:
+                    pitch, roll = rng.uniform(_FLAT, _PITCHES[1]), 0.0
+                    point += heights[1] * attempt / _TRIES * UP
+                elif fit is None:  # A level hand shows its jaws to any camera that looks down.
                     pitch, roll = rng.uniform(_PITCHES[0], _FLAT + _FLAT * attempt / _TRIES), 0.0
                 else:
                     pitch, roll = rng.uniform(*_PITCHES), rng.uniform(*chooser.rolls(_ROLL, 2))
@@ -190,6 +195,10 @@ class FixedCalibration:
             raise NoTableError("The fixed camera does not see the jaw move.", _AIM_IT)
         _, fit, sightings = max(found, key=lambda each: each[0])
         fit, fingers = self._refined(fit, sightings, _FEWEST_FIRST)
+        if self._known is None and self._doubt(fit) > _WORST_ROUGH_FIT:
+            raise NoTableError(
+                "The fixed camera saw too little of the jaw to measure the arm.", _AIM_IT
+            )
         self._sightings, self._camera.mirrored = sightings, sightings is mirrored
         _require_sound(fit, _rms(self._fitter.errors(fit, fingers)), _WORST_ROUGH_FIT)
         if self._known is None:
@@ -213,6 +222,9 @@ class FixedCalibration:
         self._clock.spent("fitting")
         return fit, fingers
 
+    def _doubt(self, fit: JawFit) -> float:
+        return self._fitter.doubt(fit, validation.working_poses(self._config))
+
     def _conclude(self, rough: JawFit, showing: Array) -> FixedResult:
         fitter = self._fitter
         fit, fingers = self._refined(rough, self._sightings, 2 * _FEWEST_POSES)
@@ -224,7 +236,7 @@ class FixedCalibration:
             fitter.errors(fitter.fit(fit, fingers.rows(~left_out)), fingers.rows(left_out))
         )
         _require_sound(fit, error, _WORST_ERROR)
-        doubt = fitter.doubt(fit, validation.working_poses(self._config))
+        doubt = self._doubt(fit)
         if not doubt <= _MOST_DOUBT or implausible(fit.lens):
             raise NoTableError(
                 f"What the fixed camera saw fits no lens, or leaves {doubt * 1e3:.0f} mm in doubt.",
