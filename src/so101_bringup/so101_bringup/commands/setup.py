@@ -87,8 +87,11 @@ def guide(target: Target, choices: Choices, output: Output) -> None:
     from so101.setup.progress import TITLES, Listener
 
     class Printer(Listener):
+        heading = ""
+
         def on_step(self, step: "Step") -> None:
-            if step.state == "running" and not step.detail:
+            if step.state == "running" and step.name != self.heading:
+                self.heading = step.name
                 note(f"{list(TITLES).index(step.name) + 1} of {len(TITLES)}: {step.title}")
             elif step.detail and step.state not in ("failed", "waiting"):
                 note(f"  {step.detail}")

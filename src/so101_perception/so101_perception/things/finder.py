@@ -42,6 +42,7 @@ _PIXEL = 0.0007  # m; finer pixels only cost time, and show a cutting mat's grid
 _LINE = 0.0035  # m; a cutting mat's lines are thinner, however blurred
 _ARM_PADDING = {True: 0.008, False: 0.05}  # m, for the errors of its zeros: aligned, or not
 _JAW_PADDING = 0.003  # m; the wrist camera moves with the jaws
+_FAR_PART = 0.08  # m in front of the wrist camera; nearer parts are the hand's
 _PAPER_PADDING = {False: 0.003, True: 0.013}  # m around what is printed; more from the wrist
 _TALL = 0.012  # m, about the middle of a thing whose height is not known yet
 _AROUND_A_TAG = 0.015  # m of table that share its light
@@ -155,7 +156,11 @@ class ThingFinder:
         model = self._workcell.model
         view = self._view(frame, model.camera_pose(joints), True)
         view = view.scaled(view.pixel_size(at) / _PIXEL)
-        visible = ~view.mask([*arm_boxes(model, joints, _JAW_PADDING, ROLL + 1), *carried])
+        hiding = [*arm_boxes(model, joints, _JAW_PADDING, ROLL + 1), *carried]
+        if scene.camera is None:  # Looking over the whole table, it sees the arm's own base too.
+            parts = arm_boxes(model, joints, _ARM_PADDING[True])
+            hiding += [p for p in parts if ((p - view.eye) @ view.pose[:3, 2]).min() > _FAR_PART]
+        visible = ~view.mask(hiding)
         return self._look(view, visible, scene, at, known, table_shade)
 
     def things(
