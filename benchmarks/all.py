@@ -36,7 +36,7 @@ SHIPPED_RECIPE = "learn --sim --rig-seed 5 --jobs 2"
 BRICK = "--profile homemade --rig-seed 14003 --scene brick --jobs 2"
 BRICK_TASK = "--task 'put the red brick in the bowl'"
 BRICK_RECIPE = "--episodes 56 --demonstrations 48 --minutes 8 --rounds 1"
-SET_UP = "set_up.py --cameras wrist --rigs 3 --sheet"
+SET_UP = "set_up.py --cameras wrist --first-rig 24000 --rigs 3 --sheet"
 BARE = "eval --profile homemade --jobs 2"
 JOBS = {
     "setup": Job("set_up.py"),
