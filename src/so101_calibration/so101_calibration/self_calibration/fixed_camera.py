@@ -40,7 +40,6 @@ _PITCHES = np.radians([-10, 90])  # deg; from just above level to straight down
 _SHOWING_PANS = (0.0, 0.4, -0.4)  # rad
 _SHOWING_REACHES = (0.2, 0.26, 0.32)  # m from the pan axis
 _SHOWING_HEIGHTS = 0.12, 0.18  # m; above whatever may lie on the table by then
-_HIGH_HINGE = 0.19  # m; with its hinge so high, the jaw clears the same whichever way it points
 _SHOWING_TRIES = 5
 _CLEAR_MATCH = 1.0  # of both fingers together; one alone gives up to 0.8
 _ROLL = math.radians(50)  # rad to each side; a first fit leaves the roll's stops in doubt
@@ -180,12 +179,6 @@ class FixedCalibration:
             self._show(chooser, [pose])
             if self._fitter.fingers(fit, self._sightings[-1:], reach).match > _CLEAR_MATCH:
                 return pose
-        for seen in sorted(
-            self._sightings, key=lambda s: np.abs(s.joints[0, :5] - chooser.home).max()
-        ):
-            high = self._fitter.bodies(fit, seen.joints[0])[GRIPPER + 1, 2, 3] > _HIGH_HINGE
-            if high and self._fitter.fingers(fit, [seen], reach).match > _CLEAR_MATCH:
-                return np.asarray(seen.joints[0, :5])
         raise NoTableError(
             "The fixed camera sees the raised jaw in no pose by which it could be checked.", _AIM_IT
         )
