@@ -39,8 +39,9 @@ def look_at(
     """
     if (q := lookout(motion, point, distance, roll, wary)) is None:
         return False
+    move = FreeMove(motion.arm.joints(), q)  # It is planned from where the arm was as that began.
     motion.clock.spent("planning")
-    motion.follow(motion.plan(FreeMove(motion.arm.joints(), q)))
+    motion.follow(motion.plan(move))
     return True
 
 
