@@ -38,6 +38,8 @@ class Target:
     namespace: str = ""
     twin_adopts: bool = True
     """Whether a twin takes the calibration on. Otherwise it is compared with the twin's."""
+    armless: bool = False
+    """The job only reads files, so the calibration is theirs, and not a running graph's."""
 
     def __post_init__(self) -> None:
         for name, kind in {
@@ -67,7 +69,7 @@ class Target:
                 "Only the twin can be given a --scene.", "Add --sim, or leave it out."
             )
         of_twin = (self.profile, self.seed, self.rig_seed) != (Target.profile, Target.seed, None)
-        if self.is_graph and (of_twin or self.calibration):
+        if self.is_graph and (of_twin or (self.calibration and not self.armless)):
             raise BadInputError(
                 "A running graph has its own calibration, profile and seeds.",
                 "Leave those options out, or give --port PATH or --sim (in Python, port or sim).",

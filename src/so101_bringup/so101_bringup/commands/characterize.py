@@ -23,7 +23,7 @@ from so101_core.results import Results, job_identity
 from so101_core.shell import quoted
 
 
-@with_target()
+@with_target(armless_with="dataset")
 def characterize(
     target: Target,
     dataset: Annotated[

@@ -67,8 +67,13 @@ BARE_SERVOS = ("calibration", "follower", "namespace", "network")
 """The options that mean nothing to a command that sets the servos up."""
 
 
-def with_target(without: Collection[str] = (), scene: bool = False) -> Callable[[Command], Command]:
-    """Puts those options in the place of the command's first parameter, which takes a Target."""
+def with_target(
+    without: Collection[str] = (), scene: bool = False, armless_with: str = ""
+) -> Callable[[Command], Command]:
+    """Puts those options in the place of the command's first parameter, which takes a Target.
+
+    `armless_with` names a parameter with which the command works on files alone.
+    """
     options = [
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind)
         for name, (kind, default) in _OPTIONS.items()
@@ -81,7 +86,7 @@ def with_target(without: Collection[str] = (), scene: bool = False) -> Callable[
             chosen = {option.name: values.pop(option.name) for option in options}
             chosen.pop("network", None)
             chosen["faults"] = tuple(chosen.get("faults") or ())
-            command(Target(**chosen), **values)
+            command(Target(**chosen, armless=values.get(armless_with) is not None), **values)
 
         own = list(inspect.signature(command).parameters.values())[1:]
         parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *options)]
