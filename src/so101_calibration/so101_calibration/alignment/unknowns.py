@@ -81,6 +81,10 @@ def solve(misses: Callable[[Array], Array], start: Array, finely: bool) -> Solut
     return Solution(result.x, result.jac, float(result.cost))
 
 
+def rms(values: Array) -> float:
+    return float(np.sqrt(np.mean(np.square(values))))
+
+
 def alignment_values(parts: Parts, names: Sequence[str]) -> dict[str, Any]:
     """These parts, as Alignment's fields of the same names."""
     values: dict[str, Any] = {name: tuple(parts[name].tolist()) for name in names}

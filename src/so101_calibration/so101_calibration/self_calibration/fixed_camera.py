@@ -14,6 +14,7 @@ import numpy as np
 from so101_calibration.alignment import validation
 from so101_calibration.alignment.poses import PoseChooser
 from so101_calibration.alignment.touring import JAW, ROUGHLY_KNOWN, Tour
+from so101_calibration.alignment.unknowns import rms
 from so101_calibration.self_calibration.jaw_fit import Fingers, JawFit, JawFitter
 from so101_core.alignment import Alignment
 from so101_core.config import Config
@@ -200,7 +201,7 @@ class FixedCalibration:
                 "The fixed camera saw too little of the jaw to measure the arm.", _AIM_IT
             )
         self._sightings, self._camera.mirrored = sightings, sightings is mirrored
-        _require_sound(fit, _rms(self._fitter.errors(fit, fingers)), _WORST_ROUGH_FIT)
+        _require_sound(fit, rms(self._fitter.errors(fit, fingers)), _WORST_ROUGH_FIT)
         if self._known is None:
             model = Workcell(self._config, fit.alignment).model
             if objection := validation.unusable_wrist(model, False):
@@ -232,9 +233,7 @@ class FixedCalibration:
         kept = errors <= max(_MISTAKEN * np.median(errors), np.quantile(errors, 1 - _MOST_MISTAKEN))
         fit = fitter.fit(fit, fingers := fingers.rows(kept))
         left_out = fingers.sightings % _LEFT_OUT == _LEFT_OUT - 1
-        error = _rms(
-            fitter.errors(fitter.fit(fit, fingers.rows(~left_out)), fingers.rows(left_out))
-        )
+        error = rms(fitter.errors(fitter.fit(fit, fingers.rows(~left_out)), fingers.rows(left_out)))
         _require_sound(fit, error, _WORST_ERROR)
         doubt = self._doubt(fit)
         if not doubt <= _MOST_DOUBT or implausible(fit.lens):
@@ -265,7 +264,3 @@ def _require_sound(fit: JawFit, error: float, worst: float) -> None:
         )
     if objection := validation.implausible(fit.alignment):
         raise MisalignedError(objection)
-
-
-def _rms(values: Array) -> float:
-    return float(np.sqrt(np.mean(np.square(values))))

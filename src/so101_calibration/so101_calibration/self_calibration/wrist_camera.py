@@ -22,6 +22,7 @@ from so101_calibration.alignment.touring import (
     UNKNOWN,
     Tour,
 )
+from so101_calibration.alignment.unknowns import rms
 from so101_calibration.self_calibration.sheet_fit import SheetFit, SheetFitter, first_guesses
 from so101_calibration.self_calibration.sheet_views import HALF_SIZE, SheetCamera, SheetView
 from so101_calibration.self_calibration.table_shade import table_shade
@@ -238,7 +239,7 @@ class WristCalibration:
         for config in self._mounts()[1:]:
             if self._fitter(config).fit(fit).cost < fit.cost - _CLEAR_LEAD:
                 raise OtherMountError(config.arm.camera_mount)
-        _require_sound(fit, _rms(fitter.errors(fit)[0]), fitter.doubts()[0], _WORST_ROUGH_FIT)
+        _require_sound(fit, rms(fitter.errors(fit)[0]), fitter.doubts()[0], _WORST_ROUGH_FIT)
         return fit
 
     def _require_views(self, fewest: int) -> None:
@@ -255,8 +256,8 @@ class WristCalibration:
         left_out = still[_LEFT_OUT - 1 :: _LEFT_OUT]
         trial = self._fitter(self._config, (set(still) - set(left_out)).__contains__).fit(fit)
         self._clock.spent("fitting")
-        error, (doubt, focal_doubt) = _rms(fitter.errors(trial)[0][left_out]), fitter.doubts()
-        lens, pixels, delay = fit.lens, _rms(fitter.errors(fit)[1]), None
+        error, (doubt, focal_doubt) = rms(fitter.errors(trial)[0][left_out]), fitter.doubts()
+        lens, pixels, delay = fit.lens, rms(fitter.errors(fit)[1]), None
         if len(still) < len(
             self._views
         ):  # Moving pictures are less exact, and give the delay alone.
@@ -297,7 +298,3 @@ def _require_sound(
             f"What the wrist camera saw leaves the jaws' place open by {doubt * 1e3:.1f} mm.",
             _LAY_IT,
         )
-
-
-def _rms(values: Array) -> float:
-    return float(np.sqrt(np.mean(np.square(values))))

@@ -26,12 +26,15 @@ def survey(
     """The sum of up to this many pictures, none of them older now than `age`."""
     scene = Scene(clock.now() - age)
     for _ in range(looks):
-        seen = scenes.next_scene(scene.stamp)
-        found = {name: pose for name, pose in vars(seen).items() if pose is not None}
-        scene = replace(scene, **found)
+        scene = merged(scene, scenes.next_scene(scene.stamp))
         if scene.cube is not None and (scene.plate is not None or not need_plate):
             break
     return scene
+
+
+def merged(scene: Scene, later: Scene) -> Scene:
+    """With what the later one shows in place of its own."""
+    return replace(scene, **{name: pose for name, pose in vars(later).items() if pose is not None})
 
 
 def require_table(scene: Scene) -> Array:

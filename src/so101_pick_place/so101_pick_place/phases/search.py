@@ -10,6 +10,7 @@ from so101_core.errors import NoCubeError, NoPlateError, So101Error
 from so101_core.frames import UP, Array
 from so101_core.ports import Scene, TagCamera
 from so101_perception.objects.cube import CubeLocator
+from so101_perception.scene.survey import merged
 from so101_perception.tags.detector import TagDetector
 from so101_pick_place.destinations import Spot
 from so101_pick_place.motion import PickMotion
@@ -35,7 +36,7 @@ def searched(
     for reach, pan in _SPOTS:
         spot = model.pan_axis * (1, 1, 0) + reach * model.outward(pan)
         if look_at(motion, spot + motion.config.table.height * UP, _FAR, model.level_roll):
-            scene = _with(scene, survey())
+            scene = merged(scene, survey())
             if scene.cube is None:
                 scene = replace(scene, cube=_cube_below(motion, wrist, motion.config.table.height))
             yield scene
@@ -45,11 +46,7 @@ def uncovered(motion: PickMotion, scene: Scene, survey: Callable[[], Scene]) -> 
     """The same for an arm that has no wrist camera."""
     for pan in ASIDE:
         turn_aside(motion, pan)
-        yield (scene := _with(scene, survey()))
-
-
-def _with(scene: Scene, more: Scene) -> Scene:
-    return replace(scene, **{name: pose for name, pose in vars(more).items() if pose is not None})
+        yield (scene := merged(scene, survey()))
 
 
 def looked_over(
