@@ -8,6 +8,7 @@
 
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>python3-serial</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
   <!-- What comes from PyPI is in setup.py, under install_requires. -->
 

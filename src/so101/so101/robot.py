@@ -16,8 +16,8 @@ from so101_core.errors import BadInputError, BusyError, CollisionError, So101Err
 from so101_core.frames import Array
 from so101_core.joints import JOINTS
 from so101_core.moves import ToolGoal, number, point
+from so101_core.port_names import device_of
 from so101_core.ports import Image
-from so101_hardware.bus.serial_ports import device_of
 
 if TYPE_CHECKING:
     from so101_core.objects import DetectedObject

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from so101_core.folders import data_folder
 from so101_core.json_file import load_versioned, save_versioned
+from so101_core.port_names import device_of, is_plugged_in
 
 _FORMAT = "so101-setups", 1  # the file's format and version
 
@@ -39,11 +40,11 @@ def found_config(port: Path | None = None) -> Path | None:
     own = [config for name, config in arms if port is not None and _same(name, port)]
     if own or len(arms) != 1:
         return next(iter(own), None)
-    return arms[0][1] if port is None or not Path(arms[0][0]).exists() else None
+    return arms[0][1] if port is None or not is_plugged_in(arms[0][0]) else None
 
 
 def _same(name: str, port: Path) -> bool:
-    return Path(name).resolve() == port.resolve()
+    return device_of(name) == device_of(port)
 
 
 def _file() -> Path:

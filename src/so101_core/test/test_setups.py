@@ -1,3 +1,9 @@
+from pathlib import Path
+from types import SimpleNamespace
+
+from serial.tools import list_ports
+
+from so101_core import port_names
 from so101_core.config import config_text, load_config
 from so101_core.setups import found_config, remember_setup
 
@@ -25,6 +31,18 @@ def test_the_only_one_serves_another_port_only_once_its_own_has_gone(tmp_path):
     assert found_config(tmp_path / "other") == config
     config.unlink()
     assert found_config(port) is None
+
+
+def test_on_windows_a_port_is_there_if_the_system_lists_it(tmp_path, monkeypatch):
+    """COM10 and higher are no files there."""
+    listed = [SimpleNamespace(device="COM10")]
+    monkeypatch.setattr(port_names, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(list_ports, "comports", lambda: listed)
+    (config := tmp_path / "arm.yaml").touch()
+    remember_setup(Path("COM10"), config)
+    assert (found_config(Path("com10")), found_config(Path("COM11"))) == (config, None)
+    listed.clear()
+    assert found_config(Path("COM11")) == config
 
 
 def test_a_short_configuration_reads_back_as_the_whole(config, tmp_path):

@@ -10,8 +10,8 @@ from ctypes import wintypes
 
 assert sys.platform == "win32"  # Elsewhere, mypy skips the rest.
 
-_PREFIXES = "\x00\xe0"  # of the keys that have no character
-_ARROWS = {"M": "right", "K": "left"}
+_PREFIXES = b"\x00\xe0"  # of the keys that have no character; the second is also a letter
+_ARROWS = {b"M": "right", b"K": "left"}
 _END_OF_INPUT = "\x1a"  # Ctrl-Z
 _POLL_PERIOD = 0.02  # s; typing feels immediate
 
@@ -57,8 +57,11 @@ def read_line(meanwhile: Callable[[], None] | None) -> str | None:
 def _pressed() -> list[str]:
     found = []
     while msvcrt.kbhit():
-        key = msvcrt.getwch()
-        found.append(_ARROWS.get(msvcrt.getwch(), "other") if key in _PREFIXES else key)
+        key = msvcrt.getch()  # After `getwch`, `kbhit` does not tell whether a second half waits.
+        if key in _PREFIXES and msvcrt.kbhit():
+            found.append(_ARROWS.get(msvcrt.getch(), "other"))
+        else:
+            found.append(key.decode("oem", "replace"))
     return found
 
 

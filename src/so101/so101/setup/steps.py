@@ -1,6 +1,5 @@
 """The set-up's steps in their order. Each first sees whether it has been done."""
 
-import shlex
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -24,6 +23,7 @@ from so101_core.errors import (
 )
 from so101_core.mounts import DEFAULT_MOUNT, MountName
 from so101_core.operator import OperatorRequest
+from so101_core.shell import quoted
 from so101_hardware.calibration.identify import wrong_setting
 from so101_hardware.calibration.joint_map import range_flaws, read_calibration
 from so101_hardware.calibration.procedure import Calibrator
@@ -338,7 +338,7 @@ class Steps:
         is_found = not (self._session.simulated or self._folder.record.began_from)
         if self._folder.config_path.exists() and not is_found:
             options += ["--config", str(self._folder.config_path)]
-        return shlex.join(["so101", verb, *options, *more])
+        return " ".join(map(quoted, ["so101", verb, *options, *more]))
 
 
 def _mm(metres: float) -> float:

@@ -152,7 +152,7 @@ def ask_if_leader(target: Target) -> None:
 
 
 def require_two_ports(target: Target, leader: Path | None) -> None:
-    from so101_hardware.bus.serial_ports import device_of
+    from so101_core.port_names import device_of
 
     if target.port and leader and device_of(target.port) == device_of(leader):
         raise BadInputError("--port and --leader are the same. 'so101 devices' lists the ports.")

@@ -9,6 +9,7 @@ from serial.tools import list_ports
 from serial.tools.list_ports_common import ListPortInfo
 
 from so101_core.errors import BadInputError
+from so101_core.port_names import device_of
 
 # By the adapter's serial number if it has one of its own, or else by its socket.
 STABLE_FOLDERS = (Path("/dev/serial/by-id"), Path("/dev/serial/by-path"))
@@ -20,13 +21,6 @@ _MOST_LINKS = 40  # links in a chain; Linux follows no more
 
 def usb_ports() -> list[str]:
     return sorted(stable_name(adapter.device) for adapter in _adapters())
-
-
-def device_of(path: str | Path) -> str:
-    """The same for every name of one port."""
-    if sys.platform == "win32":  # where looking at a port's path would open the port
-        return str(path).upper().strip("\\.")
-    return os.path.realpath(path)
 
 
 def stable_name(path: str) -> str:

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from so101_core.folders import runtime_folder
-from so101_hardware.bus.serial_ports import device_of
+from so101_core.port_names import device_of
 from so101_hardware.driver import stop_sockets
 
 _ANSWER_TIME = 2.0  # s; bounds the wait for a process that hangs, so that the others are stopped
