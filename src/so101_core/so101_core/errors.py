@@ -83,6 +83,9 @@ class CancelledError(So101Error):
     code = Code.CANCELLED
 
 
+STOPPED = "The arm was stopped, and holds its pose."
+
+
 class StoppedError(So101Error):
     code = Code.STOPPED
 

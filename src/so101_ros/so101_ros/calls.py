@@ -14,7 +14,7 @@ from rclpy.clock_type import ClockType
 from rclpy.node import Node
 from unique_identifier_msgs.msg import UUID
 
-from so101_core.errors import BadInputError, NodeLostError
+from so101_core.errors import BadInputError, CancelledError, NodeLostError, StoppedError
 from so101_core.job import wait_for
 from so101_core.ports import Clock
 
@@ -54,8 +54,11 @@ def call_service(
 class Action:
     """A client of the action `name`, which the node named `server` offers."""
 
-    def __init__(self, node: Node, kind: Any, name: str, server: str) -> None:
-        self._node, self._server = node, server
+    def __init__(
+        self, node: Node, kind: Any, name: str, server: str, winding_up: float = 0.0
+    ) -> None:
+        """A goal that `watch` has cancelled gets `winding_up` seconds to end, before the next."""
+        self._node, self._server, self._winding_up = node, server, winding_up
         self._client, self._answered = ActionClient(node, kind, name), threading.Event()
 
     def close(self) -> None:
@@ -111,9 +114,11 @@ class Action:
                     f"The {self._server} node rejected a goal.", "Its log says why."
                 )
             _await(clock, self._server, finished, timeout)
-        except BaseException:
+        except BaseException as error:
             exchange.abandoned = True
             executor.create_task(exchange.cancel_if_abandoned)
+            if self._winding_up and isinstance(error, CancelledError | StoppedError):
+                wait_for(clock, lambda: exchange.has_ended() or None, self._winding_up)
             raise
         reply = exchange.result.result()
         return reply.status == GoalStatus.STATUS_SUCCEEDED, reply.result
@@ -153,6 +158,9 @@ class _Exchange:
 
     def send(self, client: ActionClient, goal: Any, on_feedback: Any, goal_id: UUID) -> None:
         client.send_goal_async(goal, on_feedback, goal_id).add_done_callback(self._answered)
+
+    def has_ended(self) -> bool:
+        return self.result is not None and bool(self.result.done())
 
     def cancel_if_abandoned(self) -> None:
         if self.abandoned and self.result is not None:

@@ -13,6 +13,7 @@ from so101_ros.runtime import So101Node
 
 CLAIM_SERVICE = "claim_arm"
 DRIVER = "servo_driver"
+STOPPED_TOPIC = "stopped"
 RENEW_PERIOD = 0.2  # s; a tenth of the lease, and the longest that a stop takes to reach a job
 
 

@@ -9,10 +9,12 @@ from typing import Any
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
+from std_msgs.msg import Empty
 
-from so101_core.errors import BusyError, CancelledError, So101Error, StoppedError
+from so101_core.errors import STOPPED, BusyError, CancelledError, So101Error, StoppedError
 from so101_core.job import JobClock
 from so101_core.processor import load_scipy
+from so101_ros.claims import STOPPED_TOPIC
 from so101_ros.convert import outcome_msg
 from so101_ros.runtime import So101Node
 
@@ -38,6 +40,7 @@ class JobServer:
         self._idle = threading.Event()
         self._idle.set()
         node.activity.idle_by_default()
+        node.create_subscription(Empty, STOPPED_TOPIC, self._stop, 1)
         self.serve(action, name, work, **unknown)
 
     def serve(self, action: Any, name: str, work: JobWork, **unknown: Any) -> None:
@@ -61,6 +64,11 @@ class JobServer:
             running[1].interrupt(StoppedError(f"The {self._node.get_name()} node was shut down."))
             self._idle.wait(_WINDING_UP)
             time.sleep(_SENDING_TIME)
+
+    def _stop(self, _message: Empty) -> None:
+        """A job that has not claimed the arm yet would otherwise move it after the stop."""
+        if self._running is not None:
+            self._running[1].interrupt(StoppedError(STOPPED, "Send the goal again."))
 
     def _cancel(self, handle: Any) -> CancelResponse:
         if self._running is not None and self._running[0] is handle:

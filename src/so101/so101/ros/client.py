@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 
 _LATECOMER = 20.0  # s by which the act node may start later than the graph
 _MATCHING_TIME = 0.3  # s for DDS to match what has just been found, or to send a last message
+_WINDING_UP = 10.0  # s; a node takes no goal until its last has ended, and it may be computing
 _CUBE_TO_PLATE = PickRequest()
 _numbers = itertools.count()
 
@@ -48,7 +49,7 @@ class ClientNode(So101Node):
         self._watch_graph = watch
         self.wall = WatchedClock(WallClock(), self.check)
         self.was_ready = False
-        self._pick = Action(self, PickPlace, "pick_place", "pick_place")
+        self._pick = Action(self, PickPlace, "pick_place", "pick_place", _WINDING_UP)
         self._get_parameters = self.create_client(GetParameters, f"{DRIVER}/get_parameters")
         self._actions: dict[str, Action] = {}
         self._triggers: dict[str, Any] = {}
@@ -121,6 +122,7 @@ class ClientNode(So101Node):
         tally: "Tally",
         say: Callable[[str], None],
         ask: Callable[[str], None],
+        watch: Callable[[], object] = lambda: None,
     ) -> None:
         from so101_recorder.ros.messages import goal_msg, update_tally
 
@@ -128,8 +130,8 @@ class ClientNode(So101Node):
             update_tally(tally, message.feedback.tally)
             (ask if message.feedback.request else say)(message.feedback.message)
 
-        action = self._action(RecordEpisodes, "record_episodes", "recorder")
-        result = action.call(self.wall, goal_msg(plan), math.inf, on_feedback=on_feedback)
+        action = self._action(RecordEpisodes, "record_episodes", "recorder", watch)
+        result = action.call(self.wall, goal_msg(plan), math.inf, watch, on_feedback)
         update_tally(tally, result.tally)
         convert.raise_unless_success(result.outcome)
 
@@ -173,7 +175,7 @@ class ClientNode(So101Node):
     ) -> Action:
         """Waits for a server that starts later than the graph."""
         if name not in self._actions:
-            self._actions[name] = Action(self, kind, name, server)
+            self._actions[name] = Action(self, kind, name, server, _WINDING_UP)
 
         def ready() -> bool | None:
             watch()

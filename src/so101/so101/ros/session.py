@@ -245,14 +245,14 @@ class GraphSession(Session):
             yield ports
 
     def pick_place(self, request: "PickRequest", on_phase: Say = lambda _phase: None) -> "Report":
-        with self._by_a_node() as job:
-            return self.client.pick_place(request, on_phase, job.check)
+        with self._by_a_node() as watch:
+            return self.client.pick_place(request, on_phase, watch)
 
     def record(
         self, plan: "RecordingPlan", tally: "Tally", figures: dict[str, Any], say: Say, ask: Say
     ) -> None:
-        with self._by_a_node():
-            self.client.record(plan, tally, say, ask)
+        with self._by_a_node() as watch:
+            self.client.record(plan, tally, say, ask, watch)
 
     def run_policy(
         self, request: "RolloutRequest", figures: dict[str, Any], say: Say, by_twin: bool = True
@@ -265,8 +265,8 @@ class GraphSession(Session):
             self.begin_episode()
         if request.controller:
             return super().run_policy(request, figures, say, by_twin)
-        with self._by_a_node() as job:
-            sentence = self.client.run_policy(request, figures, say, job.check)
+        with self._by_a_node() as watch:
+            sentence = self.client.run_policy(request, figures, say, watch)
         if not (by_twin and figures["cube_to_plate"] and (verdict := self.verdict())):
             return sentence
         judgement = twin_judgement(verdict)
@@ -288,11 +288,18 @@ class GraphSession(Session):
         return {"message": self.client.trigger(DRIVER, service, on=mode != "stiff")}
 
     @contextmanager
-    def _by_a_node(self) -> Iterator[JobClock]:
+    def _by_a_node(self) -> Iterator[Callable[[], None]]:
+        """Yields what to call while the node works. It raises if the goal is to be cancelled."""
+
+        def watch() -> None:
+            self._watch()
+            job.check()
+
         self._ready()
         self.has_driven = True
         with self.job(self.client.wall) as job:
-            yield job
+            watch()
+            yield watch
 
     def _ready(self) -> None:
         if not self.client.was_ready:

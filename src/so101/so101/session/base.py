@@ -17,7 +17,7 @@ import numpy as np
 from so101.session.clocks import CurrentClock, WatchedClock
 from so101_core.alignment import stored_alignment
 from so101_core.config import Config, Role
-from so101_core.errors import BadInputError, CancelledError, So101Error, StoppedError
+from so101_core.errors import STOPPED, BadInputError, CancelledError, So101Error, StoppedError
 from so101_core.frames import Array
 from so101_core.job import JobClock
 from so101_core.moves import way_home
@@ -408,4 +408,4 @@ class Session(ABC):
 
 
 def _stopped() -> StoppedError:
-    return StoppedError("The arm was stopped, and holds its pose.")
+    return StoppedError(STOPPED)

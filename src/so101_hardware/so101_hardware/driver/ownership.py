@@ -4,7 +4,7 @@ A client takes a claim, gets a token, and sends it with each command. Commands w
 as MoveIt's, are obeyed while nobody holds a claim.
 """
 
-from so101_core.errors import BusyError, So101Error, StoppedError
+from so101_core.errors import STOPPED, BusyError, So101Error, StoppedError
 
 LEASE = 2.0
 """Seconds after which a claim that is not renewed lapses."""
@@ -43,7 +43,7 @@ class Ownership:
         if self._revoked is not None and token == self._revoked[0]:
             raise self._revoked[1]
         if not token or token != self._token:
-            raise StoppedError("The arm was stopped, and holds its pose.", "Send the goal again.")
+            raise StoppedError(STOPPED, "Send the goal again.")
         self._expires = now + LEASE
 
     def revoke(self, reason: So101Error) -> None:

@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from rclpy.callback_groups import ReentrantCallbackGroup
+from std_msgs.msg import Empty
 from std_srvs.srv import SetBool, Trigger
 
 from so101_core.config import load_config
 from so101_core.errors import (
+    STOPPED,
     BadInputError,
     BusLostError,
     CancelledError,
@@ -35,7 +37,7 @@ from so101_hardware.ros.ros2_control import BeneathRos2Control
 from so101_hardware.ros.state_publisher import States
 from so101_interfaces.srv import ClaimArm
 from so101_ros import convert
-from so101_ros.claims import CLAIM_SERVICE
+from so101_ros.claims import CLAIM_SERVICE, STOPPED_TOPIC
 from so101_ros.graph_lock import lock_graph
 from so101_ros.readiness import TAG_READERS
 from so101_ros.runtime import So101Node, run_node
@@ -68,6 +70,7 @@ class DriverNode(So101Node):
             else BeneathRos2Control(self, self._driver, self._ownership, self._admit)
         )
         self.create_service(ClaimArm, CLAIM_SERVICE, self._claim)
+        self._stopped = self.create_publisher(Empty, STOPPED_TOPIC, 1)
         self.create_service(Trigger, "stop", self._stop)
         self.create_service(Trigger, "home", self._home, callback_group=ReentrantCallbackGroup())
         modes = {"soft": softness.spring, "guide": softness.guiding}
@@ -219,9 +222,10 @@ class DriverNode(So101Node):
         return parking.done
 
     def _stop_all(self) -> None:
-        reason = StoppedError("The arm was stopped, and holds its pose.")
+        reason = StoppedError(STOPPED)
         self._end_claim(reason)
         self._driver.stop(reason)
+        self._stopped.publish(Empty())
 
     def _end_claim(self, reason: So101Error) -> None:
         """A borrower is told at its next renewal, and keeps the port until it has closed it."""
