@@ -129,6 +129,21 @@ def test_a_killed_node_is_named_and_the_arm_parks(tmp_path, ros_domain, config):
     assert_parked(log, joints, config)
 
 
+def test_the_twin_outlasts_a_driver_that_is_slow_to_begin_parking(tmp_path, ros_domain, config):
+    """A busy computer may take seconds to plan the way, and the bus is silent meanwhile."""
+
+    def end_with_a_stalled_driver(up):
+        driver = up.node("driver_node")
+        os.kill(driver, signal.SIGSTOP)
+        up.head.terminate()
+        time.sleep(3)
+        os.kill(driver, signal.SIGCONT)
+
+    status, log, joints = disturb_a_pick(tmp_path, ros_domain, end_with_a_stalled_driver)
+    assert status == 0
+    assert_parked(log, joints, config)
+
+
 def test_a_killed_driver_is_named_and_the_owner_told_that_the_arm_holds(tmp_path, ros_domain):
     status, log, _ = disturb_a_pick(
         tmp_path, ros_domain, lambda up: os.kill(up.node("driver_node"), signal.SIGKILL)

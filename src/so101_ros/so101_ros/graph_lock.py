@@ -30,6 +30,14 @@ def lock_graph(holder: Holder, namespace: str, domain: int) -> socket.socket:
     return lock
 
 
+def is_locked(holder: Holder, namespace: str, domain: int) -> bool:
+    try:
+        lock_graph(holder, namespace, domain).close()
+    except BusyError:
+        return True
+    return False
+
+
 def graph_exists() -> BusyError:
     return BusyError(
         "A so101 graph runs here already. End it and wait until it has parked, or give this one a "

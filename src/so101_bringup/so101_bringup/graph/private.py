@@ -16,7 +16,7 @@ from so101_bringup.graph.start import sole_graph
 from so101_bringup.graph.supervisor import Log, Supervisor, running
 from so101_core.errors import BusyError
 from so101_ros.dds import dds_environment
-from so101_ros.graph_lock import Holder, lock_graph
+from so101_ros.graph_lock import Holder, is_locked
 from so101_ros.parts import Parts
 
 # ROS 2 calls these safe on Linux, and people seldom choose them.
@@ -38,10 +38,10 @@ def private_domain(namespace: str = "") -> Iterator[int]:
         try:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                for holder in get_args(Holder):  # the user's own graph may be in this domain
-                    lock_graph(holder, namespace, domain).close()
-            except (BlockingIOError, BusyError):
+            except BlockingIOError:
                 continue
+            if any(is_locked(holder, namespace, domain) for holder in get_args(Holder)):
+                continue  # The user's own graph is in this domain.
             yield domain
             return
         finally:

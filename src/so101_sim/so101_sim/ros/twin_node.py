@@ -23,6 +23,7 @@ from so101_interfaces.srv import LayThing
 from so101_ros import convert
 from so101_ros.clock import ACK_TOPIC, CLOCK_TOPIC
 from so101_ros.convert_vision import camera_info_msg
+from so101_ros.graph_lock import is_locked
 from so101_ros.mailbox import Mailbox
 from so101_ros.pictures import PicturePublisher
 from so101_ros.runtime import So101Node, run_node
@@ -41,7 +42,7 @@ from so101_sim.world.scenario import sample_scenario
 from so101_sim.world.tabletop import parse_scene
 from so101_sim.world.tabletop_sampling import with_tabletop
 
-_QUIET = 0.7  # wall s of silence on the bus after which the driver has parked and gone
+_DRIVER_POLL = 0.05  # wall s; bounds how long the twin stays after the driver has gone
 _LONGEST_STAY = 25.0  # wall s that it waits for that; its supervisor kills it after 30
 _JOIN_TIME = 5.0  # wall s; bounds the wait for a picture that is being rendered
 _QUEUED_ACKS = 100  # several from each node, should this process be late
@@ -126,12 +127,12 @@ class TwinNode(So101Node):
             thread.start()
 
     def finish(self) -> None:
-        """The twin stays until the driver has parked."""
+        """The twin stays until the driver has gone. A silent bus may only mean that it plans."""
         self._pacer.waits_for_nodes = False
-        deadline, heard = time.monotonic() + _LONGEST_STAY, None
-        while time.monotonic() < deadline and heard != self._port.last_heard:
-            heard = self._port.last_heard
-            time.sleep(_QUIET)
+        deadline = time.monotonic() + _LONGEST_STAY
+        graph = self.get_namespace(), self.context.get_domain_id()
+        while time.monotonic() < deadline and is_locked("driver", *graph):
+            time.sleep(_DRIVER_POLL)
         self._done.set()
         self._exposures.put(None)
         for thread in self._threads:

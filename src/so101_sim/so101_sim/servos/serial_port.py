@@ -27,7 +27,7 @@ class VirtualPort:
     def __init__(self, bus: VirtualBus, link: Path) -> None:
         self._bus, self._link = bus, link
         self._ends: tuple[int, serial.Serial] | None = None
-        self.last_heard = 0.0
+        self._last_heard = 0.0
         # A twin that was killed leaves a link to nothing. Anything else there is not ours.
         if link.is_symlink() and not link.exists():
             link.unlink()
@@ -43,11 +43,11 @@ class VirtualPort:
             return
         near, far = self._ends or self._plug_in()
         if not select.select([near], [], [], timeout)[0]:
-            if time.monotonic() - self.last_heard > _FRAME_GAP:
+            if time.monotonic() - self._last_heard > _FRAME_GAP:
                 self._bus.line_idle()
                 _end_stale_exclusion(far.fileno())
             return
-        self.last_heard, self._bus.baud_rate = time.monotonic(), _baud_rate(far.fileno())
+        self._last_heard, self._bus.baud_rate = time.monotonic(), _baud_rate(far.fileno())
         with suppress(BlockingIOError):  # as on a real wire, replies that nobody reads are lost
             os.write(near, self._bus.exchange(os.read(near, 4096)))
 
