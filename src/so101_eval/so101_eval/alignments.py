@@ -19,7 +19,6 @@ from so101.setup.folder import CONFIG_NAME, SetupFolder
 from so101.setup.progress import Listener
 from so101.setup.rehearsal import set_up_twin
 from so101_calibration.alignment.validation import AlignResult
-from so101_core.alignment import alignment_path, save_alignment
 from so101_core.config import Config, load_config
 from so101_core.errors import Code, So101Error
 from so101_core.files import write_whole
@@ -92,10 +91,7 @@ def outcome_in(fits: Path) -> dict[str, Any]:
 
 def align_twin(twin: Twin, config: Config, fits: Path) -> AlignResult:
     with TwinSession(twin, config, Expectation(aligned=False)) as session, session.held():
-        outcome = align_arm(session)
-    if outcome.alignment is not None:
-        save_alignment(outcome.alignment, alignment_path(fits, outcome.alignment.calibration))
-    return outcome
+        return align_arm(session, fits)
 
 
 def _key(setup: Setup, config: Config, rig_seed: int) -> str:

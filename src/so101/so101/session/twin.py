@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 from so101.session.base import SETTLING, Session
 from so101.target import Target
 from so101.terminal import note
-from so101_core.alignment import alignment_path, save_alignment
 from so101_core.config import Config, load_config
 from so101_core.errors import MisalignedError
 from so101_core.operator import OperatorRequest
@@ -167,10 +166,9 @@ def aligned_twin(target: Target, config: Config | None = None) -> int:
                 f"Run 'so101 setup --sim --profile {target.profile} --rig-seed {rig_seed}'.",
             )
         note("Aligning the twin. That is done once for each rig.")
-        outcome = align_arm(session)
+        outcome = align_arm(session, fits)
     if outcome.alignment is None:
         raise MisalignedError(f"The twin cannot be aligned. {outcome.refusal}", "Try another seed.")
-    save_alignment(outcome.alignment, alignment_path(fits, outcome.alignment.calibration))
     return rig_seed
 
 

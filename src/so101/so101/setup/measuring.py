@@ -76,9 +76,8 @@ class Measuring:
                 return None
             then = then.model_copy(update={"lenses": {role: then.lenses[role] for role in roles}})
         files = (config.cameras.named(config.cameras.require(role)).intrinsics for role in roles)
-        whole = self._session.simulated and config.table.corner_tags
         holds = then.change(config, found.base_shift) is None
-        return found if holds and (whole or all(f and Path(f).is_file() for f in files)) else None
+        return found if holds and all(f and Path(f).is_file() for f in files) else None
 
     def fixed_camera_is_in_place(self, alignment: Alignment) -> bool:
         """The arm shows it the jaw to find out. Corner tags need no such check."""

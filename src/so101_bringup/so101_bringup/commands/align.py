@@ -37,7 +37,7 @@ def align(
     On a table without corner tags, it measures the cameras again as 'so101 setup' did.
     """
     from so101.jobs.align import align_arm
-    from so101_core.alignment import alignment_path, save_alignment
+    from so101_core.alignment import alignment_path
     from so101_core.config import load_config
 
     output = Output(as_json)
@@ -52,7 +52,7 @@ def align(
     with opened(target, needs=Needs(["wrist", "fixed"])) as session:
         fits, config = session.expectation.fits, session.config
         assert fits is not None
-        outcome = align_arm(session, lambda step: note(f"  {step}"))
+        outcome = align_arm(session, fits, lambda step: note(f"  {step}"))
     result, found = outcome.summary() | session.timing(), outcome.alignment
     output.say(
         f"On {outcome.poses_left_out} poses left out of the fit, the arm missed the tags by "
@@ -63,7 +63,6 @@ def align(
         output.finish(result | {"file": None}, ok=False)
     else:
         path = alignment_path(fits, found.calibration)
-        save_alignment(found, path)
         output.table(("fitted", "value"), _rows(found, config.table.tag_ids))
         output.say(f"Saved in {path}. The arm is home, and holds.")
         output.finish(result | {"file": str(path)})

@@ -276,7 +276,7 @@ def test_after_a_cancel_parking_and_a_restart_nothing_drops_it_and_a_pick_places
     assert (found.joint, "may hold something" in found.evidence) == ("gripper", True)
     aligning = DrivenTwin(twin, twin.config, aligning=True)
     with pytest.raises(BlockedError, match="The jaws hold something"):
-        align_arm(aligning.session)
+        align_arm(aligning.session, fits)
     aligning.close()
     assert is_aloft(twin)
     assert "hover" not in finish(twin, fits).phases
