@@ -7,11 +7,11 @@ import queue
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, wait
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from so101_core.errors import BadInputError, BusyError, CancelledError
+from so101_core.errors import BadInputError, BusyError, CancelledError, So101Error
 from so101_core.job import JobClock
 from so101_web.commands import Inject, Lay, Task
 from so101_web.dispatcher import ArmControls, JogTargets
@@ -32,6 +32,9 @@ class Graph:
     controls: ArmControls
     check: Callable[[], None] = lambda: None
     """Raises if a node has failed."""
+
+
+Opener = Callable[[], AbstractContextManager[Graph] | None]
 
 
 class SoleJob(Protocol):
@@ -65,13 +68,17 @@ class ArmOwner:
         self._graph: Graph | None = None
         self._setting = self._facts | {"arm": None}
         self._starting = False
+        self._trouble = ""
+        """Why the graph has not started again."""
         self._handover: _Handover | None = None
         self._requests: queue.SimpleQueue[_Handover] = queue.SimpleQueue()
         self._ended = threading.Event()
+        self.left_holding = False
+        """A sole job has had the arm last. Only a graph parks it at its end."""
 
     def run(
         self,
-        open_graph: Callable[[], AbstractContextManager[Graph] | None],
+        open_graph: Opener,
         on_ready: Callable[[], None],
         end_jobs: Callable[[], None],
     ) -> None:
@@ -80,10 +87,11 @@ class ArmOwner:
         `open_graph` gives None for an arm that cannot run one yet. `on_ready` is called each time
         that the page can be used, and `end_jobs` once, while the last graph still runs.
         """
+        handover = None
         while True:
-            opening = open_graph()
-            self._starting = opening is not None
-            with opening or nullcontext() as graph, self.attached(graph):
+            with ExitStack() as stack:
+                graph = self._open(open_graph, stack, again=handover is not None)
+                stack.enter_context(self.attached(graph))
                 try:
                     on_ready()
                     handover = self._await_handover(graph)
@@ -112,7 +120,8 @@ class ArmOwner:
         with self._lock:
             arm = self._graph and self._graph.view.state()
         own = {name: job.state() for name, job in self._jobs.items()}
-        return own | {"arm": arm, "late": bool(arm and arm["late"]), "starting": self._starting}
+        graph = {"starting": self._starting, "trouble": self._trouble}
+        return own | graph | {"arm": arm, "late": bool(arm and arm["late"])}
 
     def pictures(self) -> Mapping[int, bytes]:
         with self._lock:
@@ -140,8 +149,9 @@ class ArmOwner:
     def stop(self) -> None:
         if (graph := self._graph) is not None:
             graph.controls.stop()
-        elif (handover := self._handover) is not None:
-            handover.job.stop()
+        else:  # A graph that is starting or parking has the same port as they.
+            for job in self._jobs.values():
+                job.stop()
 
     def change_twin(self, command: Lay | Inject) -> str:
         return self._controls().change_twin(command)
@@ -153,10 +163,23 @@ class ArmOwner:
             )
         return graph.controls
 
+    def _open(self, open_graph: Opener, stack: ExitStack, again: bool) -> Graph | None:
+        """What has ended a sole job may keep the graph from starting. The page stays to say so."""
+        opening, self._trouble = open_graph(), ""
+        self._starting = opening is not None
+        try:
+            return None if opening is None else stack.enter_context(opening)
+        except So101Error as error:
+            if not again:
+                raise
+            self._trouble = f"{error} Then run the set-up again, which starts the arm."
+            return None
+
     def _use(self, graph: Graph | None) -> None:
         setting = self._facts | {"arm": graph and graph.view.setting()}
         with self._lock:
             self._graph, self._setting, self._starting = graph, setting, False
+            self.left_holding &= graph is None
 
     def _await_handover(self, graph: Graph | None) -> _Handover:
         while True:
@@ -169,6 +192,7 @@ class ArmOwner:
     def _carry_out(self, handover: _Handover) -> None:
         try:
             handover.clock.check()
+            self.left_holding = True
             handover.result.set_result(handover.work(handover.clock, handover.progress))
         except Exception as error:
             handover.result.set_exception(error)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Protocol
 
-from so101_core.errors import BusyError, CancelledError, Code, So101Error, StoppedError
+from so101_core.errors import STOPPED, BusyError, CancelledError, Code, So101Error, StoppedError
 from so101_core.job import JobClock, WallClock
 from so101_web.commands import Answer, Command, Inject, Lay, Reach, Stop, Task, Turn
 from so101_web.reports import Account, Progress
@@ -16,7 +16,6 @@ from so101_web.reports import Account, Progress
 _JOG = "jog"
 _UNATTENDED = ("record", "learn")  # They take hours, and so outlive the tab that began them.
 _MOST_CHORES = 4  # bounds the changes to the twin that may wait
-_STOPPED = "The arm was stopped, and holds its pose."
 JogTargets = Callable[[], Sequence[Turn | Reach]]
 
 
@@ -50,6 +49,7 @@ class Dispatcher:
         self._controls, self._answer = controls, answer
         self._lock = threading.RLock()
         self._job: _Job | None = None
+        self._ending = False
         self._account, self._notice = Account(), Account()
         self._results: dict[str, Account] = {}
         self._stopping: list[Future[None]] = []
@@ -71,7 +71,7 @@ class Dispatcher:
         """Raises BusyError if the command must wait."""
         if isinstance(command, Stop):
             with self._lock:
-                self._halt(StoppedError(_STOPPED))
+                self._halt(StoppedError(STOPPED))
                 self._stopping = [self._stopper.submit(self._stop, self._job is None)]
         elif isinstance(command, Lay | Inject):
             if not self._spare_chores.acquire(blocking=False):
@@ -93,9 +93,16 @@ class Dispatcher:
             if (job := self._job) is not None and job.tab is tab and job.name not in _UNATTENDED:
                 self._halt(CancelledError("The tab that moved the arm has gone, so it holds."))
 
+    def end_jobs(self) -> None:
+        """A stop still works afterwards, for an arm that is parking."""
+        with self._lock:
+            self._ending = True
+            self._halt(CancelledError("The page has ended, and the arm holds."))
+        self._worker.shutdown(cancel_futures=True)
+
     def close(self) -> None:
-        self._halt(CancelledError("The page has ended, and the arm holds."))
-        for threads in (self._worker, self._stopper, self._chores):
+        self.end_jobs()
+        for threads in (self._stopper, self._chores):
             threads.shutdown(cancel_futures=True)
 
     def _halt(self, reason: So101Error) -> None:
@@ -107,6 +114,8 @@ class Dispatcher:
     def _begin(self, tab: object, name: str, work: Callable[[_Job], Account]) -> _Job:
         """A job that is on its way out refuses nothing: the new one waits for its end."""
         with self._lock:
+            if self._ending:
+                raise BusyError("The page is ending.", "Start it again.")
             running = self._job
             if running and not running.halted and (running.name, running.tab) != (_JOG, tab):
                 raise BusyError(
@@ -145,7 +154,7 @@ class Dispatcher:
     def _stop(self, was_idle: bool) -> None:
         def stop() -> Account:
             self._controls.stop()
-            return Account(Code.STOPPED.label, _STOPPED)
+            return Account(Code.STOPPED.label, STOPPED)
 
         if (account := _account_of(stop)).code != Code.STOPPED.label:
             self._notice = self._account = account

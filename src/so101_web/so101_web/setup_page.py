@@ -28,5 +28,5 @@ def serve_setup(target: Target, choices: Choices, listen: str = "8101") -> Setup
     ):
         announce(address_of(access, listener), access)
         note("Ctrl-C ends the page. What is set up by then is kept.")
-        owner.run(lambda: None, lambda: None, dispatcher.close)
+        owner.run(lambda: None, lambda: None, dispatcher.end_jobs)
     return job.result

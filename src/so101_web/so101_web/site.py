@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 
 from so101.terminal import note
-from so101_core.errors import BadInputError
 from so101_web.access import Access
 from so101_web.arm_owner import ArmOwner
 from so101_web.commands import Answer
@@ -14,17 +13,13 @@ from so101_web.downloads import Route
 from so101_web.server import serving
 
 
-def _nothing_is_asked(_answer: Answer) -> None:
-    raise BadInputError("Nothing is being asked.", "Reload the page.")
-
-
 @contextmanager
 def site(
     listener: socket.socket,
     access: Access,
     owner: ArmOwner,
     routes: Mapping[str, Route],
-    answer: Callable[[Answer], None] = _nothing_is_asked,
+    answer: Callable[[Answer], None],
 ) -> Iterator[Dispatcher]:
     with (
         closing(Dispatcher(owner, answer)) as dispatcher,

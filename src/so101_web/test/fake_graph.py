@@ -137,7 +137,7 @@ def served(folder, config=None, token="", jobs=None):
     with (
         closing(socket.create_server(("127.0.0.1", 0))) as listener,
         owner.attached(Graph(fake, fake)),
-        site(listener, access, owner, routes),
+        site(listener, access, owner, routes, print),
     ):
         fake.port, fake.address = listener.getsockname()[1], address_of(access, listener)
         yield fake

@@ -9,7 +9,7 @@ from fake_graph import FakeGraph, eventually
 from sample_files import furnish
 
 from so101.target import Target
-from so101_core.errors import BadInputError, NodeLostError
+from so101_core.errors import BadInputError, BusLostError, BusyError, NodeLostError
 from so101_web.arm_owner import ArmOwner, Graph
 from so101_web.commands import Learn, Start, Stop
 from so101_web.dispatcher import Dispatcher
@@ -19,6 +19,8 @@ from so101_web.reports import Account
 
 
 class Sole(FakeGraph):
+    unplugged = False
+
     def prepare(self, task):
         if task.name == "bad":
             raise BadInputError("Not that.")
@@ -36,12 +38,14 @@ def owned():
 
     @contextmanager
     def graph():
+        if sole.unplugged:
+            raise BusLostError("No servo answers.", "Plug the arm in.")
         sole.log.append("started")
         yield Graph(fake := FakeGraph(), fake, check)
         sole.log.append("parked")
 
     with closing(Dispatcher(owner, print)) as dispatcher, ThreadPoolExecutor(1) as pool:
-        running = pool.submit(owner.run, graph, list, dispatcher.close)
+        running = pool.submit(owner.run, graph, list, dispatcher.end_jobs)
         try:
             eventually(lambda: owner.state()["arm"])
             yield sole, owner, dispatcher
@@ -66,6 +70,41 @@ def test_the_graph_makes_way_and_comes_back_after_a_stop():
         sole.until("started", "parked", "learn", "stopped", "started")
         assert result_of(dispatcher, "learn")["code"] == "stopped"
         assert eventually(lambda: owner.setting() == first)
+
+
+def test_stop_reaches_an_arm_that_parks_at_the_end_and_no_job_begins():
+    sole = Sole()
+    with closing(Dispatcher(ArmOwner({}, {"learn": sole}), print)) as dispatcher:
+        dispatcher.end_jobs()
+        dispatcher.take("tab", Stop(do="stop"))
+        eventually(sole.stopped.is_set)
+        with pytest.raises(BusyError, match="The page is ending"):
+            dispatcher.take("tab", Learn(do="learn", name="cube"))
+
+
+def test_it_knows_when_no_graph_would_park_the_arm():
+    with owned() as (sole, owner, dispatcher):
+        dispatcher.take("tab", Learn(do="learn", name="cube"))
+        sole.until("started", "parked", "learn")
+        assert owner.left_holding
+        sole.endings.put(Account())
+        eventually(lambda: not owner.left_holding)
+
+
+def test_the_page_outlasts_a_graph_that_cannot_start_again():
+    with owned() as (sole, owner, dispatcher):
+        dispatcher.take("tab", Learn(do="learn", name="cube"))
+        sole.until("started", "parked", "learn")
+        sole.unplugged = True
+        sole.endings.put(Account())
+        assert "Plug the arm in." in eventually(lambda: owner.state()["trouble"])
+        eventually(lambda: not owner.state()["starting"] and result_of(dispatcher, "learn"))
+        assert owner.left_holding
+        sole.unplugged = False
+        sole.endings.put(Account())
+        dispatcher.take("tab", Learn(do="learn", name="cube"))
+        eventually(lambda: owner.state()["arm"])
+        assert (owner.state()["trouble"], owner.left_holding) == ("", False)
 
 
 def test_a_job_that_is_refused_leaves_the_graph_running():

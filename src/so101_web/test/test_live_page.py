@@ -10,6 +10,7 @@ pytest.importorskip("so101_interfaces", reason="needs ROS 2 and the built interf
 pytest.importorskip("playwright", reason="needs Playwright")
 
 from graph_scenarios import GraphProbe, verdict
+from joined_page import page_on
 from page_driving import (
     CHROMIUM,
     PATIENCE,
@@ -31,7 +32,6 @@ from so101_bringup.graph.private import private_graph
 from so101_core.job import wait_for
 from so101_core.kinematics import load_model
 from so101_web.access import Access
-from so101_web.ros.page import page_on
 from so101_web.server import address_of
 
 pytestmark = [pytest.mark.ros, pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")]

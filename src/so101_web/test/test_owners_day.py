@@ -1,6 +1,7 @@
 """`so101 live --sim` as an owner starts it, with each job done through the page."""
 
 import re
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -90,6 +91,16 @@ def test_a_run_is_stopped_resumed_and_drawn_and_its_policy_is_tried(ros_domain, 
         expect(page.locator("#policies")).to_have_value("cube")
         press(page, "Run policy")
         expect(page.locator("#result-policy")).to_contain_text("Inference", timeout=LONG * 1000)
+
+
+def test_ctrl_c_while_the_arm_is_handed_over_begins_no_learning(ros_domain, tmp_path):
+    pytest.importorskip("torch", reason="needs torch")
+    with chromium() as browser, ExitStack() as tabs, live(tmp_path, "--sim") as address:
+        page = tabs.enter_context(opened(browser, address + "#learn"))
+        press(page, "Start learning")
+        says(page, "Parking the arm")
+        page.wait_for_timeout(1000)  # until the graph's nodes are ending
+    assert not list(tmp_path.glob("runs/*"))
 
 
 @pytest.mark.parametrize("camera", ["wrist", "fixed"])

@@ -8,6 +8,7 @@ pytest.importorskip("so101_interfaces", reason="needs ROS 2 and the built interf
 pytest.importorskip("playwright", reason="needs Playwright")
 
 from graph_scenarios import verdict
+from joined_page import page_on
 from page_driving import CHROMIUM, PATIENCE, chromium, handle, look, opened, press, says
 from visualization_msgs.msg import MarkerArray
 
@@ -21,7 +22,6 @@ from so101_eval.alignments import fits_for
 from so101_eval.episode import Setup
 from so101_interfaces.msg import DetectedObjects
 from so101_web.access import Access
-from so101_web.ros.page import page_on
 from so101_web.server import address_of
 
 pytestmark = [pytest.mark.ros, pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")]

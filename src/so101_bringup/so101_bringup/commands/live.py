@@ -20,9 +20,10 @@ from so101_bringup.commands.options import (
 from so101_bringup.commands.output import Output, node_log
 from so101_bringup.commands.target import ask_if_leader, graph_options, with_target
 from so101_core.config import load_config
-from so101_core.errors import BadInputError
+from so101_core.errors import BadInputError, CancelledError
 from so101_core.processor import give_way
 from so101_core.setups import known_ports
+from so101_core.shell import quoted
 
 if TYPE_CHECKING:
     from so101_act.rollout.request import RolloutRequest
@@ -114,7 +115,13 @@ def live(
             note("Ctrl-C ends the page." if joined else "Ctrl-C parks the arm and ends.")
 
         with suppress(KeyboardInterrupt):
-            owner.run(open_graph, ready, dispatcher.close)
+            owner.run(open_graph, ready, dispatcher.end_jobs)
+    if owner.left_holding and not target.sim:
+        port = quoted(setup.target.port or "PORT")
+        raise CancelledError(
+            "The page has ended without parking the arm, whose torque may be on.",
+            f"Hold it before you cut its power, or run 'so101 park --port {port}'.",
+        )
     if graphs.supervisor is not None:
         graphs.supervisor.require_parked()
     Output(as_json).finish({"address": address})
@@ -184,6 +191,8 @@ class _Graphs:
             self.attached(target.namespace, config, target.sim) as graph,
         ):
             yield graph
+        if self.supervisor.interrupted:  # The job for which the graph has ended must not begin.
+            raise KeyboardInterrupt
 
     @contextmanager
     def attached(self, namespace: str, config: Path | None, sim_time: bool) -> Iterator["Graph"]:

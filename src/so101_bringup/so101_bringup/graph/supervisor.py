@@ -56,6 +56,8 @@ class _Process:
 class Supervisor:
     def __init__(self) -> None:
         self._processes: list[_Process] = []
+        self.interrupted = False
+        """Whether Ctrl-C came while `stop` waited."""
 
     def pids(self) -> dict[str, int]:
         return {process.name: process.popen.pid for process in self._processes}
@@ -110,8 +112,10 @@ class Supervisor:
         deadline = time.monotonic() + SHUTDOWN_TIME
         for process in self._processes:
             while process.popen.poll() is None:
-                with suppress(KeyboardInterrupt):  # a second Ctrl-C must not drop the arm
+                try:
                     time.sleep(0.02)
+                except KeyboardInterrupt:  # It must not drop the arm.
+                    self.interrupted = True
                 if time.monotonic() > deadline:
                     process.popen.kill()
             process.reader.join(1)

@@ -32,7 +32,7 @@ export class Status {
     this.noticed = notice.serial;
   }
 
-  words({ job, arm, account, starting }) {
+  words({ job, arm, account, starting, trouble }) {
     if (job?.ending) return ["warn", "Stopping", ""];
     if (job?.needs_hand) return ["warn", "Your turn", job.step];
     if (job) return ["busy", DOING[job.name], job.step || (arm?.phase ? `Now: ${arm.phase}.` : "")];
@@ -40,6 +40,7 @@ export class Status {
     this.heldSince = arm?.client ? (this.heldSince ?? arm.time) : null;
     if (arm?.client && arm.time - this.heldSince > 0.5) return ["busy", "In use", `The arm is moved by ${arm.client}.`];
     if (arm?.fault) return ["error", "The arm cannot move", arm.fault];
+    if (trouble) return ["error", "The arm has not started", [trouble, account.message].join(" ").trim()];
     const again = starting ? " The arm is starting." : "";
     if (account.message) return [toneOf(account), headlineOf(account), account.message + again];
     if (arm) return ["ok", "Ready", "Choose a job. Stop, or the Esc key, ends any motion."];
