@@ -107,7 +107,10 @@ def a_pick(probe):
     probe.client.time.sleep(0.5)
     truth = verdict(probe.client)
     assert report.code == Code.SUCCESS, report
-    assert " ".join(report.phases[1:-1]) == "hover descend close lift carry lower open retreat"
+    first_attempt = report.phases[1 : report.phases.index("check")]
+    assert " ".join(first_attempt) == "hover descend close lift carry lower open retreat"
+    # This arm is not aligned and lands about `pick.precision` off, so it may place the cube again.
+    assert {(s.phase, s.failure_class) for s in report.setbacks} <= {("check", "perception_offset")}
     assert truth.placed
     assert truth.error_mm < 40
 

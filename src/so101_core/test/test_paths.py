@@ -98,6 +98,21 @@ def test_a_line_is_straight_within_a_millimetre(paths):
     assert model.tool_pose(trajectory.positions[-1])[:3, 3] == pytest.approx(end, abs=2e-4)
 
 
+@pytest.mark.parametrize(("pitch", "roll"), [(10, 0.0), (35, 0.0), (70, 1.5), (20, -1.5)])
+def test_a_short_line_is_straight_however_far_the_hand_turns(paths, pitch, roll):
+    model, start, held = paths.model, at(paths, 0.3, 0.5, 0.06, 70), np.array([-0.015, 0, 0])
+
+    def place(q):
+        return (model.tool_pose(q) @ np.append(held, 1))[:3]
+
+    end = place(start) - (0, 0, 0.015)
+    target = ik.ToolTarget(end, math.radians(pitch), start[4] + roll, held)
+    way = np.array([place(q) for q in samples(paths.timed([start, *paths.line(start, target)]), 0)])
+    assert np.abs(way[:, :2] - end[:2]).max() < 0.002
+    assert way[:, 2].min() > end[2] - 0.001
+    assert way[-1] == pytest.approx(end, abs=2e-4)
+
+
 def test_half_the_pace_takes_twice_as_long(paths):
     waypoints = [paths.home, np.zeros(5)]
     assert paths.timed(waypoints, 0.5).duration == pytest.approx(

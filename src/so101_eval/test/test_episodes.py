@@ -50,7 +50,8 @@ def test_the_same_seed_gives_the_same_result(measured):
 
 @pytest.mark.slow
 def test_without_the_wrist_camera_the_same_flaws_make_the_pick_fail():
-    assert run_episode(Setup("measured", "open-loop"), 3)["failure"] is not None
+    assert run_episode(Setup("measured"), 13)["placed"]
+    assert run_episode(Setup("measured", "open-loop"), 13)["failure"] == "empty_grasp"
 
 
 @pytest.mark.slow
@@ -60,8 +61,9 @@ def test_a_pick_works_with_the_other_tag_family(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_so100_picks_with_only_its_name_configured(tmp_path):
-    assert_succeeded(episode(tmp_path, "arm: {model: so100}", 3))
+@pytest.mark.parametrize("seed", [0, 13])
+def test_the_so100_picks_with_only_its_name_configured(tmp_path, seed):
+    assert_succeeded(episode(tmp_path, "arm: {model: so100}", seed))
 
 
 class Trial:

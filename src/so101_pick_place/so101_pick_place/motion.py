@@ -7,7 +7,7 @@ import numpy as np
 
 from so101_core import ik
 from so101_core.config import Config
-from so101_core.frames import UP, Array
+from so101_core.frames import UP, Array, length, shorten
 from so101_core.joints import ROLL
 from so101_core.kinematics import ArmModel
 from so101_core.objects import ObjectModel
@@ -22,6 +22,7 @@ from so101_pick_place.recovery.sag import sag_evidence
 from so101_pick_place.state import Correction
 
 _HEIGHT_DOUBT = 0.004  # m; what one descent leaves unknown of the table's height
+_LEAVING = 0.015  # m, after which a dip no longer reaches the surface
 _NEARLY = 0.04  # rad from its goal, within which the next move may begin
 _SETTLED = 0.012  # rad from its goal, to which the driver's trim brings a sagging joint
 _LONGEST_SETTLING = 1.0  # s that the trim takes for that
@@ -60,6 +61,11 @@ class PickMotion:
     @property
     def aligned(self) -> bool:
         return self.ports.workcell.aligned
+
+    @property
+    def has_wrist_camera(self) -> bool:
+        """Of the rig. An open-loop pick leaves it out of `ports`, but its alignment has used it."""
+        return self.config.cameras.wrist_name is not None
 
     @cached_property
     def paths(self) -> PathPlanner:
@@ -108,12 +114,15 @@ class PickMotion:
         )
 
     def move_by(self, *offsets: Array) -> None:
-        """By each in turn, for a move that the next one follows without the arm having settled."""
+        """Away from a surface, by each in turn. The next move follows before the arm settles."""
         model, q = self.paths.model, self.arm.joints()
-        way = [q]
-        for position in model.tool_pose(q)[:3, 3] + np.cumsum(offsets, axis=0):
-            target = ik.ToolTarget(position, model.pitch(q), q[ROLL], np.zeros(3))
-            way += self.paths.line(way[-1], target)
+        way, position = [q], model.tool_pose(q)[:3, 3]
+        for offset in offsets:
+            position = position + offset
+            way.append(self.paths.leave(way[-1], shorten(offset, _LEAVING)))
+            if length(offset) > _LEAVING:
+                target = ik.ToolTarget(position, model.pitch(q), q[ROLL], np.zeros(3))
+                way += self.paths.line(way[-1], target)
         trajectory = self.paths.timed(way).slowed(self.journal.pace)
         self.arm.stream(trajectory)
         self.clock.sleep(trajectory.duration)

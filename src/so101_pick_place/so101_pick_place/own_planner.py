@@ -1,6 +1,8 @@
 """The default FreePlanner. It knows the table, the arm, and what the move says is on the table."""
 
 import itertools
+import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -18,6 +20,8 @@ from so101_core.trajectory import Trajectory
 _CLEARANCE = 0.012  # m from a thing; its measure errs by half of it, and a quick arm lags
 _USUAL_TOP = 0.06  # m; a carry clears so much in any case, since one view may err in a height
 _TIGHTER = 0.8  # of an end's gap, for the rounding of the path's corners
+_GRAZE = 0.001  # m less again, since even the way straight up may narrow it by that
+_AT_AN_END = 0.03  # m to the side, within which a path may be as tight as that end is
 _MORE_HEIGHT = (0.0, 0.03, 0.06)  # m over the tallest thing, for each try
 _CHECK_PERIOD = 0.04  # s between checked poses, in which the hand moves less than it is wide
 _LIMIT_MARGIN = 0.04  # rad from the joints' stops
@@ -53,29 +57,47 @@ class OwnPlanner:
         def gap(q: Array) -> float:
             return paths.collisions.gap_to(np.append(q[:5], jaw), points, _CLEARANCE, held)
 
-        # An end that is tight already may be left or met as tightly.
-        least = min(_CLEARANCE, gap(start), gap(goal)) * _TIGHTER
+        ends = [
+            (paths.model.tool_pose(q)[:2, 3], gap(q) * _TIGHTER - _GRAZE) for q in (start, goal)
+        ]
+
+        def is_clear(q: Array) -> bool:
+            """An end that is tight already may be left or met as tightly."""
+            place = paths.model.tool_pose(q)[:2, 3]
+            near = [least for end, least in ends if math.dist(end, place) < _AT_AN_END]
+            return gap(q) >= min(near, default=_CLEARANCE * _TIGHTER)
+
         floor = min(paths.collisions.lowest(np.append(q[:5], jaw))[0] for q in (start, goal))
         floor = min(floor, self._config.table.height + _SWING_CLEARANCE) - _CLEARANCE
-        upright = [np.append([q[PAN], *paths.home[LIFT:ROLL]], q[ROLL]) for q in (start, goal)]
-        top = max(solid.top for solid in move.obstacles)
-        top = max(top, self._config.table.height + _USUAL_TOP * bool(held)) + 2 * _CLEARANCE
-        rises = [
-            [self._raised(paths, q, jaw, top + more, move) for q in (start, goal)]
-            for more in _MORE_HEIGHT
-        ]
-        detours = [[], *rises, [rises[0][0], *upright, rises[0][1]], [upright[0], rises[0][1]]]
-        for detour in [*detours[1:], detours[0]] if held else detours:
-            way = [q[:5] for q in (start, *detour, goal)]
-            way = [way[0], *(b for a, b in itertools.pairwise(way) if np.abs(b - a).max() > 1e-3)]
-            trajectory = paths.timed(way)
+        up_first = bool(held) or any(least <= 0 for _, least in ends)
+        for way in self._ways(paths, move, jaw, up_first):
+            moved = (b for a, b in itertools.pairwise(way) if np.abs(b - a).max() > 1e-3)
+            trajectory = paths.timed([way[0], *moved])
             times = np.arange(0, trajectory.duration, _CHECK_PERIOD)
-            clear = all(gap(trajectory.at(time)) >= least for time in times)
+            clear = all(is_clear(trajectory.at(time)) for time in times)
             if clear and not paths.objection(trajectory, jaw, floor):
                 return trajectory
         raise BlockedError(
             "There is no path past the things on the table.", "Move the tallest aside."
         )
+
+    def _ways(
+        self, paths: PathPlanner, move: FreeMove, jaw: float, up_first: bool
+    ) -> Iterator[list[Array]]:
+        """Their waypoints, the best first. With `up_first`, the direct way is the last resort."""
+        start, goal = move.start, move.goal[:5]
+        upright = [np.append([q[PAN], *paths.home[LIFT:ROLL]], q[ROLL]) for q in (start, goal)]
+        usual = self._config.table.height + _USUAL_TOP * (move.held is not None)
+        top = max(usual, *(solid.top for solid in move.obstacles)) + 2 * _CLEARANCE
+        lift_off = paths.lift_off(start)
+        for lead in ([start, *lift_off], [start]) if lift_off else ([start],):
+            rises = [
+                [self._raised(paths, q, jaw, top + more, move) for q in (lead[-1], goal)]
+                for more in _MORE_HEIGHT
+            ]
+            detours = [*rises, [rises[0][0], *upright, rises[0][1]], [upright[0], rises[0][1]]]
+            for detour in [*detours, []] if up_first else [[], *detours]:
+                yield [q[:5] for q in (*lead, *detour, goal)]
 
     def _raised(
         self, paths: PathPlanner, q: Array, jaw: float, height: float, move: FreeMove

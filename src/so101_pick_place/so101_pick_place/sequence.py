@@ -111,7 +111,7 @@ class PhaseSequence:
         else:
             self.motion = taking.hover(self.motion, wrist, grasp, self._variation.noise)
         servoer = wrist and self._ports.servoer
-        blind = OpenLoop(self.motion.paths, self.motion.arm)
+        blind = OpenLoop(self.motion)
         self.motion, held = taking.descend(self.motion, servoer or blind, kind, grasp, pose)
         held = self._hold(taking.close(self.motion, held))
         self._hold(taking.lift(self.motion, self._sight_for(kind), held))

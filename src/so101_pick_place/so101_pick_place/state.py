@@ -1,6 +1,5 @@
 """The values that one phase of a pick hands to the next."""
 
-import itertools
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from so101_core.frames import Array, apply
 from so101_perception.scene.offsets import Offsets
+from so101_perception.things.views import CORNERS
 from so101_pick_place.objects.base import ObjectType
 
 
@@ -50,5 +50,4 @@ class Held:
     @property
     def points(self) -> Array:
         """The corners of the box around it, in the tool."""
-        signs = np.array(list(itertools.product((-0.5, 0.5), repeat=3)))
-        return apply(self.tool_from_object, signs * self.kind.model.size)
+        return apply(self.tool_from_object, CORNERS * self.kind.model.size / 2)

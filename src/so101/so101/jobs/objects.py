@@ -1,6 +1,6 @@
 """What lies on the table, by the fixed camera. Without one, the arm looks over the table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from so101.session.base import Session
 from so101_core.holding import require_empty_jaws
@@ -9,6 +9,7 @@ from so101_core.ports import Image
 from so101_core.workcell import Workcell
 from so101_perception.intrinsics.rectify import Rectifier
 from so101_perception.scene.survey import require_table, survey
+from so101_perception.things.contact_sheet import contact_sheet
 from so101_perception.things.finder import ThingFinder
 from so101_perception.things.inventory import Inventory
 from so101_perception.things.matching import ranked
@@ -19,7 +20,7 @@ from so101_pick_place.motion import PickMotion
 from so101_pick_place.objects.base import TableView
 from so101_pick_place.objects.registry import find_objects
 from so101_pick_place.requests import in_words, watching
-from so101_pick_place.things.finding import take_stock
+from so101_pick_place.things.finding import look_over_the_table
 
 _SAME = 0.02  # m between a registered object and an outline that is taken for it
 
@@ -70,10 +71,12 @@ def _by_the_fixed(session: Session, workcell: Workcell) -> _Seen:
 
 
 def _by_the_wrist(session: Session) -> _Seen:
-    """Each box is in the picture that first showed its thing, and only the first is returned."""
+    """The picture holds several views, side by side."""
     with session.picking({"wrist"}) as ports:
         motion = PickMotion(ports, Journal(lambda _phase: None))
         require_empty_jaws(ports.arm, ports.clock, ports.workcell.config)
-        table = take_stock(motion, ThingFinder(ports.workcell))
+        table, looks = look_over_the_table(motion, ThingFinder(ports.workcell))
         motion.among(table.obstacles()).go_home()
-    return table, [], table.first.view.rgb.copy()
+    picture, boxes = contact_sheet(looks, [thing.solid for thing in table.things])
+    things = (replace(thing, box=box) for thing, box in zip(table.things, boxes, strict=True))
+    return replace(table, things=tuple(things)), [], picture

@@ -9,6 +9,7 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 
+from so101.jobs.objects import objects
 from so101.jobs.pick_request import PickRequest
 from so101.session.twin import TwinSession
 from so101.setup import measuring
@@ -24,6 +25,7 @@ from so101_sim.twin import Twin
 from so101_sim.world.flaws import Displacement
 from so101_sim.world.profiles import profile_named
 from so101_sim.world.scenario import calibration_scenario, sample_scenario
+from so101_sim.world.tabletop_sampling import with_tabletop
 
 HOMEMADE = profile_named("homemade")
 RIG = 101  # not the mount that is tried first; its roll is 61 deg off, and its picture upside down
@@ -193,3 +195,28 @@ def test_one_camera_alone_picks_the_cube(tmp_path, role, tolerance):
     report, verdict = pick(tmp_path, 4)
     assert (report.code, verdict.placed) == (Code.SUCCESS, True)
     assert verdict.error_mm < tolerance
+
+
+@pytest.mark.slow
+def test_a_fixed_camera_alone_does_not_close_the_jaw_hard_on_the_table(cli, tmp_path):
+    """This rig's fingertips hang about 11 mm lower than its set-up believes, when far out."""
+    rig = "--profile", "homemade", "--rig-seed", 22000, "--cameras", "fixed"
+    scenes = "--seed", 220000, "--episodes", 4, "--jobs", 1, "--videos", 0
+    episodes = cli("eval", *rig, *scenes, "--out", tmp_path, "--json").json["episodes"]
+    assert max(episode["peak_force_n"] for episode in episodes) < 10
+    assert sum(episode["placed"] for episode in episodes) >= 3  # Its shoulder sticks at times.
+
+
+@pytest.mark.slow
+def test_the_wrist_camera_alone_boxes_each_thing_in_a_view_that_shows_it(tmp_path):
+    assert set_up(tmp_path, 3, cameras=("wrist",), trial=False).ready
+    config = load_config(tmp_path / "so101.yaml")
+    twin = Twin(config, with_tabletop(config, sample_scenario(config, HOMEMADE, 7, 3), "objects"))
+    with closing(twin), TwinSession(twin, config, Expectation(fits=tmp_path)) as session:
+        listing = objects(session)
+    tabletop = twin.scenario.tabletop
+    assert len(listing.objects) == len(tabletop.toys) + len(tabletop.containers) >= 3
+    for found in listing.objects:
+        left, top, right, bottom = found.box
+        spread = np.ptp(listing.picture[top:bottom, left:right], axis=2)
+        assert (spread > 40).mean() > 0.5, found  # The things are colourful, and the table is grey.

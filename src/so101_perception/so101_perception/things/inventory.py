@@ -12,7 +12,7 @@ from so101_core.ports import Frame, Scene
 from so101_core.solids import Solid
 from so101_perception.things.finder import Look, ThingFinder
 from so101_perception.things.thing import MOST_LOOKS, Thing
-from so101_perception.things.views import CORNERS
+from so101_perception.things.views import CORNERS, box_around
 
 _LEEWAY = 0.025  # m by which the fixed camera alone may misplace a thing, with the arm's drift
 _WORTH_IT = 0.5  # of an outline may be hidden, if it is to measure a thing that was not aimed at
@@ -81,8 +81,7 @@ class Inventory:
         """With its box in the picture."""
         view = self.first.view
         pixels = view.pixels(apply(found.pose, CORNERS * found.size / 2)) + view.corner
-        x0, y0, x1, y1 = np.rint([*pixels.min(axis=0), *pixels.max(axis=0)]).astype(int).tolist()
-        return replace(found, box=(x0, y0, x1, y1))
+        return replace(found, box=box_around(pixels))
 
     def wrist_look(
         self, frame: Frame, joints: Array, at: Array, carried: Sequence[Array] = ()

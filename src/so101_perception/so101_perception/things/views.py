@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
@@ -16,6 +17,7 @@ from so101_core.ports import Image
 from so101_perception.things.outlines import Outline
 from so101_perception.things.segmentation import Mask
 
+Box = tuple[int, int, int, int]
 CORNERS = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
 _TANGENTS = 36  # around an outline; more add time, and only repeat the same edges
 _NEAREST = 0.008  # m in front of the lens, to which nearer points are moved
@@ -85,6 +87,11 @@ class View:
         ahead[..., 2] = np.maximum(ahead[..., 2], _NEAREST)
         return np.asarray((ahead / ahead[..., 2:]) @ self.matrix[:2].T)
 
+    def values_at(self, layer: NDArray[Any], points: Array) -> NDArray[Any]:
+        """What an array of the picture's size holds where the points show. Outside it is zero."""
+        x, y = (self.pixels(points).clip(-1, layer.shape[::-1]) + 1).astype(int).T
+        return np.asarray(np.pad(layer, 1)[y, x])
+
     def point_at(self, pixel: Array, height: float) -> Array:
         """What the pixel shows, if its z is `height`. Above the horizon it is far away."""
         ray = self.pose[:3, :3] @ np.linalg.solve(self.matrix, np.append(pixel, 1))
@@ -143,6 +150,11 @@ class View:
         return Tangents(
             normals, normals @ self.eye, error, hidden, np.full(_TANGENTS, self.on_wrist)
         )
+
+
+def box_around(pixels: Array) -> Box:
+    x0, y0, x1, y1 = np.rint([*pixels.min(axis=0), *pixels.max(axis=0)]).astype(int).tolist()
+    return x0, y0, x1, y1
 
 
 def arm_boxes(model: ArmModel, joints: Array, padding: float, from_body: int = 0) -> list[Array]:

@@ -78,7 +78,7 @@ def uncover(motion: PickMotion, found: Survey, start: Array) -> Survey:
 def search(motion: PickMotion, found: Survey, held: Held | None) -> Survey:
     ports, first = motion.ports, found
     lost = ports.scenes is not None and found.scene.camera is None
-    alone = motion.config.cameras.wrist_name is None and ports.scenes is not None
+    alone = not motion.has_wrist_camera and ports.scenes is not None
     if found.complete or lost or not motion.aligned or (ports.wrist is None and not alone):
         return found
     if ports.wrist is None:

@@ -2,17 +2,19 @@
 
 import itertools
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from so101_core import ik
 from so101_core.frames import Array, apply, length
 from so101_core.joints import GRIPPER, PAN, ROLL
-from so101_core.ports import FreeMove
+from so101_core.ports import Frame, FreeMove
 from so101_pick_place.motion import PickMotion
 
 ASIDE = (0.9, -0.9)  # rad of pan, in turn; the hand then hangs over another part of the table
 
+_SWAYING = 0.08  # s after a move, until a picture is sharp
 _HEADROOM = 0.06  # m above the table; twice the cube
 _SELF_CLEARANCE = 0.01  # m between the arm's own parts, for the zeros' errors
 _LIMIT_MARGIN = 0.1  # rad from the joints' stops, since the zeros may be unchecked
@@ -30,6 +32,14 @@ def turn_aside(motion: PickMotion, pan: float) -> None:
     motion.follow(motion.plan(FreeMove(motion.arm.joints(), pose)))
 
 
+def sharp_frame(motion: PickMotion) -> tuple[Frame, Array]:
+    """The wrist camera's first after a move, and the joints at its exposure."""
+    wrist, delay = motion.ports.wrist, motion.config.pbvs.stamp_delay
+    assert wrist is not None
+    frame = wrist.next_frame(motion.clock.now() + delay + _SWAYING)
+    return frame, motion.arm.joints_at(frame.stamp - delay)
+
+
 def look_at(
     motion: PickMotion, point: Array, distance: float, roll: float, wary: bool = False
 ) -> bool:
@@ -39,10 +49,16 @@ def look_at(
     """
     if (q := lookout(motion, point, distance, roll, wary)) is None:
         return False
-    move = FreeMove(motion.arm.joints(), q)  # It is planned from where the arm was as that began.
     motion.clock.spent("planning")
-    motion.follow(motion.plan(move))
+    motion.follow(motion.plan(FreeMove(motion.arm.joints(), q)))
     return True
+
+
+def look_from_afar(
+    motion: PickMotion, point: Array, distances: Sequence[float], roll: float
+) -> bool:
+    """From the first of these that it can, since it cannot get far from what is by its base."""
+    return any(look_at(motion, point, distance, roll) for distance in distances)
 
 
 def lookout(

@@ -91,7 +91,6 @@ def _shown(
     if carried is not None:
         hiding.append(apply(model.tool_pose(q), carried))
     free = np.pad(~view.mask(hiding), 1).astype(np.uint8)
-    room = cv2.distanceTransform(free, cv2.DIST_L2, 3)
-    x, y = (view.pixels(places).clip(-1, size[::-1]) + 1).astype(int).T
+    room = view.values_at(cv2.distanceTransform(free, cv2.DIST_L2, 3)[1:-1, 1:-1], places)
     depths = np.maximum((places - view.eye) @ view.pose[:3, 2], 1e-3)
-    return np.asarray((room[y, x] > _AROUND * matrix[0, 0] / depths) & (depths < 1.4 * _DISTANCE))
+    return np.asarray((room > _AROUND * matrix[0, 0] / depths) & (depths < 1.4 * _DISTANCE))

@@ -33,7 +33,7 @@ _DOUBTFUL_STRETCH = 0.025  # m; a cube can slide 15 mm down the jaws before it f
 _SIDESTEP = 0.006  # m that take the fixed jaw off the cube
 _SIDESTEP_RISE = 0.006  # m meanwhile
 _CLEAR_OF_IT = 0.04  # m more, after which the hand passes over what it has set down
-_RISE = 0.014  # m after that, since the hand may dip by 15 mm as the way home begins
+_RISE = 0.014  # m after that, before the way home turns the hand
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,11 @@ import math
 
 from so101_core.frames import Array, apply
 from so101_core.joints import ROLL
-from so101_core.ports import Camera
 from so101_perception.objects.plate import PlateFinder
 from so101_perception.things.views import arm_boxes
 from so101_pick_place.motion import PickMotion
-from so101_pick_place.phases.lookouts import look_at
+from so101_pick_place.phases.lookouts import look_from_afar, sharp_frame
 
-_SWAYING = 0.08  # s after a move, until a picture is sharp
 _PADDING = 0.004  # m around the jaws
 _WHOLE = 0.8  # of its outline; what shows less may be a corner of another dark thing
 _DISTANCES = (0.26, 0.2)  # m from the camera, at which the whole plate is in the picture
@@ -18,9 +16,9 @@ _SAME = 0.03  # m between two sightings of one thing
 
 
 class PlateLookout:
-    def __init__(self, motion: PickMotion, wrist: Camera, carried: Array | None) -> None:
+    def __init__(self, motion: PickMotion, carried: Array | None) -> None:
         """`carried` are the points of what the jaws hold, in the tool."""
-        self._motion, self._wrist, self._carried = motion, wrist, carried
+        self._motion, self._carried = motion, carried
         self._finder = PlateFinder(motion.config)
         self._rejected: list[Array] = []
 
@@ -33,16 +31,15 @@ class PlateLookout:
         centre, roll = plate[:3, 3], motion.paths.model.level_roll
         if any(math.dist(centre, other) < _SAME for other in self._rejected):
             return None
-        if not any(look_at(motion, centre, distance, roll) for distance in _DISTANCES):
+        if not look_from_afar(motion, centre, _DISTANCES, roll):
             return plate
         if (again := self._sight()[0]) is None:
             self._rejected.append(centre)
         return again
 
     def _sight(self) -> tuple[Array | None, float]:
-        motion, delay = self._motion, self._motion.config.pbvs.stamp_delay
-        frame = self._wrist.next_frame(motion.clock.now() + delay + _SWAYING)
-        q, model = motion.arm.joints_at(frame.stamp - delay), motion.paths.model
+        motion, model = self._motion, self._motion.paths.model
+        frame, q = sharp_frame(motion)
         hiding = arm_boxes(model, q, _PADDING, ROLL + 1)
         if self._carried is not None:
             hiding.append(apply(model.tool_pose(q), self._carried))

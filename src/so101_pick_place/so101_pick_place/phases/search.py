@@ -54,7 +54,7 @@ def looked_over(
 ) -> Iterator[Scene]:
     """The same for an arm that has no fixed camera."""
     config, carried = motion.config, None if held is None else held.points
-    scene, plates = Scene(motion.clock.now()), PlateLookout(motion, wrist, carried)
+    scene, plates = Scene(motion.clock.now()), PlateLookout(motion, carried)
     detector, lying = (
         TagDetector(config.tags.family, _DECIMATION),
         config.table.height + config.cube.size / 2,

@@ -25,6 +25,7 @@ _LARGEST_SHIFT = 0.01  # m that the fitted zeros leave unexplained; more, and th
 _LINED_UP_ROLL = 0.6  # rad; less than the 45 degrees at which another pair of sides is nearer
 _LINED_UP_ALONG = 0.1  # m back along the jaws, about as far as a hover
 _LINED_UP_ACROSS = 0.035  # m off their axis, at which the wrist camera still sees it
+_UNSEEN_HEIGHT = 0.004  # m more under the jaws, since only a wrist camera measures the table
 _CLOSING_TIME = 0.15  # s in which the jaw closes on a cube that has just gone
 
 
@@ -81,7 +82,11 @@ def descend(
     drifted = motion.correction.drifted
     # The servoer has the wrist camera where the alignment has it.
     true_from_believed = motion.tool_from_camera() @ inverse(motion.model.tool_from_camera())
-    tool = transform(drifted * motion.height_doubt() / 2) @ grasp.tool @ true_from_believed
+    rise = drifted * motion.height_doubt() / 2
+    if _by_a_fixed_camera_alone(motion, kind):
+        # A slip suggests that the hand is higher than it seems, and not lower.
+        rise = _UNSEEN_HEIGHT * (0.5 if motion.journal.count("slip") else 1.0) * UP
+    tool = transform(rise) @ grasp.tool @ true_from_believed
     arrival = servoer.servo_to_grasp(grasp.side, tool)
     if not drifted:
         offsets = replace(motion.correction.offsets, joints=arrival.joint_offsets)
@@ -99,7 +104,12 @@ def descend(
 
 def close(motion: PickMotion, held: Held) -> Held:
     motion.journal.enter("close")
-    jaws = Jaws(motion)
+    jaws, model = Jaws(motion), motion.paths.model
+    if _by_a_fixed_camera_alone(motion, held.kind):  # The jaw may meet the table first.
+        lying = model.tool_pose(motion.arm.joints()) @ held.tool_from_object
+        jaws.close(held.kind, by_the_table=math.hypot(*held.kind.model.size[:2]))
+        after_any_rise = inverse(model.tool_pose(motion.arm.joints())) @ lying
+        return replace(held, tool_from_object=pushed_to_jaw(after_any_rise, held.kind.model))
     jaws.close(held.kind)
     if held.kind.detectable:
         return held
@@ -124,6 +134,10 @@ def lift(motion: PickMotion, sight: Sight | None, held: Held) -> Held:
     if length(way) > held.kind.model.width:
         raise _left_behind(way, held.kind.model.width)
     return held
+
+
+def _by_a_fixed_camera_alone(motion: PickMotion, kind: ObjectType) -> bool:
+    return kind.detectable and not motion.has_wrist_camera
 
 
 def _left_behind(way: Array, size: float) -> So101Error:

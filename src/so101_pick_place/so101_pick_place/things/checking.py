@@ -13,14 +13,13 @@ from so101_perception.things.finder import Look
 from so101_perception.things.inventory import Inventory
 from so101_perception.things.thing import SAME_PLACE, Thing
 from so101_pick_place.motion import PickMotion
-from so101_pick_place.phases.lookouts import ASIDE, look_at, turn_aside
+from so101_pick_place.phases.lookouts import ASIDE, look_at, look_from_afar, turn_aside
 from so101_pick_place.things.finding import take_stock, wrist_look
 from so101_pick_place.things.holding import HeldThing
 from so101_pick_place.things.putting import Place
 
 _RECENT = 0.2  # s; the arm was out of the way so long before it reached home
-_FAR = 0.22  # m from the wrist camera, at which a container's floor fits into the picture
-_NEARER = (1.0, 0.75)  # of that, in turn
+_FAR = (0.22, 0.165)  # m from the wrist camera; from the first, a container's floor shows whole
 _ALIKE = 0.5  # of `Colouring.overlap`, from which two things cannot be told apart
 _SHOWS = {False: 0.45, True: 0.25}  # of its area must show: on a surface, and in a container
 _CHANGED = 0.2  # of the table's brightness, between two colours; a shadow's edge gives less
@@ -97,7 +96,7 @@ def look_for(
 def _from_above(motion: PickMotion, before: Inventory, place: Place) -> Inventory:
     """What lies at the place, for an arm that has only a wrist camera. It ends at home."""
     roll = motion.paths.model.level_roll
-    any(look_at(motion, place.by_arm, _FAR * share, roll) for share in _NEARER)
+    look_from_afar(motion, place.by_arm, _FAR, roll)
     look = wrist_look(motion, before, place.by_arm)
     containers = [thing.solid for thing in before.things if thing.is_container]
     things = before.finder.things(look, around=containers)
@@ -175,7 +174,7 @@ def _shown(look: Look, names: Sequence[str], place: Place, lying: Solid) -> floa
 def _shows_from_above(
     motion: PickMotion, table: Inventory, names: Sequence[str], place: Place, lying: Solid
 ) -> bool:
-    if not look_at(motion, place.by_arm, _FAR, motion.paths.model.level_roll):
+    if not look_at(motion, place.by_arm, _FAR[0], motion.paths.model.level_roll):
         return False
     look = wrist_look(motion, table, place.by_arm)
     motion.clock.spent("close_look")

@@ -17,7 +17,7 @@ from so101_perception.things.thing import MOST_LOOKS, Thing
 from so101_perception.things.words import Description
 from so101_pick_place.motion import PickMotion
 from so101_pick_place.objects.base import TableView
-from so101_pick_place.phases.lookouts import ASIDE, look_at, turn_aside
+from so101_pick_place.phases.lookouts import ASIDE, look_from_afar, sharp_frame, turn_aside
 from so101_pick_place.phases.overview import over_the_table
 from so101_pick_place.phases.plate_lookout import PlateLookout
 from so101_pick_place.things.grasping import hover_pose, plan_grasp
@@ -34,10 +34,8 @@ _SPOTS = (
     (0.15, -1.0, 1.5),
     (0.15, 1.0, -1.5),
 )
-_FAR = 0.27  # m from the camera, at which a bowl fits into the picture
-_NEARER = (1.0, 0.75, 0.55)  # of that, in turn; the arm cannot get so far from what is by its base
+_FAR = (0.27, 0.2, 0.15)  # m from the camera; from the first, a bowl fits into the picture
 _UNLIKELY = 7.0  # of cost; a thing that fits so badly is taken only if the search shows no better
-_SWAYING = 0.08  # s after a move, until a picture is sharp
 _RECENT = 0.4  # s; the age of a fixed camera's picture that still shows the arm where it is
 _TURNS = (0.0, 0.7, -0.7)  # rad of roll for each look at one thing from above
 _CLEAR_LEAD = 7.0  # of cost; in one look from above, a wrong shape leads by less
@@ -72,7 +70,7 @@ def take_stock(
     """
     ports = motion.ports
     if ports.scenes is None:
-        return _look_over_the_table(motion, finder, carried)
+        return look_over_the_table(motion, finder, carried)[0]
     assert ports.fixed is not None
     for _ in range(3):
         scene = survey(ports.scenes, ports.clock, need_plate=False, looks=1, age=age)
@@ -88,32 +86,30 @@ def take_stock(
     return table
 
 
-def _look_over_the_table(
-    motion: PickMotion, finder: ThingFinder, carried: Array | None
-) -> Inventory:
+def look_over_the_table(
+    motion: PickMotion, finder: ThingFinder, carried: Array | None = None
+) -> tuple[Inventory, list[Look]]:
     """The plate must be known before any picture is taken apart, or it would count as a thing."""
-    wrist, clock, delay = motion.ports.wrist, motion.clock, motion.config.pbvs.stamp_delay
-    assert wrist is not None
-    plates, plate, views = PlateLookout(motion, wrist, carried), None, []
+    plates, plate, views = PlateLookout(motion, carried), None, []
     for spot in over_the_table(motion, carried):
-        frame = wrist.next_frame(clock.now() + delay + _SWAYING)
-        views.append((frame, motion.arm.joints_at(frame.stamp - delay), spot))
+        views.append((*sharp_frame(motion), spot))
         plate = plates.find() if plate is None else plate
     if not views:
         raise OutOfReachError(
             "The arm finds no pose from which to look over the table.", "Run 'so101 setup'."
         )
-    table = None
+    table, looks = None, []
     for frame, joints, spot in views:
         held = [] if carried is None else [apply(motion.model.tool_pose(joints), carried)]
         if table is None:
             table = Inventory.begun(
                 finder, frame, Scene(frame.stamp, plate=plate), joints, spot, held
             )
-        table = table.updated(table.wrist_look(frame, joints, spot, held))
-        clock.spent("close_look")
+        looks.append(table.wrist_look(frame, joints, spot, held))
+        table = table.updated(looks[-1])
+        motion.clock.spent("close_look")
     assert table is not None
-    return table
+    return table, looks
 
 
 def with_hidden(motion: PickMotion, table: Inventory, pan: float) -> Inventory:
@@ -129,10 +125,7 @@ def with_hidden(motion: PickMotion, table: Inventory, pan: float) -> Inventory:
 
 
 def wrist_look(motion: PickMotion, table: Inventory, at: Array) -> Look:
-    wrist, clock, delay = motion.ports.wrist, motion.clock, motion.config.pbvs.stamp_delay
-    assert wrist is not None
-    frame = wrist.next_frame(clock.now() + delay + _SWAYING)
-    return table.wrist_look(frame, motion.arm.joints_at(frame.stamp - delay), at)
+    return table.wrist_look(*sharp_frame(motion), at)
 
 
 def look_from_here(
@@ -162,7 +155,7 @@ def inspect(motion: PickMotion, found: Found, grasping: bool, spot: Array | None
         arrived = go_to_side(everything, solid, rival, thing.tangents.lines_of_sight)
     if thing.is_container:
         rim = solid.base + solid.height * UP
-        arrived = any(look_at(everything, rim, _FAR * share, roll) for share in _NEARER)
+        arrived = look_from_afar(everything, rim, _FAR, roll)
     elif not arrived and (goal := hover_pose(everything, solid, pitch, roll, jaw)) is not None:
         motion.arm.start_grip(jaw)
         way = everything.plan(FreeMove(motion.arm.joints(), goal, jaw=jaw))
@@ -291,6 +284,6 @@ def _search(motion: PickMotion, table: Inventory, search: tuple[float, float, fl
     if motion.ports.wrist is None:
         return with_hidden(motion, table, pan)
     spot = model.pan_axis * (1, 1, 0) + reach * model.outward(pan) + motion.config.table.height * UP
-    if not any(look_at(among, spot, _FAR * share, model.level_roll + turn) for share in _NEARER):
+    if not look_from_afar(among, spot, _FAR, model.level_roll + turn):
         return table
     return look_from_here(motion, table, spot, None)

@@ -290,7 +290,7 @@ class ThingSequence:
         motion.journal.enter("descend")
         if wrist is None:
             solid = found.table.by_arm(found.thing)
-            OpenLoop(motion.paths, motion.arm).servo_to_grasp(solid.pose, grasp.tool)
+            OpenLoop(motion).servo_to_grasp(solid.pose, grasp.tool)
             return solid
         tracker = ThingTracker(
             found.table, found.thing, motion.arm, motion.clock, wrist, config.pbvs.stamp_delay

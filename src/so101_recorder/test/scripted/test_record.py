@@ -262,7 +262,7 @@ def test_a_pick_that_needed_a_second_try_is_kept_only_if_asked_for(session, tmp_
     class FirstWord:
         append = staticmethod(sys.exit)
 
-    Disturbance(session.twin, "cube_knocked")
+    Disturbance(session.twin, "slippery")
     session.said = FirstWord
     with pytest.raises(SystemExit, match="Not counted"):
         session.record(tmp_path, 1, keep_failures=keep)
