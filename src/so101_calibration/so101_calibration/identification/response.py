@@ -25,6 +25,7 @@ _AMPLITUDE = 0.14  # rad; well beyond the free play
 _TOP_SPEED = 1.2  # rad/s; shrinks the fast part, so that the servo does not saturate
 _LAG_SECONDS = 1.8  # s from the start, by when the sine has reached about 1 Hz
 _PLAY_DOUBT = 0.007  # kg*m^2: the error from the links' play on the twin, which no residual shows
+_MOVING = 0.1  # rad/s; in a joint that sticks, friction takes any value, and the equation fails
 _WINDOW = np.hanning(13) / np.hanning(13).sum()  # 13 cycles; smooths the ticks, and passes 3 Hz
 
 
@@ -63,9 +64,12 @@ def fit(raw: Raw, torques: TorqueModel, weighed: bool) -> list[Estimate]:
         speed = step / PERIOD
         terms = np.gradient(speed, PERIOD), speed, np.sign(_smooth(speed, "same")), angle[1:]
         table = np.column_stack([*map(_smooth, terms), np.ones(len(_smooth(speed)))])
+        moving = np.abs(_smooth(speed)) > _MOVING
         # Smoothing makes neighbouring rows alike, so only some of them count as independent.
-        values, sigmas = regression(table, _smooth(torque))
+        values, sigmas = regression(table[moving], _smooth(torque)[moving])
         sigmas = sigmas * np.sqrt(len(_WINDOW))
+        if moving.sum() < table.shape[1] * len(_WINDOW):
+            sigmas = np.full(len(values), np.inf)
         known = weighed and 0 < joint < 4
         note = "" if known else "In proportion to the servo's strength, which no weight has shown."
         rows = (
