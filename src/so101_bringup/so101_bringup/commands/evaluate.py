@@ -193,7 +193,7 @@ def evaluate(
     seeds = batch.rigs_of(range(seed, seed + episodes), rig_seed, per_rig)
     score = partial(_on_twin, seeds=seeds, per_rig=per_rig, jobs=jobs, videos=videos, output=output)
     if len(setups) == 1:
-        output.finish(score(setup, out))
+        output.finish(score(setup, out), stored=True)
     job = job_identity("compare", [batch.request_of(each, seeds) for each in setups.values()])
     with Results(("results.json", "report.html"), job).writing(out):
         results = {
@@ -201,7 +201,7 @@ def evaluate(
             for place, (name, each) in enumerate(setups.items(), 1)
         }
         result = comparing.on_twin(results, job, out, output)
-    output.finish(result)
+    output.finish(result, stored=True)
 
 
 def _bare(config: Path | None, roles: tuple[str, ...] | None, port: Path | None) -> Path:

@@ -48,10 +48,12 @@ class Output:
             table.add_row(*map(str, row))
         _console(self._as_json).print(table)
 
-    def finish(self, result: dict[str, Any], ok: bool = True) -> None:
-        """End the command, with status 0 or 1."""
+    def finish(self, result: dict[str, Any], ok: bool = True, stored: bool = False) -> None:
+        """End the command, with status 0 or 1. What is also `stored` is printed word for word."""
         if self._as_json:
-            print(json.dumps(_all_reworded(result), allow_nan=False), flush=True)
+            print(
+                json.dumps(result if stored else _all_reworded(result), allow_nan=False), flush=True
+            )
         raise typer.Exit(0 if ok else 1)
 
     def conclude(self, result: dict[str, Any], code: Code, message: str) -> None:
