@@ -2,7 +2,7 @@
 
 ./so101 exec python benchmarks/all.py [--lerobot PYTHON] [--only NAME ...] [--out DIR] [--list]
 
-It takes most of a day on two cores, which should be idle. The same command goes on with those that
+It takes several hours on two cores, which should be idle. The same command goes on with those that
 have not finished. One that needs what is not there is left out, and named.
 """
 
@@ -27,72 +27,66 @@ class Job(NamedTuple):
     """Of ROS, which it needs."""
 
 
-EVAL = "eval --jobs 2 --seed 70000 --per-rig 3 --episodes"
-DISTURBED = "eval --jobs 2 --seed 96000 --episodes 20 --disturb"
+EVAL = "eval --jobs 2 --seed 70000"
+DISTURBED = "eval --jobs 2 --seed 96000 --rig-seed 7000 --per-rig 1 --episodes 10 --disturb"
 OVER_ROS = "eval --via ros --seed 71000 --per-rig 2 --episodes"
-THINGS = "eval --profile homemade --rig-seed 14000"
-POLICY = "eval --jobs 2 --seed 61000 --episodes 100 --controller act"
+THINGS = "eval --profile homemade --rig-seed 20000"
+POLICY = "eval --jobs 2 --seed 61000 --episodes 50 --controller act"
 SHIPPED_RECIPE = "learn --sim --rig-seed 5 --jobs 2"
 BRICK = "--profile homemade --rig-seed 14003 --scene brick --jobs 2"
 BRICK_TASK = "--task 'put the red brick in the bowl'"
 BRICK_RECIPE = "--episodes 56 --demonstrations 48 --minutes 8 --rounds 1"
-SET_UP = "set_up.py --cameras wrist --first-rig 24000 --rigs 3 --sheet"
+SET_UP = "set_up.py --cameras wrist --first-rig 24000 --rigs 2 --sheet"
 BARE = "eval --profile homemade --jobs 2"
 JOBS = {
     "setup": Job("set_up.py"),
     **{f"setup-{n}": Job(f"{SET_UP} {n}") for n in ("small", "tablet", "covered", "knocked")},
-    "setup-killed": Job("set_up.py --rigs 3 --kill"),
+    "setup-killed": Job("set_up.py --rigs 2 --kill"),
     "setup-things": Job(
         f"{BARE} --scene objects --seed 200000 --episodes 60 --per-rig 6 --no-corner-tags"
     ),
-    "setup-things-tagged": Job(f"{BARE} --scene objects --seed 200000 --episodes 60 --per-rig 6"),
-    **{
-        f"{n}-alone": Job(f"{BARE} --seed 220000 --episodes 50 --per-rig 5 --cameras {n}")
-        for n in ("wrist", "fixed")
-    },
-    "guarded": Job(
-        "eval --jobs 2 --seed 140500 --rig-seed 14000 --per-rig 2 --episodes 50 --profile homemade"
-    ),
-    "homemade": Job(f"{EVAL} 150 --profile homemade"),
-    "homemade_ros": Job(f"{OVER_ROS} 20 --profile homemade"),
-    "unaligned": Job(f"{EVAL} 60 --profile homemade --no-align"),
-    "measured": Job(f"{EVAL} 100"),
-    "harsh": Job(f"{EVAL} 60 --profile harsh"),
-    "day_later": Job(f"{EVAL} 30 --day-later"),
-    "mjcf": Job(f"{EVAL} 30 --mjcf {{mjcf}}"),
+    "wrist-alone": Job(f"{BARE} --seed 220000 --episodes 50 --per-rig 5 --cameras wrist"),
+    "fixed-alone": Job(f"{BARE} --seed 230000 --episodes 50 --per-rig 5 --cameras fixed"),
+    "homemade": Job(f"{THINGS} --seed 140500 --per-rig 5 --episodes 50 --jobs 2"),
+    "homemade_ros": Job(f"{THINGS} --seed 140500 --per-rig 5 --episodes 5 --via ros"),
+    "unaligned": Job(f"{THINGS} --seed 140500 --per-rig 2 --episodes 20 --no-align"),
+    "measured": Job(f"{EVAL} --per-rig 3 --episodes 30"),
+    "harsh": Job(f"{EVAL} --per-rig 2 --episodes 12 --profile harsh"),
+    "day_later": Job(f"{EVAL} --per-rig 2 --episodes 20 --day-later"),
+    "mjcf": Job(f"{EVAL} --per-rig 3 --episodes 6 --mjcf {{mjcf}}"),
     **{name: Job(f"{DISTURBED} {name}") for name in DISTURBANCE_KINDS},
-    "objects": Job(f"{THINGS} --seed 141000 --scene objects --per-rig 4 --episodes 120 --jobs 2"),
-    "objects_ros": Job(
-        f"{THINGS} --seed 141000 --scene objects --per-rig 4 --episodes 10 --via ros"
-    ),
-    "stack": Job(f"{THINGS} --seed 140300 --scene stack --per-rig 1 --episodes 30 --jobs 2"),
-    "absent": Job(f"{THINGS} --seed 140200 --scene absent --per-rig 1 --episodes 30 --jobs 2"),
+    "objects": Job(f"{THINGS} --seed 200000 --scene objects --per-rig 6 --episodes 60 --jobs 2"),
+    "stack": Job(f"{THINGS} --seed 140300 --scene stack --per-rig 2 --episodes 20 --jobs 2"),
+    "absent": Job(f"{THINGS} --seed 140200 --scene absent --per-rig 1 --episodes 10 --jobs 2"),
     "meshes": Job("meshes.py {out}/meshes"),
     "things": Job(
-        f"{THINGS} --seed 140400 --scene objects --things {{out}}/meshes --per-rig 1 --episodes 30"
+        f"{THINGS} --seed 140400 --scene objects --things {{out}}/meshes --per-rig 1 --episodes 10"
     ),
-    "sorting": Job("sorting.py"),
-    "things_latency": Job("things_latency.py --episodes 12"),
+    "sorting": Job("sorting.py 200009 4"),
+    "things_latency": Job("things_latency.py --episodes 4"),
     "photographs": Job("photographs.py ../shared/data/photos/objects"),
     "ros2_control": Job(f"{OVER_ROS} 10 --control ros2_control", "controller_manager"),
     "apriltag_ros": Job(f"{OVER_ROS} 10 --detector apriltag_ros", "apriltag_ros"),
     "moveit": Job(f"{OVER_ROS} 10 --planner moveit", "moveit_py"),
-    **{name: Job(f"{name}.py") for name in ("ablation", "alignment", "characterize", "collisions")},
+    "ablation": Job("ablation.py --episodes 12"),
+    "alignment": Job("alignment.py --rigs 6"),
+    "characterize": Job("characterize.py 20020 4"),
+    "realtime": Job("realtime.py --picks 3"),
+    "port": Job("port.py --rigs 1"),
     **{
         name: Job(f"{name}.py")
-        for name in ("bus", "compute_costs", "doctor", "thermal", "realtime", "port", "real_arms")
+        for name in ("bus", "collisions", "compute_costs", "doctor", "thermal", "real_arms")
     },
     "wrong_commands": Job("wrong_commands.py"),
-    "real_episodes": Job("real_episodes.py"),
+    "real_episodes": Job("real_episodes.py ../shared/data/real-arms/two-arm 7"),
     "guard_cost": Job("guard_cost.py"),
-    "idle_graph": Job("idle_graph.py"),
+    "idle_graph": Job("idle_graph.py --seconds 15 --rounds 1"),
     "episode_speed": Job("episode_speed.py"),
-    "live_page": Job("live_page.py"),
+    "live_page": Job("live_page.py --rounds 1 --seconds 10"),
     "soft": Job("soft.py 20000 4"),
-    "intrinsics": Job("intrinsics.py --seeds 20"),
-    "intrinsics_harsh": Job("intrinsics.py --seeds 20 --profile harsh"),
+    "intrinsics": Job("intrinsics.py --seeds 4"),
     "dataset_scaling": Job("dataset_scaling.py"),
-    "dataset_kills": Job("dataset_kills.py --lerobot {lerobot}"),
+    "dataset_kills": Job("dataset_kills.py --kills 10 --lerobot {lerobot}"),
     "dataset_writing": Job("dataset_writing.py --lerobot {lerobot}"),
     "lerobot_interop": Job("lerobot_interop.py {lerobot}"),
     "lerobot_commands": Job("lerobot_commands.py {lerobot}"),
@@ -101,17 +95,16 @@ JOBS = {
     "lerobot_policy": Job("lerobot_policy.py {lerobot}"),
     "policy_realtime": Job("policy_realtime.py"),
     "policy_inference": Job("policy_inference.py"),
-    "recording": Job("recording.py {out}/dataset"),
+    "recording": Job("recording.py {out}/dataset --episodes 20"),
     "learning": Job(f"{SHIPPED_RECIPE} --out {{out}}/learned"),
     "retrained": Job(f"{POLICY} --checkpoint {{out}}/learned/policy --rig-seed 5"),
     "policy": Job(POLICY),
-    "policy_ros": Job(f"{POLICY} --episodes 20 --via ros"),
-    "policy_moved": Job(f"{POLICY} --seed 61200 --episodes 30 --disturb cube_moved"),
+    "policy_moved": Job(f"{POLICY} --seed 61200 --episodes 10 --disturb cube_moved"),
     "brick_learning": Job(f"learn --sim {BRICK} {BRICK_TASK} {BRICK_RECIPE} --out {{out}}/brick"),
     "brick": Job(f"eval {BRICK} --checkpoint {{out}}/brick/policy --seed 63000 --episodes 50"),
     "corrections": Job("corrections.py {out}/corrections"),
     "learning_speed": Job("learning_speed.py"),
-    "policy_ablation": Job("policy_ablation.py"),
+    "policy_ablation": Job("policy_ablation.py --episodes 10 --only pictures unaligned"),
 }
 
 

@@ -18,10 +18,10 @@ import numpy as np
 
 from harness.driven_twin import DrivenTwin
 from so101.jobs.align import align_arm
-from so101_core.alignment import alignment_path, save_alignment
 from so101_core.config import load_config
-from so101_core.ports import Work
+from so101_core.ports import Frame, TagFrame, Work
 from so101_eval.episode import Setup
+from so101_perception.tags.detector import TagDetector
 from so101_sim.direct import COMPUTE_COSTS
 from so101_sim.twin import Twin
 
@@ -29,6 +29,7 @@ from so101_sim.twin import Twin
 def measure(twin: Twin, fits: Path, aligning: bool, taken: dict[Work, list[float]]) -> None:
     """CPU time from the controller's last wait, or last picture, to its word that it has worked."""
     wiring, mark = DrivenTwin(twin, twin.config, fits, aligning), [time.thread_time()]
+    last = None
 
     def restarting(function):  # noqa: ANN001, ANN202
         def call(*arguments):  # noqa: ANN002, ANN202
@@ -39,20 +40,37 @@ def measure(twin: Twin, fits: Path, aligning: bool, taken: dict[Work, list[float
         return call
 
     def spent(work: Work) -> None:
-        taken[work].append(time.thread_time() - mark[0])
+        nonlocal last
+        counted_already = work.endswith("_tags") or (last, work) == ("second_look", "scene")
+        if not counted_already:
+            taken[work].append(time.thread_time() - mark[0])
+        last = work
         wiring.clock.sleep(COMPUTE_COSTS[work])
 
     twin.renderer.render = restarting(twin.renderer.render)
     wiring.clock.sleep, wiring.clock.spent = restarting(wiring.clock.sleep), spent
     if aligning:
-        found = align_arm(wiring.session).alignment
-        save_alignment(found, alignment_path(fits, found.calibration))
+        align_arm(wiring.session, fits)
     else:
         wiring.pick_place()
 
 
+def time_tag_detection(taken: dict[Work, list[float]]) -> None:
+    """It runs ahead of the controller, in a thread of its own."""
+    detect, wrist = TagDetector.detect, load_config().cameras.named("wrist")
+
+    def timed(detector: TagDetector, frame: Frame) -> TagFrame:
+        began, tags = time.thread_time(), detect(detector, frame)
+        work = "wrist_tags" if frame.rgb.shape[1] == wrist.width else "overhead_tags"
+        taken[work].append(time.thread_time() - began)
+        return tags
+
+    TagDetector.detect = timed
+
+
 def main() -> None:
     taken: dict[Work, list[float]] = defaultdict(list)
+    time_tag_detection(taken)
     config, setup = load_config(), Setup("homemade")
     for rig in range(4):
         with tempfile.TemporaryDirectory() as fits:
@@ -62,8 +80,8 @@ def main() -> None:
                 with closing(setup.twin(config, seed)) as twin:
                     measure(twin, Path(fits), False, taken)
     print("| Work | Median (ms) | 90th percentile (ms) | Charged (ms) |\n|---|---|---|---|")
-    for work, cost in COMPUTE_COSTS.items():
-        median, high = 1e3 * np.percentile(taken[work], [50, 90])
+    for work, times in taken.items():
+        cost, (median, high) = COMPUTE_COSTS[work], 1e3 * np.percentile(times, [50, 90])
         print(f"| {work} | {median:.1f} | {high:.1f} | {1e3 * cost:.0f} |")
 
 
