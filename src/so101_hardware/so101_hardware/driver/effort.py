@@ -8,6 +8,7 @@ motion, by more than that share of what changed meanwhile. One that opens slowly
 and must not pull the way gravity does, as a load or a weak servo would.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -26,7 +27,8 @@ _DOUBT = 0.6  # share of an expected torque by which the nominal model may be wr
 _DOUBT_WHEN_FITTED = 0.35  # share by which the model of a characterized arm may still be wrong
 _SPEED_DOUBT = 0.06  # N*m*s/rad by which the model's damping may be wrong
 _LOAD = 3.0
-"""Newtons of weight on the fingertips that may come to bear at any time."""
+"""Newtons of weight on the fingertips that may come to bear as the arm sets off."""
+_SETTING_OFF = 0.5  # rad/s, which the arm passes within millimetres of where it stood
 _SLOW_FACTOR = 2.0  # times the sudden gap's floor; a slow gap also holds the model's steady error
 _LEAST_GRAVITY = 0.02  # N*m, under which the sign of a joint's load is not known
 _TURNING = 0.2  # rad/s, above which a joint's friction is learned
@@ -83,6 +85,8 @@ class EffortObserver:
         self._floor, self._load = np.zeros((2, 5))
         self._over = np.zeros(5, dtype=int)
         self._cycle = 0
+        self._under_way = 0.0
+        """Seconds since the arm was last meant to be slow."""
 
     @property
     def friction_shares(self) -> list[tuple[float, float]]:
@@ -94,6 +98,7 @@ class EffortObserver:
         columns = torque.tolist(), speed.tolist(), gravity.tolist()
         for joint, drive, *values in zip(self._joints, self._torques.drives, *columns, strict=True):
             joint.update(dt, drive, *values)
+        self._under_way += dt
 
     def collision(
         self, pose: Array, heading: Array, watch: Callable[[Array], Array], sudden_only: bool
@@ -106,6 +111,8 @@ class EffortObserver:
             self._floor = _NOISE + self._force * np.linalg.norm(levers, axis=0)
             self._load = _LOAD * levers[2]
         self._cycle += 1
+        if max(map(abs, heading.tolist())) < _SETTING_OFF:
+            self._under_way = 0.0
         if all(map(_JointEffort.is_under, self._joints, self._floor.tolist())):
             self._over[:] = 0  # No limit below is under its floor.
             return None
@@ -122,7 +129,8 @@ class EffortObserver:
                 _SLOW_FACTOR * self._floor + self._doubt * np.abs(now[1:]).sum(axis=0),
             ]
         ) + _SPEED_DOUBT * np.abs(heading)
-        limits[0] += np.maximum(0, np.sign(change[0]) * self._load)
+        still_new = math.exp(-self._under_way / _MEMORY)
+        limits[0] += still_new * np.maximum(0, np.sign(change[0]) * self._load)
         self._over = (self._over + 1) * (torques > limits).any(axis=0)
         if self._over.max() < _CYCLES:
             return None

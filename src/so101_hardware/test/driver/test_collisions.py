@@ -85,3 +85,15 @@ def test_as_much_as_a_harsh_arm_can_lift_is_no_collision(config, seed, mass):
     loads.hang(rig.twin.plant, mass)
     rig.clock.sleep(0.6)
     rig.go(LEFT).go(RIGHT).go(config.arm.home)
+
+
+@pytest.mark.parametrize(("after", "is_collision"), [(0.05, False), (0.5, True)])
+def test_a_downward_pull_is_a_weight_only_as_the_arm_sets_off(config, after, is_collision):
+    low, high = (np.array([0.0, lift, -0.3, 0.6, -1.5]) for lift in (0.5, -0.9))
+    rig = Rig(config).start().go(low)
+    rig.clock.sleep(0.4)
+    rig.driver.follow(rig.driver.paths.timed([low, high]))
+    rig.clock.sleep(after)
+    loads.hang(rig.twin.plant, 0.45)
+    rig.clock.sleep(0.3)
+    assert rig.driver.arm.backing_off == is_collision
