@@ -167,7 +167,7 @@ class JawFitter:
         for index, sighting in enumerate(sightings):
             for q in sighting.joints:
                 if found := self.finger.find(
-                    sighting.change, self.bodies(fit, q), camera, lens, reach
+                    sighting.change, [self.bodies(fit, q)], camera, lens, reach
                 ):
                     rows.append((index, *q, *found[0], found[1]))
         table = np.reshape(rows, (-1, 10))

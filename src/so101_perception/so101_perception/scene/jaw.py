@@ -3,6 +3,7 @@
 That needs neither a tag nor the arm's colour. Only the jaw's finger must have the model's shape.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -109,34 +110,50 @@ class Finger:
     def shown(self, bodies: Array, camera: Array, lens: Lens) -> float:
         """The share of it that would show. `bodies` are the arm's poses, as ArmModel gives them."""
         drawn = self._drawn(bodies, camera, lens, 0)
-        return 0.0 if drawn is None else drawn[3]
+        return 0.0 if drawn is None else drawn[2]
 
     def pixel(self, bodies: Array, camera: Array, lens: Lens) -> Array:
         """Where its middle is expected."""
         return raw_pixels(lens, apply(inverse(camera) @ bodies[GRIPPER + 1], self.middle))
 
     def find(
-        self, change: Plane, bodies: Array, camera: Array, lens: Lens, reach: int
+        self, change: Plane, places: Sequence[Array], camera: Array, lens: Lens, reach: int
     ) -> tuple[Array, float] | None:
-        """The pixel of its middle, within `reach` of where it is expected; and how well it fits."""
-        if (drawn := self._drawn(bodies, camera, lens, reach)) is None or drawn[3] < _LEAST_FREE:
+        """The pixel of its middle, within `reach` of where it is expected; and how well it fits.
+
+        `places` are the arm's bodies for each picture. They share one shift and give their mean
+        pixel, since the finger alone may fit its other place or its shadow as well.
+        """
+        maps = [self._scores(change, bodies, camera, lens, reach) for bodies in places]
+        shown = [each for each in maps if each is not None]
+        if len(shown) < len(places):
             return None
-        (left, top), weights, pixel, _ = drawn
+        scores = np.mean(shown, axis=0)
+        _, best, _, (x, y) = cv2.minMaxLoc(scores)
+        worst = min(each[y, x] for each in shown)
+        if worst < _LEAST_MATCH or not (0 < x < 2 * reach and 0 < y < 2 * reach):
+            return None
+        between = parabola_peak(*scores[y, x - 1 : x + 2]), parabola_peak(*scores[y - 1 : y + 2, x])
+        pixel = np.mean([self.pixel(bodies, camera, lens) for bodies in places], axis=0)
+        return pixel + np.add((x - reach, y - reach), between), float(best)
+
+    def _scores(
+        self, change: Plane, bodies: Array, camera: Array, lens: Lens, reach: int
+    ) -> Plane | None:
+        """How well it fits at each shift. None if too little of it would show."""
+        if (drawn := self._drawn(bodies, camera, lens, reach)) is None or drawn[2] < _LEAST_FREE:
+            return None
+        (left, top), weights, _ = drawn
         size = np.add(weights.shape[::-1], 2 * reach).tolist()
         window = cv2.warpAffine(
             change, np.array([[1.0, 0, reach - left], [0, 1, reach - top]]), size
         )
-        scores = cv2.matchTemplate(window, weights, cv2.TM_CCORR)
-        _, best, _, (x, y) = cv2.minMaxLoc(scores)
-        if best < _LEAST_MATCH or not (0 < x < 2 * reach and 0 < y < 2 * reach):
-            return None
-        between = parabola_peak(*scores[y, x - 1 : x + 2]), parabola_peak(*scores[y - 1 : y + 2, x])
-        return pixel + np.add((x - reach, y - reach), between), float(best)
+        return np.asarray(cv2.matchTemplate(window, weights, cv2.TM_CCORR), np.float32)
 
     def _drawn(
         self, bodies: Array, camera: Array, lens: Lens, reach: int
-    ) -> tuple[NDArray[np.int_], Plane, Array, float] | None:
-        """A window's corner, its weights, the finger's middle, and the share that shows."""
+    ) -> tuple[NDArray[np.int_], Plane, float] | None:
+        """A window's corner, its weights, and the share that shows."""
         poses = (inverse(camera) @ bodies)[self._bodies]
         points = self._corners @ poses[:, :3, :3].transpose(0, 2, 1) + poses[:, None, :3, 3]
         middle = apply(poses[self._is_jaw][0], self.middle)
@@ -161,4 +178,4 @@ class Finger:
         shown, around = finger * free, (cv2.dilate(finger, disc) - finger) * (1 - root)
         weights = shown / (shown.sum() + 1) - around / (around.sum() + 1)
         share = float(shown.sum() / (finger.sum() + 1))
-        return corner, np.asarray(weights, np.float32), raw_pixels(lens, middle), share
+        return corner, np.asarray(weights, np.float32), share

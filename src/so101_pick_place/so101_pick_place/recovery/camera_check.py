@@ -86,14 +86,11 @@ def _miss(motion: PickMotion) -> tuple[Array, Array] | None:
     sighting, frame = sight_jaw(motion.arm, fixed, motion.clock)
     lens, q = frame.lens, sighting.joints[0]
     pixel = math.dist(model.tool_pose(q)[:3, 3], camera[:3, 3]) / lens.matrix[0, 0]
-    misses = []
-    for bodies in map(model.bodies, sighting.joints):
-        if found := finger.find(sighting.change, bodies, camera, lens, round(_REACH / pixel)):
-            misses.append(found[0] - finger.pixel(bodies, camera, lens) - alignment.jaw_bias)
-    # Each finger fits the other's place too, but then the two disagree.
-    if len(misses) < 2 or math.dist(*misses) * pixel > _LIMIT * _OTHER_DRIFT:
+    places = [model.bodies(joints) for joints in sighting.joints]
+    if (found := finger.find(sighting.change, places, camera, lens, round(_REACH / pixel))) is None:
         return None
+    expected = np.mean([finger.pixel(bodies, camera, lens) for bodies in places], axis=0)
     here, turned = (
         finger.pixel(model.bodies(q + step * np.eye(6)[PAN]), camera, lens) for step in (0, _STEP)
     )
-    return np.mean(misses, axis=0) * pixel, (turned - here) * pixel / _STEP
+    return (found[0] - expected - alignment.jaw_bias) * pixel, (turned - here) * pixel / _STEP
