@@ -28,9 +28,9 @@ class Job(NamedTuple):
 
 
 EVAL = "eval --jobs 2 --seed 70000"
-DISTURBED = "eval --jobs 2 --seed 96000 --rig-seed 7000 --per-rig 1 --episodes 10 --disturb"
+DISTURBED = "eval --jobs 2 --seed 97000 --rig-seed 7000 --per-rig 1 --episodes 10 --disturb"
 OVER_ROS = "eval --via ros --seed 71000 --per-rig 2 --episodes"
-THINGS = "eval --profile homemade --rig-seed 20000"
+THINGS = "eval --profile homemade --rig-seed 25000"
 POLICY = "eval --jobs 2 --seed 61000 --episodes 50 --controller act"
 SHIPPED_RECIPE = "learn --sim --rig-seed 5 --jobs 2"
 BRICK = "--profile homemade --rig-seed 14003 --scene brick --jobs 2"
@@ -43,7 +43,7 @@ JOBS = {
     **{f"setup-{n}": Job(f"{SET_UP} {n}") for n in ("small", "tablet", "covered", "knocked")},
     "setup-killed": Job("set_up.py --rigs 2 --kill"),
     "setup-things": Job(
-        f"{BARE} --scene objects --seed 200000 --episodes 60 --per-rig 6 --no-corner-tags"
+        f"{BARE} --scene objects --seed 250000 --episodes 60 --per-rig 6 --no-corner-tags"
     ),
     "wrist-alone": Job(f"{BARE} --seed 220000 --episodes 50 --per-rig 5 --cameras wrist"),
     "fixed-alone": Job(f"{BARE} --seed 230000 --episodes 50 --per-rig 5 --cameras fixed"),
@@ -55,8 +55,11 @@ JOBS = {
     "day_later": Job(f"{EVAL} --per-rig 2 --episodes 20 --day-later"),
     "mjcf": Job(f"{EVAL} --per-rig 3 --episodes 6 --mjcf {{mjcf}}"),
     **{name: Job(f"{DISTURBED} {name}") for name in DISTURBANCE_KINDS},
-    "objects": Job(f"{THINGS} --seed 200000 --scene objects --per-rig 6 --episodes 60 --jobs 2"),
-    "stack": Job(f"{THINGS} --seed 140300 --scene stack --per-rig 2 --episodes 20 --jobs 2"),
+    "blows": Job(
+        "eval --jobs 2 --seed 98000 --per-rig 1 --episodes 100 --no-align --disturb collision"
+    ),
+    "objects": Job(f"{THINGS} --seed 250000 --scene objects --per-rig 6 --episodes 60 --jobs 2"),
+    "stack": Job(f"{THINGS} --seed 140600 --scene stack --per-rig 2 --episodes 20 --jobs 2"),
     "absent": Job(f"{THINGS} --seed 140200 --scene absent --per-rig 1 --episodes 10 --jobs 2"),
     "meshes": Job("meshes.py {out}/meshes"),
     "things": Job(

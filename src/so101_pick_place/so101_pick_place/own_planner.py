@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,11 +15,11 @@ from so101_core.joints import GRIPPER, LIFT, PAN, ROLL
 from so101_core.kinematics import ArmModel
 from so101_core.paths import PathPlanner
 from so101_core.ports import FreeMove
-from so101_core.solids import points_of
+from so101_core.solids import CONTAINERS, Solid, points_of
 from so101_core.trajectory import Trajectory
 
 _CLEARANCE = 0.012  # m from a thing; its measure errs by half of it, and a quick arm lags
-_USUAL_TOP = 0.06  # m; a carry clears so much in any case, since one view may err in a height
+_USUAL_TOP = 0.06  # m; paths clear so much, since in one view a tall thing may seem to lie
 _TIGHTER = 0.8  # of an end's gap, for the rounding of the path's corners
 _GRAZE = 0.001  # m less again, since even the way straight up may narrow it by that
 _AT_AN_END = 0.03  # m to the side, within which a path may be as tight as that end is
@@ -26,6 +27,13 @@ _MORE_HEIGHT = (0.0, 0.03, 0.06)  # m over the tallest thing, for each try
 _CHECK_PERIOD = 0.04  # s between checked poses, in which the hand moves less than it is wide
 _LIMIT_MARGIN = 0.04  # rad from the joints' stops
 _SWING_CLEARANCE = 0.02  # m over the table; the lift has left at least twice that
+
+
+def _at_its_tallest(solid: Solid) -> Solid:
+    """A container's rim shows its height, in any view."""
+    if solid.form in CONTAINERS:
+        return solid
+    return replace(solid, form="brick", height=max(solid.height, _USUAL_TOP))
 
 
 class OwnPlanner:
@@ -48,35 +56,36 @@ class OwnPlanner:
 
     def _over_obstacles(self, paths: PathPlanner, move: FreeMove) -> Trajectory:
         """The lowest of a few ways that go up, across and down."""
-        start, goal, points = move.start, move.goal[:5], points_of(move.obstacles)
+        start, goal, measured = move.start, move.goal[:5], points_of(move.obstacles)
         jaw = max(start[GRIPPER], move.jaw or -np.inf)
         held = (
             None if move.held is None or move.size is None else (move.held, np.divide(move.size, 2))
         )
 
-        def gap(q: Array) -> float:
+        def gap(q: Array, points: Array = measured) -> float:
             return paths.collisions.gap_to(np.append(q[:5], jaw), points, _CLEARANCE, held)
 
         ends = [
             (paths.model.tool_pose(q)[:2, 3], gap(q) * _TIGHTER - _GRAZE) for q in (start, goal)
         ]
 
-        def is_clear(q: Array) -> bool:
+        def is_clear(q: Array, on_the_way: Array) -> bool:
             """An end that is tight already may be left or met as tightly."""
             place = paths.model.tool_pose(q)[:2, 3]
             near = [least for end, least in ends if math.dist(end, place) < _AT_AN_END]
-            return gap(q) >= min(near, default=_CLEARANCE * _TIGHTER)
+            return gap(q) >= min(near) if near else gap(q, on_the_way) >= _CLEARANCE * _TIGHTER
 
         floor = min(paths.collisions.lowest(np.append(q[:5], jaw))[0] for q in (start, goal))
         floor = min(floor, self._config.table.height + _SWING_CLEARANCE) - _CLEARANCE
         up_first = bool(held) or any(least <= 0 for _, least in ends)
-        for way in self._ways(paths, move, jaw, up_first):
-            moved = (b for a, b in itertools.pairwise(way) if np.abs(b - a).max() > 1e-3)
-            trajectory = paths.timed([way[0], *moved])
-            times = np.arange(0, trajectory.duration, _CHECK_PERIOD)
-            clear = all(is_clear(trajectory.at(time)) for time in times)
-            if clear and not paths.objection(trajectory, jaw, floor):
-                return trajectory
+        for on_the_way in (points_of(map(_at_its_tallest, move.obstacles)), measured):
+            for way in self._ways(paths, move, jaw, up_first):
+                moved = (b for a, b in itertools.pairwise(way) if np.abs(b - a).max() > 1e-3)
+                trajectory = paths.timed([way[0], *moved])
+                times = np.arange(0, trajectory.duration, _CHECK_PERIOD)
+                clear = all(is_clear(trajectory.at(time), on_the_way) for time in times)
+                if clear and not paths.objection(trajectory, jaw, floor):
+                    return trajectory
         raise BlockedError(
             "There is no path past the things on the table.", "Move the tallest aside."
         )
@@ -87,7 +96,7 @@ class OwnPlanner:
         """Their waypoints, the best first. With `up_first`, the direct way is the last resort."""
         start, goal = move.start, move.goal[:5]
         upright = [np.append([q[PAN], *paths.home[LIFT:ROLL]], q[ROLL]) for q in (start, goal)]
-        usual = self._config.table.height + _USUAL_TOP * (move.held is not None)
+        usual = self._config.table.height + _USUAL_TOP
         top = max(usual, *(solid.top for solid in move.obstacles)) + 2 * _CLEARANCE
         lift_off = paths.lift_off(start)
         for lead in ([start, *lift_off], [start]) if lift_off else ([start],):

@@ -43,6 +43,15 @@ def test_an_end_that_touches_one_thing_excuses_no_path_through_another(config, p
     assert min(gaps) > 0.008
 
 
+def test_a_thing_that_seems_to_lie_is_passed_as_if_it_stood(config, paths):
+    base = np.array([0.22, 0.0, 0.0])
+    seen = Solid("roller", base, 0.0, 0.08, 0.022, 0.022)
+    true = Solid("cylinder", base, 0.0, 0.022, 0.022, 0.065)
+    start, goal = (pointing_down(paths.model, 0.2, y, 0.055) for y in (0.1, -0.1))
+    way = OwnPlanner(paths.model, config).plan(FreeMove(start, goal, obstacles=(seen,)))
+    assert min(paths.collisions.gap_to(q, true.points, 0.02) for q in poses_of(way)) > 0.004
+
+
 def test_a_brick_that_grazes_the_rim_is_lifted_out_of_its_bowl(config, paths):
     rng, model = np.random.default_rng(0), paths.model
     size = (0.061, 0.024, 0.034)
