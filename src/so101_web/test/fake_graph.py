@@ -129,7 +129,7 @@ class IdleJob:
 
 @contextmanager
 def served(folder, config=None, token="", jobs=None):
-    """Yields a FakeGraph, which then has the page's `port` and `address`."""
+    """Yields a FakeGraph, which then has the page's `port`, `address` and `owner`."""
     fake, access = FakeGraph(config), Access("127.0.0.1", 0, token)
     owner = ArmOwner({"twin": True, "folder": str(folder)}, jobs or {"learn": IdleJob()})
     routes = library_routes(Folders(folder)) | sheet_routes()
@@ -140,4 +140,5 @@ def served(folder, config=None, token="", jobs=None):
         site(listener, access, owner, routes, print),
     ):
         fake.port, fake.address = listener.getsockname()[1], address_of(access, listener)
+        fake.owner = owner
         yield fake

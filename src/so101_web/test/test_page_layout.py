@@ -1,6 +1,7 @@
 """The page in real Chromium, with a stand-in for the graph: each job at each width."""
 
 import re
+from contextlib import ExitStack, contextmanager
 
 import numpy as np
 import pytest
@@ -21,6 +22,7 @@ from playwright.sync_api import expect
 from sample_files import furnish
 
 from so101_core.config import load_config
+from so101_core.errors import BusLostError
 from so101_core.frames import apply, inverse
 from so101_perception.tags.pnp import project
 from so101_web.reports import Account
@@ -208,3 +210,16 @@ def test_it_shows_the_cameras_that_there_are(browser, tmp_path, gone, advice):
         expect(page.get_by_role("button", name="Start recording")).to_be_disabled()
         turn_to(page, "Episodes")
         expect(page.locator("#dataset-about")).to_contain_text("There is no dataset")
+
+
+def test_a_graph_that_cannot_start_again_is_explained_on_a_phone(browser, fake):
+    def unplugged():
+        raise BusLostError("No servo answers on /dev/ttyACM0.", "Plug the arm in.")
+        yield
+
+    with opened(browser, fake.address, 390) as page:
+        says(page, "Ready")
+        fake.owner._use(fake.owner._open(contextmanager(unplugged), ExitStack(), again=True))
+        says(page, "The arm has not started")
+        expect(page.get_by_text("Plug the arm in.")).to_be_in_viewport(ratio=0.99)
+        look(page, "not-started")
