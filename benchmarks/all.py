@@ -47,6 +47,12 @@ JOBS = {
     ),
     "wrist-alone": Job(f"{BARE} --seed 220000 --episodes 50 --per-rig 5 --cameras wrist"),
     "fixed-alone": Job(f"{BARE} --seed 230000 --episodes 50 --per-rig 5 --cameras fixed"),
+    **{
+        f"{role}-things": Job(
+            f"{BARE} --scene objects --seed {seed} --episodes 30 --per-rig 3 --cameras {role}"
+        )
+        for role, seed in (("wrist", 220000), ("fixed", 230000))
+    },
     "homemade": Job(f"{THINGS} --seed 140500 --per-rig 5 --episodes 50 --jobs 2"),
     "homemade_ros": Job(f"{THINGS} --seed 140500 --per-rig 5 --episodes 5 --via ros"),
     "unaligned": Job(f"{THINGS} --seed 140500 --per-rig 2 --episodes 20 --no-align"),
