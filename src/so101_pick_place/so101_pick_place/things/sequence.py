@@ -178,7 +178,7 @@ class ThingSequence:
         try:
             jaws.require_held(kind)
         except DroppedError as error:  # From so low, it has most likely arrived.
-            motion.journal.note("slip", error.cause)
+            motion.journal.note("slip", error.cause, "Looked whether it has arrived.")
             slipped = True
         motion.journal.enter("open")
         model, q = motion.paths.model, motion.arm.joints()

@@ -144,6 +144,18 @@ def test_a_thing_that_ends_up_elsewhere_is_fetched_again(config, phase):
     assert (report.code, report.attempts, verdict.placed) == (Code.SUCCESS, 2, True), report
 
 
+def test_a_thing_that_falls_into_the_bowl_early_is_not_said_to_be_taken_again(config):
+    with table_with(config, toy("red", 0.2, 0.08)) as driven:
+
+        def drop(phase):
+            if phase == "lower":
+                driven.twin.plant.data.joint("thing0").qpos[:3] = 0.24, -0.14, 0.025
+
+        report, verdict = ask(driven, "red cube", on_phase=drop)
+    assert (report.code, verdict.placed, report.phases.count("close")) == (Code.SUCCESS, True, 1)
+    assert [setback.recovery for setback in report.setbacks] == ["Looked whether it has arrived."]
+
+
 def test_a_thing_that_vanishes_is_no_success(config):
     with table_with(config, toy("red", 0.2, 0.12)) as driven:
 
