@@ -37,6 +37,7 @@ from so101_perception.tags.pnp import TagBundle
 _ROLL_GUESSES = np.radians([0, 60, -60, 120, -120, 180])  # deg; the roll's zero may be anything
 _ORIENTING_VIEWS = 2  # views at least, since one can mislead
 _MISSES_A_GUESS = 2  # views without a tag, after which the next guess is tried
+_VIEWS_BESIDE = 5  # tries at most near the last pose that showed a tag, if no other has shown one
 _CLEAR_LEAD = 25.0  # variances by which the picture's other turns must fit worse
 _RE_AIM = 0.35
 """A tangent. Three zeros that err the same way tip the camera by more than half its view."""
@@ -123,7 +124,7 @@ class Aligner:
     def _orient(self, targets: list[Array]) -> Alignment:
         """Without rolling the wrist, whose stops may lie anywhere."""
         tour = self._tour
-        found, lead, home = None, 0.0, tour.unrolled()
+        found, lead, home, sighted = None, 0.0, tour.unrolled(), []
         for below, guess in itertools.product((0.0, _RE_AIM), _ROLL_GUESSES):
             misses, seen = 0, False
             for target in targets:
@@ -135,13 +136,18 @@ class Aligner:
                 if not tour.go(chooser, pose):
                     continue
                 if seen := self._look():
-                    found, lead = orient(self._config, self._views, self._bundles)
-                    lead *= len(self._views) >= _ORIENTING_VIEWS
+                    (found, lead), sighted = self._oriented(), [(self._arm.joints()[:5], target)]
                 misses += not seen
                 if lead >= _CLEAR_LEAD or misses == _MISSES_A_GUESS:
                     break
             if lead >= _CLEAR_LEAD:
                 break
+        for shown_from, target in sighted * _VIEWS_BESIDE:
+            if found is None or lead >= _CLEAR_LEAD:
+                break
+            chooser = tour.unrolled(found.zeros[ROLL])
+            if tour.go(chooser, chooser.beside(shown_from, target, tour.rng)) and self._look():
+                found, lead = self._oriented()
         if found is None or lead < _CLEAR_LEAD:
             tour.go_home(home)
             if found is None:
@@ -158,6 +164,10 @@ class Aligner:
             tour.go_home(home)
             raise MisalignedError(objection)
         return found
+
+    def _oriented(self) -> tuple[Alignment, float]:
+        found, lead = orient(self._config, self._views, self._bundles)
+        return found, lead if len(self._views) >= _ORIENTING_VIEWS else 0.0
 
     def _corners_only(self, frame: TagFrame) -> TagFrame:
         """The cube counts once, in case the operator has moved it since."""

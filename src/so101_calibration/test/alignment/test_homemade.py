@@ -13,7 +13,7 @@ from so101_core.alignment import load_alignment
 from so101_core.errors import Code, MisalignedError
 from so101_core.joints import ROLL
 from so101_core.mounts import MOUNTS
-from so101_eval.alignments import align_twin, fits_for
+from so101_eval.alignments import align_twin, fits_for, outcome_in
 from so101_eval.episode import Setup
 from so101_eval.play import run_episode
 from so101_perception.scene.direct import DirectSceneSource
@@ -60,6 +60,13 @@ def test_align_finds_out_what_it_was_not_told(config, fits):
     ours *= true.sum() / ours.sum()  # Its scale is only as sure as the links' lengths.
     assert np.abs(ours - true).max() < 2 < np.abs(configured - true).max()
     assert json.loads((fits / "outcome.json").read_text())["peak_force_n"] < 10
+
+
+@pytest.mark.slow
+def test_one_glimpse_of_a_tag_is_enough_to_go_on_from():
+    """This rig's zeros err the same way, so all other first looks miss the tags."""
+    outcome = outcome_in(fits_for(replace(SETUP, rig_seed=25004), 0))
+    assert outcome["accepted"], outcome["refusal"]
 
 
 @pytest.mark.parametrize("seed", [30, 32])
