@@ -124,7 +124,8 @@ class ThingPickPlace(Attempts[ThingSequence]):
         if found.seen_there:
             if left.place.name == "target" and not math.isnan(found.distance):
                 return f"The {name} lies {found.distance * 1e3:.0f} mm from the target."
-            return f"The {name} is {phrase}."
+            fell = " It slipped and fell there, and may have moved what it hit."
+            return f"The {name} is {phrase}.{fell if left.slipped else ''}"
         if found.stray is not None:
             x, y, _ = found.stray.solid.base.tolist()
             if left.held.thing is not None:

@@ -154,6 +154,7 @@ def test_a_thing_that_falls_into_the_bowl_early_is_not_said_to_be_taken_again(co
         report, verdict = ask(driven, "red cube", on_phase=drop)
     assert (report.code, verdict.placed, report.phases.count("close")) == (Code.SUCCESS, True, 1)
     assert [setback.recovery for setback in report.setbacks] == ["Looked whether it has arrived."]
+    assert "It slipped and fell there" in report.message
 
 
 def test_a_thing_that_vanishes_is_no_success(config):
