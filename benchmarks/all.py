@@ -71,7 +71,7 @@ JOBS = {
     "things": Job(
         f"{THINGS} --seed 140400 --scene objects --things {{out}}/meshes --per-rig 1 --episodes 10"
     ),
-    "sorting": Job("sorting.py 200009 4"),
+    "sorting": Job("sorting.py 200009 12"),
     "things_latency": Job("things_latency.py --episodes 4"),
     "photographs": Job("photographs.py ../shared/data/photos/objects"),
     "ros2_control": Job(f"{OVER_ROS} 10 --control ros2_control", "controller_manager"),
