@@ -1,7 +1,9 @@
 """`so101 learn` and its corrections, on the twin."""
 
 import shutil
+from contextlib import nullcontext
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -15,6 +17,7 @@ from so101.session.twin import aligned_twin
 from so101.target import Target
 from so101_act import shipped
 from so101_act.rollout.request import RolloutRequest
+from so101_core.errors import CollisionError, OutOfReachError
 from so101_data.layout import STATE
 from so101_data.reader import Dataset
 
@@ -57,6 +60,29 @@ def test_each_twin_gets_its_own_seed_however_the_scene_is_spelled(tmp_path, monk
             collect(Share(Target(sim=True, scene=scene), recipe, tmp_path, 0, job))
         seeds += opening.value.args
     assert seeds[0] == seeds[1] != seeds[2]
+
+
+@pytest.mark.parametrize(
+    ("target", "error", "openings"),
+    [
+        (Target(sim=True), OutOfReachError, 3),
+        (Target(sim=True), CollisionError, 1),
+        (Target(port=Path("/dev/null")), OutOfReachError, 1),
+    ],
+)
+def test_only_a_twins_table_is_laid_afresh_and_only_while_that_helps(
+    tmp_path, monkeypatch, target, error, openings
+):
+    counts = [2, 5, 5, 9]
+
+    def record(_plan, tally, *_rest):
+        tally.episodes = counts.pop(0)
+        raise error("It lies against the bowl.")
+
+    monkeypatch.setattr(Target, "open", lambda _self: nullcontext(SimpleNamespace(record=record)))
+    with pytest.raises(error):
+        collect(Share(target, Recipe(), tmp_path, 0, 0))
+    assert len(counts) == 4 - openings
 
 
 def test_a_person_takes_over_without_a_jump(tmp_path):

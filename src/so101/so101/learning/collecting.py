@@ -17,6 +17,13 @@ from so101_act.checkpoint import find_checkpoint
 from so101_act.loaded_policy import LoadedPolicy
 from so101_act.rollout.request import RolloutRequest
 from so101_act.rollout.runner import RolloutPorts, Runner
+from so101_core.errors import (
+    DroppedError,
+    EmptyGraspError,
+    MisplacedError,
+    NoCubeError,
+    OutOfReachError,
+)
 from so101_core.joints import GRIPPER
 from so101_hardware.driver.direct_arm import DirectArm
 from so101_recorder.corrections.trials import CubeTrials, ThingTrials, Trial
@@ -25,6 +32,7 @@ from so101_recorder.scripted.recorder import RecorderPorts
 from so101_recorder.scripted.thing_recorder import is_untagged
 
 _APART = 1_000_003  # between two runs' seeds, and beyond those that an evaluation is given
+_UNTIDY = DroppedError, EmptyGraspError, MisplacedError, NoCubeError, OutOfReachError
 
 
 @dataclass(frozen=True)
@@ -63,11 +71,21 @@ def collect(share: Share) -> None:
     if target.sim and _is_plain(target.scene):
         seed = _APART * (target.seed + 1) + share.round * share.recipe.jobs + share.job
         target = replace(target, seed=seed % LARGEST_SEED)
-    with target.open() as session:
-        if share.round:
-            _try_policy(session, share, done)
-        else:
-            session.record(share.plan, Tally(), {}, share.say, share.say)
+    reached = 0
+    while True:
+        tally = Tally()
+        try:
+            with target.open() as session:
+                if share.round:
+                    _try_policy(session, share, done)
+                else:
+                    session.record(share.plan, tally, {}, share.say, share.say)
+            return
+        except _UNTIDY as trouble:  # Nobody can reach into a twin to put that right.
+            if not target.sim or (count := len(done) + tally.episodes) <= reached:
+                raise
+            reached = count
+            share.say(f"{trouble.cause} The twin's table is laid afresh.")
 
 
 def _is_plain(scene: str) -> bool:
