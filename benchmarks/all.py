@@ -43,7 +43,7 @@ JOBS = {
     **{f"setup-{n}": Job(f"{SET_UP} {n}") for n in ("small", "tablet", "covered", "knocked")},
     "setup-killed": Job("set_up.py --rigs 2 --kill"),
     "setup-things": Job(
-        f"{BARE} --scene objects --seed 260000 --episodes 60 --per-rig 6 --no-corner-tags"
+        f"{THINGS} --jobs 2 --scene objects --seed 270000 --episodes 60 --per-rig 6 --no-corner-tags"
     ),
     "wrist-alone": Job(f"{BARE} --seed 220000 --episodes 50 --per-rig 5 --cameras wrist"),
     "fixed-alone": Job(f"{BARE} --seed 230000 --episodes 50 --per-rig 5 --cameras fixed"),
@@ -64,7 +64,7 @@ JOBS = {
     "blows": Job(
         "eval --jobs 2 --seed 98000 --per-rig 1 --episodes 100 --no-align --disturb collision"
     ),
-    "objects": Job(f"{THINGS} --seed 260000 --scene objects --per-rig 6 --episodes 60 --jobs 2"),
+    "objects": Job(f"{THINGS} --seed 270000 --scene objects --per-rig 6 --episodes 60 --jobs 2"),
     "stack": Job(f"{THINGS} --seed 140600 --scene stack --per-rig 2 --episodes 20 --jobs 2"),
     "absent": Job(f"{THINGS} --seed 140200 --scene absent --per-rig 1 --episodes 10 --jobs 2"),
     "meshes": Job("meshes.py {out}/meshes"),

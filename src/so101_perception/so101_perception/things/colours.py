@@ -45,6 +45,8 @@ _TIE = 0.03  # of a pixel's length, within which a second colour fits as well as
 _LEVELS = 32  # for each channel of the table that pixels are looked up in
 _EARLIER = 0.5  # of its likeness in an earlier view, which is too little for a main colour
 _LIT = 230.0  # the level of paper in a well exposed picture
+_CAN_BURN_OUT = ("orange", "yellow", "green", "blue", "purple")  # No tint fits them all
+_OWN_PIXELS = 0.05  # of likeness beyond the burnt-out pixels', from which a colour has shown
 _SECOND = 0.2  # of the pixels, from which a second colour is worth naming
 
 
@@ -61,6 +63,11 @@ class Colouring:
     def likeness(self, name: str) -> float:
         """From 0 to 1, for its main colour."""
         return self.shares[name] / max(1e-9, *self.shares.values())
+
+    def is_only_glare(self, name: str) -> bool:
+        """Whether it seems to have that colour just where it is burnt out, and so may have any."""
+        glare = min(map(self.likeness, _CAN_BURN_OUT))
+        return name not in NEUTRAL and self.likeness(name) < glare + _OWN_PIXELS
 
     def likeness_but(self, names: Collection[str]) -> float:
         return max((self.likeness(name) for name in COLOURS if name not in names), default=0)

@@ -29,7 +29,10 @@ _CLEARLY = 1.25  # times another's size, from which a thing is the larger one
 
 
 def colour_cost(wanted: Sequence[str], colouring: Colouring, closely: bool) -> float:
-    likeness = [colouring.likeness(name) for name in wanted]
+    likeness = [
+        0.0 if closely and colouring.is_only_glare(name) else colouring.likeness(name)
+        for name in wanted
+    ]
     if len(wanted) > 1:
         both = min(likeness) >= _EITHER_COLOUR
         if not both and (mixed := blend_of(*wanted)) not in wanted:  # Thin stripes blur.
