@@ -31,6 +31,7 @@ EVAL = "eval --jobs 2 --seed 70000"
 DISTURBED = "eval --jobs 2 --seed 97000 --rig-seed 7000 --per-rig 1 --episodes 10 --disturb"
 OVER_ROS = "eval --via ros --seed 71000 --per-rig 2 --episodes"
 THINGS = "eval --profile homemade --rig-seed 26000"
+OBJECTS = f"{THINGS} --seed 270000 --scene objects --per-rig 6 --episodes 60 --jobs 2"
 POLICY = "eval --jobs 2 --seed 61000 --episodes 50 --controller act"
 SHIPPED_RECIPE = "learn --sim --rig-seed 5 --jobs 2"
 BRICK = "--profile homemade --rig-seed 14003 --scene brick --jobs 2"
@@ -42,9 +43,7 @@ JOBS = {
     "setup": Job("set_up.py"),
     **{f"setup-{n}": Job(f"{SET_UP} {n}") for n in ("small", "tablet", "covered", "knocked")},
     "setup-killed": Job("set_up.py --rigs 2 --kill"),
-    "setup-things": Job(
-        f"{THINGS} --jobs 2 --scene objects --seed 270000 --episodes 60 --per-rig 6 --no-corner-tags"
-    ),
+    "setup-things": Job(f"{OBJECTS} --no-corner-tags"),
     "wrist-alone": Job(f"{BARE} --seed 220000 --episodes 50 --per-rig 5 --cameras wrist"),
     "fixed-alone": Job(f"{BARE} --seed 230000 --episodes 50 --per-rig 5 --cameras fixed"),
     **{
@@ -64,7 +63,7 @@ JOBS = {
     "blows": Job(
         "eval --jobs 2 --seed 98000 --per-rig 1 --episodes 100 --no-align --disturb collision"
     ),
-    "objects": Job(f"{THINGS} --seed 270000 --scene objects --per-rig 6 --episodes 60 --jobs 2"),
+    "objects": Job(OBJECTS),
     "stack": Job(f"{THINGS} --seed 140600 --scene stack --per-rig 2 --episodes 20 --jobs 2"),
     "absent": Job(f"{THINGS} --seed 140200 --scene absent --per-rig 1 --episodes 10 --jobs 2"),
     "meshes": Job("meshes.py {out}/meshes"),

@@ -4,6 +4,7 @@ import colorsys
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,8 +46,8 @@ _TIE = 0.03  # of a pixel's length, within which a second colour fits as well as
 _LEVELS = 32  # for each channel of the table that pixels are looked up in
 _EARLIER = 0.5  # of its likeness in an earlier view, which is too little for a main colour
 _LIT = 230.0  # the level of paper in a well exposed picture
-_CAN_BURN_OUT = ("orange", "yellow", "green", "blue", "purple")  # No tint fits them all
-_OWN_PIXELS = 0.05  # of likeness beyond the burnt-out pixels', from which a colour has shown
+_UNLIKE = [COLOURS.index(name) for name in ("orange", "green", "blue")]  # Only glare fits all
+_SHOWN = 0.03  # of the pixels, outside any glare, from which a colour has really shown
 _SECOND = 0.2  # of the pixels, from which a second colour is worth naming
 
 
@@ -56,6 +57,8 @@ class Colouring:
     """Of the pixels that may have each colour. A clipped one may have several."""
     names: tuple[str, ...]
     """The one or two that account for it."""
+    only_in_glare: frozenset[str] = frozenset()
+    """The hues that it may have just where it is burnt out, which fits almost any."""
 
     def __str__(self) -> str:
         return " and ".join(self.names)
@@ -64,10 +67,9 @@ class Colouring:
         """From 0 to 1, for its main colour."""
         return self.shares[name] / max(1e-9, *self.shares.values())
 
-    def is_only_glare(self, name: str) -> bool:
-        """Whether it seems to have that colour just where it is burnt out, and so may have any."""
-        glare = min(map(self.likeness, _CAN_BURN_OUT))
-        return name not in NEUTRAL and self.likeness(name) < glare + _OWN_PIXELS
+    @property
+    def _shown(self) -> set[str]:
+        return {name for name in COLOURS if self.shares[name] >= _SHOWN} - self.only_in_glare
 
     def likeness_but(self, names: Collection[str]) -> float:
         return max((self.likeness(name) for name in COLOURS if name not in names), default=0)
@@ -75,7 +77,7 @@ class Colouring:
     def after(self, earlier: "Colouring") -> "Colouring":
         """With what an earlier view showed, which may have been another side."""
         shares = {n: max(self.likeness(n), _EARLIER * earlier.likeness(n)) for n in COLOURS}
-        return Colouring(shares, self.names)
+        return Colouring(shares, self.names, self.only_in_glare - earlier._shown)
 
     def overlap(self, other: "Colouring") -> float:
         """From 0 to 1, for two views of one thing."""
@@ -114,7 +116,10 @@ def colouring(possible: NDArray[np.float32]) -> Colouring:
     second = COLOURS[int(np.argmax(rest))]
     if rest.max() >= _SECOND and {second, names[0]} not in ({"white", "grey"}, {"grey", "black"}):
         names.append(second)
-    return Colouring(dict(zip(COLOURS, shares.tolist(), strict=True)), tuple(names))
+    glare = possible[:, _UNLIKE].all(axis=1)
+    unproven = (possible[~glare].sum(axis=0) < _SHOWN * len(possible)) & (shares > 0)
+    hues = frozenset(compress(COLOURS, unproven)) - set(NEUTRAL)
+    return Colouring(dict(zip(COLOURS, shares.tolist(), strict=True)), tuple(names), hues)
 
 
 @lru_cache(maxsize=16)

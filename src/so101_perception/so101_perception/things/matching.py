@@ -30,7 +30,7 @@ _CLEARLY = 1.25  # times another's size, from which a thing is the larger one
 
 def colour_cost(wanted: Sequence[str], colouring: Colouring, closely: bool) -> float:
     likeness = [
-        0.0 if closely and colouring.is_only_glare(name) else colouring.likeness(name)
+        0.0 if closely and name in colouring.only_in_glare else colouring.likeness(name)
         for name in wanted
     ]
     if len(wanted) > 1:
