@@ -83,6 +83,7 @@ def segment(
     things = without_specks(things & visible)
     if np.ptp(tint) < _NEUTRAL:
         things = _with_sharp_edges(rgb, things, visible, known, ratio, things & (tinted > 1))
+        things |= _shaded_faces(things & (tinted < 1), visible & (ratio < _HARD_SHADOW[0]))
     middle = float(np.median(_sample(lit, known)))
     table, bare = tint * middle, known & ~things if (known & ~things).any() else known
     lines = (_sample(rgb, bare).mean() + 1) / (_sample(smooth, bare).mean() + 1)
@@ -169,6 +170,13 @@ def without_stripes(mask: Mask, smallest: float) -> Mask:
     pieces = (mask & np.take(stats[:, 4] >= smallest, labels.astype(int))).astype(np.uint8)
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (_STRIPE, _STRIPE))
     return np.asarray(cv2.morphologyEx(pieces, cv2.MORPH_CLOSE, disc) > 0)
+
+
+def _shaded_faces(grey: Mask, dark: Mask) -> Mask:
+    """What is darker than a shadow, and touches a grey thing, is a side of that thing."""
+    faces = without_specks(dark)
+    beside = cv2.dilate(grey.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
+    return _continued(beside & faces, faces)
 
 
 def _with_sharp_edges(

@@ -1,4 +1,4 @@
-"""A thing on a cutting mat, as the wrist camera sees it."""
+"""Things on a cutting mat and on a white table."""
 
 import cv2
 import numpy as np
@@ -15,3 +15,14 @@ def test_a_mats_lines_count_toward_its_brightness():
     rgb[95:146, 140:206] = 190
     found = segment(cv2.GaussianBlur(rgb, (0, 0), 0.7), np.ones((240, 320), bool), line=7)
     assert found.level == pytest.approx(level, rel=0.06)
+
+
+def test_a_grey_things_shaded_side_belongs_to_it_and_its_shadow_does_not():
+    grey = np.full((240, 320), 200, np.uint8)
+    front, side, shadow = np.s_[90:140, 80:120], np.s_[90:140, 120:170], np.s_[140:180, 80:170]
+    grey[front], grey[side], grey[shadow] = 60, 90, 125
+    blurred = cv2.GaussianBlur(np.dstack([grey] * 3), (0, 0), 2.2)  # No edge is sharp.
+    things = segment(blurred, np.ones((240, 320), bool)).things
+    assert things[front].mean() > 0.75
+    assert things[side].mean() > 0.75
+    assert things[shadow].mean() < 0.05
