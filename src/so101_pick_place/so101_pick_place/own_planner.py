@@ -29,6 +29,12 @@ _LIMIT_MARGIN = 0.04  # rad from the joints' stops
 _SWING_CLEARANCE = 0.02  # m over the table; the lift has left at least twice that
 
 
+def _timed(paths: PathPlanner, way: list[Array]) -> Trajectory:
+    """Without the waypoints that repeat the one before."""
+    moved = (b for a, b in itertools.pairwise(way) if np.abs(b - a).max() > 1e-3)
+    return paths.timed([way[0], *moved])
+
+
 def _at_its_tallest(solid: Solid) -> Solid:
     """A container's rim shows its height, in any view."""
     if solid.form in CONTAINERS:
@@ -78,10 +84,10 @@ class OwnPlanner:
         floor = min(paths.collisions.lowest(np.append(q[:5], jaw))[0] for q in (start, goal))
         floor = min(floor, self._config.table.height + _SWING_CLEARANCE) - _CLEARANCE
         up_first = bool(held) or any(least <= 0 for _, least in ends)
-        for on_the_way in (points_of(map(_at_its_tallest, move.obstacles)), measured):
-            for way in self._ways(paths, move, jaw, up_first):
-                moved = (b for a, b in itertools.pairwise(way) if np.abs(b - a).max() > 1e-3)
-                trajectory = paths.timed([way[0], *moved])
+        ways = (_timed(paths, way) for way in self._ways(paths, move, jaw, up_first))
+        tallest = points_of(map(_at_its_tallest, move.obstacles))
+        for on_the_way, each_way in zip((tallest, measured), itertools.tee(ways), strict=True):
+            for trajectory in each_way:
                 times = np.arange(0, trajectory.duration, _CHECK_PERIOD)
                 clear = all(is_clear(trajectory.at(time), on_the_way) for time in times)
                 if clear and not paths.objection(trajectory, jaw, floor):

@@ -124,7 +124,7 @@ class Aligner:
     def _orient(self, targets: list[Array]) -> Alignment:
         """Without rolling the wrist, whose stops may lie anywhere."""
         tour = self._tour
-        found, lead, home, sighted = None, 0.0, tour.unrolled(), []
+        found, lead, home = None, 0.0, tour.unrolled()
         for below, guess in itertools.product((0.0, _RE_AIM), _ROLL_GUESSES):
             misses, seen = 0, False
             for target in targets:
@@ -136,18 +136,15 @@ class Aligner:
                 if not tour.go(chooser, pose):
                     continue
                 if seen := self._look():
-                    (found, lead), sighted = self._oriented(), [(self._arm.joints()[:5], target)]
+                    found, lead = self._oriented()
+                    seen_from, last_seen = self._arm.joints()[:5], target
                 misses += not seen
                 if lead >= _CLEAR_LEAD or misses == _MISSES_A_GUESS:
                     break
             if lead >= _CLEAR_LEAD:
                 break
-        for shown_from, target in sighted * _VIEWS_BESIDE:
-            if found is None or lead >= _CLEAR_LEAD:
-                break
-            chooser = tour.unrolled(found.zeros[ROLL])
-            if tour.go(chooser, chooser.beside(shown_from, target, tour.rng)) and self._look():
-                found, lead = self._oriented()
+        if found is not None and lead < _CLEAR_LEAD:
+            found, lead = self._look_beside(seen_from, last_seen, found, lead)
         if found is None or lead < _CLEAR_LEAD:
             tour.go_home(home)
             if found is None:
@@ -164,6 +161,19 @@ class Aligner:
             tour.go_home(home)
             raise MisalignedError(objection)
         return found
+
+    def _look_beside(
+        self, joints: Array, target: Array, found: Alignment, lead: float
+    ) -> tuple[Alignment, float]:
+        """Near the last pose that showed a tag, until one turn is clearly in the lead."""
+        tour = self._tour
+        for _ in range(_VIEWS_BESIDE):
+            chooser = tour.unrolled(found.zeros[ROLL])
+            if tour.go(chooser, chooser.beside(joints, target, tour.rng)) and self._look():
+                found, lead = self._oriented()
+            if lead >= _CLEAR_LEAD:
+                break
+        return found, lead
 
     def _oriented(self) -> tuple[Alignment, float]:
         found, lead = orient(self._config, self._views, self._bundles)

@@ -169,7 +169,7 @@ class JawFitter:
                 if found := self.finger.find(
                     sighting.change, [self.bodies(fit, q)], camera, lens, reach
                 ):
-                    rows.append((index, *q, *found[0], found[1]))
+                    rows.append((index, *q, *found.pixel, found.match))
         table = np.reshape(rows, (-1, 10))
         return Fingers(
             table[:, 0].astype(int), table[:, 1:7], table[:, 7:9], float(table[:, 9].sum())

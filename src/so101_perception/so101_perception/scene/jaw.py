@@ -94,6 +94,16 @@ def sight_jaw(arm: Arm, camera: Camera, clock: Clock) -> tuple[Sighting, Frame]:
     return Sighting(np.array(joints), change_between(frames[0].rgb, frames[1].rgb)), frames[1]
 
 
+@dataclass(frozen=True, eq=False)
+class FoundFinger:
+    pixel: Array
+    """Of its middle."""
+    shift: Array
+    """Pixels from where it was expected."""
+    match: float
+    """How much more of it changes than of what is around it, up to 1."""
+
+
 class Finger:
     """The moving jaw's, as a camera would show it."""
 
@@ -118,8 +128,8 @@ class Finger:
 
     def find(
         self, change: Plane, places: Sequence[Array], camera: Array, lens: Lens, reach: int
-    ) -> tuple[Array, float] | None:
-        """The pixel of its middle, within `reach` of where it is expected; and how well it fits.
+    ) -> FoundFinger | None:
+        """Within `reach` pixels of where it is expected.
 
         `places` are the arm's bodies for each picture. They share one shift and give their mean
         pixel, since the finger alone may fit its other place or its shadow as well.
@@ -134,8 +144,9 @@ class Finger:
         if worst < _LEAST_MATCH or not (0 < x < 2 * reach and 0 < y < 2 * reach):
             return None
         between = parabola_peak(*scores[y, x - 1 : x + 2]), parabola_peak(*scores[y - 1 : y + 2, x])
-        pixel = np.mean([self.pixel(bodies, camera, lens) for bodies in places], axis=0)
-        return pixel + np.add((x - reach, y - reach), between), float(best)
+        shift = np.add((x - reach, y - reach), between)
+        expected = np.mean([self.pixel(bodies, camera, lens) for bodies in places], axis=0)
+        return FoundFinger(expected + shift, shift, float(best))
 
     def _scores(
         self, change: Plane, bodies: Array, camera: Array, lens: Lens, reach: int

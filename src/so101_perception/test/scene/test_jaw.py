@@ -38,7 +38,7 @@ def test_both_places_of_the_finger_together_are_not_mistaken_for_its_shadow():
         rows, columns = np.nonzero(weights > 0)
         change[rows + corner[1] + shift[1], columns + corner[0] + shift[0]] = level
     expected = np.array([finger.pixel(bodies, camera, lens) for bodies in places])
-    alone, _ = finger.find(change, places[1:], camera, lens, 45)
+    alone = finger.find(change, places[1:], camera, lens, 45).pixel
     assert alone - expected[1] == pytest.approx((-25, -35), abs=1)
-    together, _ = finger.find(change, places, camera, lens, 45)
+    together = finger.find(change, places, camera, lens, 45).pixel
     assert together - expected.mean(axis=0) == pytest.approx((6, -4), abs=1)

@@ -89,8 +89,7 @@ def _miss(motion: PickMotion) -> tuple[Array, Array] | None:
     places = [model.bodies(joints) for joints in sighting.joints]
     if (found := finger.find(sighting.change, places, camera, lens, round(_REACH / pixel))) is None:
         return None
-    expected = np.mean([finger.pixel(bodies, camera, lens) for bodies in places], axis=0)
     here, turned = (
         finger.pixel(model.bodies(q + step * np.eye(6)[PAN]), camera, lens) for step in (0, _STEP)
     )
-    return (found[0] - expected - alignment.jaw_bias) * pixel, (turned - here) * pixel / _STEP
+    return (found.shift - alignment.jaw_bias) * pixel, (turned - here) * pixel / _STEP
