@@ -23,6 +23,7 @@ def test_a_grey_things_shaded_side_belongs_to_it_and_its_shadow_does_not():
     grey[front], grey[side], grey[shadow] = 60, 90, 125
     blurred = cv2.GaussianBlur(np.dstack([grey] * 3), (0, 0), 2.2)  # No edge is sharp.
     things = segment(blurred, np.ones((240, 320), bool)).things
-    assert things[front].mean() > 0.75
-    assert things[side].mean() > 0.75
-    assert things[shadow].mean() < 0.05
+    past_the_blur = np.s_[6:-6, 6:-6]
+    assert things[front][past_the_blur].all()
+    assert things[side][past_the_blur].all()
+    assert not things[shadow][past_the_blur].any()
