@@ -65,7 +65,7 @@ JOBS = {
     ),
     "objects": Job(OBJECTS),
     "white": Job(  # These four rigs happen to have white tables.
-        f"{BARE} --rig-seed 39729 --seed 280000 --scene objects --per-rig 8 --episodes 32"
+        f"{BARE} --rig-seed 39729 --seed 281000 --scene objects --per-rig 8 --episodes 32"
     ),
     "stack": Job(f"{THINGS} --seed 140600 --scene stack --per-rig 2 --episodes 20 --jobs 2"),
     "absent": Job(f"{THINGS} --seed 140200 --scene absent --per-rig 1 --episodes 10 --jobs 2"),

@@ -93,8 +93,10 @@ def _cost(wanted: Description, thing: Thing, final: bool) -> float:
         certain = thing.is_certain or (final and thing.is_container)
         most = _LAST_DOUBT if thing.close_looks >= MOST_LOOKS else _SHAPE_DOUBT[certain]
         most = 0.0 if certain and thing.is_container else most
-        if thing.close_looks >= MOST_LOOKS and thing.misfit > 1 and not thing.is_container:
-            most = -math.inf if thing.lead(wanted.nouns) < _LEAST_LEAD else most
+        if thing.close_looks >= MOST_LOOKS and not thing.is_container:
+            shapeless = thing.misfit > 1 and thing.lead(wanted.nouns) < _LEAST_LEAD
+            if shapeless or thing.is_unconfirmed:
+                return math.inf
         if doubt == math.inf or doubt > most:
             return math.inf
         cost += min(_SHAPE_COST * doubt, _MOST_SHAPE_COST)

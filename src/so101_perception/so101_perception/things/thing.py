@@ -65,9 +65,14 @@ class Thing:
         return misfit_of(self.fits[0], self.tangents)
 
     @property
+    def is_unconfirmed(self) -> bool:
+        """Its shape rests on one view, and each later one was at odds with that."""
+        return self.left_out is not None and self.tangents.views < 2
+
+    @property
     def is_unclear(self) -> bool:
-        unconfirmed = self.left_out is not None and self.tangents.views < 2
-        return unconfirmed or self.misfit > 1 or bool(self.tangents.hidden.mean() > _MOSTLY_SEEN)
+        partly_hidden = bool(self.tangents.hidden.mean() > _MOSTLY_SEEN)
+        return self.is_unconfirmed or self.misfit > 1 or partly_hidden
 
     @property
     def is_certain(self) -> bool:

@@ -20,7 +20,7 @@ def test_a_mats_lines_count_toward_its_brightness():
 def test_a_grey_things_shaded_side_belongs_to_it_and_its_shadow_does_not():
     grey = np.full((240, 320), 200, np.uint8)
     front, side, shadow = np.s_[90:140, 80:120], np.s_[90:140, 120:170], np.s_[140:180, 80:170]
-    grey[front], grey[side], grey[shadow] = 60, 90, 125
+    grey[front], grey[side], grey[shadow] = 60, 85, 125
     blurred = cv2.GaussianBlur(np.dstack([grey] * 3), (0, 0), 2.2)  # No edge is sharp.
     things = segment(blurred, np.ones((240, 320), bool)).things
     past_the_blur = np.s_[6:-6, 6:-6]

@@ -274,7 +274,7 @@ def _is_in_doubt(thing: Thing, wanted: Description, has_rivals: bool, cost: floa
     return (
         not thing.seen_closely
         or thing.missed
-        or (by_shape and thing.lead(wanted.nouns) < _CLEAR_LEAD)
+        or (by_shape and (thing.is_unconfirmed or thing.lead(wanted.nouns) < _CLEAR_LEAD))
         or ((thing.is_unclear or thing.tangents.views < 2 or cost > TIE) and thing.close_looks < 2)
     )
 

@@ -82,6 +82,14 @@ def test_a_hard_scene(seed, rig):
     assert run_episode(setup, seed, fits_for(setup, seed))["failure"] is None
 
 
+@pytest.mark.slow
+def test_a_white_cube_that_shows_only_its_sides_is_not_taken_for_a_wedge():
+    setup = replace(SETUP, rig_seed=39732)
+    episode = run_episode(setup, 280028, fits_for(setup, 280028))
+    assert episode["others_moved"] == 0
+    assert episode["reported_success"] == episode["success"]
+
+
 def test_things_are_listed_where_they_lie(config):
     toys = toy("red", 0.2, 0.08), toy("blue", 0.3, 0.05, (0.03,) * 3, "ball")
     with table_with(config, *toys) as driven:
