@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from so101_core.frames import Array
 from so101_core.ports import Image
 from so101_perception.things.colours import COLOURS, NEUTRAL, Colouring, colouring, possible_colours
-from so101_perception.things.segmentation import Mask, Segmentation
+from so101_perception.things.segmentation import Mask, Segmentation, grown
 
 _NOTCH = 3.0  # pixels deep; a single convex thing's ragged edge has none
 _NECK = 0.8  # of a patch's longer side; two notches farther apart are no neck
@@ -132,9 +132,9 @@ class _Patch:
 
     def outline(self, part: Mask, whole: Mask | None = None) -> Outline:
         """The rest of `whole` is not taken for another thing that hides it."""
-        hull, inner = _hull(part), part & ~_grown(~part, 2)
-        others = _opened(self.mask & ~_grown(_filled(part if whole is None else whole), 1))
-        beyond, behind = (_grown(m, _BESIDE)[hull[:, 1], hull[:, 0]] for m in (self.unseen, others))
+        hull, inner = _hull(part), part & ~grown(~part, 2)
+        others = _opened(self.mask & ~grown(_filled(part if whole is None else whole), 1))
+        beyond, behind = (grown(m, _BESIDE)[hull[:, 1], hull[:, 0]] for m in (self.unseen, others))
         colours = colouring(self.possible[inner if inner.sum() > self.smallest / 8 else part])
         return Outline(
             hull + self.corner.astype(float), beyond | behind, beyond, colours, float(part.sum())
@@ -160,7 +160,7 @@ class _Patch:
 
     def _by_colour(self, part: Mask) -> list[Mask]:
         """What has its main colour, and then each other piece."""
-        rim = part & _grown(~np.pad(_filled(part), 1), _RIM)[1:-1, 1:-1]
+        rim = part & grown(~np.pad(_filled(part), 1), _RIM)[1:-1, 1:-1]
         main = colouring(self.possible[rim]).names[0]
         # The shade inside a container makes a neutral one look darker.
         alike = {"white": ("white", "grey"), "grey": NEUTRAL, "black": ("black", "grey")}
@@ -169,7 +169,7 @@ class _Patch:
         )
         others = _pieces(_opened(part & ~own), self.smallest)
         rest = _pieces(
-            _opened(part & ~_grown(np.any([part & False, *others], axis=0), 1)), self.smallest
+            _opened(part & ~grown(np.any([part & False, *others], axis=0), 1)), self.smallest
         )
         if not rest:
             return []
@@ -190,7 +190,7 @@ class _Patch:
         defects = cv2.convexityDefects(contour, order) if len(order) > 3 else None
         if defects is None:
             return []
-        clear = ~_grown(self.unseen, _BESIDE)
+        clear = ~grown(self.unseen, _BESIDE)
         deep = sorted(
             ((d / 256, *contour[i, 0].tolist()) for *_, i, d in defects[:, 0]), reverse=True
         )
@@ -221,11 +221,6 @@ def _hull(mask: Mask) -> NDArray[np.int32]:
 
 def _filled(mask: Mask) -> Mask:
     return np.asarray(cv2.fillConvexPoly(np.zeros(mask.shape, np.uint8), _hull(mask), (1,)) > 0)
-
-
-def _grown(mask: Mask, pixels: int) -> Mask:
-    square = np.ones((2 * pixels + 1,) * 2, np.uint8)
-    return np.asarray(cv2.dilate(mask.astype(np.uint8), square) > 0)
 
 
 def _opened(mask: Mask) -> Mask:

@@ -158,10 +158,15 @@ def _to_half_height(score: Plane) -> Mask:
     return np.asarray(inside | (score > np.maximum(1, 0.42 * peak)))
 
 
+def grown(mask: Mask, pixels: int) -> Mask:
+    square = np.ones((2 * pixels + 1,) * 2, np.uint8)
+    return np.asarray(cv2.dilate(mask.astype(np.uint8), square) > 0)
+
+
 def without_specks(mask: Mask) -> Mask:
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (_SMALLEST, _SMALLEST))
     core = cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, disc)
-    return np.asarray(mask & (cv2.dilate(core, np.ones((3, 3), np.uint8)) > 0))
+    return np.asarray(mask & grown(core > 0, 1))
 
 
 def without_stripes(mask: Mask, smallest: float) -> Mask:
@@ -175,7 +180,7 @@ def without_stripes(mask: Mask, smallest: float) -> Mask:
 def _shaded_faces(grey: Mask, dark: Mask) -> Mask:
     """What is darker than a shadow, and touches a grey thing, is a side of that thing."""
     faces = without_specks(dark)
-    beside = cv2.dilate(grey.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
+    beside = grown(grey, 1)
     return _continued(beside & faces, faces)
 
 
@@ -189,14 +194,14 @@ def _with_sharp_edges(
     least = max(_FAINTEST_EDGE, _SIGMAS * noise)
     ridge = fine >= 0.8 * np.asarray(cv2.dilate(fine, np.ones((3, 3), np.uint8)))
     inner = cv2.erode(visible.astype(np.uint8), np.ones((5, 5), np.uint8)) > 0
-    beside = cv2.dilate(things.astype(np.uint8), np.ones((7, 7), np.uint8)) > 0
+    beside = grown(things, 3)
     sharp = ridge & (fine > _SHARPNESS * coarse) & inner & ~beside
     faint = sharp & (fine > max(_FADING * least, _FAINT_SIGMAS * noise))
     edges = _continued(sharp & (fine > least), faint)
     joined = cv2.dilate(edges.astype(np.uint8), np.ones((7, 7), np.uint8))
     count, labels = cv2.connectedComponents(joined)
     filled = things.astype(np.uint8)
-    by_colour = cv2.dilate(coloured.astype(np.uint8), np.ones((15, 15), np.uint8)) > 0
+    by_colour = grown(coloured, 7)
     rows, columns = np.nonzero(edges)
     of_edge = labels[rows, columns]
     for label in np.flatnonzero(np.bincount(of_edge, minlength=count) >= 3 * _SMALLEST):
@@ -211,7 +216,7 @@ def _with_sharp_edges(
             cv2.fillConvexPoly(filled, hull, (1,))
     # Close the gap that was kept free around what was found already.
     closed = cv2.morphologyEx(filled, cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8)) > 0
-    added = cv2.dilate(((filled > 0) & ~things).astype(np.uint8), np.ones((11, 11), np.uint8)) > 0
+    added = grown((filled > 0) & ~things, 5)
     return without_specks(((filled > 0) | (closed & added)) & visible)
 
 
