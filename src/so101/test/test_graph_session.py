@@ -24,7 +24,7 @@ from so101_core.joints import is_folded
 from so101_data.reader import Dataset
 from so101_interfaces.action import MoveTool, PickPlace
 from so101_interfaces.srv import LayThing
-from so101_ros.calls import Action, call_service
+from so101_ros.calls import Action, Service
 
 pytestmark = pytest.mark.ros
 FIRST_MOVE = Path(__file__).resolve().parents[3] / "examples/first_move.py"
@@ -80,9 +80,9 @@ def test_the_api_sees_picks_and_places(graph):
             robot.move_to((0.7, 0, 0.1))
         robot.home()
         assert robot.image("hand").shape == (480, 640, 3)
-        lay = graph.node.run(lambda: graph.node.create_client(LayThing, "twin/lay"))
+        lay = graph.node.run(lambda: Service(graph.node, LayThing, "twin/lay", "twin"))
         nearer = LayThing.Request(thing="cube", x=0.2, y=-0.15)  # than at the edge of its reach
-        assert call_service(graph.node.wall, "twin", lay, nearer, 30).outcome.name == "success"
+        assert lay.call(graph.node.wall, nearer, 30).outcome.name == "success"
         robot.sleep(1)
         (cube,) = robot.objects()
         robot.pick(cube)

@@ -19,7 +19,7 @@ from so101_hardware.ros.topics import DRIVER_STATES
 from so101_interfaces.action import PickPlace
 from so101_interfaces.msg import ServoStates
 from so101_ros.arm import ARM_STREAM, FOLLOW_ACTION, GRIPPER_ACTION
-from so101_ros.calls import Action, call_service
+from so101_ros.calls import Action, Service
 from so101_sim.judge import Verdict
 
 
@@ -38,7 +38,7 @@ class GraphProbe:
         beneath = client.count_publishers(client.resolve_topic_name(DRIVER_STATES))
         own = DRIVER_STATES if beneath else "joint_states"
         client.create_subscription(JointState, own, self.driver_states.append, 1)
-        self.parameters = client.create_client(SetParameters, "twin/set_parameters")
+        self.parameters = Service(client, SetParameters, "twin/set_parameters", "twin")
         self.follow = Action(client, FollowJointTrajectory, FOLLOW_ACTION, "server")
         self.gripper = Action(client, ParallelGripperCommand, GRIPPER_ACTION, "server")
         self.picker = Action(client, PickPlace, "pick_place", "server")
@@ -60,9 +60,7 @@ class GraphProbe:
     def inject(self, faults):
         parameter = Parameter("faults", value=faults).to_parameter_msg()
         request = SetParameters.Request(parameters=[parameter])
-        assert (
-            call_service(self.client.wall, "twin", self.parameters, request).results[0].successful
-        )
+        assert self.parameters.call(self.client.wall, request).results[0].successful
 
     def reset(self):
         self.inject("")

@@ -223,7 +223,7 @@ def test_stop_ends_a_plain_trajectory_and_a_stream_that_goes_on(probe, config):
         probe.stream.publish(towards(0.03 * step))
         probe.client.time.sleep(0.05)
         if step == 10:
-            probe.client.trigger("servo_driver", "stop")
+            probe.client.stop()
     probe.assert_holds()
     assert 0.1 < probe.joints()[0] < 0.45
     assert (
@@ -260,7 +260,7 @@ def test_a_stream_that_collides_tells_its_claim_once(probe):
 def test_a_guided_arm_refuses_movers_until_a_stop(probe):
     assert probe.client.trigger("servo_driver", "guide", on=True) == "The arm is soft."
     assert probe.pick().code == Code.BUSY
-    probe.client.trigger("servo_driver", "stop")
+    probe.client.stop()
     probe.client.trigger("servo_driver", "soft", on=True)
     probe.client.trigger("servo_driver", "home", 60)
     assert probe.client.trigger("servo_driver", "soft", on=False) == "The arm holds its pose."
@@ -268,7 +268,7 @@ def test_a_guided_arm_refuses_movers_until_a_stop(probe):
 
 
 def test_stop_overrides_a_goal_and_holds(probe):
-    report = probe.pick("hover", lambda: probe.client.trigger("servo_driver", "stop"))
+    report = probe.pick("hover", probe.client.stop)
     assert report.code == Code.STOPPED, report
     probe.assert_holds()
 
@@ -311,7 +311,7 @@ def test_after_all_that_the_cube_goes_to_the_plate(probe):
 
 @pytest.mark.slow
 def test_after_a_stop_in_the_carry_and_home_a_pick_still_ends_on_the_plate(probe):
-    report = probe.pick("carry", lambda: probe.client.trigger("servo_driver", "stop"))
+    report = probe.pick("carry", probe.client.stop)
     assert report.code == Code.STOPPED, report
     probe.reset()
     probe.client.trigger("twin", "twin/begin")

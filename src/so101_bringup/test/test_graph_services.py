@@ -34,7 +34,7 @@ from so101_interfaces.srv import ClaimArm
 from so101_ros import convert
 from so101_ros.alignment import LATCHED, AlignmentFeed
 from so101_ros.arm import ArmClient
-from so101_ros.calls import call_service
+from so101_ros.calls import Service
 from so101_ros.feed import Feed, ImageFeed
 from so101_ros.feeds import RosSceneSource, scene_feed
 from so101_sim.ros.operator_client import TwinOperator
@@ -44,8 +44,9 @@ CAMERAS = "cameras: {hand: {role: wrist}, top: {role: fixed}, side: {role: fixed
 
 
 def call(node, kind, service, **fields):
-    client = node.run(lambda: node.create_client(kind, service))
-    return call_service(node.wall, service, client, kind.Request(**fields), 120)
+    server = "twin" if service.startswith("twin/") else "servo_driver"
+    client = node.run(lambda: Service(node, kind, service, server))
+    return client.call(node.wall, kind.Request(**fields), 120)
 
 
 def inject(node, faults):

@@ -32,7 +32,7 @@ from so101_core.paths import PathPlanner
 from so101_core.ports import FreeMove
 from so101_interfaces.srv import PlanFreeMove
 from so101_pick_place.ros.moveit_planner import PLAN_SERVICE, MoveItPlanner
-from so101_ros.calls import call_service
+from so101_ros.calls import Service, call_until_answered
 from so101_ros.convert import pose_msg
 from so101_ros.namespaces import OWN_TOPICS
 from so101_ros.parts import Parts
@@ -64,7 +64,7 @@ class Obstacles:
     def names(self):
         wanted = PlanningSceneComponents(components=PlanningSceneComponents.WORLD_OBJECT_NAMES)
         request = GetPlanningScene.Request(components=wanted)
-        scene = call_service(self.client.wall, "moveit", self.service, request, 30).scene
+        scene = call_until_answered(self.client.wall, "moveit", self.service, request, 30).scene
         return {item.id for item in scene.world.collision_objects}
 
     def add(self, name, centre, size, whole_scene=False):
@@ -135,7 +135,7 @@ def node():
 
         try:
             with connected("left", domain, watch=alive) as client:
-                service = client.create_client(PlanFreeMove, PLAN_SERVICE)
+                service = Service(client, PlanFreeMove, PLAN_SERVICE, "moveit")
                 yield MoveItPlanner(service, JobClock(client.wall)), Obstacles(client)
             process.send_signal(signal.SIGTERM)
             assert process.wait(20) == 0

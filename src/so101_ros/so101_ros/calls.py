@@ -1,11 +1,17 @@
-"""Blocking calls to services and actions, from a thread other than the executor's."""
+"""Blocking calls to services and actions, from a thread other than the executor's.
+
+A server may hear a new client before it has discovered the way back, as when a busy computer drops
+a packet of DDS's discovery. It then does what was asked, and its reply is lost.
+"""
 
 import threading
 import uuid
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from action_msgs.msg import GoalStatus
+from rcl_interfaces.srv import GetParameters
 from rclpy.action import ActionClient
 from rclpy.action.client import ClientGoalHandle
 from rclpy.client import Client
@@ -19,7 +25,8 @@ from so101_core.job import wait_for
 from so101_core.ports import Clock
 
 _ANSWER_TIME = 5.0  # s; DDS may take 3 s to match a new client
-_GREETINGS = 10  # in that time, since each may be lost
+_REPEAT_PERIOD = 0.5  # s; an unanswered request blocks its server for 0.1 s
+_GREETING_TIME = 2 * _ANSWER_TIME  # s; to match the client, and then to answer
 _CANCELLING_TIME = _ANSWER_TIME  # s; a goal can be cancelled only once it has been accepted
 
 
@@ -34,21 +41,86 @@ def _await(
         raise _lost(node)
 
 
-def call_service(
+def _insist(
     clock: Clock,
     node: str,
-    client: Client,
-    request: Any,
+    send: Callable[[], object],
+    answered: Callable[[], bool],
     timeout: float = _ANSWER_TIME,
-    meanwhile: Callable[[], None] | None = None,
+) -> None:
+    """Sends again and again, until an answer comes."""
+    deadline = clock.now() + timeout
+    while not answered():
+        if clock.now() >= deadline:
+            raise _lost(node)
+        send()
+        wait_for(clock, lambda: answered() or None, _REPEAT_PERIOD)
+
+
+def call_until_answered(
+    clock: Clock, node: str, client: Client, request: Any, timeout: float = _ANSWER_TIME
 ) -> Any:
-    """`meanwhile` is called again and again until the reply comes, and must take some time."""
+    """The first reply to a request that does no harm if the node gets it more than once."""
+    replies: list[Any] = []
+
+    def send() -> None:
+        client.call_async(request).add_done_callback(lambda done: replies.append(done.result()))
+
     _await(clock, node, client.service_is_ready)
-    future, deadline = client.call_async(request), clock.now() + timeout
-    while meanwhile is not None and not future.done() and clock.now() < deadline:
-        meanwhile()
-    _await(clock, node, future.done, deadline - clock.now())
-    return future.result()
+    _insist(clock, node, send, lambda: bool(replies), timeout)
+    return replies[0]
+
+
+def parameter_client(node: Node, server: str) -> Client:
+    return node.create_client(GetParameters, f"{server}/get_parameters")
+
+
+class Service:
+    """A client of the service `name`, which the node named `server` offers.
+
+    Each request is sent once, and only after the server has answered a harmless one. That comes
+    from a client made after this one, and DDS announces a process's clients in order.
+    """
+
+    def __init__(self, node: Node, kind: Any, name: str, server: str) -> None:
+        self._node, self._server, self._answered = node, server, False
+        self._client = node.create_client(kind, name)
+        self._greeter = parameter_client(node, server)
+
+    def close(self) -> None:
+        self._node.destroy_client(self._client)
+        self._node.destroy_client(self._greeter)
+
+    def ready(self) -> bool:
+        return bool(self._client.service_is_ready())
+
+    def call(
+        self,
+        clock: Clock,
+        request: Any,
+        timeout: float = _ANSWER_TIME,
+        meanwhile: Callable[[], None] | None = None,
+    ) -> Any:
+        """`meanwhile` is called again and again until the reply comes, and must take some time."""
+        self._await_server(clock)
+        future, deadline = self._client.call_async(request), clock.now() + timeout
+        while meanwhile is not None and not future.done() and clock.now() < deadline:
+            meanwhile()
+        _await(clock, self._server, future.done, deadline - clock.now())
+        return future.result()
+
+    def send(self, request: Any, on_reply: Callable[[Any], None]) -> None:
+        """Does not block, so a callback may call it. The reply may be lost before a `call`."""
+        self._client.call_async(request).add_done_callback(lambda done: on_reply(done.result()))
+
+    def _await_server(self, clock: Clock) -> None:
+        if not self.ready():
+            self._answered = False
+        _await(clock, self._server, self.ready)
+        if not self._answered:
+            greeting = GetParameters.Request()
+            call_until_answered(clock, self._server, self._greeter, greeting, _GREETING_TIME)
+            self._answered = True
 
 
 class Action:
@@ -126,8 +198,7 @@ class Action:
     def _await_server(self, clock: Clock) -> None:
         """Until it has answered once, by asking for the result of a goal that it never had.
 
-        A new server may hear a goal before it has discovered the way back. It would then move the
-        arm for a client that gets no answer, and so cannot cancel.
+        Otherwise it might move the arm for a client that gets no answer, and so cannot cancel.
         """
         if not self.ready():
             self._answered.clear()
@@ -137,12 +208,8 @@ class Action:
             unknown = ClientGoalHandle(self._client, UUID(uuid=list(uuid.uuid4().bytes)), None)
             unknown.get_result_async().add_done_callback(lambda _reply: self._answered.set())
 
-        for _ in range(_GREETINGS):
-            if self._answered.is_set():
-                return
-            self._node.executor.create_task(ask)
-            wait_for(clock, lambda: self._answered.is_set() or None, _ANSWER_TIME / _GREETINGS)
-        _await(clock, self._server, self._answered.is_set)
+        send = partial(self._node.executor.create_task, ask)
+        _insist(clock, self._server, send, self._answered.is_set, _GREETING_TIME)
 
 
 class _Exchange:

@@ -8,7 +8,7 @@ from so101_core.errors import So101Error, error_for
 from so101_core.job import JobClock
 from so101_interfaces.srv import ClaimArm
 from so101_ros import convert
-from so101_ros.calls import call_service
+from so101_ros.calls import Service
 from so101_ros.runtime import So101Node
 
 CLAIM_SERVICE = "claim_arm"
@@ -20,7 +20,7 @@ RENEW_PERIOD = 0.2  # s; a tenth of the lease, and the longest that a stop takes
 class Claims:
     def __init__(self, node: So101Node) -> None:
         self._node = node
-        self._client = node.create_client(ClaimArm, CLAIM_SERVICE)
+        self._service = Service(node, ClaimArm, CLAIM_SERVICE, DRIVER)
         self._held: tuple[str, JobClock] | None = None
         self._timer: Any = None
         node.activity.follow(self._switch)
@@ -55,16 +55,16 @@ class Claims:
 
     def _call(self, operation: int, token: str = "") -> Any:
         request = ClaimArm.Request(operation=operation, mover=self._node.get_name(), token=token)
-        return call_service(self._node.time, DRIVER, self._client, request)
+        return self._service.call(self._node.time, request)
 
     def _renew(self) -> None:
         if (held := self._held) is None:
             return
 
-        def answered(future: Any) -> None:
-            outcome = future.result().outcome
+        def answered(reply: Any) -> None:
+            outcome = reply.outcome
             if outcome.code:
                 held[1].interrupt(error_for(outcome.code, outcome.message, outcome.remedy))
 
         request = ClaimArm.Request(operation=ClaimArm.Request.RENEW, token=held[0])
-        self._client.call_async(request).add_done_callback(answered)
+        self._service.send(request, answered)

@@ -8,7 +8,7 @@ from so101_core.errors import NodeLostError
 from so101_core.job import wait_for
 from so101_core.ports import Clock
 from so101_ros.arm import FOLLOW_ACTION
-from so101_ros.calls import call_service
+from so101_ros.calls import call_until_answered, parameter_client
 from so101_ros.claims import DRIVER
 from so101_ros.feeds import SCENE_TOPIC
 from so101_ros.runtime import So101Node
@@ -44,10 +44,10 @@ def await_graph(
         planner = node.resolve_service_name("plan_free_move")
         return bool(node.count_services(planner) or not node.count_clients(planner))
 
+    client = node.run(lambda: parameter_client(node, DRIVER))
     require(lambda: all(map(published, _TOPICS)))
-    client = node.run(lambda: node.create_client(GetParameters, f"{DRIVER}/get_parameters"))
     require(client.service_is_ready)
     request = GetParameters.Request(names=[TAG_READERS])
-    reply = call_service(clock, DRIVER, client, request, timeout)
+    reply = call_until_answered(clock, DRIVER, client, request, timeout)
     cameras = [name for name in reply.values[0].string_value.split(",") if name]
     require(lambda: all(map(detects, cameras)) and plans() and started() and node.time.now() > 0)

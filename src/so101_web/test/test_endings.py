@@ -75,7 +75,7 @@ def test_a_stop_ends_a_goal_that_has_not_claimed_the_arm_yet(probe):
     node, stopped = probe.client, threading.Event()
 
     def load(_handle, job, _result):
-        node.trigger("servo_driver", "stop")
+        node.stop()
         stopped.set()
         job.sleep(5)
         return "It would now move the arm."

@@ -24,7 +24,7 @@ from so101_perception.things.words import clean
 from so101_pick_place.recovery.setbacks import Setback
 from so101_pick_place.report import Report
 from so101_ros import convert
-from so101_ros.calls import Action, call_service
+from so101_ros.calls import Action, Service, call_until_answered, parameter_client
 from so101_ros.claims import DRIVER
 from so101_ros.namespaces import OWN_TOPICS, check_namespace
 from so101_ros.readiness import await_graph
@@ -50,13 +50,17 @@ class ClientNode(So101Node):
         self.wall = WatchedClock(WallClock(), self.check)
         self.was_ready = False
         self._pick = Action(self, PickPlace, "pick_place", "pick_place", _WINDING_UP)
-        self._get_parameters = self.create_client(GetParameters, f"{DRIVER}/get_parameters")
+        self._get_parameters = parameter_client(self, DRIVER)
+        self._stop = self.create_client(Trigger, "stop")
         self._actions: dict[str, Action] = {}
-        self._triggers: dict[str, Any] = {}
+        self._triggers: dict[str, Service] = {}
 
     def finds_driver(self, timeout: float) -> bool:
-        client = self._triggers["stop"] = self.create_client(Trigger, "stop")
-        return bool(wait_for(self.wall, lambda: client.service_is_ready() or None, timeout))
+        return bool(wait_for(self.wall, lambda: self._stop.service_is_ready() or None, timeout))
+
+    def stop(self) -> None:
+        """Stops the arm and its job. The request goes out at once, with no greeting before it."""
+        message_of(call_until_answered(self.wall, DRIVER, self._stop, Trigger.Request()))
 
     def wait_until_ready(self, timeout: float, started: Callable[[], bool] = lambda: True) -> None:
         await_graph(self, self.wall, timeout, lambda: started() and self._pick.ready())
@@ -64,7 +68,7 @@ class ClientNode(So101Node):
         self.was_ready = True
 
     def driver_parameters(self, *names: str) -> list[Any]:
-        reply = call_service(
+        reply = call_until_answered(
             self.wall, DRIVER, self._get_parameters, GetParameters.Request(names=names)
         )
         return [parameter_value_to_python(value) for value in reply.values]
@@ -166,9 +170,8 @@ class ClientNode(So101Node):
         """As `trigger`, but it returns the reply."""
         kind, fields = (Trigger, {}) if on is None else (SetBool, {"data": on})
         if service not in self._triggers:
-            self._triggers[service] = self.create_client(kind, service)
-        client = self._triggers[service]
-        return call_service(clock or self.wall, node, client, kind.Request(**fields), timeout)
+            self._triggers[service] = Service(self, kind, service, node)
+        return self._triggers[service].call(clock or self.wall, kind.Request(**fields), timeout)
 
     def _action(
         self, kind: Any, name: str, server: str, watch: Callable[[], object] = lambda: None

@@ -167,7 +167,7 @@ class GraphSession(Session):
             try:
                 reply = self.client.call(DRIVER, "home", _LONGEST_HOMING, clock=job)
             except BaseException:
-                self.client.trigger(DRIVER, "stop")  # A service cannot be cancelled.
+                self.client.stop()  # A service cannot be cancelled.
                 raise
         message_of(reply)
 

@@ -190,7 +190,7 @@ def stop(
 
             with connected(namespace) as client:
                 if client.finds_driver(_SHORT_LOOK if stopped else DISCOVERY_TIME):
-                    client.trigger("servo_driver", "stop")
+                    client.stop()
                     stopped.append(client.resolve_service_name("stop"))
                     output.say("The graph's arm holds its pose.")
     if not stopped:

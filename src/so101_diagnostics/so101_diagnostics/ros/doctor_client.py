@@ -12,7 +12,7 @@ from so101_diagnostics.doctor.examination import Finding
 from so101_diagnostics.ros.questions import ANSWER_SERVICE, DIAGNOSE_ACTION
 from so101_interfaces.action import Diagnose
 from so101_interfaces.srv import Answer
-from so101_ros.calls import Action, call_service
+from so101_ros.calls import Action, Service
 from so101_ros.convert import raise_unless_success
 from so101_ros.operator_messages import answer_msg, request_from
 from so101_ros.runtime import So101Node
@@ -31,7 +31,7 @@ def diagnose_in_graph(
     If either of them raises, or a sleep of `clock` does, the goal is cancelled.
     """
     action = node.run(lambda: Action(node, Diagnose, DIAGNOSE_ACTION, _SERVER))
-    answers = node.run(lambda: node.create_client(Answer, ANSWER_SERVICE))
+    answers = node.run(lambda: Service(node, Answer, ANSWER_SERVICE, _SERVER))
     news: deque[Any] = deque()
     step, answered = "", 0
 
@@ -46,13 +46,13 @@ def diagnose_in_graph(
                 answer = operator.do(request) if feedback.is_task else operator.says(request)
                 # If it is refused, the goal has ended meanwhile, and its result says why.
                 message = Answer.Request(question=answered, answer=answer_msg(answer))
-                call_service(clock, _SERVER, answers, message)
+                answers.call(clock, message)
 
     try:
         goal = Diagnose.Goal(interactive=operator is not None)
         result = action.call(clock, goal, math.inf, attend, news.append)
     finally:
-        node.run(lambda: node.destroy_client(answers))
+        node.run(answers.close)
         action.close()
     raise_unless_success(result.outcome)
     attend()

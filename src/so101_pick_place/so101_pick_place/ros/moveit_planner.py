@@ -2,7 +2,6 @@
 
 import time
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from so101_core.trajectory import Trajectory
 from so101_interfaces.msg import DetectedObject
 from so101_interfaces.srv import PlanFreeMove
 from so101_ros import convert
-from so101_ros.calls import call_service
+from so101_ros.calls import Service
 
 PLAN_SERVICE = "plan_free_move"
 
@@ -40,11 +39,11 @@ class _InterruptibleWallClock:
 
 
 class MoveItPlanner:
-    def __init__(self, client: Any, job: JobClock) -> None:
-        self._client, self._clock = client, _InterruptibleWallClock(job)
+    def __init__(self, service: Service, job: JobClock) -> None:
+        self._service, self._clock = service, _InterruptibleWallClock(job)
 
     def plan(self, move: FreeMove) -> Trajectory:
-        if not wait_for(self._clock, lambda: self._client.service_is_ready() or None, _START_TIME):
+        if not wait_for(self._clock, lambda: self._service.ready() or None, _START_TIME):
             raise NodeLostError(
                 "The moveit node does not answer.", "Start the graph with planner:=moveit."
             )
@@ -63,7 +62,7 @@ class MoveItPlanner:
                 for s in move.obstacles
             ],
         )
-        reply = call_service(self._clock, "moveit", self._client, request, _PLAN_TIME)
+        reply = self._service.call(self._clock, request, _PLAN_TIME)
         convert.raise_unless_success(reply.outcome)
         return Trajectory(
             np.array(reply.times),

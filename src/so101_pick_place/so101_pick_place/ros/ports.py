@@ -21,7 +21,7 @@ from so101_pick_place.ports import PickPorts
 from so101_pick_place.ros.moveit_planner import PLAN_SERVICE, MoveItPlanner
 from so101_ros import convert
 from so101_ros.arm import RosArm
-from so101_ros.calls import Action
+from so101_ros.calls import Action, Service
 from so101_ros.feeds import (
     CameraFeed,
     RosCamera,
@@ -64,7 +64,7 @@ class PickClients:
         """Call from the node's callbacks."""
         self._node, self._scenes, cameras = node, scene_feed(node), node.config.cameras
         self._feeds = {name: CameraFeed(node, f"{name}_camera") for name in cameras.tag_readers}
-        self._moveit = node.create_client(PlanFreeMove, PLAN_SERVICE) if moveit else None
+        self._moveit = Service(node, PlanFreeMove, PLAN_SERVICE, "moveit") if moveit else None
         self._pbvs = Action(node, ServoToGrasp, "servo_to_grasp", "pbvs")
 
     def require_cameras(self, roles: Collection[Role]) -> None:
@@ -79,7 +79,8 @@ class PickClients:
         from so101_perception.scene.survey import verify_cameras
 
         workcell.require_same_rig()
-        config, planner = workcell.config, self._moveit and MoveItPlanner(self._moveit, job)
+        config = workcell.config
+        planner = None if self._moveit is None else MoveItPlanner(self._moveit, job)
         fixed = self._camera(config.cameras.fixed_name, job)
         wrist = None if open_loop else self._camera(config.cameras.wrist_name, job)
         ports = PickPorts(workcell, job, arm, fixed=fixed, wrist=wrist, planner=planner)

@@ -18,8 +18,7 @@ from so101_interfaces.srv import LayThing
 from so101_perception.things.words import describe
 from so101_recorder.plan import RecordingFormat, RecordingPlan, Tally, task_for
 from so101_ros import convert
-from so101_ros.calls import call_service
-from so101_ros.claims import DRIVER
+from so101_ros.calls import Service
 from so101_web.commands import Inject, Lay, Pick, Record, RunPolicy, Task
 from so101_web.dispatcher import JogTargets
 from so101_web.jog import Jog
@@ -35,8 +34,8 @@ class GraphControls:
     def __init__(self, session: GraphSession, folders: Folders, policy: RolloutRequest) -> None:
         self._session, self._folders, self._policy = session, folders, policy
         self._node = node = session.client
-        self._faults = node.create_client(SetParameters, "twin/set_parameters")
-        self._lay = node.create_client(LayThing, "twin/lay")
+        self._faults = Service(node, SetParameters, "twin/set_parameters", "twin")
+        self._lay = Service(node, LayThing, "twin/lay", "twin")
 
     def perform(self, task: Task, job: JobClock, progress: Progress) -> Account:
         self._await_free_arm(job)
@@ -63,7 +62,7 @@ class GraphControls:
             return Account(message=Jog(arm, claim.clock, *limits, arm.joints() + lag).run(targets))
 
     def stop(self) -> None:
-        self._node.trigger(DRIVER, "stop")
+        self._node.stop()
 
     def change_twin(self, command: Lay | Inject) -> str:
         if not self._session.simulated:
@@ -73,12 +72,12 @@ class GraphControls:
             request = LayThing.Request(
                 thing=command.thing, x=command.position[0], y=command.position[1]
             )
-            outcome = call_service(clock, "twin", self._lay, request, _TWIN_TIME).outcome
+            outcome = self._lay.call(clock, request, _TWIN_TIME).outcome
             convert.raise_unless_success(outcome)
             return str(outcome.message)
         fault = Parameter("faults", value=command.fault).to_parameter_msg()
         request = SetParameters.Request(parameters=[fault])
-        result = call_service(clock, "twin", self._faults, request, _TWIN_TIME).results[0]
+        result = self._faults.call(clock, request, _TWIN_TIME).results[0]
         if not result.successful:
             raise BadInputError(result.reason)
         return "The twin has the fault. Ask the doctor." if command.fault else "The twin is mended."

@@ -1,0 +1,99 @@
+"""Service calls whose replies DDS would lose."""
+
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import pytest
+
+pytest.importorskip("so101_interfaces", reason="needs ROS 2 and the built interfaces")
+
+from std_msgs.msg import Empty
+from std_srvs.srv import Trigger
+
+from so101_core.errors import NodeLostError
+from so101_core.job import WallClock, wait_for
+from so101_core.leftovers import graph_folder
+from so101_ros.calls import Service, call_until_answered
+from so101_ros.runtime import So101Node, ros, spinning
+
+pytestmark = pytest.mark.ros
+
+CLOCK = WallClock()
+COUNTER = """
+import itertools
+from std_srvs.srv import Trigger
+from so101_ros.runtime import So101Node, run_node
+
+class Counter(So101Node):
+    def __init__(self, **options):
+        super().__init__("counter", **options)
+        calls = itertools.count(1)
+        self.create_service(Trigger, "count", lambda *_: Trigger.Response(message=str(next(calls))))
+
+run_node(Counter)
+"""
+
+
+@pytest.fixture
+def node(ros_domain):
+    with ros(domain=ros_domain) as context:
+        node = So101Node("caller", context=context)
+        with spinning(node):
+            yield node
+
+
+@contextmanager
+def counter():
+    process = subprocess.Popen([sys.executable, "-c", COUNTER])
+    try:
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def counting(node):
+    return node.run(lambda: Service(node, Trigger, "count", "counter"))
+
+
+def test_a_server_that_is_late_to_discover_a_client_acts_once_and_is_heard(node):
+    with graph_folder(), counter() as server:
+        first = counting(node)
+        assert wait_for(CLOCK, lambda: first.ready() or None, 60)
+        assert first.call(CLOCK, Trigger.Request()).message == "1"
+        # So many announcements overflow its socket, and those behind them wait for a repeat.
+        server.send_signal(signal.SIGSTOP)
+        node.run(lambda: [node.create_subscription(Empty, f"t{i}", print, 1) for i in range(400)])
+        server.send_signal(signal.SIGCONT)
+        time.sleep(0.02)
+        assert counting(node).call(CLOCK, Trigger.Request()).message == "2"
+
+
+def forgetful_service(node, losses):
+    """A client of a service whose first replies are lost, and the requests that it has heard."""
+    heard = []
+
+    def serve(request, reply):
+        heard.append(request)
+        reply.message = str(len(heard))
+        return reply
+
+    service = node.run(lambda: node.create_service(Trigger, "forgetful", serve))
+    send = service.send_response
+    service.send_response = lambda *reply: len(heard) > losses and send(*reply)
+    return node.run(lambda: node.create_client(Trigger, "forgetful")), heard
+
+
+def test_a_harmless_request_is_repeated_until_a_reply_arrives(node):
+    client, _ = forgetful_service(node, losses=2)
+    assert call_until_answered(CLOCK, "caller", client, Trigger.Request(), 30).message == "3"
+
+
+def test_a_node_that_never_answers_is_named(node):
+    client, heard = forgetful_service(node, losses=1000)
+    with pytest.raises(NodeLostError, match="The caller node does not answer"):
+        call_until_answered(CLOCK, "caller", client, Trigger.Request(), 1.0)
+    assert heard
