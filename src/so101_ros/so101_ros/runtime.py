@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import rclpy
+from rclpy.action import ActionClient
 from rclpy.event_handler import PublisherEventCallbacks, SubscriptionEventCallbacks
 from rclpy.exceptions import InvalidHandle
 from rclpy.executors import SingleThreadedExecutor
@@ -67,6 +68,13 @@ class So101Node(Node):
     def create_subscription(self, *args: Any, **options: Any) -> Any:
         silent = SubscriptionEventCallbacks(use_default_callbacks=False)
         return super().create_subscription(*args, **{"event_callbacks": silent} | options)
+
+    def destroy_node(self) -> None:
+        """rclpy leaves action clients out, and any one of them keeps the process in the graph."""
+        for waitable in list(self.waitables):
+            if isinstance(waitable, ActionClient):
+                waitable.destroy()
+        super().destroy_node()
 
     def subscribe_while_active(
         self, kind: Any, topic: str, callback: Callable[[Any], None], qos: Any

@@ -1,4 +1,4 @@
-"""Service calls whose replies DDS would lose."""
+"""Service calls whose replies DDS would lose, and clients that outlive their node."""
 
 import signal
 import subprocess
@@ -16,7 +16,8 @@ from std_srvs.srv import Trigger
 from so101_core.errors import NodeLostError
 from so101_core.job import WallClock, wait_for
 from so101_core.leftovers import graph_folder
-from so101_ros.calls import Service, call_until_answered
+from so101_interfaces.action import PickPlace
+from so101_ros.calls import Action, Service, call_until_answered
 from so101_ros.runtime import So101Node, ros, spinning
 
 pytestmark = pytest.mark.ros
@@ -97,3 +98,15 @@ def test_a_node_that_never_answers_is_named(node):
     with pytest.raises(NodeLostError, match="The caller node does not answer"):
         call_until_answered(CLOCK, "caller", client, Trigger.Request(), 1.0)
     assert heard
+
+
+def test_a_node_that_has_ended_leaves_no_action_client_in_the_graph(node, ros_domain):
+    def listeners():
+        return node.count_subscribers("pick_place/_action/status")
+
+    with ros(domain=ros_domain) as context:
+        client = So101Node("client", context=context)
+        client.action = Action(client, PickPlace, "pick_place", "pick_place")
+        with spinning(client):
+            assert wait_for(CLOCK, lambda: listeners() or None, 30)
+    assert wait_for(CLOCK, lambda: not listeners() or None, 10)
