@@ -46,7 +46,7 @@ def _insist(
     node: str,
     send: Callable[[], object],
     answered: Callable[[], bool],
-    timeout: float = _ANSWER_TIME,
+    timeout: float,
 ) -> None:
     """Sends again and again, until an answer comes."""
     deadline = clock.now() + timeout
@@ -60,7 +60,7 @@ def _insist(
 def call_until_answered(
     clock: Clock, node: str, client: Client, request: Any, timeout: float = _ANSWER_TIME
 ) -> Any:
-    """The first reply to a request that does no harm if the node gets it more than once."""
+    """The first reply to a request that changes nothing, and so can be repeated."""
     replies: list[Any] = []
 
     def send() -> None:
@@ -78,8 +78,8 @@ def parameter_client(node: Node, server: str) -> Client:
 class Service:
     """A client of the service `name`, which the node named `server` offers.
 
-    Each request is sent once, and only after the server has answered a harmless one. That comes
-    from a client made after this one, and DDS announces a process's clients in order.
+    `call` sends its request once, after the server has answered a harmless one. That one comes from
+    a client made after this one, and DDS announces a process's clients in order.
     """
 
     def __init__(self, node: Node, kind: Any, name: str, server: str) -> None:
@@ -102,24 +102,32 @@ class Service:
         meanwhile: Callable[[], None] | None = None,
     ) -> Any:
         """`meanwhile` is called again and again until the reply comes, and must take some time."""
-        self._await_server(clock)
+        self._await_server(clock, timeout)
         future, deadline = self._client.call_async(request), clock.now() + timeout
         while meanwhile is not None and not future.done() and clock.now() < deadline:
             meanwhile()
         _await(clock, self._server, future.done, deadline - clock.now())
         return future.result()
 
+    def call_at_once(self, clock: Clock, request: Any) -> Any:
+        """For a request that cannot wait, and may act twice. None is left pending afterwards."""
+        _await(clock, self._server, self.ready)
+        first = self._client.call_async(request)
+        if wait_for(clock, lambda: first.done() or None, _REPEAT_PERIOD):
+            return first.result()
+        return self.call(clock, request)
+
     def send(self, request: Any, on_reply: Callable[[Any], None]) -> None:
         """Does not block, so a callback may call it. The reply may be lost before a `call`."""
         self._client.call_async(request).add_done_callback(lambda done: on_reply(done.result()))
 
-    def _await_server(self, clock: Clock) -> None:
+    def _await_server(self, clock: Clock, timeout: float) -> None:
         if not self.ready():
             self._answered = False
         _await(clock, self._server, self.ready)
         if not self._answered:
             greeting = GetParameters.Request()
-            call_until_answered(clock, self._server, self._greeter, greeting, _GREETING_TIME)
+            call_until_answered(clock, self._server, self._greeter, greeting, timeout)
             self._answered = True
 
 

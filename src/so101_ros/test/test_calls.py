@@ -73,11 +73,12 @@ def test_a_server_that_is_late_to_discover_a_client_acts_once_and_is_heard(node)
         assert counting(node).call(CLOCK, Trigger.Request()).message == "2"
 
 
-def forgetful_service(node, losses):
-    """A client of a service whose first replies are lost, and the requests that it has heard."""
+def forgetful_service(node, losses, delay=0.0):
+    """The requests heard by a service whose first replies are lost."""
     heard = []
 
     def serve(request, reply):
+        time.sleep(delay)
         heard.append(request)
         reply.message = str(len(heard))
         return reply
@@ -85,16 +86,27 @@ def forgetful_service(node, losses):
     service = node.run(lambda: node.create_service(Trigger, "forgetful", serve))
     send = service.send_response
     service.send_response = lambda *reply: len(heard) > losses and send(*reply)
-    return node.run(lambda: node.create_client(Trigger, "forgetful")), heard
+    return heard
 
 
 def test_a_harmless_request_is_repeated_until_a_reply_arrives(node):
-    client, _ = forgetful_service(node, losses=2)
+    forgetful_service(node, losses=2)
+    client = node.run(lambda: node.create_client(Trigger, "forgetful"))
     assert call_until_answered(CLOCK, "caller", client, Trigger.Request(), 30).message == "3"
 
 
+@pytest.mark.parametrize(("losses", "delay"), [(1, 0.0), (0, 1.2)], ids=["lost", "slow"])
+def test_an_urgent_call_returns_the_reply_to_its_last_request(node, losses, delay):
+    """A stop that was still on its way would end the next job."""
+    heard = forgetful_service(node, losses, delay)
+    service = node.run(lambda: Service(node, Trigger, "forgetful", "caller"))
+    assert service.call_at_once(CLOCK, Trigger.Request()).message == "2"
+    assert len(heard) == 2
+
+
 def test_a_node_that_never_answers_is_named(node):
-    client, heard = forgetful_service(node, losses=1000)
+    heard = forgetful_service(node, losses=1000)
+    client = node.run(lambda: node.create_client(Trigger, "forgetful"))
     with pytest.raises(NodeLostError, match="The caller node does not answer"):
         call_until_answered(CLOCK, "caller", client, Trigger.Request(), 1.0)
     assert heard

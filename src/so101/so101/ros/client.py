@@ -51,16 +51,16 @@ class ClientNode(So101Node):
         self.was_ready = False
         self._pick = Action(self, PickPlace, "pick_place", "pick_place", _WINDING_UP)
         self._get_parameters = parameter_client(self, DRIVER)
-        self._stop = self.create_client(Trigger, "stop")
+        self._stop = Service(self, Trigger, "stop", DRIVER)
         self._actions: dict[str, Action] = {}
         self._triggers: dict[str, Service] = {}
 
     def finds_driver(self, timeout: float) -> bool:
-        return bool(wait_for(self.wall, lambda: self._stop.service_is_ready() or None, timeout))
+        return bool(wait_for(self.wall, lambda: self._stop.ready() or None, timeout))
 
     def stop(self) -> None:
-        """Stops the arm and its job. The request goes out at once, with no greeting before it."""
-        message_of(call_until_answered(self.wall, DRIVER, self._stop, Trigger.Request()))
+        """Stops the arm and its job."""
+        message_of(self._stop.call_at_once(self.wall, Trigger.Request()))
 
     def wait_until_ready(self, timeout: float, started: Callable[[], bool] = lambda: True) -> None:
         await_graph(self, self.wall, timeout, lambda: started() and self._pick.ready())
