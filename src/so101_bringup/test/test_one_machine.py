@@ -102,8 +102,20 @@ def test_a_driver_started_by_hand_does_not_join_a_graph(race):
 
 
 def test_up_has_only_loopback_sockets_although_ros_exports_subnet(race):
-    for pid in race[0][0].alive():
-        assert set(bound_addresses([pid])) == {"127.0.0.1"}
+    (up,), _, _ = race
+    nodes = set(up.alive()) - {up.head.pid}  # `up` itself leaves the graph once that is ready
+    assert {frozenset(bound_addresses([pid])) for pid in nodes} == {frozenset({"127.0.0.1"})}
+
+
+def test_a_client_has_only_loopback_sockets_although_ros_exports_subnet(ros_domain, monkeypatch):
+    as_in_a_sourced_shell(monkeypatch)
+    program = "from so101.ros.client import connected\nwith connected(): input('joined\\n')"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", program], **pipes) as client:
+        assert client.stdout.readline() == "joined\n"
+        addresses = set(bound_addresses([client.pid]))
+        client.communicate("\n", timeout=60)
+    assert addresses == {"127.0.0.1"}
 
 
 def test_the_next_start_clears_what_a_killed_graph_left_and_nothing_else(race, monkeypatch):
@@ -120,7 +132,7 @@ def test_the_next_start_clears_what_a_killed_graph_left_and_nothing_else(race, m
         return {*shared, *temporary.glob("so101-*/*"), *sockets.iterdir()}
 
     living = left()
-    assert len(names) >= 2 * len(pids)
+    assert len(names) >= 2 * (len(pids) - 1)  # a segment and a port for each node
     with sole_graph("another"):
         assert left() > living
     for pid in pids:
