@@ -9,6 +9,7 @@ import fcntl
 import os
 import re
 import shutil
+import signal
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -84,11 +85,27 @@ def clear_leftovers() -> None:
 
 
 def _remove_segments(ledger: str) -> None:
-    """As `fastdds shm clean` does. A port stays if another program has taken it since."""
+    """As `fastdds shm clean` does. A port stays if any program still has it open."""
     for name in set(_SEGMENT.findall(ledger)):
         locks = [SHARED_MEMORY / f"{name}{suffix}" for suffix in _LOCK_SUFFIXES]
         with suppress(OSError), ExitStack() as stack:
             for path in filter(Path.exists, locks):
                 fcntl.flock(stack.enter_context(path.open()), fcntl.LOCK_EX | fcntl.LOCK_NB)
+            if "port" in name:
+                stack.enter_context(_opened_alone(SHARED_MEMORY / name))
             for path in (SHARED_MEMORY / name, SHARED_MEMORY / f"sem.{name}_mutex", *locks):
                 path.unlink(missing_ok=True)
+
+
+@contextmanager
+def _opened_alone(port: Path) -> Iterator[None]:
+    """Raises OSError if the port is open or mapped elsewhere, for then Linux grants no lease.
+
+    Senders hold no lock, and the last to let go removes the port by its name. Had we removed it
+    first, that could be a new node's port, and the node would never hear another message.
+    """
+    with port.open("rb") as file:
+        # A lease signals when someone opens the file. Unlike SIGIO, SIGURG does not end us.
+        fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)
+        fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_WRLCK)
+        yield

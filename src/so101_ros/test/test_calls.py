@@ -4,7 +4,8 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from subprocess import PIPE
 
 import pytest
 
@@ -36,41 +37,79 @@ class Counter(So101Node):
 
 run_node(Counter)
 """
+ONLOOKER = """
+import rclpy
+from std_srvs.srv import Trigger
+
+rclpy.init()
+node = rclpy.create_node("onlooker")
+client, replies = node.create_client(Trigger, "count"), []
+while not replies:
+    client.call_async(Trigger.Request()).add_done_callback(replies.append)
+    rclpy.spin_once(node, timeout_sec=0.2)
+input("answered\\n")
+"""
 
 
-@pytest.fixture
-def node(ros_domain):
-    with ros(domain=ros_domain) as context:
+@contextmanager
+def caller():
+    with ros() as context:
         node = So101Node("caller", context=context)
         with spinning(node):
             yield node
 
 
+@pytest.fixture
+def node(ros_domain):
+    with caller() as node:
+        yield node
+
+
 @contextmanager
-def counter():
-    process = subprocess.Popen([sys.executable, "-c", COUNTER])
-    try:
-        yield process
-    finally:
-        process.kill()
-        process.wait()
+def program(source):
+    command = [sys.executable, "-c", source]
+    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, text=True) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 def counting(node):
     return node.run(lambda: Service(node, Trigger, "count", "counter"))
 
 
+def count(node):
+    service = counting(node)
+    assert wait_for(CLOCK, lambda: service.ready() or None, 60)
+    return service.call(CLOCK, Trigger.Request()).message
+
+
 def test_a_server_that_is_late_to_discover_a_client_acts_once_and_is_heard(node):
-    with graph_folder(), counter() as server:
-        first = counting(node)
-        assert wait_for(CLOCK, lambda: first.ready() or None, 60)
-        assert first.call(CLOCK, Trigger.Request()).message == "1"
+    with graph_folder(), program(COUNTER) as server:
+        assert count(node) == "1"
         # So many announcements overflow its socket, and those behind them wait for a repeat.
         server.send_signal(signal.SIGSTOP)
         node.run(lambda: [node.create_subscription(Empty, f"t{i}", print, 1) for i in range(400)])
         server.send_signal(signal.SIGCONT)
         time.sleep(0.02)
         assert counting(node).call(CLOCK, Trigger.Request()).message == "2"
+
+
+def test_a_program_that_outlives_a_graph_does_not_make_a_later_node_deaf(ros_domain):
+    """Fast DDS removes a port by its name when the last sender lets go of it."""
+    with ExitStack() as stack:
+        with graph_folder(), program(COUNTER) as server:
+            onlooker = stack.enter_context(program(ONLOOKER))
+            assert onlooker.stdout.readline() == "answered\n"
+            onlooker.send_signal(signal.SIGSTOP)  # or it might let go before the port is taken
+            server.terminate()
+            server.wait()
+        later = stack.enter_context(caller())  # It takes the server's port.
+        onlooker.send_signal(signal.SIGCONT)
+        onlooker.communicate("\n", timeout=60)
+        with graph_folder(), program(COUNTER):
+            assert count(later) == "1"
 
 
 def forgetful_service(node, losses, delay=0.0):
