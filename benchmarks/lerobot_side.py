@@ -126,6 +126,9 @@ def actions(checkpoint: str, source: str, task: str, seed: int) -> list:
     from lerobot.policies import get_policy_class, make_pre_post_processors
     from lerobot.policies.utils import prepare_observation_for_inference
 
+    from lerobot_robot_so101.policy_server import LOCAL_THREADS
+
+    torch.set_num_threads(LOCAL_THREADS)  # In bfloat16, the actions depend on the thread count.
     config, frames = PreTrainedConfig.from_pretrained(checkpoint), dict(np.load(source))
     policy = get_policy_class(config.type).from_pretrained(checkpoint)
     before, after = make_pre_post_processors(config, checkpoint)

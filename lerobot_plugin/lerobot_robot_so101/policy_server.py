@@ -20,6 +20,7 @@ from lerobot_robot_so101.inference import ChunkPredictor
 from lerobot_robot_so101.messages import Arrays, receive, send
 
 PORT = 8102
+LOCAL_THREADS = max(1, (os.cpu_count() or 1) - 1)  # One core is left to so101.
 _NICENESS = 10  # beside a driver, whose cycles come first
 
 
@@ -60,10 +61,10 @@ def _failure(error: Exception) -> dict[str, str]:
 
 
 def _serve_parent(link: Connection, folder: Path, device: str | None) -> None:
-    """For so101 on this computer. One core is left to it."""
+    """For so101 on this computer."""
     if sys.platform != "win32":
         os.nice(_NICENESS)
-    torch.set_num_threads(max(1, (os.cpu_count() or 1) - 1))
+    torch.set_num_threads(LOCAL_THREADS)
     try:
         server = PolicyServer(folder, device)
     except Exception as error:
